@@ -1,0 +1,14 @@
+const { compilerOptions } = require('./tsconfig.base.json');
+const swcOptions = require('./tools/swc-options.json');
+
+const workspaceImports = Object.entries(compilerOptions.paths).map(([name, [file]]) => [
+  `^${name}$`,
+  `${__dirname}/${file}`,
+]);
+
+module.exports = {
+  testEnvironment: 'node',
+  testMatch: ['**/*.spec.ts'],
+  transform: { '\\.ts$': ['@swc/jest', { ...swcOptions, module: { type: 'commonjs' } }] },
+  moduleNameMapper: Object.fromEntries(workspaceImports),
+};

@@ -1,0 +1,100 @@
+export type FormatId = 'nessus' | 'trivy';
+
+export type Severity = 'critical' | 'high' | 'medium' | 'low' | 'info';
+
+/** What a report calls the thing that it scanned. */
+export interface ScannedAsset {
+  kind: 'host' | 'image' | 'site' | 'project';
+  /**
+   * A host's best name, else its address; an image's repository; a site's origin; a project's name.
+   * Null when the report gives none, or a generic one such as `.`.
+   */
+  name: string | null;
+  /** A host's other names. */
+  aliases: string[];
+  /** IP addresses. */
+  addresses: string[];
+  os: string | null;
+  /** Facts that change between scans without making it another asset: `tag`, `digest`, `mac`. */
+  attributes: Record<string, string>;
+}
+
+/** One asset that the report covers, with or without findings. */
+export interface Coverage {
+  asset: ScannedAsset;
+  /** ISO 8601 in UTC. */
+  scannedAt: string | null;
+  /** False when the scanner tried and could not reach it. */
+  reachable: boolean;
+  /** Whether the scanner signed in. `failed`: it tried and could not. Null: the report does not say. */
+  credentials: 'used' | 'failed' | 'none' | null;
+}
+
+export interface ScannerFinding {
+  /** The `key` of the asset's event. */
+  assetKey: string;
+  /**
+   * Where on the asset, spelt alike by all formats: `443/tcp`, a package's name, a URL's path, a file.
+   * Empty for the asset as a whole. Never holds an installed version.
+   */
+  location: string;
+  /** The scanner's id for the check. For an audit result it includes the check's name. */
+  rule: string;
+  kind: 'vulnerability' | 'misconfiguration' | 'secret';
+  title: string;
+  description: string | null;
+  /** Canonical, distinct and sorted. */
+  cveIds: string[];
+  /** The same flaw's other ids: GHSA, GO, RUSTSEC. */
+  aliases: string[];
+  cweIds: string[];
+  severity: Severity;
+  cvssScore: number | null;
+  cvssVector: string | null;
+  package: { name: string; purl: string | null; path: string | null } | null;
+  installedVersion: string | null;
+  fixedVersion: string | null;
+  /** Null when the scanner knows none ("n/a"). */
+  solution: string | null;
+  /** Short, and never a secret that the scanner found. */
+  evidence: string | null;
+  /** The scanner's first-discovered time, ISO 8601 in UTC. */
+  firstSeenAt: string | null;
+  /** Whether only a signed-in scan can see it. Null: the report does not say. */
+  needsCredentials: boolean | null;
+}
+
+export interface ReportFacts {
+  policy: string | null;
+  /** ISO 8601 in UTC; stands for assets that have no time of their own. */
+  scannedAt: string | null;
+}
+
+/**
+ * What a format yields as it reads. An asset's event may come before or after its findings; a later
+ * event with the same key replaces the earlier one.
+ */
+export type ReportEvent =
+  | { type: 'report'; facts: Partial<ReportFacts> }
+  | { type: 'asset'; key: string; coverage: Coverage }
+  | { type: 'finding'; finding: ScannerFinding }
+  | { type: 'warning'; message: string };
+
+export interface ScannerFormat {
+  id: FormatId;
+  name: string;
+  extensions: readonly string[];
+  /** Judges the start of the decoded text. */
+  detect(head: string): boolean;
+  /** Yields events in batches, because awaiting each one would cost more than parsing it. */
+  parse(text: AsyncIterable<string>): AsyncIterable<ReportEvent[]>;
+}
+
+/** A whole report, as `readReport` collects it. */
+export interface Report extends ReportFacts {
+  format: FormatId;
+  assets: Map<string, Coverage>;
+  /** One per item of the report, repeats included. */
+  findings: ScannerFinding[];
+  warnings: string[];
+}

@@ -1,0 +1,1 @@
+export { hasSharedData, sharedPath, WORKSPACE_ROOT } from './shared-data';
