@@ -1,0 +1,12 @@
+export { type CsvHeader, findCsvHeader } from './csv/csv-dialect';
+export { type CsvRow, plainName } from './csv/csv-row';
+export { type CsvOptions, readCsv } from './csv/read-csv';
+export { type DecodeOptions, decodeText } from './decode/decode-text';
+export { asArray, asInstant, asNumber, asObject, asObjects, asText, asTexts } from './guards';
+export { type PeekedText, peekText, readHead } from './head';
+export { InputError, InputTooLargeError } from './input-error';
+export type { JsonItem, JsonOptions, JsonPath } from './json/json-walker';
+export { readJson } from './json/read-json';
+export { MAX_NESTING } from './limits';
+export { parseDecimal } from './parse-decimal';
+export { readLines, type TextLine } from './read-lines';
