@@ -1,0 +1,123 @@
+import { yearOf } from './age';
+import { BAND_MINIMUMS } from './bands';
+import { agePoints, isEpssRising } from './layers/temporal';
+import { isLiveThreat } from './likelihood';
+import { ASSUMED_RATING } from './rating';
+import { isRejected, score } from './score';
+import type { AssetContext, Signals } from './types';
+import { EXPLOIT_WORDS, listed, percent, present, severityWord } from './wording';
+
+const NAMED_ACTORS = 2;
+const NOTABLE_AGE_POINTS = 2;
+
+/** Two or three sentences: the threat, the flaw and its exploits, and what the context did. */
+export function explain(signals: Signals, context: AssetContext = {}): string {
+  const subject = signals.cveId ?? 'This finding';
+  if (isRejected(signals)) return `${subject} was rejected and is not a valid CVE. It scores 0.`;
+  return present([
+    `${subject} ${threatClause(signals)}`,
+    [ratingClause(signals), ...evidenceClauses(signals)].join('; '),
+    contextClause(signals, context),
+  ])
+    .map((sentence) => `${sentence}.`)
+    .join(' ');
+}
+
+function threatClause(signals: Signals): string {
+  const { cveId, epss } = signals;
+  const exploited = exploitedClause(signals);
+  const forecast = forecastClause(signals);
+  if (exploited) return `${exploited}, and ${forecast ?? 'has no EPSS score'}`;
+  if (epss) return `${forecast}${ageClause(signals)}`;
+  return cveId
+    ? 'has no EPSS score and no known KEV listing, so its threat is assumed from its severity'
+    : 'names no CVE, so there is no threat intelligence to look up';
+}
+
+function exploitedClause({ kev, ssvcExploitation }: Signals): string | null {
+  if (kev) return `has been in CISA's Known Exploited Vulnerabilities (KEV) catalog since ${kev.dateAdded}`;
+  return ssvcExploitation === 'active' ? "is actively exploited according to CISA's SSVC assessment" : null;
+}
+
+function forecastClause(signals: Signals): string | null {
+  const { epss, earlierEpss } = signals;
+  if (!epss) return null;
+  const source = present([
+    epss.day ? `EPSS of ${epss.day}` : 'EPSS',
+    earlierEpss && isEpssRising(signals) && `up from ${percent(earlierEpss.score)} on ${earlierEpss.day}`,
+  ]);
+  return `has a 30-day chance of exploitation of ${percent(epss.score)} (${source.join(', ')})`;
+}
+
+function ageClause(signals: Signals): string {
+  const points = agePoints(signals);
+  if (Math.abs(points) < NOTABLE_AGE_POINTS) return '';
+  const { publishedOn, cveId } = signals;
+  const basis = publishedOn
+    ? `published ${publishedOn}`
+    : `going by the year ${yearOf(cveId ?? '')} in its id`;
+  if (points > 0) return `, which counts for more because it is recent (${basis})`;
+  return isLiveThreat(signals)
+    ? `, which keeps it a live threat despite its age (${basis})`
+    : `, which counts for less because of its age (${basis})`;
+}
+
+function ratingClause({ cveId, cvss, scanner }: Signals): string {
+  if (cvss) return `Its CVSS score is ${cvss.score.toFixed(1)}`;
+  if (!scanner) return `It has no CVSS score, so ${ASSUMED_RATING} is assumed`;
+  const quoted = scanner.cvssScore ? ` (CVSS ${scanner.cvssScore.toFixed(1)})` : '';
+  const rating = `${severityWord(scanner.severity)}${quoted}`;
+  return cveId
+    ? `The catalog has no CVSS score for it, so the scanner's rating of ${rating} stands in`
+    : `The scanner rates it ${rating}`;
+}
+
+function evidenceClauses({
+  exploit,
+  ssvcExploitation,
+  actors,
+  ransomware,
+  wormable,
+  chainRole,
+}: Signals): string[] {
+  const named = actors?.slice(0, NAMED_ACTORS) ?? [];
+  const others = (actors?.length ?? 0) - named.length;
+  const users = present([
+    ...named,
+    others > 0 && `${others} more ${others === 1 ? 'actor' : 'actors'}`,
+    ransomware && 'ransomware campaigns',
+  ]);
+  return present([
+    exploit && `a ${EXPLOIT_WORDS[exploit.maturity]} is public (${exploit.source})`,
+    !exploit && ssvcExploitation === 'poc' && 'CISA reports a proof of concept',
+    users.length > 0 && `it has been used by ${listed(users)}`,
+    wormable && 'it is wormable',
+    chainRole === 'entry' && 'it can open an attack chain',
+    chainRole === 'escalation' && 'it can raise privileges in an attack chain',
+  ]);
+}
+
+function contextClause(signals: Signals, context: AssetContext): string | null {
+  const facts = contextFacts(context);
+  if (facts.length === 0) return null;
+  const before = score(signals).score;
+  const after = score(signals, context).score;
+  const effect =
+    after === before
+      ? `leaves the score at ${after}`
+      : `${after > before ? 'raises' : 'lowers'} the score from ${before} to ${after}`;
+  const held = signals.kev && after < BAND_MINIMUMS.ACT ? '; a KEV entry never falls below ATTEND' : '';
+  return `The asset's context (${facts.join(', ')}) ${effect}${held}`;
+}
+
+function contextFacts(context: AssetContext): string[] {
+  const either = (flag: boolean | undefined, yes: string, no: string) => flag != null && (flag ? yes : no);
+  return present([
+    either(context.internet_facing, 'internet-facing', 'not internet-facing'),
+    either(context.reachable, 'reachable', 'not reachable'),
+    either(context.compensating_controls, 'compensating controls', 'no compensating controls'),
+    context.asset_criticality && `criticality ${context.asset_criticality}`,
+    context.business_impact && `business impact ${context.business_impact}`,
+    context.data_classification && `${context.data_classification} data`,
+  ]);
+}

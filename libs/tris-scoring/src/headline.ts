@@ -1,0 +1,48 @@
+import { isRejected, score } from './score';
+import type { AssetContext, Signals } from './types';
+import { capitalised, EXPLOIT_WORDS, percent, present } from './wording';
+
+const MAX_LENGTH = 45;
+
+/** The weightiest facts that fit in a table's column. */
+export function headline(signals: Signals, context: AssetContext = {}): string {
+  if (isRejected(signals)) return 'Rejected CVE';
+  const [lead, ...details] = factsOf(signals);
+  const line = present([contextFact(signals, context), ...details]).reduce((text, fact) => {
+    const longer = `${text}; ${fact}`;
+    return longer.length <= MAX_LENGTH ? longer : text;
+  }, lead ?? '');
+  return capitalised(line);
+}
+
+function factsOf(signals: Signals): string[] {
+  const { cveId, kev, ssvcExploitation, epss, exploit, ransomware } = signals;
+  const exploited = kev
+    ? `in KEV since ${kev.dateAdded}`
+    : ssvcExploitation === 'active' && 'actively exploited';
+  const forecast = epss && `EPSS ${percent(epss.score)}`;
+  const evidence = present([ransomware && 'ransomware', exploit && EXPLOIT_WORDS[exploit.maturity]]);
+  if (exploited || forecast) return present([exploited, forecast, ...evidence, ratingFact(signals)]);
+  const missing = signals.cvss || evidence.length > 0 ? 'no EPSS' : 'no intelligence';
+  return [ratingFact(signals), ...evidence, cveId ? missing : 'no CVE'];
+}
+
+function ratingFact({ cvss, scanner }: Signals): string {
+  if (cvss) return `CVSS ${cvss.score.toFixed(1)}`;
+  if (!scanner) return 'not rated';
+  return `scanner rates it ${scanner.severity}`;
+}
+
+/** Context earns a place only when it changes the band. */
+function contextFact(signals: Signals, context: AssetContext): string | null {
+  const baseline = score(signals);
+  const { band, exact, layers } = score(signals, context);
+  if (band === baseline.band) return null;
+  if (exact > baseline.exact) {
+    if (layers.business > layers.exposure) return 'important asset';
+    return context.internet_facing ? 'internet-facing' : 'reachable';
+  }
+  if (layers.business < layers.exposure) return 'minor asset';
+  if (context.reachable === false) return 'not reachable';
+  return context.compensating_controls ? 'mitigated' : 'internal only';
+}

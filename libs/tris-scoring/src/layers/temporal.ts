@@ -1,0 +1,36 @@
+import { daysBetween } from '@trisage/cve-model';
+import { ageInYears } from '../age';
+import { likelihoodOf } from '../likelihood';
+import { impactOf } from '../rating';
+import type { Signals } from '../types';
+
+const AGE_WEIGHT = 2.5;
+const NEUTRAL_AGE_YEARS = 3;
+const EPSS_RISE = 0.1;
+const RISE_POINTS = 3;
+
+/** Age and a rising EPSS. At one EPSS score, a young CVE is likelier to be newly exploited than an old one. */
+export function temporalPoints(signals: Signals, rating: number): number {
+  return impactOf(rating) * (agePoints(signals) + (isEpssRising(signals) ? RISE_POINTS : 0));
+}
+
+/** The rest of the temporal layer. It is added after KEV's scaling, which would leave little of it. */
+export function recentListingPoints({ kev, asOf }: Signals): number {
+  if (!kev) return 0;
+  const days = daysBetween(kev.dateAdded, asOf);
+  if (days <= 30) return 3;
+  if (days <= 90) return 2;
+  return days <= 365 ? 1 : 0;
+}
+
+export function agePoints(signals: Signals): number {
+  const age = signals.epss ? ageInYears(signals) : null;
+  if (age === null) return 0;
+  const shift = AGE_WEIGHT * Math.log((1 + NEUTRAL_AGE_YEARS) / (1 + age));
+  return (likelihoodOf(signals, shift) ?? 0) - (likelihoodOf(signals) ?? 0);
+}
+
+export function isEpssRising({ epss, earlierEpss }: Signals): boolean {
+  // In floating point, 0.3 - 0.2 falls just short of 0.1.
+  return epss != null && earlierEpss != null && epss.score - earlierEpss.score > EPSS_RISE - 1e-9;
+}
