@@ -10,6 +10,8 @@ export type OnSkip = (reason: string) => void;
 export interface FeedFile {
   /** For messages, and for the date that a name may hold. */
   name: string;
+  /** Where it is on disk, if it is. A zip with no path is copied to a temporary file to be read. */
+  path?: string;
   /** The stored bytes, gzipped or not. */
   open(): AsyncIterable<Uint8Array>;
 }

@@ -1,0 +1,31 @@
+import type { SourceRecord } from '@trisage/cve-model';
+import { isJsonWith } from '../files/head';
+import { readJsonRecords } from '../files/json-records';
+import type { Tally } from '../files/tally';
+import { recordReader } from '../records/record-reader';
+import { toCve5Record } from './cve5-record';
+
+// Any of the four top-level keys may come first, and `containers` can be far longer than the head.
+const CVE5_MARK = /"dataType"\s*:\s*"CVE_RECORD"|"cveMetadata"\s*:\s*\{|"containers"\s*:\s*\{\s*"(cna|adp)"/;
+
+export function isCve5(head: string): boolean {
+  return isJsonWith(head, CVE5_MARK);
+}
+
+/** Reads CVE JSON 5: one record, an array, one record per line, or a zip of any of these. */
+export const readCve5 = recordReader({
+  recordName: 'CVE JSON 5 record',
+  detect: isCve5,
+  memberName: /\/CVE-\d{4}-\d+\.json$/,
+  parse: parseCve5,
+});
+
+async function* parseCve5(
+  text: AsyncIterable<string>,
+  tally: Tally,
+): AsyncGenerator<SourceRecord[], boolean> {
+  for await (const items of readJsonRecords(text, tally)) {
+    yield items.flatMap(({ value, line }) => tally.take(`line ${line}`, () => toCve5Record(value)) ?? []);
+  }
+  return false;
+}

@@ -1,0 +1,33 @@
+import type { Day } from '@trisage/cve-model';
+import { plainName } from '@trisage/text-streams';
+import { dayInName, parseDay } from '../files/days';
+import { headOf, isCsvWith } from '../files/head';
+import { namingFailures } from '../files/read-failure';
+import type { FeedFile } from '../types';
+
+export const ID_COLUMNS = ['cve', 'cveid'];
+export const SCORE_COLUMNS = ['epss', 'epssscore'];
+export const PERCENTILE_COLUMNS = ['percentile', 'epsspercentile'];
+/** A scanner's report can have CVE and EPSS columns too, among many others. */
+const MOST_COLUMNS = 5;
+
+export function isEpssHeader(cells: string[]): boolean {
+  const names = cells.map(plainName);
+  return [ID_COLUMNS, SCORE_COLUMNS].every((spellings) => spellings.some((name) => names.includes(name)));
+}
+
+export function isEpss(head: string): boolean {
+  return isCsvWith(head, (cells) => isEpssHeader(cells) && cells.filter(Boolean).length <= MOST_COLUMNS);
+}
+
+/** What the comment above the columns says, with the day in the file's name to fall back on. */
+export function epssRelease(head: string, name: string): { day: Day | null; modelVersion: string | null } {
+  const scoreDate = /score_date: *([^,;"\t\r\n]+)/i.exec(head)?.[1];
+  const modelVersion = /model_version: *([\w.-]+)/i.exec(head)?.[1] ?? null;
+  return { day: parseDay(scoreDate) ?? dayInName(name), modelVersion };
+}
+
+/** The day of a file's scores, from its first lines alone. */
+export function epssDayOf(file: FeedFile): Promise<Day | null> {
+  return namingFailures(file.name, async () => epssRelease(await headOf(file), file.name).day);
+}

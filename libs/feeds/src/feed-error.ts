@@ -1,0 +1,15 @@
+/** A feed that could not be fetched or read. The message names the file or URL, the place and the cause. */
+export class FeedError extends Error {
+  override readonly name = 'FeedError';
+  /** The HTTP status, where a server refused. */
+  readonly status: number | null;
+
+  constructor(
+    readonly source: string,
+    readonly reason: string,
+    { status, cause }: { status?: number | null; cause?: unknown } = {},
+  ) {
+    super(`${source}: ${reason}`, { cause });
+    this.status = status ?? null;
+  }
+}

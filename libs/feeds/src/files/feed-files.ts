@@ -1,0 +1,51 @@
+import { createReadStream } from 'node:fs';
+import { readdir, realpath, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { FeedError } from '../feed-error';
+import type { FeedFile } from '../types';
+import { toFeedError } from './read-failure';
+
+export function fileAt(path: string): FeedFile & { path: string } {
+  return { name: path, path, open: () => createReadStream(path) };
+}
+
+export function fileOfBytes(name: string, bytes: Uint8Array): FeedFile {
+  return {
+    name,
+    async *open() {
+      yield bytes;
+    },
+  };
+}
+
+/** The file at `path`, or every file in the folder tree there, in order of name and without hidden entries. */
+export async function listFeedFiles(path: string): Promise<FeedFile[]> {
+  const stats = await stat(path).catch(failOn(path));
+  if (stats.isFile()) return [fileAt(path)];
+  if (!stats.isDirectory()) throw new FeedError(path, 'it is neither a file nor a folder');
+  const files: FeedFile[] = [];
+  await collect(path, files, new Set());
+  return files;
+}
+
+async function collect(folder: string, files: FeedFile[], visited: Set<string>): Promise<void> {
+  const realFolder = await realpath(folder).catch(failOn(folder));
+  if (visited.has(realFolder)) return;
+  visited.add(realFolder);
+
+  const entries = await readdir(folder, { withFileTypes: true }).catch(failOn(folder));
+  for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
+    if (entry.name.startsWith('.')) continue;
+    const path = join(folder, entry.name);
+    // A link that dangles or points at itself holds nothing to read.
+    const target = entry.isSymbolicLink() ? await stat(path).catch(() => null) : entry;
+    if (target?.isDirectory()) await collect(path, files, visited);
+    else if (target?.isFile()) files.push(fileAt(path));
+  }
+}
+
+function failOn(path: string): (error: unknown) => never {
+  return (error) => {
+    throw toFeedError(path, error);
+  };
+}

@@ -1,0 +1,22 @@
+import { findCsvHeader, readHead } from '@trisage/text-streams';
+import type { FeedFile } from '../types';
+import type { HeaderTest } from './csv-rows';
+import { startsAsJson } from './feed-text';
+import { namingFailures } from './read-failure';
+
+const HEAD_CHARS = 8192;
+const JSON_SCHEMA = /"\$schema"\s*:\s*"https?:\/\/json-schema\.org/;
+
+/** As much of a file's text as it takes to tell what the file is. */
+export function headOf(file: FeedFile): Promise<string> {
+  return namingFailures(file.name, () => readHead(file.open(), HEAD_CHARS));
+}
+
+/** Whether this is the start of JSON data with all these marks. A schema for the data has them too. */
+export function isJsonWith(head: string, ...marks: RegExp[]): boolean {
+  return startsAsJson(head) && marks.every((mark) => mark.test(head)) && !JSON_SCHEMA.test(head);
+}
+
+export function isCsvWith(head: string, isHeader: HeaderTest): boolean {
+  return !startsAsJson(head) && findCsvHeader(head, isHeader) !== null;
+}

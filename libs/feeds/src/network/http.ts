@@ -1,0 +1,108 @@
+import * as http from 'node:http';
+import * as https from 'node:https';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { FeedError } from '../feed-error';
+import { codeOf, explain } from '../system-error';
+import type { NetworkOptions } from './network-options';
+import { TransientError } from './retry';
+import { displayUrl, isWebUrl } from './urls';
+
+// NVD can take over a minute to start its reply.
+const DEFAULT_IDLE_TIMEOUT_MS = 120_000;
+const MOST_REDIRECTS = 10;
+const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
+const TRANSIENT_CODES = new Set(['ECONNRESET', 'ECONNABORTED', 'EPIPE', 'ETIMEDOUT', 'Z_BUF_ERROR']);
+
+export interface HttpRequest {
+  url: URL;
+  headers?: Record<string, string>;
+  /** Sent to the origin of `url` only, wherever redirects lead. */
+  secretHeaders?: Record<string, string>;
+}
+
+export interface HttpResponse {
+  /** Where the redirects ended. */
+  url: URL;
+  status: number;
+  headers: http.IncomingHttpHeaders;
+  /** The body had a `Content-Encoding`, so its length and ranges do not count the bytes that `body` gives. */
+  encoded: boolean;
+  body(): AsyncIterable<Buffer>;
+  discard(): void;
+}
+
+/**
+ * One GET, with its redirects. It uses `node:http` because `fetch` refuses a URL with a password, as
+ * private mirrors have, and offers no limit on silence.
+ */
+export async function get(request: HttpRequest, options: NetworkOptions): Promise<HttpResponse> {
+  let url = request.url;
+  for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+    const secrets = url.origin === request.url.origin ? request.secretHeaders : {};
+    const response = await send(url, { 'user-agent': 'trisage', ...request.headers, ...secrets }, options);
+    if (!REDIRECT_STATUSES.has(response.status) || !response.headers.location) return response;
+    response.discard();
+    url = redirectTarget(url, response.headers.location);
+  }
+  throw new FeedError(displayUrl(request.url), `it redirects more than ${MOST_REDIRECTS} times`);
+}
+
+function redirectTarget(from: URL, location: string): URL {
+  const target = URL.canParse(location, from.href) ? new URL(location, from) : null;
+  if (!target || !isWebUrl(target)) {
+    throw new FeedError(displayUrl(from), 'it redirects to something that is not an http or https URL');
+  }
+  if (from.protocol === 'https:' && target.protocol === 'http:') {
+    throw new FeedError(displayUrl(from), `it redirects to ${displayUrl(target)}, which is not encrypted`);
+  }
+  if (target.origin === from.origin && !target.username) {
+    target.username = from.username;
+    target.password = from.password;
+  }
+  return target;
+}
+
+function send(url: URL, headers: Record<string, string>, options: NetworkOptions): Promise<HttpResponse> {
+  const { signal, idleTimeoutMs: timeout = DEFAULT_IDLE_TIMEOUT_MS } = options;
+  const source = displayUrl(url);
+  let timedOut = false;
+
+  function toFeedError(error: unknown): FeedError {
+    if (timedOut) return new TransientError(source, `the server sent nothing for ${timeout / 1000} s`);
+    if (TRANSIENT_CODES.has(codeOf(error) ?? '')) return new TransientError(source, explain(error));
+    return new FeedError(source, explain(error));
+  }
+
+  async function* bodyOf(message: http.IncomingMessage, encoding: string): AsyncIterable<Buffer> {
+    try {
+      if (encoding === 'identity') yield* message;
+      // A failure of either stream surfaces when the last one is read.
+      else if (/^(x-)?gzip$/.test(encoding)) yield* pipeline(message, createGunzip(), () => {});
+      else throw new Error(`the reply has the encoding "${encoding}", which was not asked for`);
+    } catch (error) {
+      message.destroy();
+      throw toFeedError(error);
+    }
+  }
+
+  return new Promise<HttpResponse>((resolve, reject) => {
+    const client = url.protocol === 'https:' ? https : http;
+    const request = client.get(url, { headers, signal, timeout }, (message) => {
+      const encoding = message.headers['content-encoding']?.toLowerCase() || 'identity';
+      resolve({
+        url,
+        status: message.statusCode ?? 0,
+        headers: message.headers,
+        encoded: encoding !== 'identity',
+        body: () => bodyOf(message, encoding),
+        discard: () => message.destroy(),
+      });
+    });
+    request.on('error', reject);
+    request.on('timeout', () => {
+      timedOut = true;
+      request.destroy();
+    });
+  }).catch((error: unknown) => Promise.reject(toFeedError(error)));
+}

@@ -1,0 +1,10 @@
+export interface NetworkOptions {
+  now(): Date;
+  sleep(ms: number, signal?: AbortSignal): Promise<void>;
+  /** Stops the work, which then rejects with the signal's reason. */
+  signal?: AbortSignal;
+  /** How long a server may stay silent, in real time. Two minutes by default. */
+  idleTimeoutMs?: number;
+  /** Tries per request, the first included. Five by default. */
+  attempts?: number;
+}

@@ -1,0 +1,39 @@
+import { FeedError } from '../feed-error';
+import type { NetworkOptions } from './network-options';
+
+export interface PatientOptions extends NetworkOptions {
+  /** Throws if a wait of this length would outlast the patience. */
+  assertCanWait?(ms: number): void;
+}
+
+/** Runs `work` under a time limit. A wait that would end too late fails at once, rather than at the limit. */
+export async function withPatience<T>(
+  source: string,
+  patienceMs: number,
+  options: NetworkOptions,
+  work: (options: PatientOptions) => Promise<T>,
+): Promise<T> {
+  const deadline = options.now().getTime() + patienceMs;
+  const givingUp = new FeedError(source, `no answer could be had within ${patienceMs / 1000} s`);
+  const expiry = new AbortController();
+  const timer = setTimeout(() => expiry.abort(givingUp), patienceMs);
+  const signal = options.signal ? AbortSignal.any([options.signal, expiry.signal]) : expiry.signal;
+
+  function assertCanWait(ms: number): void {
+    if (options.now().getTime() + ms > deadline) throw givingUp;
+  }
+
+  async function sleep(ms: number): Promise<void> {
+    assertCanWait(ms);
+    await options.sleep(ms, signal);
+  }
+
+  try {
+    return await work({ ...options, now: () => options.now(), sleep, signal, assertCanWait });
+  } catch (error) {
+    signal.throwIfAborted();
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+}

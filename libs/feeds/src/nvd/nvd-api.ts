@@ -1,0 +1,159 @@
+import { parseCveId, type SourceRecord } from '@trisage/cve-model';
+import { FeedError } from '../feed-error';
+import { toFeedError } from '../files/read-failure';
+import { Tally } from '../files/tally';
+import { ACCEPT_GZIP } from '../network/fetch-bytes';
+import { get, type HttpResponse } from '../network/http';
+import type { NetworkOptions } from '../network/network-options';
+import { type PatientOptions, withPatience } from '../network/patience';
+import { refusalOf, retryAfterMs } from '../network/refusal';
+import { TransientError, withRetries } from '../network/retry';
+import { displayUrl, parseWebUrl } from '../network/urls';
+import type { OnSkip } from '../types';
+import { type ApiPage, readApiPage } from './api-page';
+import { toNvdRecord } from './nvd-record';
+import { RollingLimiter } from './rolling-limiter';
+
+// NVD's 30 seconds and one more, since it counts requests as they arrive, not as they leave.
+const RATE_WINDOW_MS = 31_000;
+const REQUESTS_WITH_KEY = 50;
+const REQUESTS_WITHOUT_KEY = 5;
+const LONGEST_RANGE_MS = 120 * 86_400_000;
+const IDS_PER_REQUEST = 100;
+/** A smaller page may well hold only odd records, and refusing it would hold up every later sync. */
+const TELLING_PAGE_SIZE = 10;
+
+export interface NvdApiOptions extends NetworkOptions {
+  url: string;
+  apiKey?: string | null;
+}
+
+export interface NvdChanges {
+  records: SourceRecord[];
+  /** Set on a window's last page: every change up to this time has now been given. */
+  completeUntil: Date | null;
+}
+
+/** A client of NVD's CVE API 2.0. Calls on one instance share its rate limit. */
+export class NvdApi {
+  private readonly apiKey: string | null;
+  private readonly limiter: RollingLimiter;
+
+  constructor(private readonly options: NvdApiOptions) {
+    this.apiKey = options.apiKey?.trim() || null;
+    this.limiter = new RollingLimiter(this.apiKey ? REQUESTS_WITH_KEY : REQUESTS_WITHOUT_KEY, RATE_WINDOW_MS);
+  }
+
+  /** The records modified in a span of any length, page by page. A record may come twice. */
+  async *changesSince(from: Date, to: Date, onSkip: OnSkip): AsyncIterable<NvdChanges> {
+    for (let start = from; start < to;) {
+      const end = new Date(Math.min(start.getTime() + LONGEST_RANGE_MS, to.getTime()));
+      const filter = { lastModStartDate: apiTime(start), lastModEndDate: apiTime(end) };
+      for await (const { records, isLast } of this.pages(filter, onSkip, this.options)) {
+        yield { records, completeUntil: isLast ? end : null };
+      }
+      start = end;
+    }
+  }
+
+  /** The records that NVD has for these ids. With `patienceMs`, it fails rather than take longer. */
+  async byIds(
+    ids: readonly string[],
+    onSkip: OnSkip,
+    { patienceMs }: { patienceMs?: number } = {},
+  ): Promise<SourceRecord[]> {
+    // One malformed id would have NVD refuse the other 99.
+    const wanted = [...new Set(ids.flatMap((id) => parseCveId(id) ?? []))];
+    const fetchAll = async (options: PatientOptions): Promise<SourceRecord[]> => {
+      const found: SourceRecord[] = [];
+      for (let at = 0; at < wanted.length; at += IDS_PER_REQUEST) {
+        const filter = { cveIds: wanted.slice(at, at + IDS_PER_REQUEST).join(',') };
+        for await (const { records } of this.pages(filter, onSkip, options)) found.push(...records);
+      }
+      return found;
+    };
+    if (patienceMs === undefined) return fetchAll(this.options);
+    return withPatience(this.source, patienceMs, this.options, fetchAll);
+  }
+
+  private get source(): string {
+    return displayUrl(parseWebUrl(this.options.url));
+  }
+
+  private async *pages(
+    filter: Record<string, string>,
+    onSkip: OnSkip,
+    options: PatientOptions,
+  ): AsyncIterable<{ records: SourceRecord[]; isLast: boolean }> {
+    let knownTotal = 0;
+    for (let index = 0, isLast = false; !isLast;) {
+      const page = await withRetries(options, () => this.fetchPage(filter, index, options));
+      const departed = knownTotal - page.totalResults;
+      knownTotal = page.totalResults;
+      if (departed > 0 && index > 0) {
+        // Records modified again have left the window, moving unseen ones onto pages already read.
+        index = Math.max(0, index - departed);
+        continue;
+      }
+      const records = this.recordsOf(page, index, onSkip);
+      index += page.entries.length;
+      isLast = index >= page.totalResults;
+      yield { records, isLast };
+    }
+  }
+
+  private recordsOf({ entries }: ApiPage, startIndex: number, onSkip: OnSkip): SourceRecord[] {
+    const tally = new Tally(this.source, onSkip);
+    try {
+      const records = entries.flatMap(
+        (entry, index) => tally.take(`result ${startIndex + index + 1}`, () => toNvdRecord(entry)) ?? [],
+      );
+      if (entries.length >= TELLING_PAGE_SIZE) tally.assertSomeUsed('NVD 2.0 record');
+      return records;
+    } catch (error) {
+      throw toFeedError(this.source, error);
+    }
+  }
+
+  private async fetchPage(
+    filter: Record<string, string>,
+    startIndex: number,
+    options: PatientOptions,
+  ): Promise<ApiPage> {
+    const url = parseWebUrl(this.options.url);
+    for (const [name, value] of Object.entries(filter)) url.searchParams.set(name, value);
+    url.searchParams.set('startIndex', String(startIndex));
+
+    const now = options.now().getTime();
+    // Asked before booking, so that callers who give up do not push the others further back.
+    options.assertCanWait?.(this.limiter.waitAt(now));
+    const waitMs = this.limiter.book(now);
+    if (waitMs > 0) await options.sleep(waitMs, options.signal);
+
+    const secretHeaders = this.apiKey ? { apiKey: this.apiKey } : undefined;
+    const response = await get({ url, headers: ACCEPT_GZIP, secretHeaders }, options);
+    if (response.status !== 200) throw this.refusalOf(response, options.now());
+    return readApiPage(response, startIndex);
+  }
+
+  private refusalOf(response: HttpResponse, now: Date): FeedError {
+    const { status, headers } = response;
+    const usual = refusalOf(response, now);
+    if (status === 403 || status === 429) {
+      const waitMs = Math.max(RATE_WINDOW_MS, retryAfterMs(response, now));
+      this.limiter.holdUntil(now.getTime() + waitMs);
+      return new TransientError(usual.source, `${usual.reason}, as NVD does over its rate limit`, {
+        status,
+        waitMs,
+      });
+    }
+    const message = headers['message']?.toString();
+    if (status !== 404 || !message) return usual;
+    const shown = this.apiKey ? message.replaceAll(this.apiKey, '…') : message;
+    return new FeedError(usual.source, `NVD refused the request: "${shown}"`, { status });
+  }
+}
+
+function apiTime(time: Date): string {
+  return time.toISOString().replace('Z', '+00:00');
+}

@@ -1,0 +1,87 @@
+import {
+  type AffectedProduct,
+  type CvssRating,
+  type CvssVersion,
+  parseCpe,
+  type SourceRecord,
+} from '@trisage/cve-model';
+import { asInstant, asObject, asObjects, asText, asTexts } from '@trisage/text-streams';
+import { cweIdsIn, requireCveId } from '../files/ids';
+import { OddRecord } from '../files/tally';
+import { englishText } from '../records/description';
+import { issuerProducts } from '../records/issuer-products';
+import { ProductList } from '../records/products';
+import { addRating } from '../records/ratings';
+import { mergeReferences } from '../records/references';
+import { latestSsvc } from '../records/ssvc';
+
+type Fields = Record<string, unknown>;
+
+const CVSS_METRICS: [string, CvssVersion][] = [
+  ['cvssMetricV40', '4.0'],
+  ['cvssMetricV31', '3.1'],
+  ['cvssMetricV30', '3.0'],
+  ['cvssMetricV2', '2.0'],
+];
+const REJECTION_NOTICE = /^(\*\* REJECT \*\*|Rejected reason:)/;
+
+/** Reads one entry of `vulnerabilities`. */
+export function toNvdRecord(entry: unknown): SourceRecord {
+  const cve = asObject(asObject(entry)?.['cve']) ?? {};
+  const id = requireCveId(cve['id']);
+  const publishedAt = asInstant(cve['published']);
+  const modifiedAt = asInstant(cve['lastModified']);
+  if (!modifiedAt) throw new OddRecord(`${id} has no valid "lastModified" time`);
+
+  const description = englishText(cve['descriptions']);
+  const status = asText(cve['vulnStatus']);
+  const metrics = asObject(cve['metrics']) ?? {};
+  const weaknesses = asObjects(cve['weaknesses']).flatMap((weakness) => asObjects(weakness['description']));
+  return {
+    id,
+    source: 'nvd',
+    rejected: status ? status.toLowerCase() === 'rejected' : REJECTION_NOTICE.test(description ?? ''),
+    publishedAt,
+    modifiedAt,
+    title: null,
+    description,
+    ratings: ratingsIn(metrics),
+    ssvc: latestSsvc(asObjects(metrics['ssvcV203']).map(({ ssvcData }) => ssvcData)),
+    cweIds: cweIdsIn(asTexts(weaknesses.map(({ value }) => value))),
+    products: [...cpeProducts(cve['configurations']), ...issuerProducts(affectedLists(cve))],
+    references: mergeReferences(asObjects(cve['references'])),
+  };
+}
+
+function ratingsIn(metrics: Fields): CvssRating[] {
+  const ratings: CvssRating[] = [];
+  for (const [key, version] of CVSS_METRICS) {
+    for (const { cvssData, source, type } of asObjects(metrics[key])) {
+      addRating(ratings, cvssData, {
+        version,
+        ratedBy: asText(source) ?? 'unknown',
+        primary: type === 'Primary',
+      });
+    }
+  }
+  return ratings;
+}
+
+function cpeProducts(configurations: unknown): AffectedProduct[] {
+  const products = new ProductList('cpe');
+  for (const node of asObjects(configurations).flatMap(({ nodes }) => asObjects(nodes))) {
+    for (const { vulnerable, criteria, versionEndExcluding } of asObjects(node['cpeMatch'])) {
+      // A CPE that is not vulnerable only names the platform that the flawed product runs on.
+      const cpe = vulnerable === false || vulnerable === 'false' ? null : parseCpe(asText(criteria) ?? '');
+      if (cpe) products.add(cpe.vendor, cpe.product, [asText(versionEndExcluding)]);
+    }
+  }
+  return products.toArray();
+}
+
+function affectedLists({ affected, sourceIdentifier }: Fields): unknown[] {
+  const rank = ({ source }: Fields): number => (source === sourceIdentifier ? 0 : 1);
+  return asObjects(affected)
+    .sort((a, b) => rank(a) - rank(b))
+    .map(({ affectedData }) => affectedData);
+}

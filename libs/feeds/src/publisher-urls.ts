@@ -1,0 +1,14 @@
+/** Where the publishers are. Nothing in this library falls back on these: a URL is always passed in. */
+export const PUBLISHER_URLS = {
+  nvdApi: 'https://services.nvd.nist.gov/rest/json/cves/2.0',
+  nvdFeeds: 'https://nvd.nist.gov/feeds/json/cve/2.0',
+  cve5: 'https://raw.githubusercontent.com/CVEProject/cvelistV5/main/cves',
+  kev: 'https://www.cisa.gov/sites/default/files/feeds/known_exploited_vulnerabilities.json',
+  epss: 'https://epss.empiricalsecurity.com/epss_scores-current.csv.gz',
+  exploitdb: 'https://gitlab.com/exploit-database/exploitdb/-/raw/main/files_exploits.csv',
+  metasploit:
+    'https://raw.githubusercontent.com/rapid7/metasploit-framework/master/db/modules_metadata_base.json',
+  nuclei: 'https://raw.githubusercontent.com/projectdiscovery/nuclei-templates/main/cves.json',
+};
+
+export type FeedUrls = typeof PUBLISHER_URLS;
