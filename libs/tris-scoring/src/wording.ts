@@ -16,6 +16,7 @@ export function percent(probability: number): string {
   const value = probability * 100;
   if (value < 0.01) return '<0.01%';
   if (value > 99.9) return '>99.9%';
+  // Two significant digits would round these up to 100.
   if (value > 99) return `${Number(value.toFixed(1))}%`;
   return `${Number(value.toPrecision(value < 0.1 ? 1 : 2))}%`;
 }
