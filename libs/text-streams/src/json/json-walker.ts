@@ -10,11 +10,13 @@ export interface JsonItem {
   value: unknown;
   /** Where the value starts. */
   line: number;
+  /** Which top-level value it belongs to, from 1. */
+  document: number;
 }
 
 export interface JsonOptions {
   /** Whether to walk into the object or array at this path, rather than yield it whole. */
-  open: (path: JsonPath) => boolean;
+  open: (path: JsonPath, kind: 'object' | 'array') => boolean;
   /** Gets each line that is passed over before the JSON. */
   onPreamble?: (text: string) => void;
 }
@@ -34,7 +36,7 @@ export class JsonWalker {
   private cutter: ValueCutter | null = null;
   private logLine: string | null = null;
   private undecided = '';
-  private sawJson = false;
+  private documents = 0;
   private sawLog = false;
 
   constructor(
@@ -53,7 +55,8 @@ export class JsonWalker {
     if (this.cutter?.kind === 'container') throw this.faultIn(this.cutter);
     if (this.cutter?.kind === 'string') throw this.cutOff('a string');
     if (this.path.length > 0) throw this.cutOff(this.inArray() ? 'an array' : 'an object');
-    if (!this.sawJson) throw new InputError(this.sawLog ? 'the file holds no JSON' : 'the file is empty');
+    if (this.documents === 0)
+      throw new InputError(this.sawLog ? 'the file holds no JSON' : 'the file is empty');
     return this.takeItems();
   }
 
@@ -90,12 +93,12 @@ export class JsonWalker {
   }
 
   private beginOutsideText(start: string): void {
-    const kind = classifyOutsideText(start, this.sawJson);
+    const kind = classifyOutsideText(start, this.documents > 0);
     if (kind === 'fragment') throw this.error('this part of the JSON is outside any object or array');
     if (kind === 'log') {
       this.logLine = '';
     } else {
-      this.sawJson = true;
+      this.documents++;
       this.expecting = 'value';
     }
   }
@@ -109,7 +112,7 @@ export class JsonWalker {
   }
 
   private endLogLine(): void {
-    if (!this.sawJson) this.options.onPreamble?.(this.logLine ?? '');
+    if (this.documents === 0) this.options.onPreamble?.(this.logLine ?? '');
     this.sawLog = true;
     this.logLine = null;
   }
@@ -140,13 +143,17 @@ export class JsonWalker {
       if (character !== '"') throw this.unexpected(character, 'a name in double quotes');
     } else if (!'"{[-0123456789tfn'.includes(character)) {
       throw this.unexpected(character, 'a value');
-    } else if ((character === '{' || character === '[') && this.options.open([...this.path])) {
+    } else if ((character === '{' || character === '[') && this.opens(character)) {
       if (this.path.push(character === '[' ? 0 : '') > MAX_NESTING) throw this.error(TOO_DEEP);
       this.expecting = character === '[' ? 'firstValue' : 'firstKey';
       return true;
     }
     this.cutter = new ValueCutter(character, this.line, MAX_NESTING - this.path.length);
     return false;
+  }
+
+  private opens(bracket: '{' | '['): boolean {
+    return this.options.open([...this.path], bracket === '{' ? 'object' : 'array');
   }
 
   private endValue(cutter: ValueCutter): void {
@@ -160,7 +167,7 @@ export class JsonWalker {
       this.path[this.path.length - 1] = value as string;
       this.expecting = 'colon';
     } else {
-      this.items.push({ path: [...this.path], value, line: cutter.firstLine });
+      this.items.push({ path: [...this.path], value, line: cutter.firstLine, document: this.documents });
       this.afterValue();
     }
     this.line = cutter.lastLine;
