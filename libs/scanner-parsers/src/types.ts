@@ -98,3 +98,21 @@ export interface Report extends ReportFacts {
   findings: ScannerFinding[];
   warnings: string[];
 }
+
+/** What `parseReport` yields: the format first, then that format's events. */
+export type ParseEvent = { type: 'format'; format: FormatId } | ReportEvent;
+
+export interface ParseOptions {
+  /** Skips detection. */
+  format?: FormatId;
+  /** Counted after unzipping. */
+  maxBytes?: number;
+}
+
+export interface ReportSummary {
+  totalFindings: number;
+  severity: Record<Severity, number>;
+  uniqueCVEs: number;
+  /** Sorted as text. */
+  cves: string[];
+}

@@ -1,0 +1,19 @@
+import type { ReportEvent } from '../types';
+
+/** Counts odd items by kind, so that ten thousand of them make one warning. */
+export class Oddities {
+  private readonly seen = new Map<string, { count: number; firstLine: number }>();
+
+  note(what: string, line: number): void {
+    const entry = this.seen.get(what);
+    if (entry) entry.count++;
+    else this.seen.set(what, { count: 1, firstLine: line });
+  }
+
+  warnings(): ReportEvent[] {
+    return [...this.seen].map(([what, { count, firstLine }]) => ({
+      type: 'warning',
+      message: `${what}: ${count} (${count > 1 ? 'the first ' : ''}at line ${firstLine})`,
+    }));
+  }
+}

@@ -1,0 +1,129 @@
+import { asInstant, asNumber, type XmlElement } from '@trisage/text-streams';
+import { hostAsset, knownAttributes, newAsset } from '../../common/assets';
+import { parseWebUrl } from '../../common/locations';
+import { label } from '../../common/texts';
+import type { Coverage, ScannedAsset } from '../../types';
+import type { NessusItem } from './item';
+
+const PING = '10180';
+const SCAN_INFORMATION = '19506';
+const PRINTER_NOT_SCANNED = '11933';
+const NO_CREDENTIALS_GIVEN = '110723';
+/** Local checks did not run, ran without administrator rights, or lost their session. */
+const CHECKS_INCOMPLETE = ['21745', '24786', '117885'];
+/** One credential was refused or too weak; another may have worked. */
+const CREDENTIAL_FAILED = ['104410', '110385'];
+
+const VERSION_1_PROPERTIES = new Map([
+  ['HostName', 'target'],
+  ['dns_name', 'host-fqdn'],
+  ['netbios_name', 'netbios-name'],
+  ['mac_addr', 'mac-address'],
+  ['os_name', 'operating-system'],
+  ['startTime', 'host_start'],
+  ['stopTime', 'host_end'],
+]);
+
+const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
+const C_TIME = /^\w{3}\s+(\w{3})\s+(\d\d?)\s+(\d\d:\d\d:\d\d)\s+(?:[A-Z]{3,4}\s+)?(\d{4})$/;
+const LAST_SECOND_OF_9999 = 253_402_300_799;
+
+/** What one `ReportHost` says about its host, gathered from its tags and from the plugins that describe the scan. */
+export class NessusHost {
+  private readonly tags = new Map<string, string>();
+  private readonly plugins = new Set<string | null>();
+  private fixedKey: string | null = null;
+  private signedIn: boolean | null = null;
+  private dead = false;
+
+  constructor(target: string | null) {
+    this.setTag('target', target);
+  }
+
+  /** Agents on different machines can report under one name, so the address is part of it. */
+  get key(): string {
+    return (this.fixedKey ??= [...new Set([this.tag('target'), this.tag('host-ip')])].join(' ').trim());
+  }
+
+  /** The address that a web application scan started from. */
+  get site(): URL | null {
+    return parseWebUrl(this.tag('target'));
+  }
+
+  get policy(): string | null {
+    return label(this.tag('policy-used'));
+  }
+
+  readProperty(element: XmlElement): void {
+    if (element.name !== 'HostProperties')
+      this.setTag(VERSION_1_PROPERTIES.get(element.name), element.text());
+    for (const tag of element.childrenNamed('tag'))
+      this.setTag(tag.attribute('name')?.toLowerCase(), tag.text());
+  }
+
+  learnFrom({ pluginId, output }: NessusItem): void {
+    this.plugins.add(pluginId);
+    if (pluginId === PING) this.dead ||= /\bis (?:considered (?:as |to be )?)?dead\b/i.test(output ?? '');
+    if (pluginId !== SCAN_INFORMATION) return;
+    const answer = /Credentialed checks ?: ?(yes|no)/i.exec(output ?? '')?.[1];
+    if (answer) this.signedIn = answer.toLowerCase() === 'yes';
+  }
+
+  coverage(): Coverage {
+    return {
+      asset: this.asset(),
+      scannedAt: this.time('host_end') ?? this.time('host_start'),
+      reachable: !this.dead && !this.plugins.has(PRINTER_NOT_SCANNED),
+      credentials: this.credentials(),
+    };
+  }
+
+  private asset(): ScannedAsset {
+    const { site } = this;
+    if (site) return newAsset('site', label(site.origin));
+    const target = this.tag('target');
+    // A full name that the user typed comes first: virtual hosts share the name that the scanner resolves.
+    // `host-rdns` is left out for the same reason.
+    const asset = hostAsset([
+      target?.includes('.') ? target : null,
+      this.tag('host-fqdn'),
+      target,
+      this.tag('hostname'),
+      this.tag('netbios-name'),
+      ...(this.tag('host-ip')?.split(/[\s,]+/) ?? []),
+    ]);
+    // Where Nessus is unsure, it lists one guess per line.
+    const os = label((this.tag('operating-system') ?? this.tag('os'))?.split('\n')[0]);
+    return { ...asset, os, attributes: knownAttributes({ mac: this.tag('mac-address')?.toLowerCase() }) };
+  }
+
+  private credentials(): Coverage['credentials'] {
+    const ranAny = (ids: string[]): boolean => ids.some((id) => this.plugins.has(id));
+    const stated = this.tag('credentialed_scan')?.toLowerCase();
+    if (ranAny(CHECKS_INCOMPLETE)) return 'failed';
+    if (stated === 'true' || this.signedIn) return 'used';
+    if (ranAny(CREDENTIAL_FAILED)) return 'failed';
+    return stated === 'false' || this.signedIn === false || ranAny([NO_CREDENTIALS_GIVEN]) ? 'none' : null;
+  }
+
+  /** The written time is the scanner's local one, with no zone, so the timestamp is preferred. */
+  private time(name: string): string | null {
+    const seconds = asNumber(this.tag(`${name}_timestamp`)) ?? 0;
+    if (seconds > 0 && seconds <= LAST_SECOND_OF_9999) return new Date(seconds * 1000).toISOString();
+    const [, month, day = '', clock, year] = C_TIME.exec(this.tag(name) ?? '') ?? [];
+    if (month === undefined) return asInstant(this.tag(name));
+    return asInstant(
+      `${year}-${String(MONTHS.indexOf(month) + 1).padStart(2, '0')}-${day.padStart(2, '0')}T${clock}`,
+    );
+  }
+
+  private tag(name: string): string | null {
+    return this.tags.get(name) ?? null;
+  }
+
+  private setTag(name: string | undefined, text: string | null): void {
+    // Version 1 writes line breaks as a backslash and an n.
+    const value = text?.replaceAll('\\n', '\n').trim();
+    if (name && value && value !== '(unknown)') this.tags.set(name, value);
+  }
+}

@@ -1,0 +1,94 @@
+import { asInstant, asNumber, type XmlElement } from '@trisage/text-streams';
+import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
+import { asCvssScore, severityOfScore, severityOfWord } from '../../common/ratings';
+import { label } from '../../common/texts';
+import type { Severity } from '../../types';
+
+/** One result of one plugin, whichever version of the format it came in. */
+export interface NessusItem {
+  pluginId: string | null;
+  pluginName: string | null;
+  /** `local`, `remote`, `combined` or `summary`. */
+  pluginType: string | null;
+  port: number | null;
+  protocol: string | null;
+  severity: Severity | null;
+  description: string | null;
+  solution: string | null;
+  output: string | null;
+  cveIds: string[];
+  cweIds: string[];
+  cvssScore: number | null;
+  cvssVector: string | null;
+  firstSeenAt: string | null;
+  /** Whether it signed in with a well-known password, which its output then states. */
+  triesDefaultAccount: boolean;
+  audit: { check: string; passed: boolean } | null;
+}
+
+const SEVERITIES: readonly Severity[] = ['info', 'low', 'medium', 'high', 'critical'];
+const AUDIT_HEADING = /^"(.{1,500}?)" ?: ?\[(PASSED|FAILED|WARNING|ERROR)\]/;
+
+// Version 3 first, as Nessus itself rates by it. The second names are those of web application scans.
+const CVSS_FIELDS = [
+  { scores: ['cvss3_base_score', 'cvssv3'], vectors: ['cvss3_vector', 'cvssv3_vector'], prefix: 'CVSS:3.0/' },
+  { scores: ['cvss4_base_score', 'cvssv4'], vectors: ['cvss4_vector', 'cvssv4_vector'], prefix: 'CVSS:4.0/' },
+  { scores: ['cvss_base_score', 'cvss'], vectors: ['cvss_vector'], prefix: '' },
+];
+
+export function readItem(element: XmlElement): NessusItem {
+  const { cvssScore, cvssVector } = cvssOf(element);
+  const references = element.textsOf('xref');
+  const item: NessusItem = {
+    pluginId: label(element.attribute('pluginID')),
+    pluginName: label(element.attribute('pluginName') ?? element.textOf('plugin_name')),
+    pluginType: element.textOf('plugin_type')?.toLowerCase() ?? null,
+    port: asNumber(element.attribute('port')),
+    protocol: label(element.attribute('protocol')),
+    severity:
+      SEVERITIES[asNumber(element.attribute('severity')) ?? -1] ??
+      severityOfWord(element.attribute('severity')) ??
+      severityOfWord(element.textOf('risk_factor')) ??
+      severityOfScore(cvssScore),
+    description: element.textOf('description', 'synopsis'),
+    solution: element.textOf('solution'),
+    output: element.textOf('plugin_output'),
+    cveIds: cveIdsIn([...element.textsOf('cve'), ...references.filter((text) => text.startsWith('CVE'))]),
+    cweIds: cweIdsIn([...element.textsOf('cwe'), ...references.filter((text) => text.startsWith('CWE'))]),
+    cvssScore,
+    cvssVector,
+    firstSeenAt: asInstant(element.textOf('first_found')),
+    triesDefaultAccount:
+      element.textOf('default_account') === 'true' ||
+      element.attribute('pluginFamily') === 'Default Unix Accounts',
+    audit: null,
+  };
+  return withAudit(item, element);
+}
+
+function cvssOf(element: XmlElement): Pick<NessusItem, 'cvssScore' | 'cvssVector'> {
+  for (const { scores, vectors, prefix } of CVSS_FIELDS) {
+    const cvssScore = asCvssScore(element.textOf(...scores));
+    if (cvssScore === null) continue;
+    const vector = label(element.textOf(...vectors))?.replace(/^CVSS\d#/, '');
+    return { cvssScore, cvssVector: vector?.startsWith('AV:') ? prefix + vector : (vector ?? null) };
+  }
+  return { cvssScore: null, cvssVector: null };
+}
+
+/** One plugin runs all the checks of an audit. Older exports name the check only in the description. */
+function withAudit(item: NessusItem, element: XmlElement): NessusItem {
+  const heading = AUDIT_HEADING.exec(item.description ?? '');
+  const check = label(element.textOf('compliance-check-name') ?? heading?.[1]);
+  if (check === null) return item;
+  const result = element.textOf('compliance-result') ?? heading?.[2];
+  return {
+    ...item,
+    pluginType: 'local',
+    // The item's own description quotes the value found, which may be a secret.
+    description: element.textOf('compliance-info'),
+    solution: element.textOf('compliance-solution') ?? item.solution,
+    output: element.textOf('compliance-actual-value') ?? item.output,
+    audit: { check, passed: result?.toUpperCase() === 'PASSED' },
+  };
+}

@@ -1,0 +1,162 @@
+import { parseCveId } from '@trisage/cve-model';
+import { asNumber, asObject, asObjects, asText, asTexts } from '@trisage/text-streams';
+import { evidenceOf } from '../../common/evidence';
+import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
+import { fileLocation, packageLocation } from '../../common/locations';
+import { asCvssScore, severityOfScore, severityOfWord } from '../../common/ratings';
+import { label, prose, solutionText } from '../../common/texts';
+import type { ScannerFinding } from '../../types';
+import { parseOsTarget } from './assets';
+
+type Entry = Record<string, unknown>;
+
+export interface ResultContext {
+  assetKey: string;
+  /** With its tag, as Trivy names the target for findings in the image's own configuration. */
+  imageName: string | null;
+  target: string;
+  type: string | null;
+}
+
+const READERS = { Vulnerabilities: vulnerability, Misconfigurations: misconfiguration, Secrets: secret };
+
+export type FindingList = keyof typeof READERS;
+
+// Distributions' advisories (DSA, RHSA) cover several flaws each, so they are no aliases.
+const ALIAS = /^(?:GHSA|GO|RUSTSEC|PYSEC|OSV|NSWG)-/;
+/** Targets that stand for all the installed packages of a language, not for a file. */
+const LANGUAGE_TARGETS = ['', 'Java', 'Node.js', 'Python', 'Ruby', 'Conda', 'Kubernetes', 'OS Packages'];
+
+export function isFindingList(field: unknown): field is FindingList {
+  return typeof field === 'string' && Object.hasOwn(READERS, field);
+}
+
+/** A vulnerability's status `fixed` is no dismissal: it says that a fix exists. */
+export function isDismissed(list: FindingList, entry: Entry): boolean {
+  const status = asText(entry['Status'])?.toLowerCase() ?? 'fail';
+  return list === 'Misconfigurations' ? status !== 'fail' : status === 'not_affected';
+}
+
+/** Null for an entry with no id. */
+export function toFinding(list: FindingList, entry: Entry, context: ResultContext): ScannerFinding | null {
+  return READERS[list](entry, context);
+}
+
+function vulnerability(entry: Entry, context: ResultContext): ScannerFinding | null {
+  const id = label(entry['VulnerabilityID']);
+  if (id === null) return null;
+  const rule = parseCveId(id) ?? id;
+  const ids = [rule, ...asTexts(entry['VendorIDs']).flatMap((other) => label(other) ?? [])];
+  const name = label(entry['PkgName']);
+  const purl = label(asObject(entry['PkgIdentifier'])?.['PURL']);
+  const fixedVersion = label(entry['FixedVersion']);
+  const { cvssScore, cvssVector } = cvssOf(entry);
+  return {
+    ...common('vulnerability', rule, entry, context),
+    location: packageLocation(name ?? '', /^pkg:(\w+)/.exec(purl ?? '')?.[1] ?? context.type),
+    title: label(entry['Title']) ?? (name ? `${rule} in ${name}` : rule),
+    cveIds: cveIdsIn(ids),
+    aliases: [...new Set(ids.filter((other) => ALIAS.test(other)))].sort(),
+    cweIds: cweIdsIn(asTexts(entry['CweIDs'])),
+    severity: severityOfWord(entry['Severity']) ?? severityOfScore(cvssScore) ?? 'info',
+    cvssScore,
+    cvssVector,
+    package: name === null ? null : { name, purl, path: packagePath(entry, context) },
+    installedVersion: label(entry['InstalledVersion']),
+    fixedVersion,
+    solution: fixedVersion && `Upgrade ${name ?? 'the package'} to ${fixedVersion}.`,
+  };
+}
+
+// `CauseMetadata.Code` quotes the file, secrets included, and is never read.
+function misconfiguration(entry: Entry, context: ResultContext): ScannerFinding | null {
+  const id = label(entry['AVDID']) ?? label(entry['ID']);
+  if (id === null) return null;
+  const finding = common('misconfiguration', checkId(id), entry, context);
+  const resource = label(asObject(entry['CauseMetadata'])?.['Resource']);
+  return {
+    ...finding,
+    location: resource ? `${finding.location}#${resource}` : finding.location,
+    solution: solutionText(entry['Resolution']),
+    evidence: evidenceOf(entry['Message'], finding.title),
+  };
+}
+
+// `Match` and `Code` are never read: Trivy masks the secret that it matched, but not its neighbours.
+function secret(entry: Entry, context: ResultContext): ScannerFinding | null {
+  const rule = label(entry['RuleID']);
+  if (rule === null) return null;
+  const line = asNumber(entry['StartLine']);
+  return {
+    ...common('secret', rule, entry, context),
+    solution: 'Revoke the secret, then remove it from the file and its history.',
+    evidence: line ? `Line ${line}` : null,
+  };
+}
+
+function common(
+  kind: ScannerFinding['kind'],
+  rule: string,
+  entry: Entry,
+  context: ResultContext,
+): ScannerFinding {
+  return {
+    assetKey: context.assetKey,
+    location: context.target === context.imageName ? '' : fileLocation(context.target),
+    rule,
+    kind,
+    title: label(entry['Title']) ?? rule,
+    description: prose(entry['Description']),
+    cveIds: [],
+    aliases: [],
+    cweIds: [],
+    severity: severityOfWord(entry['Severity']) ?? 'info',
+    cvssScore: null,
+    cvssVector: null,
+    package: null,
+    installedVersion: null,
+    fixedVersion: null,
+    solution: null,
+    evidence: null,
+    firstSeenAt: null,
+    needsCredentials: null,
+  };
+}
+
+/** Trivy has called one check `KSV001`, `AVD-KSV-0001` and `KSV-0001`; an upgrade must not reopen it. */
+function checkId(id: string): string {
+  const [, family, number] = /^(?:AVD-)?([A-Z]+)-?(\d+)$/i.exec(id) ?? [];
+  return family && number ? `${family.toUpperCase()}-${number.padStart(4, '0')}` : id;
+}
+
+function packagePath(entry: Entry, { target }: ResultContext): string | null {
+  const targetIsFile = !LANGUAGE_TARGETS.includes(target) && !parseOsTarget(target);
+  const path = label(entry['PkgPath']) ?? (targetIsFile ? target : null);
+  return path && fileLocation(path);
+}
+
+/** From the source of Trivy's own rating, else NVD, else anyone. Version 2 is the last resort. */
+function cvssOf(entry: Entry): Pick<ScannerFinding, 'cvssScore' | 'cvssVector'> {
+  const bySource = asObject(entry['CVSS']) ?? {};
+  const preferred = asObjects([bySource[asText(entry['SeveritySource']) ?? 'nvd']]);
+  const others = asObjects([
+    bySource['nvd'],
+    ...Object.keys(bySource)
+      .sort()
+      .map((source) => bySource[source]),
+  ]);
+  const candidates = [
+    [preferred, 'V3'],
+    [preferred, 'V40'],
+    [others, 'V3'],
+    [others, 'V40'],
+    [[...preferred, ...others], 'V2'],
+  ] as const;
+  for (const [ratings, version] of candidates) {
+    for (const rating of ratings) {
+      const cvssScore = asCvssScore(rating[`${version}Score`]);
+      if (cvssScore !== null) return { cvssScore, cvssVector: label(rating[`${version}Vector`]) };
+    }
+  }
+  return { cvssScore: null, cvssVector: null };
+}

@@ -1,0 +1,96 @@
+import { InputError, type JsonItem, type JsonPath, readJson } from '@trisage/text-streams';
+import { Oddities } from '../../common/oddities';
+import type { ReportEvent, ScannerFormat } from '../../types';
+import { isFindingList } from './findings';
+import { RESOURCE_LISTS, TrivyScan } from './scan';
+
+const SIGNS = [
+  [/"SchemaVersion"\s*:\s*"?\d"?\s*[,}]/, /"(?:ArtifactName|ArtifactType|Results|CreatedAt)"\s*:/],
+  [/"ArtifactName"\s*:/, /"ArtifactType"\s*:/],
+  [/"Target"\s*:\s*"/, /"(?:Vulnerabilities|Misconfigurations|Secrets|Class)"\s*:/],
+  [/\[\s*\{\s*"Target"\s*:\s*"[^"]*",\s*"Type"\s*:/],
+  [/"VulnerabilityID"\s*:/, /"PkgName"\s*:/],
+  [
+    /^[ \t]*\{\s*(?:"SchemaVersion"\s*:\s*\d,\s*)?"ClusterName"\s*:\s*"[^"]*"\s*(?:\}|,\s*"(?:Resources|Findings|Vulnerabilities|Misconfigurations)")/m,
+  ],
+];
+
+const SCAN_FIELDS: readonly unknown[] = [
+  'SchemaVersion',
+  'CreatedAt',
+  'ArtifactName',
+  'ArtifactType',
+  'Metadata',
+  'Results',
+];
+
+export const trivy: ScannerFormat = {
+  id: 'trivy',
+  name: 'Trivy JSON',
+  extensions: ['.json'],
+  detect: (head) => !/^\s*</.test(head) && SIGNS.some((all) => all.every((sign) => sign.test(head))),
+  async *parse(text) {
+    const reader = new TrivyReader();
+    for await (const items of readJson(text, { open })) yield reader.read(items);
+    yield reader.end();
+  },
+};
+
+/**
+ * A top-level array holds either results (before schema 2) or whole scans (joined with `jq -s`).
+ * Both are given the paths of one schema 2 scan.
+ */
+function locate(path: JsonPath): { scan: number | null; path: JsonPath } {
+  const [first, field] = path;
+  if (typeof first !== 'number') return { scan: null, path };
+  return SCAN_FIELDS.includes(field)
+    ? { scan: first, path: path.slice(1) }
+    : { scan: null, path: ['Results', ...path] };
+}
+
+// One result can be most of a large file, so its lists are walked. Kubernetes resources are read one by one.
+function open(fullPath: JsonPath, kind: 'object' | 'array'): boolean {
+  const { path } = locate(fullPath);
+  const [field, , list] = path;
+  if (path.length === 0) return true;
+  if (path.length === 2) return field === 'Results' && kind === 'object';
+  // PowerShell writes a list of one as the element alone, which is then read whole.
+  if (kind === 'object') return false;
+  if (path.length === 1) return field === 'Results' || RESOURCE_LISTS.includes(field);
+  return path.length === 3 && (list === 'Packages' || isFindingList(list));
+}
+
+class TrivyReader {
+  private readonly events: ReportEvent[] = [];
+  private readonly oddities = new Oddities();
+  private scan: TrivyScan | null = null;
+  private sawReport = false;
+  private scannedAt: string | null = null;
+
+  read(items: JsonItem[]): ReportEvent[] {
+    for (const { path: fullPath, value, line, document } of items) {
+      const { scan, path } = locate(fullPath);
+      const key = scan === null ? `${document}` : `${document}.${scan}`;
+      if (this.scan?.key !== key) {
+        this.endScan();
+        this.scan = new TrivyScan(key, (event) => this.events.push(event), this.oddities);
+      }
+      this.scan.read(path, value, line);
+    }
+    return this.events.splice(0);
+  }
+
+  end(): ReportEvent[] {
+    this.endScan();
+    // An empty array, with no scan at all, is how old versions report a clean one.
+    if (this.scan && !this.sawReport) throw new InputError('the file is JSON, but not a Trivy report');
+    const report: ReportEvent = { type: 'report', facts: { scannedAt: this.scannedAt } };
+    return [...this.events, report, ...this.oddities.warnings()];
+  }
+
+  private endScan(): void {
+    if (!this.scan?.end()) return;
+    this.sawReport = true;
+    if ((this.scan.scannedAt ?? '') > (this.scannedAt ?? '')) this.scannedAt = this.scan.scannedAt;
+  }
+}

@@ -1,0 +1,69 @@
+import { asArray, asObject } from '@trisage/text-streams';
+import type { Oddities } from '../../common/oddities';
+import { severityOfWord } from '../../common/ratings';
+import { label } from '../../common/texts';
+import type { ReportEvent } from '../../types';
+import { type FindingList, isDismissed, isFindingList, type ResultContext, toFinding } from './findings';
+
+/** One element of `Results`: what was found in one target. Its fields may arrive in any order. */
+export class TrivyResult {
+  private readonly fields = new Map<string, string>();
+  private readonly waiting: { list: FindingList; value: unknown; line: number }[] = [];
+  private hasFindings = false;
+
+  constructor(
+    private readonly owner: Pick<ResultContext, 'assetKey' | 'imageName'>,
+    private readonly emit: (event: ReportEvent) => void,
+    private readonly oddities: Oddities,
+  ) {}
+
+  get target(): string {
+    return this.fields.get('Target') ?? '';
+  }
+
+  get isRecognised(): boolean {
+    return this.hasFindings || this.fields.has('Target');
+  }
+
+  /** Takes a field; for a list, one entry or all of them. */
+  read(field: string, value: unknown, line: number): void {
+    if (isFindingList(field)) {
+      for (const entry of asArray(value)) this.waiting.push({ list: field, value: entry, line });
+      if (this.fields.has('Target') && this.fields.has('Type')) this.end();
+    } else if (field === 'Target' || field === 'Type') {
+      this.fields.set(field, label(value) ?? '');
+    } else if (field === 'Results') {
+      // A compliance report has a result per control, each with results of its own.
+      for (const inner of asArray(value)) {
+        const result = new TrivyResult(this.owner, this.emit, this.oddities);
+        result.readWhole(inner, line);
+        this.hasFindings ||= result.isRecognised;
+      }
+    }
+  }
+
+  readWhole(value: unknown, line: number): void {
+    const result = asObject(value);
+    if (!result) return this.oddities.note('Results skipped for not being objects', line);
+    for (const [field, fieldValue] of Object.entries(result)) this.read(field, fieldValue, line);
+    this.end();
+  }
+
+  /** Emits the entries that waited for the target to be known. */
+  end(): void {
+    const context = { ...this.owner, target: this.target, type: this.fields.get('Type') ?? null };
+    for (const { list, value, line } of this.waiting.splice(0)) {
+      const entry = asObject(value);
+      if (entry && isDismissed(list, entry)) continue;
+      const finding = entry && toFinding(list, entry, context);
+      if (!finding) {
+        this.oddities.note(`${list} skipped for having no id`, line);
+        continue;
+      }
+      if (!severityOfWord(entry['Severity']))
+        this.oddities.note('Findings with no rating of their own', line);
+      this.hasFindings = true;
+      this.emit({ type: 'finding', finding });
+    }
+  }
+}

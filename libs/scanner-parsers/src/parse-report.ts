@@ -1,0 +1,30 @@
+import { decodeText, peekText } from '@trisage/text-streams';
+import { detectFormat, HEAD_CHARS } from './detect-format';
+import { formats } from './formats/registry';
+import type { FormatId, ParseEvent, ParseOptions, ScannerFormat } from './types';
+import { describeUnknownFile, UnknownFormatError } from './unknown-format-error';
+
+/**
+ * Streams a report's events in batches. A fault late in the file throws after earlier batches were
+ * yielded, so nothing is final until the stream ends.
+ */
+export async function* parseReport(
+  bytes: AsyncIterable<Uint8Array>,
+  options: ParseOptions = {},
+): AsyncIterable<ParseEvent[]> {
+  const { head, text, close } = await peekText(decodeText(bytes, options), HEAD_CHARS);
+  try {
+    const format = options.format ? formatById(options.format) : detectFormat(head);
+    if (!format) throw new UnknownFormatError(describeUnknownFile(head));
+    yield [{ type: 'format', format: format.id }];
+    yield* format.parse(text);
+  } finally {
+    await close();
+  }
+}
+
+function formatById(id: FormatId): ScannerFormat {
+  const format = formats.find((candidate) => candidate.id === id);
+  if (!format) throw new UnknownFormatError(`there is no format named ${JSON.stringify(id)}`);
+  return format;
+}

@@ -1,0 +1,42 @@
+import { parseReport } from './parse-report';
+import type { FormatId, ParseOptions, Report, ScannerFinding } from './types';
+
+const REPEATED_FIELDS = ['title', 'description', 'solution', 'evidence', 'cvssVector'] as const;
+
+/** Collects a whole report in memory. */
+export async function readReport(
+  bytes: AsyncIterable<Uint8Array>,
+  options: ParseOptions = {},
+): Promise<Report> {
+  const report: Omit<Report, 'format'> = {
+    policy: null,
+    scannedAt: null,
+    assets: new Map(),
+    findings: [],
+    warnings: [],
+  };
+  let format!: FormatId;
+  const knownTexts = new Map<string, string>();
+  for await (const events of parseReport(bytes, options)) {
+    for (const event of events) {
+      if (event.type === 'finding') report.findings.push(sharingTexts(event.finding, knownTexts));
+      else if (event.type === 'asset') report.assets.set(event.key, event.coverage);
+      else if (event.type === 'warning') report.warnings.push(event.message);
+      else if (event.type === 'report') Object.assign(report, event.facts);
+      else format = event.format;
+    }
+  }
+  return { format, ...report };
+}
+
+// A report repeats each check's texts for every host; one copy of each is a fraction of the memory.
+function sharingTexts(finding: ScannerFinding, knownTexts: Map<string, string>): ScannerFinding {
+  for (const field of REPEATED_FIELDS) {
+    const text = finding[field];
+    if (text === null) continue;
+    const known = knownTexts.get(text);
+    if (known === undefined) knownTexts.set(text, text);
+    else finding[field] = known;
+  }
+  return finding;
+}

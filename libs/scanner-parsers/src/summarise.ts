@@ -1,0 +1,12 @@
+import type { Report, ReportSummary } from './types';
+
+/** Counts the report as the scanner wrote it: repeats included, by the scanner's own ratings. */
+export function summarise({ findings }: Pick<Report, 'findings'>): ReportSummary {
+  const severity = { critical: 0, high: 0, medium: 0, low: 0, info: 0 };
+  const cves = new Set<string>();
+  for (const finding of findings) {
+    severity[finding.severity]++;
+    for (const id of finding.cveIds) cves.add(id);
+  }
+  return { totalFindings: findings.length, severity, uniqueCVEs: cves.size, cves: [...cves].sort() };
+}

@@ -1,0 +1,38 @@
+import { InputError, xmlRootName } from '@trisage/text-streams';
+import { formats } from './formats/registry';
+
+export class UnknownFormatError extends InputError {
+  override readonly name: string = 'UnknownFormatError';
+
+  constructor(problem: string) {
+    super(`${problem}. Supported formats: ${formats.map((format) => format.name).join(', ')}`);
+  }
+}
+
+/* eslint-disable no-control-regex */
+const APPEARANCES: readonly [RegExp, string][] = [
+  [/^$/, 'the file is empty'],
+  [/^PK[\x03\x05]/, 'the file looks like a zip archive or an Office document; unpack or export it first'],
+  [/^%PDF-/, 'the file looks like a PDF document; export the scan in a format meant for programs'],
+  [/^SQLite format/, 'the file looks like a database; export the scan from the scanner'],
+  [/^[^]{0,200}[\x01-\x08\x0e-\x1a]/, 'the file looks like binary data'],
+  [/^(?:null|\[\s*\]|\{\s*\})$/, 'the file holds empty JSON, which does not say what was scanned'],
+  [/^(?:\{|\[\s*[{["])/, 'the file is JSON, but not a known kind of report'],
+];
+/* eslint-enable no-control-regex */
+
+/** Says what a file seems to be, without quoting it: it could be a file of secrets picked by mistake. */
+export function describeUnknownFile(head: string): string {
+  const text = head.trim();
+  const appearance = APPEARANCES.find(([pattern]) => pattern.test(text));
+  if (appearance) return appearance[1];
+
+  const root = text.startsWith('<') ? xmlRootName(text) : null;
+  if (root?.toLowerCase() === 'html' || /^<!doctype html/i.test(text))
+    return 'the file looks like an HTML page, such as a sign-in page or a report meant for reading';
+  if (root)
+    return `the file is XML with the root <${root.slice(0, 60)}>, which is not a known kind of report`;
+  if (/^(?:[^\n,;\t]{0,80}[,;\t]){3}/.test(text))
+    return 'the file looks like CSV, but not a known kind of report';
+  return 'the file is text, but not a known kind of report';
+}
