@@ -11,3 +11,4 @@ export {
   type Publishers,
   startPublishers,
 } from './start-publishers';
+export { zipOf } from './zip-builder';
