@@ -1,6 +1,6 @@
 import * as http from 'node:http';
 import * as https from 'node:https';
-import { pipeline } from 'node:stream';
+import { PassThrough, pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { FeedError } from '../feed-error';
 import { codeOf, explain } from '../system-error';
@@ -74,28 +74,31 @@ function send(url: URL, headers: Record<string, string>, options: NetworkOptions
     return new FeedError(source, explain(error));
   }
 
-  async function* bodyOf(message: http.IncomingMessage, encoding: string): AsyncIterable<Buffer> {
+  async function* bodyOf(message: http.IncomingMessage, received: Readable): AsyncIterable<Buffer> {
+    const encoding = encodingOf(message);
     try {
-      if (encoding === 'identity') yield* message;
+      if (encoding === 'identity') yield* received;
       // A failure of either stream surfaces when the last one is read.
-      else if (/^(x-)?gzip$/.test(encoding)) yield* pipeline(message, createGunzip(), () => {});
+      else if (/^(x-)?gzip$/.test(encoding)) yield* pipeline(received, createGunzip(), () => {});
       else throw new Error(`the reply has the encoding "${encoding}", which was not asked for`);
+      if (!message.readableEnded) throw message.errored ?? new Error('the reply ended early');
     } catch (error) {
-      message.destroy();
       throw toFeedError(error);
+    } finally {
+      message.destroy();
     }
   }
 
   return new Promise<HttpResponse>((resolve, reject) => {
     const client = url.protocol === 'https:' ? https : http;
     const request = client.get(url, { headers, signal, timeout }, (message) => {
-      const encoding = message.headers['content-encoding']?.toLowerCase() || 'identity';
+      const received = outliving(message);
       resolve({
         url,
         status: message.statusCode ?? 0,
         headers: message.headers,
-        encoded: encoding !== 'identity',
-        body: () => bodyOf(message, encoding),
+        encoded: encodingOf(message) !== 'identity',
+        body: () => bodyOf(message, received),
         discard: () => message.destroy(),
       });
     });
@@ -105,4 +108,15 @@ function send(url: URL, headers: Record<string, string>, options: NetworkOptions
       request.destroy();
     });
   }).catch((error: unknown) => Promise.reject(toFeedError(error)));
+}
+
+function encodingOf({ headers }: http.IncomingMessage): string {
+  return headers['content-encoding']?.toLowerCase() || 'identity';
+}
+
+/** A cut message drops the bytes that it has not handed over yet. This copy keeps them, and just ends. */
+function outliving(message: http.IncomingMessage): Readable {
+  const copy = message.pipe(new PassThrough());
+  message.on('close', () => copy.end());
+  return copy;
 }
