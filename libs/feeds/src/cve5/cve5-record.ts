@@ -3,12 +3,11 @@ import { asInstant, asObject, asObjects, asText } from '@trisage/text-streams';
 import { cweIdsIn, requireCveId } from '../files/ids';
 import { OddRecord, quoted } from '../files/tally';
 import { englishText } from '../records/description';
+import { childrenOf, type Fields } from '../records/fields';
 import { issuerProducts } from '../records/issuer-products';
 import { addRating } from '../records/ratings';
 import { mergeReferences } from '../records/references';
 import { latestSsvc } from '../records/ssvc';
-
-type Fields = Record<string, unknown>;
 
 const CVSS_METRICS: [string, CvssVersion][] = [
   ['cvssV4_0', '4.0'],
@@ -56,9 +55,8 @@ export function toCve5Record(value: unknown): SourceRecord {
     publishedAt;
   if (!modifiedAt) throw new OddRecord(`${id} has no valid "dateUpdated" time`);
 
-  const fromAll = (key: string): Fields[] => containers.flatMap((container) => asObjects(container[key]));
-  const problems = fromAll('problemTypes').flatMap(({ descriptions }) => asObjects(descriptions));
-  const otherMetrics = asObjects(fromAll('metrics').map(({ other }) => other));
+  const problems = childrenOf(childrenOf(containers, 'problemTypes'), 'descriptions');
+  const otherMetrics = childrenOf(childrenOf(containers, 'metrics'), 'other');
   const rejectedReason = state === 'REJECTED' ? englishText(issuer['rejectedReasons']) : null;
   return {
     id,
@@ -72,7 +70,9 @@ export function toCve5Record(value: unknown): SourceRecord {
     ssvc: latestSsvc(otherMetrics.filter(({ type }) => type === 'ssvc').map(({ content }) => content)),
     cweIds: cweIdsIn(problems.map(({ cweId, description }) => asText(cweId) ?? asText(description) ?? '')),
     products: issuerProducts(containers.map(({ affected }) => affected)),
-    references: mergeReferences(fromAll('references'), (tag) => NVD_TAGS.get(tag.toLowerCase())),
+    references: mergeReferences(childrenOf(containers, 'references'), (tag) =>
+      NVD_TAGS.get(tag.toLowerCase()),
+    ),
   };
 }
 

@@ -17,7 +17,11 @@ export function isEpssHeader(cells: string[]): boolean {
 }
 
 export function isEpss(head: string): boolean {
-  return isCsvWith(head, (cells) => isEpssHeader(cells) && cells.filter(Boolean).length <= MOST_COLUMNS);
+  return isCsvWith(
+    head,
+    /epss/i,
+    (cells) => isEpssHeader(cells) && cells.filter(Boolean).length <= MOST_COLUMNS,
+  );
 }
 
 /** What the comment above the columns says, with the day in the file's name to fall back on. */

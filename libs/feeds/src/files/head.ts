@@ -17,6 +17,7 @@ export function isJsonWith(head: string, ...marks: RegExp[]): boolean {
   return startsAsJson(head) && marks.every((mark) => mark.test(head)) && !JSON_SCHEMA.test(head);
 }
 
-export function isCsvWith(head: string, isHeader: HeaderTest): boolean {
-  return !startsAsJson(head) && findCsvHeader(head, isHeader) !== null;
+/** `hint` matches part of a column's name. Most files lack it, which spares them a slow search for the header. */
+export function isCsvWith(head: string, hint: RegExp, isHeader: HeaderTest): boolean {
+  return !startsAsJson(head) && hint.test(head) && findCsvHeader(head, isHeader) !== null;
 }

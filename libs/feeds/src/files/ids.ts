@@ -11,6 +11,12 @@ export function requireCveId(value: unknown): string {
 
 /** The distinct CWE ids in some texts. Placeholders, such as `NVD-CWE-noinfo`, have no number. */
 export function cweIdsIn(texts: string[]): string[] {
-  const ids = texts.flatMap((text) => text.match(/\bCWE-[1-9]\d{0,4}\b/gi) ?? []);
-  return [...new Set(ids.map((id) => id.toUpperCase()))];
+  return [
+    ...new Set(
+      texts
+        .join()
+        .toUpperCase()
+        .match(/\bCWE-[1-9]\d{0,4}\b/g),
+    ),
+  ];
 }

@@ -20,7 +20,7 @@ export async function* readJsonRecords(
   yield* readJson(text, { open: (path) => isArray && path.length === 0 });
 }
 
-async function* readOnePerLine(text: AsyncIterable<string>, tally: Tally): AsyncIterable<JsonRecord[]> {
+async function* readOnePerLine(text: AsyncIterable<string>, tally: Tally): AsyncIterable<JsonRecord[], void> {
   // A broken line is one odd record, unless it turns out to be the last.
   let brokenLine: number | null = null;
   for await (const lines of readLines(text)) {
@@ -34,7 +34,8 @@ async function* readOnePerLine(text: AsyncIterable<string>, tally: Tally): Async
     }
     yield records;
   }
-  if (brokenLine !== null) throw new InputError('the last line is cut short', `line ${brokenLine}`);
+  if (brokenLine !== null)
+    throw new InputError('the last line is cut short or not valid JSON', `line ${brokenLine}`);
 }
 
 /** Undefined for text that is not JSON. */

@@ -36,7 +36,7 @@ export async function* zipMembers(zip: FeedFile): AsyncIterable<FeedFile> {
   }
 }
 
-async function* membersAt(path: string, zipName: string): AsyncIterable<FeedFile> {
+async function* membersAt(path: string, zipName: string): AsyncIterable<FeedFile, void> {
   let zip: ZipFile | undefined;
   try {
     const opened = (zip = await openPromise(path, { autoClose: false }));

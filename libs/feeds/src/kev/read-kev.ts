@@ -29,7 +29,7 @@ const OPENING_CHARS = 256;
 export function isKev(head: string): boolean {
   return (
     isJsonWith(head, /"vulnerabilities"\s*:\s*\[/, /"(catalogVersion|cveID)"\s*:\s*"/) ||
-    isCsvWith(head, isKevHeader)
+    isCsvWith(head, /date.?added/i, isKevHeader)
   );
 }
 

@@ -9,13 +9,12 @@ import { asInstant, asObject, asObjects, asText, asTexts } from '@trisage/text-s
 import { cweIdsIn, requireCveId } from '../files/ids';
 import { OddRecord } from '../files/tally';
 import { englishText } from '../records/description';
+import { childrenOf, type Fields } from '../records/fields';
 import { issuerProducts } from '../records/issuer-products';
 import { ProductList } from '../records/products';
 import { addRating } from '../records/ratings';
 import { mergeReferences } from '../records/references';
 import { latestSsvc } from '../records/ssvc';
-
-type Fields = Record<string, unknown>;
 
 const CVSS_METRICS: [string, CvssVersion][] = [
   ['cvssMetricV40', '4.0'],
@@ -36,7 +35,7 @@ export function toNvdRecord(entry: unknown): SourceRecord {
   const description = englishText(cve['descriptions']);
   const status = asText(cve['vulnStatus']);
   const metrics = asObject(cve['metrics']) ?? {};
-  const weaknesses = asObjects(cve['weaknesses']).flatMap((weakness) => asObjects(weakness['description']));
+  const weaknesses = childrenOf(asObjects(cve['weaknesses']), 'description');
   return {
     id,
     source: 'nvd',
@@ -69,7 +68,7 @@ function ratingsIn(metrics: Fields): CvssRating[] {
 
 function cpeProducts(configurations: unknown): AffectedProduct[] {
   const products = new ProductList('cpe');
-  for (const node of asObjects(configurations).flatMap(({ nodes }) => asObjects(nodes))) {
+  for (const node of childrenOf(asObjects(configurations), 'nodes')) {
     for (const { vulnerable, criteria, versionEndExcluding } of asObjects(node['cpeMatch'])) {
       // A CPE that is not vulnerable only names the platform that the flawed product runs on.
       const cpe = vulnerable === false || vulnerable === 'false' ? null : parseCpe(asText(criteria) ?? '');

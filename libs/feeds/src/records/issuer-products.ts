@@ -1,10 +1,10 @@
 import type { AffectedProduct } from '@trisage/cve-model';
 import { asObjects, asText } from '@trisage/text-streams';
+import type { Fields } from './fields';
 import { ProductList } from './products';
 
-type Fields = Record<string, unknown>;
-
 const PLACEHOLDER = /^(n\/?a|unknown|unspecified|notfound|none|[-*?])$/i;
+const VERSION_ORDER = new Intl.Collator('en', { numeric: true });
 
 /**
  * The products in the first of these `affected` lists (CVE JSON 5, which NVD copies) that names any.
@@ -24,8 +24,7 @@ function productsIn(entries: Fields[]): AffectedProduct[] {
   const products = new ProductList('issuer');
   for (const entry of flawed.length > 0 ? flawed : entries) {
     const product = nameOf(entry['product']) ?? nameOf(entry['packageName']);
-    if (product)
-      products.add(nameOf(entry['vendor']), product, asObjects(entry['versions']).flatMap(fixesIn));
+    if (product) products.add(nameOf(entry['vendor']), product, fixesIn(entry['versions']));
   }
   return products.toArray();
 }
@@ -41,15 +40,28 @@ function mayBeAffected(entry: Fields): boolean {
   return entry['defaultStatus'] ? entry['defaultStatus'] !== 'unaffected' : versions.length === 0;
 }
 
-function fixesIn(range: Fields): (string | null)[] {
-  if (range['versionType'] === 'git') return [];
-  const changes = asObjects(range['changes']).filter(({ status }) => status === 'unaffected');
-  const fixes = changes.map(({ at }) => asText(at));
-  if (range['status'] === 'affected') fixes.push(asText(range['lessThan']));
-  if (range['status'] === 'unaffected') {
-    // An unaffected range with a definite end is the time before the flaw came in.
-    const end = asText(range['lessThan'] ?? range['lessThanOrEqual']);
-    if (!end || end.endsWith('*')) fixes.push(asText(range['version']));
+function fixesIn(versions: unknown): (string | null)[] {
+  const ranges = asObjects(versions).filter(({ versionType }) => versionType !== 'git');
+  const affected = ranges.filter(({ status }) => status === 'affected');
+  const fixes: (string | null)[] = [];
+  for (const range of ranges) {
+    for (const { status, at } of asObjects(range['changes']))
+      if (status === 'unaffected') fixes.push(asText(at));
+    if (range['status'] === 'affected') fixes.push(asText(range['lessThan']));
+    else if (range['status'] === 'unaffected' && !predatesFlaw(range, affected))
+      fixes.push(asText(range['version']));
   }
   return fixes;
+}
+
+/** Releases from before the flaw came in are unaffected too, but going back to one is no fix. */
+function predatesFlaw(unaffected: Fields, affected: Fields[]): boolean {
+  const end = asText(unaffected['lessThan'] ?? unaffected['lessThanOrEqual']);
+  if (end) return !end.endsWith('*');
+  const version = asText(unaffected['version']) ?? '';
+  const startsLater = (range: Fields): boolean => {
+    const start = asText(range['version']) ?? '';
+    return /^v?\d/i.test(start) && VERSION_ORDER.compare(start, version) > 0;
+  };
+  return affected.length > 0 && affected.every(startsLater);
 }
