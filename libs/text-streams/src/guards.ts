@@ -1,6 +1,5 @@
 import { parseDecimal } from './parse-decimal';
 
-// eslint-disable-next-line no-control-regex
 const NUL_OR_SURROGATE = /[\0\uD800-\uDFFF]/;
 const LONE_SURROGATES = /\p{Surrogate}/gu;
 const INSTANT =

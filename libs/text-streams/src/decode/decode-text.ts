@@ -36,7 +36,10 @@ export async function* decodeText(
 async function* unzipped(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {
   const { seen, all } = await peek(bytes, 2);
   const [first, second] = Buffer.concat(seen, 2);
-  if (first !== 0x1f || second !== 0x8b) return yield* all;
+  if (first !== 0x1f || second !== 0x8b) {
+    yield* all;
+    return;
+  }
 
   const gunzip = createGunzip({ chunkSize: 4 * PIECE_BYTES });
   try {

@@ -23,7 +23,8 @@ export class XmlElement {
   }
 
   child(name: string): XmlElement | null {
-    return this.children.find((child) => child.name === name) ?? null;
+    for (const child of this.children) if (child.name === name) return child;
+    return null;
   }
 
   childrenNamed(name: string): XmlElement[] {
@@ -40,7 +41,9 @@ export class XmlElement {
   }
 
   textsOf(name: string): string[] {
-    return this.childrenNamed(name).flatMap((child) => child.text() ?? []);
+    return this.childrenNamed(name)
+      .map((child) => child.text())
+      .filter((text) => text !== null);
   }
 }
 
