@@ -4,13 +4,13 @@ export const MAX_NAME_CHARS = 300;
 export const MAX_PROSE_CHARS = 4000;
 
 /* eslint-disable-next-line no-control-regex */
-const CONTROL_CHARACTERS = /[\x00-\x08\x0b-\x1f\x7f-\x9f]/g;
+const COLOUR_CODES_AND_CONTROLS = /\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]/g;
 const NO_SOLUTION =
   /^(?:n\/?a|none|-|there is no known (?:solution|fix)(?: for this issue)?(?: at this time)?)\.?$/i;
 
 /** Bounded text with no control characters, which would otherwise reach a terminal when it is printed. */
 export function prose(value: unknown, maxChars = MAX_PROSE_CHARS): string | null {
-  const text = asText(value)?.replace(CONTROL_CHARACTERS, '').trim();
+  const text = asText(value)?.replace(COLOUR_CODES_AND_CONTROLS, '').trim();
   if (!text) return null;
   if (text.length <= maxChars) return text;
   return detach(`${text.slice(0, maxChars - 1).replace(/[\uD800-\uDBFF]$/, '')}…`);

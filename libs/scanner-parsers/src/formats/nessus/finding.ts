@@ -1,30 +1,36 @@
 import { detach } from '@trisage/text-streams';
 import { evidenceOf } from '../../common/evidence';
 import { parseWebUrl, portLocation } from '../../common/locations';
-import { label, prose, solutionText } from '../../common/texts';
+import { label } from '../../common/texts';
 import type { ScannerFinding } from '../../types';
 import type { NessusHost } from './host';
 import type { NessusItem } from './item';
+import type { PluginTexts } from './plugin-texts';
 
 const INSTALLED =
   /^[ \t]*(?:(?:Installed|Reported|Remote) version|Installed package|Remote package installed)[ \t]*:[ \t]*(\S.*)/gim;
 const FIXED = /^[ \t]*(?:Fixed (?:version|package|release)|Should be)[ \t]*:[ \t]*(\S.*)/gim;
+// Much quicker than the two above, and most output states no version.
+const MAY_STATE_VERSIONS = /Installed|Reported|Remote [vVp]|Fixed|Should be/;
 const MAX_VERSIONS = 5;
 const AFFECTED_URL = /(?:detected on URL '|^[ \t]*URL[\s:-]{1,200})(https?:\/\/[^\s']+)/im;
 
 /** Null for an item that names no plugin. */
-export function toFinding(item: NessusItem, host: NessusHost): ScannerFinding | null {
+export function toFinding(item: NessusItem, host: NessusHost, texts: PluginTexts): ScannerFinding | null {
   const plugin = item.pluginId ?? item.pluginName;
   if (plugin === null) return null;
   const title =
     item.audit?.check ?? item.pluginName ?? (plugin === '0' ? 'Open port' : `Nessus plugin ${plugin}`);
+  const rule = ruleOf(plugin, item.audit);
+  const { description, solution } = texts.of(rule, item);
+  const versionText = item.output !== null && MAY_STATE_VERSIONS.test(item.output) ? item.output : '';
   return {
     assetKey: host.key,
     location: (host.site && affectedPath(item.output)) ?? portLocation(item.port, item.protocol),
-    rule: ruleOf(plugin, item.audit),
+    rule,
     kind: item.audit ? 'misconfiguration' : 'vulnerability',
     title,
-    description: prose(item.description),
+    description,
     cveIds: item.cveIds,
     aliases: [],
     cweIds: item.cweIds,
@@ -32,9 +38,9 @@ export function toFinding(item: NessusItem, host: NessusHost): ScannerFinding | 
     cvssScore: item.cvssScore,
     cvssVector: item.cvssVector,
     package: null,
-    installedVersion: versionsIn(item.output, INSTALLED),
-    fixedVersion: versionsIn(item.output, FIXED),
-    solution: solutionText(item.solution),
+    installedVersion: versionsIn(versionText, INSTALLED),
+    fixedVersion: versionsIn(versionText, FIXED),
+    solution,
     evidence: item.triesDefaultAccount ? null : evidenceOf(item.output, title),
     firstSeenAt: item.firstSeenAt,
     needsCredentials: item.pluginType === 'local' ? true : item.pluginType === 'remote' ? false : null,
@@ -51,9 +57,9 @@ function affectedPath(output: string | null): string | null {
 }
 
 /** A plugin lists each installation or package that it found. */
-function versionsIn(output: string | null, pattern: RegExp): string | null {
+function versionsIn(output: string, pattern: RegExp): string | null {
   const versions = new Set<string>();
-  for (let match; (match = pattern.exec(output ?? ''));) {
+  for (let match; (match = pattern.exec(output));) {
     const version = match[1]?.trim() ?? '';
     if (versions.size < MAX_VERSIONS && /\d/.test(version)) versions.add(version);
   }

@@ -12,6 +12,7 @@ import type { ReportEvent, ScannerFormat } from '../../types';
 import { toFinding } from './finding';
 import { NessusHost } from './host';
 import { readItem } from './item';
+import { PluginTexts } from './plugin-texts';
 import { readVersion1Item } from './version1-item';
 
 const ROOT = /^NessusClientData(?:_v2)?$/;
@@ -40,6 +41,7 @@ function choose(name: string, parents: readonly string[]): XmlChoice {
 
 class NessusReader {
   private readonly oddities = new Oddities();
+  private readonly texts = new PluginTexts();
   private host: NessusHost | null = null;
   private sawReport = false;
   private policy: string | null = null;
@@ -67,7 +69,7 @@ class NessusReader {
 
   private readFinding(element: XmlElement): ReportEvent | [] {
     const item = element.child('pluginID') ? readVersion1Item(element) : readItem(element);
-    const finding = this.host && toFinding(item, this.host);
+    const finding = this.host && toFinding(item, this.host, this.texts);
     if (!finding) {
       this.oddities.note(`Items skipped for naming no ${this.host ? 'plugin' : 'host'}`, element.line);
       return [];

@@ -12,8 +12,8 @@ type Entry = Record<string, unknown>;
 
 export interface ResultContext {
   assetKey: string;
-  /** With its tag, as Trivy names the target for findings in the image's own configuration. */
-  imageName: string | null;
+  /** With its tag, as Trivy names the target for findings in the image's own configuration. Undefined: not known yet. */
+  imageName: string | null | undefined;
   target: string;
   type: string | null;
 }
@@ -102,7 +102,7 @@ function common(
 ): ScannerFinding {
   return {
     assetKey: context.assetKey,
-    location: context.target === context.imageName ? '' : fileLocation(context.target),
+    location: targetsImage(context) ? '' : fileLocation(context.target),
     rule,
     kind,
     title: label(entry['Title']) ?? rule,
@@ -121,6 +121,11 @@ function common(
     firstSeenAt: null,
     needsCredentials: null,
   };
+}
+
+/** The image's name is known only if it came before the results; failing that, a tag or digest gives it away. */
+function targetsImage({ target, imageName }: ResultContext): boolean {
+  return imageName === undefined ? /:[\w.-]+$/.test(target) : target === imageName;
 }
 
 /** Trivy has called one check `KSV001`, `AVD-KSV-0001` and `KSV-0001`; an upgrade must not reopen it. */

@@ -89,7 +89,12 @@ export class TrivyScan {
   private newResult(assetKey: string): TrivyResult {
     const isImage = this.header.get('ArtifactType') === 'container_image';
     const imageName = isImage ? label(this.header.get('ArtifactName')) : null;
-    return new TrivyResult({ assetKey, imageName }, this.emit, this.oddities);
+    const isKnown = this.header.has('ArtifactType') || assetKey !== this.key;
+    return new TrivyResult(
+      { assetKey, imageName: isKnown ? imageName : undefined },
+      this.emit,
+      this.oddities,
+    );
   }
 
   private cover(key: string, asset: ScannedAsset, reachable: boolean): void {

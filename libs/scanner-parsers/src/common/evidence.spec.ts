@@ -1,0 +1,13 @@
+import { evidenceOf } from './evidence';
+
+it.each([
+  ['User : admin\nPassword : hunter2\nPort : 21', 'User : admin\nPassword : [redacted]\nPort : 21'],
+  ["Signed in with password 'hunter2'.", 'Signed in with password [redacted].'],
+  ['ftp://admin:hunter2@example.com/', 'ftp://[redacted]@example.com/'],
+  ['Authorization: Basic aHVudGVyMg==', 'Authorization: [redacted]'],
+  ['root:$6$salt$hash:19000', 'root:[redacted]:19000'],
+  ['-----BEGIN RSA PRIVATE KEY-----\nabc', '-----BEGIN RSA PRIVATE KEY-----[redacted]'],
+  ['Banner: \x1b[2Jhello', 'Banner: hello'],
+])('makes %j safe to keep', (output, evidence) => {
+  expect(evidenceOf(output, 'A check')).toBe(evidence);
+});
