@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-
-export const WORKSPACE_ROOT = resolve(__dirname, '../../..');
+import { WORKSPACE_ROOT } from './workspace';
 
 const SHARED_DIR = resolve(WORKSPACE_ROOT, process.env['TRISAGE_TEST_SHARED_DIR'] ?? '../shared');
 

@@ -1,0 +1,33 @@
+export function* inBatches<T>(items: readonly T[], size: number): Generator<T[]> {
+  for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** By code unit, which unlike `localeCompare` is the same on every machine and in the database. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+export function distinct<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+/** The first of the items that sort last. */
+export function maxBy<T>(items: Iterable<T>, rank: (item: T) => number | string): T | undefined {
+  let best: { item: T; rank: number | string } | undefined;
+  for (const item of items) {
+    const itemRank = rank(item);
+    if (!best || itemRank > best.rank) best = { item, rank: itemRank };
+  }
+  return best?.item;
+}

@@ -1,0 +1,61 @@
+import { Controller, Get, Res } from '@nestjs/common';
+import { ApiResponse, ApiTags } from '@nestjs/swagger';
+import { Platform } from '@trisage/server/platform';
+import type { FastifyReply } from 'fastify';
+import { Describe } from './openapi';
+import { Field } from './response-fields';
+
+class Health {
+  @Field({ oneOf: ['ok'] }) status!: 'ok';
+  @Field('boolean') offline!: boolean;
+  @Field('boolean', 'True under `trisage demo`.') sampleData!: boolean;
+  @Field('time') timestamp!: string;
+  @Field('integer') pid!: number;
+  @Field('integer') uptimeSec!: number;
+  @Field('time') startedAt!: string;
+}
+
+class Readiness {
+  @Field({ oneOf: ['ready', 'unavailable'] }) status!: 'ready' | 'unavailable';
+  @Field({ oneOf: ['up', 'down'] }) database!: 'up' | 'down';
+}
+
+@ApiTags('System')
+@Controller()
+export class HealthController {
+  private readonly startedAt: Date;
+
+  constructor(private readonly platform: Platform) {
+    this.startedAt = platform.clock.now();
+  }
+
+  @Get('health')
+  @Describe('Says that the process is alive', Health)
+  health(): Health {
+    const { clock, settings } = this.platform;
+    const now = clock.now();
+    return {
+      status: 'ok',
+      offline: settings.offline,
+      sampleData: settings.sampleData,
+      timestamp: now.toISOString(),
+      pid: process.pid,
+      uptimeSec: Math.floor((now.getTime() - this.startedAt.getTime()) / 1000),
+      startedAt: this.startedAt.toISOString(),
+    };
+  }
+
+  @Get('ready')
+  @Describe('Says whether requests can be served', Readiness)
+  @ApiResponse({ status: 503, description: 'The database does not answer.', type: Readiness })
+  async ready(@Res({ passthrough: true }) reply: FastifyReply): Promise<Readiness> {
+    try {
+      await this.platform.database.query('SELECT 1');
+      return { status: 'ready', database: 'up' };
+    } catch (err) {
+      this.platform.log.warn({ err }, 'The database does not answer');
+      void reply.status(503);
+      return { status: 'unavailable', database: 'down' };
+    }
+  }
+}

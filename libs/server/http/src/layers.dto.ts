@@ -1,0 +1,13 @@
+import type { Layers } from '@trisage/tris-scoring';
+import { Field } from './response-fields';
+
+/** Both servers explain a score in this shape. */
+export class ScoreLayers implements Layers {
+  @Field('integer') intrinsic!: number;
+  @Field('integer') threat!: number;
+  @Field('integer') temporal!: number;
+  @Field('integer') validation!: number;
+  @Field('integer') intelligence!: number;
+  @Field('integer') exposure!: number;
+  @Field('integer') business!: number;
+}

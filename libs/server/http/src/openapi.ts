@@ -1,0 +1,59 @@
+import { applyDecorators, HttpCode, type INestApplication, type Type } from '@nestjs/common';
+import { ApiOperation, ApiResponse, DocumentBuilder, getSchemaPath, SwaggerModule } from '@nestjs/swagger';
+import { productVersion } from '@trisage/server/platform';
+
+export interface ApiDescription {
+  title: string;
+  description: string;
+  /** The described class of every error's body. */
+  errorBody: Type;
+  /** What the bearer token is, if routes take one. */
+  bearer?: string;
+}
+
+/** Describes a route: what it does, what it answers with 200, and why it may refuse. */
+export function Describe(
+  summary: string,
+  answer: Type,
+  refusals: Record<number, string> = {},
+): MethodDecorator {
+  return applyDecorators(
+    HttpCode(200),
+    ApiOperation({ summary }),
+    ApiResponse({ status: 200, description: 'Success.', type: answer }),
+    ...Object.entries(refusals).map(([status, description]) =>
+      ApiResponse({ status: Number(status), description }),
+    ),
+  );
+}
+
+export function serveOpenApi(
+  app: INestApplication,
+  { title, description, errorBody, bearer }: ApiDescription,
+): void {
+  const builder = new DocumentBuilder()
+    .setTitle(title)
+    .setDescription(description)
+    .setVersion(productVersion());
+  if (bearer) builder.addBearerAuth({ type: 'http', bearerFormat: undefined, description: bearer });
+  const document = SwaggerModule.createDocument(app, builder.build(), { extraModels: [errorBody] });
+
+  const errorContent = { 'application/json': { schema: { $ref: getSchemaPath(errorBody) } } };
+  for (const path of Object.values(document.paths)) {
+    for (const operation of [path.get, path.post, path.delete]) {
+      if (!operation) continue;
+      operation.responses['default'] = { description: 'Any other failure.' };
+      for (const [status, response] of Object.entries(operation.responses)) {
+        if (response && !status.startsWith('2') && !('content' in response))
+          Object.assign(response, { content: errorContent });
+      }
+    }
+  }
+  SwaggerModule.setup('docs', app, document, {
+    jsonDocumentUrl: 'openapi.json',
+    raw: ['json'],
+    customSiteTitle: title,
+    // Swagger UI would otherwise send the document's address to an online validator.
+    swaggerOptions: { validatorUrl: null },
+  });
+}

@@ -1,0 +1,36 @@
+import { HttpException } from '@nestjs/common';
+import { messageOf, Refusal, type RefusalKind } from '@trisage/server/platform';
+
+/** A failed request, before a server gives it the body that its contract asks for. */
+export interface Problem {
+  status: number;
+  detail: string;
+  field: string | null;
+}
+
+const STATUSES: Readonly<Record<RefusalKind, number>> = {
+  invalid: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  not_found: 404,
+  too_large: 413,
+  busy: 429,
+};
+
+export function toProblem(error: unknown, requestId: string): Problem {
+  if (error instanceof Refusal)
+    return { status: STATUSES[error.kind], detail: error.message, field: error.field };
+  const status =
+    error instanceof HttpException
+      ? error.getStatus()
+      : (Object(error) as { statusCode?: number }).statusCode;
+  if (status !== undefined && status >= 400 && status < 500) {
+    // Neither contract has 414 or 415; both mean a malformed request.
+    return { status: status === 414 || status === 415 ? 400 : status, detail: messageOf(error), field: null };
+  }
+  return {
+    status: 500,
+    detail: `Something went wrong here. The log has it under ${requestId}.`,
+    field: null,
+  };
+}

@@ -1,0 +1,98 @@
+import { applyDecorators } from '@nestjs/common';
+import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
+import { parseCveId } from '@trisage/cve-model';
+import { invalid } from '@trisage/server/platform';
+import { Transform } from 'class-transformer';
+import { Allow, IsDefined } from 'class-validator';
+
+export interface InputOptions {
+  description?: string;
+  required?: boolean;
+  /** Null, or an empty text, clears the value. Otherwise they count as not sent. */
+  clearable?: boolean;
+}
+
+export interface InputType<T> {
+  schema: object;
+  /** Completes "The field must be …". */
+  expected: string;
+  /** Undefined when the value is not acceptable. */
+  read(value: unknown): T | undefined;
+}
+
+/** One declaration converts a request's field, checks it and describes it in the OpenAPI document. */
+export function Input<T>(type: InputType<T>, options: InputOptions = {}): PropertyDecorator {
+  const { description, required = false, clearable = false } = options;
+  return applyDecorators(
+    ApiProperty({
+      ...type.schema,
+      description,
+      required,
+      ...(clearable && { nullable: true }),
+    } as ApiPropertyOptions),
+    Transform(({ obj, key }: { obj: Record<string, unknown>; key: string }) => {
+      const given = obj[key];
+      if (given == null || given === '') return clearable && given !== undefined ? null : undefined;
+      const value = type.read(given);
+      if (value === undefined) throw invalid(key, `${key} must be ${type.expected}.`);
+      return value;
+    }),
+    required ? IsDefined({ message: `$property is required, and must be ${type.expected}.` }) : Allow(),
+  );
+}
+
+export function text(maxLength = 500): InputType<string> {
+  return {
+    schema: { type: 'string', maxLength },
+    expected: `a text of 1 to ${maxLength} characters`,
+    read(value) {
+      const trimmed = typeof value === 'string' ? value.trim() : '';
+      return trimmed !== '' && trimmed.length <= maxLength && !trimmed.includes('\0') ? trimmed : undefined;
+    },
+  };
+}
+
+/** A number over `clampTo` is lowered to it rather than refused. */
+export function integer(minimum: number, clampTo?: number): InputType<number> {
+  const largest = 2 ** 31 - 1;
+  return {
+    schema: { type: 'integer', minimum },
+    expected: `a whole number from ${minimum}${clampTo ? ' up' : ` to ${largest}`}`,
+    read(value) {
+      if (!['string', 'number'].includes(typeof value) || !/^\d+$/.test(String(value))) return undefined;
+      const number = Math.min(Number(value), clampTo ?? Infinity);
+      return number >= minimum && number <= largest ? number : undefined;
+    },
+  };
+}
+
+/** Taken in any letter case. */
+export function choice<T extends string>(choices: readonly T[]): InputType<T> {
+  return {
+    schema: { type: 'string', enum: [...choices] },
+    expected: `one of ${choices.join(', ')}`,
+    read: (value) =>
+      typeof value === 'string'
+        ? choices.find((known) => known.toLowerCase() === value.trim().toLowerCase())
+        : undefined,
+  };
+}
+
+export const flag: InputType<boolean> = {
+  schema: { type: 'boolean' },
+  expected: '1, 0, true or false',
+  read(value) {
+    const word = typeof value === 'object' ? '' : String(value).trim().toLowerCase();
+    return ['1', 'true', 'yes'].includes(word)
+      ? true
+      : ['0', 'false', 'no'].includes(word)
+        ? false
+        : undefined;
+  },
+};
+
+export const cveId: InputType<string> = {
+  schema: { type: 'string', example: 'CVE-2021-44228' },
+  expected: 'a CVE id such as CVE-2021-44228',
+  read: (value) => (typeof value === 'string' && parseCveId(value)) || undefined,
+};

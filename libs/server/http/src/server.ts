@@ -1,0 +1,126 @@
+import 'reflect-metadata';
+import { type ArgumentsHost, type DynamicModule, Module, type Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { invalid, type Log, type Platform } from '@trisage/server/platform';
+import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
+import { randomUUID } from 'node:crypto';
+import type { AddressInfo } from 'node:net';
+import { HealthController } from './health.controller';
+import { type ApiDescription, serveOpenApi } from './openapi';
+import { type Problem, toProblem } from './problem';
+import { leaveUploadsUnparsed } from './upload';
+import { validation } from './validation';
+
+const BODY_LIMIT_BYTES = 10 * 1024 * 1024;
+const DRAIN_MS = 20_000;
+const USABLE_REQUEST_ID = /^[\w-]{8,64}$/;
+
+export interface ServerOptions {
+  name: string;
+  rootModule: Type;
+  platform: Platform;
+  /** Ready-made objects that the modules can inject by their class. */
+  services: readonly object[];
+  host: string;
+  port: number;
+  /** Named in the error when the port is taken. */
+  portSetting: string;
+  api: ApiDescription;
+  toErrorBody(problem: Problem): object;
+  /** Runs before every request, and may throw a refusal. */
+  checkRequest?(request: FastifyRequest): void;
+}
+
+export interface RunningServer {
+  name: string;
+  url: string;
+  /** Stops listening, and lets the requests in progress finish. */
+  close(): Promise<void>;
+}
+
+@Module({ controllers: [HealthController] })
+class ServerModule {}
+
+export async function startServer(options: ServerOptions): Promise<RunningServer> {
+  const log = options.platform.log.child({ server: options.name });
+  const refuse = (error: unknown, request: FastifyRequest, reply: FastifyReply): void => {
+    const problem = toProblem(error, request.id);
+    if (problem.status >= 500) log.error({ err: error, requestId: request.id }, 'A request failed');
+    if (problem.status === 401) void reply.header('www-authenticate', 'Bearer');
+    void reply.status(problem.status).header('x-request-id', request.id).send(options.toErrorBody(problem));
+  };
+
+  const adapter = new FastifyAdapter({
+    bodyLimit: BODY_LIMIT_BYTES,
+    frameworkErrors: refuse,
+    genReqId: ({ headers }: { headers: Record<string, unknown> }) => {
+      const given = headers['x-request-id'];
+      return typeof given === 'string' && USABLE_REQUEST_ID.test(given) ? given : randomUUID();
+    },
+  });
+  addHooks(adapter.getInstance(), options, log);
+  leaveUploadsUnparsed(adapter.getInstance());
+  const app = await NestFactory.create<NestFastifyApplication>(rootOf(options), adapter, {
+    logger: false,
+    abortOnError: false,
+  });
+  app.useGlobalPipes(validation).useGlobalFilters({
+    catch: (error: unknown, host: ArgumentsHost) =>
+      refuse(error, host.switchToHttp().getRequest(), host.switchToHttp().getResponse()),
+  });
+  serveOpenApi(app, options.api);
+
+  const close = async (): Promise<void> => {
+    const impatience = setTimeout(() => app.getHttpServer().closeAllConnections(), DRAIN_MS);
+    await app.close().finally(() => clearTimeout(impatience));
+  };
+  await app.listen(options.port, options.host).catch(async (error: NodeJS.ErrnoException) => {
+    await close();
+    throw explainListenError(error, options);
+  });
+  const { address, family, port } = app.getHttpServer().address() as AddressInfo;
+  return { name: options.name, url: `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`, close };
+}
+
+function rootOf({ rootModule, platform, services }: ServerOptions): DynamicModule {
+  const given = [platform, platform.settings, platform.clock, platform.database, platform.jobs, ...services];
+  const providers = given.map((useValue) => ({ provide: useValue.constructor, useValue }));
+  return {
+    module: rootModule,
+    imports: [{ module: ServerModule, global: true, providers, exports: providers }],
+  };
+}
+
+function addHooks(fastify: FastifyInstance, options: ServerOptions, log: Log): void {
+  fastify.addHook('onRequest', (request, reply, done) => {
+    void reply.header('x-request-id', request.id).header('x-content-type-options', 'nosniff');
+    if (options.platform.settings.sampleData) void reply.header('x-trisage-sample-data', '1');
+    options.checkRequest?.(request);
+    done();
+  });
+  fastify.addHook('onResponse', ({ id, method, url }, reply, done) => {
+    // The query is left out: clients put secrets there, whatever they are told.
+    const [path] = url.split('?');
+    const level = path === '/health' || path === '/ready' ? 'debug' : 'info';
+    log[level](
+      { requestId: id, method, path, status: reply.statusCode, ms: Math.round(reply.elapsedTime) },
+      'Request',
+    );
+    done();
+  });
+}
+
+function explainListenError(
+  error: NodeJS.ErrnoException,
+  { name, host, port, portSetting }: ServerOptions,
+): Error {
+  if (error.code === 'EADDRINUSE' || error.code === 'EACCES') {
+    const why = error.code === 'EACCES' ? 'is not open to this user' : 'is in use';
+    return invalid(portSetting, `${name} cannot start: port ${port} ${why}. Set ${portSetting} to another.`);
+  }
+  if (error.syscall === 'listen' || error.syscall === 'getaddrinfo') {
+    return invalid('TRISAGE_HOST', `${name} cannot listen on ${host} (${error.code}). Check TRISAGE_HOST.`);
+  }
+  return error;
+}

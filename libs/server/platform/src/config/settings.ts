@@ -1,0 +1,66 @@
+import envPaths from 'env-paths';
+import { resolve } from 'node:path';
+import { Refusal } from '../errors';
+import { LOG_LEVELS, type LogLevel } from '../log';
+import { type Env, EnvReader } from './env-reader';
+
+export const FEED_URL_SETTINGS = {
+  nvdApi: 'TRISAGE_NVD_API_URL',
+  nvdFeeds: 'TRISAGE_NVD_FEEDS_URL',
+  cve5: 'TRISAGE_CVE5_URL',
+  kev: 'TRISAGE_KEV_URL',
+  epss: 'TRISAGE_EPSS_URL',
+  exploitdb: 'TRISAGE_EXPLOITDB_URL',
+  metasploit: 'TRISAGE_METASPLOIT_URL',
+  nuclei: 'TRISAGE_NUCLEI_URL',
+} as const;
+
+export type FeedUrlName = keyof typeof FEED_URL_SETTINGS;
+
+const MEGABYTE = 1024 * 1024;
+
+/** The checked environment. Making one throws a refusal that lists every mistake. */
+export class Settings {
+  readonly dataDir: string;
+  readonly host: string;
+  readonly localPort: number;
+  readonly intelPort: number;
+  readonly offline: boolean;
+  readonly databaseUrl: string | null;
+  /** Null when embedded and unset; the data directory then holds one. */
+  readonly secretKey: string | null;
+  readonly maxUploadBytes: number;
+  readonly logLevel: LogLevel;
+  readonly nvdApiKey: string | null;
+  /** Only the addresses that the operator set. */
+  readonly feedUrls: Partial<Record<FeedUrlName, string>> = {};
+
+  constructor(
+    env: Env,
+    /** The data is the demo's, and every answer is marked so. */
+    readonly sampleData = false,
+  ) {
+    const read = new EnvReader(env);
+    this.dataDir = resolve(read.text('TRISAGE_DATA_DIR') ?? envPaths('trisage', { suffix: '' }).data);
+    this.host = read.text('TRISAGE_HOST') ?? '127.0.0.1';
+    this.localPort = read.integer('TRISAGE_LOCAL_PORT', 3001, 0, 65_535);
+    this.intelPort = read.integer('TRISAGE_INTEL_PORT', 3000, 0, 65_535);
+    this.offline = read.switch('TRISAGE_OFFLINE');
+    this.databaseUrl = read.url('DATABASE_URL', ['postgres', 'postgresql']);
+    this.secretKey = read.text('TRISAGE_SECRET_KEY');
+    this.maxUploadBytes = read.integer('TRISAGE_MAX_UPLOAD_MB', 50, 1, 4096) * MEGABYTE;
+    this.logLevel = read.choice('TRISAGE_LOG_LEVEL', LOG_LEVELS, 'info');
+    this.nvdApiKey = read.text('NVD_API_KEY');
+    for (const [feed, name] of Object.entries(FEED_URL_SETTINGS)) {
+      const url = read.url(name, ['http', 'https']);
+      if (url) this.feedUrls[feed as FeedUrlName] = url;
+    }
+
+    if (this.databaseUrl && !this.secretKey) {
+      read.problems.push(
+        'TRISAGE_SECRET_KEY is required with DATABASE_URL. Make one with `openssl rand -hex 32`, and give every replica the same.',
+      );
+    }
+    if (read.problems.length > 0) throw new Refusal('invalid', read.problems.join('\n'));
+  }
+}

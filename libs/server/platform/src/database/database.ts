@@ -1,0 +1,134 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { type CustomTypesConfig, type Pool, types } from 'pg';
+import { DataSource } from 'typeorm';
+import type { PostgresDriver } from 'typeorm/driver/postgres/PostgresDriver.js';
+import type { Settings } from '../config/settings';
+import { messageOf } from '../errors';
+import type { Log } from '../log';
+import { Mutex } from '../mutex';
+import type { Backend, Lock } from './backend';
+import { EmbeddedBackend } from './embedded/embedded-backend';
+import { migrate } from './migrate';
+import { MIGRATIONS } from './migrations';
+import { ServerBackend } from './server-backend';
+import type { Sql } from './sql';
+
+const LOCK_RETRY_MS = 100;
+
+const parseTime = types.getTypeParser(types.builtins.TIMESTAMPTZ) as (text: string) => Date;
+
+/** Rows come back in the shapes that the code uses: numbers, days as text, and times as ISO text. */
+const PARSERS = new Map<number, (text: string) => unknown>([
+  [types.builtins.INT8, Number],
+  [types.builtins.DATE, String],
+  [types.builtins.TIMESTAMPTZ, (text) => parseTime(text).toISOString()],
+]);
+const TYPES = {
+  getTypeParser: (id: number): unknown => PARSERS.get(id) ?? types.getTypeParser(id),
+} as CustomTypesConfig;
+
+/**
+ * The embedded database or a PostgreSQL server, behind one interface. The embedded one has a single
+ * connection: keep transactions short, and inside one use only the `Sql` that it is given.
+ */
+export class Database implements Sql {
+  private readonly lockQueues = new Map<string, Mutex>();
+
+  private constructor(
+    private readonly backend: Backend,
+    private readonly source: DataSource,
+    private readonly pool: Pool,
+  ) {}
+
+  /** Connects, and brings the schema up to date. */
+  static async open({ databaseUrl, dataDir }: Settings, log: Log): Promise<Database> {
+    let backend: Backend | null = null;
+    let database: Database | null = null;
+    try {
+      backend = databaseUrl ? new ServerBackend(databaseUrl) : await EmbeddedBackend.open(dataDir);
+      const source = await new DataSource({
+        type: 'postgres',
+        extra: { ...backend.poolConfig, types: TYPES },
+        installExtensions: false,
+        migrations: MIGRATIONS,
+        poolErrorHandler: (err: Error) => log.warn({ err }, 'A database connection was lost'),
+      }).initialize();
+      database = new Database(backend, source, (source.driver as PostgresDriver).master as Pool);
+      await database.withLock('migrations', () => migrate(source));
+      return database;
+    } catch (error) {
+      await (database ?? backend)?.close();
+      const place = databaseUrl ? 'at DATABASE_URL' : `in ${dataDir}`;
+      throw new Error(`The database ${place} could not be opened: ${messageOf(error)}`, { cause: error });
+    }
+  }
+
+  async query<Row = never>(text: string, values: readonly unknown[] = []): Promise<Row[]> {
+    return (await this.pool.query(text, [...values])).rows as Row[];
+  }
+
+  transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+    return this.within('BEGIN', work);
+  }
+
+  /** Several reads that must all see the same moment. */
+  snapshot<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+    return this.within('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY', work);
+  }
+
+  /** A lock across all processes, for work that spans many transactions. Null when it is taken. */
+  tryLock(name: string): Promise<Lock | null> {
+    return this.backend.tryLock(name);
+  }
+
+  withLock<T>(name: string, work: () => Promise<T>): Promise<T> {
+    const queue = this.lockQueues.get(name) ?? new Mutex();
+    this.lockQueues.set(name, queue);
+    return queue.run(async () => {
+      let lock: Lock | null;
+      while (!(lock = await this.tryLock(name))) await delay(LOCK_RETRY_MS);
+      return work().finally(() => lock.release());
+    });
+  }
+
+  /** After large writes: refreshes the planner's figures and, with no autovacuum, frees dead rows. */
+  async tidy(tables: readonly string[]): Promise<void> {
+    // One table a statement, so that waiting requests get a turn.
+    for (const table of tables)
+      await this.query(`${this.backend.needsVacuum ? 'VACUUM ' : ''}ANALYZE ${table}`);
+  }
+
+  /** What autovacuum and the checkpointer would do. A PostgreSQL server does it for itself. */
+  async upkeep(): Promise<void> {
+    if (!this.backend.needsVacuum) return;
+    const tables = await this.query<{ name: string }>(
+      `SELECT oid::regclass::text AS name FROM pg_class WHERE relkind = 'r' AND relname <> 'pg_statistic'`,
+    );
+    await this.tidy(tables.map(({ name }) => name));
+    await this.query('CHECKPOINT');
+  }
+
+  async close(): Promise<void> {
+    await this.source.destroy();
+    await this.backend.close();
+  }
+
+  private async within<T>(begin: string, work: (sql: Sql) => Promise<T>): Promise<T> {
+    const client = await this.pool.connect();
+    let broken = false;
+    try {
+      await client.query(begin);
+      const result = await work({
+        query: async <Row>(text: string, values: readonly unknown[] = []) =>
+          (await client.query(text, [...values])).rows as Row[],
+      });
+      await client.query('COMMIT');
+      return result;
+    } catch (error) {
+      await client.query('ROLLBACK').catch(() => (broken = true));
+      throw error;
+    } finally {
+      client.release(broken);
+    }
+  }
+}

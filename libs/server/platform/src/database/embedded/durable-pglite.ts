@@ -1,0 +1,56 @@
+import { PGlite } from '@electric-sql/pglite';
+import { pg_trgm } from '@electric-sql/pglite/contrib/pg_trgm';
+import fs from 'node:fs';
+import { dirname, join } from 'node:path';
+
+const SETTINGS = [
+  'fsync=on',
+  // The WebAssembly runtime ignores fdatasync, which is the default.
+  'wal_sync_method=fsync',
+  'min_wal_size=32MB',
+  'max_wal_size=96MB',
+  'work_mem=16MB',
+  'random_page_cost=1.1',
+];
+
+interface NodeFileSystem {
+  stream_ops: { fsync?(stream: { nfd?: number }): number };
+  tryFSOperation(operation: () => void): void;
+}
+
+/** Opens PGlite so that a commit is on disk before it is acknowledged, which by default it is not. */
+export async function openDurablePglite(dataDir: string): Promise<PGlite> {
+  if (!fs.existsSync(dataDir)) await createCluster(dataDir);
+  const database = await PGlite.create({
+    dataDir,
+    extensions: { pg_trgm },
+    startParams: [
+      ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
+      ...SETTINGS.flatMap((setting) => ['-c', setting]),
+    ],
+  });
+  const { NODEFS: files } = database.Module as unknown as { NODEFS: NodeFileSystem };
+  files.stream_ops.fsync = ({ nfd }) => {
+    if (nfd !== undefined) files.tryFSOperation(() => fs.fsyncSync(nfd));
+    return 0;
+  };
+  return database;
+}
+
+/** Builds the cluster under another name, so that an interrupted first start leaves no half of one. */
+async function createCluster(dataDir: string): Promise<void> {
+  const draft = `${dataDir}.new`;
+  fs.rmSync(draft, { recursive: true, force: true });
+  await (await PGlite.create({ dataDir: draft })).close();
+  for (const entry of fs.readdirSync(draft, { recursive: true, encoding: 'utf8' })) flush(join(draft, entry));
+  fs.renameSync(draft, dataDir);
+  flush(dirname(dataDir));
+}
+
+function flush(path: string): void {
+  const isDirectory = fs.statSync(path).isDirectory();
+  if (isDirectory && process.platform === 'win32') return;
+  const descriptor = fs.openSync(path, isDirectory ? 'r' : 'r+');
+  fs.fsyncSync(descriptor);
+  fs.closeSync(descriptor);
+}

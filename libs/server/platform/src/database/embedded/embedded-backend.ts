@@ -1,0 +1,62 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import type { PoolConfig } from 'pg';
+import { Mutex } from '../../mutex';
+import type { Backend, Lock } from '../backend';
+import { tryFileLock } from './file-lock';
+import { GuestSession } from './guest-session';
+import { Owner } from './owner';
+import type { Session } from './session';
+import { SessionSocket } from './session-socket';
+
+const RETRY_MS = 50;
+const MOST_WAIT_MS = 120_000;
+
+/**
+ * PGlite in a directory. The first process to come owns it and the others work through that one;
+ * when the owner leaves or dies, the next to need the database takes over.
+ */
+export class EmbeddedBackend implements Backend {
+  readonly needsVacuum = true;
+  readonly poolConfig: PoolConfig = {
+    stream: () => new SessionSocket(() => this.elections.run(() => this.openSession())),
+    max: 1,
+    idleTimeoutMillis: 0,
+    user: 'postgres',
+    ssl: false,
+  };
+
+  private readonly elections = new Mutex();
+  private owner: Owner | null = null;
+
+  private constructor(private readonly directory: string) {}
+
+  static async open(dataDir: string): Promise<EmbeddedBackend> {
+    const directory = join(dataDir, 'database');
+    // Whoever can reach the socket in here can read and change everything.
+    await mkdir(directory, { recursive: true, mode: 0o700 });
+    return new EmbeddedBackend(directory);
+  }
+
+  tryLock(name: string): Promise<Lock | null> {
+    return tryFileLock(join(this.directory, `${name}.lock`));
+  }
+
+  close(): Promise<void> {
+    return this.elections.run(async () => this.owner?.close());
+  }
+
+  private async openSession(): Promise<Session> {
+    for (let waited = 0; waited < MOST_WAIT_MS; waited += RETRY_MS) {
+      if (!this.owner?.running) {
+        await this.owner?.gone;
+        this.owner = await Owner.tryOpen(this.directory);
+      }
+      const session = this.owner?.session() ?? (await GuestSession.open(this.directory));
+      if (session) return session;
+      await delay(RETRY_MS);
+    }
+    throw new Error(`Another process holds ${this.directory} and does not answer.`);
+  }
+}

@@ -1,0 +1,52 @@
+import { Worker } from 'node:worker_threads';
+import { messageOf } from '../../errors';
+import { workerFile } from '../../package-files';
+
+/** PGlite in its worker thread. It takes one request at a time. */
+export class Engine {
+  readonly stopped: Promise<void>;
+  private failure: Error | null = null;
+  private waiting: { resolve(reply: Buffer): void; reject(error: Error): void } | null = null;
+
+  private constructor(private readonly worker: Worker) {
+    worker.on('message', (reply: Uint8Array) => this.waiting?.resolve(Buffer.from(reply.buffer)));
+    worker.on('error', (error) => this.fail(messageOf(error)));
+    this.stopped = new Promise((resolve) => {
+      worker.once('exit', () => {
+        this.fail('its thread ended');
+        resolve();
+      });
+    });
+  }
+
+  static async start(dataDir: string): Promise<Engine> {
+    const engine = new Engine(new Worker(workerFile('pglite'), { workerData: dataDir, execArgv: [] }));
+    await engine.nextReply();
+    return engine;
+  }
+
+  get running(): boolean {
+    return this.failure === null;
+  }
+
+  run(request: Buffer): Promise<Buffer> {
+    if (this.failure) return Promise.reject(this.failure);
+    const copy = new Uint8Array(request);
+    this.worker.postMessage(copy, [copy.buffer]);
+    return this.nextReply();
+  }
+
+  stop(): Promise<void> {
+    this.worker.postMessage(null);
+    return this.stopped;
+  }
+
+  private nextReply(): Promise<Buffer> {
+    return new Promise((resolve, reject) => (this.waiting = { resolve, reject }));
+  }
+
+  private fail(cause: string): void {
+    this.failure ??= new Error(`The embedded database stopped: ${cause}`);
+    this.waiting?.reject(this.failure);
+  }
+}

@@ -1,0 +1,68 @@
+import { join } from 'node:path';
+import type { Lock } from '../backend';
+import { Engine } from './engine';
+import { tryFileLock } from './file-lock';
+import { GuestDoor } from './guest-door';
+import { type Session, simpleQuery } from './session';
+import { SharedEngine } from './shared-engine';
+
+const WAL_CHECK_MS = 2_000;
+const MOST_WAL_BYTES = 64 * 1024 * 1024;
+const IS_WAL_LONG = simpleQuery(
+  `SELECT 'wal is long' FROM pg_control_checkpoint() WHERE pg_current_wal_lsn() - redo_lsn > ${MOST_WAL_BYTES}`,
+);
+
+/** The one process that has an embedded directory open. */
+export class Owner {
+  /** Settles when the directory is free again, after `close` or a crash of the engine. */
+  readonly gone: Promise<void>;
+
+  private constructor(
+    private readonly engine: Engine,
+    private readonly shared: SharedEngine,
+    door: GuestDoor,
+    lock: Lock,
+  ) {
+    const walTimer = setInterval(() => void this.checkpointIfDue().catch(() => undefined), WAL_CHECK_MS);
+    this.gone = engine.stopped.then(async () => {
+      clearInterval(walTimer);
+      await door.close().finally(() => lock.release());
+    });
+  }
+
+  /** Null when another process owns the directory. */
+  static async tryOpen(directory: string): Promise<Owner | null> {
+    const lock = await tryFileLock(join(directory, 'owner.lock'));
+    if (!lock) return null;
+    let engine: Engine | null = null;
+    try {
+      engine = await Engine.start(join(directory, 'postgres'));
+      const shared = new SharedEngine(engine);
+      return new Owner(engine, shared, await GuestDoor.open(directory, () => shared.session()), lock);
+    } catch (error) {
+      await engine?.stop();
+      await lock.release();
+      throw error;
+    }
+  }
+
+  get running(): boolean {
+    return this.engine.running;
+  }
+
+  session(): Session {
+    return this.shared.session();
+  }
+
+  async close(): Promise<void> {
+    await this.shared.stop();
+    await this.gone;
+  }
+
+  /** PGlite has no checkpointer, so its log, and the time to recover from a crash, would grow without end. */
+  private async checkpointIfDue(): Promise<void> {
+    const session = this.session();
+    const answer = await session.exchange(IS_WAL_LONG);
+    if (answer?.includes('wal is long')) await session.exchange(simpleQuery('CHECKPOINT'));
+  }
+}

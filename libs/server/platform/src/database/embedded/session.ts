@@ -1,0 +1,19 @@
+/** One client's conversation with the embedded database, in PostgreSQL's wire protocol. */
+export interface Session {
+  /** Null when the owner has gone without running the request, so that it is safe to send to the next. */
+  exchange(request: Buffer): Promise<Buffer | null>;
+  /** Rolls back what is unfinished. */
+  close(): Promise<void>;
+}
+
+export const READY_AND_IDLE = Buffer.from('Z\0\0\0\x05I', 'latin1');
+
+export function endsOutsideTransaction(reply: Buffer): boolean {
+  return reply.subarray(-READY_AND_IDLE.length).equals(READY_AND_IDLE);
+}
+
+export function simpleQuery(sql: string): Buffer {
+  const message = Buffer.from(`Q\0\0\0\0${sql}\0`);
+  message.writeUInt32BE(message.length - 1, 1);
+  return message;
+}

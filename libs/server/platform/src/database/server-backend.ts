@@ -1,0 +1,35 @@
+import { Client, type PoolConfig } from 'pg';
+import type { Backend, Lock } from './backend';
+
+/** A PostgreSQL server at `DATABASE_URL`. */
+export class ServerBackend implements Backend {
+  readonly poolConfig: PoolConfig;
+  readonly needsVacuum = false;
+
+  constructor(url: string) {
+    this.poolConfig = { connectionString: url, max: 10, connectionTimeoutMillis: 15_000, keepAlive: true };
+  }
+
+  async tryLock(name: string): Promise<Lock | null> {
+    // An advisory lock belongs to its connection, so it cannot come from the pool.
+    const client = new Client(this.poolConfig).on('error', () => undefined);
+    await client.connect();
+    const release = async (): Promise<void> => {
+      // Closing would unlock too, but only once the server has noticed.
+      await client.query('SELECT pg_advisory_unlock_all()').catch(() => undefined);
+      await client.end();
+    };
+    let taken = false;
+    try {
+      const sql = 'SELECT 1 WHERE pg_try_advisory_lock(hashtextextended($1, 0))';
+      taken = (await client.query(sql, [`trisage:${name}`])).rowCount === 1;
+      return taken ? { release } : null;
+    } finally {
+      if (!taken) await client.end();
+    }
+  }
+
+  async close(): Promise<void> {
+    // The pool and the locks' holders close their own connections.
+  }
+}

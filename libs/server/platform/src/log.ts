@@ -1,0 +1,21 @@
+import pino from 'pino';
+
+export type Log = pino.Logger;
+
+export const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
+export type LogLevel = (typeof LOG_LEVELS)[number];
+
+/** JSON lines on standard error, which leaves standard output to the commands' results. */
+export function createLog(level: LogLevel): Log {
+  return pino(
+    {
+      level,
+      base: { pid: process.pid },
+      timestamp: pino.stdTimeFunctions.isoTime,
+      formatters: { level: (label) => ({ level: label }) },
+      // A database error's other properties can quote stored values.
+      serializers: { err: ({ name, message, stack }: Error) => ({ name, message, stack }) },
+    },
+    process.stderr,
+  );
+}

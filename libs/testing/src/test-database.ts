@@ -1,0 +1,71 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { cp, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import { Client } from 'pg';
+import { runTrisage } from './run-trisage';
+import { schemaDigest, WORKSPACE_ROOT } from './workspace';
+
+const POSTGRES_URL = process.env['TRISAGE_TEST_DATABASE_URL'];
+
+/** Whether this run's databases are on a PostgreSQL server rather than embedded. */
+export const ON_POSTGRES = Boolean(POSTGRES_URL);
+
+export interface TestDatabase {
+  /** Offline, quiet, and on free ports. */
+  env: Record<string, string>;
+  /** Also a place for the test's own files. */
+  dataDir: string;
+  drop(): Promise<void>;
+}
+
+/** A real, empty database of its own. With `unborn`, an embedded one is left for the product to create. */
+export async function testDatabase({ unborn = false } = {}): Promise<TestDatabase> {
+  const dataDir = await mkdtemp(join(tmpdir(), 'trisage-test-'));
+  const env = quietEnv(dataDir);
+  const removeDir = (): Promise<void> => rm(dataDir, { recursive: true, force: true });
+  if (!POSTGRES_URL) {
+    if (!unborn) await cp(await embeddedTemplate(), dataDir, { recursive: true });
+    return { env, dataDir, drop: removeDir };
+  }
+
+  const name = `trisage_test_${randomUUID().replaceAll('-', '')}`;
+  await administer(`CREATE DATABASE ${name}`);
+  const url = new URL(POSTGRES_URL);
+  url.pathname = name;
+  return {
+    env: { ...env, DATABASE_URL: url.href, TRISAGE_SECRET_KEY: randomUUID() },
+    dataDir,
+    drop: () => administer(`DROP DATABASE ${name} WITH (FORCE)`).then(removeDir),
+  };
+}
+
+function quietEnv(dataDir: string): Record<string, string> {
+  return {
+    TRISAGE_DATA_DIR: dataDir,
+    TRISAGE_OFFLINE: '1',
+    TRISAGE_LOCAL_PORT: '0',
+    TRISAGE_INTEL_PORT: '0',
+    TRISAGE_LOG_LEVEL: 'error',
+  };
+}
+
+async function administer(sql: string): Promise<void> {
+  const client = new Client(POSTGRES_URL);
+  await client.connect();
+  await client.query(sql).finally(() => client.end());
+}
+
+/** Creating a cluster takes seconds and copying one does not, so each set of migrations gets one to copy. */
+async function embeddedTemplate(): Promise<string> {
+  const template = join(WORKSPACE_ROOT, 'node_modules/.cache/trisage', `database-${schemaDigest()}`);
+  if (existsSync(template)) return template;
+  await mkdir(dirname(template), { recursive: true });
+  const draft = await mkdtemp(`${template}-draft-`);
+  const { code, stderr } = await runTrisage(['rank', '-'], quietEnv(draft), 'CVE-2021-44228');
+  if (code !== 0) throw new Error(`The template database could not be made: ${stderr}`);
+  // Another test file may have got there first.
+  await rename(draft, template).catch(() => rm(draft, { recursive: true }));
+  return template;
+}

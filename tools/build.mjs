@@ -1,0 +1,51 @@
+// Bundles the command and each worker thread into dist/. Packages stay outside the bundles.
+import { transformFile } from '@swc/core';
+import { build } from 'esbuild';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { BUILD_STAMP, ROOT, sourceDigest, sourceFiles } from './workspace.mjs';
+
+const swcOptions = JSON.parse(readFileSync(join(ROOT, 'tools/swc-options.json'), 'utf8'));
+const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
+
+// Nest's injection and validation read decorator metadata, which esbuild does not emit.
+const decoratorMetadata = {
+  name: 'decorator-metadata',
+  setup(bundler) {
+    bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
+      if (!/^\s*@[A-Z]/m.test(readFileSync(path, 'utf8'))) return undefined;
+      return { contents: (await transformFile(path, swcOptions)).code, loader: 'js' };
+    });
+  },
+};
+
+const digest = sourceDigest();
+const workers = sourceFiles().filter((file) => file.endsWith('.worker.ts'));
+
+const { outputFiles } = await build({
+  absWorkingDir: ROOT,
+  entryPoints: [
+    { in: 'apps/cli/src/main.ts', out: 'trisage' },
+    ...workers.map((file) => ({ in: file, out: `workers/${basename(file, '.worker.ts')}` })),
+  ],
+  outdir: 'dist',
+  write: false,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  // Class names become the names of the OpenAPI schemas.
+  keepNames: true,
+  external: Object.keys(dependencies),
+  tsconfig: 'tsconfig.base.json',
+  plugins: [decoratorMetadata],
+  logLevel: 'warning',
+});
+
+// Renamed into place, so that a running server never starts a worker from half a file.
+for (const { path, contents } of outputFiles) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.${process.pid}`, contents, { mode: 0o755 });
+  renameSync(`${path}.${process.pid}`, path);
+}
+writeFileSync(BUILD_STAMP, digest);
