@@ -1,0 +1,29 @@
+import type { Platform } from '@trisage/server/platform';
+import { Catalog } from './catalog';
+import { CveFetcher } from './cve-fetcher';
+import { CatalogSync } from './sync/catalog-sync';
+import { Publishers } from './sync/publishers';
+import { SyncScheduler } from './sync/sync-scheduler';
+import { SyncStatus } from './sync/sync-status';
+
+export interface CatalogServices {
+  catalog: Catalog;
+  fetcher: CveFetcher;
+  sync: CatalogSync;
+  scheduler: SyncScheduler;
+  status: SyncStatus;
+}
+
+/** Made once a process and shared by its servers. They are plain classes, so commands need no Nest. */
+export function catalogServices(platform: Platform): CatalogServices {
+  const publishers = new Publishers(platform.settings, platform.clock, platform.stopping);
+  const catalog = new Catalog(platform.database, platform.clock);
+  const sync = new CatalogSync(platform, publishers);
+  return {
+    catalog,
+    sync,
+    fetcher: new CveFetcher(platform, catalog, publishers),
+    scheduler: new SyncScheduler(platform, sync, publishers),
+    status: new SyncStatus(platform, sync, publishers),
+  };
+}

@@ -1,0 +1,133 @@
+import { inBatches } from '@trisage/collections';
+import {
+  cveKey,
+  type CveRecord,
+  type ExploitReference,
+  fixedVersionsOf,
+  type KevEntry,
+} from '@trisage/cve-model';
+import { type Clock, type Database, queryOne } from '@trisage/server/platform';
+import type { Band, Signals } from '@trisage/tris-scoring';
+import { type Freshness, readFreshness } from './freshness';
+import { readState } from './store/catalog-state';
+import { type DatedEpss, loadFacts } from './store/feed-facts';
+import { readScores } from './store/score-table';
+import { signalsOf, traitsOf } from './store/signals';
+import { readSources, recordFrom, taggedExploitsOf } from './store/source-table';
+
+const SIGNALS_BATCH = 2_000;
+const RECORDS_BATCH = 500;
+
+/** Everything that the catalog knows about one CVE. */
+export interface CveIntel {
+  record: CveRecord;
+  kev: KevEntry | null;
+  epss: DatedEpss | null;
+  exploits: ExploitReference[];
+  /** Of the flawed product, where a source names them. */
+  fixedVersions: string[];
+  signals: Signals;
+}
+
+export interface CatalogCounts {
+  /** Rejected ones included. */
+  cves: number;
+  rejected: number;
+  kev: number;
+  withEpss: number;
+  withExploit: number;
+  /** Those with EPSS, a KEV entry or a public exploit. */
+  enriched: number;
+  /** Rejected ones left out. */
+  bands: Record<Band, number>;
+}
+
+/** Reads the catalog. Ids must be canonical. */
+export class Catalog {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {}
+
+  async find(id: string): Promise<CveIntel | null> {
+    return (await this.findAll([id])).get(id) ?? null;
+  }
+
+  /** Leaves out the ids that have no record. */
+  async findAll(ids: readonly string[]): Promise<Map<string, CveIntel>> {
+    const found = new Map<string, CveIntel>();
+    for (const batch of inBatches(ids, RECORDS_BATCH)) {
+      const keys = batch.map(cveKey);
+      const { day, factsOf, sources } = await this.database.snapshot(async (sql) => {
+        const state = await readState(sql);
+        return {
+          day: state.day,
+          factsOf: await loadFacts(sql, state, keys),
+          sources: await readSources(sql, keys),
+        };
+      });
+      for (const key of keys) {
+        const facts = factsOf(key);
+        const record = recordFrom(sources.get(key), facts.kev);
+        if (!record) continue;
+        const tagged = taggedExploitsOf(sources.get(key));
+        found.set(record.id, {
+          record,
+          kev: facts.kev,
+          epss: facts.epss,
+          exploits: [...facts.exploits, ...tagged],
+          fixedVersions: fixedVersionsOf(record, sources.get(key) ?? {}),
+          signals: signalsOf(record.id, day ?? this.clock.today(), traitsOf(record, tagged), facts),
+        });
+      }
+    }
+    return found;
+  }
+
+  /** The scoring input of every id, with or without a record. It reads no text, so it suits long lists. */
+  async signalsOf(ids: Iterable<string>): Promise<Map<string, Signals>> {
+    const signals = new Map<string, Signals>();
+    const wanted = [...new Set(ids)].map((id) => ({ id, key: cveKey(id) })).sort((a, b) => a.key - b.key);
+    for (const batch of inBatches(wanted, SIGNALS_BATCH)) {
+      const keys = batch.map(({ key }) => key);
+      const { day, factsOf, scores } = await this.database.snapshot(async (sql) => {
+        const state = await readState(sql);
+        return {
+          day: state.day,
+          factsOf: await loadFacts(sql, state, keys),
+          scores: await readScores(sql, keys),
+        };
+      });
+      const asOf = day ?? this.clock.today();
+      for (const { id, key } of batch)
+        signals.set(id, signalsOf(id, asOf, scores.get(key) ?? null, factsOf(key)));
+    }
+    return signals;
+  }
+
+  /** Grows whenever an answer may have changed, also for CVEs that only EPSS knows. */
+  async revision(): Promise<number> {
+    return (await queryOne<{ revision: number }>(this.database, 'SELECT revision FROM catalog')).revision;
+  }
+
+  freshness(): Promise<Freshness> {
+    return readFreshness(this.database, this.clock.today());
+  }
+
+  async counts(): Promise<CatalogCounts> {
+    const { ACT, ATTEND, TRACK, MONITOR, ...totals } = await queryOne<
+      Omit<CatalogCounts, 'bands'> & Record<Band, number>
+    >(
+      this.database,
+      `SELECT count(*) AS cves, count(*) FILTER (WHERE rejected) AS rejected,
+         count(*) FILTER (WHERE is_kev) AS kev, count(epss) AS "withEpss",
+         count(*) FILTER (WHERE has_exploit) AS "withExploit",
+         count(*) FILTER (WHERE epss IS NOT NULL OR is_kev OR has_exploit) AS enriched,
+         count(*) FILTER (WHERE band = 'ACT') AS "ACT", count(*) FILTER (WHERE band = 'ATTEND') AS "ATTEND",
+         count(*) FILTER (WHERE band = 'TRACK') AS "TRACK",
+         count(*) FILTER (WHERE band = 'MONITOR' AND NOT rejected) AS "MONITOR"
+       FROM cve_score`,
+    );
+    return { ...totals, bands: { ACT, ATTEND, TRACK, MONITOR } };
+  }
+}

@@ -1,0 +1,75 @@
+import { inBatches } from '@trisage/collections';
+import type { Day } from '@trisage/cve-model';
+import { type Database, type Sql } from '@trisage/server/platform';
+import { TRIS_VERSION } from '@trisage/tris-scoring';
+import { type CatalogState, currentSnapshot, lockState, readState } from './catalog-state';
+import { loadFacts } from './feed-facts';
+import { mergeAndScore } from './record-writer';
+import { readScoresAfter, saveScores, type ScoreRow, scoreRow } from './score-table';
+import { readSources } from './source-table';
+
+const PAGE_SIZE = 2_000;
+const MERGE_BATCH = 400;
+
+export function needsRescore(state: CatalogState): boolean {
+  return state.day !== null && state.scoredFor !== scoringBasis(state);
+}
+
+/**
+ * Brings every stored score up to the catalog's day and snapshots, a page at a time. The mark is set
+ * last, so an interrupted pass is made again. The caller holds the sync lock.
+ */
+export async function rescore(database: Database, onProgress: (done: number) => void): Promise<void> {
+  const state = await readState(database);
+  const { day } = state;
+  if (day === null || !needsRescore(state)) return;
+
+  let done = 0;
+  for (let after = -1, more = true; more;) {
+    const keys = await database.transaction((transaction) => rescorePage(transaction, day, after));
+    after = keys.at(-1) ?? after;
+    more = keys.length === PAGE_SIZE;
+    onProgress((done += keys.length));
+  }
+  for (const keys of inBatches(await unscoredKevKeys(database, state), MERGE_BATCH)) {
+    await database.transaction(async (transaction) =>
+      remerge(transaction, await lockState(transaction), day, keys),
+    );
+  }
+  await database.query('UPDATE catalog SET scored_for = $1', [scoringBasis(state)]);
+}
+
+async function rescorePage(transaction: Sql, day: Day, after: number): Promise<number[]> {
+  const state = await lockState(transaction);
+  const stored = await readScoresAfter(transaction, after, PAGE_SIZE);
+  const keys = stored.map(({ key }) => key);
+  const factsOf = await loadFacts(transaction, state, keys);
+  const rows: ScoreRow[] = [];
+  const toRemerge: number[] = [];
+  for (const row of stored) {
+    const facts = factsOf(row.key);
+    // A KEV entry shapes the record's text as well as its score.
+    if (facts.digest !== row.factsDigest && (facts.kev || row.isKev)) toRemerge.push(row.key);
+    else rows.push(scoreRow(row.key, day, row, row.textDigest, facts));
+  }
+  await saveScores(transaction, state, day, rows, new Map(stored.map((row) => [row.key, row])));
+  if (toRemerge.length > 0) await remerge(transaction, state, day, toRemerge);
+  return keys;
+}
+
+async function remerge(transaction: Sql, state: CatalogState, day: Day, keys: number[]): Promise<void> {
+  await mergeAndScore(transaction, state, day, keys, await readSources(transaction, keys));
+}
+
+async function unscoredKevKeys(sql: Sql, state: CatalogState): Promise<number[]> {
+  const rows = await sql.query<{ key: number }>(
+    `SELECT cve_key AS key FROM feed_fact f
+     WHERE snapshot_id = $1 AND NOT EXISTS (SELECT FROM cve_score s WHERE s.cve_key = f.cve_key) ORDER BY 1`,
+    [currentSnapshot(state, 'kev')?.id],
+  );
+  return rows.map(({ key }) => key);
+}
+
+function scoringBasis({ day, snapshots }: CatalogState): string {
+  return [TRIS_VERSION, day, ...snapshots.map(({ id }) => id)].join(' ');
+}

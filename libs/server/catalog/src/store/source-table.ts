@@ -1,0 +1,49 @@
+import {
+  type CveRecord,
+  type ExploitReference,
+  exploitReferencesOf,
+  type KevEntry,
+  mergeCve,
+  type SourceRecord,
+} from '@trisage/cve-model';
+import { type Columns, insertRows, type Sql } from '@trisage/server/platform';
+
+/** Each publisher's latest word on one CVE. */
+export interface Sources {
+  key: number;
+  nvd: SourceRecord | null;
+  cve5: SourceRecord | null;
+}
+
+const COLUMNS: Columns<Sources> = {
+  cve_key: ['bigint', ({ key }) => key],
+  nvd_modified_at: ['timestamptz', ({ nvd }) => nvd?.modifiedAt],
+  cve5_modified_at: ['timestamptz', ({ cve5 }) => cve5?.modifiedAt],
+  nvd: ['json', ({ nvd }) => nvd],
+  cve5: ['json', ({ cve5 }) => cve5],
+};
+
+export async function readSources(sql: Sql, keys: readonly number[]): Promise<Map<number, Sources>> {
+  const rows = await sql.query<{ key: number; nvd: string | null; cve5: string | null }>(
+    'SELECT cve_key AS key, nvd, cve5 FROM cve_source WHERE cve_key = ANY($1)',
+    [keys],
+  );
+  const parse = (json: string | null): SourceRecord | null =>
+    json ? (JSON.parse(json) as SourceRecord) : null;
+  return new Map(rows.map(({ key, nvd, cve5 }) => [key, { key, nvd: parse(nvd), cve5: parse(cve5) }]));
+}
+
+export function saveSources(sql: Sql, rows: readonly Sources[]): Promise<void> {
+  return insertRows(sql, 'cve_source', COLUMNS, rows, 'cve_key');
+}
+
+export function taggedExploitsOf(sources: Sources | undefined): ExploitReference[] {
+  const tagged = [sources?.nvd, sources?.cve5].flatMap((source) =>
+    source ? exploitReferencesOf(source) : [],
+  );
+  return tagged.filter(({ url }, index) => tagged.findIndex((other) => other.url === url) === index);
+}
+
+export function recordFrom(sources: Sources | undefined, kev: KevEntry | null): CveRecord | null {
+  return mergeCve({ nvd: sources?.nvd, cve5: sources?.cve5, kev });
+}

@@ -1,0 +1,159 @@
+import { addDays, type Day } from '@trisage/cve-model';
+import { invalid, type Lock, messageOf, type Platform, queryOne } from '@trisage/server/platform';
+import { readState } from '../store/catalog-state';
+import { needsRescore, rescore } from '../store/rescore';
+import { sweepSnapshots } from '../store/snapshot-writer';
+import { enrich } from './enrich';
+import { loadPath } from './load-files';
+import type { Publishers } from './publishers';
+import { pullCve5Delta } from './pull-cve5';
+import { pullNvd } from './pull-nvd';
+import { pullSnapshot } from './pull-snapshot';
+import { INTERRUPTED, type SyncJobName, SyncJournal } from './sync-journal';
+import { SYNC_ORDER, type SyncReport } from './sync-report';
+import { type SyncOptions, SyncRun } from './sync-run';
+
+export type SyncRequest = ({ job: 'files'; from: string } | { job: Exclude<SyncJobName, 'files'> }) &
+  SyncOptions;
+
+const LOCK = 'catalog-sync';
+const LOCK_RETRY_MS = 250;
+const PROGRESS_SAVE_MS = 1_000;
+/** The catalog's day never goes back, so a mistyped year would stay for good. */
+const MOST_DAYS_AHEAD = 366;
+const TABLES = ['catalog', 'cve_source', 'cve_score', 'cve_change', 'feed_fact', 'epss_block', 'feed_file'];
+
+const NOTHING_TO_ASK =
+  'TRISAGE_OFFLINE is on and no feed URL is set, so there is nobody to ask. Use `trisage sync --from PATH`.';
+
+/** Updates the catalog. One sync runs at a time, across all processes. */
+export class CatalogSync {
+  readonly journal: SyncJournal;
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly publishers: Publishers,
+  ) {
+    this.journal = new SyncJournal(platform.database, platform.clock);
+  }
+
+  /** Waits for a sync in progress, then runs. */
+  async run(request: SyncRequest): Promise<SyncReport> {
+    return this.runHolding(await this.waitForLock(request), request);
+  }
+
+  /** Null while a sync is running. */
+  tryLock(): Promise<Lock | null> {
+    return this.platform.database.tryLock(LOCK);
+  }
+
+  async waitForLock({ signal, onProgress }: SyncOptions): Promise<Lock> {
+    for (;;) {
+      const lock = await this.tryLock();
+      if (lock) return lock;
+      onProgress?.('Waiting for another sync to finish');
+      await new Promise((resolve) => setTimeout(resolve, LOCK_RETRY_MS));
+      signal?.throwIfAborted();
+    }
+  }
+
+  /** Releases the lock when it is done. */
+  async runHolding(lock: Lock, request: SyncRequest): Promise<SyncReport> {
+    try {
+      const day = await this.dayFor(request.asOf);
+      await this.journal.begin(request.job);
+      return await this.perform(request, day).catch(async (error: unknown) => {
+        const cause = request.signal?.aborted ? INTERRUPTED : messageOf(error);
+        await this.journal.end(request.job, null, [cause]).catch(() => undefined);
+        throw error;
+      });
+    } finally {
+      await lock.release();
+    }
+  }
+
+  /** Finishes the scoring that a crash or a new formula left undone, without asking any feed. */
+  async repairScores(signal: AbortSignal): Promise<void> {
+    const { database } = this.platform;
+    if (!needsRescore(await readState(database))) return;
+    const lock = await this.waitForLock({ signal });
+    await rescore(database, () => signal.throwIfAborted()).finally(() => lock.release());
+  }
+
+  private async dayFor(asOf: Day | undefined): Promise<Day> {
+    const today = this.platform.clock.today();
+    const { day } = await readState(this.platform.database);
+    if (!asOf) return day && day > today ? day : today;
+    if (day && asOf < day) {
+      throw invalid(
+        'as-of',
+        `--as-of ${asOf} is before the catalog's own day, ${day}. Replay past days in order, into an empty catalog.`,
+      );
+    }
+    if (asOf > addDays(today, MOST_DAYS_AHEAD))
+      throw invalid('as-of', `--as-of ${asOf} is over a year away.`);
+    return asOf;
+  }
+
+  private async perform(request: SyncRequest, day: Day): Promise<SyncReport> {
+    const { database } = this.platform;
+    const before = await readState(database);
+    const run = new SyncRun(database, day, { ...request, onProgress: this.progressSink(request) });
+
+    if (request.job === 'files') await loadPath(run, request.from);
+    else await this.askPublishers(run, request.job);
+    await this.score(run);
+    await sweepSnapshots(database);
+
+    const after = await readState(database);
+    if (after.revision !== before.revision) {
+      run.progress('Tidying the database');
+      await database.tidy(TABLES);
+    }
+    const { changed } = await queryOne<{ changed: number }>(
+      database,
+      'SELECT count(DISTINCT cve_key) AS changed FROM cve_change WHERE position > $1',
+      [before.lastPosition],
+    );
+    const feeds = SYNC_ORDER.flatMap((feed) => run.outcomes.get(feed) ?? []);
+    const errors = [...run.errors, ...feeds.flatMap((outcome) => outcome.errors)];
+    for (const outcome of feeds)
+      await this.journal.noteFeed(outcome, request.job !== 'files' && !request.asOf);
+    await this.journal.end(request.job, changed, errors);
+    return { day: after.day, changed, feeds, skipped: run.skipped, errors };
+  }
+
+  private async askPublishers(run: SyncRun, job: SyncJobName): Promise<void> {
+    const { publishers } = this;
+    if (!publishers.any) return void run.errors.push(NOTHING_TO_ASK);
+    if (job === 'deepEnrichment') return enrich(run, publishers);
+
+    // KEV and EPSS decide most of a ranking and take seconds, so they never wait behind NVD.
+    await pullSnapshot(run, publishers, 'kev');
+    if (job === 'daily') {
+      for (const feed of ['epss', 'exploitdb', 'metasploit', 'nuclei'] as const) {
+        await pullSnapshot(run, publishers, feed);
+        await run.advanceDay();
+      }
+    }
+    await this.score(run);
+    if (job === 'daily' || publishers.nvdApi) await pullNvd(run, publishers);
+    await pullCve5Delta(run, publishers);
+  }
+
+  private async score(run: SyncRun): Promise<void> {
+    await run.advanceDay();
+    await rescore(run.database, (done) => run.progress(`Scoring: ${done.toLocaleString('en')} CVEs`));
+  }
+
+  private progressSink({ job, onProgress }: SyncRequest): (message: string) => void {
+    let savedAt = -Infinity;
+    return (message) => {
+      onProgress?.(message);
+      if (performance.now() - savedAt < PROGRESS_SAVE_MS) return;
+      savedAt = performance.now();
+      // Progress is a courtesy; if the database is failing, the sync's own next step says so.
+      this.journal.progress(job, message).catch(() => undefined);
+    };
+  }
+}

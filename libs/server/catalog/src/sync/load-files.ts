@@ -1,0 +1,42 @@
+import { groupBy } from '@trisage/collections';
+import { type FeedId, identifyFeed, listFeedFiles } from '@trisage/feeds';
+import { fingerprinted, type PrintedFile, readKnownFiles } from './known-files';
+import { loadRecordFiles } from './load-records';
+import { loadSnapshotFiles } from './load-snapshots';
+import { SYNC_ORDER } from './sync-report';
+import type { SyncRun } from './sync-run';
+
+/** Syncs from a file or a folder. */
+export async function loadPath(run: SyncRun, path: string): Promise<void> {
+  const files = await run.attempt(null, () => listFeedFiles(path));
+  if (!files) return;
+  const known = await readKnownFiles(run.database);
+  const unread: (PrintedFile & { feed: FeedId })[] = [];
+  for (const [index, file] of files.entries()) {
+    run.progress(`Looking at file ${index + 1} of ${files.length}`);
+    await run.attempt(null, async () => {
+      const printed = await fingerprinted(file);
+      const knownAs = known.get(printed.fingerprint);
+      const feed = knownAs ?? (await identifyFeed(file));
+      if (knownAs) run.outcome(knownAs).succeeded = true;
+      else if (feed) unread.push({ ...printed, feed });
+      else run.skipped.push({ file: file.name, reason: 'it is not a feed that Trisage reads' });
+    });
+  }
+  if (unread.length + run.outcomes.size + run.errors.length === 0) {
+    run.errors.push(`${path}: no feed that Trisage reads was found there`);
+  }
+
+  const byFeed = groupBy(unread, ({ feed }) => feed);
+  for (const feed of SYNC_ORDER) {
+    const ofFeed = byFeed.get(feed);
+    if (ofFeed) await loadFeedFiles(run, feed, ofFeed);
+  }
+}
+
+/** Says whether every file was good. */
+export function loadFeedFiles(run: SyncRun, feed: FeedId, files: readonly PrintedFile[]): Promise<boolean> {
+  return feed === 'nvd' || feed === 'cve5'
+    ? loadRecordFiles(run, feed, files)
+    : loadSnapshotFiles(run, feed, files);
+}

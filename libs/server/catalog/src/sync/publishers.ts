@@ -1,0 +1,32 @@
+import { type FeedUrls, type NetworkOptions, NvdApi, PUBLISHER_URLS } from '@trisage/feeds';
+import type { Clock, Settings } from '@trisage/server/platform';
+import { join } from 'node:path';
+
+/** How this process reaches the publishers. */
+export class Publishers {
+  /** Offline, only those that the operator set. */
+  readonly urls: Partial<FeedUrls>;
+  /** Partial downloads wait here for the next sync. */
+  readonly downloadDir: string;
+  /** One client, because NVD's rate limit covers all our calls. */
+  readonly nvdApi: NvdApi | null;
+
+  constructor(
+    settings: Settings,
+    readonly clock: Clock,
+    stopping: AbortSignal,
+  ) {
+    this.urls = { ...(settings.offline ? {} : PUBLISHER_URLS), ...settings.feedUrls };
+    this.downloadDir = join(settings.dataDir, 'downloads');
+    const url = this.urls.nvdApi;
+    this.nvdApi = url ? new NvdApi({ url, apiKey: settings.nvdApiKey, ...this.network(stopping) }) : null;
+  }
+
+  get any(): boolean {
+    return Object.keys(this.urls).length > 0;
+  }
+
+  network(signal?: AbortSignal): NetworkOptions {
+    return { now: () => this.clock.now(), sleep: (ms, stop) => this.clock.sleep(ms, stop), signal };
+  }
+}

@@ -1,0 +1,13 @@
+import type { Sql } from '@trisage/server/platform';
+
+export async function readMark(sql: Sql, name: string): Promise<string | null> {
+  const [mark] = await sql.query<{ value: string }>('SELECT value FROM sync_mark WHERE name = $1', [name]);
+  return mark?.value ?? null;
+}
+
+export async function setMark(sql: Sql, name: string, value: string): Promise<void> {
+  await sql.query('INSERT INTO sync_mark VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2', [
+    name,
+    value,
+  ]);
+}
