@@ -1,0 +1,25 @@
+import { type Day, isDay } from '@trisage/cve-model';
+import { InvalidArgumentError } from 'commander';
+
+const LARGEST_COUNT = 2 ** 31 - 1;
+
+export function day(text: string): Day {
+  if (!isDay(text)) throw new InvalidArgumentError('Give a day as YYYY-MM-DD.');
+  return text;
+}
+
+export function positiveInteger(text: string): number {
+  if (!/^[1-9]\d*$/.test(text) || Number(text) > LARGEST_COUNT) {
+    throw new InvalidArgumentError(`Give a whole number from 1 to ${LARGEST_COUNT}.`);
+  }
+  return Number(text);
+}
+
+/** Taken in any letter case. */
+export function oneOf<T extends string>(choices: readonly T[]): (text: string) => T {
+  return (text) => {
+    const choice = choices.find((known) => known.toLowerCase() === text.toLowerCase());
+    if (!choice) throw new InvalidArgumentError(`Choose from ${choices.join(', ')}.`);
+    return choice;
+  };
+}

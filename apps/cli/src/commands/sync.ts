@@ -1,0 +1,80 @@
+import { groupBy } from '@trisage/collections';
+import type { Day } from '@trisage/cve-model';
+import { type CatalogCounts, catalogServices, FEED_NAMES, type SyncReport } from '@trisage/server/catalog';
+import type { Command } from 'commander';
+import { day } from '../arguments';
+import { EXIT } from '../exit-codes';
+import { progressLine } from '../output/progress';
+import { count, oneLine, print, tell } from '../output/terminal';
+import { withPlatform } from '../with-platform';
+
+const MOST_SKIPPED_SHOWN = 100;
+
+interface SyncFlags {
+  from?: string;
+  asOf?: Day;
+  allowShrink?: boolean;
+  json?: boolean;
+}
+
+export function addSync(program: Command): void {
+  program
+    .command('sync')
+    .description('update the catalog from the publishers, or from files')
+    .option('--from <path>', 'a feed file, or a folder of them')
+    .option('--as-of <day>', 'sync as if it were this day, leaving out later EPSS files and KEV entries', day)
+    .option('--allow-shrink', 'take a feed even if it is much smaller than the last')
+    .option('--json', 'print the result as JSON')
+    .action(runSync);
+}
+
+function runSync({ from, json, ...options }: SyncFlags): Promise<void> {
+  return withPlatform(async (platform) => {
+    const { sync, catalog } = catalogServices(platform);
+    const progress = progressLine();
+    const source = from === undefined ? { job: 'daily' as const } : { job: 'files' as const, from };
+    const report = await sync
+      .run({ ...source, ...options, signal: platform.stopping, onProgress: progress.show })
+      .finally(progress.clear);
+
+    const [counts, intel] = [await catalog.counts(), await catalog.freshness()];
+    await print(
+      json ? `${JSON.stringify({ ...report, catalog: counts, intel })}\n` : describe(report, counts),
+    );
+    if (intel.stale && !intel.empty) {
+      tell(
+        `This intelligence counts as stale. KEV: ${intel.kevDate ?? 'none'}; EPSS: ${intel.epssDate ?? 'none'}.`,
+      );
+    }
+    for (const error of report.errors) tell(`Failed: ${error}`);
+    if (report.errors.length > 0) {
+      tell('What failed was left as it was.');
+      process.exitCode = EXIT.error;
+    }
+  });
+}
+
+function describe(
+  { day, changed, feeds, skipped }: SyncReport,
+  { cves, rejected, kev, bands }: CatalogCounts,
+): string {
+  const lines: string[] = [];
+  for (const [reason, files] of groupBy(skipped.slice(0, MOST_SKIPPED_SHOWN), (file) => file.reason)) {
+    lines.push(`Skipped, as ${reason}:`, ...files.map(({ file }) => `  ${oneLine(file)}`));
+  }
+  if (skipped.length > MOST_SKIPPED_SHOWN) lines.push(`  and ${skipped.length - MOST_SKIPPED_SHOWN} more`);
+  for (const { feed, recordsRead, oddRecords, oddRecordReasons, errors } of feeds) {
+    const parts = [
+      recordsRead > 0 && `${count(recordsRead, 'record')} read`,
+      oddRecords > 0 && `${count(oddRecords, 'odd record')} skipped`,
+      errors.length > 0 && count(errors.length, 'failure'),
+    ].filter(Boolean);
+    lines.push(`${FEED_NAMES[feed].padEnd(12)}${parts.join(', ') || 'nothing new'}`);
+    lines.push(...oddRecordReasons.map((reason) => `  ${oneLine(reason)}`));
+  }
+  const holdings = `${count(cves, 'CVE')} (${rejected.toLocaleString('en')} rejected), ${kev.toLocaleString('en')} in KEV, ${bands.ACT.toLocaleString('en')} in ACT`;
+  lines.push(
+    `${count(changed, 'CVE')} changed. ${day ? `As of ${day} the catalog holds ${holdings}.` : 'The catalog is empty.'}`,
+  );
+  return `${lines.join('\n')}\n`;
+}

@@ -1,0 +1,22 @@
+import { oneLine, tell } from './terminal';
+
+const REDRAW_MS = 100;
+const LOG_EVERY_MS = 3_000;
+const CLEAR_LINE = '\r\x1b[K';
+
+/** One line that rewrites itself on a terminal, and an occasional line in a log. */
+export function progressLine(): { show(message: string): void; clear(): void } {
+  const { isTTY, columns } = process.stderr;
+  let shownAt = -Infinity;
+  return {
+    show(message) {
+      if (performance.now() - shownAt < (isTTY ? REDRAW_MS : LOG_EVERY_MS)) return;
+      shownAt = performance.now();
+      if (isTTY) process.stderr.write(CLEAR_LINE + oneLine(message).slice(0, (columns || 80) - 1));
+      else tell(message);
+    },
+    clear() {
+      if (isTTY) process.stderr.write(CLEAR_LINE);
+    },
+  };
+}

@@ -1,0 +1,24 @@
+import { type CatalogServices, DATA_NOTICE } from '@trisage/server/catalog';
+import { type RunningServer, startServer } from '@trisage/server/http';
+import type { Platform } from '@trisage/server/platform';
+import { ErrorBody, toErrorBody } from './error-body';
+import { IntelApiModule } from './intel-api.module';
+
+export function startIntelApi(platform: Platform, catalog: CatalogServices): Promise<RunningServer> {
+  return startServer({
+    name: 'intel-api',
+    rootModule: IntelApiModule,
+    platform,
+    services: Object.values(catalog),
+    host: platform.settings.host,
+    port: platform.settings.intelPort,
+    portSetting: 'TRISAGE_INTEL_PORT',
+    toErrorBody,
+    api: {
+      title: 'Trisage intel-api',
+      description: `Scored vulnerability intelligence for your tools.\n\n${DATA_NOTICE}`,
+      errorBody: ErrorBody,
+      bearer: 'A key from `trisage keys issue`. It starts with cvk_.',
+    },
+  });
+}

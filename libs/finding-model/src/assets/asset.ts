@@ -1,0 +1,102 @@
+import { distinct } from '@trisage/collections';
+import type { ScannedAsset } from '@trisage/scanner-parsers';
+import type { AssetContext } from '@trisage/tris-scoring';
+import type { AssetEvent } from '../reports/scan';
+import { isFullName, namesOf } from './host-names';
+
+export type AssetKind = ScannedAsset['kind'];
+
+/** What an asset is known by. */
+export interface AssetNames {
+  name: string;
+  aliases: string[];
+  addresses: string[];
+}
+
+/** What people say about an asset. */
+export interface AssetSettings {
+  owner: string | null;
+  tags: string[];
+  context: AssetContext;
+}
+
+export interface Asset extends AssetNames, AssetSettings {
+  id: number;
+  kind: AssetKind;
+  /** The names that a person gave or confirmed. They outlast every import, and reports never rename it. */
+  declared: AssetNames | null;
+  /** When each address was last seen to be this asset's. */
+  addressSeenAt: Record<string, string>;
+  os: string | null;
+  attributes: Record<string, string>;
+  lastScanAt: string | null;
+  lastCredentialedScanAt: string | null;
+  /** The time of the latest event of any kind. One dated earlier means that the history is replayed. */
+  lastEventAt: string | null;
+  retiredAt: string | null;
+}
+
+export function newAsset(id: number, kind: AssetKind, names: AssetNames): Asset {
+  return {
+    id,
+    kind,
+    name: names.name,
+    aliases: [...names.aliases],
+    addresses: [...names.addresses],
+    declared: null,
+    owner: null,
+    tags: [],
+    context: {},
+    addressSeenAt: {},
+    os: null,
+    attributes: {},
+    lastScanAt: null,
+    lastCredentialedScanAt: null,
+    lastEventAt: null,
+    retiredAt: null,
+  };
+}
+
+/** The asset as it would be had no report named it, ready for its history to be replayed. */
+export function unscanned(asset: Asset, firstSeenAs: ScannedAsset | undefined): Asset {
+  const { id, kind, declared, owner, tags, context } = asset;
+  const names = declared ?? { name: firstSeenAs?.name ?? asset.name, aliases: [], addresses: [] };
+  return { ...newAsset(id, kind, names), declared, owner, tags, context };
+}
+
+/** Events must come in time order. */
+export function afterEvent(asset: Asset, event: AssetEvent): Asset {
+  if (event.type === 'retirement') return { ...asset, lastEventAt: event.at, retiredAt: event.decidedAt };
+  const next = event.seenAs.reduce<Asset>(withNamesOf, { ...asset, lastEventAt: event.at });
+  if (!event.reachable) return next;
+  const addresses = event.seenAs.flatMap((seen) => seen.addresses);
+  return {
+    ...next,
+    addressSeenAt: {
+      ...asset.addressSeenAt,
+      ...Object.fromEntries(addresses.map((address) => [address, event.at])),
+    },
+    os: event.seenAs.find(({ os }) => os)?.os ?? asset.os,
+    attributes:
+      event.seenAs.find(({ attributes }) => Object.keys(attributes).length > 0)?.attributes ??
+      asset.attributes,
+    lastScanAt: event.at,
+    lastCredentialedScanAt: event.credentials === 'used' ? event.at : asset.lastCredentialedScanAt,
+    retiredAt: null,
+  };
+}
+
+/** Adds the names and addresses. A host moves from an address to a name, and from a short name to a full one. */
+export function withNamesOf(asset: Asset, seen: Omit<AssetNames, 'name'> & { name: string | null }): Asset {
+  if (asset.kind !== 'host') return asset;
+  const names = distinct([...namesOf(asset), ...namesOf(seen)]);
+  const best = names.find(isFullName) ?? names[0] ?? asset.name;
+  const keepsName = asset.declared !== null || best === asset.name.toLowerCase();
+  const name = keepsName ? asset.name : best;
+  return {
+    ...asset,
+    name,
+    aliases: names.filter((other) => other !== name.toLowerCase()),
+    addresses: distinct([...asset.addresses, ...seen.addresses]),
+  };
+}

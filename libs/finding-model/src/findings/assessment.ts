@@ -1,0 +1,44 @@
+import type { Day } from '@trisage/cve-model';
+import { type AssetContext, type Band, score, type Signals, type TrisScore } from '@trisage/tris-scoring';
+import type { FindingDetails } from './details';
+
+export type Rated = Pick<FindingDetails, 'cveIds' | 'severity' | 'cvssScore' | 'cvssVector'>;
+
+/** The catalog's scoring input for some CVEs. One that it lacks is scored by the scanner's rating. */
+export interface Intel {
+  asOf: Day;
+  signals: ReadonlyMap<string, Signals>;
+}
+
+export interface Assessment {
+  /** Unrounded, for ranking. */
+  exactScore: number;
+  band: Band;
+  /** The CVE that decides the score; null when the scanner's rating alone does. */
+  worstCve: string | null;
+  kevCveIds: string[];
+}
+
+export function signalsFor(finding: Rated, cveId: string | null, intel: Intel): Signals {
+  const { severity, cvssScore, cvssVector } = finding;
+  const known = cveId === null ? undefined : intel.signals.get(cveId);
+  return { asOf: intel.asOf, cveId, ...known, scanner: { severity, cvssScore, cvssVector } };
+}
+
+/** A finding scores as its worst CVE. */
+export function assess(finding: Rated, context: AssetContext, intel: Intel): Assessment {
+  let worst: TrisScore | null = null;
+  let worstCve: string | null = null;
+  for (const cveId of finding.cveIds) {
+    const result = score(signalsFor(finding, cveId, intel), context);
+    if (!worst || result.exact > worst.exact) [worst, worstCve] = [result, cveId];
+  }
+  worst ??= score(signalsFor(finding, null, intel), context);
+  const kevCveIds = finding.cveIds.filter((cveId) => intel.signals.get(cveId)?.kev);
+  return { exactScore: worst.exact, band: worst.band, worstCve, kevCveIds };
+}
+
+/** Such findings are inventory, not risk: they have no deadline and stay out of the default views. */
+export function isInformational({ severity, cveIds }: Pick<Rated, 'severity' | 'cveIds'>): boolean {
+  return severity === 'info' && cveIds.length === 0;
+}

@@ -1,0 +1,38 @@
+import { type Band, DEFAULT_SLA_HOURS, reaches } from '@trisage/tris-scoring';
+
+const HOUR_MS = 3_600_000;
+
+/** A band's time limit, running from when the finding entered it. Null stands for the finding's own start. */
+export interface BandClock {
+  band: Band;
+  from: string | null;
+}
+
+/** Entering a stricter band than any before starts its clock. No clock ever stops, so no deadline moves later. */
+export function clocksAfter(clocks: readonly BandClock[], band: Band, now: string): BandClock[] {
+  if (clocks.length === 0) return [{ band, from: null }];
+  return clocks.some((clock) => reaches(clock.band, band)) ? [...clocks] : [...clocks, { band, from: now }];
+}
+
+function hoursAfter(start: string, band: Band): string {
+  return new Date(Date.parse(start) + DEFAULT_SLA_HOURS[band] * HOUR_MS).toISOString();
+}
+
+/** The earliest of the clocks, and the rule that gives it. */
+export function deadlineOf(
+  clocks: readonly BandClock[],
+  clockStart: string,
+): { dueAt: string; rule: string } | null {
+  let earliest: { dueAt: string; rule: string } | null = null;
+  for (const { band, from } of clocks) {
+    const start = from !== null && from > clockStart ? from : clockStart;
+    const dueAt = hoursAfter(start, band);
+    if (earliest && earliest.dueAt <= dueAt) continue;
+    const since = start === clockStart ? 'it was found' : `it entered ${band}`;
+    earliest = {
+      dueAt,
+      rule: `${band}: ${DEFAULT_SLA_HOURS[band]} hours from when ${since}, on ${start.slice(0, 10)}`,
+    };
+  }
+  return earliest;
+}

@@ -1,0 +1,66 @@
+import { distinct, maxBy } from '@trisage/collections';
+import type { FormatId, Severity } from '@trisage/scanner-parsers';
+import type { Observation } from '../reports/sighting';
+import type { History } from './history';
+import type { ObservationLookup } from './timeline';
+import { highestVersion, nearestFix } from './versions';
+
+/** Worst first. */
+export const SEVERITIES: readonly Severity[] = ['critical', 'high', 'medium', 'low', 'info'];
+
+/** What the scanners that still see a finding say about it, taken together. */
+export interface FindingDetails {
+  rule: string;
+  title: string;
+  severity: Severity;
+  cvssScore: number | null;
+  cvssVector: string | null;
+  cveIds: string[];
+  aliases: string[];
+  cweIds: string[];
+  packageName: string | null;
+  purls: string[];
+  installedVersion: string | null;
+  fixedVersion: string | null;
+  solution: string | null;
+  scanners: FormatId[];
+}
+
+/** Those of the trails that still show the flaw; for a closed finding, the last that did. */
+export function currentObservationIds({ trails }: History): number[] {
+  const live = trails.filter(({ gone }) => !gone);
+  return distinct((live.length > 0 ? live : trails).flatMap(({ observationIds }) => observationIds));
+}
+
+export function detailsOf(history: History, observation: ObservationLookup): FindingDetails {
+  const all = currentObservationIds(history).map(observation);
+  const worst = maxBy(all, ({ flaw }) => -SEVERITIES.indexOf(flaw.severity));
+  if (!worst) throw new Error('A finding must have been seen.');
+  const rated = maxBy(all, ({ flaw }) => flaw.cvssScore ?? -1)?.flaw ?? worst.flaw;
+  const gathered = (pick: (one: Observation) => string | string[] | null | undefined): string[] =>
+    distinct(all.flatMap((one) => pick(one) ?? []));
+
+  return {
+    rule: worst.flaw.rule,
+    title: worst.flaw.title,
+    severity: worst.flaw.severity,
+    cvssScore: rated.cvssScore,
+    cvssVector: rated.cvssVector,
+    cveIds: gathered(({ flaw }) => flaw.cveIds).sort(),
+    aliases: gathered(({ flaw }) => flaw.aliases),
+    cweIds: gathered(({ flaw }) => flaw.cweIds),
+    packageName: gathered((one) => one.package?.name)[0] ?? null,
+    purls: gathered((one) => one.package?.purl),
+    installedVersion: gathered((one) => one.installedVersion).join(', ') || null,
+    fixedVersion: highestVersion(
+      gathered((one) => one.fixedVersion && nearestFix(one.fixedVersion, one.installedVersion)),
+    ),
+    solution: worst.flaw.solution ?? gathered(({ flaw }) => flaw.solution)[0] ?? null,
+    scanners: distinct(history.trails.map(({ scanner }) => scanner)).sort(),
+  };
+}
+
+/** A package's fixed version; otherwise the scanner's solution, which names the product that a bare version would not. */
+export function fixOf({ packageName, fixedVersion, solution }: FindingDetails): string | null {
+  return packageName ? (fixedVersion ?? solution) : (solution ?? fixedVersion);
+}

@@ -1,0 +1,58 @@
+import type { Viewpoint } from '../reports/scan';
+import type { Flaw } from '../reports/sighting';
+import { type History, identityOf, isSameScanner } from './history';
+
+const ADVISORY_ID = /^(CVE|GHSA|GO|RUSTSEC|PYSEC|OSV|GSD|MAL|BIT|HSEC|RSEC|PSF|NSWG)-/i;
+
+interface Entry {
+  history: History;
+  viewpoint: Viewpoint;
+  flaw: Flaw;
+}
+
+/** Tells which of an asset's findings a sighting belongs to. */
+export class FindingIndex {
+  private readonly byIdentity = new Map<string, History>();
+  private readonly byFlawKey = new Map<string, Entry[]>();
+  private readonly entries = new Map<History, Entry[]>();
+
+  add(history: History, viewpoint: Viewpoint, flaw: Flaw): void {
+    this.byIdentity.set(identityOf(viewpoint, history.location, flaw.rule), history);
+    const keys = flawKeys(history.location, flaw);
+    const own = this.entries.get(history) ?? [];
+    if (own.some((entry) => entry.flaw === flaw && isSameScanner(entry.viewpoint, viewpoint))) return;
+    const entry = { history, viewpoint, flaw };
+    this.entries.set(history, [...own, entry]);
+    for (const key of keys) this.byFlawKey.set(key, [...(this.byFlawKey.get(key) ?? []), entry]);
+  }
+
+  find(viewpoint: Viewpoint, location: string, flaw: Flaw): History | undefined {
+    const known = this.byIdentity.get(identityOf(viewpoint, location, flaw.rule));
+    if (known) return known;
+    return flawKeys(location, flaw)
+      .flatMap((key) => this.byFlawKey.get(key) ?? [])
+      .find((entry) => isSameFlaw(entry.flaw, flaw) && this.mayJoin(entry.history, viewpoint, flaw))?.history;
+  }
+
+  /** Two rules of one scanner are two findings, unless both are just names of one advisory. */
+  private mayJoin(history: History, viewpoint: Viewpoint, flaw: Flaw): boolean {
+    return (this.entries.get(history) ?? []).every(
+      (entry) => !isSameScanner(entry.viewpoint, viewpoint) || (isAdvisory(entry.flaw) && isAdvisory(flaw)),
+    );
+  }
+}
+
+function isAdvisory({ rule, aliases, cveIds }: Flaw): boolean {
+  return (ADVISORY_ID.test(rule) && !rule.includes(' ')) || aliases.includes(rule) || cveIds.includes(rule);
+}
+
+function flawKeys(location: string, flaw: Flaw): string[] {
+  const names = [...(flaw.cveIds.length > 0 ? [flaw.cveIds.join()] : []), ...flaw.aliases];
+  if (isAdvisory(flaw) && !names.includes(flaw.rule)) names.push(flaw.rule);
+  return names.map((name) => `${location}\0${name.toUpperCase()}`);
+}
+
+/** Given that they share a key. A distribution's advisory covers many CVEs, so CVEs decide where both have them. */
+function isSameFlaw(a: Flaw, b: Flaw): boolean {
+  return a.cveIds.length === 0 || b.cveIds.length === 0 || a.cveIds.join() === b.cveIds.join();
+}

@@ -1,0 +1,112 @@
+import { compareText } from '@trisage/collections';
+import type { Severity } from '@trisage/scanner-parsers';
+import { type Band, DEFAULT_SLA_HOURS, explain, headline, type Layers, score } from '@trisage/tris-scoring';
+import type { AssetSettings } from '../assets/asset';
+import { type Intel, signalsFor } from './assessment';
+import { deadlineOf } from './deadline';
+import { fixOf } from './details';
+import { type Finding, type FindingState, lastSeenOf } from './finding';
+import { lastPeriod } from './history';
+
+/** A finding as the API and `trisage rank` show it. */
+export interface FindingView {
+  id: number;
+  asset: string;
+  assetId: number;
+  location: string;
+  rule: string;
+  title: string;
+  cveIds: string[];
+  worstCve: string | null;
+  aliases: string[];
+  cweIds: string[];
+  /** The scanner's rating. */
+  severity: Severity;
+  score: number;
+  band: Band;
+  layers: Layers;
+  headline: string;
+  reasoning: string;
+  isKev: boolean;
+  slaHours: number | null;
+  dueAt: string | null;
+  dueRule: string | null;
+  package: string | null;
+  installedVersion: string | null;
+  fixedVersion: string | null;
+  fix: string | null;
+  fixAvailable: boolean;
+  owner: string | null;
+  assignee: string | null;
+  ticket: string | null;
+  state: FindingState;
+  firstSeen: string;
+  lastSeen: string;
+  fixedAt: string | null;
+  scanners: string[];
+}
+
+/** `intel` needs only the finding's worst CVE. */
+export function viewOf(finding: Finding, { context, owner }: AssetSettings, intel: Intel): FindingView {
+  const { details, history, handling } = finding;
+  const signals = signalsFor(details, finding.worstCve, intel);
+  const { score: whole, band, layers } = score(signals, context);
+  const period = lastPeriod(history);
+  const fix = fixOf(details);
+  return {
+    id: finding.id,
+    asset: finding.assetName,
+    assetId: finding.assetId,
+    location: history.location,
+    rule: details.rule,
+    title: details.title,
+    cveIds: details.cveIds,
+    worstCve: finding.worstCve,
+    aliases: details.aliases,
+    cweIds: details.cweIds,
+    severity: details.severity,
+    score: whole,
+    band,
+    layers,
+    headline: headline(signals, context),
+    reasoning: explain(signals, context),
+    isKev: finding.kevCveIds.length > 0,
+    slaHours: finding.dueAt === null ? null : DEFAULT_SLA_HOURS[band],
+    dueAt: finding.dueAt,
+    dueRule: deadlineOf(finding.clocks, history.clockStart)?.rule ?? null,
+    package: details.packageName,
+    installedVersion: details.installedVersion,
+    fixedVersion: details.fixedVersion,
+    fix,
+    fixAvailable: fix !== null,
+    owner,
+    assignee: handling.assignedTo ?? owner,
+    ticket: handling.ticket,
+    state: finding.state,
+    firstSeen: (history.periods[0] ?? period).from,
+    lastSeen: lastSeenOf(history),
+    fixedAt: period.endedAs === 'fixed' ? period.to : null,
+    scanners: details.scanners,
+  };
+}
+
+export interface RankKey {
+  exactScore: number;
+  assetName: string;
+  location: string;
+  rule: string;
+}
+
+export function rankKeyOf({ exactScore, assetName, history, details }: Finding): RankKey {
+  return { exactScore, assetName, location: history.location, rule: details.rule };
+}
+
+/** The ranking. The findings table sorts by the same columns. */
+export function highestFirst(a: RankKey, b: RankKey): number {
+  return (
+    b.exactScore - a.exactScore ||
+    compareText(a.assetName, b.assetName) ||
+    compareText(a.location, b.location) ||
+    compareText(a.rule, b.rule)
+  );
+}

@@ -1,0 +1,52 @@
+import type { Viewpoint } from '../reports/scan';
+
+/** One rule, as one viewpoint has seen it at one location. */
+export interface Trail extends Viewpoint {
+  rule: string;
+  /** What it said the last time that it saw the flaw. */
+  observationIds: number[];
+  lastSeen: string;
+  /** A newer scan from the same viewpoint no longer showed it. */
+  gone: boolean;
+  needsCredentials: boolean;
+}
+
+/** A stretch of time during which the flaw was there. */
+export interface Period {
+  from: string;
+  to: string | null;
+  endedAs: 'fixed' | 'retired' | null;
+}
+
+/** What the scans say about one finding. It follows from them alone, whatever order they were imported in. */
+export interface History {
+  location: string;
+  trails: Trail[];
+  /** Oldest first, and never empty. */
+  periods: Period[];
+  /** When the present deadline's clock started. */
+  clockStart: string;
+}
+
+export function lastPeriod({ periods }: History): Period {
+  const period = periods.at(-1);
+  if (!period) throw new Error('A finding must have been seen.');
+  return period;
+}
+
+export function copyHistory(history: History): History {
+  return {
+    ...history,
+    trails: history.trails.map((trail) => ({ ...trail })),
+    periods: history.periods.map((period) => ({ ...period })),
+  };
+}
+
+export function isSameScanner(a: Viewpoint, b: Viewpoint): boolean {
+  return a.scanner === b.scanner && a.tool === b.tool;
+}
+
+/** What makes two sightings on one asset the same finding beyond doubt. */
+export function identityOf({ scanner, tool }: Viewpoint, location: string, rule: string): string {
+  return `${scanner}\0${tool ?? ''}\0${location}\0${rule}`;
+}

@@ -1,0 +1,115 @@
+import { distinct, maxBy } from '@trisage/collections';
+import type { Coverage, ScannedAsset } from '@trisage/scanner-parsers';
+import { type Asset, withNamesOf } from '../assets/asset';
+import type { AssetClue, AssetDirectory } from '../assets/asset-directory';
+import { addressesOf, namesOf } from '../assets/host-names';
+import type { CoveredAsset, PreparedReport } from './prepare-report';
+import type { Scan } from './scan';
+import type { Sighting } from './sighting';
+
+export interface ReportOptions {
+  filename: string;
+  /** Names the report's image, site or project, or a host that it leaves unnamed. */
+  asset?: string;
+  scope?: string;
+  /** The time of a report that has none of its own. */
+  receivedAt: string;
+}
+
+export interface NamedCoverage extends CoveredAsset {
+  clue: AssetClue;
+}
+
+/** All that one report says about one asset. */
+export interface PlacedScan {
+  asset: Asset;
+  scan: Omit<Scan, 'id' | 'mayClose' | 'observationIds'>;
+  sightings: Sighting[];
+}
+
+/** Gives every covered asset a name to be found by. */
+export function nameAssets(
+  report: PreparedReport,
+  options: ReportOptions,
+): { covered: NamedCoverage[]; warnings: string[] } {
+  const warnings = new Set<string>();
+  const covered = report.assets.map((entry) => {
+    const { asset } = entry.coverage;
+    const takesOption = asset.name === null || (asset.kind !== 'host' && report.assets.length === 1);
+    if (asset.name === null && !options.asset) {
+      warnings.add(
+        `The report does not name what it scanned, so the asset is called "${options.filename}". Name it with the asset option.`,
+      );
+    } else if (options.asset && !takesOption) {
+      warnings.add('The report names its own assets, so the asset option was not used for them.');
+    }
+    const anyKind = takesOption && options.asset !== undefined;
+    const name = (takesOption ? options.asset : undefined) ?? asset.name ?? options.filename;
+    const addresses = asset.kind === 'host' ? distinct(addressesOf({ ...asset, name })) : [];
+    return { ...entry, clue: { kind: asset.kind, name, aliases: asset.aliases, addresses, anyKind } };
+  });
+  return { covered, warnings: [...warnings] };
+}
+
+/** Finds or makes the asset for each part of a report. */
+export function placeReport(
+  report: PreparedReport,
+  covered: readonly NamedCoverage[],
+  options: ReportOptions,
+  directory: AssetDirectory,
+  create: (clue: AssetClue, seen: ScannedAsset) => Asset,
+): PlacedScan[] {
+  const places = new Map<number, { asset: Asset; parts: NamedCoverage[] }>();
+  // Named hosts go first, so that a bare address finds the host that this very report puts there.
+  const isNamed = ({ clue }: NamedCoverage): number => Number(namesOf(clue).length > 0);
+  for (const part of covered.toSorted((a, b) => isNamed(b) - isNamed(a))) {
+    const asset = directory.find(part.clue) ?? create(part.clue, part.coverage.asset);
+    const at = part.coverage.scannedAt ?? report.scannedAt ?? options.receivedAt;
+    const seenNow = part.clue.addresses.filter((address) => at > (asset.addressSeenAt[address] ?? ''));
+    directory.put({
+      ...(part.clue.kind === 'host' ? withNamesOf(asset, part.clue) : asset),
+      addressSeenAt: {
+        ...asset.addressSeenAt,
+        ...Object.fromEntries(seenNow.map((address) => [address, at])),
+      },
+    });
+    const place = places.get(asset.id) ?? { asset, parts: [] };
+    places.set(asset.id, place);
+    place.parts.push(part);
+  }
+
+  return [...places.values()].map(({ asset, parts }) => {
+    const coverages = parts.map(({ coverage }) => coverage);
+    const sightings = parts.flatMap((part) => part.sightings);
+    return {
+      asset,
+      sightings,
+      scan: {
+        type: 'scan',
+        scanner: report.format,
+        tool: report.tool,
+        scope: options.scope ?? report.policy ?? report.format,
+        at:
+          maxBy(
+            coverages.flatMap(({ scannedAt }) => scannedAt ?? []),
+            String,
+          ) ??
+          report.scannedAt ??
+          options.receivedAt,
+        reachable: coverages.every(({ reachable }) => reachable),
+        credentials: weakestCredentials(coverages),
+        seenAs: parts.map(({ coverage, clue }) => ({
+          ...coverage.asset,
+          name: clue.name,
+          addresses: clue.addresses,
+        })),
+      },
+    };
+  });
+}
+
+/** A host that a report lists twice was seen only as well as the worse of the two looks. */
+function weakestCredentials(coverages: Coverage[]): Coverage['credentials'] {
+  const order = ['failed', 'none', 'used'] as const;
+  return order.find((kind) => coverages.some(({ credentials }) => credentials === kind)) ?? null;
+}

@@ -1,0 +1,119 @@
+import {
+  type Coverage,
+  type FormatId,
+  type Report,
+  type ScannerFinding,
+  summarise,
+} from '@trisage/scanner-parsers';
+import { hash } from 'node:crypto';
+import type { DescribedFlaw, Sighting } from './sighting';
+
+export interface CoveredAsset {
+  coverage: Coverage;
+  sightings: Sighting[];
+}
+
+export interface ReportHeader {
+  format: FormatId;
+  /** The program that made a report in a format which many share. */
+  tool: string | null;
+  policy: string | null;
+  scannedAt: string | null;
+  summary: ReturnType<typeof summarise>;
+  warnings: string[];
+}
+
+/** A report in the form in which it is stored: by asset, and with each rule's text held once. */
+export interface PreparedReport extends ReportHeader {
+  flaws: Map<string, DescribedFlaw>;
+  assets: CoveredAsset[];
+}
+
+export function prepareReport(report: Report): PreparedReport {
+  const flaws = new Map<string, DescribedFlaw>();
+  const flawsByRule = new Map<string, DescribedFlaw>();
+  const assets = new Map(
+    [...report.assets].map(([key, coverage]) => [key, { coverage, sightings: [] as Sighting[] }]),
+  );
+
+  for (const finding of report.findings) {
+    // Most items repeat the text of the last one with their rule, and comparing is cheaper than hashing.
+    const last = flawsByRule.get(finding.rule);
+    const flaw = last && describes(last, finding) ? last : flawOf(finding);
+    flawsByRule.set(finding.rule, flaw);
+    flaws.set(flaw.digest, flaw);
+
+    const asset = assets.get(finding.assetKey);
+    if (!asset)
+      throw new Error(`The ${report.format} parser gave a finding for an asset that it did not name.`);
+    asset.sightings.push(sightingOf(finding, flaw));
+  }
+  const { format, policy, scannedAt, warnings } = report;
+  return {
+    format,
+    tool: null,
+    policy,
+    scannedAt,
+    warnings,
+    summary: summarise(report),
+    flaws,
+    assets: [...assets.values()],
+  };
+}
+
+function flawOf(finding: ScannerFinding): DescribedFlaw {
+  const {
+    rule,
+    kind,
+    title,
+    description,
+    cveIds,
+    aliases,
+    cweIds,
+    severity,
+    cvssScore,
+    cvssVector,
+    solution,
+  } = finding;
+  const text = {
+    rule,
+    kind,
+    title,
+    description,
+    cveIds,
+    aliases,
+    cweIds,
+    severity,
+    cvssScore,
+    cvssVector,
+    solution,
+  };
+  return { ...text, digest: digestOf(text) };
+}
+
+function describes(flaw: DescribedFlaw, finding: ScannerFinding): boolean {
+  const plain = ['kind', 'title', 'description', 'severity', 'cvssScore', 'cvssVector', 'solution'] as const;
+  const lists = ['cveIds', 'aliases', 'cweIds'] as const;
+  return (
+    plain.every((field) => flaw[field] === finding[field]) &&
+    lists.every((field) => flaw[field].join() === finding[field].join())
+  );
+}
+
+function sightingOf(finding: ScannerFinding, flaw: DescribedFlaw): Sighting {
+  const details = {
+    flawDigest: flaw.digest,
+    location: finding.location,
+    package: finding.package,
+    installedVersion: finding.installedVersion,
+    fixedVersion: finding.fixedVersion,
+    firstSeenAt: finding.firstSeenAt,
+    needsCredentials: finding.needsCredentials,
+    evidence: finding.evidence,
+  };
+  return { ...details, digest: digestOf(details) };
+}
+
+function digestOf(value: object): string {
+  return hash('sha256', JSON.stringify(value), 'base64').slice(0, 22);
+}

@@ -1,0 +1,35 @@
+import { compareText } from '@trisage/collections';
+import type { Coverage, FormatId, ScannedAsset } from '@trisage/scanner-parsers';
+
+/** Who looked. Only the same scanner, tool and scope can later say that a finding has gone. */
+export interface Viewpoint {
+  scanner: FormatId;
+  tool: string | null;
+  scope: string;
+}
+
+/** One report's look at one asset. */
+export interface Scan extends Viewpoint, Pick<Coverage, 'reachable' | 'credentials'> {
+  type: 'scan';
+  id: number;
+  at: string;
+  /** False while its closures are held, or when the import was told to close nothing. */
+  mayClose: boolean;
+  /** What the report called the asset; several when it listed the asset more than once. */
+  seenAs: ScannedAsset[];
+  observationIds: number[];
+}
+
+/** The asset was taken out of service. It is dated at the asset's last scan, so any later report undoes it. */
+export interface Retirement {
+  type: 'retirement';
+  id: number;
+  at: string;
+  decidedAt: string;
+}
+
+export type AssetEvent = Scan | Retirement;
+
+export function inTimeOrder(a: AssetEvent, b: AssetEvent): number {
+  return compareText(a.at, b.at) || a.id - b.id;
+}

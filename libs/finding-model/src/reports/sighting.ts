@@ -1,0 +1,42 @@
+import type { ScannerFinding } from '@trisage/scanner-parsers';
+
+/** What a scanner says of a rule wherever it fires. Stored once, however many assets have it. */
+export interface Flaw extends Pick<
+  ScannerFinding,
+  | 'rule'
+  | 'kind'
+  | 'title'
+  | 'cveIds'
+  | 'aliases'
+  | 'cweIds'
+  | 'severity'
+  | 'cvssScore'
+  | 'cvssVector'
+  | 'solution'
+> {
+  digest: string;
+}
+
+export interface DescribedFlaw extends Flaw {
+  description: string | null;
+}
+
+/** What is particular to one item of a report. */
+export interface SightingDetails extends Pick<
+  ScannerFinding,
+  'location' | 'package' | 'installedVersion' | 'fixedVersion' | 'firstSeenAt' | 'needsCredentials'
+> {
+  /** Equal for items that say exactly the same. */
+  digest: string;
+}
+
+export interface Sighting extends SightingDetails {
+  flawDigest: string;
+  evidence: string | null;
+}
+
+/** A stored sighting. It never changes, and later scans that see the same thing point to it. */
+export interface Observation extends SightingDetails {
+  id: number;
+  flaw: Flaw;
+}

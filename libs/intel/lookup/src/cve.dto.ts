@@ -1,0 +1,47 @@
+import { CVSS_SEVERITIES, type CvssSeverity } from '@trisage/cve-model';
+import type { CveIntel } from '@trisage/server/catalog';
+import { Field, NullableField } from '@trisage/server/http';
+import { type Band, BANDS, score } from '@trisage/tris-scoring';
+
+const MOST_PRODUCTS = 10;
+
+export class Cve {
+  @Field('text') id!: string;
+  @Field({ oneOf: ['published', 'rejected'] }, 'A rejected CVE scores 0.') status!: string;
+  @Field('integer', 'From 0 to 100, with no asset context.') tris_baseline!: number;
+  @Field({ oneOf: BANDS }) tris_band!: Band;
+  @Field('text') summary!: string;
+  @Field(['text'], `At most ${MOST_PRODUCTS}, the flawed product first.`) products!: string[];
+  @Field('integer') products_total!: number;
+  @NullableField({ oneOf: CVSS_SEVERITIES }) severity!: CvssSeverity | null;
+  @NullableField('number') cvss_score!: number | null;
+  @NullableField('text') cvss_vector!: string | null;
+  @Field(['text']) cwe_ids!: string[];
+  @NullableField('number') epss_score!: number | null;
+  @NullableField('number') epss_percentile!: number | null;
+  @Field({ oneOf: [0, 1] }) is_kev!: number;
+  @NullableField('day') kev_date_added!: string | null;
+  @Field({ oneOf: [0, 1] }, '1 when a source that we read lists a public exploit.') has_public_poc!: number;
+}
+
+export function toCve({ record, kev, epss, exploits, signals }: CveIntel): Cve {
+  const baseline = score(signals);
+  return {
+    id: record.id,
+    status: record.status,
+    tris_baseline: baseline.score,
+    tris_band: baseline.band,
+    summary: record.summary,
+    products: record.products.slice(0, MOST_PRODUCTS),
+    products_total: record.products.length,
+    severity: record.severity,
+    cvss_score: record.cvss?.score ?? null,
+    cvss_vector: record.cvss?.vector ?? null,
+    cwe_ids: record.cweIds,
+    epss_score: epss?.score ?? null,
+    epss_percentile: epss?.percentile ?? null,
+    is_kev: kev ? 1 : 0,
+    kev_date_added: kev?.dateAdded ?? null,
+    has_public_poc: exploits.length > 0 ? 1 : 0,
+  };
+}

@@ -1,0 +1,42 @@
+import { Controller, Get, Post } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Catalog, SyncScheduler, SyncStatus } from '@trisage/server/catalog';
+import { Describe } from '@trisage/server/http';
+import { Stats, SyncStarted, SyncState } from './catalog-status.dto';
+
+@ApiTags('System')
+@Controller('api')
+export class CatalogStatusController {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly status: SyncStatus,
+    private readonly scheduler: SyncScheduler,
+  ) {}
+
+  @Get('stats')
+  @Describe('Counts what the catalog holds', Stats)
+  async stats(): Promise<Stats> {
+    const { enriched, ...counts } = await this.catalog.counts();
+    // Nothing writes remediation guides, so none is cached.
+    return { ...counts, enrichments: enriched, remediations: 0, intel: await this.catalog.freshness() };
+  }
+
+  @Get('sync/status')
+  @Describe('Shows each sync job and each feed', SyncState)
+  async syncStatus(): Promise<SyncState> {
+    const jobs = await this.status.jobs();
+    return {
+      running: Object.values(jobs).some(({ status }) => status === 'running'),
+      jobs,
+      feeds: await this.status.feeds(),
+      intel: await this.catalog.freshness(),
+    };
+  }
+
+  @Post('sync/trigger')
+  @Describe('Starts the daily sync now', SyncStarted, { 429: 'A sync is already running.' })
+  async trigger(): Promise<SyncStarted> {
+    await this.scheduler.trigger();
+    return { started: true };
+  }
+}

@@ -1,0 +1,1 @@
+export { CvesModule } from './cves.module';

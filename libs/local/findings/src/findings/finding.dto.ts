@@ -1,0 +1,64 @@
+import { FINDING_STATES, type FindingState, type FindingView, SEVERITIES } from '@trisage/finding-model';
+import type { Severity } from '@trisage/scanner-parsers';
+import { choice, Field, flag, Input, integer, NullableField, ScoreLayers, text } from '@trisage/server/http';
+import { type Band, BANDS } from '@trisage/tris-scoring';
+import { DEFAULT_PAGE_SIZE, type FindingFilter } from './finding-list';
+
+const LARGEST_PAGE = 1_000;
+
+export class FindingsQuery implements FindingFilter {
+  @Input(choice([...FINDING_STATES, 'all']), { description: 'Open by default.' })
+  state?: FindingState | 'all';
+  @Input(choice(BANDS)) band?: Band;
+  @Input(text(), { description: "An asset's name, address or id." }) asset?: string;
+  @Input(text(), { description: "The asset's owner, or the finding's assignee." }) owner?: string;
+  @Input(text(200), { description: 'Words to find in the title, asset, location, rule or ids.' }) q?: string;
+  @Input(flag, { description: 'Include informational findings with no CVE. Off unless state is all.' })
+  informational?: boolean;
+  @Input(integer(1, LARGEST_PAGE), {
+    description: `${DEFAULT_PAGE_SIZE} by default, ${LARGEST_PAGE} at most.`,
+  })
+  limit?: number;
+  @Input(integer(0)) offset?: number;
+}
+
+export class Finding implements FindingView {
+  @Field('integer') id!: number;
+  @Field('text') asset!: string;
+  @Field('integer') assetId!: number;
+  @Field('text', 'A port, package, path or file; empty for the asset as a whole.') location!: string;
+  @Field('text') rule!: string;
+  @Field('text') title!: string;
+  @Field(['text']) cveIds!: string[];
+  @NullableField('text', 'The CVE that decides the score.') worstCve!: string | null;
+  @Field(['text']) aliases!: string[];
+  @Field(['text']) cweIds!: string[];
+  @Field({ oneOf: SEVERITIES }, "The scanner's rating.") severity!: Severity;
+  @Field('integer') score!: number;
+  @Field({ oneOf: BANDS }) band!: Band;
+  @Field(ScoreLayers) layers!: ScoreLayers;
+  @Field('text', 'The deciding facts, in a few words.') headline!: string;
+  @Field('text') reasoning!: string;
+  @Field('boolean') isKev!: boolean;
+  @NullableField('integer') slaHours!: number | null;
+  @NullableField('time') dueAt!: string | null;
+  @NullableField('text', 'The rule that gives the deadline.') dueRule!: string | null;
+  @NullableField('text') package!: string | null;
+  @NullableField('text') installedVersion!: string | null;
+  @NullableField('text') fixedVersion!: string | null;
+  @NullableField('text', "The fixed version, or the scanner's solution.") fix!: string | null;
+  @Field('boolean') fixAvailable!: boolean;
+  @NullableField('text') owner!: string | null;
+  @NullableField('text') assignee!: string | null;
+  @NullableField('text') ticket!: string | null;
+  @Field({ oneOf: FINDING_STATES }) state!: FindingState;
+  @Field('time') firstSeen!: string;
+  @Field('time') lastSeen!: string;
+  @NullableField('time') fixedAt!: string | null;
+  @Field(['text']) scanners!: string[];
+}
+
+export class FindingPage {
+  @Field('integer') total!: number;
+  @Field([Finding]) findings!: Finding[];
+}

@@ -1,0 +1,20 @@
+import { Injectable } from '@nestjs/common';
+import type { Intel } from '@trisage/finding-model';
+import { Catalog } from '@trisage/server/catalog';
+import { Clock } from '@trisage/server/platform';
+
+@Injectable()
+export class IntelSource {
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly clock: Clock,
+  ) {}
+
+  /** The intelligence on these CVEs, added to what is known already. */
+  async load(cveIds: Iterable<string>, known?: Intel): Promise<Intel> {
+    const missing = [...new Set(cveIds)].filter((id) => !known?.signals.has(id));
+    if (known && missing.length === 0) return known;
+    const loaded = await this.catalog.signalsOf(missing);
+    return { asOf: this.clock.today(), signals: known ? new Map([...known.signals, ...loaded]) : loaded };
+  }
+}

@@ -1,0 +1,19 @@
+import type { CoveredAsset, DescribedFlaw, ReportHeader, Sighting } from '@trisage/finding-model';
+import type { ParseOptions } from '@trisage/scanner-parsers';
+
+export interface ReadRequest extends ParseOptions {
+  /** An open file, which threads share. */
+  fd: number;
+}
+
+/** A report crosses between threads in parts, because copying it whole would stall the server. */
+export type ReportPart =
+  | { type: 'flaws'; flaws: DescribedFlaw[] }
+  | { type: 'assets'; assets: CoveredAsset[] }
+  /** More of the last asset's. */
+  | { type: 'sightings'; sightings: Sighting[] }
+  | { type: 'end'; header: ReportHeader }
+  | { type: 'refused'; message: string; tooLarge: boolean };
+
+/** Asks for the next part. */
+export const NEXT = 'next';

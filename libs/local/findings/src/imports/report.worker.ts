@@ -1,0 +1,61 @@
+// Parses reports off the main thread, one at a time.
+import { inBatches } from '@trisage/collections';
+import { type CoveredAsset, prepareReport } from '@trisage/finding-model';
+import { InputError, InputTooLargeError, readReport } from '@trisage/scanner-parsers';
+import { readSync } from 'node:fs';
+import { parentPort } from 'node:worker_threads';
+import { NEXT, type ReadRequest, type ReportPart } from './report-messages';
+
+const CHUNK_BYTES = 256 * 1024;
+const ITEMS_PER_PART = 1_000;
+
+async function* bytesOf(fd: number): AsyncGenerator<Uint8Array> {
+  for (let position = 0; ;) {
+    const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+    const length = readSync(fd, chunk, 0, CHUNK_BYTES, position);
+    if (length === 0) return;
+    position += length;
+    yield chunk.subarray(0, length);
+  }
+}
+
+function* assetParts(assets: CoveredAsset[]): Generator<ReportPart> {
+  let waiting: CoveredAsset[] = [];
+  let items = 0;
+  for (const { coverage, sightings } of assets) {
+    waiting.push({ coverage, sightings: sightings.slice(0, ITEMS_PER_PART) });
+    items += 1 + sightings.length;
+    if (items < ITEMS_PER_PART) continue;
+    yield { type: 'assets', assets: waiting };
+    for (const more of inBatches(sightings.slice(ITEMS_PER_PART), ITEMS_PER_PART))
+      yield { type: 'sightings', sightings: more };
+    [waiting, items] = [[], 0];
+  }
+  yield { type: 'assets', assets: waiting };
+}
+
+async function partsOf({ fd, ...options }: ReadRequest): Promise<ReportPart[]> {
+  try {
+    const { flaws, assets, ...header } = prepareReport(await readReport(bytesOf(fd), options));
+    return [
+      ...[...inBatches([...flaws.values()], ITEMS_PER_PART)].map((some) => ({
+        type: 'flaws' as const,
+        flaws: some,
+      })),
+      ...assetParts(assets),
+      { type: 'end', header },
+    ];
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return [{ type: 'refused', message: error.message, tooLarge: error instanceof InputTooLargeError }];
+  }
+}
+
+let parts: ReportPart[] = [];
+
+async function answer(message: ReadRequest | typeof NEXT): Promise<void> {
+  if (message !== NEXT) parts = await partsOf(message);
+  parentPort?.postMessage(parts.shift());
+}
+
+parentPort?.on('message', (message: ReadRequest | typeof NEXT) => void answer(message));

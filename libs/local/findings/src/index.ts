@@ -1,0 +1,2 @@
+export { FindingsModule } from './findings.module';
+export { withFileImporter } from './imports/import-files';

@@ -1,0 +1,94 @@
+import { distinct, inBatches } from '@trisage/collections';
+import type { DescribedFlaw, Flaw, Observation, Sighting } from '@trisage/finding-model';
+import { insertRows, type Sql } from '@trisage/server/platform';
+import type { LedgerChange } from '../ledger/ledger-change';
+import type { LedgerTable } from '../ledger/ledger-table';
+
+const READ_BATCH = 2_000;
+const FLAW_BATCH = 200;
+
+export type NewObservation = Sighting & { id: number };
+
+export const OBSERVATIONS: LedgerTable<NewObservation> = {
+  name: 'observation',
+  columns: {
+    flaw_digest: ['text', ({ flawDigest }) => flawDigest],
+    body: ['json', ({ id, flawDigest, evidence, ...details }) => details],
+    evidence: ['text', ({ evidence }) => evidence],
+  },
+};
+
+export async function saveFlaws(
+  sql: Sql,
+  change: LedgerChange,
+  flaws: readonly DescribedFlaw[],
+): Promise<void> {
+  for (const batch of inBatches(flaws, FLAW_BATCH)) {
+    const held = await sql.query<{ digest: string }>('SELECT digest FROM flaw WHERE digest = ANY($1)', [
+      batch.map(({ digest }) => digest),
+    ]);
+    const heldDigests = new Set(held.map(({ digest }) => digest));
+    const missing = batch.filter(({ digest }) => !heldDigests.has(digest));
+    if (missing.length === 0) continue;
+    await change.stage((transaction) =>
+      insertRows(
+        transaction,
+        'flaw',
+        {
+          digest: ['text', ({ digest }) => digest],
+          body: ['json', ({ description, ...flaw }) => flaw],
+          description: ['text', ({ description }) => description],
+        },
+        missing,
+      ),
+    );
+  }
+}
+
+/** The observations that some assets' histories point to. Each rule's text is read once. */
+export class ObservationCache {
+  private readonly observations = new Map<number, Observation>();
+
+  /** `flaws` may be shared between caches, and is added to. */
+  constructor(private readonly flaws: Map<string, Flaw> = new Map()) {}
+
+  readonly get = (id: number): Observation => {
+    const observation = this.observations.get(id);
+    if (!observation) throw new Error(`Observation ${id} is missing.`);
+    return observation;
+  };
+
+  add(observation: Omit<NewObservation, 'evidence'>): void {
+    const flaw = this.flaws.get(observation.flawDigest);
+    if (!flaw) throw new Error(`The text of observation ${observation.id} is missing.`);
+    this.observations.set(observation.id, { ...observation, flaw });
+  }
+
+  async load(sql: Sql, ids: readonly number[]): Promise<void> {
+    for (const batch of inBatches(
+      distinct(ids).filter((id) => !this.observations.has(id)),
+      READ_BATCH,
+    )) {
+      const rows = await sql.query<{ id: number; flawDigest: string; body: string }>(
+        'SELECT id, flaw_digest AS "flawDigest", body FROM observation WHERE id = ANY($1)',
+        [batch],
+      );
+      await this.loadFlaws(
+        sql,
+        rows.map(({ flawDigest }) => flawDigest),
+      );
+      for (const { id, flawDigest, body } of rows)
+        this.add({ ...(JSON.parse(body) as Sighting), id, flawDigest });
+    }
+  }
+
+  private async loadFlaws(sql: Sql, digests: string[]): Promise<void> {
+    const missing = distinct(digests).filter((digest) => !this.flaws.has(digest));
+    if (missing.length === 0) return;
+    const rows = await sql.query<{ digest: string; body: string }>(
+      'SELECT digest, body FROM flaw WHERE digest = ANY($1)',
+      [missing],
+    );
+    for (const { digest, body } of rows) this.flaws.set(digest, JSON.parse(body) as Flaw);
+  }
+}

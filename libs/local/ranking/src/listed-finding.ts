@@ -1,0 +1,76 @@
+import { cvssSeverity } from '@trisage/cve-model';
+import { deadlineOf } from '@trisage/finding-model';
+import type { Severity } from '@trisage/scanner-parsers';
+import type { CveIntel } from '@trisage/server/catalog';
+import {
+  type AssetContext,
+  DEFAULT_SLA_HOURS,
+  explain,
+  headline,
+  score,
+  type Signals,
+} from '@trisage/tris-scoring';
+import type { RankedFinding } from './ranked-finding';
+
+/** What the catalog can add to a bare id. */
+export interface CveNotes {
+  title: string;
+  fix: string | null;
+}
+
+export function notesOf({ record, kev, fixedVersions }: CveIntel): CveNotes {
+  const versions = fixedVersions.length > 0 ? `${record.products[0]} ${fixedVersions.join(', ')}` : null;
+  return { title: record.title ?? record.summary, fix: versions ?? (kev?.requiredAction || null) };
+}
+
+/** No scanner rated a listed CVE, so its CVSS does. */
+export function listedSeverity({ cvss }: Signals): Severity | null {
+  if (!cvss) return null;
+  const severity = cvssSeverity(cvss.score, cvss.vector?.startsWith('CVSS:') === false ? '2.0' : '3.1');
+  return severity === 'NONE' ? 'info' : (severity.toLowerCase() as Severity);
+}
+
+export function listedFinding(
+  { id, asset, signals }: { id: string; asset: string; signals: Signals },
+  notes: CveNotes | undefined,
+  context: AssetContext,
+  now: string,
+): RankedFinding {
+  const result = score(signals, context);
+  const deadline = deadlineOf([{ band: result.band, from: null }], now);
+  return {
+    id: null,
+    asset,
+    assetId: null,
+    location: '',
+    rule: id,
+    title: notes?.title ?? id,
+    cveIds: [id],
+    worstCve: id,
+    aliases: [],
+    cweIds: [],
+    severity: listedSeverity(signals),
+    score: result.score,
+    band: result.band,
+    layers: result.layers,
+    headline: headline(signals, context),
+    reasoning: explain(signals, context),
+    isKev: signals.kev != null,
+    slaHours: DEFAULT_SLA_HOURS[result.band],
+    dueAt: deadline?.dueAt ?? null,
+    dueRule: deadline?.rule ?? null,
+    package: null,
+    installedVersion: null,
+    fixedVersion: null,
+    fix: notes?.fix ?? null,
+    fixAvailable: notes?.fix != null,
+    owner: null,
+    assignee: null,
+    ticket: null,
+    state: 'open',
+    firstSeen: now,
+    lastSeen: now,
+    fixedAt: null,
+    scanners: [],
+  };
+}

@@ -1,0 +1,33 @@
+import { type PreparedReport, prepareReport } from '@trisage/finding-model';
+import { detectFormat, type FormatId, HEAD_CHARS, readReport } from '@trisage/scanner-parsers';
+import { decodeText, readHead } from '@trisage/text-streams';
+import { type CveList, looksLikeCveList, readCveList } from './cve-list';
+
+export type RankInput = { filename: string } & ({ report: PreparedReport } | { list: CveList });
+
+/** Reads a report or a list of CVE ids. The bytes are read once, so a pipe will do. */
+export async function readRankInput(
+  filename: string,
+  bytes: AsyncIterable<Uint8Array>,
+  format?: FormatId,
+): Promise<RankInput> {
+  const source = bytes[Symbol.asyncIterator]();
+  const seen: Uint8Array[] = [];
+  async function* fromStart(remember: boolean): AsyncGenerator<Uint8Array> {
+    yield* [...seen];
+    for (let next = await source.next(); !next.done; next = await source.next()) {
+      if (remember) seen.push(next.value);
+      yield next.value;
+    }
+  }
+
+  try {
+    const head = await readHead(fromStart(true), HEAD_CHARS);
+    if (!format && !detectFormat(head) && looksLikeCveList(head)) {
+      return { filename, list: await readCveList(decodeText(fromStart(false))) };
+    }
+    return { filename, report: prepareReport(await readReport(fromStart(false), { format })) };
+  } finally {
+    await source.return?.();
+  }
+}
