@@ -111,7 +111,8 @@ function contextClause(signals: Signals, context: AssetContext): string | null {
 }
 
 function contextFacts(context: AssetContext): string[] {
-  const either = (flag: boolean | undefined, yes: string, no: string) => flag != null && (flag ? yes : no);
+  const either = (flag: boolean | undefined, yes: string, no: string): string | false =>
+    flag != null && (flag ? yes : no);
   return present([
     either(context.internet_facing, 'internet-facing', 'not internet-facing'),
     either(context.reachable, 'reachable', 'not reachable'),
