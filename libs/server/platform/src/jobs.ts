@@ -1,7 +1,9 @@
 import { CronJob } from 'cron';
+import { createHash } from 'node:crypto';
 import PgBoss from 'pg-boss';
 import type { Database } from './database/database';
 import type { Sql } from './database/sql';
+import { JobWorker } from './job-worker';
 import type { Log } from './log';
 
 export type JobHandler<Data> = (data: Data, stopping: AbortSignal) => Promise<void>;
@@ -12,7 +14,6 @@ export interface JobOptions {
   retryDelaySeconds?: number;
 }
 
-const POLL_SECONDS = 2;
 /** A first sync without an NVD key can take hours. */
 const LONGEST_JOB_HOURS = 12;
 
@@ -20,7 +21,7 @@ const LONGEST_JOB_HOURS = 12;
 export class Jobs {
   private readonly boss: PgBoss;
   private readonly timers: CronJob[] = [];
-  private readonly workerIds = new Map<string, string>();
+  private readonly workers: JobWorker[] = [];
   private started: Promise<unknown> | null = null;
 
   constructor(
@@ -39,44 +40,43 @@ export class Jobs {
     options: JobOptions = {},
   ): Promise<void> {
     await (this.started ??= this.database.withLock('job-queues', () => this.boss.start()));
-    await this.database.withLock('job-queues', () =>
-      this.boss.createQueue(queue, {
-        name: queue,
-        retryLimit: options.retries ?? 0,
-        retryDelay: options.retryDelaySeconds ?? 0,
-        expireInSeconds: LONGEST_JOB_HOURS * 3600,
-      }),
-    );
-    const workerId = await this.boss.work<Data>(
-      queue,
-      { pollingIntervalSeconds: POLL_SECONDS },
-      async (jobs) => {
-        for (const { id, data } of jobs) {
-          await handler(data, this.stopping).catch((err: unknown) => {
-            if (!this.stopping.aborted) this.log.error({ err, queue, jobId: id }, 'A job failed');
-            throw err;
-          });
-        }
-      },
-    );
-    this.workerIds.set(queue, workerId);
+    const policy = {
+      name: queue,
+      retryLimit: options.retries ?? 0,
+      retryDelay: options.retryDelaySeconds ?? 0,
+      expireInSeconds: LONGEST_JOB_HOURS * 3600,
+    };
+    await this.database.withLock('job-queues', async () => {
+      await this.boss.createQueue(queue, policy);
+      // A queue that exists would keep the policy of the release that made it.
+      await this.boss.updateQueue(queue, policy);
+    });
+    const run = (data: object): Promise<void> => handler(data as Data, this.stopping);
+    this.workers.push(new JobWorker(this.boss, queue, run, this.log, this.stopping));
   }
 
   /** Given a transaction, the job exists only if that commits. */
   async enqueue(queue: string, data: object = {}, transaction?: Sql): Promise<void> {
-    await this.boss.send(queue, data, { db: asBossDatabase(transaction ?? this.database) });
-    const workerId = this.workerIds.get(queue);
-    if (workerId) this.boss.notifyWorker(workerId);
+    const id = await this.boss.send(queue, data, { db: asBossDatabase(transaction ?? this.database) });
+    if (!id) throw new Error(`There is no job queue named ${queue}.`);
+    this.wake(queue);
   }
 
   /** Enqueues at each time of a cron pattern, in UTC. All replicas try, and the first one wins. */
   schedule(queue: string, pattern: string): void {
+    let due = nextTimeOf(pattern, new Date());
+    const onTick = async (): Promise<void> => {
+      const id = scheduledJobId(queue, due);
+      due = nextTimeOf(pattern, new Date(Math.max(due.getTime(), Date.now())));
+      await this.boss.send(queue, {}, { id });
+      this.wake(queue);
+    };
     this.timers.push(
       CronJob.from({
         cronTime: pattern,
         timeZone: 'UTC',
         start: true,
-        onTick: async () => void (await this.boss.send(queue, {}, { singletonSeconds: 600 })),
+        onTick,
         errorHandler: (err) => this.log.error({ err, queue }, 'A scheduled job could not be queued'),
       }),
     );
@@ -85,8 +85,18 @@ export class Jobs {
   /** Waits for the running jobs, which `stopping` has told to end. */
   async stop(): Promise<void> {
     for (const timer of this.timers) await timer.stop();
-    if (this.started) await this.boss.stop({ graceful: true, wait: true, timeout: 20_000 });
+    await Promise.all(this.workers.map((worker) => worker.stop()));
+    if (this.started) await this.boss.stop({ graceful: false });
   }
+
+  private wake(queue: string): void {
+    for (const worker of this.workers) if (worker.queue === queue) worker.wake();
+  }
+}
+
+/** The same on every replica, however far apart their clocks are, so that the queue keeps only one. */
+function scheduledJobId(queue: string, due: Date): string {
+  return createHash('sha256').update(`${queue} ${due.toISOString()}`).digest('hex').slice(0, 32);
 }
 
 export function nextTimeOf(pattern: string, after: Date): Date {

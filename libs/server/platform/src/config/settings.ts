@@ -56,7 +56,7 @@ export class Settings {
       if (url) this.feedUrls[feed as FeedUrlName] = url;
     }
 
-    if (this.databaseUrl && !this.secretKey) {
+    if (read.text('DATABASE_URL') && !this.secretKey) {
       read.problems.push(
         'TRISAGE_SECRET_KEY is required with DATABASE_URL. Make one with `openssl rand -hex 32`, and give every replica the same.',
       );

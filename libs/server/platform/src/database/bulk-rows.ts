@@ -54,7 +54,8 @@ export async function insertRows<Row>(
   const names = Object.keys(columns);
   const { select, values } = rowsAsSelect(columns, rows);
   const updates = names.filter((name) => name !== key).map((name) => `${name} = excluded.${name}`);
-  const onConflict = key ? `ON CONFLICT (${key}) DO UPDATE SET ${updates.join(', ')}` : '';
+  const action = updates.length > 0 ? `UPDATE SET ${updates.join(', ')}` : 'NOTHING';
+  const onConflict = key ? `ON CONFLICT (${key}) DO ${action}` : '';
   await sql.query(`INSERT INTO ${table} (${names.join(', ')}) ${select} ${onConflict}`, values);
 }
 
@@ -92,9 +93,10 @@ function binaryArray(type: ColumnType, given: unknown[]): Buffer {
 
 function toWireValue(type: ColumnType, value: unknown): unknown {
   if (type === 'json') return JSON.stringify(value);
-  if (type === 'integer[]') return `{${(value as number[]).join(',')}}`;
-  if (type === 'text[]') {
-    const quoted = (value as string[]).map((text) => `"${text.replace(/["\\]/g, '\\$&')}"`);
+  if (type === 'text[]' || type === 'integer[]') {
+    const quoted = (value as unknown[]).map((item) =>
+      item == null ? 'NULL' : `"${String(item).replace(/["\\]/g, '\\$&')}"`,
+    );
     return withoutNul(`{${quoted.join(',')}}`);
   }
   return typeof value === 'string' ? withoutNul(value) : value;

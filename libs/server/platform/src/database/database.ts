@@ -12,6 +12,7 @@ import { migrate } from './migrate';
 import { MIGRATIONS } from './migrations';
 import { ServerBackend } from './server-backend';
 import type { Sql } from './sql';
+import { runTransaction } from './transaction';
 
 const LOCK_RETRY_MS = 100;
 
@@ -68,12 +69,12 @@ export class Database implements Sql {
   }
 
   transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
-    return this.within('BEGIN', work);
+    return runTransaction(this.pool, 'BEGIN', work);
   }
 
   /** Several reads that must all see the same moment. */
   snapshot<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
-    return this.within('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY', work);
+    return runTransaction(this.pool, 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY', work);
   }
 
   /** A lock across all processes, for work that spans many transactions. Null when it is taken. */
@@ -111,24 +112,5 @@ export class Database implements Sql {
   async close(): Promise<void> {
     await this.source.destroy();
     await this.backend.close();
-  }
-
-  private async within<T>(begin: string, work: (sql: Sql) => Promise<T>): Promise<T> {
-    const client = await this.pool.connect();
-    let broken = false;
-    try {
-      await client.query(begin);
-      const result = await work({
-        query: async <Row>(text: string, values: readonly unknown[] = []) =>
-          (await client.query(text, [...values])).rows as Row[],
-      });
-      await client.query('COMMIT');
-      return result;
-    } catch (error) {
-      await client.query('ROLLBACK').catch(() => (broken = true));
-      throw error;
-    } finally {
-      client.release(broken);
-    }
   }
 }

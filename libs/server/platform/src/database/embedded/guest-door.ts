@@ -47,7 +47,8 @@ export class GuestDoor {
     }
     await closed;
     const folder = dirname(this.address);
-    if (process.platform !== 'win32' && folder !== this.directory) await rm(folder, { recursive: true });
+    if (process.platform !== 'win32' && folder !== this.directory)
+      await rm(folder, { recursive: true, force: true });
   }
 
   private admit(guest: Socket, session: Session): void {

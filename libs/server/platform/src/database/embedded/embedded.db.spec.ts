@@ -1,0 +1,124 @@
+import { eventually, ON_POSTGRES, serveTrisage, testDatabase } from '@trisage/testing';
+import { once } from 'node:events';
+import { mkdirSync, readdirSync, renameSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { Settings } from '../../config/settings';
+import { createLog } from '../../log';
+import { workerFile } from '../../package-files';
+import { Database } from '../database';
+import { GuestSession } from './guest-session';
+import { simpleQuery } from './session';
+
+(ON_POSTGRES ? describe.skip : describe)('the embedded database', () => {
+  let place, directory;
+  const opened = new Set();
+  const open = async (env = place.env) => {
+    const database = await Database.open(new Settings(env), createLog('silent'));
+    opened.add(database);
+    return database;
+  };
+  const close = (database) => opened.delete(database) && database.close();
+  const walFiles = () =>
+    readdirSync(join(directory, 'postgres/pg_wal')).map((name) =>
+      statSync(join(directory, 'postgres/pg_wal', name)),
+    );
+
+  beforeEach(async () => {
+    place = await testDatabase();
+    directory = join(place.dataDir, 'database');
+  });
+  afterEach(async () => {
+    for (const database of [...opened].reverse()) await close(database);
+    await place.drop();
+  });
+
+  it('rolls back the open transaction of a guest that goes', async () => {
+    const owner = await open();
+    await owner.query('CREATE TABLE t (n integer)');
+    const guest = await GuestSession.open(directory);
+    expect(String(await guest.exchange(simpleQuery('BEGIN; INSERT INTO t VALUES (1)')))).toContain(
+      'INSERT 0 1',
+    );
+    await guest.close();
+    expect(await owner.query('SELECT n FROM t')).toEqual([]);
+  });
+
+  it('passes to a busy guest when its owner closes, even under a path too long for a socket', async () => {
+    const deep = join(place.dataDir, 'long é '.repeat(20), 'data');
+    mkdirSync(deep, { recursive: true });
+    renameSync(directory, join(deep, 'database'));
+    const env = { ...place.env, TRISAGE_DATA_DIR: deep };
+    const [owner, guest] = [await open(env), await open(env)];
+    await owner.query('CREATE TABLE t (n integer)');
+    let closing;
+    for (let n = 0; n < 100; n++) {
+      await guest.transaction((sql) => sql.query('INSERT INTO t VALUES ($1)', [n]));
+      if (n === 10) closing = close(owner);
+    }
+    await closing;
+    expect(await guest.query('SELECT count(*) FROM t')).toEqual([{ count: 100 }]);
+  });
+
+  it('passes to a guest, with every commit and no more, when its owner is killed', async () => {
+    const server = await serveTrisage(place.env, ['serve', 'intel-api']);
+    try {
+      const guest = await open();
+      await guest.query('CREATE TABLE t AS SELECT 1 AS n');
+      const cut = guest.transaction(async (sql) => {
+        await sql.query('INSERT INTO t VALUES (2)');
+        await server.stop('SIGKILL');
+      });
+      await expect(cut).rejects.toThrow(/embedded database/);
+      expect(await guest.query('SELECT n FROM t')).toEqual([{ n: 1 }]);
+    } finally {
+      await server.stop('SIGKILL');
+    }
+  });
+
+  it('flushes its log to disk before it acknowledges a commit', async () => {
+    const watchFsync = `
+      const fs = require('node:fs'), { fsyncSync } = fs;
+      fs.fsyncSync = (fd) => {
+        fsyncSync(fd);
+        require('node:worker_threads').parentPort.postMessage(fs.fstatSync(fd).ino);
+      };
+      require(${JSON.stringify(workerFile('pglite'))});`;
+    const worker = new Worker(watchFsync, { eval: true, workerData: join(directory, 'postgres') });
+    const flushedBeforeReply = (request) =>
+      new Promise((resolve, reject) => {
+        const inodes = [];
+        worker.removeAllListeners('message').once('error', reject);
+        worker.on('message', (message) =>
+          typeof message === 'number' ? inodes.push(message) : resolve(inodes),
+        );
+        if (request) worker.postMessage(simpleQuery(request));
+      });
+    await flushedBeforeReply();
+    await flushedBeforeReply('CREATE TABLE t (n integer); BEGIN; INSERT INTO t VALUES (1)');
+    const flushed = await flushedBeforeReply('COMMIT');
+    worker.postMessage(null);
+    await once(worker, 'exit');
+    expect(walFiles().filter(({ ino }) => flushed.includes(ino))).toHaveLength(1);
+  });
+
+  it('keeps a table that is updated again and again, and its log, from growing', async () => {
+    const database = await open();
+    await database.query(
+      `CREATE TABLE t AS SELECT n, repeat('x', 1000) AS pad FROM generate_series(1, 20000) n`,
+    );
+    const size = async () => (await database.query(`SELECT pg_relation_size('t') AS bytes`))[0].bytes;
+    const fresh = await size();
+    for (let round = 0; round < 3; round++) {
+      await database.query('UPDATE t SET n = n + 1');
+      await database.upkeep();
+    }
+    expect(await size()).toBeLessThan(fresh * 2.5);
+
+    // Some 170 MB of log, with no upkeep.
+    for (let round = 0; round < 8; round++) await database.query('UPDATE t SET n = n + 1');
+    await eventually(() =>
+      expect(walFiles().reduce((sum, file) => sum + file.size, 0)).toBeLessThanOrEqual(129 * 2 ** 20),
+    );
+  });
+});

@@ -1,0 +1,67 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import type PgBoss from 'pg-boss';
+import { messageOf } from './errors';
+import type { Log } from './log';
+
+const POLL_MS = 2_000;
+const STOP_PATIENCE_MS = 20_000;
+
+/**
+ * Runs one queue's jobs, one at a time. pg-boss's own worker does not await the write that ends a
+ * job, so a database lost at that moment is an unhandled rejection, which ends the process.
+ */
+export class JobWorker {
+  private readonly finished: Promise<void>;
+  private nap = new AbortController();
+  private stopped = false;
+
+  constructor(
+    private readonly boss: PgBoss,
+    readonly queue: string,
+    private readonly handler: (data: object) => Promise<void>,
+    private readonly log: Log,
+    private readonly stopping: AbortSignal,
+  ) {
+    this.finished = this.poll();
+  }
+
+  wake(): void {
+    this.nap.abort();
+  }
+
+  async stop(): Promise<void> {
+    this.stopped = true;
+    this.wake();
+    await Promise.race([this.finished, delay(STOP_PATIENCE_MS, undefined, { ref: false })]);
+  }
+
+  private async poll(): Promise<void> {
+    while (!this.stopped && !this.stopping.aborted) {
+      this.nap = new AbortController();
+      try {
+        const [job] = await this.boss.fetch<object>(this.queue);
+        if (job) {
+          await this.run(job);
+          continue;
+        }
+      } catch (err) {
+        this.log.warn({ err, queue: this.queue }, 'The job queue failed; it will try again');
+      }
+      await delay(POLL_MS, undefined, { signal: this.nap.signal }).catch(() => undefined);
+    }
+  }
+
+  private async run({ id, data }: PgBoss.Job<object>): Promise<void> {
+    try {
+      await this.handler(data);
+    } catch (err) {
+      const interrupted = this.stopping.aborted;
+      if (!interrupted) this.log.error({ err, queue: this.queue, jobId: id }, 'A job failed');
+      await this.boss.fail(this.queue, id, { message: messageOf(err) });
+      // A shutdown is not the job's fault, so it runs again even with no retries left.
+      if (interrupted) await this.boss.retry(this.queue, id);
+      return;
+    }
+    await this.boss.complete(this.queue, id);
+  }
+}
