@@ -53,7 +53,11 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 
   const adapter = new FastifyAdapter({
     bodyLimit: BODY_LIMIT_BYTES,
-    frameworkErrors: refuse,
+    // These come before routing, so no hook runs for them.
+    frameworkErrors: (error: unknown, request: FastifyRequest, reply: FastifyReply) => {
+      refuse(error, request, reply);
+      logRequest(log, request, reply);
+    },
     genReqId: ({ headers }: { headers: Record<string, unknown> }) => {
       const given = headers['x-request-id'];
       return typeof given === 'string' && USABLE_REQUEST_ID.test(given) ? given : randomUUID();
@@ -99,16 +103,25 @@ function addHooks(fastify: FastifyInstance, options: ServerOptions, log: Log): v
     options.checkRequest?.(request);
     done();
   });
-  fastify.addHook('onResponse', ({ id, method, url }, reply, done) => {
-    // The query is left out: clients put secrets there, whatever they are told.
-    const [path] = url.split('?');
-    const level = path === '/health' || path === '/ready' ? 'debug' : 'info';
-    log[level](
-      { requestId: id, method, path, status: reply.statusCode, ms: Math.round(reply.elapsedTime) },
-      'Request',
-    );
+  fastify.addHook('onSend', (_request, reply, payload, done) => {
+    // Closing drops only the connections idle at that moment; one kept alive after it would hold it up.
+    if (!fastify.server.listening) void reply.header('connection', 'close');
+    done(null, payload);
+  });
+  fastify.addHook('onResponse', (request, reply, done) => {
+    logRequest(log, request, reply);
     done();
   });
+}
+
+function logRequest(log: Log, { id, method, url }: FastifyRequest, reply: FastifyReply): void {
+  // The query is left out: clients put secrets there, whatever they are told.
+  const [path] = url.split('?');
+  const level = path === '/health' || path === '/ready' ? 'debug' : 'info';
+  log[level](
+    { requestId: id, method, path, status: reply.statusCode, ms: Math.round(reply.elapsedTime) },
+    'Request',
+  );
 }
 
 function explainListenError(

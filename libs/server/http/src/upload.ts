@@ -6,6 +6,7 @@ import { invalid, messageOf, openScratchFile, Refusal } from '@trisage/server/pl
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { FileHandle } from 'node:fs/promises';
 import type { IncomingMessage } from 'node:http';
+import { finished } from 'node:stream/promises';
 import { validateFields } from './validation';
 
 const UNPARSED = 'application/x-trisage-upload';
@@ -104,7 +105,13 @@ function receiveForm(
         limits: FORM_LIMITS,
         isPartAFile: (name, _type, filename) => name === FILE_FIELD || filename !== undefined,
       });
-      form.on('field', (name, value) => fields.set(name, value));
+      form.on('field', (name, value, _nameWasCut, wasCut) => {
+        if (wasCut) reject(invalid(name, `${name} is over ${FORM_LIMITS.fieldSize} bytes.`));
+        fields.set(name, value);
+      });
+      // Busboy would drop the rest of the form without a word.
+      const tooLong = (): void => malformed('it has too many fields.');
+      form.on('fieldsLimit', tooLong).on('partsLimit', tooLong);
       form.on('file', (name, stream, filename) => {
         stream.on('error', malformed);
         if (name !== FILE_FIELD)
@@ -119,7 +126,9 @@ function receiveForm(
         if (!received) return reject(invalid(FILE_FIELD, `The form has no field "${FILE_FIELD}".`));
         received.then((filename) => resolve({ filename, fields: Object.fromEntries(fields) }), reject);
       });
-      request.on('error', reject).pipe(form);
+      // Unlike an error listener, this also hears of a request that was broken off already.
+      finished(request).catch(reject);
+      request.pipe(form);
     } catch (error) {
       malformed(error);
     }
