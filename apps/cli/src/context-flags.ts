@@ -32,6 +32,7 @@ export function withPlainContextFlags(given: readonly string[]): string[] {
   const rest = [...given];
   const result: string[] = [];
   for (let argument = rest.shift(); argument !== undefined; argument = rest.shift()) {
+    if (argument === '--') return [...result, argument, ...rest];
     const [, name = '', inline] = /^--([\w-]+)(?:=(.*))?$/s.exec(argument) ?? [];
     const known = FIELDS.find(({ flag }) => flag === name.replaceAll('_', '-'));
     const isAnswer = (text = ''): boolean => YES.test(text) || NO.test(text);

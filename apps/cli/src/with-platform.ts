@@ -9,17 +9,22 @@ export async function withPlatform<T>(
   work: (platform: Platform) => Promise<T>,
   settings = new Settings(process.env),
 ): Promise<T> {
-  const platform = await Platform.open(settings);
+  const asked = new AbortController();
   const stopListening = (): void => STOP_SIGNALS.forEach((signal) => process.off(signal, stop));
   const stop = (): void => {
-    platform.beginStopping();
+    asked.abort(new Error('It was stopped.'));
     setTimeout(stopListening, ECHO_MS).unref();
   };
+  // A first opening takes seconds, and the caller must get to clean up after a signal then too.
   for (const signal of STOP_SIGNALS) process.on(signal, stop);
+  let platform: Platform | undefined;
   try {
+    platform = await Platform.open(settings);
+    asked.signal.throwIfAborted();
+    asked.signal.addEventListener('abort', () => platform?.beginStopping());
     return await work(platform);
   } finally {
-    await platform.close();
+    await platform?.close();
     stopListening();
   }
 }

@@ -1,7 +1,6 @@
-import { catalogIntel, rank, type RankInput, readRankInput } from '@trisage/local/ranking';
+import { rank, type RankInput, readRankInput } from '@trisage/local/ranking';
 import { type FormatId, formats } from '@trisage/scanner-parsers';
-import { catalogServices } from '@trisage/server/catalog';
-import { Settings } from '@trisage/server/platform';
+import { Clock, Settings } from '@trisage/server/platform';
 import { type Band, BANDS, reaches } from '@trisage/tris-scoring';
 import { type Command, Option } from 'commander';
 import { createReadStream } from 'node:fs';
@@ -13,7 +12,7 @@ import { describeFileError } from '../file-errors';
 import { printRankingCsv, printRankingJson } from '../output/ranking-data';
 import { printRankingTable } from '../output/ranking-table';
 import { tell } from '../output/terminal';
-import { withPlatform } from '../with-platform';
+import { withIntel } from '../with-intel';
 
 interface RankFlags {
   json?: boolean;
@@ -46,18 +45,15 @@ export function addRank(program: Command): void {
 async function runRank(paths: string[], flags: RankFlags): Promise<void> {
   const settings = new Settings(process.env);
   const context = contextFromFlags(flags);
+  if (paths.filter((path) => path === '-').length > 1)
+    throw new Error('Standard input can be read only once.');
   const inputs: RankInput[] = [];
   for (const path of paths) inputs.push(await readInput(path, flags.format));
 
-  await withPlatform(async (platform) => {
-    const now = platform.clock.now();
+  await withIntel(settings, async (intel) => {
+    const now = new Clock().now();
     const { asset, informational } = flags;
-    const ranking = await rank(inputs, catalogIntel(catalogServices(platform).catalog), {
-      now,
-      context,
-      asset,
-      informational,
-    });
+    const ranking = await rank(inputs, intel, { now, context, asset, informational });
     if (flags.json) await printRankingJson(ranking, flags.limit);
     else if (flags.csv) await printRankingCsv(ranking, flags.limit);
     else await printRankingTable(ranking, now, flags.limit);
@@ -75,7 +71,7 @@ async function runRank(paths: string[], flags: RankFlags): Promise<void> {
     }
     if (BANDS.some((band) => ranking.bands[band] > 0 && reaches(band, failOn)))
       process.exitCode = EXIT.findingReachedBand;
-  }, settings);
+  });
 }
 
 function readInput(path: string, format: FormatId | undefined): Promise<RankInput> {

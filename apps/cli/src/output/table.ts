@@ -1,4 +1,5 @@
 import { oneLine } from './terminal';
+import { wrap } from './text';
 
 const GAP = '  ';
 
@@ -24,6 +25,11 @@ export class Table<Row> {
       Math.max(heading.length, ...sample.map((row) => oneLine(cell(row)).length)),
     );
     if (terminalWidth !== null) this.narrowTo(terminalWidth - GAP.length * (columns.length - 1));
+  }
+
+  /** False when even the narrowest columns are too wide for the terminal. */
+  get fits(): boolean {
+    return this.widths.reduce((sum, width) => sum + GAP.length + width) <= (this.terminalWidth ?? Infinity);
   }
 
   heading(): string {
@@ -58,21 +64,4 @@ export class Table<Row> {
     }
     return text;
   }
-}
-
-function wrap(text: string, width: number): string[] {
-  const lines: string[] = [];
-  let rest = text;
-  while (rest.length > width) {
-    const space = rest.lastIndexOf(' ', width);
-    const cut = space > 0 ? space : width;
-    lines.push(rest.slice(0, cut));
-    rest = rest.slice(cut).trimStart();
-  }
-  return [...lines, rest];
-}
-
-export function shortened(text: string, length: number): string {
-  const line = oneLine(text);
-  return line.length <= length ? line : `${line.slice(0, length - 1).trimEnd()}…`;
 }

@@ -19,7 +19,8 @@ export interface CveNotes {
 }
 
 export function notesOf({ record, kev, fixedVersions }: CveIntel): CveNotes {
-  const versions = fixedVersions.length > 0 ? `${record.products[0]} ${fixedVersions.join(', ')}` : null;
+  const [product = 'it'] = record.products;
+  const versions = fixedVersions.length > 0 ? `Upgrade ${product} to ${fixedVersions.join(' or ')}` : null;
   return { title: record.title ?? record.summary, fix: versions ?? (kev?.requiredAction || null) };
 }
 

@@ -1,20 +1,50 @@
+import { inBatches } from '@trisage/collections';
+import { compareCveIds } from '@trisage/cve-model';
 import type { Catalog, Freshness } from '@trisage/server/catalog';
 import type { Signals } from '@trisage/tris-scoring';
 import { type CveNotes, notesOf } from './listed-finding';
 
+const IDS_BETWEEN_CHECKS = 10_000;
+
 /** What ranking needs to know. */
 export interface RankIntel {
   freshness(): Promise<Freshness>;
-  /** Answers for every id. */
+  /** An id that it leaves out is scored as unknown. */
   signalsOf(ids: readonly string[]): Promise<Map<string, Signals>>;
   notesOf(ids: readonly string[]): Promise<Map<string, CveNotes>>;
 }
 
-export function catalogIntel(catalog: Catalog): RankIntel {
+/** A long list takes a while, so `stopping` is heeded between reads. */
+export function catalogIntel(catalog: Catalog, stopping: AbortSignal): RankIntel {
   return {
     freshness: () => catalog.freshness(),
-    signalsOf: (ids) => catalog.signalsOf(ids),
-    notesOf: async (ids) =>
-      new Map([...(await catalog.findAll(ids))].map(([id, intel]) => [id, notesOf(intel)])),
+    async signalsOf(ids) {
+      const signals = new Map<string, Signals>();
+      // In the catalog's order, so that each batch reads neighbouring rows.
+      for (const batch of inBatches(ids.toSorted(compareCveIds), IDS_BETWEEN_CHECKS)) {
+        stopping.throwIfAborted();
+        for (const [id, found] of await catalog.signalsOf(batch)) signals.set(id, found);
+      }
+      return signals;
+    },
+    async notesOf(ids) {
+      stopping.throwIfAborted();
+      return new Map([...(await catalog.findAll(ids))].map(([id, intel]) => [id, notesOf(intel)]));
+    },
   };
 }
+
+/** Answers as an empty catalog does, with no database. */
+export const NO_INTEL: RankIntel = {
+  freshness: async () => ({
+    asOf: null,
+    stale: true,
+    empty: true,
+    kevDate: null,
+    epssDate: null,
+    warning:
+      "The catalog is empty, so findings are ranked by the scanner's ratings alone. Run `trisage sync`, or `trisage sync --from PATH` with downloaded feeds.",
+  }),
+  signalsOf: async () => new Map(),
+  notesOf: async () => new Map(),
+};

@@ -13,7 +13,7 @@ import type { ReportSummary } from '@trisage/scanner-parsers';
 import type { Freshness } from '@trisage/server/catalog';
 import { type AssetContext, type Band, score, type Signals } from '@trisage/tris-scoring';
 import type { CveList } from './cve-list';
-import { type CveNotes, listedFinding, listedSeverity } from './listed-finding';
+import { listedFinding, listedSeverity } from './listed-finding';
 import type { RankInput } from './rank-input';
 import type { RankIntel } from './rank-intel';
 import type { RankedFinding } from './ranked-finding';
@@ -46,9 +46,8 @@ export interface Ranking {
 
 interface Entry extends RankKey {
   band: Band;
-  /** Set for a CVE from a list. */
-  listedId: string | null;
-  view(notes: ReadonlyMap<string, CveNotes>): RankedFinding;
+  /** Null for a CVE from a list, whose id is its `rule`: a closure for each would double the memory. */
+  view: (() => RankedFinding) | null;
 }
 
 /** Ranks reports and lists together, and stores nothing. */
@@ -63,11 +62,12 @@ export async function rank(
   const signalsOf = (id: string): Signals => intel.signals.get(id) ?? { asOf: intel.asOf, cveId: id };
 
   const scanned = new ReportFindings();
-  const listed = new Map<string, Set<string>>();
+  const listed = new Map<string, string[]>();
   const reports = inputs.map(({ filename, ...input }): RankedReport => {
     if ('list' in input) {
       const asset = options.asset ?? filename;
-      listed.set(asset, new Set([...(listed.get(asset) ?? []), ...input.list.ids]));
+      const earlier = listed.get(asset);
+      listed.set(asset, earlier ? distinct([...earlier, ...input.list.ids]) : input.list.ids);
       return { filename, format: 'cve-list', ...summariseList(input.list, signalsOf) };
     }
     const { format, summary, warnings } = input.report;
@@ -86,15 +86,13 @@ export async function rank(
       }
       const finding = settle(draft, asset, { intel, now });
       const view = (): RankedFinding => ({ ...viewOf(finding, asset, intel), id: null, assetId: null });
-      entries.push({ ...rankKeyOf(finding), band: finding.band, listedId: null, view });
+      entries.push({ ...rankKeyOf(finding), band: finding.band, view });
     }
   }
   for (const [asset, ids] of listed) {
     for (const id of ids) {
       const { exact, band } = score(signalsOf(id), options.context);
-      const view: Entry['view'] = (notes) =>
-        listedFinding({ id, asset, signals: signalsOf(id) }, notes.get(id), options.context, now);
-      entries.push({ exactScore: exact, assetName: asset, location: '', rule: id, band, listedId: id, view });
+      entries.push({ exactScore: exact, assetName: asset, location: '', rule: id, band, view: null });
     }
   }
   entries.sort(highestFirst);
@@ -108,8 +106,12 @@ export async function rank(
     informationalLeftOut,
     async *pages() {
       for (const page of inBatches(entries, PAGE_SIZE)) {
-        const notes = await source.notesOf(page.flatMap(({ listedId }) => listedId ?? []));
-        yield page.map(({ view }) => view(notes));
+        const notes = await source.notesOf(page.flatMap(({ view, rule }) => (view ? [] : rule)));
+        yield page.map(
+          ({ view, rule: id, assetName: asset }) =>
+            view?.() ??
+            listedFinding({ id, asset, signals: signalsOf(id) }, notes.get(id), options.context, now),
+        );
       }
     },
   };
@@ -127,7 +129,11 @@ function summariseList(
     else unrated++;
   }
   const notes =
-    unrated > 0 ? [`The catalog has no CVSS rating for ${unrated} of its ${ids.length} CVEs.`] : [];
+    unrated > 0
+      ? [
+          `The catalog has no CVSS rating for ${unrated.toLocaleString('en')} of the ${ids.length.toLocaleString('en')} listed.`,
+        ]
+      : [];
   return {
     totalFindings: total,
     severity,

@@ -1,0 +1,21 @@
+import { refuseForeignRequests } from './local-mode';
+
+it.each([
+  { host: 'localhost:3001' },
+  { host: '[::1]:3001', origin: 'http://[::1]:3001' },
+  { host: '127.0.0.1:3001', origin: 'http://localhost:3001' },
+])('lets %j in', (headers) => {
+  expect(() => refuseForeignRequests({ headers })).not.toThrow();
+});
+
+it.each([
+  { host: 'example.com:3001' },
+  { host: '127.0.0.1.example.com' },
+  { host: 'localhost.example.com' },
+  { host: '' },
+  { host: 'localhost:3001', origin: 'https://example.com:3001' },
+  { host: 'localhost:3001', origin: 'http://localhost:8080' },
+  { host: 'localhost:3001', origin: 'null' },
+])('refuses %j', (headers) => {
+  expect(() => refuseForeignRequests({ headers })).toThrow(/local mode/);
+});
