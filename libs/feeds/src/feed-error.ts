@@ -1,3 +1,5 @@
+import { InputError } from '@trisage/text-streams';
+
 /** A feed that could not be fetched or read. The message names the file or URL, the place and the cause. */
 export class FeedError extends Error {
   override readonly name = 'FeedError';
@@ -11,5 +13,10 @@ export class FeedError extends Error {
   ) {
     super(`${source}: ${reason}`, { cause });
     this.status = status ?? null;
+  }
+
+  /** The bytes arrived, but could not be used. */
+  get isAboutContent(): boolean {
+    return this.cause instanceof InputError;
   }
 }

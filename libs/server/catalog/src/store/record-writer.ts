@@ -1,10 +1,10 @@
-import { cveKey, type CveRecord, type Day, type SourceRecord } from '@trisage/cve-model';
+import { cveKey, type CveRecord, type Day, fixedVersionsOf, type SourceRecord } from '@trisage/cve-model';
 import type { Sql } from '@trisage/server/platform';
 import { crc32 } from 'node:zlib';
-import { type CatalogState, lockState, raiseRevision } from './catalog-state';
+import { type CatalogState, lockState } from './catalog-state';
 import { loadFacts } from './feed-facts';
 import { readScores, saveScores, type ScoreRow, scoreRow } from './score-table';
-import { traitsOf } from './signals';
+import { NO_TRAITS, traitsOf } from './signals';
 import { readSources, recordFrom, saveSources, type Sources, taggedExploitsOf } from './source-table';
 
 /** Stores the records that are newer than what is held, with their scores. Repeating it changes nothing. */
@@ -44,20 +44,21 @@ export async function mergeAndScore(
     const record = recordFrom(sources.get(key), facts.kev);
     if (record) {
       const traits = traitsOf(record, taggedExploitsOf(sources.get(key)));
-      rows.push(scoreRow(key, day, traits, textDigestOf(record), facts));
+      rows.push(scoreRow(key, day, traits, textDigestOf(record, sources.get(key)), facts));
     } else {
+      // Known only to KEV, and now taken out of it. It is scored once more, so that the log shows its going.
+      rows.push(scoreRow(key, day, NO_TRAITS, 0, facts));
       unknownKeys.push(key);
     }
   }
   await saveScores(transaction, state, day, rows, await readScores(transaction, keys));
   if (unknownKeys.length > 0) {
-    // Known only to KEV, and now taken out of it.
     await transaction.query('DELETE FROM cve_score WHERE cve_key = ANY($1)', [unknownKeys]);
-    await raiseRevision(transaction);
   }
 }
 
-/** NVD re-dates records in bulk without altering them, so the modification time is left out. */
-function textDigestOf(record: CveRecord): number {
-  return crc32(JSON.stringify({ ...record, modifiedAt: null })) | 0;
+/** NVD re-dates records in bulk without altering them, so the time is left out, as is which source is newest. */
+function textDigestOf(record: CveRecord, sources: Sources | undefined): number {
+  const fixedVersions = fixedVersionsOf(record, sources ?? {});
+  return crc32(JSON.stringify({ ...record, fixedVersions, modifiedAt: null, provenance: null })) | 0;
 }

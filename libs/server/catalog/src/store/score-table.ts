@@ -127,6 +127,7 @@ export async function saveScores(
 function servedFieldsDiffer(a: ScoreRow, b: ScoreRow): boolean {
   return (
     Math.round(a.score) !== Math.round(b.score) ||
+    a.band !== b.band ||
     a.epss !== b.epss ||
     a.textDigest !== b.textDigest ||
     a.factsDigest !== b.factsDigest

@@ -19,6 +19,15 @@ export interface RecordTraits {
   exploitReferenceSource: string | null;
 }
 
+export const NO_TRAITS: RecordTraits = {
+  rejected: false,
+  publishedOn: null,
+  cvss: null,
+  cvssVector: null,
+  ssvcExploitation: null,
+  exploitReferenceSource: null,
+};
+
 const MATURITIES: readonly ExploitMaturity[] = ['weaponised', 'template', 'poc'];
 
 const SOURCE_NAMES: Readonly<Record<string, string>> = {

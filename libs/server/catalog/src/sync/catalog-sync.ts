@@ -1,10 +1,12 @@
 import { addDays, type Day } from '@trisage/cve-model';
+import type { FeedId } from '@trisage/feeds';
 import { invalid, type Lock, messageOf, type Platform, queryOne } from '@trisage/server/platform';
 import { readState } from '../store/catalog-state';
 import { needsRescore, rescore } from '../store/rescore';
 import { sweepSnapshots } from '../store/snapshot-writer';
 import { enrich } from './enrich';
 import { loadPath } from './load-files';
+import { ProgressSaver } from './progress-saver';
 import type { Publishers } from './publishers';
 import { pullCve5Delta } from './pull-cve5';
 import { pullNvd } from './pull-nvd';
@@ -18,10 +20,11 @@ export type SyncRequest = ({ job: 'files'; from: string } | { job: Exclude<SyncJ
 
 const LOCK = 'catalog-sync';
 const LOCK_RETRY_MS = 250;
-const PROGRESS_SAVE_MS = 1_000;
 /** The catalog's day never goes back, so a mistyped year would stay for good. */
 const MOST_DAYS_AHEAD = 366;
 const TABLES = ['catalog', 'cve_source', 'cve_score', 'cve_change', 'feed_fact', 'epss_block', 'feed_file'];
+const FRESH_SNAPSHOTS = ['kev'] as const;
+const DAILY_SNAPSHOTS = ['kev', 'epss', 'exploitdb', 'metasploit', 'nuclei'] as const;
 
 const NOTHING_TO_ASK =
   'TRISAGE_OFFLINE is on and no feed URL is set, so there is nobody to ask. Use `trisage sync --from PATH`.';
@@ -59,15 +62,25 @@ export class CatalogSync {
 
   /** Releases the lock when it is done. */
   async runHolding(lock: Lock, request: SyncRequest): Promise<SyncReport> {
+    const saver = new ProgressSaver((message) => this.journal.progress(request.job, message));
+    const onProgress = (message: string): void => {
+      request.onProgress?.(message);
+      saver.note(message);
+    };
     try {
       const day = await this.dayFor(request.asOf);
+      const isLive = request.job !== 'files' && !request.asOf;
+      const run = new SyncRun(this.platform.database, day, isLive, { ...request, onProgress });
       await this.journal.begin(request.job);
-      return await this.perform(request, day).catch(async (error: unknown) => {
+      return await this.perform(request, run).catch(async (error: unknown) => {
         const cause = request.signal?.aborted ? INTERRUPTED : messageOf(error);
+        // A snapshot is taken whole or not at all, while records may have stopped halfway.
+        await this.noteFeeds(run, DAILY_SNAPSHOTS).catch(() => undefined);
         await this.journal.end(request.job, null, [cause]).catch(() => undefined);
         throw error;
       });
     } finally {
+      saver.stop();
       await lock.release();
     }
   }
@@ -95,10 +108,9 @@ export class CatalogSync {
     return asOf;
   }
 
-  private async perform(request: SyncRequest, day: Day): Promise<SyncReport> {
+  private async perform(request: SyncRequest, run: SyncRun): Promise<SyncReport> {
     const { database } = this.platform;
     const before = await readState(database);
-    const run = new SyncRun(database, day, { ...request, onProgress: this.progressSink(request) });
 
     if (request.job === 'files') await loadPath(run, request.from);
     else await this.askPublishers(run, request.job);
@@ -117,8 +129,7 @@ export class CatalogSync {
     );
     const feeds = SYNC_ORDER.flatMap((feed) => run.outcomes.get(feed) ?? []);
     const errors = [...run.errors, ...feeds.flatMap((outcome) => outcome.errors)];
-    for (const outcome of feeds)
-      await this.journal.noteFeed(outcome, request.job !== 'files' && !request.asOf);
+    await this.noteFeeds(run, SYNC_ORDER);
     await this.journal.end(request.job, changed, errors);
     return { day: after.day, changed, feeds, skipped: run.skipped, errors };
   }
@@ -129,12 +140,10 @@ export class CatalogSync {
     if (job === 'deepEnrichment') return enrich(run, publishers);
 
     // KEV and EPSS decide most of a ranking and take seconds, so they never wait behind NVD.
-    await pullSnapshot(run, publishers, 'kev');
-    if (job === 'daily') {
-      for (const feed of ['epss', 'exploitdb', 'metasploit', 'nuclei'] as const) {
-        await pullSnapshot(run, publishers, feed);
-        await run.advanceDay();
-      }
+    for (const feed of job === 'daily' ? DAILY_SNAPSHOTS : FRESH_SNAPSHOTS) {
+      await pullSnapshot(run, publishers, feed);
+      await run.advanceDay();
+      await this.noteFeeds(run, [feed]);
     }
     await this.score(run);
     if (job === 'daily' || publishers.nvdApi) await pullNvd(run, publishers);
@@ -146,14 +155,11 @@ export class CatalogSync {
     await rescore(run.database, (done) => run.progress(`Scoring: ${done.toLocaleString('en')} CVEs`));
   }
 
-  private progressSink({ job, onProgress }: SyncRequest): (message: string) => void {
-    let savedAt = -Infinity;
-    return (message) => {
-      onProgress?.(message);
-      if (performance.now() - savedAt < PROGRESS_SAVE_MS) return;
-      savedAt = performance.now();
-      // Progress is a courtesy; if the database is failing, the sync's own next step says so.
-      this.journal.progress(job, message).catch(() => undefined);
-    };
+  /** Called along the way too, since a first sync is long and its status should not wait for its end. */
+  private async noteFeeds(run: SyncRun, feeds: readonly FeedId[]): Promise<void> {
+    for (const outcome of feeds.flatMap((feed) => run.outcomes.get(feed) ?? [])) {
+      const isSettled = outcome.succeeded || outcome.errors.length > 0;
+      if (isSettled) await this.journal.noteFeed(outcome, run.isLive);
+    }
   }
 }

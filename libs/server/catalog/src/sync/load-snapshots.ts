@@ -14,11 +14,13 @@ import { isSuspiciouslySmaller, newestFirst, supersedes } from './snapshot-rules
 import { FEED_NAMES } from './sync-report';
 import type { SyncRun } from './sync-run';
 
+type Content = Omit<NewSnapshot, 'feed' | 'day' | 'releasedAt'>;
+
 interface Candidate extends PrintedFile {
+  /** The day that it would be stored under. */
   day: Day;
-  releasedAt: string | null;
-  /** The file does not say its day, so it has the sync's. */
-  undated: boolean;
+  /** As published, whatever `--as-of` says. An undated file has the sync's day. */
+  issue: { day: Day; releasedAt: string | null; undated: boolean };
   /** `--as-of` left out entries that a later sync will want. */
   clipped: boolean;
   read(): Promise<NewSnapshot>;
@@ -40,7 +42,7 @@ export async function loadSnapshotFiles(
   }
 
   const spent: Candidate[] = [];
-  for (const candidate of candidates.sort(newestFirst)) {
+  for (const candidate of candidates.sort((a, b) => newestFirst(a.issue, b.issue))) {
     const isGood = await run.attempt(feed, async () => {
       await consider(run, feed, candidate, spent);
       return true;
@@ -84,9 +86,10 @@ async function consider(
   // Two days of EPSS that happen to be equal are still two days.
   if (
     held?.digest === snapshot.digest &&
-    (feed !== 'epss' || candidate.undated || held.day === snapshot.day)
+    (feed !== 'epss' || candidate.issue.undated || held.day === snapshot.day)
   ) {
-    if (!candidate.undated) await redateSnapshot(run.database, held.id, snapshot.day, snapshot.releasedAt);
+    if (!candidate.issue.undated)
+      await redateSnapshot(run.database, held.id, snapshot.day, snapshot.releasedAt);
     return;
   }
   if (held && !run.options.allowShrink) refuseIfShrunken(candidate.file, snapshot, held);
@@ -118,12 +121,12 @@ async function toCandidate(
   };
   const candidate = (
     ownDay: Day | null,
-    content: () => Promise<Omit<NewSnapshot, 'feed' | 'day' | 'releasedAt'>>,
+    content: () => Promise<Content>,
     releasedAt: string | null = null,
   ): Candidate => {
     const day = ownDay ?? run.day;
     const read = async (): Promise<NewSnapshot> => ({ ...(await content()), feed, day, releasedAt });
-    return { ...printed, day, releasedAt, undated: ownDay === null, clipped: false, read };
+    return { ...printed, day, issue: { day, releasedAt, undated: ownDay === null }, clipped: false, read };
   };
 
   if (feed === 'epss') {
@@ -138,14 +141,16 @@ async function toCandidate(
     const { day, releasedAt, entries: all } = await readKev(file, onSkip);
     const entries = asOf ? all.filter(({ dateAdded }) => dateAdded <= asOf) : all;
     if (entries.length === 0) return tooLate();
-    const content = async () => ({
+    const content = async (): Promise<Content> => ({
       ...factContent(new Map(entries.map((entry) => [entry.id, entry]))),
       modelVersion: null,
     });
     const clipped = asOf !== undefined && (day > asOf || entries.length < all.length);
-    if (!clipped) return candidate(day, content, releasedAt);
-    return { ...candidate(day > asOf ? asOf : day, content), clipped };
+    const whole = candidate(day, content, releasedAt);
+    if (!clipped) return whole;
+    return { ...candidate(day > asOf ? asOf : day, content), issue: whole.issue, clipped };
   }
   const { day, byCve } = await exploitReaders[feed](file, onSkip);
-  return candidate(day, async () => ({ ...factContent(byCve), modelVersion: null }));
+  // An index is dated by its latest entry, which may be mistyped or withdrawn. A download needs no such guess.
+  return candidate(run.isLive ? null : day, async () => ({ ...factContent(byCve), modelVersion: null }));
 }

@@ -34,7 +34,9 @@ export async function pullCve5Records(
       else if (result.reason instanceof FeedError) failures.push(result.reason);
       else throw result.reason;
     }
-    if (failures.length === group.length) throw failures[0];
+    // In a small group, an unusable record or two says nothing about the host.
+    const blamesHost = group.length === AT_ONCE || failures.some(({ isAboutContent }) => !isAboutContent);
+    if (failures.length === group.length && blamesHost) throw failures[0];
     for (const { message } of failures) run.oddRecordsOf('cve5')(message);
     await storeRecords(run, 'cve5', records);
   }

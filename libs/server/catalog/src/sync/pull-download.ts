@@ -1,5 +1,5 @@
 import type { FeedFile, FeedId, NetworkOptions } from '@trisage/feeds';
-import { mkdir, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { fingerprinted, readKnownFiles } from './known-files';
 import { loadFeedFiles } from './load-files';
 import type { Publishers } from './publishers';
@@ -17,7 +17,6 @@ export async function pullDownload<File extends FeedFile & { path: string }>(
 ): Promise<File | null> {
   const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
   run.progress(`${label}: downloading`);
-  await mkdir(publishers.downloadDir, { recursive: true });
   const file = await fetchFile(publishers.downloadDir, {
     ...publishers.network(run.options.signal),
     onProgress: (bytes, total) =>

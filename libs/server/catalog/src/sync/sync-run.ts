@@ -24,6 +24,8 @@ export class SyncRun {
   constructor(
     readonly database: Database,
     readonly day: Day,
+    /** The publishers are being asked for their latest. */
+    readonly isLive: boolean,
     readonly options: SyncOptions,
   ) {}
 

@@ -1,0 +1,117 @@
+import {
+  epssCsv,
+  eventually,
+  kevCatalog,
+  kevEntry,
+  nvdCve,
+  type Publishers,
+  runTrisage,
+  type Servers,
+  serveTrisage,
+  startPublishers,
+  type TestDatabase,
+  testDatabase,
+} from '@trisage/testing';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+
+const [LISTED, OTHER] = ['CVE-2025-1000', 'CVE-2025-1001'];
+const today = new Date().toISOString().slice(0, 10);
+
+// These tests follow one server through its life, in order.
+let db: TestDatabase;
+let mock: Publishers;
+let server: Servers;
+let env: Record<string, string>;
+
+const status = async () => (await server.local.get('/api/sync/status')).body;
+
+beforeAll(async () => {
+  db = await testDatabase();
+  mock = await startPublishers({
+    nvd: [nvdCve({ id: LISTED }), nvdCve({ id: OTHER })],
+    nvdFeedTime: today,
+    kev: [kevEntry({ id: LISTED })],
+    kevDay: today,
+    epss: { [LISTED]: 0.9 },
+    epssDay: today,
+  });
+  env = {
+    ...db.env,
+    TRISAGE_KEV_URL: mock.urls.kev,
+    TRISAGE_EPSS_URL: mock.urls.epss,
+    TRISAGE_NVD_FEEDS_URL: mock.urls.nvdFeeds,
+    TRISAGE_NVD_API_URL: mock.urls.nvdApi,
+  };
+  server = await serveTrisage(env, ['serve', 'local-app']);
+});
+
+afterAll(async () => {
+  await server.stop('SIGKILL');
+  await mock.close();
+  await db.drop();
+});
+
+it('syncs in the background at the first start', async () => {
+  await eventually(async () =>
+    expect(await status()).toMatchObject({
+      running: false,
+      jobs: { daily: { status: 'succeeded' } },
+      intel: { stale: false },
+    }),
+  );
+  expect((await server.local.get('/api/stats')).body).toMatchObject({ cves: 2, kev: 1, withEpss: 1 });
+});
+
+it('syncs from files while the server runs, and exits 2 naming the one that is bad', async () => {
+  const folder = join(db.dataDir, 'feeds');
+  await mkdir(folder);
+  await writeFile(join(folder, 'epss.csv'), epssCsv(today, { [LISTED]: 0.9, [OTHER]: 0.2, oops: 0.1 }));
+  await writeFile(
+    join(folder, 'kev.json'),
+    JSON.stringify(kevCatalog([kevEntry({ id: OTHER })])).slice(0, -20),
+  );
+  await writeFile(join(folder, 'notes.txt'), 'Not a feed.');
+
+  const { code, stdout, stderr } = await runTrisage(['sync', '--from', folder], db.env);
+  expect(code).toBe(2);
+  expect(stdout).toMatch(/Skipped, as .*\n.*notes\.txt/);
+  expect(stdout).toContain('2 records read, 1 odd record skipped');
+  expect(stdout).toContain('1 CVE changed.');
+  expect(stderr).toMatch(/Failed: .*kev\.json: .*line 1/);
+  expect((await server.local.get('/api/stats')).body).toMatchObject({ kev: 1, withEpss: 2 });
+});
+
+it('says that a proxy is not used when a publisher fails', async () => {
+  mock.failNext('/kev/', 403);
+  const { code, stdout, stderr } = await runTrisage(['sync', '--json'], {
+    ...env,
+    HTTPS_PROXY: new URL(mock.urls.kev).origin,
+  });
+  expect(code).toBe(2);
+  expect(JSON.parse(stdout)).toMatchObject({ errors: [expect.stringContaining('403')], catalog: { kev: 1 } });
+  expect(stderr).toContain('does not use HTTPS_PROXY');
+});
+
+it('starts a sync on request, refuses a second, and shows its progress', async () => {
+  mock.failNext('/nvd/rest/', 'hang', Infinity);
+  expect((await server.local.post('/api/sync/trigger')).status).toBe(200);
+  expect((await server.local.post('/api/sync/trigger')).status).toBe(429);
+  await eventually(async () =>
+    expect(await status()).toMatchObject({
+      running: true,
+      jobs: {
+        daily: { status: 'running', progress: expect.stringContaining('NVD: asking for the changes') },
+      },
+    }),
+  );
+});
+
+it('stops on SIGTERM without waiting for a publisher that never answers', async () => {
+  expect((await server.stop('SIGTERM')).code).toBe(0);
+  server = await serveTrisage(db.env, ['serve', 'local-app']);
+  expect(await status()).toMatchObject({
+    running: false,
+    jobs: { daily: { status: 'failed', error: expect.stringContaining('interrupted') } },
+  });
+});

@@ -1,0 +1,276 @@
+import {
+  cve5Record,
+  eventually,
+  exploitDbCsv,
+  kevEntry,
+  nvdCve,
+  type Publishers,
+  startPublishers,
+} from '@trisage/testing';
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { cveIds, TestCatalog, TODAY } from '../fixtures/test-catalog';
+
+const t = new TestCatalog();
+const [A, B, C, D] = cveIds(4);
+const OLD = 'CVE-2014-0160';
+let mock: Publishers;
+
+const run = (job, options = {}) => t.services.sync.run({ job, ...options });
+const asked = (part) => mock.requests.filter(({ path }) => path.includes(part));
+const hostsAsked = () => [...new Set(mock.requests.map(({ path }) => path.split('/')[1]))];
+const windowsAsked = () =>
+  asked('lastModStartDate').map(({ query }) => query.get('lastModStartDate').slice(0, 10));
+const forgetRequests = () => void (mock.requests.length = 0);
+
+function pointAt(...names) {
+  t.pointAt(Object.fromEntries(names.map((name) => [name, mock.urls[name]])));
+}
+
+beforeEach(async () => {
+  mock = await startPublishers({
+    now: () => t.clock.now(),
+    nvd: [nvdCve({ id: A }), nvdCve({ id: OLD })],
+    nvdFeedTime: TODAY,
+    kev: [kevEntry({ id: A })],
+    kevDay: TODAY,
+    epss: { [A]: 0.9, [OLD]: 0.5 },
+    epssDay: TODAY,
+    exploitdb: [OLD],
+    metasploit: [A],
+    nuclei: [A],
+  });
+  t.pointAt(mock.urls);
+});
+afterEach(() => mock.close());
+
+describe('the daily sync', () => {
+  it('first loads KEV and EPSS, then the year files, then what they lack from the API', async () => {
+    mock.data.nvdInFeeds = [...mock.data.nvd];
+    mock.data.nvd.push(nvdCve({ id: B, published: '2026-03-09' }));
+    mock.data.cve5 = [cve5Record({ id: C })];
+
+    expect(await run('daily')).toMatchObject({ errors: [], changed: 4, day: TODAY });
+    expect(hostsAsked()).toEqual(['kev', 'epss', 'exploitdb', 'metasploit', 'nuclei', 'nvd', 'cve5']);
+    expect(asked('.json.gz')).toHaveLength(25);
+    expect(windowsAsked()).toEqual(['2026-03-07']);
+    expect(await t.catalog.counts()).toMatchObject({ cves: 4, kev: 1, withEpss: 2, withExploit: 2 });
+    expect(await readdir(join(t.platform.settings.dataDir, 'downloads'))).toEqual([]);
+    await t.expectStoredScoresToBeLive();
+
+    forgetRequests();
+    expect(await run('daily')).toMatchObject({ errors: [], changed: 0 });
+    expect(asked('/nvd/feeds')).toEqual([]);
+  });
+
+  it('loads the other years and the API news when a year fails, and next time asks only for that one', async () => {
+    pointAt('nvdFeeds', 'nvdApi');
+    mock.data.nvd.push(nvdCve({ id: B, published: TODAY }));
+    mock.failNext('2025.json.gz', 500, Infinity);
+    expect((await run('daily')).errors).toEqual([expect.stringMatching(/2025\.json\.gz.*500/)]);
+    expect([...(await t.catalog.findAll([OLD, A, B])).keys()]).toEqual([OLD, B]);
+
+    mock.clearFaults();
+    forgetRequests();
+    expect((await run('daily')).errors).toEqual([]);
+    expect(asked('.json.gz')).toHaveLength(1);
+    expect(await t.catalog.find(A)).not.toBeNull();
+  });
+
+  it('gives up on the year files after three failures in a row', async () => {
+    pointAt('nvdFeeds');
+    mock.failNext('/nvd/feeds', 403, Infinity);
+    expect((await run('daily')).errors).toHaveLength(3);
+    expect(mock.requests).toHaveLength(3);
+  });
+
+  it.each([
+    ['an outage', 503, 'answered 503'],
+    ["a proxy's page", 'html', 'an HTML or XML page'],
+    ['a connection that is always cut', 'cut', 'tried 5 times'],
+  ])('keeps the last KEV after %s, and takes the other feeds', async (_what, fault, cause) => {
+    pointAt('kev', 'epss');
+    await run('daily');
+    Object.assign(mock.data, { kev: [kevEntry({ id: B })], epss: { [A]: 0.3 }, honoursRanges: false });
+    mock.failNext('/kev/', fault, Infinity);
+
+    expect((await run('daily')).errors).toEqual([
+      expect.stringMatching(`known_exploited_vulnerabilities.json: .*${cause}`),
+    ]);
+    expect(await t.catalog.find(A)).toMatchObject({ kev: { id: A }, epss: { score: 0.3 } });
+    expect((await t.feedStatus('kev')).error).toContain(cause);
+    expect((await t.feedStatus('epss')).error).toBeNull();
+  });
+
+  it("takes the publisher's exploit index even if its latest entry is older than the held one's", async () => {
+    pointAt('exploitdb');
+    mock.failNext('/exploitdb/', { status: 200, body: exploitDbCsv([B], '2062-01-01') });
+    await run('daily');
+    await run('daily');
+    const signals = await t.catalog.signalsOf([B, OLD]);
+    expect([signals.get(B).exploit, signals.get(OLD).exploit]).toEqual([
+      null,
+      { maturity: 'poc', source: 'Exploit-DB' },
+    ]);
+  });
+
+  it("asks for that day's EPSS file on a replay", async () => {
+    pointAt('kev', 'epss');
+    mock.data.epssArchive['2026-02-01'] = { [A]: 0.2 };
+    await run('daily', { asOf: '2026-02-01' });
+    expect((await t.catalog.find(A)).epss).toMatchObject({ score: 0.2, day: '2026-02-01' });
+  });
+
+  it('counts an old KEV as fresh while its publisher has no newer', async () => {
+    pointAt('kev', 'epss');
+    mock.data.kevDay = '2026-02-01';
+    await run('daily');
+    expect((await t.catalog.freshness()).stale).toBe(false);
+    t.clock.setDay('2026-03-18');
+    expect((await t.catalog.freshness()).warning).toContain('KEV data is from 2026-02-01');
+  });
+
+  it('shows the step that it is held up at, and the feeds that are done', async () => {
+    pointAt('kev', 'epss');
+    mock.failNext('/epss/', 'hang');
+    const stop = new AbortController();
+    const ended = run('daily', { signal: stop.signal }).catch((error) => error.message);
+    await eventually(async () =>
+      expect((await t.services.status.jobs()).daily).toMatchObject({
+        status: 'running',
+        progress: 'EPSS: downloading',
+      }),
+    );
+    expect((await t.feedStatus('kev')).succeededAt).not.toBeNull();
+    stop.abort(new Error('Stopped'));
+    expect(await ended).toBe('Stopped');
+  });
+
+  it('asks nobody when offline with no URL set', async () => {
+    pointAt();
+    expect(await run('daily')).toMatchObject({ day: null, errors: [expect.stringContaining('sync --from')] });
+  });
+});
+
+describe('catching up after a year off', () => {
+  const missed = cveIds(12, 2026).map((id, n) =>
+    nvdCve({ id, published: new Date(Date.UTC(2026, 3 + n, 1)).toISOString() }),
+  );
+  beforeEach(async () => {
+    pointAt('nvdFeeds', 'nvdApi');
+    await run('daily');
+    forgetRequests();
+    t.clock.setDay('2027-03-10');
+    mock.data.nvd.push(...missed);
+    mock.data.nvdPageSize = 1;
+  });
+
+  it("keeps within NVD's rate and 120-day limits", async () => {
+    expect(await run('daily')).toMatchObject({ errors: [], changed: 12 });
+    expect([...new Set(windowsAsked())]).toEqual(['2026-03-10', '2026-07-08', '2026-11-05', '2027-03-05']);
+    expect(mock.requests.map(({ status }) => status)).toEqual(Array(13).fill(200));
+  });
+
+  it('goes on from the start of the window that failed halfway', async () => {
+    mock.failNext('2026-11-05T17%3A45%3A00.000%2B00%3A00&startIndex=2', 503, Infinity);
+    expect(await run('daily')).toMatchObject({ errors: [expect.stringContaining('503')], changed: 6 });
+
+    mock.clearFaults();
+    forgetRequests();
+    expect(await run('daily')).toMatchObject({ errors: [], changed: 6 });
+    expect(windowsAsked()[0]).toBe('2026-07-08');
+  });
+});
+
+describe('the fresh job', () => {
+  it('takes KEV and new records, and leaves the daily feeds alone', async () => {
+    await run('daily');
+    forgetRequests();
+    mock.data.kev.push(kevEntry({ id: B }));
+    mock.data.nvd.push(nvdCve({ id: C, published: `${TODAY}T17:59:00` }));
+    mock.data.cve5 = [cve5Record({ id: D })];
+
+    expect(await run('fresh')).toMatchObject({ errors: [], changed: 3 });
+    expect(hostsAsked()).toEqual(['kev', 'nvd', 'cve5']);
+  });
+
+  it('counts an unusable CVE JSON 5 record as odd, even when it is the only one', async () => {
+    pointAt('cve5');
+    mock.data.cve5 = [cve5Record({ id: D })];
+    mock.data.cve5[0].cveMetadata.state = 'RESERVED';
+    expect(await run('fresh')).toMatchObject({ errors: [], feeds: [{ feed: 'cve5', oddRecords: 1 }] });
+
+    mock.failNext(D, 503, Infinity);
+    expect((await run('fresh')).errors).toEqual([expect.stringContaining('503')]);
+  });
+});
+
+describe('deep enrichment', () => {
+  beforeEach(async () => {
+    mock.data.kev.push(kevEntry({ id: B }));
+    pointAt('kev');
+    await run('fresh');
+    t.pointAt(mock.urls);
+    mock.data.cve5 = [cve5Record({ id: A, ssvc: { exploitation: 'active' } })];
+  });
+
+  it('fills in the records of KEV entries, and asks about the unknown ones once a week', async () => {
+    expect(await run('deepEnrichment')).toMatchObject({ errors: [], changed: 1 });
+    expect((await t.catalog.find(A)).record).toMatchObject({
+      cvss: { score: 9.8 },
+      ssvc: { exploitation: 'active' },
+    });
+
+    forgetRequests();
+    await run('deepEnrichment');
+    expect(mock.requests).toEqual([]);
+    t.clock.setDay('2026-03-18');
+    await run('deepEnrichment');
+    expect(asked('cveIds').map(({ query }) => query.get('cveIds'))).toEqual([B]);
+  });
+
+  it('asks again a day after a publisher failed', async () => {
+    mock.failNext('/cve5/', 503, Infinity);
+    expect((await run('deepEnrichment')).errors).toHaveLength(1);
+    mock.clearFaults();
+    t.clock.setDay('2026-03-12');
+    await run('deepEnrichment');
+    expect((await t.catalog.find(A)).record.ssvc).toMatchObject({ exploitation: 'active' });
+  });
+});
+
+describe('a CVE that the catalog lacks', () => {
+  it('is fetched from NVD once, and kept', async () => {
+    expect((await t.services.fetcher.findOrFetch(A)).record.cvss.score).toBe(9.8);
+    await t.services.fetcher.findOrFetch(A);
+    expect(mock.requests).toHaveLength(1);
+    await t.expectStoredScoresToBeLive();
+  });
+
+  it('is refused with the reason: unknown, unreachable or offline', async () => {
+    await expect(t.services.fetcher.findOrFetch(B)).rejects.toThrow(
+      'known neither to the catalog nor to NVD',
+    );
+    mock.failNext('cveIds', 503, Infinity);
+    await expect(t.services.fetcher.findOrFetch(A)).rejects.toThrow('could not be looked up at NVD');
+    pointAt();
+    await expect(t.services.fetcher.findOrFetch(A)).rejects.toThrow('this server is offline');
+  });
+});
+
+// Last, because its workers run until the platform closes.
+it("queues the daily job for another try when NVD's API is down", async () => {
+  pointAt('kev', 'nvdApi');
+  mock.failNext('/nvd/', 503, Infinity);
+  await t.services.scheduler.start();
+  await eventually(async () =>
+    expect(
+      await t.platform.database.query(`SELECT state FROM pgboss.job WHERE name = 'sync-daily'`),
+    ).toContainEqual({ state: 'retry' }),
+  );
+  expect((await t.services.status.jobs()).daily).toMatchObject({
+    status: 'failed',
+    nextRunAt: '2026-03-11T14:15:00.000Z',
+  });
+  expect((await t.catalog.counts()).kev).toBe(1);
+});
