@@ -28,6 +28,7 @@ describe('a list of CVE ids', () => {
     ['as a JSON array', JSON.stringify(IDS, null, 2)],
     ['as bullets', '- CVE-2021-44228\n• CVE-2014-0160'],
     ['with the dashes of a word processor', 'CVE\u20112021\u201144228\nCVE–2014–0160'],
+    ['in colour', '\x1b[31mCVE-2021-44228\x1b[0m\n\x1b[1mCVE-2014-0160\x1b[0m'],
     ['with comments', '# not CVE-2020-1472\nCVE-2021-44228\nCVE-2014-0160'],
     ['in UTF-16', Buffer.from(`\ufeff${IDS.join('\r\n')}`, 'utf16le')],
     ['gzipped', gzipSync(IDS.join('\n'))],

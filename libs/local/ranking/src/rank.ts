@@ -19,7 +19,8 @@ import type { RankIntel } from './rank-intel';
 import type { RankedFinding } from './ranked-finding';
 import { ReportFindings } from './report-findings';
 
-const PAGE_SIZE = 2_000;
+/** Small enough that a page is garbage before the collector would move it to the old heap. */
+const PAGE_SIZE = 500;
 
 export interface RankOptions {
   now: Date;
