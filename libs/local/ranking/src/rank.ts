@@ -19,7 +19,6 @@ import type { RankIntel } from './rank-intel';
 import type { RankedFinding } from './ranked-finding';
 import { ReportFindings } from './report-findings';
 
-/** Small enough that a page is garbage before the collector would move it to the old heap. */
 const PAGE_SIZE = 500;
 
 export interface RankOptions {
