@@ -20,7 +20,7 @@ export interface TestDatabase {
   drop(): Promise<void>;
 }
 
-/** A real, empty database of its own. With `unborn`, an embedded one is left for the product to create. */
+/** A real database of its own, with no CVEs or findings. With `unborn`, an embedded one is left for the product to create. */
 export async function testDatabase({ unborn = false } = {}): Promise<TestDatabase> {
   const dataDir = await mkdtemp(join(tmpdir(), 'trisage-test-'));
   const env = quietEnv(dataDir);
@@ -63,7 +63,10 @@ async function embeddedTemplate(): Promise<string> {
   if (existsSync(template)) return template;
   await mkdir(dirname(template), { recursive: true });
   const draft = await mkdtemp(`${template}-draft-`);
-  const { code, stderr } = await runTrisage(['rank', '-'], quietEnv(draft), 'CVE-2021-44228');
+  const { code, stderr } = await runTrisage(
+    ['keys', 'issue', '--email', 'template@example.com'],
+    quietEnv(draft),
+  );
   if (code !== 0) throw new Error(`The template database could not be made: ${stderr}`);
   // Another test file may have got there first.
   await rename(draft, template).catch(() => rm(draft, { recursive: true }));
