@@ -1,18 +1,55 @@
 export { type Asset, type AssetKind, type AssetSettings, newAsset } from './assets/asset';
 export { type AssetClue, AssetDirectory, matchKeysOf } from './assets/asset-directory';
+export { clueOfEntry, withEntry } from './assets/inventory-entry';
+export {
+  type Inventory,
+  type InventoryEntry,
+  looksLikeInventory,
+  readInventory,
+  splitTags,
+} from './assets/inventory';
+export { absorb, joinScans } from './assets/merge-assets';
+export { type OwnerRule, parseCidr, withOwnerRules } from './assets/owner-rules';
+export { type UnmatchedStatement, VexJudge } from './decisions/apply-vex';
+export {
+  type Decision,
+  type Justification,
+  JUSTIFICATIONS,
+  type RuleException,
+  rulesOf,
+} from './decisions/decision';
+export { type OpenVexStatement, vexStatementsOf } from './decisions/export-vex';
+export { readVex, type VexStatement } from './decisions/vex-document';
 export { assess, type Assessment, type Intel, isInformational, type Rated } from './findings/assessment';
+export { type Change, changesBetween, LOGGED_CHANGES, stillHolds } from './findings/changes';
 export { deadlineOf } from './findings/deadline';
-export { currentObservationIds, type FindingDetails, SEVERITIES } from './findings/details';
+export {
+  currentObservationIds,
+  detailsOfObservation,
+  type FindingDetails,
+  fixOf,
+  SEVERITIES,
+} from './findings/details';
 export {
   type Circumstances,
   type Finding,
-  type FindingDraft,
   FINDING_STATES,
+  type FindingDraft,
   type FindingState,
+  type Handling,
+  isClosed,
   settle,
 } from './findings/finding';
-export { type FindingView, highestFirst, type RankKey, rankKeyOf, viewOf } from './findings/finding-view';
-export { type History, lastPeriod } from './findings/history';
+export {
+  type DecisionView,
+  decisionViewOf,
+  type FindingView,
+  highestFirst,
+  type RankKey,
+  rankKeyOf,
+  viewOf,
+} from './findings/finding-view';
+export { identityOf } from './findings/history';
 export {
   type AssetFile,
   extendHistory,
@@ -20,6 +57,10 @@ export {
   type Reconciliation,
   replayHistory,
 } from './findings/reconcile';
+export { fromStoredHistory, type StoredHistory, toStoredHistory } from './findings/stored-history';
+export { type Fixable, fixableOf, type FixView, fixViewOf, planFixes } from './fixes/fix-plan';
+export { assetRiskScore, POINTS_TO_DOUBLE } from './fixes/risk';
+export { isMassClosure } from './reports/held-closures';
 export { nameAssets, type PlacedScan, placeReport, type ReportOptions } from './reports/place-report';
 export {
   type CoveredAsset,

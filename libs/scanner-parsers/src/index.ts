@@ -1,4 +1,5 @@
 export { InputError, InputTooLargeError } from '@trisage/text-streams';
+export { parseImageReference } from './common/assets';
 export { detectFormat, HEAD_CHARS } from './detect-format';
 export { formats } from './formats/registry';
 export { parseReport } from './parse-report';

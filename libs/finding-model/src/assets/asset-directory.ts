@@ -35,11 +35,17 @@ export class AssetDirectory {
     const ids = distinct(matchKeysOf(clue).flatMap((key) => [...(this.idsByKey.get(key) ?? [])]));
     const candidates = ids.sort((a, b) => a - b).flatMap((id) => this.assets.get(id) ?? []);
     const hosts = candidates.filter(({ kind }) => kind === 'host');
-    if (clue.kind === 'host') return findHost(clue, hosts);
+    if (clue.kind === 'host') {
+      const named = clue.anyKind
+        ? candidates.find((asset) => asset.kind !== 'host' && isCalled(asset, clue.name))
+        : undefined;
+      return findHost(clue, hosts) ?? named;
+    }
 
-    // One repository is an image to one scanner and a project to another.
-    const isAlike = ({ kind }: Asset): boolean =>
-      kind !== 'host' && (clue.anyKind === true || (kind === 'site') === (clue.kind === 'site'));
+    // One repository is an image to one scanner and a project to another. Names that a person gave hold for any kind.
+    const isAlike = ({ kind, declared }: Asset): boolean =>
+      declared !== null ||
+      (kind !== 'host' && (clue.anyKind === true || (kind === 'site') === (clue.kind === 'site')));
     return (
       candidates.find((asset) => isAlike(asset) && isCalled(asset, clue.name)) ??
       (clue.anyKind ? findHost(clue, hosts) : undefined)

@@ -1,7 +1,7 @@
 import { distinct } from '@trisage/collections';
 import type { ScannedAsset } from '@trisage/scanner-parsers';
 import type { AssetContext } from '@trisage/tris-scoring';
-import type { AssetEvent } from '../reports/scan';
+import { type AssetEvent, viewpointKey } from '../reports/scan';
 import { isFullName, namesOf } from './host-names';
 
 export type AssetKind = ScannedAsset['kind'];
@@ -23,12 +23,14 @@ export interface AssetSettings {
 export interface Asset extends AssetNames, AssetSettings {
   id: number;
   kind: AssetKind;
-  /** The names that a person gave or confirmed. They outlast every import, and reports never rename it. */
+  /** The names that a person gave or confirmed. They outlast every import, and a report renames it only from an address. */
   declared: AssetNames | null;
   /** When each address was last seen to be this asset's. */
   addressSeenAt: Record<string, string>;
   os: string | null;
   attributes: Record<string, string>;
+  /** The time of each viewpoint's latest scan. */
+  latestScans: Record<string, string>;
   lastScanAt: string | null;
   lastCredentialedScanAt: string | null;
   /** The time of the latest event of any kind. One dated earlier means that the history is replayed. */
@@ -50,6 +52,7 @@ export function newAsset(id: number, kind: AssetKind, names: AssetNames): Asset 
     addressSeenAt: {},
     os: null,
     attributes: {},
+    latestScans: {},
     lastScanAt: null,
     lastCredentialedScanAt: null,
     lastEventAt: null,
@@ -67,7 +70,11 @@ export function unscanned(asset: Asset, firstSeenAs: ScannedAsset | undefined): 
 /** Events must come in time order. */
 export function afterEvent(asset: Asset, event: AssetEvent): Asset {
   if (event.type === 'retirement') return { ...asset, lastEventAt: event.at, retiredAt: event.decidedAt };
-  const next = event.seenAs.reduce<Asset>(withNamesOf, { ...asset, lastEventAt: event.at });
+  const next = event.seenAs.reduce<Asset>(withNamesOf, {
+    ...asset,
+    latestScans: { ...asset.latestScans, [viewpointKey(event)]: event.at },
+    lastEventAt: event.at,
+  });
   if (!event.reachable) return next;
   const addresses = event.seenAs.flatMap((seen) => seen.addresses);
   return {
@@ -91,7 +98,9 @@ export function withNamesOf(asset: Asset, seen: Omit<AssetNames, 'name'> & { nam
   if (asset.kind !== 'host') return asset;
   const names = distinct([...namesOf(asset), ...namesOf(seen)]);
   const best = names.find(isFullName) ?? names[0] ?? asset.name;
-  const keepsName = asset.declared !== null || best === asset.name.toLowerCase();
+  const keepsName =
+    (asset.declared !== null && namesOf({ name: asset.name, aliases: [] }).length > 0) ||
+    best === asset.name.toLowerCase();
   const name = keepsName ? asset.name : best;
   return {
     ...asset,

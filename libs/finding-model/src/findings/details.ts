@@ -33,7 +33,15 @@ export function currentObservationIds({ trails }: History): number[] {
 }
 
 export function detailsOf(history: History, observation: ObservationLookup): FindingDetails {
-  const all = currentObservationIds(history).map(observation);
+  const scanners = distinct(history.trails.map(({ scanner }) => scanner)).sort();
+  return combined(currentObservationIds(history).map(observation), scanners);
+}
+
+export function detailsOfObservation(observation: Observation): FindingDetails {
+  return combined([observation], []);
+}
+
+function combined(all: Observation[], scanners: FormatId[]): FindingDetails {
   const worst = maxBy(all, ({ flaw }) => -SEVERITIES.indexOf(flaw.severity));
   if (!worst) throw new Error('A finding must have been seen.');
   const rated = maxBy(all, ({ flaw }) => flaw.cvssScore ?? -1)?.flaw ?? worst.flaw;
@@ -55,8 +63,9 @@ export function detailsOf(history: History, observation: ObservationLookup): Fin
     fixedVersion: highestVersion(
       gathered((one) => one.fixedVersion && nearestFix(one.fixedVersion, one.installedVersion)),
     ),
-    solution: worst.flaw.solution ?? gathered(({ flaw }) => flaw.solution)[0] ?? null,
-    scanners: distinct(history.trails.map(({ scanner }) => scanner)).sort(),
+    // Scanners wrap their text at a fixed width.
+    solution: (worst.flaw.solution ?? gathered(({ flaw }) => flaw.solution)[0])?.replace(/\s+/g, ' ') ?? null,
+    scanners,
   };
 }
 

@@ -42,7 +42,8 @@ export class FindingIndex {
   }
 }
 
-function isAdvisory({ rule, aliases, cveIds }: Flaw): boolean {
+/** Whether the rule is a public advisory's id, rather than one scanner's own. */
+export function isAdvisory({ rule, aliases, cveIds }: Pick<Flaw, 'rule' | 'aliases' | 'cveIds'>): boolean {
   return (ADVISORY_ID.test(rule) && !rule.includes(' ')) || aliases.includes(rule) || cveIds.includes(rule);
 }
 

@@ -2,11 +2,18 @@ import { compareText } from '@trisage/collections';
 import type { Severity } from '@trisage/scanner-parsers';
 import { type Band, DEFAULT_SLA_HOURS, explain, headline, type Layers, score } from '@trisage/tris-scoring';
 import type { AssetSettings } from '../assets/asset';
+import type { Decision } from '../decisions/decision';
 import { type Intel, signalsFor } from './assessment';
 import { deadlineOf } from './deadline';
 import { fixOf } from './details';
 import { type Finding, type FindingState, lastSeenOf } from './finding';
 import { lastPeriod } from './history';
+
+export type DecisionView = Omit<Decision, 'knownKevIds'>;
+
+export function decisionViewOf({ knownKevIds, ...view }: Decision): DecisionView {
+  return view;
+}
 
 /** A finding as the API and `trisage rank` show it. */
 export interface FindingView {
@@ -40,6 +47,7 @@ export interface FindingView {
   assignee: string | null;
   ticket: string | null;
   state: FindingState;
+  decision: DecisionView | null;
   firstSeen: string;
   lastSeen: string;
   fixedAt: string | null;
@@ -83,6 +91,7 @@ export function viewOf(finding: Finding, { context, owner }: AssetSettings, inte
     assignee: handling.assignedTo ?? owner,
     ticket: handling.ticket,
     state: finding.state,
+    decision: handling.decision && decisionViewOf(handling.decision),
     firstSeen: (history.periods[0] ?? period).from,
     lastSeen: lastSeenOf(history),
     fixedAt: period.endedAs === 'fixed' ? period.to : null,

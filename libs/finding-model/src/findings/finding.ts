@@ -1,4 +1,5 @@
 import type { Asset } from '../assets/asset';
+import { type Decision, decisionInForce, type RuleException } from '../decisions/decision';
 import { assess, type Assessment, type Intel, isInformational } from './assessment';
 import { type BandClock, clocksAfter, deadlineOf } from './deadline';
 import type { FindingDetails } from './details';
@@ -12,12 +13,15 @@ export interface Handling {
   /** Null leaves it with the asset's owner. */
   assignedTo: string | null;
   ticket: string | null;
+  decision: Decision | null;
 }
 
 export interface Finding extends Assessment {
   id: number;
   assetId: number;
   assetName: string;
+  /** The asset's, as they stood when the finding was settled. */
+  latestScans: Asset['latestScans'];
   state: FindingState;
   history: History;
   details: FindingDetails;
@@ -30,14 +34,19 @@ export interface Finding extends Assessment {
 export interface Circumstances {
   intel: Intel;
   now: string;
+  exceptions: readonly RuleException[];
 }
 
 export type FindingDraft = Pick<Finding, 'id' | 'history' | 'details' | 'handling' | 'clocks'>;
 
-export const UNHANDLED: Handling = { assignedTo: null, ticket: null };
+export const UNHANDLED: Handling = { assignedTo: null, ticket: null, decision: null };
 
 /** Works out a finding's score, state and deadline. Doing it again changes nothing. */
-export function settle(draft: FindingDraft, asset: Asset, { intel, now }: Circumstances): Finding {
+export function settle(
+  draft: FindingDraft,
+  asset: Asset,
+  { intel, now, exceptions }: Circumstances,
+): Finding {
   const { id, history, details, handling } = draft;
   const assessment = assess(details, asset.context, intel);
   const { endedAs } = lastPeriod(history);
@@ -47,14 +56,17 @@ export function settle(draft: FindingDraft, asset: Asset, { intel, now }: Circum
     : isRunning
       ? clocksAfter(draft.clocks, assessment.band, now)
       : draft.clocks;
+  const subject = { history, kevCveIds: assessment.kevCveIds, tags: asset.tags };
+  const decision = decisionInForce(handling.decision, subject, exceptions, now);
   return {
     id,
     assetId: asset.id,
     assetName: asset.name,
-    state: endedAs ?? 'open',
+    latestScans: asset.latestScans,
+    state: endedAs ?? decision?.state ?? 'open',
     history,
     details,
-    handling,
+    handling: { ...handling, decision },
     clocks,
     dueAt: deadlineOf(clocks, history.clockStart)?.dueAt ?? null,
     ...assessment,
@@ -63,4 +75,8 @@ export function settle(draft: FindingDraft, asset: Asset, { intel, now }: Circum
 
 export function lastSeenOf({ trails }: History): string {
   return trails.reduce((latest, { lastSeen }) => (lastSeen > latest ? lastSeen : latest), '');
+}
+
+export function isClosed({ state }: Pick<Finding, 'state'>): boolean {
+  return state === 'fixed' || state === 'retired';
 }

@@ -95,6 +95,7 @@ function reconciled(
     (merged, { handling: other }) => ({
       assignedTo: merged.assignedTo ?? other.assignedTo,
       ticket: merged.ticket ?? other.ticket,
+      decision: merged.decision ?? other.decision,
     }),
     UNHANDLED,
   );

@@ -1,10 +1,10 @@
 import { distinct, maxBy } from '@trisage/collections';
-import type { Coverage, ScannedAsset } from '@trisage/scanner-parsers';
+import type { ScannedAsset } from '@trisage/scanner-parsers';
 import { type Asset, withNamesOf } from '../assets/asset';
 import type { AssetClue, AssetDirectory } from '../assets/asset-directory';
 import { addressesOf, namesOf } from '../assets/host-names';
 import type { CoveredAsset, PreparedReport } from './prepare-report';
-import type { Scan } from './scan';
+import { type Scan, weakestCredentials } from './scan';
 import type { Sighting } from './sighting';
 
 export interface ReportOptions {
@@ -106,10 +106,4 @@ export function placeReport(
       },
     };
   });
-}
-
-/** A host that a report lists twice was seen only as well as the worse of the two looks. */
-function weakestCredentials(coverages: Coverage[]): Coverage['credentials'] {
-  const order = ['failed', 'none', 'used'] as const;
-  return order.find((kind) => coverages.some(({ credentials }) => credentials === kind)) ?? null;
 }

@@ -33,3 +33,13 @@ export type AssetEvent = Scan | Retirement;
 export function inTimeOrder(a: AssetEvent, b: AssetEvent): number {
   return compareText(a.at, b.at) || a.id - b.id;
 }
+
+export function viewpointKey({ scanner, tool, scope }: Viewpoint): string {
+  return `${scanner}/${tool ?? ''}/${scope}`;
+}
+
+/** A host that a report lists twice was seen only as well as the worse of the two looks. */
+export function weakestCredentials(looks: readonly Pick<Coverage, 'credentials'>[]): Coverage['credentials'] {
+  const order = ['failed', 'none', 'used'] as const;
+  return order.find((kind) => looks.some(({ credentials }) => credentials === kind)) ?? null;
+}

@@ -1,15 +1,45 @@
 import { Module } from '@nestjs/common';
+import { AssetEditor } from './assets/asset-editor';
+import { AssetList } from './assets/asset-list';
+import { AssetStats } from './assets/asset-stats';
+import { AssetsController } from './assets/assets.controller';
+import { InventoryLoader } from './assets/inventory-loader';
+import { RiskHosts } from './assets/risk-hosts';
+import { ChangeList } from './changes/change-list';
+import { ChangesController } from './changes/changes.controller';
+import { Decisions } from './decisions/decisions';
+import { DecisionsController } from './decisions/decisions.controller';
+import { Vex } from './decisions/vex';
+import { Editor } from './editing/editor';
+import { IntelSource } from './editing/intel-source';
+import { Rescorer } from './editing/rescorer';
 import { FindingList } from './findings/finding-list';
+import { FindingViews } from './findings/finding-views';
 import { FindingsController } from './findings/findings.controller';
-import { IntelSource } from './findings/intel-source';
-import { Rescorer } from './findings/rescorer';
+import { FixList } from './fixes/fix-list';
+import { FixesController } from './fixes/fixes.controller';
+import { ImportCorrections } from './imports/import-corrections';
+import { ImportList } from './imports/import-list';
 import { Importer } from './imports/importer';
+import { ImportsController } from './imports/imports.controller';
+import { Intake } from './imports/intake';
 import { ReportReader } from './imports/report-reader';
-import { ScannerController } from './imports/scanner.controller';
 import { Ledger } from './ledger/ledger';
 
+const editing = [Ledger, IntelSource, Editor, Rescorer];
+const imports = [ReportReader, Importer, Intake, ImportList, ImportCorrections];
+const findings = [FindingViews, FindingList, FixList, ChangeList, Decisions, Vex];
+const assets = [AssetList, AssetEditor, AssetStats, RiskHosts, InventoryLoader];
+
 @Module({
-  controllers: [ScannerController, FindingsController],
-  providers: [Ledger, IntelSource, Rescorer, FindingList, ReportReader, Importer],
+  controllers: [
+    ImportsController,
+    FindingsController,
+    FixesController,
+    ChangesController,
+    DecisionsController,
+    AssetsController,
+  ],
+  providers: [...editing, ...imports, ...findings, ...assets],
 })
 export class FindingsModule {}

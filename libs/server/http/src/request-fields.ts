@@ -1,6 +1,7 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
-import { parseCveId } from '@trisage/cve-model';
+import { isDay, parseCveId } from '@trisage/cve-model';
+import { asInstant } from '@trisage/text-streams';
 import { invalid } from '@trisage/server/platform';
 import { Transform } from 'class-transformer';
 import { Allow, IsDefined } from 'class-validator';
@@ -96,3 +97,17 @@ export const cveId: InputType<string> = {
   expected: 'a CVE id such as CVE-2021-44228',
   read: (value) => (typeof value === 'string' && parseCveId(value)) || undefined,
 };
+
+/** An ISO 8601 time, in UTC unless it says otherwise, or a day, which stands for its start or its end. */
+export function instant(edge: 'start' | 'end'): InputType<string> {
+  return {
+    schema: { type: 'string', example: '2027-03-31' },
+    expected: 'a day such as 2027-03-31, or a time such as 2027-03-31T12:00:00Z',
+    read(value) {
+      // An unescaped plus sign in a query arrives as a space.
+      const given =
+        typeof value === 'string' ? value.trim().replace(/(T[\d:.]+) (?=\d\d:?\d\d$)/, '$1+') : '';
+      return asInstant(edge === 'end' && isDay(given) ? `${given}T23:59:59.999Z` : given) ?? undefined;
+    },
+  };
+}

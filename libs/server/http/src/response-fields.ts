@@ -8,6 +8,8 @@ const PRIMITIVES = {
   boolean: { type: 'boolean' },
   day: { type: 'string', format: 'date' },
   time: { type: 'string', format: 'date-time' },
+  object: { type: 'object', additionalProperties: true },
+  countMap: { type: 'object', additionalProperties: { type: 'integer' } },
   textMap: { type: 'object', additionalProperties: { type: 'string' } },
 } as const;
 

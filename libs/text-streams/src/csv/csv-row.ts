@@ -22,6 +22,10 @@ export class CsvRow {
     private readonly columns: CsvColumns,
   ) {}
 
+  get header(): readonly string[] {
+    return this.columns.header;
+  }
+
   /** Whether it has fewer cells than the header, as the last row of a cut-off file may. */
   get short(): boolean {
     return this.cells.length < this.columns.header.length;

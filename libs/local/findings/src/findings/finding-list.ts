@@ -1,90 +1,65 @@
 import { Injectable } from '@nestjs/common';
-import { type FindingState, type FindingView, viewOf } from '@trisage/finding-model';
-import { Conditions, Database, queryOne } from '@trisage/server/platform';
-import type { Band } from '@trisage/tris-scoring';
-import { assetsById } from '../store/assets.table';
-import { HIGHEST_FIRST, selectFindings } from '../store/findings.table';
-import { IntelSource } from './intel-source';
-import { Rescorer } from './rescorer';
+import { currentObservationIds, type FindingView } from '@trisage/finding-model';
+import { type Page, windowOf } from '@trisage/server/http';
+import { Database, notFound, queryOne } from '@trisage/server/platform';
+import { Rescorer } from '../editing/rescorer';
+import { changesOfFindings } from '../store/changes.table';
+import { findingById, HIGHEST_FIRST, selectFindings } from '../store/findings.table';
+import { ObservationCache, textsOfObservations } from '../store/observations.table';
+import { findingConditions, type FindingFilter } from './finding-filter';
+import { FindingViews } from './finding-views';
 
-export interface FindingFilter {
-  state?: FindingState | 'all';
-  band?: Band;
-  asset?: string;
-  owner?: string;
-  q?: string;
-  informational?: boolean;
+export interface FindingDetailView extends FindingView {
+  reports: {
+    rule: string;
+    title: string;
+    path: string | null;
+    description: string | null;
+    evidence: string | null;
+  }[];
+  history: { type: string; at: string; reason: string }[];
 }
-
-export const DEFAULT_PAGE_SIZE = 200;
 
 @Injectable()
 export class FindingList {
   constructor(
     private readonly database: Database,
-    private readonly intelSource: IntelSource,
+    private readonly views: FindingViews,
     private readonly rescorer: Rescorer,
   ) {}
 
-  async page(
-    query: FindingFilter & { limit?: number; offset?: number },
-  ): Promise<{ total: number; findings: FindingView[] }> {
+  async page(query: FindingFilter & Page): Promise<{ total: number; findings: FindingView[] }> {
     await this.rescorer.catchUpBriefly();
-    const { where, values } = conditionsOf(query);
-    const { total, findings, assets } = await this.database.snapshot(async (sql) => {
-      const page = await selectFindings(
+    const { where, values } = findingConditions(query);
+    const { total, findings } = await this.database.snapshot(async (sql) => ({
+      ...(await queryOne<{ total: number }>(sql, `SELECT count(*) AS total FROM finding f ${where}`, values)),
+      // The page is chosen first, so that only its own rows are read in full.
+      findings: await selectFindings(
         sql,
-        `${where} ORDER BY ${HIGHEST_FIRST} LIMIT $${values.length + 1} OFFSET $${values.length + 2}`,
-        [...values, query.limit ?? DEFAULT_PAGE_SIZE, query.offset ?? 0],
-      );
-      return {
-        ...(await queryOne<{ total: number }>(
-          sql,
-          `SELECT count(*) AS total FROM finding f ${where}`,
-          values,
-        )),
-        findings: page,
-        assets: await assetsById(
-          sql,
-          page.map(({ assetId }) => assetId),
-        ),
-      };
-    });
-    const intel = await this.intelSource.load(findings.flatMap(({ worstCve }) => worstCve ?? []));
-    return {
-      total,
-      findings: findings.flatMap((finding) => {
-        const asset = assets.get(finding.assetId);
-        return asset ? [viewOf(finding, asset, intel)] : [];
-      }),
-    };
+        `WHERE f.id = ANY(ARRAY(SELECT f.id FROM finding f ${where} ORDER BY ${HIGHEST_FIRST} ${windowOf(query)})) ORDER BY ${HIGHEST_FIRST}`,
+        values,
+      ),
+    }));
+    return { total, findings: await this.views.of(findings) };
   }
-}
 
-function conditionsOf({
-  state = 'open',
-  band,
-  asset,
-  owner,
-  q,
-  informational = state === 'all',
-}: FindingFilter): Conditions {
-  return new Conditions()
-    .given(state === 'all' ? undefined : state, (value) => `f.state = ${value}`)
-    .given(band, (value) => `f.band = ${value}`)
-    .when(!informational, 'NOT f.informational')
-    .given(
-      asset?.toLowerCase(),
-      (value) =>
-        `f.asset_id IN (SELECT id FROM asset WHERE ${value} = ANY(match_keys) OR id::text = ${value})`,
-    )
-    .given(
-      owner,
-      (value) =>
-        `lower(f.assigned_to) = lower(${value}) OR f.asset_id IN (SELECT id FROM asset WHERE lower(owner) = lower(${value}))`,
-    )
-    .containsWords(
-      q,
-      `concat_ws(' ', f.title, f.asset_name, f.location, f.rule, array_to_string(f.cve_ids || f.aliases, ' '))`,
-    );
+  async detail(id: number): Promise<FindingDetailView> {
+    await this.rescorer.catchUpBriefly();
+    const { finding, reports, changes } = await this.database.snapshot(async (sql) => {
+      const found = await findingById(sql, id);
+      const ids = currentObservationIds(found.history);
+      const cache = new ObservationCache();
+      await cache.load(sql, ids);
+      const texts = [...(await textsOfObservations(sql, ids))].map(
+        ([observationId, { description, evidence }]) => {
+          const { flaw, package: component } = cache.get(observationId);
+          return { rule: flaw.rule, title: flaw.title, path: component?.path ?? null, description, evidence };
+        },
+      );
+      return { finding: found, reports: texts, changes: await changesOfFindings(sql, [id]) };
+    });
+    const [view] = await this.views.of([finding]);
+    if (!view) throw notFound(`There is no finding ${id}.`);
+    return { ...view, reports, history: changes.map(({ type, at, reason }) => ({ type, at, reason })) };
+  }
 }

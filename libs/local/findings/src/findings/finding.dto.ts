@@ -1,25 +1,55 @@
-import { FINDING_STATES, type FindingState, type FindingView, SEVERITIES } from '@trisage/finding-model';
+import { IntersectionType } from '@nestjs/swagger';
+import {
+  type DecisionView,
+  FINDING_STATES,
+  type FindingState,
+  type FindingView,
+  type Justification,
+  JUSTIFICATIONS,
+  LOGGED_CHANGES,
+  SEVERITIES,
+} from '@trisage/finding-model';
 import type { Severity } from '@trisage/scanner-parsers';
-import { choice, Field, flag, Input, integer, NullableField, ScoreLayers, text } from '@trisage/server/http';
+import {
+  choice,
+  Field,
+  flag,
+  Input,
+  NullableField,
+  PageQuery,
+  ScoreLayers,
+  text,
+} from '@trisage/server/http';
 import { type Band, BANDS } from '@trisage/tris-scoring';
-import { DEFAULT_PAGE_SIZE, type FindingFilter } from './finding-list';
+import type { FindingFilter, Ownership } from './finding-filter';
+import type { FindingDetailView } from './finding-list';
 
-const LARGEST_PAGE = 1_000;
-
-export class FindingsQuery implements FindingFilter {
-  @Input(choice([...FINDING_STATES, 'all']), { description: 'Open by default.' })
-  state?: FindingState | 'all';
-  @Input(choice(BANDS)) band?: Band;
+export class OwnershipQuery implements Ownership {
   @Input(text(), { description: "An asset's name, address or id." }) asset?: string;
   @Input(text(), { description: "The asset's owner, or the finding's assignee." }) owner?: string;
+  @Input(text(), { description: "One of the asset's tags." }) tag?: string;
+}
+
+export class OpenFindingsQuery extends IntersectionType(OwnershipQuery, PageQuery) {
+  @Input(choice(BANDS)) band?: Band;
   @Input(text(200), { description: 'Words to find in the title, asset, location, rule or ids.' }) q?: string;
+}
+
+export class FindingsQuery extends OpenFindingsQuery implements FindingFilter {
+  @Input(choice([...FINDING_STATES, 'all']), { description: 'Open by default.' }) state?:
+    FindingState | 'all';
   @Input(flag, { description: 'Include informational findings with no CVE. Off unless state is all.' })
   informational?: boolean;
-  @Input(integer(1, LARGEST_PAGE), {
-    description: `${DEFAULT_PAGE_SIZE} by default, ${LARGEST_PAGE} at most.`,
-  })
-  limit?: number;
-  @Input(integer(0)) offset?: number;
+}
+
+export class Decision implements DecisionView {
+  @Field({ oneOf: ['accepted', 'dismissed'] }) state!: DecisionView['state'];
+  @Field('text') reason!: string;
+  @NullableField({ oneOf: JUSTIFICATIONS }) justification!: Justification | null;
+  @Field('time') decidedAt!: string;
+  @NullableField('time') expiresAt!: string | null;
+  @Field({ oneOf: ['user', 'vex', 'exception'] }) source!: DecisionView['source'];
+  @NullableField('integer') exceptionId!: number | null;
 }
 
 export class Finding implements FindingView {
@@ -52,6 +82,7 @@ export class Finding implements FindingView {
   @NullableField('text') assignee!: string | null;
   @NullableField('text') ticket!: string | null;
   @Field({ oneOf: FINDING_STATES }) state!: FindingState;
+  @NullableField(Decision) decision!: Decision | null;
   @Field('time') firstSeen!: string;
   @Field('time') lastSeen!: string;
   @NullableField('time') fixedAt!: string | null;
@@ -61,4 +92,23 @@ export class Finding implements FindingView {
 export class FindingPage {
   @Field('integer') total!: number;
   @Field([Finding]) findings!: Finding[];
+}
+
+class ScannerReport {
+  @Field('text') rule!: string;
+  @Field('text') title!: string;
+  @NullableField('text', 'Where the package lies, or its lock file.') path!: string | null;
+  @NullableField('text') description!: string | null;
+  @NullableField('text') evidence!: string | null;
+}
+
+class HistoryEntry {
+  @Field({ oneOf: LOGGED_CHANGES }) type!: string;
+  @Field('time') at!: string;
+  @Field('text') reason!: string;
+}
+
+export class FindingDetail extends Finding implements FindingDetailView {
+  @Field([ScannerReport], 'What each scanner last said.') reports!: ScannerReport[];
+  @Field([HistoryEntry], 'Oldest first.') history!: HistoryEntry[];
 }

@@ -1,17 +1,37 @@
-import { Controller, Get, Query } from '@nestjs/common';
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Describe } from '@trisage/server/http';
+import { Describe, IdParams } from '@trisage/server/http';
+import { FindingUpdateBody } from '../decisions/decision.dto';
+import { Decisions } from '../decisions/decisions';
 import { FindingList } from './finding-list';
-import { FindingPage, FindingsQuery } from './finding.dto';
+import { FindingDetail, FindingPage, FindingsQuery } from './finding.dto';
+
+const REFUSALS = { 400: 'A field is missing or malformed.', 404: 'There is no such finding.' };
 
 @ApiTags('Findings')
 @Controller('api/findings')
 export class FindingsController {
-  constructor(private readonly findings: FindingList) {}
+  constructor(
+    private readonly findings: FindingList,
+    private readonly decisions: Decisions,
+  ) {}
 
   @Get()
   @Describe('Lists findings, highest first', FindingPage, { 400: 'A filter is malformed.' })
   list(@Query() query: FindingsQuery): Promise<FindingPage> {
     return this.findings.page(query);
+  }
+
+  @Get(':id')
+  @Describe("Shows a finding, with the scanners' words and its history", FindingDetail, REFUSALS)
+  detail(@Param() { id }: IdParams): Promise<FindingDetail> {
+    return this.findings.detail(id);
+  }
+
+  @Post(':id')
+  @Describe('Assigns a finding, accepts its risk, dismisses it or opens it again', FindingDetail, REFUSALS)
+  async update(@Param() { id }: IdParams, @Body() update: FindingUpdateBody): Promise<FindingDetail> {
+    await this.decisions.update(id, update);
+    return this.findings.detail(id);
   }
 }

@@ -2,13 +2,17 @@ import type { Catalog } from '@trisage/server/catalog';
 import type { Platform } from '@trisage/server/platform';
 import { open } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { IntelSource } from '../findings/intel-source';
+import { InventoryLoader } from '../assets/inventory-loader';
+import { Editor } from '../editing/editor';
+import { IntelSource } from '../editing/intel-source';
 import { Ledger } from '../ledger/ledger';
-import { type ImportResult, toImportResult } from './import.dto';
-import { Importer, type ImportOptions } from './importer';
+import type { ImportResult } from './import.dto';
+import { Importer } from './importer';
+import { Intake, type IntakeOptions } from './intake';
 import { ReportReader } from './report-reader';
 
-export type ImportFile = (path: string, options?: Omit<ImportOptions, 'filename'>) => Promise<ImportResult>;
+export type FileImportOptions = Omit<IntakeOptions, 'filename' | 'maxBytes' | 'allowInventory'>;
+export type ImportFile = (path: string, options?: FileImportOptions) => Promise<ImportResult>;
 
 /** Importing for commands, which have files rather than uploads, and no Nest application. */
 export async function withFileImporter<T>(
@@ -16,17 +20,17 @@ export async function withFileImporter<T>(
   catalog: Catalog,
   use: (importFile: ImportFile) => Promise<T>,
 ): Promise<T> {
-  const { database, clock } = platform;
+  const { settings, database, clock } = platform;
   const ledger = new Ledger(platform);
   const reader = new ReportReader();
-  const importer = new Importer(database, clock, ledger, reader, new IntelSource(catalog, clock));
+  const editor = new Editor(database, clock, ledger, new IntelSource(catalog, clock));
+  const intake = new Intake(settings, clock, reader, new Importer(editor), new InventoryLoader(editor));
   try {
     return await use(async (path, options = {}) => {
       const file = await open(path);
-      const stored = await importer
-        .import(file, { ...options, filename: basename(path) })
+      return intake
+        .take(file, { ...options, filename: basename(path), allowInventory: true })
         .finally(() => file.close());
-      return toImportResult(stored, options.dryRun);
     });
   } finally {
     await reader.onApplicationShutdown();

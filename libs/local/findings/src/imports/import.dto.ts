@@ -1,13 +1,16 @@
-import { type FormatId, formats } from '@trisage/scanner-parsers';
-import { choice, Field, flag, Input, NullableField, text } from '@trisage/server/http';
+import { SEVERITIES } from '@trisage/finding-model';
+import { type FormatId, formats, type Severity } from '@trisage/scanner-parsers';
+import { choice, Field, flag, Input, NullableField, PageQuery, text } from '@trisage/server/http';
+import { Finding } from '../findings/finding.dto';
 import type { StoredImport } from '../store/imports.table';
+import { type ImportedItem, TRIAGE_STATUSES, type TriageStatus } from './import-list';
 
 const FORMAT_IDS = formats.map(({ id }) => id);
 
 export class ImportQuery {
   @Input(choice(FORMAT_IDS), { description: 'Skips detection.' }) format?: FormatId;
   @Input(text(255), { description: 'The name of a report sent as the whole body.' }) filename?: string;
-  @Input(text(), {
+  @Input(text(300), {
     description: "Names the report's image, site or project, or a host that it leaves unnamed.",
   })
   asset?: string;
@@ -16,10 +19,16 @@ export class ImportQuery {
   })
   scope?: string;
   @Input(flag, { description: '0 leaves open what the report no longer shows.' }) closeMissing?: boolean;
+  @Input(flag, { description: 'Makes closures that would otherwise be held.' }) confirm?: boolean;
   @Input(flag, { description: 'Says what would happen, and stores nothing.' }) dryRun?: boolean;
 }
 
-class SeverityCounts {
+export class ImportDetailQuery extends PageQuery {
+  @Input(choice(SEVERITIES), { description: "The scanner's rating." }) severity?: Severity;
+  @Input(choice(TRIAGE_STATUSES)) triageStatus?: TriageStatus;
+}
+
+export class SeverityCounts {
   @Field('integer') critical!: number;
   @Field('integer') high!: number;
   @Field('integer') medium!: number;
@@ -27,26 +36,68 @@ class SeverityCounts {
   @Field('integer') info!: number;
 }
 
-export class ImportResult {
-  @NullableField('integer', 'Null for a dry run.') importId!: number | null;
-  @Field('boolean') dryRun!: boolean;
+export class ImportSummary {
+  @NullableField('integer', 'Null for a dry run or an inventory.') importId!: number | null;
+  @NullableField('integer', 'The same as importId.') id!: number | null;
   @Field('text') filename!: string;
-  @Field({ oneOf: FORMAT_IDS }) format!: FormatId;
-  @Field('text') scope!: string;
+  @Field({ oneOf: [...FORMAT_IDS, 'inventory'] }) format!: FormatId | 'inventory';
+  @NullableField('text') scope!: string | null;
   @Field('time') uploadedAt!: string;
-  @Field('time') scannedAt!: string;
+  @NullableField('time') scannedAt!: string | null;
   @Field('integer', 'How many assets it covers.') assets!: number;
   @Field('integer', 'Items in the report, repeats and informational ones included.') totalFindings!: number;
   @Field(SeverityCounts, "By the scanner's ratings.") severity!: SeverityCounts;
   @Field('integer') uniqueCVEs!: number;
-  @Field(['text']) cves!: string[];
   @Field('integer') new!: number;
   @Field('integer') unchanged!: number;
   @Field('integer') fixed!: number;
   @Field('integer') reopened!: number;
+  @Field('integer', 'Closures that wait for confirmation.') held!: number;
   @Field(['text']) warnings!: string[];
 }
 
-export function toImportResult({ id, ...stored }: StoredImport, dryRun = false): ImportResult {
-  return { importId: dryRun ? null : id, dryRun, ...stored };
+export class ImportResult extends ImportSummary {
+  @Field('boolean') dryRun!: boolean;
+  @Field(['text']) cves!: string[];
+}
+
+export class ImportPage {
+  @Field('integer') total!: number;
+  @Field([ImportSummary], 'Newest first.') imports!: ImportSummary[];
+}
+
+class ImportedFinding extends Finding implements ImportedItem {
+  @Field({ oneOf: TRIAGE_STATUSES }) triageStatus!: TriageStatus;
+  @NullableField('text') description!: string | null;
+  @NullableField('text') evidence!: string | null;
+}
+
+export class ImportDetail extends ImportSummary {
+  @Field(['text']) cves!: string[];
+  @Field('integer', 'Items that pass the filters.') total!: number;
+  @Field([ImportedFinding], 'Each item as reported, with the present score and state of its finding.')
+  findings!: ImportedFinding[];
+}
+
+class ScannerFormat {
+  @Field({ oneOf: FORMAT_IDS }) id!: FormatId;
+  @Field('text') name!: string;
+  @Field(['text']) extensions!: readonly string[];
+}
+
+export class FormatList {
+  @Field('integer') total!: number;
+  @Field([ScannerFormat]) formats!: ScannerFormat[];
+}
+
+export function toImportSummary(stored: StoredImport, dryRun = false): ImportSummary {
+  const id = dryRun ? null : stored.id;
+  const how = id === null ? 'Import it with confirm=1' : `POST /api/scanner/imports/${id}/confirm`;
+  const heldWarning = `It would close ${stored.held} findings, over half of those open on its assets, so they are held open. ${how} to close them.`;
+  return {
+    importId: id,
+    ...stored,
+    id,
+    warnings: [...stored.warnings, ...(stored.held > 0 ? [heldWarning] : [])],
+  };
 }

@@ -2,110 +2,120 @@ import { Injectable } from '@nestjs/common';
 import { maxBy } from '@trisage/collections';
 import {
   AssetDirectory,
+  isMassClosure,
   nameAssets,
   newAsset,
   placeReport,
   type PreparedReport,
+  withOwnerRules,
 } from '@trisage/finding-model';
-import type { ParseOptions } from '@trisage/scanner-parsers';
-import { Clock, Database, queryOne } from '@trisage/server/platform';
-import { FindingWriter } from '../findings/finding-writer';
-import { IntelSource } from '../findings/intel-source';
-import { Ledger } from '../ledger/ledger';
-import type { LedgerChange } from '../ledger/ledger-change';
+import { queryOne } from '@trisage/server/platform';
+import type { Edit } from '../editing/edit';
+import { Editor } from '../editing/editor';
 import { assetsLike } from '../store/assets.table';
 import { IMPORTS, type StoredImport } from '../store/imports.table';
 import { saveFlaws } from '../store/observations.table';
-import { ReportReader } from './report-reader';
+import { selectOwnerRules } from '../store/rules.table';
 import { ScanRecorder } from './scan-recorder';
 
-export interface ImportOptions extends ParseOptions {
+const DAY_MS = 86_400_000;
+
+export interface ImportOptions {
   filename: string;
   asset?: string;
   scope?: string;
   closeMissing?: boolean;
+  /** Close even so many findings that they would be held. */
+  confirm?: boolean;
   dryRun?: boolean;
+}
+
+/** Abandons an import that turned out to close too much, so that it can be made again without that. */
+class MassClosure extends Error {
+  constructor(readonly closed: number) {
+    super('The import would close too many findings.');
+  }
 }
 
 /** Stores reports, each whole or not at all. */
 @Injectable()
 export class Importer {
-  constructor(
-    private readonly database: Database,
-    private readonly clock: Clock,
-    private readonly ledger: Ledger,
-    private readonly reader: ReportReader,
-    private readonly intelSource: IntelSource,
-  ) {}
+  constructor(private readonly editor: Editor) {}
 
-  async import(file: { fd: number }, options: ImportOptions): Promise<StoredImport> {
-    const { filename, format, maxBytes, dryRun } = options;
-    const report = await this.reader.read(filename, { fd: file.fd, format, maxBytes });
-    return this.ledger.change((change) => this.store(change, report, options), { rehearsal: dryRun });
+  async import(report: PreparedReport, options: ImportOptions): Promise<StoredImport> {
+    const attempt = (held: number): Promise<StoredImport> =>
+      this.editor.edit((edit) => store(edit, report, options, held), { rehearsal: options.dryRun });
+    return attempt(0).catch((error: unknown) => {
+      if (error instanceof MassClosure) return attempt(error.closed);
+      throw error;
+    });
   }
+}
 
-  private async store(
-    change: LedgerChange,
-    report: PreparedReport,
-    options: ImportOptions,
-  ): Promise<StoredImport> {
-    const { database } = this;
-    const receivedAt = await this.uploadTime();
-    const reportOptions = { ...options, receivedAt };
-    const { covered, warnings } = nameAssets(report, reportOptions);
-    const directory = new AssetDirectory(
-      await assetsLike(
-        database,
-        covered.map(({ clue }) => clue),
-      ),
-    );
-    const scans = placeReport(report, covered, reportOptions, directory, (clue) =>
-      newAsset(change.nextId('asset'), clue.kind, clue),
-    );
+async function store(
+  edit: Edit,
+  report: PreparedReport,
+  options: ImportOptions,
+  held: number,
+): Promise<StoredImport> {
+  const { sql, change } = edit;
+  const receivedAt = await uploadTime(edit);
+  const reportOptions = { ...options, receivedAt };
+  const { covered, warnings } = nameAssets(report, reportOptions);
+  const directory = new AssetDirectory(
+    await assetsLike(
+      sql,
+      covered.map(({ clue }) => clue),
+    ),
+  );
+  const rules = await selectOwnerRules(sql);
+  const scans = placeReport(report, covered, reportOptions, directory, (clue, { os }) =>
+    withOwnerRules({ ...newAsset(change.nextId('asset'), clue.kind, clue), os }, rules),
+  );
 
-    const importId = change.nextId('scan_import');
-    await saveFlaws(database, change, [...report.flaws.values()]);
-    const recorder = new ScanRecorder(
-      database,
-      change,
-      new FindingWriter(change, this.intelSource, receivedAt),
-      {
-        importId,
-        flaws: new Map(report.flaws),
-        mayClose: () => options.closeMissing ?? true,
-      },
-    );
-    await recorder.record(scans);
+  const importId = change.nextId('scan_import');
+  await saveFlaws(sql, change, [...report.flaws.values()]);
+  const recorder = new ScanRecorder(edit, {
+    importId,
+    flaws: new Map(report.flaws),
+    mayClose: ({ kind }) => (options.closeMissing ?? true) && (held === 0 || kind === 'image'),
+  });
+  await recorder.record(scans);
+  const { closed, openBefore } = recorder.outsideImages;
+  if (!options.confirm && isMassClosure(closed, openBefore)) throw new MassClosure(closed);
 
-    const stored: StoredImport = {
-      id: importId,
-      filename: options.filename,
-      format: report.format,
-      scope: options.scope ?? report.policy ?? report.format,
-      uploadedAt: receivedAt,
-      scannedAt:
-        maxBy(
-          scans.map(({ scan }) => scan.at),
-          String,
-        ) ??
-        report.scannedAt ??
-        receivedAt,
-      assets: scans.length,
-      ...report.summary,
-      ...recorder.effects,
-      warnings: [...report.warnings, ...warnings],
-    };
-    await change.insert(IMPORTS, [stored]);
-    return stored;
+  const { cves, ...counts } = report.summary;
+  const scannedAt =
+    maxBy(
+      scans.map(({ scan }) => scan.at),
+      String,
+    ) ??
+    report.scannedAt ??
+    receivedAt;
+  if (Date.parse(scannedAt) - Date.parse(receivedAt) > DAY_MS) {
+    warnings.push(
+      `The report is dated ${scannedAt.slice(0, 10)}, in the future. Until then, no report can close its findings; if the scanner's clock is wrong, delete this import.`,
+    );
   }
+  const stored: StoredImport = {
+    id: importId,
+    filename: options.filename,
+    format: report.format,
+    scope: options.scope ?? report.policy ?? report.format,
+    uploadedAt: receivedAt,
+    scannedAt,
+    assets: scans.length,
+    ...counts,
+    ...recorder.effects,
+    held,
+    warnings: [...report.warnings, ...warnings],
+  };
+  await change.insert(IMPORTS, [stored]);
+  return stored;
+}
 
-  /** Later than every upload before it, because undated reports are put in order by it. */
-  private async uploadTime(): Promise<string> {
-    const { time } = await queryOne<{ time: string }>(
-      this.database,
-      `SELECT greatest($1, max(uploaded_at) + interval '1 millisecond') AS time FROM scan_import`,
-      [this.clock.now()],
-    );
-    return time;
-  }
+/** Later than every upload before it, because undated reports are put in order by it. */
+async function uploadTime({ sql, now }: Edit): Promise<string> {
+  const latest = `SELECT greatest($1, max(uploaded_at) + interval '1 millisecond') AS time FROM scan_import`;
+  return (await queryOne<{ time: string }>(sql, latest, [now])).time;
 }

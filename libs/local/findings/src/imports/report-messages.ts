@@ -1,9 +1,16 @@
-import type { CoveredAsset, DescribedFlaw, ReportHeader, Sighting } from '@trisage/finding-model';
+import type {
+  CoveredAsset,
+  DescribedFlaw,
+  InventoryEntry,
+  ReportHeader,
+  Sighting,
+} from '@trisage/finding-model';
 import type { ParseOptions } from '@trisage/scanner-parsers';
 
 export interface ReadRequest extends ParseOptions {
   /** An open file, which threads share. */
   fd: number;
+  allowInventory: boolean;
 }
 
 /** A report crosses between threads in parts, because copying it whole would stall the server. */
@@ -13,7 +20,9 @@ export type ReportPart =
   /** More of the last asset's. */
   | { type: 'sightings'; sightings: Sighting[] }
   | { type: 'end'; header: ReportHeader }
-  | { type: 'refused'; message: string; tooLarge: boolean };
+  | { type: 'entries'; entries: InventoryEntry[] }
+  | { type: 'inventory end'; warnings: string[] }
+  | { type: 'refused'; message: string; name: string };
 
 /** Asks for the next part. */
 export const NEXT = 'next';

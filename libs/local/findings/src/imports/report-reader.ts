@@ -1,8 +1,9 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import type { PreparedReport } from '@trisage/finding-model';
+import type { Inventory, InventoryEntry, PreparedReport } from '@trisage/finding-model';
 import { Mutex, Refusal, workerFile } from '@trisage/server/platform';
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import { refusalOfFile } from './file-refusal';
 import { NEXT, type ReadRequest, type ReportPart } from './report-messages';
 
 /** Long enough to stay warm through a pipeline's uploads; then its memory is given back. */
@@ -15,7 +16,7 @@ export class ReportReader implements OnApplicationShutdown {
   private worker: Worker | null = null;
   private idleTimer: NodeJS.Timeout | undefined;
 
-  read(filename: string, request: ReadRequest): Promise<PreparedReport> {
+  read(filename: string, request: ReadRequest): Promise<PreparedReport | Inventory> {
     return this.turns.run(async () => {
       clearTimeout(this.idleTimer);
       try {
@@ -47,15 +48,21 @@ export class ReportReader implements OnApplicationShutdown {
   }
 }
 
-async function collect(worker: Worker, filename: string, request: ReadRequest): Promise<PreparedReport> {
+async function collect(
+  worker: Worker,
+  filename: string,
+  request: ReadRequest,
+): Promise<PreparedReport | Inventory> {
   const { flaws, assets }: Pick<PreparedReport, 'flaws' | 'assets'> = { flaws: new Map(), assets: [] };
+  const entries: InventoryEntry[] = [];
   for (worker.postMessage(request); ; worker.postMessage(NEXT)) {
     const [part] = (await once(worker, 'message')) as [ReportPart];
     if (part.type === 'end') return { ...part.header, flaws, assets };
-    if (part.type === 'refused')
-      throw new Refusal(part.tooLarge ? 'too_large' : 'invalid', `${filename}: ${part.message}`, 'file');
+    if (part.type === 'inventory end') return { entries, warnings: part.warnings };
+    if (part.type === 'refused') throw refusalOfFile(filename, part);
     if (part.type === 'flaws') for (const flaw of part.flaws) flaws.set(flaw.digest, flaw);
     else if (part.type === 'assets') assets.push(...part.assets);
+    else if (part.type === 'entries') entries.push(...part.entries);
     else assets.at(-1)?.sightings.push(...part.sightings);
   }
 }

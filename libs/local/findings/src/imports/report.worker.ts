@@ -1,7 +1,8 @@
 // Parses reports off the main thread, one at a time.
 import { inBatches } from '@trisage/collections';
-import { type CoveredAsset, prepareReport } from '@trisage/finding-model';
-import { InputError, InputTooLargeError, readReport } from '@trisage/scanner-parsers';
+import { type CoveredAsset, looksLikeInventory, prepareReport, readInventory } from '@trisage/finding-model';
+import { detectFormat, HEAD_CHARS, InputError, readReport } from '@trisage/scanner-parsers';
+import { decodeText, readHead } from '@trisage/text-streams';
 import { readSync } from 'node:fs';
 import { parentPort } from 'node:worker_threads';
 import { NEXT, type ReadRequest, type ReportPart } from './report-messages';
@@ -34,8 +35,17 @@ function* assetParts(assets: CoveredAsset[]): Generator<ReportPart> {
   yield { type: 'assets', assets: waiting };
 }
 
-async function partsOf({ fd, ...options }: ReadRequest): Promise<ReportPart[]> {
+async function partsOf({ fd, allowInventory, ...options }: ReadRequest): Promise<ReportPart[]> {
   try {
+    const head = allowInventory && !options.format ? await readHead(bytesOf(fd), HEAD_CHARS) : '';
+    if (head !== '' && !detectFormat(head) && looksLikeInventory(head)) {
+      const { entries, warnings } = await readInventory(head, decodeText(bytesOf(fd), options));
+      const batches = [...inBatches(entries, ITEMS_PER_PART)];
+      return [
+        ...batches.map((some) => ({ type: 'entries' as const, entries: some })),
+        { type: 'inventory end', warnings },
+      ];
+    }
     const { flaws, assets, ...header } = prepareReport(await readReport(bytesOf(fd), options));
     return [
       ...[...inBatches([...flaws.values()], ITEMS_PER_PART)].map((some) => ({
@@ -47,7 +57,7 @@ async function partsOf({ fd, ...options }: ReadRequest): Promise<ReportPart[]> {
     ];
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return [{ type: 'refused', message: error.message, tooLarge: error instanceof InputTooLargeError }];
+    return [{ type: 'refused', message: error.message, name: error.name }];
   }
 }
 

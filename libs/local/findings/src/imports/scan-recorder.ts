@@ -4,13 +4,13 @@ import {
   extendHistory,
   type Finding,
   type Flaw,
+  isClosed,
+  isInformational,
   type PlacedScan,
   type ReconciledFinding,
   replayHistory,
 } from '@trisage/finding-model';
-import type { Sql } from '@trisage/server/platform';
-import type { FindingWriter } from '../findings/finding-writer';
-import type { LedgerChange } from '../ledger/ledger-change';
+import type { Edit } from '../editing/edit';
 import {
   ASSET_EVENTS,
   eventsOfAssets,
@@ -18,20 +18,19 @@ import {
   type StoredEvent,
 } from '../store/asset-events.table';
 import { ASSETS } from '../store/assets.table';
-import { FINDINGS, selectFindings } from '../store/findings.table';
-import type { ImportEffects } from '../store/imports.table';
+import { FINDINGS, findingsOfAssets } from '../store/findings.table';
 import { type NewObservation, ObservationCache, OBSERVATIONS } from '../store/observations.table';
+import { type Effect, effectOn } from './import-effects';
 
 const ITEMS_PER_STEP = 500;
 
 /** Adds one report's scans to their assets' histories, a few assets at a time. */
 export class ScanRecorder {
-  readonly effects: ImportEffects = { new: 0, unchanged: 0, fixed: 0, reopened: 0 };
+  readonly effects: Record<Effect, number> = { new: 0, unchanged: 0, fixed: 0, reopened: 0 };
+  readonly outsideImages = { openBefore: 0, closed: 0 };
 
   constructor(
-    private readonly sql: Sql,
-    private readonly change: LedgerChange,
-    private readonly writer: FindingWriter,
+    private readonly edit: Edit,
     private readonly report: { importId: number; flaws: Map<string, Flaw>; mayClose(asset: Asset): boolean },
   ) {}
 
@@ -50,17 +49,14 @@ export class ScanRecorder {
   }
 
   private async recordStep(scans: readonly PlacedScan[]): Promise<void> {
-    const { sql, change } = this;
+    const { sql, change } = this.edit;
     const scannedBefore = scans.filter(({ asset }) => asset.lastEventAt !== null);
     const isLate = ({ asset, scan }: PlacedScan): boolean => scan.at < (asset.lastEventAt ?? '');
-    const idsOf = (some: PlacedScan[]): number[] => some.map(({ asset }) => asset.id);
-    const held =
-      scannedBefore.length === 0
-        ? []
-        : await selectFindings(sql, 'WHERE f.asset_id = ANY($1) ORDER BY f.id', [idsOf(scannedBefore)]);
+    const assetsOf = (some: PlacedScan[]): Asset[] => some.map(({ asset }) => asset);
+    const held = await findingsOfAssets(sql, assetsOf(scannedBefore));
     const findingsByAsset = groupBy(held, ({ assetId }) => assetId);
     const eventsByAsset = groupBy(
-      await eventsOfAssets(sql, idsOf(scannedBefore.filter(isLate))),
+      await eventsOfAssets(sql, assetsOf(scannedBefore.filter(isLate))),
       ({ assetId }) => assetId,
     );
     const heldIdsOf = ({ id }: Asset): number[] => [
@@ -108,7 +104,8 @@ export class ScanRecorder {
     const revisions = results.flatMap(({ asset, findings }) =>
       findings.map((finding) => ({ ...finding, asset })),
     );
-    for (const written of await this.writer.write(revisions)) this.count(written);
+    for (const written of await this.edit.write(revisions, { importId: this.report.importId }))
+      this.count(written);
   }
 
   /** A sighting that says what the last scan said is not stored again. */
@@ -122,15 +119,14 @@ export class ScanRecorder {
     const observationIds = placed.sightings.map((sighting) => {
       const heldId = idsByDigest.get(sighting.digest);
       if (heldId) return heldId;
-      const observation = { ...sighting, id: this.change.nextId('observation') };
+      const observation = { ...sighting, id: this.edit.change.nextId('observation') };
       idsByDigest.set(sighting.digest, observation.id);
-      cache.add(observation);
-      added.push(observation);
+      added.push({ ...observation, severity: cache.add(observation).flaw.severity });
       return observation.id;
     });
     return {
       ...placed.scan,
-      id: this.change.nextId('asset_event'),
+      id: this.edit.change.nextId('asset_event'),
       assetId: placed.asset.id,
       importId: this.report.importId,
       mayClose: this.report.mayClose(placed.asset),
@@ -138,11 +134,13 @@ export class ScanRecorder {
     };
   }
 
-  private count({ previous, next, seen }: ReconciledFinding & { next: Finding }): void {
-    const isClosed = ({ state }: Finding): boolean => state === 'fixed' || state === 'retired';
-    if (previous && isClosed(previous) && !isClosed(next)) this.effects.reopened++;
-    else if (previous && !isClosed(previous) && next.state === 'fixed') this.effects.fixed++;
-    else if (!previous && !isClosed(next)) this.effects.new++;
-    else if (seen) this.effects.unchanged++;
+  private count(written: ReconciledFinding & { next: Finding; asset: Asset }): void {
+    const effect = effectOn(written);
+    if (effect) this.effects[effect]++;
+    // Rebuilding an image on a new base rightly closes most of its findings.
+    if (written.asset.kind === 'image' || !written.previous || isClosed(written.previous)) return;
+    if (isInformational(written.previous.details)) return;
+    this.outsideImages.openBefore++;
+    if (effect === 'fixed') this.outsideImages.closed++;
   }
 }

@@ -18,11 +18,11 @@ export function observationIdsOf(event: AssetEvent): number[] {
   return event.type === 'scan' ? event.observationIds : [];
 }
 
-export async function eventsOfAssets(sql: Sql, assetIds: readonly number[]): Promise<StoredEvent[]> {
-  if (assetIds.length === 0) return [];
+export async function eventsOfAssets(sql: Sql, assets: readonly { id: number }[]): Promise<StoredEvent[]> {
+  if (assets.length === 0) return [];
   const rows = await sql.query<{ body: string; observationIds: number[] }>(
     'SELECT body, observation_ids AS "observationIds" FROM asset_event WHERE asset_id = ANY($1) ORDER BY id',
-    [assetIds],
+    [assets.map(({ id }) => id)],
   );
   return rows.map(({ body, observationIds }) => ({ ...(JSON.parse(body) as StoredEvent), observationIds }));
 }

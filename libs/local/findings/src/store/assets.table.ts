@@ -1,7 +1,7 @@
 import { distinct } from '@trisage/collections';
 import { type Asset, type AssetClue, matchKeysOf } from '@trisage/finding-model';
-import type { Sql } from '@trisage/server/platform';
-import type { LedgerTable } from '../ledger/ledger-table';
+import { notFound, type Sql } from '@trisage/server/platform';
+import { type LedgerTable, selectBodies } from '../ledger/ledger-table';
 
 export const ASSETS: LedgerTable<Asset> = {
   name: 'asset',
@@ -12,19 +12,22 @@ export const ASSETS: LedgerTable<Asset> = {
     tags: ['text[]', ({ tags }) => tags],
     context: ['json', ({ context }) => context],
     retired: ['boolean', ({ retiredAt }) => retiredAt !== null],
+    last_scan_at: ['timestamptz', ({ lastScanAt }) => lastScanAt],
+    latest_scans: ['json', ({ latestScans }) => latestScans],
     match_keys: ['text[]', matchKeysOf],
     body: ['json', (asset) => asset],
   },
 };
 
 /** `clause` follows `FROM asset`. */
-export async function selectAssets(
-  sql: Sql,
-  clause: string,
-  values: readonly unknown[] = [],
-): Promise<Asset[]> {
-  const rows = await sql.query<{ body: string }>(`SELECT body FROM asset ${clause}`, values);
-  return rows.map(({ body }) => JSON.parse(body) as Asset);
+export function selectAssets(sql: Sql, clause: string, values: readonly unknown[] = []): Promise<Asset[]> {
+  return selectBodies(sql, ASSETS, clause, values);
+}
+
+export async function assetById(sql: Sql, id: number): Promise<Asset> {
+  const [asset] = await selectAssets(sql, 'WHERE id = $1', [id]);
+  if (!asset) throw notFound(`There is no asset ${id}.`);
+  return asset;
 }
 
 export async function assetsById(sql: Sql, ids: readonly number[]): Promise<Map<number, Asset>> {

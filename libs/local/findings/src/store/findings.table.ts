@@ -1,13 +1,27 @@
-import { type Finding, type FindingDetails, isInformational, type Rated } from '@trisage/finding-model';
-import type { Sql } from '@trisage/server/platform';
+import { inBatches } from '@trisage/collections';
+import {
+  type Finding,
+  type FindingDetails,
+  fixableOf,
+  fromStoredHistory,
+  isClosed,
+  isInformational,
+  type Rated,
+  type StoredHistory,
+  toStoredHistory,
+} from '@trisage/finding-model';
+import { notFound, type Sql } from '@trisage/server/platform';
 import type { LedgerTable } from '../ledger/ledger-table';
+
+const READ_BATCH = 1_000;
 
 /** The details that are searched, sorted or re-scored by have columns; the rest are in `body`. */
 type ColumnDetails = Rated & Pick<FindingDetails, 'rule' | 'title' | 'aliases'>;
-type Body = Pick<Finding, 'history' | 'handling' | 'clocks'> & {
+type Body = Pick<Finding, 'handling' | 'clocks'> & {
+  history: StoredHistory;
   details: Omit<FindingDetails, keyof ColumnDetails>;
 };
-type Row = Omit<Finding, keyof Body> & ColumnDetails & { body: string };
+type Row = Omit<Finding, keyof Body | 'latestScans'> & ColumnDetails & { body: string; latestScans: string };
 
 export const FINDINGS: LedgerTable<Finding> = {
   name: 'finding',
@@ -18,6 +32,10 @@ export const FINDINGS: LedgerTable<Finding> = {
     band: ['text', ({ band }) => band],
     state: ['text', ({ state }) => state],
     due_at: ['timestamptz', ({ dueAt }) => dueAt],
+    lapses_at: [
+      'timestamptz',
+      (finding) => (isClosed(finding) ? null : finding.handling.decision?.expiresAt),
+    ],
     worst_cve: ['text', ({ worstCve }) => worstCve],
     kev_cve_ids: ['text[]', ({ kevCveIds }) => kevCveIds],
     assigned_to: ['text', ({ handling }) => handling.assignedTo],
@@ -30,6 +48,8 @@ export const FINDINGS: LedgerTable<Finding> = {
     cvss_vector: ['text', ({ details }) => details.cvssVector],
     cve_ids: ['text[]', ({ details }) => details.cveIds],
     aliases: ['text[]', ({ details }) => details.aliases],
+    fix_key: ['text', (finding) => fixableOf(finding).fixKey],
+    fix_version: ['text', (finding) => fixableOf(finding).fixVersion],
     body: ['json', bodyOf],
   },
 };
@@ -41,6 +61,11 @@ export const SCORING_COLUMNS = `f.id, f.asset_id AS "assetId", f.score AS "exact
 /** The order of `highestFirst`. */
 export const HIGHEST_FIRST = 'f.score DESC, f.asset_name, f.location, f.rule, f.id';
 
+/** Equal for two states of a finding that would be stored alike. */
+export function storedFormOf({ latestScans, history, ...rest }: Finding): object {
+  return { ...rest, history: toStoredHistory(history, latestScans) };
+}
+
 /** `clause` follows `FROM finding f`. */
 export async function selectFindings(
   sql: Sql,
@@ -48,21 +73,54 @@ export async function selectFindings(
   values: readonly unknown[] = [],
 ): Promise<Finding[]> {
   const rows = await sql.query<Row>(
-    `SELECT ${SCORING_COLUMNS}, f.asset_name AS "assetName", f.state, f.due_at AS "dueAt", f.rule, f.title, f.aliases, f.body
+    `SELECT ${SCORING_COLUMNS}, f.asset_name AS "assetName", f.state, f.due_at AS "dueAt", f.rule, f.title, f.aliases,
+       f.body, (SELECT latest_scans FROM asset WHERE id = f.asset_id) AS "latestScans"
      FROM finding f ${clause}`,
     values,
   );
   return rows.map(({ body, rule, title, severity, cvssScore, cvssVector, cveIds, aliases, ...columns }) => {
     const stored = JSON.parse(body) as Body;
+    const latestScans = JSON.parse(columns.latestScans) as Finding['latestScans'];
     return {
       ...columns,
       ...stored,
+      latestScans,
+      history: fromStoredHistory(stored.history, latestScans),
       details: { ...stored.details, rule, title, severity, cvssScore, cvssVector, cveIds, aliases },
     };
   });
 }
 
-function bodyOf({ history, handling, clocks, details }: Finding): Body {
+export async function findingById(sql: Sql, id: number): Promise<Finding> {
+  const [finding] = await selectFindings(sql, 'WHERE f.id = $1', [id]);
+  if (!finding) throw notFound(`There is no finding ${id}.`);
+  return finding;
+}
+
+export async function findingsOfAssets(sql: Sql, assets: readonly { id: number }[]): Promise<Finding[]> {
+  if (assets.length === 0) return [];
+  return selectFindings(sql, 'WHERE f.asset_id = ANY($1) ORDER BY f.id', [assets.map(({ id }) => id)]);
+}
+
+export async function* findingsById(sql: Sql, ids: readonly number[]): AsyncGenerator<Finding[]> {
+  for (const batch of inBatches(ids, READ_BATCH))
+    yield selectFindings(sql, 'WHERE f.id = ANY($1) ORDER BY f.id', [batch]);
+}
+
+/** Any number of findings, in batches that keep each query short. */
+export async function* findingsWhere(
+  sql: Sql,
+  where: string,
+  values: readonly unknown[] = [],
+): AsyncGenerator<Finding[]> {
+  const rows = await sql.query<{ id: number }>(`SELECT f.id FROM finding f ${where} ORDER BY f.id`, values);
+  yield* findingsById(
+    sql,
+    rows.map(({ id }) => id),
+  );
+}
+
+function bodyOf({ history, latestScans, handling, clocks, details }: Finding): Body {
   const { rule, title, severity, cvssScore, cvssVector, cveIds, aliases, ...rest } = details;
-  return { history, handling, clocks, details: rest };
+  return { history: toStoredHistory(history, latestScans), handling, clocks, details: rest };
 }

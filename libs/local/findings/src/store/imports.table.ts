@@ -1,6 +1,6 @@
-import type { ReportHeader } from '@trisage/finding-model';
-import type { FormatId } from '@trisage/scanner-parsers';
-import type { LedgerTable } from '../ledger/ledger-table';
+import type { FormatId, ReportSummary } from '@trisage/scanner-parsers';
+import { notFound, type Sql } from '@trisage/server/platform';
+import { type LedgerTable, selectBodies } from '../ledger/ledger-table';
 
 /** What an import did to the findings. */
 export interface ImportEffects {
@@ -8,19 +8,21 @@ export interface ImportEffects {
   unchanged: number;
   fixed: number;
   reopened: number;
+  /** Closures that wait for confirmation. */
+  held: number;
 }
 
-export type StoredImport = ReportHeader['summary'] &
-  ImportEffects & {
-    id: number;
-    filename: string;
-    format: FormatId;
-    scope: string;
-    uploadedAt: string;
-    scannedAt: string;
-    assets: number;
-    warnings: string[];
-  };
+/** Without its list of CVEs, which its observations hold. */
+export interface StoredImport extends Omit<ReportSummary, 'cves'>, ImportEffects {
+  id: number;
+  filename: string;
+  format: FormatId;
+  scope: string;
+  uploadedAt: string;
+  scannedAt: string;
+  assets: number;
+  warnings: string[];
+}
 
 export const IMPORTS: LedgerTable<StoredImport> = {
   name: 'scan_import',
@@ -29,3 +31,9 @@ export const IMPORTS: LedgerTable<StoredImport> = {
     body: ['json', (stored) => stored],
   },
 };
+
+export async function importById(sql: Sql, id: number): Promise<StoredImport> {
+  const [stored] = await selectBodies(sql, IMPORTS, 'WHERE id = $1', [id]);
+  if (!stored) throw notFound(`There is no import ${id}.`);
+  return stored;
+}

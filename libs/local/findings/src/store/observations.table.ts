@@ -7,13 +7,19 @@ import type { LedgerTable } from '../ledger/ledger-table';
 const READ_BATCH = 2_000;
 const FLAW_BATCH = 200;
 
-export type NewObservation = Sighting & { id: number };
+export type NewObservation = Sighting & { id: number; severity: Flaw['severity'] };
+
+interface ObservationTexts {
+  description: string | null;
+  evidence: string | null;
+}
 
 export const OBSERVATIONS: LedgerTable<NewObservation> = {
   name: 'observation',
   columns: {
     flaw_digest: ['text', ({ flawDigest }) => flawDigest],
-    body: ['json', ({ id, flawDigest, evidence, ...details }) => details],
+    severity: ['text', ({ severity }) => severity],
+    body: ['json', ({ id, flawDigest, severity, evidence, ...details }) => details],
     evidence: ['text', ({ evidence }) => evidence],
   },
 };
@@ -45,6 +51,19 @@ export async function saveFlaws(
   }
 }
 
+/** The long texts, which only a detail view reads. */
+export async function textsOfObservations(
+  sql: Sql,
+  ids: readonly number[],
+): Promise<Map<number, ObservationTexts>> {
+  const rows = await sql.query<ObservationTexts & { id: number }>(
+    `SELECT o.id, o.evidence, flaw.description FROM observation o JOIN flaw ON flaw.digest = o.flaw_digest
+     WHERE o.id = ANY($1) ORDER BY o.id`,
+    [ids],
+  );
+  return new Map(rows.map(({ id, ...texts }) => [id, texts]));
+}
+
 /** The observations that some assets' histories point to. Each rule's text is read once. */
 export class ObservationCache {
   private readonly observations = new Map<number, Observation>();
@@ -58,10 +77,11 @@ export class ObservationCache {
     return observation;
   };
 
-  add(observation: Omit<NewObservation, 'evidence'>): void {
+  add(observation: Sighting & { id: number }): Observation {
     const flaw = this.flaws.get(observation.flawDigest);
     if (!flaw) throw new Error(`The text of observation ${observation.id} is missing.`);
     this.observations.set(observation.id, { ...observation, flaw });
+    return this.get(observation.id);
   }
 
   async load(sql: Sql, ids: readonly number[]): Promise<void> {

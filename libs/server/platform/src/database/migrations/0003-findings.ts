@@ -30,7 +30,8 @@ export class Findings extends SqlMigration {
     ${generational(
       'asset',
       `name text COLLATE "C" NOT NULL, kind text NOT NULL, owner text, tags text[] NOT NULL, context text NOT NULL,
-       retired boolean NOT NULL, match_keys text[] NOT NULL, body text NOT NULL`,
+       retired boolean NOT NULL, last_scan_at timestamptz, latest_scans text NOT NULL,
+       match_keys text[] NOT NULL, body text NOT NULL`,
     )}
 
     -- Each look at an asset, and each retirement. Findings follow from these.
@@ -44,17 +45,30 @@ export class Findings extends SqlMigration {
     -- A rule's text, stored once under its checksum.
     CREATE TABLE flaw (digest text PRIMARY KEY, body text NOT NULL, description text);
 
-    ${generational('observation', `flaw_digest text NOT NULL, body text NOT NULL, evidence text`)}
+    ${generational('observation', `flaw_digest text NOT NULL, severity text NOT NULL, body text NOT NULL, evidence text`)}
 
     ${generational(
       'finding',
-      `asset_id integer NOT NULL, score float8 NOT NULL, cvss_score float8, due_at timestamptz,
+      `asset_id integer NOT NULL, score float8 NOT NULL, cvss_score float8, due_at timestamptz, lapses_at timestamptz,
        informational boolean NOT NULL, state text NOT NULL, band text NOT NULL, severity text NOT NULL,
        asset_name text COLLATE "C" NOT NULL, location text COLLATE "C" NOT NULL, rule text COLLATE "C" NOT NULL,
-       title text NOT NULL, worst_cve text, cvss_vector text, assigned_to text,
+       title text NOT NULL, worst_cve text, cvss_vector text, assigned_to text, fix_key text, fix_version text,
        cve_ids text[] NOT NULL, kev_cve_ids text[] NOT NULL, aliases text[] NOT NULL, body text NOT NULL`,
     )}
     CREATE INDEX ON finding_row (asset_id);
     CREATE INDEX ON finding_row (state, score DESC) WHERE NOT informational;
+    CREATE INDEX ON finding_row (lapses_at) WHERE lapses_at IS NOT NULL;
+
+    ${generational(
+      'finding_change',
+      `finding_id integer NOT NULL, import_id integer, at timestamptz NOT NULL, scan_time timestamptz,
+       type text NOT NULL, reason text NOT NULL`,
+    )}
+    CREATE INDEX ON finding_change_row (finding_id);
+    CREATE INDEX ON finding_change_row (at);
+
+    ${generational('owner_rule', 'body text NOT NULL')}
+
+    ${generational('rule_exception', 'body text NOT NULL')}
   `;
 }

@@ -11,3 +11,10 @@ export class ScoreLayers implements Layers {
   @Field('integer') exposure!: number;
   @Field('integer') business!: number;
 }
+
+export class BandCounts {
+  @Field('integer') ACT!: number;
+  @Field('integer') ATTEND!: number;
+  @Field('integer') TRACK!: number;
+  @Field('integer') MONITOR!: number;
+}

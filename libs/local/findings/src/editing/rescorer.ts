@@ -5,10 +5,8 @@ import { Platform, queryOne } from '@trisage/server/platform';
 import { type AssetContext, TRIS_VERSION } from '@trisage/tris-scoring';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Ledger } from '../ledger/ledger';
-import { assetsById } from '../store/assets.table';
-import { SCORING_COLUMNS, selectFindings } from '../store/findings.table';
-import { FindingWriter } from './finding-writer';
-import { IntelSource } from './intel-source';
+import { findingsById, findingsWhere, SCORING_COLUMNS } from '../store/findings.table';
+import { Editor } from './editor';
 
 const PAGE_SIZE = 1_000;
 const POLL_MS = 15_000;
@@ -16,7 +14,7 @@ const READER_PATIENCE_MS = 3_000;
 
 type ScoringRow = Rated & Assessment & { id: number; context: string };
 
-/** Keeps the findings in step with the catalog, whichever process synced it and whenever. */
+/** Keeps the findings in step with the clock, and with the catalog whichever process synced it. */
 @Injectable()
 export class Rescorer implements OnApplicationBootstrap, OnApplicationShutdown {
   private running: Promise<void> | null = null;
@@ -26,7 +24,7 @@ export class Rescorer implements OnApplicationBootstrap, OnApplicationShutdown {
     private readonly platform: Platform,
     private readonly catalog: Catalog,
     private readonly ledger: Ledger,
-    private readonly intelSource: IntelSource,
+    private readonly editor: Editor,
   ) {}
 
   onApplicationBootstrap(): void {
@@ -52,7 +50,8 @@ export class Rescorer implements OnApplicationBootstrap, OnApplicationShutdown {
 
   private catchUp(): Promise<void> {
     const { log, stopping } = this.platform;
-    return (this.running ??= this.rescoreIfBehind()
+    return (this.running ??= this.endExpiredDecisions()
+      .then(() => this.rescoreIfBehind())
       .catch((err: unknown) => {
         if (!stopping.aborted)
           log.error({ err }, 'The findings could not be re-scored; it will be tried again');
@@ -75,31 +74,33 @@ export class Rescorer implements OnApplicationBootstrap, OnApplicationShutdown {
 
   /** Returns the id to go on from, or null at the end. */
   private rescorePage(after: number): Promise<number | null> {
-    const { database, clock } = this.platform;
-    return this.ledger.change(async (change) => {
-      const rows = await database.query<ScoringRow>(
+    return this.editor.edit(async (edit) => {
+      const rows = await edit.sql.query<ScoringRow>(
         `SELECT ${SCORING_COLUMNS}, (SELECT context FROM asset WHERE id = f.asset_id)
          FROM finding f WHERE f.id > $1 AND NOT f.informational ORDER BY f.id LIMIT ${PAGE_SIZE}`,
         [after],
       );
-      const intel = await this.intelSource.load(rows.flatMap(({ cveIds }) => cveIds));
+      const { intel } = await edit.circumstancesOf(rows.map((details) => ({ details })));
       const behind = rows.filter(
         (row) => !isSame(row, assess(row, JSON.parse(row.context) as AssetContext, intel)),
       );
-      if (behind.length > 0) {
-        const findings = await selectFindings(database, 'WHERE f.id = ANY($1)', [behind.map(({ id }) => id)]);
-        const assets = await assetsById(
-          database,
-          findings.map(({ assetId }) => assetId),
-        );
-        await new FindingWriter(change, this.intelSource, clock.now().toISOString()).write(
-          findings.flatMap((previous) => {
-            const asset = assets.get(previous.assetId);
-            return asset ? [{ previous, draft: previous, asset }] : [];
-          }),
-        );
-      }
+      for await (const findings of findingsById(
+        edit.sql,
+        behind.map(({ id }) => id),
+      ))
+        await edit.resettle(findings);
       return rows.length < PAGE_SIZE ? null : (rows.at(-1)?.id ?? null);
+    });
+  }
+
+  private async endExpiredDecisions(): Promise<void> {
+    const { database, clock } = this.platform;
+    const expired = 'WHERE f.lapses_at <= $1';
+    if ((await database.query(`SELECT FROM finding f ${expired} LIMIT 1`, [clock.now()])).length === 0)
+      return;
+    await this.editor.edit(async (edit) => {
+      for await (const findings of findingsWhere(edit.sql, expired, [edit.now]))
+        await edit.resettle(findings);
     });
   }
 }

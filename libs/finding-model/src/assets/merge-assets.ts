@@ -1,0 +1,41 @@
+import { distinct, groupBy } from '@trisage/collections';
+import { type AssetEvent, inTimeOrder, type Scan, weakestCredentials } from '../reports/scan';
+import type { Asset } from './asset';
+
+/** The kept asset with all the other's names. Its own owner and context win. */
+export function absorb(kept: Asset, other: Asset): Asset {
+  const aliases = distinct([...kept.aliases, other.name, ...other.aliases]).filter(
+    (name) => name !== kept.name,
+  );
+  const declared = { name: kept.name, aliases, addresses: distinct([...kept.addresses, ...other.addresses]) };
+  return {
+    ...kept,
+    ...declared,
+    declared,
+    owner: kept.owner ?? other.owner,
+    tags: distinct([...kept.tags, ...other.tags]),
+    context: { ...other.context, ...kept.context },
+  };
+}
+
+/** One report's looks at both become one scan, or the later of them would close what the earlier saw. */
+export function joinScans<Event extends AssetEvent & { importId: number | null }>(
+  events: readonly Event[],
+): Event[] {
+  return [...groupBy(events.toSorted(inTimeOrder), ({ importId, id }) => importId ?? -id).values()].map(
+    (same) =>
+      same.reduce((earlier, later) =>
+        earlier.type === 'scan' && later.type === 'scan' ? { ...later, ...joined(earlier, later) } : later,
+      ),
+  );
+}
+
+function joined(a: Scan, b: Scan): Partial<Scan> {
+  return {
+    mayClose: a.mayClose && b.mayClose,
+    reachable: a.reachable && b.reachable,
+    credentials: weakestCredentials([a, b]),
+    seenAs: [...a.seenAs, ...b.seenAs],
+    observationIds: [...a.observationIds, ...b.observationIds],
+  };
+}

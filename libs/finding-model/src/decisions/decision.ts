@@ -1,0 +1,71 @@
+import type { FormatId } from '@trisage/scanner-parsers';
+import type { History } from '../findings/history';
+
+/** OpenVEX's reasons why a product is not affected. */
+export const JUSTIFICATIONS = [
+  'component_not_present',
+  'vulnerable_code_not_present',
+  'vulnerable_code_not_in_execute_path',
+  'vulnerable_code_cannot_be_controlled_by_adversary',
+  'inline_mitigations_already_exist',
+] as const;
+export type Justification = (typeof JUSTIFICATIONS)[number];
+
+/** A risk accepted, or a false positive dismissed. */
+export interface Decision {
+  state: 'accepted' | 'dismissed';
+  reason: string;
+  justification: Justification | null;
+  decidedAt: string;
+  expiresAt: string | null;
+  source: 'user' | 'vex' | 'exception';
+  exceptionId: number | null;
+  /** What was in KEV when it was made. Any other entry is news, and ends it. */
+  knownKevIds: string[];
+}
+
+export interface ScannerRule {
+  scanner: FormatId;
+  rule: string;
+}
+
+/** One decision for a rule on every asset that has a tag, now or later. */
+export interface RuleException {
+  id: number;
+  tag: string;
+  rules: ScannerRule[];
+  decision: Decision;
+}
+
+export function rulesOf({ trails }: History): ScannerRule[] {
+  return trails
+    .map(({ scanner, rule }) => ({ scanner, rule }))
+    .filter((one, index, all) => all.findIndex((other) => isSameRule(one, other)) === index);
+}
+
+export function isSameRule(a: ScannerRule, b: ScannerRule): boolean {
+  return a.scanner === b.scanner && a.rule === b.rule;
+}
+
+/** Why a decision no longer holds; null while it does. */
+export function lapseOf(decision: Decision, kevCveIds: readonly string[], now: string): string | null {
+  const listed = kevCveIds.find((id) => !decision.knownKevIds.includes(id));
+  if (listed) return `${listed} entered KEV`;
+  const { expiresAt } = decision;
+  return expiresAt !== null && expiresAt <= now ? `it expired on ${expiresAt.slice(0, 10)}` : null;
+}
+
+/** The finding's own decision while it holds, else that of an exception which covers it. */
+export function decisionInForce(
+  own: Decision | null,
+  finding: { history: History; kevCveIds: readonly string[]; tags: readonly string[] },
+  exceptions: readonly RuleException[],
+  now: string,
+): Decision | null {
+  const holds = (decision: Decision): boolean => lapseOf(decision, finding.kevCveIds, now) === null;
+  if (own && own.source !== 'exception' && holds(own)) return own;
+  const covers = ({ tag, rules }: RuleException): boolean =>
+    finding.tags.includes(tag) &&
+    rules.some((rule) => finding.history.trails.some((trail) => isSameRule(rule, trail)));
+  return exceptions.findLast((exception) => covers(exception) && holds(exception.decision))?.decision ?? null;
+}

@@ -1,0 +1,29 @@
+export interface Purl {
+  type: string;
+  /** With its namespace, decoded and in lower case. */
+  name: string;
+  version: string | null;
+  qualifiers: URLSearchParams;
+}
+
+/** Forgiving, because scanners and VEX authors leave `@` in npm scopes and `:` in digests unencoded. */
+export function parsePurl(text: string): Purl | null {
+  const [, type, path, query] = /^pkg:\/*([^/]+)\/([^?#]+)(?:\?([^#]*))?/i.exec(text) ?? [];
+  if (type === undefined || path === undefined) return null;
+  const at = path.lastIndexOf('@');
+  const hasVersion = at > path.lastIndexOf('/') && at > 0;
+  return {
+    type: type.toLowerCase(),
+    name: decoded(hasVersion ? path.slice(0, at) : path).toLowerCase(),
+    version: hasVersion ? decoded(path.slice(at + 1)) : null,
+    qualifiers: new URLSearchParams(query),
+  };
+}
+
+export function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}

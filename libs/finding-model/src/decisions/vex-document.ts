@@ -1,0 +1,89 @@
+import { parseCveId } from '@trisage/cve-model';
+import {
+  asArray,
+  asInstant,
+  asObject,
+  asText,
+  asTexts,
+  decodeText,
+  InputError,
+  readJson,
+} from '@trisage/text-streams';
+import { type Justification, JUSTIFICATIONS } from './decision';
+
+export const VEX_STATUSES = ['not_affected', 'affected', 'fixed', 'under_investigation'] as const;
+const LONGEST_NOTE = 2_000;
+
+export interface VexProduct {
+  id: string;
+  subcomponents: string[];
+}
+
+export interface VexStatement {
+  /** Its place in the document, from 1. */
+  number: number;
+  /** The vulnerability's name, then its aliases, in upper case. */
+  names: string[];
+  products: VexProduct[];
+  status: (typeof VEX_STATUSES)[number];
+  justification: Justification | null;
+  note: string | null;
+  madeAt: string | null;
+}
+
+/** Reads OpenVEX 0.2, and the earlier layout in which vulnerabilities and products are plain strings. */
+export async function readVex(bytes: AsyncIterable<Uint8Array>, maxBytes?: number): Promise<VexStatement[]> {
+  let document: Record<string, unknown> | null = null;
+  for await (const [first] of readJson(decodeText(bytes, { maxBytes }), { open: () => false })) {
+    document ??= asObject(first?.value);
+  }
+  if (!document || !Array.isArray(document['statements'])) {
+    throw new InputError('it is not an OpenVEX document: it has no "statements" list');
+  }
+  const documentTime = asInstant(document['timestamp']);
+  return asArray(document['statements']).map((value, index) =>
+    toStatement(asObject(value) ?? {}, index + 1, documentTime),
+  );
+}
+
+function toStatement(
+  given: Record<string, unknown>,
+  number: number,
+  documentTime: string | null,
+): VexStatement {
+  const refusal = (reason: string): InputError => new InputError(reason, `statement ${number}`);
+  const vulnerability = asObject(given['vulnerability']) ?? { name: given['vulnerability'] };
+  const name = asText(vulnerability['name']) ?? asText(vulnerability['@id'])?.split('/').at(-1);
+  if (!name) throw refusal('it names no vulnerability');
+
+  const status = VEX_STATUSES.find((known) => known === asText(given['status'])?.toLowerCase());
+  if (!status) throw refusal(`its status must be one of ${VEX_STATUSES.join(', ')}`);
+  const stated = asText(given['justification'])?.toLowerCase();
+  const justification = JUSTIFICATIONS.find((known) => known === stated) ?? null;
+  if (stated && !justification)
+    throw refusal(`its justification must be one of ${JUSTIFICATIONS.join(', ')}`);
+  const impact = asText(given['impact_statement']);
+  if (status === 'not_affected' && !justification && !impact) {
+    throw refusal('not_affected needs a justification or an impact_statement');
+  }
+
+  return {
+    number,
+    names: [name, ...asTexts(vulnerability['aliases'])].map((id) => parseCveId(id) ?? id.toUpperCase()),
+    products: asArray(given['products']).flatMap((product) => {
+      const subcomponents = asArray(asObject(product)?.['subcomponents'] ?? given['subcomponents']).flatMap(
+        idsOf,
+      );
+      return idsOf(product).map((id) => ({ id, subcomponents }));
+    }),
+    status,
+    justification,
+    note: (impact ?? asText(given['status_notes']))?.slice(0, LONGEST_NOTE) ?? null,
+    madeAt: asInstant(given['last_updated']) ?? asInstant(given['timestamp']) ?? documentTime,
+  };
+}
+
+function idsOf(component: unknown): string[] {
+  const object = asObject(component);
+  return asTexts(object ? [object['@id'], asObject(object['identifiers'])?.['purl']] : component);
+}

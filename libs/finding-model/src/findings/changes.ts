@@ -1,0 +1,88 @@
+import { lapseOf } from '../decisions/decision';
+import { isInformational, signalsFor } from './assessment';
+import { type Circumstances, type Finding, isClosed } from './finding';
+import { lastPeriod } from './history';
+import { type AssetContext, explain } from '@trisage/tris-scoring';
+
+export const LOGGED_CHANGES = [
+  'new',
+  'fixed',
+  'reopened',
+  'entered_act',
+  'entered_kev',
+  'accepted',
+  'dismissed',
+  'decision_ended',
+] as const;
+
+export interface Change {
+  type: (typeof LOGGED_CHANGES)[number];
+  reason: string;
+  /** For `fixed` and `reopened`, the time of the scan that did it. */
+  scanTime: string | null;
+}
+
+/** What is worth telling about the step from one state of a finding to the next, and why it happened. */
+export function changesBetween(
+  previous: Finding | null,
+  next: Finding,
+  context: AssetContext,
+  { intel, now }: Circumstances,
+): Change[] {
+  if (isInformational(next.details)) return [];
+  const period = lastPeriod(next.history);
+  const scanners = next.details.scanners.join(' and ');
+  const change = (type: Change['type'], reason: string, scanTime: string | null = null): Change => ({
+    type,
+    reason,
+    scanTime,
+  });
+
+  if (!previous || isInformational(previous.details)) {
+    return isClosed(next)
+      ? []
+      : [change('new', `Found by ${scanners}; first seen on ${period.from.slice(0, 10)}.`)];
+  }
+  if (isClosed(next)) {
+    const isNews = next.state === 'fixed' && !isClosed(previous);
+    return isNews
+      ? [
+          change(
+            'fixed',
+            `The scan of ${period.to?.slice(0, 10)} covered the asset and no longer showed it.`,
+            period.to,
+          ),
+        ]
+      : [];
+  }
+
+  const changes: Change[] = [];
+  if (isClosed(previous) && next.history.periods.length > 1) {
+    changes.push(change('reopened', `The scan of ${period.from.slice(0, 10)} showed it again.`, period.from));
+  }
+  for (const id of next.kevCveIds.filter((listed) => !previous.kevCveIds.includes(listed))) {
+    changes.push(
+      change('entered_kev', `CISA added ${id} to KEV on ${intel.signals.get(id)?.kev?.dateAdded}.`),
+    );
+  }
+  if (next.band === 'ACT' && previous.band !== 'ACT') {
+    const scores = `Its score rose from ${Math.round(previous.exactScore)} to ${Math.round(next.exactScore)}.`;
+    changes.push(
+      change('entered_act', `${scores} ${explain(signalsFor(next.details, next.worstCve, intel), context)}`),
+    );
+  }
+  const [before, after] = [previous.handling.decision, next.handling.decision];
+  if (after && (after.decidedAt !== before?.decidedAt || after.state !== before.state)) {
+    changes.push(change(after.state, after.reason));
+  } else if (before && !after) {
+    const cause = lapseOf(before, next.kevCveIds, now) ?? 'the decision was withdrawn';
+    changes.push(change('decision_ended', `It is no longer ${before.state}: ${cause}.`));
+  }
+  return changes;
+}
+
+/** Whether a logged change still fits the finding's history, once that has been replayed. */
+export function stillHolds({ type, scanTime }: Change, { history: { periods } }: Finding): boolean {
+  if (type === 'fixed') return periods.some(({ to, endedAs }) => endedAs === 'fixed' && to === scanTime);
+  return type !== 'reopened' || periods.slice(1).some(({ from }) => from === scanTime);
+}

@@ -1,0 +1,121 @@
+import { Injectable } from '@nestjs/common';
+import { absorb, type Asset, joinScans, type OwnerRule, withOwnerRules } from '@trisage/finding-model';
+import { Database, invalid } from '@trisage/server/platform';
+import type { AssetContext } from '@trisage/tris-scoring';
+import { isDeepStrictEqual } from 'node:util';
+import { Editor } from '../editing/editor';
+import { rewriteHistory } from '../editing/rewrite-history';
+import { ASSET_EVENTS, eventsOfAssets, type StoredEvent } from '../store/asset-events.table';
+import { assetById, ASSETS, selectAssets } from '../store/assets.table';
+import { findingsOfAssets } from '../store/findings.table';
+import { OWNER_RULES, selectOwnerRules } from '../store/rules.table';
+
+/** The fields to set, and those to make unknown again. */
+export interface ContextUpdate {
+  set: AssetContext;
+  clear: string[] | 'all';
+}
+
+/** What is not given stays as it is, and null clears. */
+export interface AssetUpdate {
+  owner?: string | null;
+  tags?: string[] | null;
+  context?: ContextUpdate | null;
+}
+
+@Injectable()
+export class AssetEditor {
+  constructor(
+    private readonly database: Database,
+    private readonly editor: Editor,
+  ) {}
+
+  update(id: number, update: AssetUpdate): Promise<void> {
+    return this.editor.edit(async (edit) => {
+      const asset = await assetById(edit.sql, id);
+      const { owner = asset.owner, tags = asset.tags, context } = update;
+      await edit.saveAssets([
+        { ...asset, owner, tags: tags ?? [], context: updatedContext(asset.context, context) },
+      ]);
+    });
+  }
+
+  retire(id: number): Promise<void> {
+    return this.editor.edit(async (edit) => {
+      const { sql, change, now } = edit;
+      const asset = await assetById(sql, id);
+      if (asset.retiredAt) return;
+      const retirement: StoredEvent = {
+        type: 'retirement',
+        id: change.nextId('asset_event'),
+        assetId: id,
+        importId: null,
+        at: asset.lastEventAt ?? now,
+        decidedAt: now,
+      };
+      await change.insert(ASSET_EVENTS, [retirement]);
+      const events = [...(await eventsOfAssets(sql, [asset])), retirement];
+      await rewriteHistory(edit, [{ asset, events, findings: await findingsOfAssets(sql, [asset]) }], {});
+    });
+  }
+
+  /** The first asset becomes part of the second, with its names, scans and decisions. */
+  merge(id: number, intoId: number): Promise<void> {
+    return this.editor.edit(async (edit) => {
+      const { sql, change } = edit;
+      const [other, kept] = [await assetById(sql, id), await assetById(sql, intoId)];
+      if (id === intoId) throw invalid('into', 'An asset cannot be merged into itself.');
+      if (other.kind === 'host' && kept.kind !== 'host') {
+        throw invalid(
+          'into',
+          `${other.name} is a host and ${kept.name} is not. Merge them the other way round.`,
+        );
+      }
+      const held = await eventsOfAssets(sql, [kept, other]);
+      // One half's retirement must not retire the other half's findings.
+      const staysRetired = kept.retiredAt !== null && other.retiredAt !== null;
+      const standing = held.filter(({ type }) => type === 'scan' || staysRetired);
+      const events = joinScans(standing.map((event) => ({ ...event, assetId: intoId })));
+      await change.remove(
+        ASSET_EVENTS,
+        held.map((event) => event.id),
+      );
+      await change.insert(ASSET_EVENTS, events);
+      await change.remove(ASSETS, [id]);
+      const findings = await findingsOfAssets(sql, [kept, other]);
+      await rewriteHistory(edit, [{ asset: absorb(kept, other), events, findings }], { isCorrection: true });
+    });
+  }
+
+  async ownerRules(): Promise<OwnerRule[]> {
+    return (await selectOwnerRules(this.database)).map(({ id, ...rule }) => rule);
+  }
+
+  /** Replaces the rules. Returns how many assets that exist already they changed. */
+  setOwnerRules(rules: readonly OwnerRule[], applyToExisting: boolean): Promise<number> {
+    return this.editor.edit(async (edit) => {
+      const { sql, change } = edit;
+      await change.remove(
+        OWNER_RULES,
+        (await selectOwnerRules(sql)).map(({ id }) => id),
+      );
+      await change.insert(
+        OWNER_RULES,
+        rules.map((rule) => ({ ...rule, id: change.nextId('owner_rule') })),
+      );
+      const changed = (applyToExisting ? await selectAssets(sql, '') : []).flatMap((asset): Asset[] => {
+        const ruled = withOwnerRules(asset, rules);
+        return isDeepStrictEqual(ruled, asset) ? [] : [ruled];
+      });
+      await edit.saveAssets(changed);
+      return changed.length;
+    });
+  }
+}
+
+function updatedContext(held: AssetContext, update: ContextUpdate | null | undefined): AssetContext {
+  if (update === undefined) return held;
+  if (update === null || update.clear === 'all') return {};
+  const { set, clear } = update;
+  return { ...Object.fromEntries(Object.entries(held).filter(([field]) => !clear.includes(field))), ...set };
+}

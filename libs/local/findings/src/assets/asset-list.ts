@@ -1,0 +1,105 @@
+import { Injectable } from '@nestjs/common';
+import { compareText } from '@trisage/collections';
+import { type Asset, type AssetKind, assetRiskScore, POINTS_TO_DOUBLE } from '@trisage/finding-model';
+import { type Page, pageOf } from '@trisage/server/http';
+import { Conditions, Database, notFound } from '@trisage/server/platform';
+import { type Band, bandOf } from '@trisage/tris-scoring';
+import { Rescorer } from '../editing/rescorer';
+import { assetsById } from '../store/assets.table';
+
+export interface AssetFilter {
+  id?: number;
+  importId?: number;
+  state?: 'active' | 'retired' | 'all';
+  kind?: AssetKind;
+  owner?: string;
+  tag?: string;
+  q?: string;
+}
+
+export interface AssetView extends Omit<Asset, 'declared' | 'addressSeenAt' | 'latestScans' | 'lastEventAt'> {
+  retired: boolean;
+  openFindings: number;
+  bands: Record<Band, number>;
+  /** Null for an asset that no scan has reached. */
+  riskScore: number | null;
+  band: Band | null;
+}
+
+type RiskRow = Record<Band, number> & { id: number; name: string; worst: number | null; risk: number | null };
+
+@Injectable()
+export class AssetList {
+  constructor(
+    private readonly database: Database,
+    private readonly rescorer: Rescorer,
+  ) {}
+
+  /** Riskiest first. */
+  async page(query: AssetFilter & Page): Promise<{ total: number; assets: AssetView[] }> {
+    await this.rescorer.catchUpBriefly();
+    const { where, values } = conditionsOf(query);
+    return this.database.snapshot(async (sql) => {
+      const rows = await sql.query<RiskRow>(
+        `SELECT a.id, a.name, max(f.score) AS worst, sum(100 * power(2, (f.score - 100) / ${POINTS_TO_DOUBLE})) AS risk,
+           count(*) FILTER (WHERE f.band = 'ACT') AS "ACT", count(*) FILTER (WHERE f.band = 'ATTEND') AS "ATTEND",
+           count(*) FILTER (WHERE f.band = 'TRACK') AS "TRACK", count(*) FILTER (WHERE f.band = 'MONITOR') AS "MONITOR"
+         FROM asset a LEFT JOIN finding f ON f.asset_id = a.id AND f.state = 'open' AND NOT f.informational
+         ${where} GROUP BY a.id, a.name`,
+        values,
+      );
+      const ranked = rows
+        .map((row) => ({
+          ...row,
+          riskScore: row.worst === null || row.risk === null ? 0 : assetRiskScore(row.worst, row.risk),
+        }))
+        .sort(
+          (a, b) =>
+            b.riskScore - a.riskScore ||
+            (b.worst ?? -1) - (a.worst ?? -1) ||
+            compareText(a.name, b.name) ||
+            a.id - b.id,
+        );
+      const shown = pageOf(ranked, query);
+      const assets = await assetsById(
+        sql,
+        shown.map(({ id }) => id),
+      );
+      return { total: rows.length, assets: shown.flatMap((row) => viewOf(assets.get(row.id), row) ?? []) };
+    });
+  }
+
+  async one(id: number): Promise<AssetView> {
+    const [asset] = (await this.page({ id, state: 'all' })).assets;
+    if (!asset) throw notFound(`There is no asset ${id}.`);
+    return asset;
+  }
+}
+
+function viewOf(
+  asset: Asset | undefined,
+  { ACT, ATTEND, TRACK, MONITOR, riskScore }: RiskRow & { riskScore: number },
+): AssetView | null {
+  if (!asset) return null;
+  const { declared, addressSeenAt, latestScans, lastEventAt, ...shown } = asset;
+  const openFindings = ACT + ATTEND + TRACK + MONITOR;
+  return {
+    ...shown,
+    retired: asset.retiredAt !== null,
+    openFindings,
+    bands: { ACT, ATTEND, TRACK, MONITOR },
+    riskScore: asset.lastScanAt === null && openFindings === 0 ? null : riskScore,
+    band: openFindings === 0 ? null : bandOf(riskScore),
+  };
+}
+
+function conditionsOf({ id, importId, state = 'active', kind, owner, tag, q }: AssetFilter): Conditions {
+  return new Conditions()
+    .given(id, (value) => `a.id = ${value}`)
+    .given(importId, (value) => `a.id IN (SELECT asset_id FROM asset_event WHERE import_id = ${value})`)
+    .given(state === 'all' ? undefined : state === 'retired', (value) => `a.retired = ${value}`)
+    .given(kind, (value) => `a.kind = ${value}`)
+    .given(owner, (value) => `lower(a.owner) = lower(${value})`)
+    .given(tag?.toLowerCase(), (value) => `${value} = ANY(a.tags)`)
+    .containsWords(q, `array_to_string(a.match_keys, ' ')`);
+}

@@ -1,0 +1,107 @@
+import { ApiPropertyOptional } from '@nestjs/swagger';
+import {
+  decisionViewOf,
+  type Justification,
+  JUSTIFICATIONS,
+  type OpenVexStatement,
+  type RuleException,
+  type UnmatchedStatement,
+} from '@trisage/finding-model';
+import { choice, Field, flag, Input, instant, text } from '@trisage/server/http';
+import { Decision, OwnershipQuery } from '../findings/finding.dto';
+import { DEFAULT_ACCEPTANCE_DAYS, type FindingUpdate } from './decisions';
+import type { OpenVexDocument, VexOutcome } from './vex';
+
+export class FindingUpdateBody implements FindingUpdate {
+  @Input(text(300), { clearable: true, description: "Null leaves it with the asset's owner." }) assignee?:
+    string | null;
+  @Input(text(), { clearable: true }) ticket?: string | null;
+  @Input(choice(['accepted', 'dismissed', 'open']), {
+    description: 'Accept the risk, dismiss a false positive, or withdraw either.',
+  })
+  state?: FindingUpdate['state'];
+  @Input(text(2_000), { description: 'Needed to accept or dismiss.' }) reason?: string;
+  @Input(instant('end'), {
+    description: `A day holds through its end, in UTC. By default an acceptance lasts ${DEFAULT_ACCEPTANCE_DAYS} days, and a dismissal does not expire.`,
+  })
+  expiresAt?: string;
+  @Input(choice(JUSTIFICATIONS), { description: "A dismissal's reason in OpenVEX's terms." })
+  justification?: Justification;
+  @Input(text(300), { description: "Covers this finding's rule on every asset with this tag, now or later." })
+  tag?: string;
+}
+
+class CoveredRule {
+  @Field('text') scanner!: string;
+  @Field('text') rule!: string;
+}
+
+export class Exception {
+  @Field('integer') id!: number;
+  @Field('text') tag!: string;
+  @Field([CoveredRule]) rules!: CoveredRule[];
+  @Field(Decision) decision!: Decision;
+}
+
+export function toException(exception: RuleException): Exception {
+  return { ...exception, decision: decisionViewOf(exception.decision) };
+}
+
+export class ExceptionList {
+  @Field('integer') total!: number;
+  @Field([Exception]) exceptions!: Exception[];
+}
+
+export class VexImportQuery {
+  @Input(flag, { description: 'Says what would happen, and stores nothing.' }) dryRun?: boolean;
+}
+
+class Unmatched implements UnmatchedStatement {
+  @Field('integer', 'Its place in the document, from 1.') statement!: number;
+  @Field('text') vulnerability!: string;
+  @Field(['text']) products!: string[];
+  @Field('text') reason!: string;
+}
+
+export class VexResult implements VexOutcome {
+  @Field('integer') statements!: number;
+  @Field('integer', 'Statements that matched a finding.') matched!: number;
+  @Field('integer', 'Findings that it dismissed.') dismissed!: number;
+  @Field('integer', 'Findings whose dismissal by an earlier document it withdrew.') reopened!: number;
+  @Field([Unmatched]) unmatched!: Unmatched[];
+}
+
+class VexVulnerability {
+  @Field('text') name!: string;
+}
+
+class VexComponent {
+  @Field('text') '@id'!: string;
+}
+
+class VexProduct extends VexComponent {
+  @Field([VexComponent]) subcomponents!: VexComponent[];
+}
+
+class VexStatement implements OpenVexStatement {
+  @Field(VexVulnerability) vulnerability!: VexVulnerability;
+  @Field([VexProduct]) products!: VexProduct[];
+  @Field({ oneOf: ['not_affected', 'affected'] }) status!: OpenVexStatement['status'];
+  @Field('time') timestamp!: string;
+  @ApiPropertyOptional({ type: String, enum: JUSTIFICATIONS }) justification?: Justification;
+  @ApiPropertyOptional() impact_statement?: string;
+  @ApiPropertyOptional() action_statement?: string;
+}
+
+export class VexDocument implements OpenVexDocument {
+  @Field('text') '@context'!: string;
+  @Field('text') '@id'!: string;
+  @Field('text') author!: string;
+  @Field('time') timestamp!: string;
+  @Field('integer') version!: number;
+  @Field([VexStatement]) statements!: VexStatement[];
+}
+
+export class VexExportQuery extends OwnershipQuery {
+  @Input(text(300), { description: 'Who stands behind the statements.' }) author?: string;
+}

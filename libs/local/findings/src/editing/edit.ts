@@ -1,0 +1,123 @@
+import { groupBy, inBatches } from '@trisage/collections';
+import {
+  type Asset,
+  changesBetween,
+  type Circumstances,
+  type Finding,
+  type FindingDraft,
+  type Intel,
+  type RuleException,
+  settle,
+} from '@trisage/finding-model';
+import type { Sql } from '@trisage/server/platform';
+import { isDeepStrictEqual } from 'node:util';
+import type { LedgerChange } from '../ledger/ledger-change';
+import { assetsById, ASSETS } from '../store/assets.table';
+import { CHANGES } from '../store/changes.table';
+import { FINDINGS, findingsOfAssets, storedFormOf } from '../store/findings.table';
+import type { IntelSource } from './intel-source';
+
+export const ASSETS_PER_STEP = 20;
+
+export interface Revision {
+  previous: Finding | null;
+  draft: FindingDraft;
+  asset: Asset;
+}
+
+export interface WriteOptions {
+  /** The import that the logged changes belong to. */
+  importId?: number;
+  /** Correcting the record is not something that happened to the assets, so it is not logged. */
+  isCorrection?: boolean;
+}
+
+/** One change in progress. Every finding that it touches is scored, staged and logged here. */
+export class Edit {
+  private intel: Intel | undefined;
+
+  constructor(
+    /** Shows the state before the change. */
+    readonly sql: Sql,
+    readonly change: LedgerChange,
+    readonly now: string,
+    /** As they will be after the change. */
+    public exceptions: readonly RuleException[],
+    private readonly intelSource: IntelSource,
+  ) {}
+
+  async circumstancesOf(findings: readonly { details: { cveIds: string[] } }[]): Promise<Circumstances> {
+    this.intel = await this.intelSource.load(
+      findings.flatMap(({ details }) => details.cveIds),
+      this.intel,
+    );
+    return { intel: this.intel, now: this.now, exceptions: this.exceptions };
+  }
+
+  async write<R extends Revision>(
+    revisions: readonly R[],
+    options: WriteOptions = {},
+  ): Promise<(R & { next: Finding })[]> {
+    const { change, now } = this;
+    const circumstances = await this.circumstancesOf(revisions.map(({ draft }) => draft));
+    const settled = revisions.map((revision) => ({
+      ...revision,
+      next: settle(revision.draft, revision.asset, circumstances),
+    }));
+    const changed = settled.filter(
+      ({ previous, next }) => !previous || !isDeepStrictEqual(storedFormOf(previous), storedFormOf(next)),
+    );
+    await change.remove(
+      FINDINGS,
+      changed.flatMap(({ previous }) => previous?.id ?? []),
+    );
+    await change.insert(
+      FINDINGS,
+      changed.map(({ next }) => next),
+    );
+    if (options.isCorrection) return settled;
+
+    const logged = changed.flatMap(({ previous, next, asset }) =>
+      changesBetween(previous, next, asset.context, circumstances).map((what) => ({
+        ...what,
+        id: change.nextId('finding_change'),
+        findingId: next.id,
+        importId: options.importId ?? null,
+        at: now,
+      })),
+    );
+    await change.insert(CHANGES, logged);
+    return settled;
+  }
+
+  async withAssets(findings: readonly Finding[]): Promise<{ previous: Finding; asset: Asset }[]> {
+    const assets = await assetsById(
+      this.sql,
+      findings.map(({ assetId }) => assetId),
+    );
+    return findings.flatMap((previous) => {
+      const asset = assets.get(previous.assetId);
+      return asset ? [{ previous, asset }] : [];
+    });
+  }
+
+  /** Works the findings out again, as new intelligence, a new exception or the time may ask. */
+  async resettle(findings: readonly Finding[]): Promise<Finding[]> {
+    const revisions = (await this.withAssets(findings)).map((pair) => ({ ...pair, draft: pair.previous }));
+    return (await this.write(revisions)).map(({ next }) => next);
+  }
+
+  /** Stores assets whose settings changed, and re-scores their findings. */
+  async saveAssets(assets: readonly Asset[]): Promise<void> {
+    await this.change.replace(ASSETS, assets);
+    const scanned = assets.filter(({ lastEventAt }) => lastEventAt !== null);
+    for (const some of inBatches(scanned, ASSETS_PER_STEP)) {
+      const findings = groupBy(await findingsOfAssets(this.sql, some), ({ assetId }) => assetId);
+      await this.write(
+        some.flatMap((asset) =>
+          (findings.get(asset.id) ?? []).map((previous) => ({ previous, draft: previous, asset })),
+        ),
+      );
+    }
+  }
+}

@@ -1,0 +1,59 @@
+import { Injectable } from '@nestjs/common';
+import { type Finding, type Fixable, type FixView, fixViewOf, planFixes } from '@trisage/finding-model';
+import { type Page, pageOf } from '@trisage/server/http';
+import { Database } from '@trisage/server/platform';
+import { Rescorer } from '../editing/rescorer';
+import { findingConditions, type FindingFilter } from '../findings/finding-filter';
+import { assetsById } from '../store/assets.table';
+import { findingsById } from '../store/findings.table';
+
+@Injectable()
+export class FixList {
+  constructor(
+    private readonly database: Database,
+    private readonly rescorer: Rescorer,
+  ) {}
+
+  async page(
+    query: Omit<FindingFilter, 'state' | 'informational'> & Page,
+  ): Promise<{ total: number; withoutFix: number; fixes: FixView[] }> {
+    const { database } = this;
+    await this.rescorer.catchUpBriefly();
+    const { where, values } = findingConditions(query);
+    const { fixes, totalRisk, withoutFix } = planFixes(
+      await database.query<Fixable>(
+        `SELECT f.id, f.asset_id AS "assetId", f.score AS "exactScore", f.fix_key AS "fixKey", f.fix_version AS "fixVersion"
+         FROM finding f ${where}`,
+        values,
+      ),
+    );
+
+    const shown = pageOf(fixes, query);
+    const findings = new Map<number, Finding>();
+    for await (const batch of findingsById(
+      database,
+      shown.flatMap(({ findingIds }) => findingIds),
+    )) {
+      for (const finding of batch) findings.set(finding.id, finding);
+    }
+    const assets = await assetsById(
+      database,
+      [...findings.values()].map(({ assetId }) => assetId),
+    );
+    const ownerOf = ({ handling, assetId }: Finding): string | null =>
+      handling.assignedTo ?? assets.get(assetId)?.owner ?? null;
+    return {
+      total: fixes.length,
+      withoutFix,
+      fixes: shown.flatMap(
+        (fix) =>
+          fixViewOf(
+            fix,
+            fix.findingIds.flatMap((id) => findings.get(id) ?? []),
+            totalRisk,
+            ownerOf,
+          ) ?? [],
+      ),
+    };
+  }
+}

@@ -1,0 +1,49 @@
+import { Controller, Get, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { type FixView, POINTS_TO_DOUBLE } from '@trisage/finding-model';
+import { Describe, Field, NullableField } from '@trisage/server/http';
+import { type Band, BANDS } from '@trisage/tris-scoring';
+import { OpenFindingsQuery } from '../findings/finding.dto';
+import { FixList } from './fix-list';
+
+class Fix implements FixView {
+  @Field('text', 'The one thing to do.') action!: string;
+  @Field('text', "The package's version to go to; otherwise the action.") fix!: string;
+  @NullableField('text') package!: string | null;
+  @NullableField('text') fixedVersion!: string | null;
+  @Field('text', 'Of its worst finding, as are score and band.') title!: string;
+  @Field('integer') score!: number;
+  @Field({ oneOf: BANDS }) band!: Band;
+  @NullableField('time', "The earliest of its findings' deadlines.") dueAt!: string | null;
+  @Field(
+    'number',
+    `The sum of its findings' risks. A score of 100 is a risk of 100, which halves with every ${POINTS_TO_DOUBLE} points less.`,
+  )
+  riskRemoved!: number;
+  @Field('number', 'From 0 to 1, of the risk of all open findings that pass the filters.') riskShare!: number;
+  @Field('integer', 'How many findings it closes.') findings!: number;
+  @Field(['integer']) findingIds!: number[];
+  @Field(['text']) cveIds!: string[];
+  @Field(['text']) assets!: string[];
+  @Field(['text']) owners!: string[];
+}
+
+class FixPage {
+  @Field('integer') total!: number;
+  @Field('integer', 'Open findings for which no fix is known.') withoutFix!: number;
+  @Field([Fix]) fixes!: Fix[];
+}
+
+@ApiTags('Findings')
+@Controller('api/fixes')
+export class FixesController {
+  constructor(private readonly fixes: FixList) {}
+
+  @Get()
+  @Describe('Groups open findings by the action that closes them, the most risk removed first', FixPage, {
+    400: 'A filter is malformed.',
+  })
+  list(@Query() query: OpenFindingsQuery): Promise<FixPage> {
+    return this.fixes.page(query);
+  }
+}

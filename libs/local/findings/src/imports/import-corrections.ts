@@ -1,0 +1,103 @@
+import { Injectable } from '@nestjs/common';
+import { distinct, groupBy, inBatches } from '@trisage/collections';
+import { Database, invalid } from '@trisage/server/platform';
+import { ASSETS_PER_STEP, type Edit } from '../editing/edit';
+import { Editor } from '../editing/editor';
+import { rewriteHistory, type RewrittenAsset } from '../editing/rewrite-history';
+import {
+  ASSET_EVENTS,
+  eventsOfAssets,
+  observationIdsOf,
+  type StoredEvent,
+} from '../store/asset-events.table';
+import { selectAssets } from '../store/assets.table';
+import { findingsOfAssets } from '../store/findings.table';
+import { importById, IMPORTS, type StoredImport } from '../store/imports.table';
+import { OBSERVATIONS } from '../store/observations.table';
+import { effectOn } from './import-effects';
+
+/** Second thoughts about an import. Each replays its assets' histories, so later imports still count. */
+@Injectable()
+export class ImportCorrections {
+  constructor(
+    private readonly database: Database,
+    private readonly editor: Editor,
+  ) {}
+
+  /** Makes the closures that the import held. */
+  confirm(id: number): Promise<StoredImport> {
+    return this.editor.edit(async (edit) => {
+      const stored = await importById(edit.sql, id);
+      if (stored.held === 0) throw invalid('id', `Import ${id} holds no closures.`);
+      let { fixed } = stored;
+      for await (const step of assetsOfImport(edit, id)) {
+        const released = (event: StoredEvent): StoredEvent =>
+          event.importId === id && event.type === 'scan' ? { ...event, mayClose: true } : event;
+        const rewritten = step.map((one) => ({ ...one, events: one.events.map(released) }));
+        await edit.change.replace(
+          ASSET_EVENTS,
+          rewritten.flatMap(({ events }) => events.filter(({ importId }) => importId === id)),
+        );
+        const { findings } = await rewriteHistory(edit, rewritten, { importId: id });
+        fixed += findings.filter((finding) => effectOn(finding) === 'fixed').length;
+      }
+      const confirmed = { ...stored, fixed, held: 0 };
+      await edit.change.replace(IMPORTS, [confirmed]);
+      return confirmed;
+    });
+  }
+
+  /** Leaves everything as if the import had never been made. */
+  async delete(id: number): Promise<StoredImport> {
+    const deleted = await this.editor.edit(async (edit) => {
+      const stored = await importById(edit.sql, id);
+      for await (const step of assetsOfImport(edit, id)) {
+        const rewritten = step.map((one) => ({ ...one, events: withoutImport(one.events, id) }));
+        const kept = new Set(rewritten.flatMap(({ events }) => events));
+        const gone = step.flatMap(({ events }) => events).filter((event) => !kept.has(event));
+        const stillShown = new Set([...kept].flatMap(observationIdsOf));
+        await edit.change.remove(
+          ASSET_EVENTS,
+          gone.map((event) => event.id),
+        );
+        await edit.change.remove(
+          OBSERVATIONS,
+          distinct(gone.flatMap(observationIdsOf)).filter((one) => !stillShown.has(one)),
+        );
+        await rewriteHistory(edit, rewritten, { isCorrection: true, undoneImportId: id });
+      }
+      await edit.change.remove(IMPORTS, [id]);
+      return stored;
+    });
+    // Under the lock, so that no import is counting on a text that it found here a moment ago.
+    await this.editor.edit(() =>
+      this.database.query(
+        'DELETE FROM flaw WHERE NOT EXISTS (SELECT FROM observation_row WHERE flaw_digest = flaw.digest)',
+      ),
+    );
+    return deleted;
+  }
+}
+
+/** With no scan left there is nothing to have retired. */
+function withoutImport(events: readonly StoredEvent[], id: number): StoredEvent[] {
+  const others = events.filter(({ importId }) => importId !== id);
+  return others.some(({ type }) => type === 'scan') ? others : [];
+}
+
+async function* assetsOfImport({ sql }: Edit, id: number): AsyncGenerator<RewrittenAsset[]> {
+  const assets = await selectAssets(
+    sql,
+    'WHERE id IN (SELECT asset_id FROM asset_event WHERE import_id = $1)',
+    [id],
+  );
+  for (const some of inBatches(assets, ASSETS_PER_STEP)) {
+    const events = groupBy(await eventsOfAssets(sql, some), ({ assetId }) => assetId);
+    const findings = groupBy(await findingsOfAssets(sql, some), ({ assetId }) => assetId);
+    yield some.map((asset) => ({
+      asset,
+      events: events.get(asset.id) ?? [],
+      findings: findings.get(asset.id) ?? [],
+    }));
+  }
+}

@@ -1,0 +1,152 @@
+import { Injectable } from '@nestjs/common';
+import { distinct } from '@trisage/collections';
+import {
+  detailsOfObservation,
+  type FindingView,
+  fixOf,
+  identityOf,
+  SEVERITIES,
+} from '@trisage/finding-model';
+import type { Severity } from '@trisage/scanner-parsers';
+import { type Page, windowOf } from '@trisage/server/http';
+import { Conditions, Database, queryOne } from '@trisage/server/platform';
+import { FindingViews } from '../findings/finding-views';
+import { Rescorer } from '../editing/rescorer';
+import { selectBodies } from '../ledger/ledger-table';
+import type { StoredEvent } from '../store/asset-events.table';
+import { selectFindings } from '../store/findings.table';
+import { importById, IMPORTS, type StoredImport } from '../store/imports.table';
+import { ObservationCache, textsOfObservations } from '../store/observations.table';
+
+/** The triage queue's states, and that of a finding which is in no queue. */
+export const TRIAGE_STATUSES = [
+  'untriaged',
+  'pending',
+  'in_review',
+  'accepted',
+  'in_progress',
+  'resolved',
+  'dismissed',
+] as const;
+export type TriageStatus = (typeof TRIAGE_STATUSES)[number];
+
+/** An item as the report gave it, with the score and state of the finding that it is part of. */
+export interface ImportedItem extends FindingView {
+  triageStatus: TriageStatus;
+  description: string | null;
+  evidence: string | null;
+}
+
+const ITEMS = `asset_event e, unnest(e.observation_ids) WITH ORDINALITY AS item (id, place) JOIN observation o USING (id)`;
+
+@Injectable()
+export class ImportList {
+  constructor(
+    private readonly database: Database,
+    private readonly views: FindingViews,
+    private readonly rescorer: Rescorer,
+  ) {}
+
+  page(page: Page): Promise<{ total: number; imports: StoredImport[] }> {
+    return this.database.snapshot(async (sql) => ({
+      ...(await queryOne<{ total: number }>(sql, 'SELECT count(*) AS total FROM scan_import')),
+      imports: await selectBodies(sql, IMPORTS, `ORDER BY id DESC ${windowOf(page)}`),
+    }));
+  }
+
+  async cvesOf(id: number): Promise<string[]> {
+    const flaws = await this.database.query<{ body: string }>(
+      `SELECT body FROM flaw WHERE digest IN (SELECT o.flaw_digest FROM ${ITEMS} WHERE e.import_id = $1)`,
+      [id],
+    );
+    return distinct(flaws.flatMap(({ body }) => (JSON.parse(body) as { cveIds: string[] }).cveIds)).sort();
+  }
+
+  /** The worst-rated items first, then in the report's order. */
+  async detail(
+    id: number,
+    query: Page & { severity?: Severity; triageStatus?: TriageStatus },
+  ): Promise<{ stored: StoredImport; total: number; findings: ImportedItem[] }> {
+    await this.rescorer.catchUpBriefly();
+    const { where, values } = new Conditions()
+      .given(id, (value) => `e.import_id = ${value}`)
+      .given(query.severity, (value) => `o.severity = ${value}`)
+      .given(query.triageStatus, (value) => `${value} = 'untriaged'`);
+
+    const cache = new ObservationCache();
+    const { items, texts, findings, ...found } = await this.database.snapshot(async (sql) => {
+      const stored = await importById(sql, id);
+      const { total } = await queryOne<{ total: number }>(
+        sql,
+        `SELECT count(*) AS total FROM ${ITEMS} ${where}`,
+        values,
+      );
+      const page = await sql.query<{ id: number; event: string }>(
+        `SELECT o.id, e.body AS event FROM ${ITEMS} ${where}
+         ORDER BY array_position($${values.length + 1}, o.severity), e.id, item.place ${windowOf(query)}`,
+        [...values, SEVERITIES],
+      );
+      const ids = page.map((item) => item.id);
+      await cache.load(sql, ids);
+      const seen = page.map((item) => ({
+        observation: cache.get(item.id),
+        scan: JSON.parse(item.event) as StoredEvent & { type: 'scan' },
+      }));
+      const places = 'WHERE f.asset_id = ANY($1) AND f.location = ANY($2)';
+      const placeValues = [
+        distinct(seen.map(({ scan }) => scan.assetId)),
+        distinct(seen.map(({ observation }) => observation.location)),
+      ];
+      return {
+        stored,
+        total,
+        items: seen,
+        texts: await textsOfObservations(sql, ids),
+        findings: await selectFindings(sql, places, placeValues),
+      };
+    });
+
+    const byIdentity = new Map(
+      findings.flatMap((finding) =>
+        finding.history.trails.map(
+          (trail) =>
+            [finding.assetId + identityOf(trail, finding.history.location, trail.rule), finding] as const,
+        ),
+      ),
+    );
+    const parts = items.map(({ observation, scan }) => ({
+      observation,
+      finding: byIdentity.get(scan.assetId + identityOf(scan, observation.location, observation.flaw.rule)),
+    }));
+    const views = new Map(
+      (await this.views.of(distinct(parts.flatMap(({ finding }) => finding ?? [])))).map((view) => [
+        view.id,
+        view,
+      ]),
+    );
+    return {
+      ...found,
+      findings: parts.flatMap(({ observation, finding }): ImportedItem[] => {
+        const view = views.get(finding?.id ?? 0);
+        if (!view) return [];
+        const details = detailsOfObservation(observation);
+        const { rule, title, severity, cveIds, aliases, cweIds, installedVersion, fixedVersion } = details;
+        const fix = fixOf(details);
+        const { description = null, evidence = null } = texts.get(observation.id) ?? {};
+        const reported = {
+          rule,
+          title,
+          severity,
+          cveIds,
+          aliases,
+          cweIds,
+          installedVersion,
+          fixedVersion,
+          fix,
+          fixAvailable: fix !== null,
+        };
+        return [{ ...view, ...reported, description, evidence, triageStatus: 'untriaged' }];
+      }),
+    };
+  }
+}

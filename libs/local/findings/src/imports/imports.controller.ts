@@ -1,0 +1,94 @@
+import { Controller, Delete, Get, Param, Post, Query, Req } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { formats } from '@trisage/scanner-parsers';
+import { AcceptsUpload, Describe, IdParams, PageQuery, withUpload } from '@trisage/server/http';
+import { Settings } from '@trisage/server/platform';
+import type { FastifyRequest } from 'fastify';
+import { ImportCorrections } from './import-corrections';
+import { ImportList } from './import-list';
+import {
+  FormatList,
+  ImportDetail,
+  ImportDetailQuery,
+  ImportPage,
+  ImportQuery,
+  ImportResult,
+  ImportSummary,
+  toImportSummary,
+} from './import.dto';
+import { Intake } from './intake';
+
+const UPLOAD_REFUSALS = {
+  400: 'The file is cut off, malformed or of an unknown format. Nothing was stored.',
+  413: 'The file is too large, as sent or once unzipped.',
+};
+const NO_SUCH_IMPORT = { 400: 'The id or a filter is malformed.', 404: 'There is no such import.' };
+
+/** The scanner routes and the asset routes share one store of imports. */
+@ApiTags('Imports')
+@Controller('api')
+export class ImportsController {
+  constructor(
+    private readonly settings: Settings,
+    private readonly intake: Intake,
+    private readonly imports: ImportList,
+    private readonly corrections: ImportCorrections,
+  ) {}
+
+  @Post('scanner/import')
+  @AcceptsUpload(ImportQuery)
+  @Describe("Imports a scanner's report", ImportResult, UPLOAD_REFUSALS)
+  importReport(@Req() request: FastifyRequest): Promise<ImportResult> {
+    return this.receive(request, false);
+  }
+
+  @Post('assets/import')
+  @AcceptsUpload(ImportQuery)
+  @Describe("Imports a scanner's report, or an inventory of assets", ImportResult, UPLOAD_REFUSALS)
+  importReportOrInventory(@Req() request: FastifyRequest): Promise<ImportResult> {
+    return this.receive(request, true);
+  }
+
+  @Get('scanner/formats')
+  @Describe('Lists the formats that can be imported', FormatList)
+  formats(): FormatList {
+    return {
+      total: formats.length,
+      formats: formats.map(({ id, name, extensions }) => ({ id, name, extensions })),
+    };
+  }
+
+  @Get(['scanner/imports', 'assets/imports'])
+  @Describe('Lists imports', ImportPage)
+  async list(@Query() page: PageQuery): Promise<ImportPage> {
+    const { total, imports } = await this.imports.page(page);
+    return { total, imports: imports.map((stored) => toImportSummary(stored)) };
+  }
+
+  @Get('scanner/imports/:id')
+  @Describe("Shows an import and the report's items", ImportDetail, NO_SUCH_IMPORT)
+  async detail(@Param() { id }: IdParams, @Query() query: ImportDetailQuery): Promise<ImportDetail> {
+    const { stored, ...items } = await this.imports.detail(id, query);
+    return { ...toImportSummary(stored), cves: await this.imports.cvesOf(id), ...items };
+  }
+
+  @Post('scanner/imports/:id/confirm')
+  @Describe('Makes the closures that an import held', ImportSummary, {
+    ...NO_SUCH_IMPORT,
+    400: 'It holds none.',
+  })
+  async confirm(@Param() { id }: IdParams): Promise<ImportSummary> {
+    return toImportSummary(await this.corrections.confirm(id));
+  }
+
+  @Delete(['scanner/imports/:id', 'assets/imports/:id'])
+  @Describe('Undoes an import, as if it had never been made', ImportSummary, NO_SUCH_IMPORT)
+  async delete(@Param() { id }: IdParams): Promise<ImportSummary> {
+    return toImportSummary({ ...(await this.corrections.delete(id)), held: 0 });
+  }
+
+  private receive(request: FastifyRequest, allowInventory: boolean): Promise<ImportResult> {
+    const limits = { maxBytes: this.settings.maxUploadBytes, optionsType: ImportQuery };
+    return withUpload(request, limits, (upload) => this.intake.takeUpload(upload, allowInventory));
+  }
+}
