@@ -9,6 +9,7 @@ export async function readReport(
   options: ParseOptions = {},
 ): Promise<Report> {
   const report: Omit<Report, 'format'> = {
+    tool: null,
     policy: null,
     scannedAt: null,
     assets: new Map(),

@@ -8,8 +8,6 @@ interface Expected extends Partial<ReportSummary> {
   error?: true;
 }
 
-const SUPPORTED = /^(?:field-cases\/)?(?:nessus.*\.(?:nessus|xml)|trivy.*)$/;
-
 (hasSharedData() ? describe : describe.skip)('real reports', () => {
   const all: Record<string, Expected> = hasSharedData()
     ? JSON.parse(readFileSync(sharedPath('scans/expected.json'), 'utf8'))
@@ -18,11 +16,11 @@ const SUPPORTED = /^(?:field-cases\/)?(?:nessus.*\.(?:nessus|xml)|trivy.*)$/;
   const read = (file: string) => readReport(createReadStream(sharedPath('scans', file)));
 
   it('has reports to check', () => {
-    expect(entries.filter(([file]) => SUPPORTED.test(file)).length).toBeGreaterThan(30);
+    expect(entries).toHaveLength(139);
   });
 
   for (const [file, expected] of entries) {
-    if (expected.error || !SUPPORTED.test(file)) {
+    if (expected.error) {
       it(`refuses ${file}`, () => expect(read(file)).rejects.toThrow(InputError));
       continue;
     }

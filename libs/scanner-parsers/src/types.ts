@@ -1,4 +1,16 @@
-export type FormatId = 'nessus' | 'trivy';
+export type FormatId =
+  | 'nessus'
+  | 'qualys'
+  | 'nuclei'
+  | 'burp'
+  | 'zap'
+  | 'trivy'
+  | 'openvas'
+  | 'grype'
+  | 'nmap'
+  | 'sarif'
+  | 'cyclonedx'
+  | 'osv';
 
 export type Severity = 'critical' | 'high' | 'medium' | 'low' | 'info';
 
@@ -65,6 +77,8 @@ export interface ScannerFinding {
 }
 
 export interface ReportFacts {
+  /** The program that wrote it, in lower case and with no version, where many share the format. */
+  tool: string | null;
   policy: string | null;
   /** ISO 8601 in UTC; stands for assets that have no time of their own. */
   scannedAt: string | null;

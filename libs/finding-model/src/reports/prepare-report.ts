@@ -48,10 +48,10 @@ export function prepareReport(report: Report): PreparedReport {
       throw new Error(`The ${report.format} parser gave a finding for an asset that it did not name.`);
     asset.sightings.push(sightingOf(finding, flaw));
   }
-  const { format, policy, scannedAt, warnings } = report;
+  const { format, tool, policy, scannedAt, warnings } = report;
   return {
     format,
-    tool: null,
+    tool,
     policy,
     scannedAt,
     warnings,

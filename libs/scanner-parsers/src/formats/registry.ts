@@ -1,6 +1,7 @@
 import type { ScannerFormat } from '../types';
-import { nessus } from './nessus';
-import { trivy } from './trivy';
+import { hostFormats } from './registry-hosts';
+import { packageFormats } from './registry-packages';
+import { webFormats } from './registry-web';
 
 /** Detection tries them in this order. */
-export const formats: readonly ScannerFormat[] = [nessus, trivy];
+export const formats: readonly ScannerFormat[] = [...hostFormats, ...webFormats, ...packageFormats];

@@ -1,0 +1,3 @@
+import type { ScannerFormat } from '../types';
+
+export const webFormats: readonly ScannerFormat[] = [];
