@@ -23,3 +23,11 @@ export function oneOf<T extends string>(choices: readonly T[]): (text: string) =
     return choice;
   };
 }
+
+export function webUrl(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : null;
+  if (!url || !['http:', 'https:'].includes(url.protocol) || url.username || url.password) {
+    throw new InvalidArgumentError('Give an address such as http://127.0.0.1:3001, with no user name.');
+  }
+  return text;
+}

@@ -1,4 +1,4 @@
-export { type Asset, type AssetKind, type AssetSettings, newAsset } from './assets/asset';
+export { type Asset, ASSET_KINDS, type AssetKind, type AssetSettings, newAsset } from './assets/asset';
 export { type AssetClue, AssetDirectory, matchKeysOf } from './assets/asset-directory';
 export { clueOfEntry, withEntry } from './assets/inventory-entry';
 export {
@@ -70,3 +70,4 @@ export {
 } from './reports/prepare-report';
 export type { AssetEvent, Retirement, Scan } from './reports/scan';
 export type { DescribedFlaw, Flaw, Observation, Sighting } from './reports/sighting';
+export { decisionFor, type KnownAsset, knownDecisionOf } from './decisions/known-decisions';

@@ -1,11 +1,12 @@
-import { rank, type RankInput, readRankInput } from '@trisage/local/ranking';
+import { readVex, type VexStatement } from '@trisage/finding-model';
+import { rank, type RankInput, type RankIntel, readRankInput, serverIntel } from '@trisage/local/ranking';
 import { type FormatId, formats } from '@trisage/scanner-parsers';
 import { Clock, Settings } from '@trisage/server/platform';
 import { type Band, BANDS, reaches } from '@trisage/tris-scoring';
 import { type Command, Option } from 'commander';
 import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
-import { oneOf, positiveInteger } from '../arguments';
+import { oneOf, positiveInteger, webUrl } from '../arguments';
 import { addContextFlags, contextFromFlags } from '../context-flags';
 import { EXIT } from '../exit-codes';
 import { describeFileError } from '../file-errors';
@@ -23,6 +24,10 @@ interface RankFlags {
   informational?: boolean;
   format?: FormatId;
   asset?: string;
+  byFix?: boolean;
+  onlyFixable?: boolean;
+  vex?: string[];
+  server?: string;
 }
 
 export function addRank(program: Command): void {
@@ -32,6 +37,14 @@ export function addRank(program: Command): void {
     .argument('<file...>', 'reports or lists; - reads standard input')
     .addOption(new Option('--json', 'print JSON').conflicts('csv'))
     .option('--csv', 'print CSV')
+    .option('--by-fix', 'group the findings by the action that closes them')
+    .option('--only-fixable', 'leave out findings that have no known fix')
+    .option(
+      '--vex <file>',
+      'leave out what this OpenVEX document clears; may be repeated',
+      (path, earlier: string[] = []) => [...earlier, path],
+    )
+    .option('--server <url>', "use this local-app's intelligence, asset context and decisions", webUrl)
     .option('--fail-on <band>', 'exit with 1 if a finding reaches this band', oneOf(BANDS))
     .option('--allow-stale', 'let --fail-on judge even with empty or stale intelligence')
     .option('--limit <n>', 'print only the first n findings', positiveInteger)
@@ -43,23 +56,33 @@ export function addRank(program: Command): void {
 }
 
 async function runRank(paths: string[], flags: RankFlags): Promise<void> {
-  const settings = new Settings(process.env);
   const context = contextFromFlags(flags);
   if (paths.filter((path) => path === '-').length > 1)
     throw new Error('Standard input can be read only once.');
   const inputs: RankInput[] = [];
   for (const path of paths) inputs.push(await readInput(path, flags.format));
 
-  await withIntel(settings, async (intel) => {
+  const list = inputs.find((input) => 'list' in input);
+  if (flags.byFix && list) {
+    throw new Error(
+      `--by-fix needs scanners' reports. ${list.filename} is a list, which does not say what is installed.`,
+    );
+  }
+  const vex = (await Promise.all((flags.vex ?? []).map(readVexFile))).flat();
+
+  const run = async (intel: RankIntel): Promise<void> => {
     const now = new Clock().now();
-    const { asset, informational } = flags;
-    const ranking = await rank(inputs, intel, { now, context, asset, informational });
-    if (flags.json) await printRankingJson(ranking, flags.limit);
-    else if (flags.csv) await printRankingCsv(ranking, flags.limit);
-    else await printRankingTable(ranking, now, flags.limit);
+    const { asset, informational, onlyFixable } = flags;
+    const ranking = await rank(inputs, intel, { now, context, asset, informational, onlyFixable, vex });
+    if (flags.json) await printRankingJson(ranking, flags);
+    else if (flags.csv) await printRankingCsv(ranking, flags);
+    else await printRankingTable(ranking, now, flags);
 
     for (const { filename, warnings } of ranking.reports)
       for (const warning of warnings) tell(`${filename}: ${warning}`);
+    for (const { statement, vulnerability, reason } of ranking.unmatchedVex) {
+      tell(`VEX statement ${statement}, about ${vulnerability}, matched nothing. ${reason}`);
+    }
     if (ranking.intel.warning) tell(ranking.intel.warning);
 
     const { failOn } = flags;
@@ -71,7 +94,8 @@ async function runRank(paths: string[], flags: RankFlags): Promise<void> {
     }
     if (BANDS.some((band) => ranking.bands[band] > 0 && reaches(band, failOn)))
       process.exitCode = EXIT.findingReachedBand;
-  });
+  };
+  await (flags.server ? run(serverIntel(flags.server)) : withIntel(new Settings(process.env), run));
 }
 
 function readInput(path: string, format: FormatId | undefined): Promise<RankInput> {
@@ -79,5 +103,11 @@ function readInput(path: string, format: FormatId | undefined): Promise<RankInpu
     path === '-' ? ['standard input', process.stdin] : [basename(path), createReadStream(path)];
   return readRankInput(name, bytes, format).catch((error: unknown) => {
     throw new Error(`${path === '-' ? name : path}: ${describeFileError(error)}`);
+  });
+}
+
+function readVexFile(path: string): Promise<VexStatement[]> {
+  return readVex(createReadStream(path)).catch((error: unknown) => {
+    throw new Error(`${path}: ${describeFileError(error)}`);
   });
 }

@@ -1,8 +1,9 @@
-import type { RankedFinding, Ranking } from '@trisage/local/ranking';
+import type { RankedFinding, RankedFix, Ranking } from '@trisage/local/ranking';
 import { stringify } from 'csv-stringify/sync';
+import type { Presentation } from './ranking-table';
 import { print } from './terminal';
 
-const CSV_COLUMNS = [
+const FINDING_COLUMNS = [
   'band',
   'score',
   'asset',
@@ -19,6 +20,19 @@ const CSV_COLUMNS = [
   'scanners',
 ] as const satisfies readonly (keyof RankedFinding)[];
 
+const FIX_COLUMNS = [
+  'action',
+  'riskRemoved',
+  'riskShare',
+  'band',
+  'score',
+  'findings',
+  'cveIds',
+  'assets',
+  'owners',
+  'dueAt',
+] as const satisfies readonly (keyof RankedFix)[];
+
 async function* upTo(limit: number, pages: AsyncIterable<RankedFinding[]>): AsyncGenerator<RankedFinding[]> {
   let left = limit;
   for await (const page of pages) {
@@ -28,8 +42,15 @@ async function* upTo(limit: number, pages: AsyncIterable<RankedFinding[]>): Asyn
 }
 
 /** One finding a line, since the whole could be longer than a string can be. */
-export async function printRankingJson({ reports, intel, pages }: Ranking, limit = Infinity): Promise<void> {
-  await print(`{"reports":${JSON.stringify(reports)},\n"intel":${JSON.stringify(intel)},\n"findings":[`);
+export async function printRankingJson(
+  ranking: Ranking,
+  { byFix, limit = Infinity }: Presentation,
+): Promise<void> {
+  const { reports, intel, leftOut, unmatchedVex, pages } = ranking;
+  const fixes = byFix ? ranking.fixPlan().fixes.slice(0, limit) : undefined;
+  await print(
+    `${JSON.stringify({ reports, intel, leftOut, unmatchedVex, fixes }).slice(0, -1)},\n"findings":[`,
+  );
   let separator = '\n';
   for await (const page of upTo(limit, pages())) {
     if (!(await print(separator + page.map((finding) => JSON.stringify(finding)).join(',\n')))) return;
@@ -38,16 +59,22 @@ export async function printRankingJson({ reports, intel, pages }: Ranking, limit
   await print('\n]}\n');
 }
 
-export async function printRankingCsv({ pages }: Ranking, limit = Infinity): Promise<void> {
-  await print(stringify([[...CSV_COLUMNS]]));
-  for await (const page of upTo(limit, pages())) {
-    const rows = page.map((finding) =>
-      CSV_COLUMNS.map((column) => {
-        const value = finding[column];
-        return Array.isArray(value) ? value.join(' ') : value;
-      }),
-    );
-    // A spreadsheet that splits on semicolons would find a new cell, and a formula, after an unquoted one.
-    if (!(await print(stringify(rows, { escape_formulas: true, quoted_match: /[;\t\r]/ })))) return;
+export async function printRankingCsv(
+  ranking: Ranking,
+  { byFix, limit = Infinity }: Presentation,
+): Promise<void> {
+  await print(stringify([[...(byFix ? FIX_COLUMNS : FINDING_COLUMNS)]]));
+  if (byFix) return void (await print(csvRows(FIX_COLUMNS, ranking.fixPlan().fixes.slice(0, limit))));
+  for await (const page of upTo(limit, ranking.pages())) {
+    if (!(await print(csvRows(FINDING_COLUMNS, page)))) return;
   }
+}
+
+function csvRows<Row>(columns: readonly (keyof Row)[], rows: readonly Row[]): string {
+  const cell = (value: unknown): unknown => (Array.isArray(value) ? value.join(' ') : value);
+  // A spreadsheet that splits on semicolons would find a new cell, and a formula, after an unquoted one.
+  return stringify(
+    rows.map((row) => columns.map((column) => cell(row[column]))),
+    { escape_formulas: true, quoted_match: /[;\t\r]/ },
+  );
 }

@@ -1,12 +1,22 @@
 import type { Ranking } from '@trisage/local/ranking';
 import { BANDS } from '@trisage/tris-scoring';
+import { printFixTable } from './fix-plan';
 import { type Layout, layoutFor } from './ranking-layout';
 import { count, oneLine, print } from './terminal';
 
 const ROWS_ON_A_TERMINAL = 50;
 
-/** `limit` defaults to a screenful or two on a terminal, and to everything elsewhere. */
-export async function printRankingTable(ranking: Ranking, now: Date, limit?: number): Promise<void> {
+export interface Presentation {
+  byFix?: boolean;
+  /** For the table, a screenful or two on a terminal by default. Otherwise everything. */
+  limit?: number;
+}
+
+export async function printRankingTable(
+  ranking: Ranking,
+  now: Date,
+  { byFix, limit }: Presentation,
+): Promise<void> {
   for (const { filename, format, totalFindings, uniqueCVEs } of ranking.reports) {
     await print(
       `${oneLine(filename)}: ${format}, ${count(totalFindings, 'finding')}, ${count(uniqueCVEs, 'CVE')}\n`,
@@ -14,28 +24,46 @@ export async function printRankingTable(ranking: Ranking, now: Date, limit?: num
   }
   const { isTTY, columns } = process.stdout;
   const most = limit ?? (isTTY ? ROWS_ON_A_TERMINAL : Infinity);
+  const width = isTTY && columns > 0 ? columns : null;
+  const summary = byFix
+    ? await printFixTable(ranking.fixPlan(), most, width)
+    : await printFindings(ranking, now, most, width);
+
+  const { informational, decided, unfixable } = ranking.leftOut;
+  const notes = [
+    summary,
+    informational > 0 &&
+      `${count(informational, 'informational finding')} left out; --informational adds them.`,
+    decided > 0 && `${count(decided, 'finding')} left out as accepted or dismissed.`,
+    unfixable > 0 && `${count(unfixable, 'finding')} left out as having no fix.`,
+    ranking.intel.asOf && `Scores as of ${ranking.intel.asOf}.`,
+  ];
+  await print(`\n${notes.filter(Boolean).join(' ')}\n`);
+}
+
+/** Returns a line that sums them up. */
+async function printFindings(
+  { pages, bands }: Ranking,
+  now: Date,
+  most: number,
+  width: number | null,
+): Promise<string> {
   let layout: Layout | null = null;
   let shown = 0;
-  for await (const page of ranking.pages()) {
+  for await (const page of pages()) {
     const rows = page.slice(0, most - shown);
     if (!layout) {
-      layout = layoutFor(rows, now.toISOString(), isTTY && columns > 0 ? columns : null);
+      layout = layoutFor(rows, now.toISOString(), width);
       await print(`\n${layout.heading()}`);
     }
     shown += rows.length;
     if (!(await print(rows.map(layout.row, layout).join(''))) || shown >= most) break;
   }
 
-  const total = BANDS.reduce((sum, band) => sum + ranking.bands[band], 0);
-  const { informationalLeftOut, intel } = ranking;
-  const notes = [
-    total === 0
-      ? 'Nothing to fix.'
-      : `${BANDS.map((band) => `${ranking.bands[band].toLocaleString('en')} ${band}`).join(', ')}.`,
-    shown < total && `Showing the first ${shown.toLocaleString('en')}; --limit shows more.`,
-    informationalLeftOut > 0 &&
-      `${count(informationalLeftOut, 'informational finding')} left out; --informational adds them.`,
-    intel.asOf && `Scores as of ${intel.asOf}.`,
-  ];
-  await print(`\n${notes.filter(Boolean).join(' ')}\n`);
+  const total = BANDS.reduce((sum, band) => sum + bands[band], 0);
+  if (total === 0) return 'Nothing to fix.';
+  const split = `${BANDS.map((band) => `${bands[band].toLocaleString('en')} ${band}`).join(', ')}.`;
+  return shown < total
+    ? `${split} Showing the first ${shown.toLocaleString('en')}; --limit shows more.`
+    : split;
 }

@@ -5,6 +5,7 @@ import { type AssetEvent, viewpointKey } from '../reports/scan';
 import { isFullName, namesOf } from './host-names';
 
 export type AssetKind = ScannedAsset['kind'];
+export const ASSET_KINDS: readonly AssetKind[] = ['host', 'image', 'site', 'project'];
 
 /** What an asset is known by. */
 export interface AssetNames {

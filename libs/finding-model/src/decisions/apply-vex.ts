@@ -1,9 +1,9 @@
 import { compareText, distinct, groupBy } from '@trisage/collections';
 import type { Asset } from '../assets/asset';
-import type { Circumstances, Finding } from '../findings/finding';
+import type { Circumstances } from '../findings/finding';
 import type { Decision } from './decision';
 import type { VexStatement } from './vex-document';
-import { coversFinding } from './vex-products';
+import { coversFinding, type VexSubject } from './vex-products';
 
 export interface UnmatchedStatement {
   statement: number;
@@ -30,7 +30,7 @@ export class VexJudge {
 
   /** The decision that the finding should have. One that a person made is never replaced. */
   decide(
-    finding: Finding,
+    finding: VexSubject,
     asset: Asset,
     { intel, now }: Pick<Circumstances, 'intel' | 'now'>,
   ): Decision | null {
@@ -88,7 +88,7 @@ export class VexJudge {
       }));
   }
 
-  private latestAbout(names: string[], finding: Finding, asset: Asset): VexStatement | undefined {
+  private latestAbout(names: string[], finding: VexSubject, asset: Asset): VexStatement | undefined {
     const about = distinct(
       names.flatMap((name) => this.byName.get(name) ?? []).map(({ statement }) => statement),
     );

@@ -8,10 +8,19 @@ import type { VexProduct } from './vex-document';
 const ASSET_URN = 'urn:trisage:asset:';
 const LOCATION_URN = 'urn:trisage:location:';
 
-type Subject = Pick<Finding, 'details' | 'history'>;
+/** As much of a finding as a VEX statement can be about. */
+export interface VexSubject {
+  details: Pick<
+    Finding['details'],
+    'rule' | 'cveIds' | 'aliases' | 'purls' | 'packageName' | 'installedVersion'
+  >;
+  history: Pick<Finding['history'], 'location'>;
+  handling: Pick<Finding['handling'], 'decision'>;
+  kevCveIds: string[];
+}
 
 /** How a statement names exactly this finding's place. */
-export function productOf(asset: Asset, { details, history }: Subject): VexProduct {
+export function productOf(asset: Asset, { details, history }: VexSubject): VexProduct {
   const encoded = encodeURIComponent(asset.name);
   const image = `pkg:oci/${encodeURIComponent(asset.name.split('/').at(-1) ?? '')}?repository_url=${encoded}`;
   return {
@@ -22,7 +31,7 @@ export function productOf(asset: Asset, { details, history }: Subject): VexProdu
 }
 
 /** A product is the finding's asset, perhaps narrowed to some components, or else its package anywhere. */
-export function coversFinding(products: readonly VexProduct[], asset: Asset, finding: Subject): boolean {
+export function coversFinding(products: readonly VexProduct[], asset: Asset, finding: VexSubject): boolean {
   const components: string[] = [];
   for (const { id, subcomponents } of products) {
     const isAsset = namesAsset(id, asset);
@@ -39,7 +48,7 @@ export function coversFinding(products: readonly VexProduct[], asset: Asset, fin
 
 type Installed = Pick<Purl, 'name' | 'version'> & { type: string | null };
 
-function installedPackages({ details: { purls, packageName, installedVersion } }: Subject): Installed[] {
+function installedPackages({ details: { purls, packageName, installedVersion } }: VexSubject): Installed[] {
   if (purls.length > 0 || !packageName) return purls.flatMap((purl) => parsePurl(purl) ?? []);
   const name = packageName.toLowerCase().replace(':', '/');
   return (installedVersion?.split(', ') ?? [null]).map((version) => ({ type: null, name, version }));

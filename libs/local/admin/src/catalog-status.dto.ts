@@ -6,7 +6,7 @@ import {
   JOB_STATES,
   type JobStatus,
 } from '@trisage/server/catalog';
-import { Field, NullableField } from '@trisage/server/http';
+import { BandCounts, Field, NullableField } from '@trisage/server/http';
 
 class IntelFreshness implements Freshness {
   @NullableField('day', 'The day that scores are computed for.') asOf!: string | null;
@@ -15,13 +15,6 @@ class IntelFreshness implements Freshness {
   @NullableField('day') kevDate!: string | null;
   @NullableField('day') epssDate!: string | null;
   @NullableField('text') warning!: string | null;
-}
-
-class BandCounts {
-  @Field('integer') ACT!: number;
-  @Field('integer') ATTEND!: number;
-  @Field('integer') TRACK!: number;
-  @Field('integer') MONITOR!: number;
 }
 
 export class Stats implements Omit<CatalogCounts, 'enriched'> {

@@ -25,10 +25,12 @@ import { ImportsController } from './imports/imports.controller';
 import { Intake } from './imports/intake';
 import { ReportReader } from './imports/report-reader';
 import { Ledger } from './ledger/ledger';
+import { KnownEstate } from './ranking/known-estate';
+import { RankingController } from './ranking/ranking.controller';
 
 const editing = [Ledger, IntelSource, Editor, Rescorer];
 const imports = [ReportReader, Importer, Intake, ImportList, ImportCorrections];
-const findings = [FindingViews, FindingList, FixList, ChangeList, Decisions, Vex];
+const findings = [FindingViews, FindingList, FixList, ChangeList, Decisions, Vex, KnownEstate];
 const assets = [AssetList, AssetEditor, AssetStats, RiskHosts, InventoryLoader];
 
 @Module({
@@ -39,6 +41,7 @@ const assets = [AssetList, AssetEditor, AssetStats, RiskHosts, InventoryLoader];
     ChangesController,
     DecisionsController,
     AssetsController,
+    RankingController,
   ],
   providers: [...editing, ...imports, ...findings, ...assets],
 })

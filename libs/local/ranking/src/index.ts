@@ -2,3 +2,12 @@ export { rank, type Ranking } from './rank';
 export { type RankInput, readRankInput } from './rank-input';
 export { catalogIntel, NO_INTEL, type RankIntel } from './rank-intel';
 export type { RankedFinding } from './ranked-finding';
+export type { RankedFix } from './ranked-fixes';
+export {
+  answerAboutCves,
+  type AssetsAnswer,
+  type CvesAnswer,
+  MOST_ASSETS_PER_CALL,
+  MOST_CVES_PER_CALL,
+  serverIntel,
+} from './server-intel';

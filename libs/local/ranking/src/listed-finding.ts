@@ -69,6 +69,7 @@ export function listedFinding(
     assignee: null,
     ticket: null,
     state: 'open',
+    decision: null,
     firstSeen: now,
     lastSeen: now,
     fixedAt: null,

@@ -1,5 +1,6 @@
 import { inBatches } from '@trisage/collections';
 import { compareCveIds } from '@trisage/cve-model';
+import type { AssetClue, KnownAsset, RuleException } from '@trisage/finding-model';
 import type { Catalog, Freshness } from '@trisage/server/catalog';
 import type { Signals } from '@trisage/tris-scoring';
 import { type CveNotes, notesOf } from './listed-finding';
@@ -12,6 +13,10 @@ export interface RankIntel {
   /** An id that it leaves out is scored as unknown. */
   signalsOf(ids: readonly string[]): Promise<Map<string, Signals>>;
   notesOf(ids: readonly string[]): Promise<Map<string, CveNotes>>;
+  /** Only a server knows assets. It answers in the order of the clues. */
+  estateOf?(
+    clues: readonly AssetClue[],
+  ): Promise<{ assets: (KnownAsset | undefined)[]; exceptions: RuleException[] }>;
 }
 
 /** A long list takes a while, so `stopping` is heeded between reads. */

@@ -38,8 +38,8 @@ it("ranks reports and lists together, by the scanner's ratings when nothing else
 it('leaves informational findings out unless asked, and counts them', async () => {
   const report = await example('office-network.nessus');
   const [usual, all] = [await ranked([report]), await ranked([report], { informational: true })];
-  expect([usual.findings.length, usual.informationalLeftOut]).toEqual([14, 6]);
-  expect([all.findings.length, all.informationalLeftOut]).toEqual([20, 0]);
+  expect([usual.findings.length, usual.leftOut.informational]).toEqual([14, 6]);
+  expect([all.findings.length, all.leftOut.informational]).toEqual([20, 0]);
 });
 
 it('ranks a report that is given twice once', async () => {

@@ -1,22 +1,28 @@
 import { distinct, inBatches } from '@trisage/collections';
 import { dayOf } from '@trisage/cve-model';
 import {
+  type Finding,
+  fixOf,
   highestFirst,
   type Intel,
   isInformational,
   type RankKey,
   rankKeyOf,
-  settle,
+  type UnmatchedStatement,
+  VexJudge,
+  type VexStatement,
   viewOf,
 } from '@trisage/finding-model';
 import type { ReportSummary } from '@trisage/scanner-parsers';
 import type { Freshness } from '@trisage/server/catalog';
 import { type AssetContext, type Band, score, type Signals } from '@trisage/tris-scoring';
-import type { CveList } from './cve-list';
-import { listedFinding, listedSeverity } from './listed-finding';
+import { judgeFindings } from './judge-findings';
+import { notDismissed, summariseList, withKnownFix } from './listed-cves';
+import { listedFinding } from './listed-finding';
 import type { RankInput } from './rank-input';
 import type { RankIntel } from './rank-intel';
 import type { RankedFinding } from './ranked-finding';
+import { type RankedFix, rankFixes } from './ranked-fixes';
 import { ReportFindings } from './report-findings';
 
 const PAGE_SIZE = 500;
@@ -27,6 +33,8 @@ export interface RankOptions {
   asset?: string;
   /** Also rank informational findings with no CVE. */
   informational?: boolean;
+  onlyFixable?: boolean;
+  vex?: readonly VexStatement[];
 }
 
 export interface RankedReport extends ReportSummary {
@@ -39,7 +47,11 @@ export interface Ranking {
   reports: RankedReport[];
   intel: Freshness;
   bands: Record<Band, number>;
-  informationalLeftOut: number;
+  /** `decided`: accepted or dismissed, on the server or by VEX. */
+  leftOut: { informational: number; decided: number; unfixable: number };
+  unmatchedVex: UnmatchedStatement[];
+  /** Of the reports' findings. A list does not say what is installed. */
+  fixPlan(): { fixes: RankedFix[]; withoutFix: number };
   /** Highest first. Reasons are written page by page, so that a long list is never all in memory. */
   pages(): AsyncIterable<RankedFinding[]>;
 }
@@ -75,21 +87,31 @@ export async function rank(
     return { filename, format, ...summary, warnings: [...warnings, ...more] };
   });
 
-  const entries: Entry[] = [];
-  let informationalLeftOut = 0;
-  for (const { asset: bare, drafts } of scanned.drafts()) {
-    const asset = { ...bare, context: options.context };
-    for (const draft of drafts) {
-      if (isInformational(draft.details) && !options.informational) {
-        informationalLeftOut++;
-        continue;
-      }
-      const finding = settle(draft, asset, { intel, now });
-      const view = (): RankedFinding => ({ ...viewOf(finding, asset, intel), id: null, assetId: null });
-      entries.push({ ...rankKeyOf(finding), band: finding.band, view });
-    }
-  }
-  for (const [asset, ids] of listed) {
+  const vex = new VexJudge(options.vex ?? []);
+  const leftOut = { informational: 0, decided: 0, unfixable: 0 };
+  const judged = await judgeFindings(scanned, {
+    source,
+    intel,
+    now,
+    context: options.context,
+    assetName: options.asset,
+    vex,
+  });
+  const ranked = judged.filter(({ finding }) => {
+    const reason = reasonToLeaveOut(finding, options);
+    if (reason) leftOut[reason]++;
+    return !reason;
+  });
+  const entries = ranked.map(({ finding, asset }): Entry => ({
+    ...rankKeyOf(finding),
+    band: finding.band,
+    view: () => ({ ...viewOf(finding, asset, intel), id: null, assetId: null }),
+  }));
+  for (const [asset, all] of listed) {
+    const undecided = notDismissed(all, asset, vex, intel, now);
+    const ids = options.onlyFixable ? await withKnownFix(undecided, source) : undecided;
+    leftOut.decided += all.length - undecided.length;
+    leftOut.unfixable += undecided.length - ids.length;
     for (const id of ids) {
       const { exact, band } = score(signalsOf(id), options.context);
       entries.push({ exactScore: exact, assetName: asset, location: '', rule: id, band, view: null });
@@ -103,7 +125,9 @@ export async function rank(
     reports,
     intel: await source.freshness(),
     bands,
-    informationalLeftOut,
+    leftOut,
+    unmatchedVex: vex.unmatched(),
+    fixPlan: () => rankFixes(ranked),
     async *pages() {
       for (const page of inBatches(entries, PAGE_SIZE)) {
         const notes = await source.notesOf(page.flatMap(({ view, rule }) => (view ? [] : rule)));
@@ -117,28 +141,11 @@ export async function rank(
   };
 }
 
-function summariseList(
-  { ids, total, warnings }: CveList,
-  signalsOf: (id: string) => Signals,
-): Omit<RankedReport, 'filename' | 'format'> {
-  const severity = { critical: 0, high: 0, medium: 0, low: 0, info: 0 };
-  let unrated = 0;
-  for (const id of ids) {
-    const rating = listedSeverity(signalsOf(id));
-    if (rating) severity[rating]++;
-    else unrated++;
-  }
-  const notes =
-    unrated > 0
-      ? [
-          `The catalog has no CVSS rating for ${unrated.toLocaleString('en')} of the ${ids.length.toLocaleString('en')} listed.`,
-        ]
-      : [];
-  return {
-    totalFindings: total,
-    severity,
-    uniqueCVEs: ids.length,
-    cves: ids.toSorted(),
-    warnings: [...warnings, ...notes],
-  };
+function reasonToLeaveOut(
+  { details, state }: Finding,
+  options: RankOptions,
+): keyof Ranking['leftOut'] | null {
+  if (isInformational(details) && !options.informational) return 'informational';
+  if (state !== 'open') return 'decided';
+  return options.onlyFixable && fixOf(details) === null ? 'unfixable' : null;
 }

@@ -111,3 +111,15 @@ export function instant(edge: 'start' | 'end'): InputType<string> {
     },
   };
 }
+
+export function listOf<T>(element: InputType<T>, most: number): InputType<T[]> {
+  return {
+    schema: { type: 'array', items: element.schema, maxItems: most },
+    expected: `a list of up to ${most}, each ${element.expected}`,
+    read(value) {
+      const items =
+        Array.isArray(value) && value.length <= most ? value.map((item) => element.read(item)) : [undefined];
+      return items.includes(undefined) ? undefined : (items as T[]);
+    },
+  };
+}

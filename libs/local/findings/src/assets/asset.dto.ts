@@ -1,5 +1,5 @@
 import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
-import type { AssetKind, OwnerRule } from '@trisage/finding-model';
+import { ASSET_KINDS, type AssetKind, type OwnerRule } from '@trisage/finding-model';
 import {
   BandCounts,
   choice,
@@ -19,12 +19,10 @@ import type { AssetFilter, AssetView } from './asset-list';
 import type { EstateCounts } from './asset-stats';
 import type { CveRisk, RiskHostView } from './risk-hosts';
 
-const KINDS: readonly AssetKind[] = ['host', 'image', 'site', 'project'];
-
 export class AssetsQuery extends PageQuery implements AssetFilter {
   @Input(choice(['active', 'retired', 'all']), { description: 'Active by default.' })
   state?: AssetFilter['state'];
-  @Input(choice(KINDS)) kind?: AssetKind;
+  @Input(choice(ASSET_KINDS)) kind?: AssetKind;
   @Input(text()) owner?: string;
   @Input(text()) tag?: string;
   @Input(text(200), { description: 'Part of a name or address.' }) q?: string;
@@ -63,7 +61,7 @@ export class OwnerRulesResult extends OwnerRules {
 
 export class Asset implements AssetView {
   @Field('integer') id!: number;
-  @Field({ oneOf: KINDS }) kind!: AssetKind;
+  @Field({ oneOf: ASSET_KINDS }) kind!: AssetKind;
   @Field('text') name!: string;
   @Field(['text']) aliases!: string[];
   @Field(['text']) addresses!: string[];

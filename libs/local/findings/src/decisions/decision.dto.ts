@@ -31,7 +31,7 @@ export class FindingUpdateBody implements FindingUpdate {
   tag?: string;
 }
 
-class CoveredRule {
+export class CoveredRule {
   @Field('text') scanner!: string;
   @Field('text') rule!: string;
 }

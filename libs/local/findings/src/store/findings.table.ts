@@ -36,6 +36,7 @@ export const FINDINGS: LedgerTable<Finding> = {
       'timestamptz',
       (finding) => (isClosed(finding) ? null : finding.handling.decision?.expiresAt),
     ],
+    decided: ['boolean', ({ handling }) => handling.decision !== null],
     worst_cve: ['text', ({ worstCve }) => worstCve],
     kev_cve_ids: ['text[]', ({ kevCveIds }) => kevCveIds],
     assigned_to: ['text', ({ handling }) => handling.assignedTo],

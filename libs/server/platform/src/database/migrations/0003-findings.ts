@@ -50,7 +50,7 @@ export class Findings extends SqlMigration {
     ${generational(
       'finding',
       `asset_id integer NOT NULL, score float8 NOT NULL, cvss_score float8, due_at timestamptz, lapses_at timestamptz,
-       informational boolean NOT NULL, state text NOT NULL, band text NOT NULL, severity text NOT NULL,
+       informational boolean NOT NULL, decided boolean NOT NULL, state text NOT NULL, band text NOT NULL, severity text NOT NULL,
        asset_name text COLLATE "C" NOT NULL, location text COLLATE "C" NOT NULL, rule text COLLATE "C" NOT NULL,
        title text NOT NULL, worst_cve text, cvss_vector text, assigned_to text, fix_key text, fix_version text,
        cve_ids text[] NOT NULL, kev_cve_ids text[] NOT NULL, aliases text[] NOT NULL, body text NOT NULL`,

@@ -1,0 +1,88 @@
+import type { FileImportOptions, ImportResult } from '@trisage/local/findings';
+import { formats } from '@trisage/scanner-parsers';
+import { catalogServices } from '@trisage/server/catalog';
+import { Refusal } from '@trisage/server/platform';
+import type { Command } from 'commander';
+import { readdir, stat } from 'node:fs/promises';
+import { basename, join, sep } from 'node:path';
+import { oneOf } from '../arguments';
+import { EXIT } from '../exit-codes';
+import { describeFileError } from '../file-errors';
+import { count, oneLine, print, tell } from '../output/terminal';
+import { withPlatform } from '../with-platform';
+
+export function addImport(program: Command): void {
+  program
+    .command('import')
+    .description('store reports or inventories, of any size')
+    .argument('<path...>', 'files, or folders of them')
+    .option('--format <format>', 'skip detection', oneOf(formats.map(({ id }) => id)))
+    .option('--asset <name>', 'name the image, site or project')
+    .option('--scope <scope>', 'a report closes only findings of its own scope')
+    .option('--no-close-missing', 'leave open what a report no longer shows')
+    .option('--confirm', 'make closures that would otherwise be held')
+    .option('--dry-run', 'say what each file would do, and store nothing')
+    .option('--json', 'print the results as JSON')
+    .action(runImport);
+}
+
+async function runImport(
+  paths: string[],
+  { json, ...options }: FileImportOptions & { json?: boolean },
+): Promise<void> {
+  const files = (await Promise.all(paths.map(filesAt))).flat();
+  const { withFileImporter } = await import('@trisage/local/findings');
+  const imports: ImportResult[] = [];
+  const failures: { file: string; error: string }[] = [];
+
+  await withPlatform((platform) =>
+    withFileImporter(platform, catalogServices(platform).catalog, async (importFile) => {
+      for (const file of files) {
+        platform.stopping.throwIfAborted();
+        try {
+          const result = await importFile(file, options);
+          if (json) imports.push(result);
+          else await print(`${oneLine(file)}: ${describe(result)}\n`);
+          for (const warning of result.warnings) tell(`${file}: ${warning}`);
+        } catch (error) {
+          // One bad file spares the others, but a failing database does not.
+          if (!(error instanceof Refusal) && (error as NodeJS.ErrnoException).syscall !== 'open') throw error;
+          const cause = describeFileError(error).replace(`${basename(file)}: `, '');
+          failures.push({ file, error: cause });
+          tell(`${file}: not imported: ${cause}`);
+        }
+      }
+    }),
+  );
+  if (json) await print(`${JSON.stringify({ imports, failures })}\n`);
+  if (failures.length > 0) process.exitCode = EXIT.error;
+}
+
+/** A folder's files in name order, without hidden ones. */
+async function filesAt(path: string): Promise<string[]> {
+  const found = await stat(path).catch((error: unknown) => {
+    throw new Error(`${path}: ${describeFileError(error)}`);
+  });
+  if (found.isFile()) return [path];
+  if (!found.isDirectory())
+    throw new Error(`${path}: it is a pipe or a device; save the report to a file first`);
+  const names = (await readdir(path, { recursive: true })).filter(
+    (name) => !name.split(sep).some((part) => part.startsWith('.')),
+  );
+  const files: string[] = [];
+  for (const file of names.sort().map((name) => join(path, name))) {
+    if ((await stat(file).catch(() => null))?.isFile()) files.push(file);
+  }
+  if (files.length === 0) throw new Error(`${path}: the folder has no files`);
+  return files;
+}
+
+function describe(result: ImportResult): string {
+  const { format, assets, totalFindings, importId, dryRun } = result;
+  const ending = dryRun ? ' (dry run)' : importId === null ? '' : ` (import ${importId})`;
+  if (format === 'inventory') return `an inventory of ${count(assets, 'asset')}${ending}`;
+  const effects = (['new', 'unchanged', 'fixed', 'reopened'] as const).map(
+    (effect) => `${result[effect]} ${effect}`,
+  );
+  return `${format}, ${count(totalFindings, 'finding')} on ${count(assets, 'asset')}: ${effects.join(', ')}${ending}`;
+}

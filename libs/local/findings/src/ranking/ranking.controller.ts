@@ -1,0 +1,33 @@
+import { Body, Controller, Post } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { answerAboutCves, catalogIntel } from '@trisage/local/ranking';
+import { Catalog } from '@trisage/server/catalog';
+import { Describe } from '@trisage/server/http';
+import { Platform } from '@trisage/server/platform';
+import { KnownEstate } from './known-estate';
+import { AssetsQuestion, CvesQuestion, KnownAssets, KnownCves } from './ranking.dto';
+
+const REFUSALS = { 400: 'A field is missing or malformed.' };
+
+/** What `trisage rank --server` asks. Neither route changes anything. */
+@ApiTags('Ranking elsewhere')
+@Controller('api/rank')
+export class RankingController {
+  constructor(
+    private readonly platform: Platform,
+    private readonly catalog: Catalog,
+    private readonly estate: KnownEstate,
+  ) {}
+
+  @Post('cves')
+  @Describe('Gives the intelligence on some CVEs', KnownCves, REFUSALS)
+  cves(@Body() { cveIds, notes = false }: CvesQuestion): Promise<KnownCves> {
+    return answerAboutCves(catalogIntel(this.catalog, this.platform.stopping), cveIds, notes);
+  }
+
+  @Post('assets')
+  @Describe('Gives the context of some assets, and the decisions about their findings', KnownAssets, REFUSALS)
+  assets(@Body() { assets }: AssetsQuestion): Promise<KnownAssets> {
+    return this.estate.about(assets);
+  }
+}

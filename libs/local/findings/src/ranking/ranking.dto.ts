@@ -1,0 +1,99 @@
+import { ASSET_KINDS, type AssetClue } from '@trisage/finding-model';
+import {
+  type AssetsAnswer,
+  type CvesAnswer,
+  MOST_ASSETS_PER_CALL,
+  MOST_CVES_PER_CALL,
+} from '@trisage/local/ranking';
+import {
+  choice,
+  cveId,
+  Field,
+  flag,
+  Input,
+  type InputType,
+  listOf,
+  NullableField,
+  text,
+} from '@trisage/server/http';
+import { Decision } from '../findings/finding.dto';
+import { CoveredRule } from '../decisions/decision.dto';
+
+const name = text(1_000);
+const names = listOf(name, 1_000);
+
+const assetClue: InputType<AssetClue> = {
+  schema: {
+    type: 'object',
+    required: ['kind', 'name'],
+    properties: {
+      kind: choice(ASSET_KINDS).schema,
+      name: name.schema,
+      aliases: names.schema,
+      addresses: names.schema,
+      anyKind: flag.schema,
+    },
+  },
+  expected: 'an asset with a kind and a name',
+  read(value) {
+    const given = Object(value) as Record<string, unknown>;
+    const [kind, own] = [choice(ASSET_KINDS).read(given['kind']), name.read(given['name'])];
+    const [aliases, addresses] = [names.read(given['aliases'] ?? []), names.read(given['addresses'] ?? [])];
+    return kind && own && aliases && addresses
+      ? { kind, name: own, aliases, addresses, anyKind: given['anyKind'] === true }
+      : undefined;
+  },
+};
+
+export class CvesQuestion {
+  @Input(listOf(cveId, MOST_CVES_PER_CALL), { required: true }) cveIds!: string[];
+  @Input(flag, { description: 'Titles and fixes, instead of signals.' }) notes?: boolean;
+}
+
+export class AssetsQuestion {
+  @Input(listOf(assetClue, MOST_ASSETS_PER_CALL), { required: true }) assets!: AssetClue[];
+}
+
+class CveNote {
+  @Field('text') id!: string;
+  @Field('text') title!: string;
+  @NullableField('text') fix!: string | null;
+}
+
+export class KnownCves implements CvesAnswer {
+  @Field('object', 'As in /api/stats.') intel!: CvesAnswer['intel'];
+  @Field(['object'], 'The input from which @trisage/tris-scoring gives each score.')
+  signals!: CvesAnswer['signals'];
+  @Field([CveNote]) notes!: CveNote[];
+}
+
+class StoredDecision extends Decision {
+  @Field(['text'], 'What was in KEV when it was made.') knownKevIds!: string[];
+}
+
+class FindingDecision {
+  @Field('text') location!: string;
+  @Field([CoveredRule]) rules!: CoveredRule[];
+  @Field(['text']) cveIds!: string[];
+  @Field(StoredDecision) decision!: StoredDecision;
+}
+
+class KnownAsset {
+  @Field('integer', 'Its place in the question, from 0.') index!: number;
+  @NullableField('text') owner!: string | null;
+  @Field(['text']) tags!: string[];
+  @Field('object') context!: object;
+  @Field([FindingDecision]) decisions!: FindingDecision[];
+}
+
+class KnownException {
+  @Field('integer') id!: number;
+  @Field('text') tag!: string;
+  @Field([CoveredRule]) rules!: CoveredRule[];
+  @Field(StoredDecision) decision!: StoredDecision;
+}
+
+export class KnownAssets {
+  @Field([KnownAsset], 'Unknown ones are left out.') assets!: AssetsAnswer['assets'];
+  @Field([KnownException]) exceptions!: AssetsAnswer['exceptions'];
+}

@@ -1,0 +1,62 @@
+import { groupBy } from '@trisage/collections';
+import {
+  type Asset,
+  decisionFor,
+  type Finding,
+  type Intel,
+  settle,
+  type VexJudge,
+} from '@trisage/finding-model';
+import type { AssetContext } from '@trisage/tris-scoring';
+import type { RankIntel } from './rank-intel';
+import type { ReportFindings } from './report-findings';
+
+export interface JudgedFinding {
+  finding: Finding;
+  asset: Asset;
+}
+
+interface Grounds {
+  source: RankIntel;
+  intel: Intel;
+  now: string;
+  /** Wins over what a server knows of an asset. */
+  context: AssetContext;
+  /** The name that a person gave, which may be that of any kind of asset. */
+  assetName?: string;
+  vex: VexJudge;
+}
+
+/** Scores the reports' findings, with the decisions that a server or a VEX document has about them. */
+export async function judgeFindings(scanned: ReportFindings, grounds: Grounds): Promise<JudgedFinding[]> {
+  const { source, intel, now, context, assetName, vex } = grounds;
+  const drafted = scanned.drafts();
+  const estate = await source.estateOf?.(
+    drafted.map(({ asset: { kind, name, aliases, addresses } }) => ({
+      kind,
+      name,
+      aliases,
+      addresses,
+      anyKind: name === assetName,
+    })),
+  );
+  const circumstances = { intel, now, exceptions: estate?.exceptions ?? [] };
+
+  return drafted.flatMap(({ asset: bare, drafts }, index) => {
+    const known = estate?.assets[index];
+    const asset = {
+      ...bare,
+      owner: known?.owner ?? null,
+      tags: known?.tags ?? [],
+      context: { ...known?.context, ...context },
+    };
+    const decisions = groupBy(known?.decisions ?? [], ({ location }) => location);
+    return drafts.map((draft) => {
+      const decided = (decision: Finding['handling']['decision']): Finding =>
+        settle({ ...draft, handling: { ...draft.handling, decision } }, asset, circumstances);
+      const finding = decided(decisionFor(draft, decisions.get(draft.history.location) ?? []));
+      const verdict = vex.decide(finding, asset, circumstances);
+      return { asset, finding: verdict === finding.handling.decision ? finding : decided(verdict) };
+    });
+  });
+}

@@ -1,0 +1,94 @@
+import { inBatches } from '@trisage/collections';
+import type { KnownAsset, RuleException } from '@trisage/finding-model';
+import type { Freshness } from '@trisage/server/catalog';
+import { messageOf } from '@trisage/server/platform';
+import type { Signals } from '@trisage/tris-scoring';
+import type { CveNotes } from './listed-finding';
+import type { RankIntel } from './rank-intel';
+
+export const MOST_CVES_PER_CALL = 5_000;
+export const MOST_ASSETS_PER_CALL = 500;
+const TIMEOUT_MS = 120_000;
+
+export interface CvesAnswer {
+  intel: Freshness;
+  signals: Signals[];
+  notes: (CveNotes & { id: string })[];
+}
+
+export interface AssetsAnswer {
+  /** `index` is the asset's place in the question; unknown ones are left out. */
+  assets: (KnownAsset & { index: number })[];
+  exceptions: RuleException[];
+}
+
+/** The server's side of `serverIntel`. */
+export async function answerAboutCves(
+  source: RankIntel,
+  ids: readonly string[],
+  wantsNotes: boolean,
+): Promise<CvesAnswer> {
+  return {
+    intel: await source.freshness(),
+    signals: wantsNotes ? [] : [...(await source.signalsOf(ids)).values()],
+    notes: wantsNotes ? [...(await source.notesOf(ids))].map(([id, notes]) => ({ id, ...notes })) : [],
+  };
+}
+
+/** A local-app's intelligence, assets and decisions. It is sent ids and names, never the reports. */
+export function serverIntel(baseUrl: string): RankIntel {
+  const askCves = (cveIds: readonly string[], notes = false): Promise<CvesAnswer> =>
+    ask(baseUrl, 'cves', { cveIds, notes }, 'signals');
+  return {
+    freshness: async () => (await askCves([])).intel,
+    async signalsOf(ids) {
+      const found = new Map<string, Signals>();
+      for (const batch of inBatches(ids, MOST_CVES_PER_CALL)) {
+        for (const signals of (await askCves(batch)).signals) found.set(signals.cveId ?? '', signals);
+      }
+      return found;
+    },
+    async notesOf(ids) {
+      const found = new Map<string, CveNotes>();
+      for (const batch of inBatches(ids, MOST_CVES_PER_CALL)) {
+        for (const { id, ...notes } of (await askCves(batch, true)).notes) found.set(id, notes);
+      }
+      return found;
+    },
+    async estateOf(clues) {
+      const assets: (KnownAsset | undefined)[] = [];
+      let exceptions: RuleException[] = [];
+      for (const batch of inBatches(clues, MOST_ASSETS_PER_CALL)) {
+        const answer = await ask<AssetsAnswer>(baseUrl, 'assets', { assets: batch }, 'exceptions');
+        assets.push(...batch.map((_, at) => answer.assets.find(({ index }) => index === at)));
+        ({ exceptions } = answer);
+      }
+      return { assets, exceptions };
+    },
+  };
+}
+
+async function ask<Answer>(
+  baseUrl: string,
+  route: string,
+  body: object,
+  expectedList: keyof Answer & string,
+): Promise<Answer> {
+  const url = new URL(`api/rank/${route}`, baseUrl.replace(/\/*$/, '/'));
+  const response = await fetch(url, {
+    method: 'POST',
+    headers: { 'content-type': 'application/json' },
+    body: JSON.stringify(body),
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).catch((error: Error) => {
+    throw new Error(`The server at ${url.origin} could not be reached: ${messageOf(error.cause ?? error)}`);
+  });
+  const answer = Object(await response.json().catch(() => null)) as Record<string, unknown>;
+  if (response.ok && Array.isArray(answer[expectedList])) return answer as Answer;
+  const isOurs = response.status !== 404 && typeof answer['error'] === 'string';
+  throw new Error(
+    isOurs
+      ? `The server at ${url.origin} answered ${response.status}: ${String(answer['error'])}`
+      : `The server at ${url.origin} does not answer as a Trisage local-app (status ${response.status}).`,
+  );
+}
