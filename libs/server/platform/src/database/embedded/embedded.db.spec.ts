@@ -33,6 +33,15 @@ import { simpleQuery } from './session';
     await place.drop();
   });
 
+  it('forgets the rows that it has returned', async () => {
+    const database = await open();
+    // Three times what its thread's heap could hold.
+    for (let batch = 0; batch < 80; batch++) {
+      const rows = await database.query(`SELECT repeat('x', 10000) || n FROM generate_series(1, 1000) n`);
+      expect(rows).toHaveLength(1000);
+    }
+  });
+
   it('rolls back the open transaction of a guest that goes', async () => {
     const owner = await open();
     await owner.query('CREATE TABLE t (n integer)');

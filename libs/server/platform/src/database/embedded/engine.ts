@@ -2,6 +2,9 @@ import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../errors';
 import { workerFile } from '../../package-files';
 
+/** PostgreSQL's own memory lies outside this. A leak in the glue restarts the thread, not the machine. */
+const HEAP_LIMIT = { maxOldGenerationSizeMb: 256 };
+
 /** PGlite in its worker thread. It takes one request at a time. */
 export class Engine {
   readonly stopped: Promise<void>;
@@ -20,7 +23,9 @@ export class Engine {
   }
 
   static async start(dataDir: string): Promise<Engine> {
-    const engine = new Engine(new Worker(workerFile('pglite'), { workerData: dataDir, execArgv: [] }));
+    const engine = new Engine(
+      new Worker(workerFile('pglite'), { workerData: dataDir, execArgv: [], resourceLimits: HEAP_LIMIT }),
+    );
     await engine.nextReply();
     return engine;
   }
