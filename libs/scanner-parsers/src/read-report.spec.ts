@@ -50,6 +50,9 @@ describe('refusals', () => {
     ['<project><a/></project>', 'the root <project>'],
     ['{"name": "shop"}', 'is JSON'],
     ['a,b,c,d\n', 'CSV'],
+    ['<items burpVersion="2"></items>', "Burp Suite's saved traffic"],
+    ['# Nmap 7.95 scan initiated', "Nmap's text output"],
+    ['[tech-detect:nginx] [http] [info] https://example.com', "Nuclei's text output"],
     ['hello', 'is text'],
   ])('says what %j looks like', async (content, appearance) => {
     await expect(read(content)).rejects.toThrow(UnknownFormatError);
@@ -79,8 +82,14 @@ describe('refusals', () => {
   });
 });
 
-describe.each(fixtures)('$name', ({ format, text }) => {
+describe.each(fixtures)('$format.id $name', ({ format, name, text }) => {
   const position = fc.nat(text.length - 1);
+  // Lines of JSON and CSV have no closing mark: cut between records, they are a shorter report.
+  const cut = position.filter((end) => {
+    if (name.endsWith('.jsonl')) return !text.slice(end - 1, end + 1).includes('\n');
+    // A cut in a CSV file can always be seen inside a quoted cell.
+    return !name.endsWith('.csv') || text.slice(0, end).split('"').length % 2 === 0;
+  });
 
   it('is claimed by its own format alone', () => {
     expect(formats.filter((other) => other.detect(text))).toEqual([format]);
@@ -101,11 +110,12 @@ describe.each(fixtures)('$name', ({ format, text }) => {
     for (const size of [1, 2, 13, 250]) expect(await eventsOf(size)).toEqual(whole);
   });
 
-  it('is refused when cut off', () =>
+  (name.endsWith('.csv') && !text.includes('"') ? it.skip : it)('is refused when cut off', () =>
     fc.assert(
-      fc.asyncProperty(position, (end) => expect(read(text.slice(0, end))).rejects.toThrow(InputError)),
+      fc.asyncProperty(cut, (end) => expect(read(text.slice(0, end))).rejects.toThrow(InputError)),
       { seed: 3 },
-    ));
+    ),
+  );
 
   it('is read or refused, never crashes, when mutated', () => {
     const insertion = fc.constantFrom(

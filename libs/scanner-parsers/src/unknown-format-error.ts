@@ -16,6 +16,12 @@ const APPEARANCES: readonly [RegExp, string][] = [
   [/^%PDF-/, 'the file looks like a PDF document; export the scan in a format meant for programs'],
   [/^SQLite format/, 'the file looks like a database; export the scan from the scanner'],
   [/^[^]{0,200}[\x01-\x08\x0e-\x1a]/, 'the file looks like binary data'],
+  [/<items burpVersion=/, "the file looks like Burp Suite's saved traffic; report the issues as XML instead"],
+  [/^(?:# Nmap|Starting Nmap) \d/, "the file looks like Nmap's text output; run Nmap with -oX"],
+  [
+    /^\[[\w:.-]+\] \[[a-z]+\] \[(?:info|low|medium|high|critical|unknown)\] /m,
+    "the file looks like Nuclei's text output; run Nuclei with -jsonl",
+  ],
   [/^(?:null|\[\s*\]|\{\s*\})$/, 'the file holds empty JSON, which does not say what was scanned'],
   [/^(?:\{|\[\s*[{["])/, 'the file is JSON, but not a known kind of report'],
 ];

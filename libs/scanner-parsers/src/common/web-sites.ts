@@ -1,0 +1,16 @@
+import type { Coverage } from '../types';
+import { newAsset } from './assets';
+import { label } from './texts';
+
+// Java's `;jsessionid=…` and ASP.NET's `/(S(…))`.
+const SESSION_IN_PATH = /;[^/]*|\/\((?:[A-Z]\([\w-]+\))+\)/g;
+
+/** A URL's path as a location: with no query and no session id, which change between scans. */
+export function pathLocation(url: URL): string {
+  return label(url.pathname.replace(SESSION_IN_PATH, '')) ?? '/';
+}
+
+/** A site has no addresses: many share one, and it would be taken for the host behind it. */
+export function siteCoverage(origin: string | null, scannedAt: string | null): Coverage {
+  return { asset: newAsset('site', label(origin)), scannedAt, reachable: true, credentials: null };
+}

@@ -1,0 +1,76 @@
+import { InputError, readXml, type XmlChoice, type XmlEvent, xmlRootName } from '@trisage/text-streams';
+import { Oddities } from '../../common/oddities';
+import { siteCoverage } from '../../common/web-sites';
+import { parseWrittenTime } from '../../common/written-times';
+import type { ReportEvent, ScannerFormat } from '../../types';
+import { BurpIssue } from './issue';
+
+const TRAFFIC = [
+  'requestresponse',
+  'collaboratorEvent',
+  'infiltratorEvent',
+  'staticAnalysis',
+  'dynamicAnalysis',
+];
+
+export const burp: ScannerFormat = {
+  id: 'burp',
+  name: 'Burp Suite XML',
+  extensions: ['.xml'],
+  // Android Lint's reports have the same root.
+  detect: (head) => xmlRootName(head) === 'issues' && /\bburpVersion\b|<serialNumber>|<host ip=/.test(head),
+  async *parse(text) {
+    const reader = new BurpReader();
+    for await (const events of readXml(text, { choose })) yield events.flatMap((event) => reader.read(event));
+    yield reader.end();
+  },
+};
+
+// Requests and responses are most of a file, and hold the tester's sessions.
+function choose(name: string, parents: readonly string[]): XmlChoice {
+  if (parents.length === 0 && name !== 'issues')
+    throw new InputError(`the file is not a Burp Suite report: its root is <${name}>`);
+  if (parents.length === 0) return 'walk';
+  if (parents.length === 1) return name === 'issue' ? 'walk' : 'skip';
+  return TRAFFIC.includes(name) ? 'skip' : 'keep';
+}
+
+class BurpReader {
+  private readonly oddities = new Oddities();
+  private readonly sites = new Set<string>();
+  private issue = new BurpIssue();
+  private scannedAt: string | null = null;
+
+  read({ type, element }: XmlEvent): ReportEvent[] {
+    if (type === 'element') this.issue.add(element);
+    else if (element.name === 'issues') this.scannedAt = parseWrittenTime(element.attribute('exportTime'));
+    else if (type === 'open') this.issue = new BurpIssue();
+    else return this.endIssue(element.line);
+    return [];
+  }
+
+  end(): ReportEvent[] {
+    return [{ type: 'report', facts: { scannedAt: this.scannedAt } }, ...this.oddities.warnings()];
+  }
+
+  private endIssue(line: number): ReportEvent[] {
+    const { issue } = this;
+    const origin = issue.origin();
+    const key = origin ?? 'site';
+    const finding = issue.toFinding(key);
+    if (!finding) {
+      this.oddities.note('Issues skipped for having no type or name', line);
+      return [];
+    }
+    const events: ReportEvent[] = [];
+    if (!this.sites.has(key))
+      events.push({ type: 'asset', key, coverage: siteCoverage(origin, this.scannedAt) });
+    this.sites.add(key);
+    if (issue.isFalsePositive()) {
+      this.oddities.note('Issues left out as false positives', line);
+      return events;
+    }
+    if (issue.severity() === null) this.oddities.note('Issues with no rating, taken as informational', line);
+    return [...events, { type: 'finding', finding }];
+  }
+}

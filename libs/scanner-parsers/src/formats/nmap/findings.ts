@@ -1,0 +1,77 @@
+import { asNumber, type XmlElement } from '@trisage/text-streams';
+import { bareFinding } from '../../common/bare-finding';
+import { evidenceOf } from '../../common/evidence';
+import { portLocation } from '../../common/locations';
+import type { Oddities } from '../../common/oddities';
+import { severityOfScore } from '../../common/ratings';
+import { label } from '../../common/texts';
+import type { ScannerFinding } from '../../types';
+import { verdictsOf } from './verdicts';
+import { vulnersScores } from './vulners';
+
+interface Place {
+  assetKey: string;
+  location: string;
+  product: string | null;
+  version: string | null;
+}
+
+export function findingsOf(host: XmlElement, assetKey: string, oddities: Oddities): ScannerFinding[] {
+  const ports = host.child('ports')?.childrenNamed('port') ?? [];
+  return [...ports, ...host.childrenNamed('hostscript')].flatMap((parent) => {
+    const service = parent.child('service');
+    const place: Place = {
+      assetKey,
+      location: portLocation(asNumber(parent.attribute('portid')), parent.attribute('protocol')),
+      product: label(service?.attribute('product') ?? service?.attribute('name')),
+      version: label(service?.attribute('version')),
+    };
+    const scripts = parent.childrenNamed('script');
+    const lookups = scripts.filter((script) => script.attribute('id')?.includes('vulners'));
+    const checks = scripts.filter((script) => !lookups.includes(script));
+    return [
+      ...listedCves(lookups, place),
+      ...checks.flatMap((script) => provenFlaws(script, place, oddities)),
+    ];
+  });
+}
+
+function listedCves(scripts: XmlElement[], { product, version, ...place }: Place): ScannerFinding[] {
+  const service = [product, version].filter(Boolean).join(' ');
+  return [...vulnersScores(scripts)].map(([id, score]) => ({
+    ...bareFinding({
+      ...place,
+      rule: id,
+      title: label(product && `${id} in ${product}`) ?? id,
+      severity: severityOfScore(score) ?? 'info',
+    }),
+    cveIds: [id],
+    cvssScore: score,
+    installedVersion: version,
+    evidence: evidenceOf(service && `Inferred from the service's version: ${service}`, id),
+  }));
+}
+
+// A script's own output is not kept: it shows what the exploit read, such as files and passwords.
+function provenFlaws(
+  script: XmlElement,
+  { assetKey, location, version }: Place,
+  oddities: Oddities,
+): ScannerFinding[] {
+  const id = label(script.attribute('id')) ?? 'script';
+  return verdictsOf(script).flatMap(({ state, title, rating, ...facts }) => {
+    if (state.startsWith('LIKELY'))
+      oddities.note('Results left out for being only "likely vulnerable"', script.line);
+    if (!state.startsWith('VULNERABLE')) return [];
+    const severity = rating ?? severityOfScore(facts.cvssScore);
+    if (severity === null) oddities.note('Vulnerable results with no rating, taken as medium', script.line);
+    // One script can test for several flaws.
+    const rule = label([id, facts.cveIds[0] ?? title].filter(Boolean).join(':')) ?? id;
+    return {
+      ...bareFinding({ assetKey, location, rule, title: title ?? id, severity: severity ?? 'medium' }),
+      ...facts,
+      installedVersion: version,
+      evidence: label(`${id}: ${state}`),
+    };
+  });
+}

@@ -1,0 +1,79 @@
+import { InputError, readXml, type XmlChoice, type XmlElement, xmlRootName } from '@trisage/text-streams';
+import { Oddities } from '../../common/oddities';
+import { instantOfSeconds } from '../../common/written-times';
+import type { ReportEvent, ScannerFormat } from '../../types';
+import { findingsOf } from './findings';
+import { type NmapHost, readHost } from './host';
+import { NmapRequest } from './request';
+
+const ROOT = 'nmaprun';
+/** More silent addresses than this are a sweep, even when the targets came from a file. */
+const MAX_LISTED_DOWN = 64;
+
+export const nmap: ScannerFormat = {
+  id: 'nmap',
+  name: 'Nmap XML',
+  extensions: ['.xml'],
+  // Masscan borrows the root.
+  detect: (head) => xmlRootName(head) === ROOT && !/<nmaprun\s+scanner=["']masscan/.test(head),
+  async *parse(text) {
+    const reader = new NmapReader();
+    for await (const events of readXml(text, { choose }))
+      yield events.flatMap(({ type, element }) => (type === 'close' ? [] : reader.read(element)));
+    yield reader.end();
+  },
+};
+
+function choose(name: string, parents: readonly string[]): XmlChoice {
+  if (parents.length > 0) return ['scaninfo', 'host', 'runstats'].includes(name) ? 'keep' : 'skip';
+  if (name !== ROOT) throw new InputError(`the file is not an Nmap report: its root is <${name}>`);
+  return 'walk';
+}
+
+class NmapReader {
+  private readonly oddities = new Oddities();
+  private readonly request = new NmapRequest();
+  private readonly silent: ReportEvent[] = [];
+  private scannedAt: string | null = null;
+
+  read(element: XmlElement): ReportEvent[] {
+    if (element.name === 'host') return this.readHost(element);
+    if (element.name === 'scaninfo') this.request.readPorts(element);
+    if (element.name === ROOT) {
+      this.request.readCommand(element.attribute('args') ?? '');
+      this.scannedAt = instantOfSeconds(element.attribute('start'));
+    }
+    const finished = element.child('finished');
+    this.scannedAt = instantOfSeconds(finished?.attribute('time')) ?? this.scannedAt;
+    return finished?.attribute('exit') === 'error'
+      ? [{ type: 'warning', message: 'Nmap stopped with an error, so some hosts may be missing' }]
+      : [];
+  }
+
+  end(): ReportEvent[] {
+    const isSweep = this.request.hasRanges() || this.silent.length > MAX_LISTED_DOWN;
+    return [
+      ...(isSweep ? [] : this.silent),
+      { type: 'report', facts: { policy: this.request.policy(), scannedAt: this.scannedAt } },
+      ...this.oddities.warnings(),
+    ];
+  }
+
+  private readHost(element: XmlElement): ReportEvent[] {
+    const host = readHost(element);
+    if (!host) {
+      this.oddities.note('Hosts skipped for having no name or address', element.line);
+      return [];
+    }
+    const asset: ReportEvent = { type: 'asset', key: host.key, coverage: host.coverage };
+    const findings = findingsOf(element, host.key, this.oddities);
+    if (host.answered || findings.length > 0 || this.wasAskedFor(host))
+      return [asset, ...findings.map((finding): ReportEvent => ({ type: 'finding', finding }))];
+    if (this.silent.length <= MAX_LISTED_DOWN) this.silent.push(asset);
+    return [];
+  }
+
+  private wasAskedFor({ namedByUser, coverage }: NmapHost): boolean {
+    return namedByUser || coverage.asset.addresses.some((address) => this.request.names(address));
+  }
+}

@@ -1,0 +1,80 @@
+import type { XmlElement } from '@trisage/text-streams';
+import { cveIdsIn } from '../../common/identifiers';
+import { asCvssScore, severityOfWord } from '../../common/ratings';
+import { label, prose } from '../../common/texts';
+import type { Severity } from '../../types';
+import { tablesIn, valueOf, valuesOf } from './tables';
+
+/** What a script built on Nmap's `vulns` library concludes about one flaw. */
+export interface Verdict {
+  state: string;
+  title: string | null;
+  description: string | null;
+  cveIds: string[];
+  rating: Severity | null;
+  cvssScore: number | null;
+  cvssVector: string | null;
+}
+
+const HEADING = /^[ \t]*(?:LIKELY |NOT )?VULNERABLE:[ \t]*$/m;
+const SCORE = /CVSS\w{0,4}: *(\d+(?:\.\d)?)/;
+const VECTOR = /\b(?:CVSS:\d\.\d\/)?AV:[A-Z](?:\/[A-Za-z]{1,3}:[A-Z]{1,3})+/;
+
+/** Old versions write only text, and the risk factor is in the text even where there are tables. */
+export function verdictsOf(script: XmlElement): Verdict[] {
+  const sections = (script.attribute('output') ?? '').split(HEADING).map((section) => section.trim());
+  const tables = [script, ...tablesIn(script)].filter((table) =>
+    valueOf(table, 'state')?.includes('VULNERABLE'),
+  );
+  if (tables.length === 0) return sections.flatMap((section) => fromText(section) ?? []);
+  return tables.map((table) => {
+    const title = valueOf(table, 'title');
+    return fromTable(table, sections.find((section) => titleOf(section) === title) ?? '');
+  });
+}
+
+function fromTable(table: XmlElement, section: string): Verdict {
+  const scores = valuesOf(table, 'scores').join(' ');
+  return {
+    state: valueOf(table, 'state') ?? '',
+    title: label(valueOf(table, 'title')),
+    description: prose(valuesOf(table, 'description').join('\n')),
+    cveIds: cvesOf([...valuesOf(table, 'ids'), table.attribute('key') ?? ''], valuesOf(table, 'refs')),
+    rating: severityOfWord(valueOf(table, 'risk_factor')) ?? ratingIn(section),
+    cvssScore: asCvssScore(/^\d+(?:\.\d)?/.exec(scores)?.[0] ?? SCORE.exec(section)?.[1]),
+    cvssVector: label(VECTOR.exec(`${scores} ${section}`)?.[0]),
+  };
+}
+
+function fromText(section: string): Verdict | null {
+  const state = lineOf(section, 'State');
+  if (!state?.includes('VULNERABLE')) return null;
+  return {
+    state,
+    title: section.startsWith('State:') ? null : label(titleOf(section)),
+    description: null,
+    cveIds: cvesOf([lineOf(section, 'IDs') ?? ''], section.split('References:').slice(1)),
+    rating: ratingIn(section),
+    cvssScore: asCvssScore(SCORE.exec(section)?.[1]),
+    cvssVector: label(VECTOR.exec(section)?.[0]),
+  };
+}
+
+/** Some scripts, such as `ssl-heartbleed`, name their CVE only in a link. Several there may be other flaws. */
+function cvesOf(ids: string[], references: string[]): string[] {
+  const stated = cveIdsIn(ids);
+  const linked = cveIdsIn(references);
+  return stated.length === 0 && linked.length === 1 ? linked : stated;
+}
+
+function titleOf(section: string): string | undefined {
+  return section.split('\n', 1)[0]?.trim();
+}
+
+function ratingIn(section: string): Severity | null {
+  return severityOfWord(lineOf(section, 'Risk factor')?.split(' ')[0]);
+}
+
+function lineOf(section: string, name: string): string | null {
+  return new RegExp(`^[ \\t]*${name}:(.*)`, 'm').exec(section)?.[1]?.trim() ?? null;
+}

@@ -1,0 +1,80 @@
+import { asInstant, asObject, asText, InputError, type JsonItem, readJson } from '@trisage/text-streams';
+import { jsonOutline } from '../../common/json-outline';
+import { Oddities } from '../../common/oddities';
+import { latestOf } from '../../common/report-times';
+import type { Coverage, ReportEvent, ScannerFormat } from '../../types';
+import { toFinding } from './finding';
+import { type NucleiResult, readResult } from './result';
+import { type Target, targetOf } from './target';
+
+const SIGNS = [
+  ['template-id', 'info'],
+  ['templateID', 'info'],
+  ['template_id', 'info'],
+  ['matched-at', 'info'],
+  ['template', 'matched', 'type'],
+];
+
+export const nuclei: ScannerFormat = {
+  id: 'nuclei',
+  name: 'Nuclei JSON',
+  extensions: ['.jsonl', '.json'],
+  detect(head) {
+    if (/^\s*</.test(head)) return false;
+    const keys = jsonOutline(head);
+    return SIGNS.some((all) => all.every((key) => keys.has(key)));
+  },
+  async *parse(text) {
+    const reader = new NucleiReader();
+    for await (const items of readJson(text, { open: (path, kind) => kind === 'array' && path.length < 2 }))
+      yield items.flatMap((item) => reader.read(item));
+    yield reader.end();
+  },
+};
+
+class NucleiReader {
+  private readonly oddities = new Oddities();
+  private readonly assets = new Map<string, Coverage>();
+  private sawRecord = false;
+  private scannedAt: string | null = null;
+
+  read({ value, line }: JsonItem): ReportEvent | [] {
+    this.sawRecord = true;
+    const record = asObject(value);
+    // `-stats -jsonl` writes progress among the results.
+    if (record && 'percent' in record && 'templates' in record) return [];
+    const result = record && readResult(record);
+    if (!result) {
+      this.oddities.note('Results skipped for naming no template', line);
+      return [];
+    }
+    const target = targetOf(result);
+    // With `-matcher-status`, templates that did not match are listed too.
+    const matched = ![false, 'false'].some((no) => result.record['matcher-status'] === no);
+    this.cover(target, result, matched || !asText(result.record['error']));
+    if (!matched) return [];
+    if (result.severity === null) this.oddities.note('Results with no rating, taken as informational', line);
+    return { type: 'finding', finding: toFinding(result, target) };
+  }
+
+  end(): ReportEvent[] {
+    if (this.sawRecord && this.assets.size === 0)
+      throw new InputError('the file is JSON, but not a Nuclei report');
+    return [
+      ...[...this.assets].map(([key, coverage]): ReportEvent => ({ type: 'asset', key, coverage })),
+      { type: 'report', facts: { scannedAt: this.scannedAt } },
+      ...this.oddities.warnings(),
+    ];
+  }
+
+  private cover({ key, asset }: Target, { record }: NucleiResult, reached: boolean): void {
+    const scannedAt = asInstant(record['timestamp']);
+    const coverage = this.assets.get(key) ?? { asset, scannedAt, reachable: reached, credentials: null };
+    this.assets.set(key, coverage);
+    coverage.reachable ||= reached;
+    for (const address of asset.addresses)
+      if (!coverage.asset.addresses.includes(address)) coverage.asset.addresses.push(address);
+    coverage.scannedAt = latestOf([coverage.scannedAt, scannedAt]);
+    this.scannedAt = latestOf([this.scannedAt, scannedAt]);
+  }
+}
