@@ -5,8 +5,9 @@ export function summarise({ findings }: Pick<Report, 'findings'>): ReportSummary
   const severity = { critical: 0, high: 0, medium: 0, low: 0, info: 0 };
   const cves = new Set<string>();
   for (const finding of findings) {
-    severity[finding.severity]++;
+    if (!finding.continuesItem) severity[finding.severity]++;
     for (const id of finding.cveIds) cves.add(id);
   }
-  return { totalFindings: findings.length, severity, uniqueCVEs: cves.size, cves: [...cves].sort() };
+  const totalFindings = Object.values(severity).reduce((sum, count) => sum + count);
+  return { totalFindings, severity, uniqueCVEs: cves.size, cves: [...cves].sort() };
 }

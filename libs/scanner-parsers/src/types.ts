@@ -74,6 +74,8 @@ export interface ScannerFinding {
   firstSeenAt: string | null;
   /** Whether only a signed-in scan can see it. Null: the report does not say. */
   needsCredentials: boolean | null;
+  /** Set on all but the first finding made of one item of the report, which counts once in a summary. */
+  continuesItem?: true;
 }
 
 export interface ReportFacts {
@@ -108,7 +110,7 @@ export interface ScannerFormat {
 export interface Report extends ReportFacts {
   format: FormatId;
   assets: Map<string, Coverage>;
-  /** One per item of the report, repeats included. */
+  /** One per item of the report, repeats included, and those marked `continuesItem`. */
   findings: ScannerFinding[];
   warnings: string[];
 }

@@ -1,4 +1,23 @@
-import { findCveIds } from '@trisage/cve-model';
+import { findCveIds, parseCveId } from '@trisage/cve-model';
+import type { ScannerFinding } from '../types';
+import { label } from './texts';
+
+// Distributions' advisories (DSA, RHSA) cover several flaws each, so they are no aliases.
+const ALIAS = /^(?:GHSA|GO|RUSTSEC|PYSEC|OSV|NSWG|MAL|HSEC|RSEC|PSF|GMS|SNYK|BDSA)-/;
+
+/** An advisory's own id is among its aliases, so that it meets the reports that lead with another. */
+export function advisoryIds(
+  id: string,
+  otherIds: readonly string[],
+): Pick<ScannerFinding, 'rule' | 'cveIds' | 'aliases'> {
+  const rule = parseCveId(id) ?? id;
+  const ids = [rule, ...otherIds.flatMap((other) => label(other) ?? [])];
+  return {
+    rule,
+    cveIds: cveIdsIn(ids),
+    aliases: [...new Set(ids.filter((other) => ALIAS.test(other)))].sort(),
+  };
+}
 
 /** From fields meant for ids, any of which may hold a list. */
 export function cveIdsIn(fields: readonly string[]): string[] {

@@ -1,9 +1,8 @@
 import { asObject, asTexts } from '@trisage/text-streams';
-import { knownAttributes, newAsset, parseImageReference, projectName } from '../../common/assets';
+import { knownAttributes, newAsset, projectName } from '../../common/assets';
+import { imageAsset } from '../../common/image-asset';
 import { label } from '../../common/texts';
 import type { ScannedAsset } from '../../types';
-
-const ARCHIVE = /\.(?:tar|tar\.gz|tgz)$|^[./]/i;
 
 /** The target of an operating system's packages reads `shop:1.2 (alpine 3.19.1)`. */
 export function parseOsTarget(target: string): { name: string; os: string } | null {
@@ -32,24 +31,13 @@ export function artifactAsset(
   const references = [metadata['Reference'], metadata['RepoTags'], metadata['RepoDigests']].flatMap(asTexts);
 
   if (type === 'container_image' || (type === null && osTarget))
-    return { ...imageAsset([name, ...references, osTarget?.name], metadata), os };
+    return { ...imageAsset([name, ...references, osTarget?.name], metadata['ImageID']), os };
   // The SBOM of an image names that image.
-  if (references.length > 0) return { ...imageAsset(references, metadata), os };
+  if (references.length > 0) return { ...imageAsset(references, metadata['ImageID']), os };
   return {
     ...newAsset('project', projectName(name) ?? projectName(label(metadata['RepoURL']))),
     os,
     attributes: knownAttributes({ branch: metadata['Branch'], commit: metadata['Commit'] }),
-  };
-}
-
-function imageAsset(candidates: readonly unknown[], metadata: Record<string, unknown>): ScannedAsset {
-  const names = candidates.flatMap((candidate) => label(candidate) ?? []);
-  const images = names.flatMap((name) => (ARCHIVE.test(name) ? [] : (parseImageReference(name) ?? [])));
-  const [image] = images;
-  const digest = images.find((other) => other.digest && other.repository === image?.repository)?.digest;
-  return {
-    ...newAsset('image', image?.repository ?? projectName(names.find((name) => ARCHIVE.test(name)) ?? null)),
-    attributes: knownAttributes({ tag: image?.tag, digest, imageId: metadata['ImageID'] }),
   };
 }
 

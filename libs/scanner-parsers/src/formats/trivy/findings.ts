@@ -1,8 +1,8 @@
-import { parseCveId } from '@trisage/cve-model';
 import { asNumber, asObject, asObjects, asText, asTexts } from '@trisage/text-streams';
 import { evidenceOf } from '../../common/evidence';
-import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
-import { fileLocation, packageLocation } from '../../common/locations';
+import { cweIdsIn } from '../../common/identifiers';
+import { fileLocation } from '../../common/locations';
+import { packageFinding } from '../../common/package-finding';
 import { asCvssScore, severityOfScore, severityOfWord } from '../../common/ratings';
 import { label, prose, solutionText } from '../../common/texts';
 import type { ScannerFinding } from '../../types';
@@ -22,8 +22,6 @@ const READERS = { Vulnerabilities: vulnerability, Misconfigurations: misconfigur
 
 export type FindingList = keyof typeof READERS;
 
-// Distributions' advisories (DSA, RHSA) cover several flaws each, so they are no aliases.
-const ALIAS = /^(?:GHSA|GO|RUSTSEC|PYSEC|OSV|NSWG)-/;
 /** Targets that stand for all the installed packages of a language, not for a file. */
 const LANGUAGE_TARGETS = ['', 'Java', 'Node.js', 'Python', 'Ruby', 'Conda', 'Kubernetes', 'OS Packages'];
 
@@ -45,27 +43,24 @@ export function toFinding(list: FindingList, entry: Entry, context: ResultContex
 function vulnerability(entry: Entry, context: ResultContext): ScannerFinding | null {
   const id = label(entry['VulnerabilityID']);
   if (id === null) return null;
-  const rule = parseCveId(id) ?? id;
-  const ids = [rule, ...asTexts(entry['VendorIDs']).flatMap((other) => label(other) ?? [])];
-  const name = label(entry['PkgName']);
-  const purl = label(asObject(entry['PkgIdentifier'])?.['PURL']);
-  const fixedVersion = label(entry['FixedVersion']);
-  const { cvssScore, cvssVector } = cvssOf(entry);
-  return {
-    ...common('vulnerability', rule, entry, context),
-    location: packageLocation(name ?? '', /^pkg:(\w+)/.exec(purl ?? '')?.[1] ?? context.type),
-    title: label(entry['Title']) ?? (name ? `${rule} in ${name}` : rule),
-    cveIds: cveIdsIn(ids),
-    aliases: [...new Set(ids.filter((other) => ALIAS.test(other)))].sort(),
+  const cvss = cvssOf(entry);
+  const advisory = {
+    id,
+    otherIds: asTexts(entry['VendorIDs']),
+    title: label(entry['Title']),
+    description: prose(entry['Description']),
     cweIds: cweIdsIn(asTexts(entry['CweIDs'])),
-    severity: severityOfWord(entry['Severity']) ?? severityOfScore(cvssScore) ?? 'info',
-    cvssScore,
-    cvssVector,
-    package: name === null ? null : { name, purl, path: packagePath(entry, context) },
-    installedVersion: label(entry['InstalledVersion']),
-    fixedVersion,
-    solution: fixedVersion && `Upgrade ${name ?? 'the package'} to ${fixedVersion}.`,
+    severity: severityOfWord(entry['Severity']) ?? severityOfScore(cvss.cvssScore) ?? 'info',
+    ...cvss,
   };
+  return packageFinding(context.assetKey, advisory, {
+    name: label(entry['PkgName']),
+    ecosystem: context.type,
+    purl: label(asObject(entry['PkgIdentifier'])?.['PURL']),
+    path: packagePath(entry, context),
+    version: label(entry['InstalledVersion']),
+    fixedVersions: asTexts(entry['FixedVersion']),
+  });
 }
 
 // `CauseMetadata.Code` quotes the file, secrets included, and is never read.
@@ -136,8 +131,7 @@ function checkId(id: string): string {
 
 function packagePath(entry: Entry, { target }: ResultContext): string | null {
   const targetIsFile = !LANGUAGE_TARGETS.includes(target) && !parseOsTarget(target);
-  const path = label(entry['PkgPath']) ?? (targetIsFile ? target : null);
-  return path && fileLocation(path);
+  return label(entry['PkgPath']) ?? (targetIsFile ? target : null);
 }
 
 /** From the source of Trivy's own rating, else NVD, else anyone. Version 2 is the last resort. */

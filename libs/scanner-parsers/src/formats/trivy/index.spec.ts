@@ -103,6 +103,13 @@ describe('Trivy JSON', () => {
     expect(names).toEqual([...Array(4).fill('shop'), ...Array(4).fill('cart')]);
   });
 
+  it('reads the failed checks under each control of a compliance report', async () => {
+    const { findings, assets, warnings } = await read(fixture('compliance.json'));
+    expect(findings).toMatchObject([{ rule: 'KSV-0012', location: 'Deployment/api', severity: 'medium' }]);
+    expect([...assets.values()]).toMatchObject([{ asset: { name: null }, reachable: true }]);
+    expect(warnings).toEqual([]);
+  });
+
   it('reads a cluster by resource, and does not call a failed one covered', async () => {
     const { assets, findings } = await read(fixture('cluster.json'));
     expect([...assets.values()].map(({ asset, reachable }) => [asset.name, reachable])).toEqual([

@@ -1,0 +1,67 @@
+import type { ScannerFinding } from '../types';
+import { advisoryIds } from './identifiers';
+import { fileLocation, packageLocation } from './locations';
+import { parsePurl } from './purl';
+import { label } from './texts';
+
+export type Cvss = Pick<ScannerFinding, 'cvssScore' | 'cvssVector'>;
+
+export interface Advisory extends Cvss, Pick<ScannerFinding, 'description' | 'cweIds' | 'severity'> {
+  id: string;
+  otherIds: readonly string[];
+  title: string | null;
+}
+
+export interface AffectedPackage {
+  /** Null when the flaw is the asset's as a whole. */
+  name: string | null;
+  ecosystem: string | null;
+  purl: string | null;
+  path: string | null;
+  version: string | null;
+  fixedVersions: readonly string[];
+}
+
+export const NO_PACKAGE: AffectedPackage = {
+  name: null,
+  ecosystem: null,
+  purl: null,
+  path: null,
+  version: null,
+  fixedVersions: [],
+};
+
+/** One spelling for every package scanner, so that their findings of one flaw meet. */
+export function packageFinding(
+  assetKey: string,
+  advisory: Advisory,
+  affected: AffectedPackage,
+): ScannerFinding {
+  const { name, purl, path } = affected;
+  const ids = advisoryIds(advisory.id, advisory.otherIds);
+  const fixedVersion = label([...new Set(affected.fixedVersions)].join(', '));
+  return {
+    assetKey,
+    location: packageLocation(name ?? '', parsePurl(purl)?.ecosystem ?? affected.ecosystem),
+    ...ids,
+    kind: 'vulnerability',
+    title: advisory.title ?? label(name && `${ids.rule} in ${name}`) ?? ids.rule,
+    description: advisory.description,
+    cweIds: advisory.cweIds,
+    severity: advisory.severity,
+    cvssScore: advisory.cvssScore,
+    cvssVector: advisory.cvssVector,
+    package: name === null ? null : { name, purl, path: path && fileLocation(path) },
+    installedVersion: affected.version,
+    fixedVersion,
+    solution: fixedVersion && `Upgrade ${name ?? 'the package'} to ${fixedVersion}.`,
+    evidence: null,
+    firstSeenAt: null,
+    needsCredentials: null,
+  };
+}
+
+/** Marks the findings made of one item of a report, so that the item is counted once. */
+export function asOneItem(findings: readonly ScannerFinding[]): ScannerFinding[] {
+  return findings.map((finding, index) => (index === 0 ? finding : { ...finding, continuesItem: true }));
+}

@@ -1,0 +1,12 @@
+import { parsePurl } from './purl';
+
+it.each([
+  ['pkg:maven/org.example/logger@2.0?type=jar', 'org.example:logger', '2.0'],
+  ['pkg:npm/%40shop/cart@1.0.0', '@shop/cart', '1.0.0'],
+  ['pkg:npm/@shop/cart', '@shop/cart', null],
+  ['pkg:golang/golang.org/x/net@v0.9.0', 'golang.org/x/net', 'v0.9.0'],
+  ['pkg:deb/debian/libstdc%2B%2B6@1%3A12?upstream=a/b', 'libstdc++6', '1:12'],
+  ['pkg:pypi/100%', '100%', null],
+])('reads %s', (purl, name, version) => {
+  expect(parsePurl(purl)).toMatchObject({ name, version });
+});

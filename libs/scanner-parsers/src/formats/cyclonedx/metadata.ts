@@ -1,0 +1,33 @@
+import { asObjects } from '@trisage/text-streams';
+import { knownAttributes, newAsset, projectName } from '../../common/assets';
+import { imageAsset } from '../../common/image-asset';
+import { at } from '../../common/json-at';
+import { label } from '../../common/texts';
+import { jointToolName, toolName } from '../../common/tool-name';
+import type { ScannedAsset } from '../../types';
+import { propertiesOf, statedName } from './component';
+
+/** They only list the packages or write the file, and come and go around the same scanner. */
+const HELPER_TOOL = /^(?:cyclonedx|syft$|cdxgen$)/;
+
+export function subjectAsset(metadata: unknown): ScannedAsset {
+  const subject = at(metadata, 'component');
+  const name = statedName(subject, '/');
+  const version = label(at(subject, 'version'));
+  if (at(subject, 'type') !== 'container')
+    return { ...newAsset('project', projectName(name)), attributes: knownAttributes({ version }) };
+
+  const references = propertiesOf(subject, /^aquasecurity:trivy:Repo(?:Tag|Digest)$/);
+  const image = imageAsset([name, ...references], propertiesOf(subject, /^aquasecurity:trivy:ImageID$/)[0]);
+  const stated = knownAttributes(version?.startsWith('sha256:') ? { digest: version } : { tag: version });
+  return { ...image, attributes: { ...stated, ...image.attributes } };
+}
+
+/** `tools` is a list until version 1.5, and then holds lists of components and services. */
+export function toolOf(metadata: unknown): string | null {
+  const tools = at(metadata, 'tools');
+  const names = [tools, at(tools, 'components'), at(tools, 'services')]
+    .flatMap(asObjects)
+    .flatMap((tool) => toolName(tool['name']) ?? []);
+  return jointToolName(names.filter((name) => !HELPER_TOOL.test(name))) ?? jointToolName(names);
+}

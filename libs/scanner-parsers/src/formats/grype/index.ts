@@ -1,0 +1,29 @@
+import { readJsonDocuments } from '../../common/json-documents';
+import { jsonOutline } from '../../common/json-outline';
+import { Oddities } from '../../common/oddities';
+import type { ScannerFormat } from '../../types';
+import { GrypeScan } from './scan';
+
+const SIGNS = [
+  'matches.vulnerability.id',
+  'matches.relatedVulnerabilities',
+  'ignoredMatches.vulnerability.id',
+];
+
+export const grype: ScannerFormat = {
+  id: 'grype',
+  name: 'Grype JSON',
+  extensions: ['.json'],
+  detect(head) {
+    const outline = jsonOutline(head);
+    if (SIGNS.some((sign) => outline.has(sign))) return true;
+    // Syft and Xeol write the same frame around other content.
+    const tool = outline.get('descriptor.name');
+    return tool ? tool === 'grype' : outline.has('matches') && outline.has('source.target');
+  },
+  async *parse(text) {
+    const oddities = new Oddities();
+    yield* readJsonDocuments(text, 'a Grype report', (key) => new GrypeScan(key, oddities));
+    yield oddities.warnings();
+  },
+};

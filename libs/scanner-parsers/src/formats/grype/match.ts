@@ -1,0 +1,83 @@
+import { asArray, asObjects, asTexts } from '@trisage/text-streams';
+import { advisoryIds, cweIdsIn } from '../../common/identifiers';
+import { at } from '../../common/json-at';
+import { type Advisory, type AffectedPackage, asOneItem, packageFinding } from '../../common/package-finding';
+import { preferredCvss } from '../../common/preferred-cvss';
+import { parsePurl } from '../../common/purl';
+import { severityOfWord } from '../../common/ratings';
+import { label, prose } from '../../common/texts';
+import type { ScannerFinding } from '../../types';
+
+/** Empty for a match with no id. */
+export function findingsOf(match: unknown, assetKey: string): ScannerFinding[] {
+  const vulnerability = at(match, 'vulnerability');
+  const id = label(at(vulnerability, 'id'));
+  if (id === null) return [];
+  const related = asObjects(at(match, 'relatedVulnerabilities'));
+  const affected = affectedPackage(at(match, 'artifact'), vulnerability);
+
+  // Amazon's and Oracle's advisories bundle flaws that Trivy lists one by one; only apart can they merge.
+  const own = advisoryIds(id, []);
+  const { cveIds } = advisoryIds(id, idsOf(related));
+  if (own.cveIds.length + own.aliases.length > 0 || cveIds.length < 2)
+    return [packageFinding(assetKey, advisoryOf(id, vulnerability, related), affected)];
+  return asOneItem(
+    cveIds.map((cveId) => {
+      const records = related.filter((record) => record['id'] === cveId);
+      return {
+        ...packageFinding(assetKey, advisoryOf(cveId, vulnerability, records), affected),
+        evidence: `Advisory ${id}`,
+      };
+    }),
+  );
+}
+
+function idsOf(records: readonly unknown[]): string[] {
+  return asTexts(records.map((record) => at(record, 'id')));
+}
+
+/** A distribution's record is often bare, and the related one from NVD fills it in. */
+function advisoryOf(id: string, vulnerability: unknown, related: readonly unknown[]): Advisory {
+  const records = [vulnerability, ...related];
+  const ratings = records
+    .flatMap((record) => asObjects([at(record, 'cvss'), at(record, 'cvssV3'), at(record, 'cvssV2')].flat()))
+    .map((rating) => ({
+      score: at(rating, 'metrics', 'baseScore') ?? rating['baseScore'],
+      vector: rating['vector'],
+    }));
+  const cwes = records.flatMap((record) => asArray(at(record, 'cwes'))).map((cwe) => at(cwe, 'cwe') ?? cwe);
+  return {
+    id,
+    otherIds: idsOf(related),
+    title: null,
+    description: prose(asTexts(records.map((record) => at(record, 'description')))[0]),
+    cweIds: cweIdsIn(asTexts(cwes)),
+    // Grype omits the rating `Unknown`, and the score may be another database's.
+    severity: severityOfWord(at(vulnerability, 'severity')) ?? 'info',
+    ...preferredCvss(ratings),
+  };
+}
+
+function affectedPackage(artifact: unknown, vulnerability: unknown): AffectedPackage {
+  const purl = label(at(artifact, 'purl'));
+  const [location] = asArray(at(artifact, 'locations'));
+  const ecosystem = label(at(artifact, 'type'));
+  // A system package's location is only the package database.
+  const isSystemPackage = ['deb', 'rpm', 'apk', 'alpm'].includes(ecosystem ?? '');
+  return {
+    name: packageName(artifact, purl),
+    ecosystem,
+    purl,
+    path: isSystemPackage ? null : label(at(location, 'path') ?? location),
+    version: label(at(artifact, 'version')),
+    fixedVersions: asTexts(at(vulnerability, 'fix', 'versions') ?? at(vulnerability, 'fixedInVersion')),
+  };
+}
+
+/** Grype names a Java package without its group. The archive's own POM is surer than the purl, which may guess. */
+function packageName(artifact: unknown, purl: string | null): string | null {
+  const pom = asTexts([at(artifact, 'metadata', 'pomGroupID'), at(artifact, 'metadata', 'pomArtifactID')]);
+  if (pom.length === 2) return label(pom.join(':'));
+  const parsed = parsePurl(purl);
+  return parsed?.ecosystem === 'maven' ? parsed.name : (label(at(artifact, 'name')) ?? parsed?.name ?? null);
+}

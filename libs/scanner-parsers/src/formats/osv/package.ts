@@ -1,0 +1,79 @@
+import { asObject, asObjects, asTexts } from '@trisage/text-streams';
+import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
+import { at } from '../../common/json-at';
+import { packageLocation } from '../../common/locations';
+import { type Advisory, type AffectedPackage, packageFinding } from '../../common/package-finding';
+import { preferredCvss } from '../../common/preferred-cvss';
+import { asCvssScore, severityOfScore, severityOfWord } from '../../common/ratings';
+import { label, prose } from '../../common/texts';
+import type { ScannerFinding } from '../../types';
+import { type AliasGroup, aliasGroupsOf } from './groups';
+
+type Note = (what: string) => void;
+
+/** One finding per alias group of an element of `packages`. */
+export function findingsOf(entry: unknown, assetKey: string, note: Note): ScannerFinding[] {
+  if (!asObject(entry)) note('Packages skipped for not being objects');
+  return aliasGroupsOf(entry).flatMap((group) => {
+    const advisory = advisoryOf(group, note);
+    if (!advisory) note('Vulnerabilities skipped for having no id');
+    return advisory ? [packageFinding(assetKey, advisory, affectedPackage(at(entry, 'package'), group))] : [];
+  });
+}
+
+function advisoryOf({ ids, aliases, maxSeverity, records }: AliasGroup, note: Note): Advisory | null {
+  // The choice must not depend on the order of the ids, or the next scan could report a new finding.
+  const sorted = [...ids].sort();
+  const id = label(sorted.find((other) => other.startsWith('GHSA-')) ?? sorted[0]);
+  if (id === null) return null;
+  const texts = (...keys: string[]): string[] => records.flatMap((record) => asTexts(at(record, ...keys)));
+  const otherIds = [...ids, ...aliases];
+
+  const ratings = records.flatMap((record) => asObjects(record['severity']));
+  const cvss = preferredCvss(ratings.map((rating) => ({ score: null, vector: rating['score'] })));
+  const words = [...texts('database_specific', 'severity'), ...ratings.map((rating) => rating['score'])];
+  const severity =
+    severityOfScore(asCvssScore(maxSeverity)) ??
+    words.map(severityOfWord).find(Boolean) ??
+    severityOfScore(cvss.cvssScore) ??
+    // Malware is never rated, and as information it would be hidden from the default views.
+    (otherIds.some((other) => other.startsWith('MAL-')) ? 'critical' : null);
+  if (severity === null) note('Findings with no rating of their own');
+  return {
+    id,
+    // A distribution's advisory names its CVEs as `upstream`.
+    otherIds: cveIdsIn(otherIds).length > 0 ? otherIds : [...otherIds, ...cveIdsIn(texts('upstream'))],
+    title: label(texts('summary')[0]),
+    description: prose(texts('details')[0]),
+    cweIds: cweIdsIn(texts('database_specific', 'cwe_ids')),
+    severity: severity ?? 'info',
+    cvssScore: cvss.cvssScore ?? asCvssScore(maxSeverity),
+    cvssVector: cvss.cvssVector,
+  };
+}
+
+function affectedPackage(installed: unknown, { records }: AliasGroup): AffectedPackage {
+  const name = label(at(installed, 'name'));
+  const ecosystem = label(at(installed, 'ecosystem'));
+  const spelt = (other: string | null): string => packageLocation(other ?? '', ecosystem);
+  const named = records
+    .flatMap((record) => asObjects(record['affected']))
+    .filter((entry) => spelt(label(at(entry, 'package', 'name'))) === spelt(name));
+  // One advisory lists the fixes for every release of a distribution, which may add `:LTS` to its name.
+  const entries = named.filter((entry) => {
+    const other = label(at(entry, 'package', 'ecosystem'));
+    return ecosystem === null || other === null || `${other}:`.startsWith(`${ecosystem}:`);
+  });
+  const events = entries
+    .flatMap((entry) => asObjects(entry['ranges']))
+    .flatMap((range) => (range['type'] === 'GIT' ? [] : asObjects(range['events'])));
+  return {
+    // For a system package, `name` is the source package; other scanners name the installed one.
+    name: label(at(installed, 'os_package_name')) ?? name,
+    ecosystem,
+    purl: label(asTexts(entries.map((entry) => at(entry, 'package', 'purl')))[0]),
+    path: null,
+    version: label(at(installed, 'version')) ?? label(at(installed, 'commit')),
+    fixedVersions: asTexts(events.map((event) => event['fixed'])),
+  };
+}

@@ -1,0 +1,119 @@
+import { evidenceOf } from '../../common/evidence';
+import { at } from '../../common/json-at';
+import { type Advisory, NO_PACKAGE, packageFinding } from '../../common/package-finding';
+import { severityOfScore } from '../../common/ratings';
+import { label, prose, solutionText } from '../../common/texts';
+import type { ScannerFinding, Severity } from '../../types';
+import { textOf } from './fields';
+import { packageOf } from './package';
+import type { SarifResult } from './result';
+import type { SarifRule } from './rules';
+
+interface Context {
+  tool: string | null;
+  path: string | null;
+  purl: string | null;
+}
+
+const LEVELS = new Map<string, Severity>([
+  ['error', 'high'],
+  ['warning', 'medium'],
+  ['note', 'low'],
+  ['none', 'info'],
+]);
+
+// Tools wrap the id in more: `CVE-2021-44228-log4j-core`, `[HIGH] CVE-2021-44228`.
+const ADVISORY_ID = /\b(?:GHSA(?:-[a-z\d]{4}){3}|(?:CVE|GO|RUSTSEC|PYSEC|BDSA|ELSA|ALAS\w*)-\d{4}-\d+)/g;
+const SECRET_TOOL =
+  /leaks|trufflehog|secret|ggshield|gitguardian|nosey ?parker|kingfisher|credscan|talisman|whispers/;
+const SECRET_RULE = /(?:^|[._/-])secrets?[._/-]|hard.?coded.?(?:pass|secret|cred|key|token)/i;
+const SECRET_CWES = ['CWE-259', 'CWE-321', 'CWE-798'];
+const CONFIGURATION_TOOL = /checkov|tfsec|kics|terrascan|dockle|hadolint|kubescape|kube-?linter|snyk iac/;
+
+export function toFinding(result: SarifResult, rule: SarifRule, context: Context): ScannerFinding {
+  const id = result.ruleId ?? rule.id ?? 'unnamed-rule';
+  const advisory: Advisory = {
+    id,
+    otherIds: [id, ...rule.otherIds],
+    title: rule.title ?? rule.name ?? id,
+    description: rule.description,
+    cweIds: [...new Set([...rule.cweIds, ...result.cweIds])],
+    severity:
+      severityOfScore(rule.score) ??
+      LEVELS.get((result.level ?? rule.level)?.toLowerCase() ?? '') ??
+      'medium',
+    cvssScore: rule.score,
+    cvssVector: null,
+  };
+  const affected = SECRET_TOOL.test(context.tool ?? '') ? null : packageOf(result, rule, context);
+  if (!affected) return codeFinding(advisory, result, rule, context);
+
+  const [first = id, ...others] = id.match(ADVISORY_ID) ?? [];
+  const ids = id.startsWith('SNYK-') ? {} : { id: first, otherIds: [...others, ...rule.otherIds] };
+  const finding = packageFinding('', { ...advisory, ...ids, title: rule.title }, affected);
+  return { ...finding, solution: finding.solution ?? result.fix };
+}
+
+function codeFinding(
+  advisory: Advisory,
+  result: SarifResult,
+  rule: SarifRule,
+  context: Context,
+): ScannerFinding {
+  const base = packageFinding('', advisory, NO_PACKAGE);
+  const kind = kindOf(base, rule, context.tool ?? '');
+  const message = messageOf(result, rule);
+  // A message that speaks of a secret may quote it too, so it is judged along with the rule's names.
+  const names = [base.rule, rule.name, base.title, ...rule.tags, message].join(' ');
+  const excerpt = kind === 'secret' ? null : evidenceOf(message, names);
+  const finding = {
+    ...base,
+    kind,
+    location: label(context.path) ?? result.logicalName ?? '',
+    evidence: evidenceOf(
+      [result.line ? `Line ${result.line}` : null, excerpt].filter(Boolean).join(': '),
+      '',
+    ),
+  };
+  // Some tools make up a rule's texts from its first result, secret included.
+  if (kind === 'secret')
+    return {
+      ...finding,
+      title: `Exposed secret: ${base.rule}`,
+      description: null,
+      solution: 'Revoke the secret, then remove it from the file and its history.',
+    };
+  if (message === null || excerpt !== null)
+    return { ...finding, solution: result.fix ?? solutionText(rule.help) };
+  const unlessQuoting = (text: string | null): string | null =>
+    text === null || text.includes(message.slice(0, 40)) || message.startsWith(text.slice(0, 40))
+      ? null
+      : text;
+  return {
+    ...finding,
+    title: unlessQuoting(base.title) ?? base.rule,
+    description: unlessQuoting(base.description),
+    solution: solutionText(unlessQuoting(rule.help)),
+  };
+}
+
+function kindOf(finding: ScannerFinding, rule: SarifRule, tool: string): ScannerFinding['kind'] {
+  if (finding.cveIds.length > 0) return 'vulnerability';
+  const tags = rule.tags.map((tag) => tag.toLowerCase());
+  const isSecret =
+    SECRET_TOOL.test(tool) ||
+    SECRET_RULE.test(`${finding.rule}/${rule.name ?? ''}`) ||
+    tags.some((tag) => tag === 'secret' || tag === 'secrets') ||
+    finding.cweIds.some((id) => SECRET_CWES.includes(id));
+  if (isSecret) return 'secret';
+  return tags.includes('misconfiguration') || CONFIGURATION_TOOL.test(tool)
+    ? 'misconfiguration'
+    : 'vulnerability';
+}
+
+function messageOf({ message, messageId, messageArguments }: SarifResult, rule: SarifRule): string | null {
+  const template = message ?? prose(textOf(at(rule.messageStrings, messageId ?? '')));
+  return (
+    template?.replace(/\{(\d+)\}/g, (mark, index: string) => messageArguments[Number(index)] ?? mark) ?? null
+  );
+}

@@ -1,0 +1,57 @@
+import { asArray, asObject, type JsonPath } from '@trisage/text-streams';
+import type { DocumentReader } from '../../common/json-documents';
+import type { Oddities } from '../../common/oddities';
+import type { ReportEvent } from '../../types';
+import { type FinishedRun, SarifRun } from './run';
+
+const LISTS: readonly unknown[] = ['results', 'artifacts'];
+
+/** One SARIF document: hands each field to its run. */
+export class SarifLog implements DocumentReader {
+  private readonly runs = new Map<unknown, SarifRun>();
+  private hasRuns = false;
+
+  constructor(
+    private readonly onRun: (run: FinishedRun) => void,
+    private readonly oddities: Oddities,
+  ) {}
+
+  open(path: JsonPath, kind: 'object' | 'array'): boolean {
+    const [field, index, runField] = path;
+    if (field !== 'runs') return false;
+    this.hasRuns = true;
+    if (runField === 'results') this.runAt(index).listsResults = true;
+    if (kind === 'object') return path.length === 2;
+    return path.length === 1 || (path.length === 3 && LISTS.includes(runField));
+  }
+
+  read([field, index, runField]: JsonPath, value: unknown, line: number): ReportEvent[] {
+    if (field !== 'runs') return [];
+    this.hasRuns = true;
+    const whole = asObject(value);
+    if (runField !== undefined) this.runAt(index).read(runField, value, line);
+    else if (whole) this.readWhole(whole, line);
+    else if (value !== null) this.oddities.note('Runs skipped for not being objects', line);
+    return [];
+  }
+
+  end(): ReportEvent[] | null {
+    const indexes = [...this.runs.keys()].sort((a, b) => Number(a) - Number(b));
+    for (const index of indexes) this.onRun(this.runAt(index).end());
+    return this.hasRuns ? [] : null;
+  }
+
+  // PowerShell writes a list of one as the element alone.
+  private readWhole(fields: Record<string, unknown>, line: number): void {
+    const run = this.runAt(0);
+    run.listsResults = Array.isArray(fields['results']);
+    for (const [field, value] of Object.entries(fields))
+      for (const part of LISTS.includes(field) ? asArray(value) : [value]) run.read(field, part, line);
+  }
+
+  private runAt(index: unknown): SarifRun {
+    const run = this.runs.get(index) ?? new SarifRun(this.oddities);
+    this.runs.set(index, run);
+    return run;
+  }
+}

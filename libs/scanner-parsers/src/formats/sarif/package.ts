@@ -1,0 +1,48 @@
+import { asTexts } from '@trisage/text-streams';
+import type { AffectedPackage } from '../../common/package-finding';
+import { parsePurl } from '../../common/purl';
+import { label } from '../../common/texts';
+import type { SarifResult } from './result';
+import type { SarifRule } from './rules';
+
+const OSV_SCANNER_MESSAGE = /^Package '(.[^@']*)@([^']*)' is vulnerable to /;
+const NAME_AT_VERSION = /^(\S[^@\s]*)@(\S+)$/;
+const PYTHON_PATH =
+  /(?:site-packages\/|(?:requirements[\w.-]*\.txt|Pipfile\.lock|(?:poetry|uv|pdm)\.lock|^Python)$)/;
+
+/**
+ * SARIF has no field for a package, so each dependency scanner has its own way to name one. The file will
+ * not do as the location: it holds many packages, and its name often holds a version.
+ */
+export function packageOf(
+  result: SarifResult,
+  rule: SarifRule,
+  file: { path: string | null; purl: string | null },
+): AffectedPackage | null {
+  // Trivy labels lines of the message, and Grype of the help. A rule may serve several packages.
+  const text =
+    [result.message, rule.help].find((candidate) => labelled(candidate, 'Package') !== null) ?? null;
+  const [, spokenName, spokenVersion] =
+    OSV_SCANNER_MESSAGE.exec(result.message ?? '') ?? NAME_AT_VERSION.exec(result.logicalName ?? '') ?? [];
+  const purl = [file.purl, rule.purl].find((candidate) => parsePurl(candidate)) ?? null;
+  const parsed = parsePurl(purl);
+  const component = result.componentVersion === null ? null : result.component;
+  const name = parsed?.name ?? labelled(text, 'Package') ?? label(spokenName) ?? component;
+  if (name === null) return null;
+  return {
+    name,
+    ecosystem: labelled(text, 'Type') ?? (PYTHON_PATH.test(file.path ?? '') ? 'pypi' : null),
+    purl,
+    path: label(file.path),
+    version:
+      labelled(text, '(?:Installed )?Version') ??
+      label(spokenVersion) ??
+      parsed?.version ??
+      result.componentVersion,
+    fixedVersions: asTexts(labelled(text, 'Fix(?:ed)? Version') ?? rule.fixedVersion),
+  };
+}
+
+function labelled(text: string | null, name: string): string | null {
+  return label(new RegExp(`^${name}:(.*)$`, 'm').exec(text ?? '')?.[1]);
+}
