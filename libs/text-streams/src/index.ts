@@ -1,5 +1,5 @@
 export { type CsvHeader, findCsvHeader } from './csv/csv-dialect';
-export { type CsvRow, plainName } from './csv/csv-row';
+export { CsvColumns, CsvRow, plainName } from './csv/csv-row';
 export { type CsvOptions, readCsv } from './csv/read-csv';
 export { type DecodeOptions, decodeText } from './decode/decode-text';
 export { detach } from './detach';

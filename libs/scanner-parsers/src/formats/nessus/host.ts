@@ -1,7 +1,8 @@
-import { asInstant, asNumber, type XmlElement } from '@trisage/text-streams';
+import type { XmlElement } from '@trisage/text-streams';
 import { hostAsset, knownAttributes, newAsset } from '../../common/assets';
 import { parseWebUrl } from '../../common/locations';
 import { label } from '../../common/texts';
+import { instantOfSeconds, parseWrittenTime } from '../../common/written-times';
 import type { Coverage, ScannedAsset } from '../../types';
 import type { NessusItem } from './item';
 
@@ -24,11 +25,7 @@ const VERSION_1_PROPERTIES = new Map([
   ['stopTime', 'host_end'],
 ]);
 
-const MONTHS = ['Jan', 'Feb', 'Mar', 'Apr', 'May', 'Jun', 'Jul', 'Aug', 'Sep', 'Oct', 'Nov', 'Dec'];
-const C_TIME = /^\w{3}\s+(\w{3})\s+(\d\d?)\s+(\d\d:\d\d:\d\d)\s+(?:[A-Z]{3,4}\s+)?(\d{4})$/;
-const LAST_SECOND_OF_9999 = 253_402_300_799;
-
-/** What one `ReportHost` says about its host, gathered from its tags and from the plugins that describe the scan. */
+/** What a report says about one host, gathered from its tags and from the plugins that describe the scan. */
 export class NessusHost {
   private readonly tags = new Map<string, string>();
   private readonly plugins = new Set<string | null>();
@@ -108,20 +105,14 @@ export class NessusHost {
 
   /** The written time is the scanner's local one, with no zone, so the timestamp is preferred. */
   private time(name: string): string | null {
-    const seconds = asNumber(this.tag(`${name}_timestamp`)) ?? 0;
-    if (seconds > 0 && seconds <= LAST_SECOND_OF_9999) return new Date(seconds * 1000).toISOString();
-    const [, month, day = '', clock, year] = C_TIME.exec(this.tag(name) ?? '') ?? [];
-    if (month === undefined) return asInstant(this.tag(name));
-    return asInstant(
-      `${year}-${String(MONTHS.indexOf(month) + 1).padStart(2, '0')}-${day.padStart(2, '0')}T${clock}`,
-    );
+    return instantOfSeconds(this.tag(`${name}_timestamp`)) ?? parseWrittenTime(this.tag(name));
   }
 
   private tag(name: string): string | null {
     return this.tags.get(name) ?? null;
   }
 
-  private setTag(name: string | undefined, text: string | null): void {
+  setTag(name: string | undefined, text: string | null): void {
     // Version 1 writes line breaks as a backslash and an n.
     const value = text?.replaceAll('\\n', '\n').trim();
     if (name && value && value !== '(unknown)') this.tags.set(name, value);

@@ -1,8 +1,9 @@
 import { asInstant, asNumber, type XmlElement } from '@trisage/text-streams';
 import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
-import { asCvssScore, severityOfScore, severityOfWord } from '../../common/ratings';
+import { severityOfScore, severityOfWord } from '../../common/ratings';
 import { label } from '../../common/texts';
 import type { Severity } from '../../types';
+import { type CvssFields, cvssOf } from './cvss';
 
 /** One result of one plugin, whichever version of the format it came in. */
 export interface NessusItem {
@@ -12,6 +13,8 @@ export interface NessusItem {
   pluginType: string | null;
   port: number | null;
   protocol: string | null;
+  /** The affected page, where the export has a field for it. */
+  url?: string | null;
   severity: Severity | null;
   description: string | null;
   solution: string | null;
@@ -26,18 +29,18 @@ export interface NessusItem {
   audit: { check: string; passed: boolean } | null;
 }
 
-const SEVERITIES: readonly Severity[] = ['info', 'low', 'medium', 'high', 'critical'];
-const AUDIT_HEADING = /^"(.{1,500}?)" ?: ?\[(PASSED|FAILED|WARNING|ERROR)\]/;
+export const SEVERITIES: readonly Severity[] = ['info', 'low', 'medium', 'high', 'critical'];
+export const AUDIT_HEADING = /^"(.{1,500}?)" ?: ?\[(PASSED|FAILED|WARNING|ERROR)\]/;
 
-// Version 3 first, as Nessus itself rates by it. The second names are those of web application scans.
-const CVSS_FIELDS = [
-  { scores: ['cvss3_base_score', 'cvssv3'], vectors: ['cvss3_vector', 'cvssv3_vector'], prefix: 'CVSS:3.0/' },
-  { scores: ['cvss4_base_score', 'cvssv4'], vectors: ['cvss4_vector', 'cvssv4_vector'], prefix: 'CVSS:4.0/' },
-  { scores: ['cvss_base_score', 'cvss'], vectors: ['cvss_vector'], prefix: '' },
-];
+// The second names are those of web application scans.
+const CVSS_FIELDS: CvssFields = {
+  3: { scores: ['cvss3_base_score', 'cvssv3'], vectors: ['cvss3_vector', 'cvssv3_vector'] },
+  4: { scores: ['cvss4_base_score', 'cvssv4'], vectors: ['cvss4_vector', 'cvssv4_vector'] },
+  2: { scores: ['cvss_base_score', 'cvss'], vectors: ['cvss_vector'] },
+};
 
 export function readItem(element: XmlElement): NessusItem {
-  const { cvssScore, cvssVector } = cvssOf(element);
+  const { cvssScore, cvssVector } = cvssOf(CVSS_FIELDS, (names) => element.textOf(...names));
   const references = element.textsOf('xref');
   const item: NessusItem = {
     pluginId: label(element.attribute('pluginID')),
@@ -64,16 +67,6 @@ export function readItem(element: XmlElement): NessusItem {
     audit: null,
   };
   return withAudit(item, element);
-}
-
-function cvssOf(element: XmlElement): Pick<NessusItem, 'cvssScore' | 'cvssVector'> {
-  for (const { scores, vectors, prefix } of CVSS_FIELDS) {
-    const cvssScore = asCvssScore(element.textOf(...scores));
-    if (cvssScore === null) continue;
-    const vector = label(element.textOf(...vectors))?.replace(/^CVSS\d#/, '');
-    return { cvssScore, cvssVector: vector?.startsWith('AV:') ? prefix + vector : (vector ?? null) };
-  }
-  return { cvssScore: null, cvssVector: null };
 }
 
 /** One plugin runs all the checks of an audit. Older exports name the check only in the description. */

@@ -1,0 +1,44 @@
+import type { Coverage, ReportEvent, ScannerFinding } from '../types';
+import { Oddities } from './oddities';
+import { latestOf, ReportTimes } from './report-times';
+
+const BATCH_SIZE = 1000;
+
+/**
+ * What a table's rows have said so far. Exports repeat a finding's row for each of its CVEs, in any order,
+ * and a late row may explain an early one's date, so no finding is final before the last row.
+ */
+export class HeldReport {
+  readonly oddities = new Oddities();
+  readonly times = new ReportTimes(this.oddities);
+  private readonly findings = new Map<string, ScannerFinding>();
+
+  /** Rows with one `identity` are one finding. Its `firstSeenAt` is still as `times` noted it. */
+  add(identity: string, finding: ScannerFinding): void {
+    const known = this.findings.get(identity);
+    if (!known) return void this.findings.set(identity, finding);
+    for (const id of finding.cveIds) if (!known.cveIds.includes(id)) known.cveIds.push(id);
+    if ((finding.cvssScore ?? -1) > (known.cvssScore ?? -1)) {
+      known.cvssScore = finding.cvssScore;
+      known.cvssVector = finding.cvssVector;
+    }
+  }
+
+  /** `complete` adds what was learnt after a finding's own row. */
+  *events(
+    assets: readonly (readonly [string, Coverage])[],
+    policy: string | null,
+    complete = (finding: ScannerFinding): ScannerFinding => finding,
+  ): Iterable<ReportEvent[]> {
+    let batch: ReportEvent[] = assets.map(([key, coverage]) => ({ type: 'asset', key, coverage }));
+    for (const finding of this.findings.values()) {
+      finding.cveIds.sort();
+      finding.firstSeenAt = this.times.instant(finding.firstSeenAt);
+      if (batch.push({ type: 'finding', finding: complete(finding) }) < BATCH_SIZE) continue;
+      yield batch;
+      batch = [];
+    }
+    const scannedAt = latestOf(assets.map(([, coverage]) => coverage.scannedAt));
+    yield [...batch, { type: 'report', facts: { policy, scannedAt } }, ...this.oddities.warnings()];
+  }
+}

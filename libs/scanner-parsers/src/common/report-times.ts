@@ -1,0 +1,45 @@
+import type { Oddities } from './oddities';
+import { type DayOrder, parseWrittenTime, provenDayOrder } from './written-times';
+
+/** The dates of one report. One that proves the order of day and month settles the rest, so read them last. */
+export class ReportTimes {
+  private readonly orders = new Set<DayOrder>();
+  private readonly firstLines = new Map<string, number>();
+  private readonly instants = new Map<string, string | null>();
+
+  constructor(private readonly oddities: Oddities) {}
+
+  /** Returns what it was given, to be kept for `instant`. */
+  note(written: string | null, line: number): string | null {
+    if (written === null || this.firstLines.has(written)) return written;
+    this.firstLines.set(written, line);
+    const order = provenDayOrder(written);
+    if (order) this.orders.add(order);
+    return written;
+  }
+
+  instant(written: string | null): string | null {
+    if (written === null) return null;
+    if (!this.instants.has(written)) this.instants.set(written, this.parse(written));
+    return this.instants.get(written) ?? null;
+  }
+
+  latest(written: Iterable<string | null>): string | null {
+    return latestOf([...written].map((text) => this.instant(text)));
+  }
+
+  private parse(written: string): string | null {
+    const [order = null] = this.orders.size === 1 ? this.orders : [];
+    const instant = parseWrittenTime(written, order);
+    if (instant !== null) return instant;
+    const fault = parseWrittenTime(written, 'day-first')
+      ? 'because day and month could be in either order (write them as 2024-05-31)'
+      : 'as unreadable';
+    this.oddities.note(`Dates left out ${fault}`, this.firstLines.get(written) ?? 1);
+    return null;
+  }
+}
+
+export function latestOf(instants: readonly (string | null)[]): string | null {
+  return instants.reduce((latest, instant) => ((instant ?? '') > (latest ?? '') ? instant : latest), null);
+}

@@ -1,0 +1,67 @@
+import type { CsvRow } from '@trisage/text-streams';
+import { cell, forEachRow, hasCsvHeader, headerTest } from '../../common/csv-reports';
+import { HeldReport } from '../../common/held-report';
+import type { ReportEvent } from '../../types';
+import { describeHost, HOST_COLUMNS, hostOfRow, scanTimeOf } from './csv-host';
+import { PLUGIN_ID, RATING, readCsvItem } from './csv-item';
+import { toFinding } from './finding';
+import type { NessusHost } from './host';
+import { PluginTexts } from './plugin-texts';
+
+// `Plugin` alone could head a list of any program's plugins.
+const isHeader = headerTest(
+  [['Plugin ID', 'definition.id'], HOST_COLUMNS, [...RATING, 'CVE', 'definition.cve', 'definition.name']],
+  [PLUGIN_ID, ['Plugin Name'], HOST_COLUMNS, RATING],
+);
+
+export function isTenableCsv(head: string): boolean {
+  return hasCsvHeader(head, /plugin|definition.id/i, isHeader);
+}
+
+export async function* readTenableCsv(text: AsyncIterable<string>): AsyncIterable<ReportEvent[]> {
+  const reader = new TenableCsvReader();
+  await forEachRow(text, isHeader, (row) => reader.read(row));
+  yield* reader.events();
+}
+
+class TenableCsvReader {
+  private readonly report = new HeldReport();
+  private readonly texts = new PluginTexts();
+  private readonly hosts = new Map<string, { host: NessusHost; times: Set<string | null> }>();
+
+  read(row: CsvRow): void {
+    const { oddities, times } = this.report;
+    const item = readCsvItem(row);
+    const named = hostOfRow(row);
+    if (!named || item.pluginId === null)
+      return oddities.note(`Rows skipped for naming no ${named ? 'plugin' : 'host'}`, row.line);
+
+    const known = this.hosts.get(named.key) ?? { host: named, times: new Set() };
+    this.hosts.set(named.key, known);
+    known.times.add(times.note(scanTimeOf(row, item), row.line));
+    if (/^(?:fixed|mitigated)$/i.test(cell(row, 'Vulnerability State', 'state') ?? '')) {
+      // An old failure to sign in, since fixed, says nothing about this scan.
+      describeHost(known.host, row, { ...item, pluginId: null });
+      return oddities.note('Rows left out as fixed', row.line);
+    }
+    describeHost(known.host, row, item);
+
+    const finding = toFinding(item, known.host, this.texts);
+    if (!finding) return;
+    if (item.severity === null) oddities.note('Rows with no rating, taken as informational', row.line);
+    times.note(finding.firstSeenAt, row.line);
+    const place = finding.location || item.protocol?.toLowerCase();
+    this.report.add([named.key, place, finding.rule].join('\n'), finding);
+  }
+
+  events(): Iterable<ReportEvent[]> {
+    const hosts = [...this.hosts.values()];
+    const assets = hosts.map(
+      ({ host, times }) =>
+        [host.key, { ...host.coverage(), scannedAt: this.report.times.latest(times) }] as const,
+    );
+    // An export from the platform spans many scans, and then no one policy stands for it.
+    const policies = [...new Set(hosts.flatMap(({ host }) => host.policy ?? []))];
+    return this.report.events(assets, policies.length === 1 ? (policies[0] ?? null) : null);
+  }
+}

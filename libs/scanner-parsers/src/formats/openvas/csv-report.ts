@@ -1,0 +1,53 @@
+import { asNumber, type CsvRow } from '@trisage/text-streams';
+import { cell, forEachRow, hasCsvHeader, headerTest } from '../../common/csv-reports';
+import { HeldReport } from '../../common/held-report';
+import type { ReportEvent } from '../../types';
+import type { OpenVasResult } from './result';
+import { OpenVasScan } from './scan';
+
+const ADDRESS = ['IP', 'Host', 'IP Address'];
+// The quality of detection that only package and registry checks have.
+const LOCAL_QUALITY = 97;
+
+const isHeader = headerTest([
+  ['NVT OID', 'NVT Name'],
+  [...ADDRESS, 'Hostname'],
+  ['Severity', 'CVSS', 'Threat'],
+]);
+
+export function isOpenVasCsv(head: string): boolean {
+  return hasCsvHeader(head, /\bnvt/i, isHeader);
+}
+
+export async function* readOpenVasCsv(text: AsyncIterable<string>): AsyncIterable<ReportEvent[]> {
+  const report = new HeldReport();
+  const scan = new OpenVasScan(report.oddities);
+  await forEachRow(text, isHeader, (row) => {
+    const finding = scan.read(resultOf(row), report.times.note(cell(row, 'Timestamp'), row.line));
+    if (finding) report.add(String(row.line), finding);
+  });
+  yield* report.events(scan.assets(report.times), scan.policy);
+}
+
+function resultOf(row: CsvRow): OpenVasResult {
+  const port = cell(row, 'Port');
+  const number = asNumber(port?.replace(/[,.\s'](?=\d{3}$)/, ''));
+  return {
+    line: row.line,
+    address: cell(row, ...ADDRESS),
+    hostname: cell(row, 'Hostname'),
+    port: number === null ? port : `${number}/${cell(row, 'Port Protocol', 'Protocol') ?? 'tcp'}`,
+    oid: cell(row, 'NVT OID', 'OID'),
+    name: cell(row, 'NVT Name'),
+    family: null,
+    threat: cell(row, 'Threat', 'Severity'),
+    score: cell(row, 'CVSS', 'Severity'),
+    vector: null,
+    summary: cell(row, 'Summary'),
+    solution: cell(row, 'Solution'),
+    output: cell(row, 'Specific Result'),
+    cves: [cell(row, 'CVEs', 'CVE') ?? ''],
+    cwes: [],
+    method: asNumber(cell(row, 'QoD')) === LOCAL_QUALITY ? 'package' : null,
+  };
+}

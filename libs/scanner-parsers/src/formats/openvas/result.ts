@@ -1,0 +1,77 @@
+import { asNumber } from '@trisage/text-streams';
+import { evidenceOf } from '../../common/evidence';
+import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
+import { portLocation } from '../../common/locations';
+import { asCvssScore, severityOfScore, severityOfWord } from '../../common/ratings';
+import { statedVersions } from '../../common/stated-versions';
+import { label, prose, solutionText } from '../../common/texts';
+import type { ScannerFinding, Severity } from '../../types';
+
+/** One result of one test, whichever export it came in. */
+export interface OpenVasResult {
+  line: number;
+  address: string | null;
+  hostname: string | null;
+  /** `443/tcp`, `https (443/tcp)`, `general/icmp` or `package`. */
+  port: string | null;
+  oid: string | null;
+  name: string | null;
+  family: string | null;
+  threat: string | null;
+  score: string | null;
+  vector: string | null;
+  summary: string | null;
+  solution: string | null;
+  output: string | null;
+  cves: string[];
+  cwes: string[];
+  /** How it was detected, such as `package` or `remote_banner`. */
+  method: string | null;
+}
+
+// Not `evidenceOf`'s usual titles: these tests print `user:password` under headings of their own.
+const TRIES_LOGINS =
+  /brute.?force|default accounts|possible to (?:log ?in|authenticate)|following credentials/i;
+const LOCAL_METHOD = /^(?:package|registry|executable_version)/;
+
+export function severityOf({ threat, score }: OpenVasResult): Severity | null {
+  return severityOfWord(threat) ?? severityOfScore(asCvssScore(score));
+}
+
+/** Why the report itself does not count the result, if it does not. Negative scores are codes. */
+export function dismissalOf({ threat, score }: OpenVasResult): string | null {
+  if (/^false.?positive$/i.test(threat ?? '') || asNumber(score) === -1) return 'false positives';
+  return /^error$/i.test(threat ?? '') || asNumber(score) === -3 ? 'errors of the scanner' : null;
+}
+
+export function toFinding(result: OpenVasResult, assetKey: string, rule: string): ScannerFinding {
+  const title = label(result.name) ?? rule;
+  const [, port, protocol] = /\b(\d{1,5})\/(\w+)/.exec(result.port ?? '') ?? [];
+  const mayHoldLogin = [title, result.family, result.output].some((text) => TRIES_LOGINS.test(text ?? ''));
+  const solution = solutionText(unwrapped(result.solution));
+  return {
+    assetKey,
+    location: portLocation(asNumber(port), label(protocol)),
+    rule,
+    kind: 'vulnerability',
+    title,
+    description: prose(unwrapped(result.summary)),
+    cveIds: cveIdsIn([...result.cves, result.oid ?? '']),
+    aliases: [],
+    cweIds: cweIdsIn(result.cwes),
+    severity: severityOf(result) ?? 'info',
+    cvssScore: asCvssScore(result.score),
+    cvssVector: label(result.vector),
+    package: null,
+    ...statedVersions(result.output),
+    solution: /^No (?:known )?solution/i.test(solution ?? '') ? null : solution,
+    evidence: mayHoldLogin ? null : evidenceOf(result.output, title),
+    firstSeenAt: null,
+    needsCredentials: result.method === null ? null : LOCAL_METHOD.test(result.method),
+  };
+}
+
+/** The tests' authors wrap their texts by hand and indent the next line. */
+function unwrapped(text: string | null): string | null {
+  return text?.replace(/\s+/g, (space) => (/\n[^]*\n/.test(space) ? '\n' : ' ')) ?? null;
+}

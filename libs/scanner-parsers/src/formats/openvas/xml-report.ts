@@ -1,0 +1,106 @@
+import {
+  InputError,
+  readXml,
+  type XmlChoice,
+  type XmlElement,
+  type XmlEvent,
+  xmlRootName,
+} from '@trisage/text-streams';
+import { HeldReport } from '../../common/held-report';
+import { label } from '../../common/texts';
+import type { ReportEvent } from '../../types';
+import { OpenVasScan } from './scan';
+import { readResult } from './xml-result';
+
+const API_ROOT = /^get_(?:reports|results)_response$/;
+// Many programs call their root `report`.
+const OWN_MARKUP = /<(?:[go]mp>|scan_run_status>|scan_start>|nvt\s+oid=|report\s[^<>]{0,300}format_id=)/;
+const KEPT_IN_REPORT = new Set(['host', 'host_start', 'host_end', 'scan_start', 'scan_run_status']);
+const LOGIN_DETAIL = /^Auth-(?:SSH|SMB|ESXi)-(Success|Failure)$/;
+
+export function isOpenVasXml(head: string): boolean {
+  const root = xmlRootName(head) ?? '';
+  return API_ROOT.test(root) || (root === 'report' && OWN_MARKUP.test(head));
+}
+
+export async function* readOpenVasXml(text: AsyncIterable<string>): AsyncIterable<ReportEvent[]> {
+  const reader = new OpenVasReader();
+  for await (const events of readXml(text, { choose })) yield events.flatMap((event) => reader.read(event));
+  yield* reader.end();
+}
+
+function choose(name: string, parents: readonly string[]): XmlChoice {
+  const parent = parents.at(-1);
+  if (parent === undefined) {
+    if (name === 'report' || API_ROOT.test(name)) return 'walk';
+    throw new InputError(`the file is not an OpenVAS report: its root is <${name}>`);
+  }
+  if (name === 'report' || name === 'results') return 'walk';
+  return name === 'result' || (parent === 'report' && KEPT_IN_REPORT.has(name)) ? 'keep' : 'skip';
+}
+
+class OpenVasReader {
+  private readonly report = new HeldReport();
+  private readonly scan = new OpenVasScan(this.report.oddities);
+  private readonly finishedHosts = new Set<string>();
+  private startedAt: string | null = null;
+  private unfinishedAtLine: number | null = null;
+  private sawScan = false;
+
+  read({ element }: XmlEvent): ReportEvent | [] {
+    const { name, line } = element;
+    this.sawScan ||= name !== 'report' && name !== 'get_reports_response';
+    if (name === 'result') return this.readFinding(element);
+    if (name === 'host') this.readHost(element);
+    else if (name === 'host_start' || name === 'host_end')
+      this.noteTime(element.textOf('host'), element.text(), name === 'host_end', line);
+    else if (name === 'scan_start') this.startedAt = this.report.times.note(element.text(), line);
+    else if (name === 'scan_run_status' && (element.text() ?? 'Done') !== 'Done')
+      this.unfinishedAtLine = line;
+    return [];
+  }
+
+  end(): Iterable<ReportEvent[]> {
+    if (!this.sawScan) throw new InputError('the file holds no OpenVAS scan results');
+    const assets = this.scan.assets(this.report.times, this.startedAt);
+    for (const [key, coverage] of assets) {
+      if (this.unfinishedAtLine === null || this.finishedHosts.has(key)) continue;
+      coverage.reachable = false;
+      this.report.oddities.note(
+        'Hosts that the scan did not finish, where nothing is closed',
+        this.unfinishedAtLine,
+      );
+    }
+    return this.report.events(assets, this.scan.policy);
+  }
+
+  private readFinding(element: XmlElement): ReportEvent | [] {
+    const finding = this.scan.read(readResult(element));
+    // A report that compares two scans also lists what only the earlier one found.
+    if (element.textOf('delta') !== 'gone') return finding ? { type: 'finding', finding } : [];
+    this.report.oddities.note('Results left out as fixed', element.line);
+    return [];
+  }
+
+  private readHost(element: XmlElement): void {
+    const key = label(element.textOf('ip'));
+    if (key === null) return;
+    const host = this.scan.host(key);
+    this.noteTime(key, element.textOf('end', 'start'), element.textOf('end') !== null, element.line);
+    for (const detail of element.childrenNamed('detail')) {
+      const name = detail.textOf('name') ?? '';
+      const outcome = LOGIN_DETAIL.exec(name)?.[1];
+      if (outcome) this.scan.noteLogin(host, outcome === 'Success');
+      else if (name === 'hostname') host.resolvedName ??= detail.textOf('value');
+      else if (name === 'best_os_txt') host.os = label(detail.textOf('value'));
+      else if (name === 'Host dead' && detail.textOf('value') !== '0') host.reachable = false;
+    }
+  }
+
+  private noteTime(address: string | null, time: string | null, isEnd: boolean, line: number): void {
+    const key = label(address);
+    if (key === null) return;
+    this.scan.host(key).times.add(this.report.times.note(time, line));
+    if (isEnd && time !== null) this.finishedHosts.add(key);
+  }
+}

@@ -1,0 +1,100 @@
+import { asNumber } from '@trisage/text-streams';
+import { bareFinding } from '../../common/bare-finding';
+import { evidenceOf } from '../../common/evidence';
+import { parseWebUrl, portLocation } from '../../common/locations';
+import { statedVersions, versionList, type Versions } from '../../common/stated-versions';
+import { label } from '../../common/texts';
+import { pathLocation } from '../../common/web-sites';
+import type { ScannerFinding } from '../../types';
+import { type Definition, INFORMATION, readCveIds, readCvss, readSeverity } from './definition';
+import type { Fields } from './fields';
+
+const SENSITIVE = /^sensitive.content$/i;
+// Beyond what `evidenceOf` knows: Qualys prints guessed logins and collected cookies as bare tables.
+const PRINTS_SECRETS = /brute.?force|cookie|session|default (?:user|admin)/i;
+const PACKAGE_TABLE = /^Package\s+Installed Version\s+Required Version[ \t]*\r?\n/im;
+const FIRST_SEEN = ['FIRST_FOUND', 'FIRST_DETECTED', 'FIRST_FOUND_DATETIME', 'FIRST_TIME_DETECTED'];
+
+/** A spreadsheet may add a thousands mark or a decimal. */
+export function readQid(fields: Fields): string | null {
+  return /^\d{1,12}$/.exec(fields.get('QID')?.replace(/[.,]0$|[,.\s']/g, '') ?? '')?.[0] ?? null;
+}
+
+/** Why the report itself does not count the detection, if it does not. */
+export function dismissalOf(fields: Fields): string | null {
+  const says = (pattern: RegExp, ...names: string[]): boolean =>
+    names.some((name) => pattern.test(fields.get(name) ?? ''));
+  if (says(/^fixed$/i, 'VULN_STATUS', 'STATUS')) return 'fixed';
+  if (says(/^approved$/i, 'FALSE_POSITIVE_STATUS')) return 'false positives';
+  const ignored = says(/^(?:yes|true|1)$/i, 'IGNORED', 'IS_IGNORED', 'DISABLED', 'IS_DISABLED');
+  return ignored || says(/ignored/i, 'TICKET_STATE') ? 'ignored' : null;
+}
+
+/** A finding that still lacks its QID's definition, and has `firstSeenAt` as the report writes it. */
+export function readDetection(fields: Fields, assetKey: string, qid: string, isWeb: boolean): ScannerFinding {
+  const type = fields.get('TYPE', 'TYPE_DETECTED') ?? '';
+  const output = fields.get('RESULT', 'RESULTS', 'DATA');
+  const parameter = fields.get('PARAM', 'PARAM/COOKIE');
+  const authentication = fields.get('AUTHENTICATION');
+  return {
+    ...bareFinding({
+      assetKey,
+      location: locationOf(fields, isWeb),
+      rule: qid,
+      title: `Qualys QID ${qid}`,
+      severity: readSeverity(fields) ?? 'info',
+    }),
+    kind: SENSITIVE.test(type) ? 'secret' : 'vulnerability',
+    cveIds: readCveIds(fields),
+    ...readCvss(fields),
+    ...versionsIn(output),
+    // A web finding's requests and responses are left out: they carry the scan's session.
+    evidence: SENSITIVE.test(type) ? null : evidenceOf(parameter ? `Parameter ${parameter}` : output, ''),
+    firstSeenAt: fields.get(...FIRST_SEEN),
+    needsCredentials: isWeb && authentication !== null ? /^required$/i.test(authentication) : null,
+  };
+}
+
+export function isInformation(fields: Fields): boolean {
+  return INFORMATION.test(fields.get('TYPE', 'TYPE_DETECTED') ?? '');
+}
+
+export function withDefinition(finding: ScannerFinding, definition: Definition | undefined): ScannerFinding {
+  // With no title, nothing tells whether the check prints a password.
+  if (!definition?.title) return { ...finding, evidence: null };
+  const { title, category, description, solution, cveIds, cweIds, cvss } = definition;
+  return {
+    ...finding,
+    ...(finding.cvssScore === null && cvss),
+    title,
+    description,
+    solution,
+    cweIds,
+    cveIds: cveIds.length === 0 ? finding.cveIds : [...new Set([...finding.cveIds, ...cveIds])].sort(),
+    evidence: PRINTS_SECRETS.test(`${title} ${category}`) ? null : evidenceOf(finding.evidence, title),
+    needsCredentials: finding.needsCredentials ?? (category === 'Local' ? true : null),
+  };
+}
+
+function locationOf(fields: Fields, isWeb: boolean): string {
+  if (!isWeb)
+    return portLocation(
+      asNumber(fields.get('PORT')?.replace(/[,.\s'](?=\d{3}$)/, '')),
+      label(fields.get('PROTOCOL')),
+    );
+  const url = parseWebUrl(fields.get('URL'));
+  return url ? pathLocation(url) : '';
+}
+
+function versionsIn(output: string | null): Versions {
+  const table = output?.split(PACKAGE_TABLE)[1];
+  if (table === undefined) return statedVersions(output);
+  const rows = table
+    .split('\n')
+    .map((row) => row.trim().split(/\s+/))
+    .filter((cells) => cells.length === 3);
+  return {
+    installedVersion: versionList(rows.map((cells) => cells[1] ?? '')),
+    fixedVersion: versionList(rows.map((cells) => cells[2] ?? '')),
+  };
+}

@@ -1,0 +1,62 @@
+import { InputError, type XmlChoice, type XmlElement, type XmlEvent } from '@trisage/text-streams';
+import { label } from '../../common/texts';
+import type { ReportEvent } from '../../types';
+import { fieldsOfElement } from './fields';
+import { QualysScan } from './scan';
+import type { XmlLayout } from './xml-layout';
+
+/** The results of one scan. Each host is read whole, and each detection carries its own definition. */
+export class ScanXml implements XmlLayout {
+  private readonly scan = new QualysScan();
+  private finished = true;
+
+  choose(_name: string, parents: readonly string[]): XmlChoice {
+    return parents.length === 0 ? 'walk' : 'keep';
+  }
+
+  read({ element }: XmlEvent): void {
+    if (element.name === 'HEADER') this.readHeader(element);
+    else if (element.name === 'IP') this.readHost(element);
+    else if (element.name === 'ERROR')
+      throw new InputError('the file holds an error from Qualys, not scan results', `line ${element.line}`);
+  }
+
+  events(): Iterable<ReportEvent[]> {
+    return this.scan.events();
+  }
+
+  private readHeader(header: XmlElement): void {
+    const valueOf = (key: string): string | null =>
+      header.children.find((child) => child.attribute('value') === key)?.text() ?? null;
+    this.scan.launchedAt = this.scan.report.times.note(valueOf('DATE'), header.line);
+    this.scan.policy = label(header.child('OPTION_PROFILE')?.textOf('OPTION_PROFILE_TITLE'));
+    this.finished = !/cancel|interrupt|paus|error|running/i.test(valueOf('STATUS') ?? '');
+  }
+
+  private readHost(element: XmlElement): void {
+    const address = element.attribute('value');
+    const isUp = !/down|dead|not alive/i.test(element.attribute('status') ?? '');
+    if (element.children.length === 0 && /[,-]/.test(address ?? ''))
+      return this.scan.listHosts(address ?? '', isUp && this.finished, element.line);
+
+    const host = this.scan.host(fieldsOfElement(element, { IP: address, DNS: element.attribute('name') }));
+    if (host) host.reachable = isUp && this.finished;
+    if (!this.finished)
+      this.scan.report.oddities.note('Hosts of an unfinished scan, where nothing is closed', element.line);
+    for (const category of element.children.flatMap((list) => list.childrenNamed('CAT'))) {
+      for (const detection of category.children) {
+        const fields = fieldsOfElement(detection, {
+          TYPE: detection.name,
+          QID: detection.attribute('number'),
+          SEVERITY: detection.attribute('severity'),
+          CVE: detection.attribute('cveid'),
+          CATEGORY: category.attribute('value'),
+          PORT: category.attribute('port'),
+          PROTOCOL: category.attribute('protocol'),
+        });
+        this.scan.define(fields, true);
+        this.scan.detect(fields, host);
+      }
+    }
+  }
+}

@@ -1,0 +1,157 @@
+import { hostAsset, newAsset } from '../../common/assets';
+import { HeldReport } from '../../common/held-report';
+import { label } from '../../common/texts';
+import type { Coverage, ReportEvent, ScannedAsset, ScannerFinding } from '../../types';
+import { addressesIn } from './address-ranges';
+import { type Definition, readDefinition, readSeverity } from './definition';
+import { dismissalOf, isInformation, readDetection, readQid, withDefinition } from './detection';
+import type { Fields } from './fields';
+
+export interface CoveredAsset extends Omit<Coverage, 'scannedAt'> {
+  key: string;
+  /** As the report writes them. */
+  times: Set<string | null>;
+}
+
+export const ADDRESS = ['IP', 'IP_ADDRESS', 'ASSET_IPV4', 'IPV6', 'ASSET_IPV6'];
+export const HOST_NAME = [
+  'DNS',
+  'DNS_NAME',
+  'HOSTNAME',
+  'ASSET_NAME',
+  'NETBIOS',
+  'NETBIOS_NAME',
+  'NETBIOS_HOSTNAME',
+];
+const LAST_SEEN = [
+  ...['LAST_VM_SCANNED_DATE', 'LAST_SCAN_DATETIME', 'LAST_SCAN', 'LAST_TIME_TESTED', 'LAST_FOUND'],
+  ...['LAST_DETECTED', 'LAST_FOUND_DATETIME', 'LAST_TIME_DETECTED', 'DETECTION_DATE'],
+];
+// The QIDs that tell how signing in to Unix and to Windows went.
+const SIGN_IN_QIDS = new Map<string, Coverage['credentials']>([
+  ['38307', 'used'],
+  ['70053', 'used'],
+  ['105053', 'failed'],
+  ['105015', 'failed'],
+  ['105297', 'none'],
+  ['105296', 'none'],
+]);
+const SIGN_IN_RANKS: readonly Coverage['credentials'][] = [null, 'none', 'failed', 'used'];
+const MAX_LISTED_HOSTS = 65_536;
+
+/** Gathers a report of any layout. Definitions may follow the detections, in a glossary. */
+export class QualysScan {
+  readonly report = new HeldReport();
+  policy: string | null = null;
+  /** As the report writes it. */
+  launchedAt: string | null = null;
+  private readonly assets = new Map<string, CoveredAsset>();
+  private readonly definitions = new Map<string, Definition>();
+  private readonly unrated = new Map<ScannerFinding, number>();
+  private readonly firstLines = new Map<string, number>();
+  private detections = 0;
+  private listedHosts = 0;
+
+  /** Null when the fields name no host. */
+  host(fields: Fields): CoveredAsset | null {
+    const names = HOST_NAME.map((name) => fields.get(name)).filter(
+      (name) => !/^no .*name$/i.test(name ?? ''),
+    );
+    const addresses = ADDRESS.flatMap((name) => fields.get(name)?.split(/[\s,]+/) ?? []);
+    const asset = hostAsset([...names, ...addresses]);
+    if (asset.name === null) return null;
+    const host = this.cover([...new Set([asset.name, ...asset.addresses])].join(' '), asset);
+    host.asset.os ??= label(fields.get('OS', 'OPERATING_SYSTEM'));
+    if (/agent/i.test(fields.get('TRACKING_METHOD') ?? '')) host.credentials = 'used';
+    this.noteTime(host, fields);
+    return host;
+  }
+
+  site(key: string, origin: string | null): CoveredAsset {
+    return this.cover(key, newAsset('site', label(origin)));
+  }
+
+  /** Hosts that a report lists only by address, as clean or as not reached. */
+  listHosts(list: string, reachable: boolean, line: number): void {
+    const addresses = addressesIn(list, MAX_LISTED_HOSTS - this.listedHosts);
+    if (!addresses) return this.report.oddities.note('Lists of addresses skipped as too long', line);
+    this.listedHosts += addresses.length;
+    for (const address of addresses)
+      if (!this.assets.has(address)) this.cover(address, hostAsset([address])).reachable = reachable;
+  }
+
+  /** `inline`: from a detection's own fields, whose CVEs, score and level need not hold for the QID's others. */
+  define(fields: Fields, inline = false): void {
+    const qid = readQid(fields);
+    if (qid === null || this.definitions.get(qid)?.title) return;
+    const definition = readDefinition(fields);
+    const own = { cveIds: [], severity: null, cvss: { cvssScore: null, cvssVector: null } };
+    this.definitions.set(qid, inline ? { ...definition, ...own } : definition);
+  }
+
+  /** `repeats`: whether the layout may give one detection several times, once for each CVE or instance. */
+  detect(fields: Fields, covered: CoveredAsset | null, repeats = false): void {
+    const { oddities, times } = this.report;
+    const qid = readQid(fields);
+    if (!covered || qid === null)
+      return oddities.note(`Detections skipped for naming no ${covered ? 'QID' : 'host'}`, fields.line);
+    this.noteTime(covered, fields);
+    const dismissal = dismissalOf(fields);
+    if (dismissal) return oddities.note(`Detections left out as ${dismissal}`, fields.line);
+    this.noteSignIn(covered, qid, fields);
+
+    const finding = readDetection(fields, covered.key, qid, covered.asset.kind === 'site');
+    if (isInformation(fields)) finding.severity = 'info';
+    else if (readSeverity(fields) === null) this.unrated.set(finding, fields.line);
+    if (!this.firstLines.has(qid)) this.firstLines.set(qid, fields.line);
+    times.note(finding.firstSeenAt, fields.line);
+    const place = finding.location || fields.get('PROTOCOL')?.toLowerCase();
+    this.report.add(repeats ? [covered.key, place, qid].join('\n') : String(this.detections++), finding);
+  }
+
+  /** `sameAs` maps the keys of assets that turned out to be others. */
+  events(sameAs: ReadonlyMap<string, string> = new Map()): Iterable<ReportEvent[]> {
+    const { oddities, times } = this.report;
+    for (const [finding, line] of this.unrated) {
+      const severity = this.definitions.get(finding.rule)?.severity;
+      if (severity) finding.severity = severity;
+      else oddities.note('Detections with no rating, taken as informational', line);
+    }
+    for (const [qid, line] of this.firstLines)
+      if (!this.definitions.get(qid)?.title) oddities.note('QIDs that the report does not describe', line);
+    const assets = [...this.assets.values()]
+      .filter(({ key }) => !sameAs.has(key))
+      .map(({ key, times: written, ...coverage }) => {
+        const scannedAt = times.instant(this.launchedAt) ?? times.latest(written);
+        return [key, { ...coverage, scannedAt }] as const;
+      });
+    return this.report.events(assets, this.policy, (finding) => ({
+      ...withDefinition(finding, this.definitions.get(finding.rule)),
+      assetKey: sameAs.get(finding.assetKey) ?? finding.assetKey,
+    }));
+  }
+
+  private cover(key: string, asset: ScannedAsset): CoveredAsset {
+    const covered = this.assets.get(key) ?? {
+      key,
+      asset,
+      reachable: true,
+      credentials: null,
+      times: new Set(),
+    };
+    this.assets.set(key, covered);
+    return covered;
+  }
+
+  private noteTime(covered: CoveredAsset, fields: Fields): void {
+    covered.times.add(this.report.times.note(fields.get(...LAST_SEEN), fields.line));
+  }
+
+  private noteSignIn(covered: CoveredAsset, qid: string, fields: Fields): void {
+    const outcome = SIGN_IN_QIDS.get(qid);
+    // Windows reports an anonymous connection under the same QID as a real sign-in.
+    if (!outcome || /null session|User Name\s+\(none\)/i.test(fields.get('RESULT', 'RESULTS') ?? '')) return;
+    if (SIGN_IN_RANKS.indexOf(outcome) > SIGN_IN_RANKS.indexOf(covered.credentials))
+      covered.credentials = outcome;
+  }
+}
