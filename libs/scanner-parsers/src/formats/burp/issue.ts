@@ -11,8 +11,8 @@ import type { ScannerFinding, Severity } from '../../types';
 /** All issues raised by extensions share this type, so their names tell them apart. */
 const EXTENSION_TYPE = 0x08000000;
 const PRODUCT_VERSION = / v?\d+(?:\.\d+){2,}\w*/g;
-/** The details of these quote cookies and headers as they were sent. */
-const QUOTES_TRAFFIC = /cookie|session|interesting header/i;
+/** The details of these quote cookies, headers or content as they were sent. */
+const QUOTES_TRAFFIC = /cookie|session|interesting header|source code|base64/i;
 const QUERY = /\?[^\s=]{0,100}=\S*/g;
 
 /** The fields of one `issue`. */

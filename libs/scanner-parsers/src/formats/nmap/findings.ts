@@ -7,7 +7,7 @@ import { severityOfScore } from '../../common/ratings';
 import { label } from '../../common/texts';
 import type { ScannerFinding } from '../../types';
 import { verdictsOf } from './verdicts';
-import { vulnersScores } from './vulners';
+import { isVulners, vulnersScores } from './vulners';
 
 interface Place {
   assetKey: string;
@@ -27,7 +27,7 @@ export function findingsOf(host: XmlElement, assetKey: string, oddities: Odditie
       version: label(service?.attribute('version')),
     };
     const scripts = parent.childrenNamed('script');
-    const lookups = scripts.filter((script) => script.attribute('id')?.includes('vulners'));
+    const lookups = scripts.filter(isVulners);
     const checks = scripts.filter((script) => !lookups.includes(script));
     return [
       ...listedCves(lookups, place),

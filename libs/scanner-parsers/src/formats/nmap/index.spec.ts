@@ -44,6 +44,16 @@ describe('Nmap', () => {
     expect(findings).toMatchObject([{ cveIds: ['CVE-2017-15906'], cvssScore: 5 }]);
   });
 
+  it('does not take a failed lookup for a clean host', async () => {
+    const script = '<script id="vulners" output="ERROR: Script execution failed"/>';
+    const { assets, warnings } = await readRun(
+      '',
+      host('state="up"', `<ports><port portid="22">${script}</port></ports>`),
+    );
+    expect(assets.get('192.0.2.1')?.reachable).toBe(false);
+    expect(warnings).toEqual([expect.stringContaining('the vulners script failed: 1')]);
+  });
+
   it('covers the hosts that answered', async () => {
     expect([...(await readFixture('many.xml')).assets.values()]).toMatchObject([
       {

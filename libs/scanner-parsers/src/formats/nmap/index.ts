@@ -5,6 +5,7 @@ import type { ReportEvent, ScannerFormat } from '../../types';
 import { findingsOf } from './findings';
 import { type NmapHost, readHost } from './host';
 import { NmapRequest } from './request';
+import { lookupFailed } from './vulners';
 
 const ROOT = 'nmaprun';
 /** More silent addresses than this are a sweep, even when the targets came from a file. */
@@ -64,6 +65,10 @@ class NmapReader {
     if (!host) {
       this.oddities.note('Hosts skipped for having no name or address', element.line);
       return [];
+    }
+    if (lookupFailed(element)) {
+      this.oddities.note('Hosts taken as not reached, because the vulners script failed', element.line);
+      host.coverage.reachable = false;
     }
     const asset: ReportEvent = { type: 'asset', key: host.key, coverage: host.coverage };
     const findings = findingsOf(element, host.key, this.oddities);

@@ -28,7 +28,7 @@ export function verdictsOf(script: XmlElement): Verdict[] {
   );
   if (tables.length === 0) return sections.flatMap((section) => fromText(section) ?? []);
   return tables.map((table) => {
-    const title = valueOf(table, 'title');
+    const title = valueOf(table, 'title')?.replace(/\s+/g, ' ');
     return fromTable(table, sections.find((section) => titleOf(section) === title) ?? '');
   });
 }
@@ -68,7 +68,7 @@ function cvesOf(ids: string[], references: string[]): string[] {
 }
 
 function titleOf(section: string): string | undefined {
-  return section.split('\n', 1)[0]?.trim();
+  return section.split('\n', 1)[0]?.replace(/\s+/g, ' ').trim();
 }
 
 function ratingIn(section: string): Severity | null {

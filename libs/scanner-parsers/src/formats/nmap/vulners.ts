@@ -6,6 +6,17 @@ import { tablesIn, valueOf } from './tables';
 // The whole id: exploits are listed too, under ids that contain a CVE's.
 const CVE = /^CVE-\d{4}-\d{4,}$/i;
 
+export function isVulners(script: XmlElement): boolean {
+  return script.attribute('id')?.includes('vulners') ?? false;
+}
+
+/** Whether a lookup broke, which leaves a port with no CVEs however many it has. */
+export function lookupFailed(host: XmlElement): boolean {
+  return (host.child('ports')?.children ?? [])
+    .flatMap((port) => port.childrenNamed('script'))
+    .some((script) => isVulners(script) && script.attribute('output')?.startsWith('ERROR'));
+}
+
 /** Each CVE that `vulners` lists for a port, with its score. One CVE can come under several products. */
 export function vulnersScores(scripts: readonly XmlElement[]): Map<string, number | null> {
   const scores = new Map<string, number | null>();

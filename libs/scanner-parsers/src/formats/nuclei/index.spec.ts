@@ -52,6 +52,7 @@ describe('Nuclei', () => {
     [{ type: 'ssl', 'matched-at': 'https://a.example' }, 'a.example', '443/tcp'],
     [{ type: 'javascript', 'matched-at': '[2001:db8::1]:22' }, '2001:db8::1', '22/tcp'],
     [{ type: 'websocket', 'matched-at': 'wss://a.example/feed' }, 'https://a.example', '/feed'],
+    [{ 'matched-at': 'https://a.example//(S(hunter2))/info' }, 'https://a.example', '/info'],
     [{ type: 'file', 'matched-at': './src/a.js' }, null, 'src/a.js'],
     [
       { info: { tags: 'token-spray' }, 'matched-at': 'https://a.example/hunter2/me' },
