@@ -22,7 +22,7 @@ export { type OpenVexStatement, vexStatementsOf } from './decisions/export-vex';
 export { readVex, type VexStatement } from './decisions/vex-document';
 export { assess, type Assessment, type Intel, isInformational, type Rated } from './findings/assessment';
 export { type Change, changesBetween, LOGGED_CHANGES, stillHolds } from './findings/changes';
-export { deadlineOf } from './findings/deadline';
+export { clocksWithout, deadlineOf } from './findings/deadline';
 export {
   currentObservationIds,
   detailsOfObservation,

@@ -107,3 +107,38 @@ export function trivyReport(time: string | null, artifact: string, flaws: TrivyF
     ],
   });
 }
+
+/** A Grype report on an image with npm packages. `related` are the ids that it gives as the same flaw. */
+export function grypeReport(
+  time: string,
+  image: string,
+  flaws: (TrivyFlawValues & { related?: string[] })[],
+): string {
+  return JSON.stringify({
+    matches: flaws.map(
+      ({ id, related = [], name = 'gate', installed = '1.0.0', fixed, severity = 'High' }) => ({
+        vulnerability: {
+          id,
+          severity,
+          fix: { versions: fixed ? [fixed] : [], state: fixed ? 'fixed' : 'not-fixed' },
+        },
+        relatedVulnerabilities: related.map((other) => ({ id: other })),
+        matchDetails: [],
+        artifact: { name, version: installed, type: 'npm', purl: `pkg:npm/${name}@${installed}` },
+      }),
+    ),
+    source: { type: 'image', target: { userInput: image } },
+    descriptor: { name: 'grype', timestamp: new Date(time).toISOString() },
+  });
+}
+
+export function vexDocument(statements: object[], timestamp = new Date().toISOString()): object {
+  return {
+    '@context': 'https://openvex.dev/ns/v0.2.0',
+    '@id': 'urn:example:vex',
+    author: 'Tests',
+    timestamp,
+    version: 1,
+    statements,
+  };
+}

@@ -6,12 +6,27 @@ const HOUR_MS = 3_600_000;
 export interface BandClock {
   band: Band;
   from: string | null;
+  /** The import that started it, if one did. */
+  importId: number | null;
 }
 
 /** Entering a stricter band than any before starts its clock. No clock ever stops, so no deadline moves later. */
-export function clocksAfter(clocks: readonly BandClock[], band: Band, now: string): BandClock[] {
-  if (clocks.length === 0) return [{ band, from: null }];
-  return clocks.some((clock) => reaches(clock.band, band)) ? [...clocks] : [...clocks, { band, from: now }];
+export function clocksAfter(
+  clocks: readonly BandClock[],
+  band: Band,
+  now: string,
+  importId: number | null,
+): BandClock[] {
+  if (clocks.length === 0) return [{ band, from: null, importId }];
+  return clocks.some((clock) => reaches(clock.band, band))
+    ? [...clocks]
+    : [...clocks, { band, from: now, importId }];
+}
+
+/** Stops the clocks that a mistaken import started. The first stays if a later one ran beside it. */
+export function clocksWithout(clocks: readonly BandClock[], importId: number): BandClock[] {
+  const others = clocks.filter((clock) => clock.importId !== importId);
+  return others.length === 0 ? [] : clocks.filter((clock) => clock.from === null || others.includes(clock));
 }
 
 function hoursAfter(start: string, band: Band): string {
@@ -20,7 +35,7 @@ function hoursAfter(start: string, band: Band): string {
 
 /** The earliest of the clocks, and the rule that gives it. */
 export function deadlineOf(
-  clocks: readonly BandClock[],
+  clocks: readonly Omit<BandClock, 'importId'>[],
   clockStart: string,
 ): { dueAt: string; rule: string } | null {
   let earliest: { dueAt: string; rule: string } | null = null;

@@ -35,6 +35,8 @@ export interface Circumstances {
   intel: Intel;
   now: string;
   exceptions: readonly RuleException[];
+  /** The import that is being made, if one is. */
+  importId?: number;
 }
 
 export type FindingDraft = Pick<Finding, 'id' | 'history' | 'details' | 'handling' | 'clocks'>;
@@ -45,7 +47,7 @@ export const UNHANDLED: Handling = { assignedTo: null, ticket: null, decision: n
 export function settle(
   draft: FindingDraft,
   asset: Asset,
-  { intel, now, exceptions }: Circumstances,
+  { intel, now, exceptions, importId }: Circumstances,
 ): Finding {
   const { id, history, details, handling } = draft;
   const assessment = assess(details, asset.context, intel);
@@ -54,7 +56,7 @@ export function settle(
   const clocks = isInformational(details)
     ? []
     : isRunning
-      ? clocksAfter(draft.clocks, assessment.band, now)
+      ? clocksAfter(draft.clocks, assessment.band, now, importId ?? null)
       : draft.clocks;
   const subject = { history, kevCveIds: assessment.kevCveIds, tags: asset.tags };
   const decision = decisionInForce(handling.decision, subject, exceptions, now);

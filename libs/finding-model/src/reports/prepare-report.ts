@@ -8,6 +8,18 @@ import {
 import { hash } from 'node:crypto';
 import type { DescribedFlaw, Sighting } from './sighting';
 
+const PLAIN_FIELDS = [
+  'rule',
+  'kind',
+  'title',
+  'description',
+  'severity',
+  'cvssScore',
+  'cvssVector',
+  'solution',
+] as const;
+const LIST_FIELDS = ['cveIds', 'aliases', 'cweIds'] as const;
+
 export interface CoveredAsset {
   coverage: Coverage;
   sightings: Sighting[];
@@ -62,41 +74,14 @@ export function prepareReport(report: Report): PreparedReport {
 }
 
 function flawOf(finding: ScannerFinding): DescribedFlaw {
-  const {
-    rule,
-    kind,
-    title,
-    description,
-    cveIds,
-    aliases,
-    cweIds,
-    severity,
-    cvssScore,
-    cvssVector,
-    solution,
-  } = finding;
-  const text = {
-    rule,
-    kind,
-    title,
-    description,
-    cveIds,
-    aliases,
-    cweIds,
-    severity,
-    cvssScore,
-    cvssVector,
-    solution,
-  };
-  return { ...text, digest: digestOf(text) };
+  const text = Object.fromEntries([...PLAIN_FIELDS, ...LIST_FIELDS].map((field) => [field, finding[field]]));
+  return { ...(text as Omit<DescribedFlaw, 'digest'>), digest: digestOf(text) };
 }
 
 function describes(flaw: DescribedFlaw, finding: ScannerFinding): boolean {
-  const plain = ['kind', 'title', 'description', 'severity', 'cvssScore', 'cvssVector', 'solution'] as const;
-  const lists = ['cveIds', 'aliases', 'cweIds'] as const;
   return (
-    plain.every((field) => flaw[field] === finding[field]) &&
-    lists.every((field) => flaw[field].join() === finding[field].join())
+    PLAIN_FIELDS.every((field) => flaw[field] === finding[field]) &&
+    LIST_FIELDS.every((field) => flaw[field].join() === finding[field].join())
   );
 }
 

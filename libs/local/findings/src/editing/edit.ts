@@ -59,7 +59,10 @@ export class Edit {
     options: WriteOptions = {},
   ): Promise<(R & { next: Finding })[]> {
     const { change, now } = this;
-    const circumstances = await this.circumstancesOf(revisions.map(({ draft }) => draft));
+    const circumstances = {
+      ...(await this.circumstancesOf(revisions.map(({ draft }) => draft))),
+      importId: options.importId,
+    };
     const settled = revisions.map((revision) => ({
       ...revision,
       next: settle(revision.draft, revision.asset, circumstances),

@@ -1,5 +1,6 @@
 import {
   type Asset,
+  clocksWithout,
   type Finding,
   type ReconciledFinding,
   replayHistory,
@@ -52,7 +53,11 @@ export async function rewriteHistory(
     results.flatMap(({ dropped }) => dropped.map(({ id }) => id)),
   );
   const revisions = results.flatMap(({ asset, findings }) =>
-    findings.map((finding) => ({ ...finding, asset })),
+    findings.map((finding) => ({
+      ...finding,
+      asset,
+      draft: { ...finding.draft, clocks: clocksWithout(finding.draft.clocks, options.undoneImportId ?? 0) },
+    })),
   );
   const findings = await edit.write(revisions, options);
 

@@ -1,0 +1,215 @@
+import { daysAgo, LocalAppDriver, nessusReport, trivyReport } from '@trisage/testing';
+
+let app;
+beforeAll(async () => (app = await LocalAppDriver.start()));
+afterAll(() => app.stop());
+
+const ITEMS = [{ plugin: 1 }];
+const scan = (days, ...hosts) =>
+  app.import(
+    nessusReport(
+      daysAgo(days),
+      hosts.map((host) => ({ items: ITEMS, ...host })),
+    ),
+  );
+const names = async (query) => (await app.assets(query)).map(({ name }) => name).sort();
+const one = async (query) => {
+  const assets = await app.assets(query);
+  expect(assets).toHaveLength(1);
+  return assets[0];
+};
+const inventory = (content, fields) => app.api.upload('/api/assets/import', 'inventory', content, fields);
+
+describe('matching', () => {
+  it('follows a host from an address to a name, and to a new address', async () => {
+    await scan(9, { ip: '192.0.2.1' });
+    await scan(8, { ip: '192.0.2.1', fqdn: 'Moved.test' });
+    await scan(7, { ip: '192.0.2.101', fqdn: 'moved.test' });
+    expect(await one('moved.test')).toMatchObject({
+      name: 'moved.test',
+      addresses: ['192.0.2.1', '192.0.2.101'],
+    });
+    expect(await app.findings('moved.test')).toMatchObject([{ asset: 'moved.test', firstSeen: daysAgo(9) }]);
+  });
+
+  it('keeps different names on a reused address apart, and gives the bare address to the latest', async () => {
+    await scan(9, { ip: '198.51.100.2', fqdn: 'before.test' });
+    expect(await scan(8, { ip: '198.51.100.2', fqdn: 'after.test', items: [{ plugin: 2 }] })).toMatchObject({
+      fixed: 0,
+    });
+    expect(await names('198.51.100.2')).toEqual(['after.test', 'before.test']);
+    await scan(7, { ip: '198.51.100.2', items: [] });
+    expect([(await one('before.test')).openFindings, (await one('after.test')).openFindings]).toEqual([1, 0]);
+  });
+
+  it('names a nameless report by the asset option, else by its file with a warning', async () => {
+    const report = trivyReport(daysAgo(9), '.', [{ id: 'CVE-2099-0001' }]);
+    expect((await app.import(report, { asset: 'checkout' })).warnings).toEqual([]);
+    expect((await app.import(report, { filename: 'fs.json' })).warnings).toEqual([
+      expect.stringContaining('"fs.json"'),
+    ]);
+    expect([await names('checkout'), await names('fs.json')]).toEqual([['checkout'], ['fs.json']]);
+  });
+});
+
+describe('settings', () => {
+  it('re-scores the findings when the context changes, and again when it is cleared', async () => {
+    await scan(9, { fqdn: 'context.test' });
+    const [baseline] = await app.findings('context.test');
+    const path = `/api/assets/${baseline.assetId}`;
+    await app.post(path, { owner: 'Shop', context: { internet_facing: true } });
+    expect((await app.post(path, { context: { asset_criticality: 'CRITICAL' } })).context).toEqual({
+      internet_facing: true,
+      asset_criticality: 'critical',
+    });
+    const [raised] = await app.findings('context.test');
+    expect(raised.score - baseline.score).toBe(raised.layers.exposure + raised.layers.business);
+    expect((await app.get(`/api/findings?owner=shop&band=${raised.band}`)).findings).toMatchObject([
+      { id: baseline.id, assignee: 'Shop' },
+    ]);
+    expect(raised.band).not.toBe(baseline.band);
+
+    await app.post(path, { context: { internet_facing: null, asset_criticality: null } });
+    expect((await app.findings('context.test'))[0].score).toBe(baseline.score);
+  });
+
+  it.each([
+    [{ context: { asset_criticality: 'huge' } }, 'context.asset_criticality'],
+    [{ context: { colour: 'red' } }, 'context.colour'],
+    [{ context: [] }, 'context'],
+    [{ tags: [1] }, 'tags'],
+  ])('refuses %j, naming %s', async (body, field) => {
+    expect(await app.api.post('/api/assets/1', body)).toMatchObject({ status: 400, body: { field } });
+  });
+
+  it('gives new assets to the first owner rule that they meet', async () => {
+    await scan(9, { ip: '203.0.113.1', fqdn: 'early.rules.test' });
+    const rules = [
+      { name: 'db-*.rules.test', owner: 'Data', context: { data_classification: 'restricted' } },
+      { cidr: '203.0.113.0/24', os: 'windows', owner: 'Desktop', tags: ['office'] },
+      { cidr: '203.0.113.0/24', owner: 'Network' },
+    ];
+    await app.post('/api/assets/owner-rules', { rules });
+    await scan(
+      8,
+      { ip: '203.0.113.2', fqdn: 'db-1.rules.test', os: 'Windows' },
+      { ip: '203.0.113.3', fqdn: 'pc.rules.test', os: 'Microsoft Windows 11' },
+      { ip: '203.0.114.4', fqdn: 'far.rules.test' },
+    );
+    const owners = async () =>
+      Object.fromEntries(
+        (await app.assets('rules.test')).map(({ name, owner }) => [name.split('.')[0], owner]),
+      );
+    expect(await owners()).toEqual({ 'db-1': 'Data', pc: 'Desktop', far: null, early: null });
+    expect(await app.findings('db-1.rules.test')).toMatchObject([
+      { assignee: 'Data', layers: { business: expect.any(Number) } },
+    ]);
+
+    expect(await app.post('/api/assets/owner-rules', { rules, applyToExisting: true })).toMatchObject({
+      assetsChanged: 1,
+    });
+    expect((await owners()).early).toBe('Network');
+    expect((await app.api.post('/api/assets/owner-rules', { rules: [{ cidr: '10/8' }] })).body.field).toBe(
+      'rules[0].cidr',
+    );
+    expect((await app.get('/api/assets/owner-rules')).total).toBe(3);
+  });
+});
+
+describe('an inventory', () => {
+  const SETTINGS = {
+    owner: 'Zoë',
+    tags: ['pci', 'prod'],
+    context: { internet_facing: true, asset_criticality: 'high' },
+  };
+
+  it.each([
+    [
+      'CSV',
+      (host) => `host,owner,tags,internet_facing,asset_criticality\n${host},Zoë,"PCI, prod",yes,High\n`,
+    ],
+    [
+      'Excel',
+      (host) =>
+        Buffer.from(
+          `\ufeffAssets 2026;;\r\n\r\nCriticality;Host Name;Owner;Tags;Internet facing\r\nhigh;${host};Zoë;pci|prod;TRUE\r\n`,
+          'utf16le',
+        ),
+    ],
+    ['JSON', (host) => JSON.stringify([{ host, ...SETTINGS }])],
+    ['wrapped-JSON', (host) => JSON.stringify({ assets: [{ host, ...SETTINGS }] })],
+  ])('as %s sets up an asset before its first scan', async (name, contentFor) => {
+    const host = `${name.toLowerCase()}.${name.length}.inventory.test`;
+    expect((await inventory(contentFor(host))).body).toMatchObject({
+      format: 'inventory',
+      assets: 1,
+      warnings: [],
+    });
+    expect(await one(host)).toMatchObject({ ...SETTINGS, lastScanAt: null, riskScore: null });
+    await scan(9, { fqdn: host });
+    expect(await one(host)).toMatchObject({ ...SETTINGS, openFindings: 1 });
+  });
+
+  it('finds hosts by address and images by repository, and re-scores them', async () => {
+    await scan(9, { ip: '192.0.2.200', fqdn: 'listed.test' });
+    await app.import(trivyReport(daysAgo(9), 'nginx:1', [{ id: 'CVE-2099-0001' }]));
+    await inventory('host,internet_facing\n192.0.2.200,true\nnginx,true\n');
+    for (const name of ['listed.test', 'nginx']) {
+      expect((await one(name)).context).toEqual({ internet_facing: true });
+      expect((await app.findings(name))[0].layers.exposure).toBeGreaterThan(0);
+    }
+  });
+
+  it('is refused whole for one bad value, with its line', async () => {
+    const answer = await inventory('host,asset_criticality\ngood.refused.test,low\nbad.refused.test,vital\n');
+    expect(answer).toMatchObject({
+      status: 400,
+      body: { error: expect.stringMatching(/line 3: asset_criticality must be/) },
+    });
+    expect(await app.assets('refused.test')).toEqual([]);
+  });
+});
+
+it('merges two assets without closing, doubling or forgetting anything', async () => {
+  const report = (days) => [
+    days,
+    { ip: '192.0.2.31', items: [{ plugin: 1 }, { plugin: 2 }] },
+    { ip: '192.0.2.32', items: [{ plugin: 2 }, { plugin: 3 }] },
+  ];
+  await scan(...report(9));
+  const [kept, other] = [await one('192.0.2.31'), await one('192.0.2.32')];
+  await app.post(`/api/findings/${(await app.findings('192.0.2.32'))[0].id}`, {
+    state: 'dismissed',
+    reason: 'Known.',
+  });
+  await app.post(`/api/assets/${other.id}`, { owner: 'Network' });
+
+  expect(await app.post(`/api/assets/${other.id}/merge`, { into: kept.id })).toMatchObject({
+    owner: 'Network',
+    addresses: ['192.0.2.31', '192.0.2.32'],
+  });
+  expect(await scan(...report(8))).toMatchObject({ assets: 1, new: 0, fixed: 0, unchanged: 3 });
+  expect((await app.findings('192.0.2.32')).map(({ rule, state }) => [rule, state])).toEqual([
+    ['1', 'open'],
+    ['2', 'dismissed'],
+    ['3', 'open'],
+  ]);
+  expect((await app.api.get(`/api/assets/${other.id}`)).status).toBe(404);
+});
+
+it('retires an asset without counting a fix, and brings back what is seen again', async () => {
+  await scan(9, { fqdn: 'retired.test', items: [{ plugin: 1 }, { plugin: 2 }] });
+  const states = async () => (await app.findings('retired.test')).map(({ state }) => state);
+  expect(await app.post(`/api/assets/${(await one('retired.test')).id}/retire`)).toMatchObject({
+    retired: true,
+    openFindings: 0,
+  });
+  expect((await app.get('/api/assets?q=retired.test')).total).toBe(0);
+  await scan(10, { fqdn: 'retired.test' });
+  await scan(8, { fqdn: 'retired.test', dead: true, items: [] });
+  expect([await states(), (await one('retired.test')).retired]).toEqual([['retired', 'retired'], true]);
+
+  expect(await scan(0, { fqdn: 'retired.test' })).toMatchObject({ new: 0, reopened: 1 });
+  expect([await states(), (await one('retired.test')).retired]).toEqual([['open', 'retired'], false]);
+  expect((await app.get('/api/changes?asset=retired.test')).counts).toMatchObject({ fixed: 0, reopened: 1 });
+});

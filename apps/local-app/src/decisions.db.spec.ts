@@ -1,0 +1,240 @@
+import {
+  daysAgo,
+  eventually,
+  grypeReport,
+  LocalAppDriver,
+  runTrisage,
+  trivyReport,
+  vexDocument,
+} from '@trisage/testing';
+
+let app;
+beforeAll(async () => (app = await LocalAppDriver.start()));
+afterAll(() => app.stop());
+
+const FLAW = { id: 'CVE-2099-0001', fixed: '2.0.0' };
+const build = (image, days, flaws = [FLAW]) =>
+  app.import(trivyReport(daysAgo(days), `${image}:${days}`, flaws));
+const first = async (image) => (await app.findings(image))[0];
+const decide = async (image, body) => app.post(`/api/findings/${(await first(image)).id}`, body);
+const changes = async (query) => (await app.get(`/api/changes?${query}`)).changes;
+
+describe('a decision', () => {
+  it.each(['accepted', 'dismissed'])(
+    'to have it %s survives re-imports, version bumps, a fix and a crash',
+    async (state) => {
+      const image = `survives/${state}`;
+      await build(image, 9);
+      await decide(image, { state, reason: 'Not reachable.', assignee: 'Platform', ticket: 'SEC-1' });
+      await build(image, 9);
+      await build(image, 8, [{ ...FLAW, installed: '1.5.0' }]);
+      await build(image, 7, []);
+      expect((await first(image)).state).toBe('fixed');
+      await app.import(grypeReport(daysAgo(6), `${image}:6`, [FLAW]));
+      await app.restart('SIGKILL');
+      expect(await app.findings(image)).toMatchObject([
+        { state, assignee: 'Platform', ticket: 'SEC-1', decision: { reason: 'Not reachable.' } },
+      ]);
+      expect((await app.get(`/api/findings?asset=${image}`)).total).toBe(0);
+    },
+  );
+
+  it('lapses at its expiry, with notice beforehand', async () => {
+    await build('expires/app', 9);
+    await decide('expires/app', {
+      state: 'accepted',
+      reason: 'Until the freeze ends.',
+      expiresAt: daysAgo(-15),
+    });
+    expect(await changes('asset=expires/app&type=acceptance_expiring')).toEqual([]);
+    await decide('expires/app', {
+      state: 'accepted',
+      reason: 'Until the freeze ends.',
+      expiresAt: daysAgo(-13),
+    });
+    expect(await changes('asset=expires/app&type=acceptance_expiring')).toHaveLength(1);
+
+    await decide('expires/app', {
+      state: 'accepted',
+      reason: 'A moment.',
+      expiresAt: new Date(Date.now() + 3_000).toISOString(),
+    });
+    await eventually(async () =>
+      expect(await first('expires/app')).toMatchObject({ state: 'open', decision: null }),
+    );
+    expect(await changes('asset=expires/app&type=decision_ended')).toMatchObject([
+      { reason: expect.stringContaining('expired') },
+    ]);
+  });
+
+  it('lapses when the CVE enters KEV, and can be made again knowing that', async () => {
+    await build('kev/app', 9, [{ id: 'CVE-2099-0800' }]);
+    await decide('kev/app', { state: 'dismissed', reason: 'Looks harmless.' });
+    await app.addToKev('CVE-2099-0800');
+    expect(await first('kev/app')).toMatchObject({ state: 'open', band: 'ACT' });
+    expect((await changes('asset=kev/app')).slice(0, 3)).toMatchObject([
+      { type: 'decision_ended', reason: 'It is no longer dismissed: CVE-2099-0800 entered KEV.' },
+      { type: 'entered_act' },
+      { type: 'entered_kev' },
+    ]);
+    await decide('kev/app', { state: 'accepted', reason: 'Behind a gateway.' });
+    await app.addToKev('CVE-2099-0801');
+    expect((await first('kev/app')).state).toBe('accepted');
+  });
+
+  it('can be withdrawn, and leaves the assignee alone', async () => {
+    await build('withdraw/app', 9);
+    await decide('withdraw/app', { state: 'dismissed', reason: 'Oops.', assignee: 'Web' });
+    expect(await decide('withdraw/app', { state: 'open' })).toMatchObject({ state: 'open', assignee: 'Web' });
+    expect(await decide('withdraw/app', { assignee: null })).toMatchObject({ assignee: null });
+  });
+
+  it.each([
+    [{ state: 'accepted' }, 'reason'],
+    [{ state: 'dismissed', reason: '  ' }, 'reason'],
+    [{ state: 'fixed', reason: 'Trust me.' }, 'state'],
+    [{ reason: 'For what?' }, 'state'],
+    [{ state: 'accepted', reason: 'r', expiresAt: '2020-01-01' }, 'expiresAt'],
+    [{ state: 'accepted', reason: 'r', expiresAt: '01/02/2099' }, 'expiresAt'],
+    [{ state: 'accepted', reason: 'r', tag: 'unknown' }, 'tag'],
+    [{ asignee: 'Web' }, 'asignee'],
+  ])('of %j is refused, naming %s', async (body, field) => {
+    await build('refused/app', 9);
+    expect(await app.api.post(`/api/findings/${(await first('refused/app')).id}`, body)).toMatchObject({
+      status: 400,
+      body: { field },
+    });
+    expect((await first('refused/app')).state).toBe('open');
+  });
+});
+
+it('covers a rule across a tag, also on assets that get the tag later, until it is ended', async () => {
+  const tag = async (image) => app.post(`/api/assets/${(await first(image)).assetId}`, { tags: ['Lab'] });
+  const states = () =>
+    Promise.all(['lab/a', 'lab/b', 'lab/c'].map(async (image) => (await first(image)).state));
+  for (const image of ['lab/a', 'lab/b', 'lab/c']) await build(image, 9);
+  await tag('lab/a');
+  await tag('lab/b');
+  const { decision } = await decide('lab/a', { state: 'accepted', reason: 'No data there.', tag: 'LAB' });
+  expect(await states()).toEqual(['accepted', 'accepted', 'open']);
+  await tag('lab/c');
+  expect(await states()).toEqual(['accepted', 'accepted', 'accepted']);
+  expect((await app.api.post(`/api/findings/${(await first('lab/c')).id}`, { state: 'open' })).status).toBe(
+    400,
+  );
+
+  expect((await app.get('/api/exceptions')).exceptions).toMatchObject([
+    { tag: 'lab', rules: [{ rule: FLAW.id }] },
+  ]);
+  await app.api.delete(`/api/exceptions/${decision.exceptionId}`);
+  expect(await states()).toEqual(['open', 'open', 'open']);
+});
+
+describe('OpenVEX', () => {
+  const cleared = (name, ...products) => ({
+    vulnerability: { name },
+    products: products.map((product) => (typeof product === 'string' ? { '@id': product } : product)),
+    status: 'not_affected',
+    justification: 'vulnerable_code_not_in_execute_path',
+  });
+
+  it('dismisses what it clears, and lists the statements that matched nothing', async () => {
+    await build('vex/app', 9, [
+      { id: 'CVE-2099-0901', name: 'left' },
+      { id: 'CVE-2099-0902', name: 'right' },
+    ]);
+    const result = await app.post(
+      '/api/vex',
+      vexDocument([
+        cleared('cve-2099-0901', 'pkg:npm/left@1.0.0'),
+        cleared('CVE-2099-0902', 'pkg:npm/right@9.9.9'),
+        cleared('CVE-2099-0903', 'pkg:npm/left'),
+      ]),
+    );
+    expect(result).toMatchObject({
+      statements: 3,
+      matched: 1,
+      dismissed: 1,
+      unmatched: [{ statement: 2 }, { statement: 3 }],
+    });
+    expect((await app.findings('vex/app')).map(({ state }) => state)).toEqual(['dismissed', 'open']);
+
+    const withdrawn = {
+      ...cleared('CVE-2099-0901', 'pkg:npm/left'),
+      status: 'affected',
+      action_statement: 'Upgrade.',
+    };
+    expect(await app.post('/api/vex', vexDocument([withdrawn]))).toMatchObject({ reopened: 1 });
+  });
+
+  it('exports decisions that, read back, dismiss just the same findings', async () => {
+    const flaws = [
+      { id: 'CVE-2099-0911', name: '@scope/a' },
+      { id: 'CVE-2099-0911', name: 'b' },
+      { id: 'CVE-2099-0912', name: 'c' },
+    ];
+    await build('registry.test:5000/trip/app', 9, flaws);
+    await build('trip/other', 9, flaws);
+    const [a, , c] = await app.findings('registry.test:5000/trip/app');
+    await app.post(`/api/findings/${a.id}`, {
+      state: 'dismissed',
+      reason: 'Never loaded.',
+      justification: 'component_not_present',
+    });
+    await app.post(`/api/findings/${c.id}`, {
+      state: 'accepted',
+      reason: 'Low value.',
+      expiresAt: '2099-01-31',
+    });
+    const document = await app.get(`/api/vex?asset=${a.assetId}`);
+    expect(document.statements).toMatchObject([
+      { status: 'not_affected', justification: 'component_not_present', impact_statement: 'Never loaded.' },
+      { status: 'affected', action_statement: 'Risk accepted until 2099-01-31: Low value.' },
+    ]);
+
+    await app.post(`/api/findings/${a.id}`, { state: 'open' });
+    expect(await app.post('/api/vex', document)).toMatchObject({ dismissed: 1, reopened: 0, unmatched: [] });
+    expect((await app.get(`/api/findings/${a.id}`)).state).toBe('dismissed');
+  });
+
+  it('changes nothing if one statement is malformed', async () => {
+    await build('bad-vex/app', 9, [{ id: 'CVE-2099-0921' }]);
+    const answer = await app.api.post(
+      '/api/vex',
+      vexDocument([
+        cleared('CVE-2099-0921', 'pkg:npm/gate'),
+        { vulnerability: 'CVE-2099-0921', status: 'fine' },
+      ]),
+    );
+    expect(answer).toMatchObject({
+      status: 400,
+      body: { error: expect.stringMatching(/statement 2: its status/) },
+    });
+    expect((await first('bad-vex/app')).state).toBe('open');
+  });
+});
+
+it("lets rank use a server's intelligence, context and decisions, and stores nothing", async () => {
+  const flaws = [
+    { id: 'CVE-2099-0800', name: 'a' },
+    { id: 'CVE-2099-0931', name: 'b' },
+  ];
+  await app.addToKev('CVE-2099-0800');
+  await build('remote/app', 9, flaws);
+  const [act, other] = await app.findings('remote/app');
+  await app.post(`/api/assets/${act.assetId}`, { owner: 'Shop', context: { internet_facing: true } });
+  await app.post(`/api/findings/${other.id}`, { state: 'dismissed', reason: 'Test code.' });
+  const imports = (await app.get('/api/scanner/imports')).total;
+
+  const report = await app.file(grypeReport(daysAgo(0), 'remote/app:2', flaws));
+  const args = ['rank', report, '--json', '--server', app.api.url, '--fail-on', 'ACT', '--allow-stale'];
+  const { code, stdout } = await runTrisage(args, { TRISAGE_DATA_DIR: `${report}-unused` });
+  expect(code).toBe(1);
+  const { score } = await first('remote/app');
+  expect(score).toBeGreaterThan(act.score);
+  expect(JSON.parse(stdout)).toMatchObject({
+    leftOut: { decided: 1 },
+    findings: [{ cveIds: ['CVE-2099-0800'], score, owner: 'Shop' }],
+  });
+  expect((await app.get('/api/scanner/imports')).total).toBe(imports);
+});
