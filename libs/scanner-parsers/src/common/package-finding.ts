@@ -22,6 +22,8 @@ export interface AffectedPackage {
   fixedVersions: readonly string[];
 }
 
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
+
 export const NO_PACKAGE: AffectedPackage = {
   name: null,
   ecosystem: null,
@@ -39,13 +41,15 @@ export function packageFinding(
 ): ScannerFinding {
   const { name, purl, path } = affected;
   const ids = advisoryIds(advisory.id, advisory.otherIds);
+  // OSS Index's ids are UUIDs, which tell a reader nothing.
+  const knownAs = UUID.test(ids.rule) ? (ids.cveIds[0] ?? ids.rule) : ids.rule;
   const fixedVersion = label([...new Set(affected.fixedVersions)].join(', '));
   return {
     assetKey,
     location: packageLocation(name ?? '', parsePurl(purl)?.ecosystem ?? affected.ecosystem),
     ...ids,
     kind: 'vulnerability',
-    title: advisory.title ?? label(name && `${ids.rule} in ${name}`) ?? ids.rule,
+    title: advisory.title ?? label(name && `${knownAs} in ${name}`) ?? knownAs,
     description: advisory.description,
     cweIds: advisory.cweIds,
     severity: advisory.severity,

@@ -8,7 +8,8 @@ export function preferredCvss(ratings: readonly { score: unknown; vector: unknow
   const usable = ratings.flatMap(({ score, vector }) => {
     const cvssVector = label(vector);
     const cvssScore = asCvssScore(score) ?? (cvssVector === null ? null : cvssBaseScore(cvssVector));
-    return cvssScore === null ? [] : [{ cvssScore, cvssVector }];
+    // Tools write a bare 0 for a flaw that nobody has scored.
+    return cvssScore === null || (cvssScore === 0 && cvssVector === null) ? [] : [{ cvssScore, cvssVector }];
   });
   // Vectors often lack their version, so it is told by a metric that only that version has.
   const having = (metric: string): Cvss | undefined =>

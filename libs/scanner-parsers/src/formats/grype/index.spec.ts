@@ -65,6 +65,11 @@ describe('Grype JSON', () => {
     ]);
   });
 
+  it('takes a quoted dot for no name', async () => {
+    const { assets } = await read({ matches: [], source: { type: 'directory', target: '"."' } });
+    expect([...assets.values()]).toMatchObject([{ asset: { name: null } }]);
+  });
+
   it('reads early versions', async () => {
     expect((await read(fixtureOf('grype', 'early-version.json'))).findings).toMatchObject([
       { location: 'zope-interface', cvssScore: 5, fixedVersion: '5.1', package: { path: 'app/poetry.lock' } },

@@ -19,7 +19,9 @@ export const grype: ScannerFormat = {
     if (SIGNS.some((sign) => outline.has(sign))) return true;
     // Syft and Xeol write the same frame around other content.
     const tool = outline.get('descriptor.name');
-    return tool ? tool === 'grype' : outline.has('matches') && outline.has('source.target');
+    return tool
+      ? tool === 'grype'
+      : outline.has('source.target') && (outline.has('matches') || isImageSourceFirst(outline));
   },
   async *parse(text) {
     const oddities = new Oddities();
@@ -27,3 +29,8 @@ export const grype: ScannerFormat = {
     yield oddities.warnings();
   },
 };
+
+/** An image's manifest and configuration can fill the start of the file. Syft's packages would precede them. */
+function isImageSourceFirst(outline: ReadonlyMap<string, string>): boolean {
+  return outline.has('source.target.userInput') && !outline.has('artifacts');
+}

@@ -69,7 +69,8 @@ function affectedPackage(artifact: unknown, vulnerability: unknown): AffectedPac
     ecosystem,
     purl,
     path: isSystemPackage ? null : label(at(location, 'path') ?? location),
-    version: label(at(artifact, 'version')),
+    // Go's own version reads `go1.20`, and its fixes `1.21.8`.
+    version: label(at(artifact, 'version'))?.replace(/^go(?=\d)/, '') ?? null,
     fixedVersions: asTexts(at(vulnerability, 'fix', 'versions') ?? at(vulnerability, 'fixedInVersion')),
   };
 }

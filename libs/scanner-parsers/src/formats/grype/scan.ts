@@ -62,6 +62,7 @@ function sourceAsset(source: unknown): ScannedAsset {
     const references = [input ?? target, at(target, 'tags'), at(target, 'repoDigests')].flatMap(asTexts);
     return imageAsset(references, at(target, 'imageID'));
   }
-  const path = label(target) ?? label(at(target, 'path'));
+  // Windows' shell leaves the quotes around an argument in place.
+  const path = label(at(target, 'path') ?? target)?.replace(/^(["'])(.*)\1$/, '$2') ?? null;
   return newAsset('project', path === 'unknown' ? null : projectName(path));
 }

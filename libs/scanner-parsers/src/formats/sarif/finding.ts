@@ -50,7 +50,9 @@ export function toFinding(result: SarifResult, rule: SarifRule, context: Context
 
   const [first = id, ...others] = id.match(ADVISORY_ID) ?? [];
   const ids = id.startsWith('SNYK-') ? {} : { id: first, otherIds: [...others, ...rule.otherIds] };
-  const finding = packageFinding('', { ...advisory, ...ids, title: rule.title }, affected);
+  // Dependency-Check, which gives the purl of a file, describes the flaw in the message.
+  const description = rule.description ?? (context.purl === null ? null : result.message);
+  const finding = packageFinding('', { ...advisory, ...ids, title: rule.title, description }, affected);
   return { ...finding, solution: finding.solution ?? result.fix };
 }
 

@@ -6,6 +6,7 @@ import type { SarifResult } from './result';
 import type { SarifRule } from './rules';
 
 const OSV_SCANNER_MESSAGE = /^Package '(.[^@']*)@([^']*)' is vulnerable to /;
+const ADVISORY_RULE = /\b(?:CVE|GHSA|SNYK|BDSA)-/;
 const NAME_AT_VERSION = /^(\S[^@\s]*)@(\S+)$/;
 const PYTHON_PATH =
   /(?:site-packages\/|(?:requirements[\w.-]*\.txt|Pipfile\.lock|(?:poetry|uv|pdm)\.lock|^Python)$)/;
@@ -22,8 +23,10 @@ export function packageOf(
   // Trivy labels lines of the message, and Grype of the help. A rule may serve several packages.
   const text =
     [result.message, rule.help].find((candidate) => labelled(candidate, 'Package') !== null) ?? null;
+  // Under other rules, a name with an `@` is more likely an account or a symbol.
+  const logicalName = ADVISORY_RULE.test(result.ruleId ?? '') ? result.logicalName : null;
   const [, spokenName, spokenVersion] =
-    OSV_SCANNER_MESSAGE.exec(result.message ?? '') ?? NAME_AT_VERSION.exec(result.logicalName ?? '') ?? [];
+    OSV_SCANNER_MESSAGE.exec(result.message ?? '') ?? NAME_AT_VERSION.exec(logicalName ?? '') ?? [];
   const purl = [file.purl, rule.purl].find((candidate) => parsePurl(candidate)) ?? null;
   const parsed = parsePurl(purl);
   const component = result.componentVersion === null ? null : result.component;

@@ -1,4 +1,5 @@
 import { newAsset } from '../../common/assets';
+import { latestOf } from '../../common/report-times';
 import { label } from '../../common/texts';
 import { jointToolName } from '../../common/tool-name';
 import type { Coverage, ReportEvent } from '../../types';
@@ -53,10 +54,5 @@ export function reportEvents(runs: readonly FinishedRun[]): ReportEvent[] {
 }
 
 function latestTime(coverages: readonly Coverage[]): string | null {
-  return (
-    coverages
-      .flatMap(({ scannedAt }) => scannedAt ?? [])
-      .sort()
-      .at(-1) ?? null
-  );
+  return latestOf(coverages.map(({ scannedAt }) => scannedAt));
 }

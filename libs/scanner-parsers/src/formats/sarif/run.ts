@@ -3,6 +3,7 @@ import { knownAttributes, newAsset, projectName } from '../../common/assets';
 import { imageAsset } from '../../common/image-asset';
 import { at } from '../../common/json-at';
 import type { Oddities } from '../../common/oddities';
+import { latestOf } from '../../common/report-times';
 import { label } from '../../common/texts';
 import { toolName } from '../../common/tool-name';
 import type { Coverage, ScannedAsset, ScannerFinding } from '../../types';
@@ -72,7 +73,7 @@ export class SarifRun {
     const times = invocations.flatMap(
       (run) => asInstant(run['endTimeUtc']) ?? asInstant(run['startTimeUtc']) ?? [],
     );
-    const scannedAt = times.sort().at(-1) ?? null;
+    const scannedAt = latestOf(times);
     return { tool, findings, coverage: { asset: this.asset(), scannedAt, reachable, credentials: null } };
   }
 

@@ -1,4 +1,5 @@
 import { asNumber, asObject, asObjects, asText, asTexts } from '@trisage/text-streams';
+import { bareFinding } from '../../common/bare-finding';
 import { evidenceOf } from '../../common/evidence';
 import { cweIdsIn } from '../../common/identifiers';
 import { fileLocation } from '../../common/locations';
@@ -95,27 +96,14 @@ function common(
   entry: Entry,
   context: ResultContext,
 ): ScannerFinding {
-  return {
+  const finding = bareFinding({
     assetKey: context.assetKey,
     location: targetsImage(context) ? '' : fileLocation(context.target),
     rule,
-    kind,
     title: label(entry['Title']) ?? rule,
-    description: prose(entry['Description']),
-    cveIds: [],
-    aliases: [],
-    cweIds: [],
     severity: severityOfWord(entry['Severity']) ?? 'info',
-    cvssScore: null,
-    cvssVector: null,
-    package: null,
-    installedVersion: null,
-    fixedVersion: null,
-    solution: null,
-    evidence: null,
-    firstSeenAt: null,
-    needsCredentials: null,
-  };
+  });
+  return { ...finding, kind, description: prose(entry['Description']) };
 }
 
 /** The image's name is known only if it came before the results; failing that, a tag or digest gives it away. */
