@@ -31,6 +31,15 @@ it.each(['Plugin ID,Host,Risk,Name', 'QID,IP,Severity,Title', 'NVT OID,IP,Severi
     ),
 );
 
+it.each(['Plugin ID,Host,Risk', 'QID,IP,Severity', 'NVT OID,IP,Severity'])(
+  'reads an untidy row under %s',
+  async (header) => {
+    const report = await read(`${header},Port,Protocol\n1,192.0.2.5,High,"8,080",TCP.,stray`);
+    expect(report.findings).toMatchObject([{ location: '8080/tcp' }]);
+    expect(report.warnings).toContain('Rows whose cells do not line up with the header: 1 (at line 2)');
+  },
+);
+
 describe.each(fixtures)('$format.id $name', ({ format, text }) => {
   it('is claimed by its own format alone', () => {
     expect(formats.filter((other) => other.detect(text))).toEqual([format]);

@@ -6,6 +6,7 @@ import {
   plainName,
   readCsv,
 } from '@trisage/text-streams';
+import type { Oddities } from './oddities';
 
 /** Holds for a header that has one name from each of these lists. */
 export type ColumnChoices = readonly (readonly string[])[];
@@ -35,6 +36,12 @@ export function cell(row: CsvRow, ...names: readonly string[]): string | null {
     if (!NO_VALUE.test(value)) return value;
   }
   return null;
+}
+
+/** The row is still read: leaving it out would close its finding. */
+export function noteIfMisaligned(row: CsvRow, oddities: Oddities): void {
+  if (row.short || row.cells.slice(row.header.length).some((text) => text.trim() !== ''))
+    oddities.note('Rows whose cells do not line up with the header', row.line);
 }
 
 /** CSV has no closing mark, so a last row that lacks cells is the only sign of a cut between two cells. */

@@ -2,7 +2,8 @@ const PYTHON_ECOSYSTEM = /^(?:pypi|python|python-pkg|pip|pipenv|poetry|uv|pylock
 
 /** `443/tcp`. Port 0 stands for the host as a whole. */
 export function portLocation(port: number | null, protocol: string | null): string {
-  return port ? `${port}/${protocol?.toLowerCase() ?? 'tcp'}` : '';
+  if (!port) return '';
+  return `${port}/${/\w+/.exec(protocol?.normalize('NFKC').toLowerCase() ?? '')?.[0] ?? 'tcp'}`;
 }
 
 /** Scanners spell one package differently: in letter case, and for Python in `-`, `_` and `.` too. */

@@ -12,7 +12,7 @@ const OTHER_DAYS = [
   /^(?:[a-z]{3,9},? )?(?<month>[a-z]{3,9})\.? (?<day>\d\d?),? (?<year>\d{4})/i,
   /^(?:[a-z]{3,9},? )?(?<day>\d\d?)[ -](?<month>[a-z]{3,9})[ -](?<year>\d{4}|\d\d)\b/i,
 ];
-const C_TIME = /^\w{3} (\w{3} \d\d?) (\d\d:\d\d:\d\d(?: [A-Z]{3,4})?) (\d{4})/;
+const C_TIME = /^\w{3} (\w{3} \d\d?) (\d\d:\d\d:\d\d(?: [A-Z]{3,4}(?:[+-][\d:]+)?)?) (\d{4})/;
 const CLOCK = /^(?:,? (?:at )?|T)(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([AP])M\b)?(.*)$/i;
 const OFFSET = /([+-])(\d\d?):?(\d\d)?\)?$/;
 // Names that stand for several zones, such as CST and IST, are left out and so taken as UTC.

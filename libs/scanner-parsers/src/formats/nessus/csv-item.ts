@@ -3,12 +3,13 @@ import { cell } from '../../common/csv-reports';
 import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
 import { severityOfScore, severityOfWord } from '../../common/ratings';
 import { label } from '../../common/texts';
+import { wholeNumber } from '../../common/whole-number';
 import type { Severity } from '../../types';
 import { type CvssFields, cvssOf } from './cvss';
 import { AUDIT_HEADING, type NessusItem, SEVERITIES } from './item';
 
 export const PLUGIN_ID = ['Plugin ID', 'definition.id', 'Plugin'];
-export const PLUGIN_NAME = ['Plugin Name', 'definition.name', 'Name'];
+const PLUGIN_NAME = ['Plugin Name', 'definition.name', 'Name'];
 export const RATING = ['Risk', 'Severity', 'definition.severity', 'Risk Factor'];
 
 const CVSS_COLUMNS: CvssFields = {
@@ -61,11 +62,10 @@ export function readCsvItem(row: CsvRow): NessusItem {
   const cvss = cvssOf(CVSS_COLUMNS, (names) => cell(row, ...names));
   const references = cell(row, 'XREF', 'Cross References')?.match(/(?<=CWE ?[:#])\d+/g) ?? [];
   const item: NessusItem = {
-    // A spreadsheet may add a thousands mark or a decimal.
-    pluginId: /^\d{1,12}$/.exec(cell(row, ...PLUGIN_ID)?.replace(/[.,]0$|[,.\s']/g, '') ?? '')?.[0] ?? null,
+    pluginId: wholeNumber(cell(row, ...PLUGIN_ID))?.toString() ?? null,
     pluginName: label(cell(row, ...PLUGIN_NAME)),
     pluginType: cell(row, 'Plugin Type', 'Check Type', 'definition.type')?.toLowerCase() ?? null,
-    port: asNumber(cell(row, 'Port')?.replace(/[,.\s'](?=\d{3}$)/, '')),
+    port: wholeNumber(cell(row, 'Port')),
     protocol: label(cell(row, 'Protocol')),
     url: cell(row, 'URL', 'URI'),
     severity: severityOf(row) ?? severityOfScore(cvss.cvssScore),

@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { readReport } from '../../index';
 
 const readFixture = (name: string) => readReport(createReadStream(join(__dirname, 'csv-fixtures', name)));
@@ -56,6 +57,14 @@ describe('Tenable CSV', () => {
       { asset: { kind: 'site', name: 'https://shop.example.com' } },
     ]);
     expect(report.findings).toMatchObject([{ location: '/find' }, { location: '' }]);
+  });
+
+  it('takes the name for the rule when the id was not exported, and says so', async () => {
+    const text = 'Risk,Host,Name,Synopsis\nHigh,192.0.2.5,Old server,It is old.';
+    expect(await readReport(Readable.from([Buffer.from(text)]))).toMatchObject({
+      findings: [{ rule: 'Old server' }],
+      warnings: [expect.stringMatching(/no plugin id/)],
+    });
   });
 
   it('reads a clean scan', async () => {

@@ -1,5 +1,5 @@
 import type { CsvRow } from '@trisage/text-streams';
-import { cell, forEachRow, hasCsvHeader, headerTest } from '../../common/csv-reports';
+import { cell, forEachRow, hasCsvHeader, headerTest, noteIfMisaligned } from '../../common/csv-reports';
 import { HeldReport } from '../../common/held-report';
 import type { ReportEvent } from '../../types';
 import { describeHost, HOST_COLUMNS, hostOfRow, scanTimeOf } from './csv-host';
@@ -12,10 +12,13 @@ import { PluginTexts } from './plugin-texts';
 const isHeader = headerTest(
   [['Plugin ID', 'definition.id'], HOST_COLUMNS, [...RATING, 'CVE', 'definition.cve', 'definition.name']],
   [PLUGIN_ID, ['Plugin Name'], HOST_COLUMNS, RATING],
+  // The user chooses the columns, and may leave out the id.
+  [['Name'], ['Risk'], ['Host'], ['Synopsis', 'Plugin Output']],
+  [['definition.name'], HOST_COLUMNS, RATING],
 );
 
 export function isTenableCsv(head: string): boolean {
-  return hasCsvHeader(head, /plugin|definition.id/i, isHeader);
+  return hasCsvHeader(head, /plugin|synopsis|definition.(?:id|name)/i, isHeader);
 }
 
 export async function* readTenableCsv(text: AsyncIterable<string>): AsyncIterable<ReportEvent[]> {
@@ -33,7 +36,8 @@ class TenableCsvReader {
     const { oddities, times } = this.report;
     const item = readCsvItem(row);
     const named = hostOfRow(row);
-    if (!named || item.pluginId === null)
+    const plugin = PLUGIN_ID.some((name) => row.has(name)) ? item.pluginId : item.pluginName;
+    if (!named || plugin === null)
       return oddities.note(`Rows skipped for naming no ${named ? 'plugin' : 'host'}`, row.line);
 
     const known = this.hosts.get(named.key) ?? { host: named, times: new Set() };
@@ -48,6 +52,9 @@ class TenableCsvReader {
 
     const finding = toFinding(item, known.host, this.texts);
     if (!finding) return;
+    if (item.pluginId === null)
+      oddities.note('Rows with no plugin id, which will not match exports that have one', row.line);
+    noteIfMisaligned(row, oddities);
     if (item.severity === null) oddities.note('Rows with no rating, taken as informational', row.line);
     times.note(finding.firstSeenAt, row.line);
     const place = finding.location || item.protocol?.toLowerCase();

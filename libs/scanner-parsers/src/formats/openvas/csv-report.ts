@@ -1,6 +1,7 @@
 import { asNumber, type CsvRow } from '@trisage/text-streams';
-import { cell, forEachRow, hasCsvHeader, headerTest } from '../../common/csv-reports';
+import { cell, forEachRow, hasCsvHeader, headerTest, noteIfMisaligned } from '../../common/csv-reports';
 import { HeldReport } from '../../common/held-report';
+import { wholeNumber } from '../../common/whole-number';
 import type { ReportEvent } from '../../types';
 import type { OpenVasResult } from './result';
 import { OpenVasScan } from './scan';
@@ -10,13 +11,13 @@ const ADDRESS = ['IP', 'Host', 'IP Address'];
 const LOCAL_QUALITY = 97;
 
 const isHeader = headerTest([
-  ['NVT OID', 'NVT Name'],
+  ['NVT OID', 'NVT Name', 'VT OID', 'VT Name'],
   [...ADDRESS, 'Hostname'],
   ['Severity', 'CVSS', 'Threat'],
 ]);
 
 export function isOpenVasCsv(head: string): boolean {
-  return hasCsvHeader(head, /\bnvt/i, isHeader);
+  return hasCsvHeader(head, /\bn?vt.?(?:oid|name)/i, isHeader);
 }
 
 export async function* readOpenVasCsv(text: AsyncIterable<string>): AsyncIterable<ReportEvent[]> {
@@ -24,6 +25,7 @@ export async function* readOpenVasCsv(text: AsyncIterable<string>): AsyncIterabl
   const scan = new OpenVasScan(report.oddities);
   await forEachRow(text, isHeader, (row) => {
     const finding = scan.read(resultOf(row), report.times.note(cell(row, 'Timestamp'), row.line));
+    noteIfMisaligned(row, report.oddities);
     if (finding) report.add(String(row.line), finding);
   });
   yield* report.events(scan.assets(report.times), scan.policy);
@@ -31,14 +33,14 @@ export async function* readOpenVasCsv(text: AsyncIterable<string>): AsyncIterabl
 
 function resultOf(row: CsvRow): OpenVasResult {
   const port = cell(row, 'Port');
-  const number = asNumber(port?.replace(/[,.\s'](?=\d{3}$)/, ''));
+  const number = wholeNumber(port);
   return {
     line: row.line,
     address: cell(row, ...ADDRESS),
     hostname: cell(row, 'Hostname'),
     port: number === null ? port : `${number}/${cell(row, 'Port Protocol', 'Protocol') ?? 'tcp'}`,
-    oid: cell(row, 'NVT OID', 'OID'),
-    name: cell(row, 'NVT Name'),
+    oid: cell(row, 'NVT OID', 'VT OID', 'OID'),
+    name: cell(row, 'NVT Name', 'VT Name'),
     family: null,
     threat: cell(row, 'Threat', 'Severity'),
     score: cell(row, 'CVSS', 'Severity'),

@@ -1,10 +1,10 @@
-import { asNumber } from '@trisage/text-streams';
 import { bareFinding } from '../../common/bare-finding';
 import { evidenceOf } from '../../common/evidence';
 import { parseWebUrl, portLocation } from '../../common/locations';
 import { statedVersions, versionList, type Versions } from '../../common/stated-versions';
 import { label } from '../../common/texts';
 import { pathLocation } from '../../common/web-sites';
+import { wholeNumber } from '../../common/whole-number';
 import type { ScannerFinding } from '../../types';
 import { type Definition, INFORMATION, readCveIds, readCvss, readSeverity } from './definition';
 import type { Fields } from './fields';
@@ -15,9 +15,8 @@ const PRINTS_SECRETS = /brute.?force|cookie|session|default (?:user|admin)/i;
 const PACKAGE_TABLE = /^Package\s+Installed Version\s+Required Version[ \t]*\r?\n/im;
 const FIRST_SEEN = ['FIRST_FOUND', 'FIRST_DETECTED', 'FIRST_FOUND_DATETIME', 'FIRST_TIME_DETECTED'];
 
-/** A spreadsheet may add a thousands mark or a decimal. */
 export function readQid(fields: Fields): string | null {
-  return /^\d{1,12}$/.exec(fields.get('QID')?.replace(/[.,]0$|[,.\s']/g, '') ?? '')?.[0] ?? null;
+  return wholeNumber(fields.get('QID'))?.toString() ?? null;
 }
 
 /** Why the report itself does not count the detection, if it does not. */
@@ -77,11 +76,7 @@ export function withDefinition(finding: ScannerFinding, definition: Definition |
 }
 
 function locationOf(fields: Fields, isWeb: boolean): string {
-  if (!isWeb)
-    return portLocation(
-      asNumber(fields.get('PORT')?.replace(/[,.\s'](?=\d{3}$)/, '')),
-      label(fields.get('PROTOCOL')),
-    );
+  if (!isWeb) return portLocation(wholeNumber(fields.get('PORT')), label(fields.get('PROTOCOL')));
   const url = parseWebUrl(fields.get('URL'));
   return url ? pathLocation(url) : '';
 }

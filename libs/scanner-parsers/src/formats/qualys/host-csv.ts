@@ -1,5 +1,5 @@
 import { CsvColumns, CsvRow } from '@trisage/text-streams';
-import { cell, headerTest, refuseIfCutOff } from '../../common/csv-reports';
+import { cell, headerTest, noteIfMisaligned, refuseIfCutOff } from '../../common/csv-reports';
 import { label } from '../../common/texts';
 import { instantOfSeconds, parseWrittenTime } from '../../common/written-times';
 import type { ReportEvent } from '../../types';
@@ -31,6 +31,7 @@ export class HostCsv {
     const reference = instantOfSeconds(/^scan\/(\d{10})\./.exec(cell(launch, 'Reference') ?? '')?.[1]);
     const written = this.scan.report.times.note(cell(launch, 'Launch Date'), launch.line);
     this.scan.launchedAt = parseWrittenTime(written) ?? reference ?? written;
+    this.scan.noteStatus(cell(launch, 'Status'), launch.line);
     this.scan.policy = label(cell(launch, 'Option Profile'));
   }
 
@@ -48,6 +49,7 @@ export class HostCsv {
       return;
     }
     this.lastRow = row;
+    noteIfMisaligned(row, this.scan.report.oddities);
     this.scan.define(fields, true);
     // A row of totals has words where the host would be.
     if (/^\d/.test(fields.get('QID') ?? '')) this.scan.detect(fields, this.scan.host(fields), true);

@@ -102,8 +102,8 @@ describe('Qualys', () => {
     expect(report.warnings).toHaveLength(warnings);
   });
 
-  it('closes nothing after a cancelled scan', async () => {
-    const report = await readText(readFileSync(pathOf('scan.xml'), 'utf8').replace('FINISHED', 'CANCELED'));
+  it.each(['scan.xml', 'scan.csv'])('closes nothing after a cancelled %s', async (name) => {
+    const report = await readText(readFileSync(pathOf(name), 'utf8').replace(/finished/i, 'Canceled'));
     expect([...report.assets.values()].filter(({ reachable }) => reachable)).toEqual([]);
   });
 

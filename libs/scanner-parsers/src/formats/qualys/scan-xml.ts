@@ -8,7 +8,6 @@ import type { XmlLayout } from './xml-layout';
 /** The results of one scan. Each host is read whole, and each detection carries its own definition. */
 export class ScanXml implements XmlLayout {
   private readonly scan = new QualysScan();
-  private finished = true;
 
   choose(_name: string, parents: readonly string[]): XmlChoice {
     return parents.length === 0 ? 'walk' : 'keep';
@@ -30,19 +29,17 @@ export class ScanXml implements XmlLayout {
       header.children.find((child) => child.attribute('value') === key)?.text() ?? null;
     this.scan.launchedAt = this.scan.report.times.note(valueOf('DATE'), header.line);
     this.scan.policy = label(header.child('OPTION_PROFILE')?.textOf('OPTION_PROFILE_TITLE'));
-    this.finished = !/cancel|interrupt|paus|error|running/i.test(valueOf('STATUS') ?? '');
+    this.scan.noteStatus(valueOf('STATUS'), header.line);
   }
 
   private readHost(element: XmlElement): void {
     const address = element.attribute('value');
     const isUp = !/down|dead|not alive/i.test(element.attribute('status') ?? '');
     if (element.children.length === 0 && /[,-]/.test(address ?? ''))
-      return this.scan.listHosts(address ?? '', isUp && this.finished, element.line);
+      return this.scan.listHosts(address ?? '', isUp, element.line);
 
     const host = this.scan.host(fieldsOfElement(element, { IP: address, DNS: element.attribute('name') }));
-    if (host) host.reachable = isUp && this.finished;
-    if (!this.finished)
-      this.scan.report.oddities.note('Hosts of an unfinished scan, where nothing is closed', element.line);
+    if (host) host.reachable = isUp;
     for (const category of element.children.flatMap((list) => list.childrenNamed('CAT'))) {
       for (const detection of category.children) {
         const fields = fieldsOfElement(detection, {

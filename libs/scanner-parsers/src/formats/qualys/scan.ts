@@ -51,6 +51,13 @@ export class QualysScan {
   private readonly firstLines = new Map<string, number>();
   private detections = 0;
   private listedHosts = 0;
+  private finished = true;
+
+  /** A scan that stopped early may not have tested a host fully, so its silence proves nothing. */
+  noteStatus(status: string | null, line: number): void {
+    this.finished = !/cancel|interrupt|paus|error|running/i.test(status ?? '');
+    if (!this.finished) this.report.oddities.note('Unfinished scans, which close nothing', line);
+  }
 
   /** Null when the fields name no host. */
   host(fields: Fields): CoveredAsset | null {
@@ -123,7 +130,7 @@ export class QualysScan {
       .filter(({ key }) => !sameAs.has(key))
       .map(({ key, times: written, ...coverage }) => {
         const scannedAt = times.instant(this.launchedAt) ?? times.latest(written);
-        return [key, { ...coverage, scannedAt }] as const;
+        return [key, { ...coverage, scannedAt, reachable: coverage.reachable && this.finished }] as const;
       });
     return this.report.events(assets, this.policy, (finding) => ({
       ...withDefinition(finding, this.definitions.get(finding.rule)),
