@@ -1,7 +1,10 @@
+import type { ActorKnowledge } from '@trisage/actor-intel';
 import type { Day, ExploitIndex, ExploitReference, KevEntry, SourceRecord } from '@trisage/cve-model';
 
 export type RecordFeed = 'nvd' | 'cve5';
-export type FeedId = RecordFeed | 'kev' | 'epss' | ExploitIndex;
+export type KnowledgeFeed =
+  'attack' | 'misp-actors' | 'techniques' | 'ransomware' | 'iocs' | 'actor-links' | 'cwe';
+export type FeedId = RecordFeed | 'kev' | 'epss' | ExploitIndex | KnowledgeFeed | 'osv';
 
 /** Hears of each odd record that a reader passed over, with its place and the cause. */
 export type OnSkip = (reason: string) => void;
@@ -43,3 +46,26 @@ export interface ExploitSnapshot {
 
 /** Yields batches as it reads, and throws if the file turns out to be corrupt or cut off. */
 export type RecordReader = (file: FeedFile, onSkip: OnSkip) => AsyncIterable<SourceRecord[]>;
+
+export interface KnowledgePart {
+  /** A later part with the same feed and key replaces this one. */
+  key: string;
+  /** Sorts as text. A lower one never replaces a higher. */
+  version: string | null;
+  day: Day | null;
+  entries: number;
+  /** `cweNames` is keyed like `CWE-79`. */
+  knowledge: ActorKnowledge & { cweNames?: Record<string, string> };
+}
+
+export type KnowledgeReader = (file: FeedFile, onSkip: OnSkip) => Promise<KnowledgePart[]>;
+
+export interface Advisory {
+  id: string;
+  /** The same flaw's other names, CVE ids aside. */
+  aliases: string[];
+  /** From its aliases and upstream flaws. Related flaws are different ones. */
+  cveIds: string[];
+  withdrawn: boolean;
+  modifiedAt: string | null;
+}

@@ -1,0 +1,18 @@
+/** An actor while it is being put together, before it has an id. */
+export interface Profile {
+  name: string;
+  aliases: string[];
+  country: string | null;
+  sources: string[];
+  techniques: string[];
+  /** What its id is remembered under, the most lasting first. */
+  anchors: string[];
+}
+
+export function refAnchor(source: string, ref: string): string {
+  return `${source}:${ref}`;
+}
+
+export function nameAnchor(key: string): string {
+  return `name:${key}`;
+}
