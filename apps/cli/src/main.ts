@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { messageOf, productVersion } from '@trisage/server/platform';
 import { Command, CommanderError } from 'commander';
+import { addChains } from './commands/chains';
 import { addImport } from './commands/import';
 import { addKeys } from './commands/keys';
 import { addRank } from './commands/rank';
@@ -16,7 +17,7 @@ const program = new Command('trisage')
   .showHelpAfterError('Add --help for the options.')
   .exitOverride();
 
-for (const add of [addServe, addSync, addRank, addImport, addKeys]) add(program);
+for (const add of [addServe, addSync, addRank, addImport, addKeys, addChains]) add(program);
 
 async function main(): Promise<void> {
   await program.parseAsync(withPlainContextFlags(process.argv));

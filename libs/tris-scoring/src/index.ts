@@ -5,3 +5,4 @@ export { explain } from './explain';
 export { headline } from './headline';
 export { score, TRIS_VERSION } from './score';
 export type * from './types';
+export { measuredLayers } from './measured-layers';

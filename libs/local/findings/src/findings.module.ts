@@ -25,13 +25,15 @@ import { ImportsController } from './imports/imports.controller';
 import { Intake } from './imports/intake';
 import { ReportReader } from './imports/report-reader';
 import { Ledger } from './ledger/ledger';
+import { AssetPaths } from './paths/asset-paths';
+import { PathsController } from './paths/paths.controller';
 import { KnownEstate } from './ranking/known-estate';
 import { RankingController } from './ranking/ranking.controller';
 
 const editing = [Ledger, IntelSource, Editor, Rescorer];
 const imports = [ReportReader, Importer, Intake, ImportList, ImportCorrections];
 const findings = [FindingViews, FindingList, FixList, ChangeList, Decisions, Vex, KnownEstate];
-const assets = [AssetList, AssetEditor, AssetStats, RiskHosts, InventoryLoader];
+const assets = [AssetList, AssetEditor, AssetStats, RiskHosts, InventoryLoader, AssetPaths];
 
 @Module({
   controllers: [
@@ -41,6 +43,7 @@ const assets = [AssetList, AssetEditor, AssetStats, RiskHosts, InventoryLoader];
     ChangesController,
     DecisionsController,
     AssetsController,
+    PathsController,
     RankingController,
   ],
   providers: [...editing, ...imports, ...findings, ...assets],

@@ -5,9 +5,13 @@ import { CatalogSync } from './sync/catalog-sync';
 import { Publishers } from './sync/publishers';
 import { SyncScheduler } from './sync/sync-scheduler';
 import { SyncStatus } from './sync/sync-status';
+import { Actors } from './threats/actors';
+import { Chains } from './threats/chains';
 
 export interface CatalogServices {
   catalog: Catalog;
+  actors: Actors;
+  chains: Chains;
   fetcher: CveFetcher;
   sync: CatalogSync;
   scheduler: SyncScheduler;
@@ -19,8 +23,11 @@ export function catalogServices(platform: Platform): CatalogServices {
   const publishers = new Publishers(platform.settings, platform.clock, platform.stopping);
   const catalog = new Catalog(platform.database, platform.clock);
   const sync = new CatalogSync(platform, publishers);
+  const actors = new Actors(platform.database, catalog);
   return {
     catalog,
+    actors,
+    chains: new Chains(platform.database, catalog, actors),
     sync,
     fetcher: new CveFetcher(platform, catalog, publishers),
     scheduler: new SyncScheduler(platform, sync, publishers),

@@ -1,3 +1,5 @@
+import type { ActorMatch } from '@trisage/actor-intel';
+import { type ChainFacts, chainFactsOf, ransomwareSources } from '@trisage/chain-facts';
 import { inBatches } from '@trisage/collections';
 import {
   cveKey,
@@ -6,9 +8,10 @@ import {
   fixedVersionsOf,
   type KevEntry,
 } from '@trisage/cve-model';
-import { type Clock, type Database, queryOne } from '@trisage/server/platform';
+import { type Clock, type Database, notFound, queryOne } from '@trisage/server/platform';
 import type { Band, Signals } from '@trisage/tris-scoring';
 import { type Freshness, readFreshness } from './freshness';
+import { readCvesOfAdvisories } from './store/advisory-table';
 import { readState } from './store/catalog-state';
 import { type DatedEpss, loadFacts } from './store/feed-facts';
 import { readScores } from './store/score-table';
@@ -26,6 +29,11 @@ export interface CveIntel {
   exploits: ExploitReference[];
   /** Of the flawed product, where a source names them. */
   fixedVersions: string[];
+  /** Documented use only. */
+  actors: ActorMatch[];
+  /** Who reports that ransomware uses it. */
+  ransomwareSources: string[];
+  chain: ChainFacts;
   signals: Signals;
 }
 
@@ -53,6 +61,17 @@ export class Catalog {
     return (await this.findAll([id])).get(id) ?? null;
   }
 
+  async get(id: string): Promise<CveIntel> {
+    const intel = await this.find(id);
+    if (!intel) throw notFound(`${id} is not in the catalog.`);
+    return intel;
+  }
+
+  /** The CVEs that ids such as GHSA, GO or RUSTSEC ones stand for, by upper-case id. */
+  async cvesOfAdvisories(names: readonly string[]): Promise<Map<string, string[]>> {
+    return names.length === 0 ? new Map() : readCvesOfAdvisories(this.database, names);
+  }
+
   /** Leaves out the ids that have no record. */
   async findAll(ids: readonly string[]): Promise<Map<string, CveIntel>> {
     const found = new Map<string, CveIntel>();
@@ -71,13 +90,17 @@ export class Catalog {
         const record = recordFrom(sources.get(key), facts.kev);
         if (!record) continue;
         const tagged = taggedExploitsOf(sources.get(key));
+        const chain = chainFactsOf(record, facts.kev);
         found.set(record.id, {
           record,
           kev: facts.kev,
           epss: facts.epss,
           exploits: [...facts.exploits, ...tagged],
           fixedVersions: fixedVersionsOf(record, sources.get(key) ?? {}),
-          signals: signalsOf(record.id, day ?? this.clock.today(), traitsOf(record, tagged), facts),
+          actors: facts.actors,
+          ransomwareSources: ransomwareSources(facts.kev, facts.actors),
+          chain,
+          signals: signalsOf(record.id, day ?? this.clock.today(), traitsOf(record, tagged, chain), facts),
         });
       }
     }

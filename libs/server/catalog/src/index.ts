@@ -6,3 +6,5 @@ export { SYNC_ORDER, FEED_NAMES, type SyncReport } from './sync/sync-report';
 export { SyncScheduler } from './sync/sync-scheduler';
 export { type FeedStatus, JOB_STATES, type JobStatus, SyncStatus } from './sync/sync-status';
 export { DATA_NOTICE } from './data-notice';
+export { Actors } from './threats/actors';
+export { Chains, linkOf } from './threats/chains';

@@ -1,5 +1,5 @@
 export { type Page, pageOf, PageQuery, windowOf } from './paging';
-export { CveParams, IdParams } from './params';
+export { CVE_REFUSALS, CveParams, IdParams } from './params';
 export { BandCounts, ScoreLayers } from './score.dto';
 export { Describe } from './openapi';
 export type { Problem } from './problem';
@@ -7,3 +7,5 @@ export { choice, cveId, flag, Input, type InputType, instant, integer, listOf, t
 export { Field, NullableField } from './response-fields';
 export { type RunningServer, startServer } from './server';
 export { AcceptsUpload, type Upload, withUpload } from './upload';
+export { Chain } from './chain.dto';
+export { assetContext, CONTEXT_PROPERTIES, readContext } from './context-input';

@@ -112,13 +112,15 @@ export function instant(edge: 'start' | 'end'): InputType<string> {
   };
 }
 
-export function listOf<T>(element: InputType<T>, most: number): InputType<T[]> {
+export function listOf<T>(element: InputType<T>, most: number, fewest = 0): InputType<T[]> {
   return {
-    schema: { type: 'array', items: element.schema, maxItems: most },
-    expected: `a list of up to ${most}, each ${element.expected}`,
+    schema: { type: 'array', items: element.schema, minItems: fewest, maxItems: most },
+    expected: `a list of ${fewest > 0 ? `${fewest} to` : 'up to'} ${most}, each ${element.expected}`,
     read(value) {
       const items =
-        Array.isArray(value) && value.length <= most ? value.map((item) => element.read(item)) : [undefined];
+        Array.isArray(value) && value.length >= fewest && value.length <= most
+          ? value.map((item) => element.read(item))
+          : [undefined];
       return items.includes(undefined) ? undefined : (items as T[]);
     },
   };

@@ -16,6 +16,8 @@ const strict = new ValidationPipe({ ...options, forbidNonWhitelisted: true });
 export const validation = {
   transform(value: unknown, metadata: ArgumentMetadata): Promise<unknown> {
     if (metadata.type !== 'body') return lenient.transform(value, metadata);
+    // A request with no body sends no fields.
+    if (value === undefined) return strict.transform({}, metadata);
     if (typeof value !== 'object' || value === null || Array.isArray(value)) {
       throw invalid('body', 'The body must be a JSON object, sent as application/json.');
     }

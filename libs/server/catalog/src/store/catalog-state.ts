@@ -1,12 +1,12 @@
-import type { Day } from '@trisage/cve-model';
-import type { FeedId, RecordFeed } from '@trisage/feeds';
+import type { Day, ExploitIndex } from '@trisage/cve-model';
 import { queryOne, type Sql } from '@trisage/server/platform';
 
-export type SnapshotFeed = Exclude<FeedId, RecordFeed>;
+export type SnapshotFeed = 'kev' | 'epss' | ExploitIndex;
 
 export interface StoredSnapshot {
   id: number;
-  feed: SnapshotFeed;
+  /** `actors` is worked out from several feeds. */
+  feed: SnapshotFeed | 'actors';
   day: Day;
   releasedAt: string | null;
   modelVersion: string | null;
@@ -46,7 +46,7 @@ export async function raiseRevision(transaction: Sql): Promise<void> {
   await transaction.query('UPDATE catalog SET revision = revision + 1');
 }
 
-export function currentSnapshot(state: CatalogState, feed: SnapshotFeed): StoredSnapshot | null {
+export function currentSnapshot(state: CatalogState, feed: StoredSnapshot['feed']): StoredSnapshot | null {
   return state.snapshots.find((snapshot) => snapshot.feed === feed) ?? null;
 }
 

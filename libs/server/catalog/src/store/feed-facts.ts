@@ -1,3 +1,4 @@
+import type { ActorMatch } from '@trisage/actor-intel';
 import { groupBy } from '@trisage/collections';
 import type { Day, EpssScore, ExploitReference, KevEntry } from '@trisage/cve-model';
 import { type Sql } from '@trisage/server/platform';
@@ -21,7 +22,9 @@ export interface FeedFacts {
   epss: DatedEpss | null;
   earlierEpss: DatedEpss | null;
   exploits: ExploitReference[];
-  /** A checksum of `kev` and `exploits`. */
+  /** Documented use only. */
+  actors: ActorMatch[];
+  /** A checksum of `kev`, `exploits` and `actors`. */
   digest: number;
 }
 
@@ -39,10 +42,12 @@ export async function loadFacts(sql: Sql, state: CatalogState, keys: readonly nu
       epss: epssOf(key),
       earlierEpss: earlierEpssOf(key),
       exploits: [],
+      actors: [],
       digest: 0,
     };
     for (const { feed, fact } of listed.get(key) ?? []) {
       if (feed === 'kev') facts.kev = JSON.parse(fact) as KevEntry;
+      else if (feed === 'actors') facts.actors = JSON.parse(fact) as ActorMatch[];
       else facts.exploits.push(...(JSON.parse(fact) as ExploitReference[]));
       facts.digest = crc32(fact, facts.digest >>> 0) | 0;
     }

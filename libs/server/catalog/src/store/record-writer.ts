@@ -1,7 +1,9 @@
+import { chainFactsOf } from '@trisage/chain-facts';
 import { cveKey, type CveRecord, type Day, fixedVersionsOf, type SourceRecord } from '@trisage/cve-model';
 import type { Sql } from '@trisage/server/platform';
 import { crc32 } from 'node:zlib';
 import { type CatalogState, lockState } from './catalog-state';
+import { type ChainRow, saveChainRows } from './chain-table';
 import { loadFacts } from './feed-facts';
 import { readScores, saveScores, type ScoreRow, scoreRow } from './score-table';
 import { NO_TRAITS, traitsOf } from './signals';
@@ -38,12 +40,15 @@ export async function mergeAndScore(
   if (keys.length === 0) return;
   const factsOf = await loadFacts(transaction, state, keys);
   const rows: ScoreRow[] = [];
+  const chainRows: ChainRow[] = [];
   const unknownKeys: number[] = [];
   for (const key of keys) {
     const facts = factsOf(key);
     const record = recordFrom(sources.get(key), facts.kev);
     if (record) {
-      const traits = traitsOf(record, taggedExploitsOf(sources.get(key)));
+      const chain = chainFactsOf(record, facts.kev);
+      const traits = traitsOf(record, taggedExploitsOf(sources.get(key)), chain);
+      chainRows.push({ key, facts: chain, products: record.products });
       rows.push(scoreRow(key, day, traits, textDigestOf(record, sources.get(key)), facts));
     } else {
       // Known only to KEV, and now taken out of it. It is scored once more, so that the log shows its going.
@@ -52,6 +57,7 @@ export async function mergeAndScore(
     }
   }
   await saveScores(transaction, state, day, rows, await readScores(transaction, keys));
+  await saveChainRows(transaction, chainRows);
   if (unknownKeys.length > 0) {
     await transaction.query('DELETE FROM cve_score WHERE cve_key = ANY($1)', [unknownKeys]);
   }

@@ -10,6 +10,8 @@ import { readSources } from './source-table';
 
 const PAGE_SIZE = 2_000;
 const MERGE_BATCH = 400;
+/** The text digest by which a migration asks for a record to be merged again. */
+const UNMERGED = 0;
 
 export function needsRescore(state: CatalogState): boolean {
   return state.day !== null && state.scoredFor !== scoringBasis(state);
@@ -49,7 +51,8 @@ async function rescorePage(transaction: Sql, day: Day, after: number): Promise<n
   for (const row of stored) {
     const facts = factsOf(row.key);
     // A KEV entry shapes the record's text as well as its score.
-    if (facts.digest !== row.factsDigest && (facts.kev || row.isKev)) toRemerge.push(row.key);
+    const hasNewText = facts.digest !== row.factsDigest && (facts.kev || row.isKev);
+    if (hasNewText || row.textDigest === UNMERGED) toRemerge.push(row.key);
     else rows.push(scoreRow(row.key, day, row, row.textDigest, facts));
   }
   await saveScores(transaction, state, day, rows, new Map(stored.map((row) => [row.key, row])));

@@ -26,7 +26,7 @@ const SELECT_SCORES = `
   SELECT cve_key AS key, score, band, epss, is_kev AS "isKev", has_exploit AS "hasExploit",
     text_digest AS "textDigest", facts_digest AS "factsDigest", rejected, published_on AS "publishedOn",
     cvss, cvss_vector AS "cvssVector", ssvc_exploitation AS "ssvcExploitation",
-    exploit_reference_source AS "exploitReferenceSource",
+    exploit_reference_source AS "exploitReferenceSource", wormable, chain_role AS "chainRole",
     change_position AS "changePosition", changed_on AS "changedOn"
   FROM cve_score`;
 
@@ -45,6 +45,8 @@ const SCORE_COLUMNS: Columns<StoredScoreRow> = {
   cvss_vector: ['text', (row) => row.cvssVector],
   ssvc_exploitation: ['text', (row) => row.ssvcExploitation],
   exploit_reference_source: ['text', (row) => row.exploitReferenceSource],
+  wormable: ['boolean', (row) => row.wormable],
+  chain_role: ['text', (row) => row.chainRole],
   change_position: ['bigint', (row) => row.changePosition],
   changed_on: ['date', (row) => row.changedOn],
 };
@@ -93,6 +95,8 @@ export function scoreRow(
     cvssVector: traits.cvssVector,
     ssvcExploitation: traits.ssvcExploitation,
     exploitReferenceSource: traits.exploitReferenceSource,
+    wormable: traits.wormable,
+    chainRole: traits.chainRole,
   };
 }
 

@@ -1,3 +1,4 @@
+import { type ChainFacts, type ChainRole, ransomwareSources } from '@trisage/chain-facts';
 import {
   type CveRecord,
   type Day,
@@ -17,6 +18,8 @@ export interface RecordTraits {
   ssvcExploitation: Ssvc['exploitation'];
   /** The record's source, if one of its references is tagged as an exploit. */
   exploitReferenceSource: string | null;
+  wormable: boolean | null;
+  chainRole: ChainRole | null;
 }
 
 export const NO_TRAITS: RecordTraits = {
@@ -26,6 +29,8 @@ export const NO_TRAITS: RecordTraits = {
   cvssVector: null,
   ssvcExploitation: null,
   exploitReferenceSource: null,
+  wormable: null,
+  chainRole: null,
 };
 
 const MATURITIES: readonly ExploitMaturity[] = ['weaponised', 'template', 'poc'];
@@ -38,7 +43,11 @@ const SOURCE_NAMES: Readonly<Record<string, string>> = {
   cve5: 'the CVE record',
 };
 
-export function traitsOf(record: CveRecord, taggedExploits: readonly ExploitReference[]): RecordTraits {
+export function traitsOf(
+  record: CveRecord,
+  taggedExploits: readonly ExploitReference[],
+  chain: ChainFacts,
+): RecordTraits {
   return {
     rejected: record.status === 'rejected',
     publishedOn: record.publishedAt?.slice(0, 10) ?? null,
@@ -46,6 +55,8 @@ export function traitsOf(record: CveRecord, taggedExploits: readonly ExploitRefe
     cvssVector: record.cvss?.vector ?? null,
     ssvcExploitation: record.ssvc?.exploitation ?? null,
     exploitReferenceSource: taggedExploits[0]?.source ?? null,
+    wormable: chain.wormable,
+    chainRole: chain.role,
   };
 }
 
@@ -63,7 +74,10 @@ export function signalsOf(cveId: string, asOf: Day, traits: RecordTraits | null,
     kev: kev && { dateAdded: kev.dateAdded },
     ssvcExploitation: traits?.ssvcExploitation ?? null,
     exploit: mostMatureExploit(traits, facts),
-    ransomware: kev?.ransomware || null,
+    actors: facts.actors.length > 0 ? facts.actors.map(({ actorName }) => actorName) : null,
+    ransomware: ransomwareSources(kev, facts.actors).length > 0 || null,
+    wormable: traits?.wormable ?? null,
+    chainRole: traits?.chainRole ?? null,
   };
 }
 

@@ -6,9 +6,11 @@ import { needsRescore, rescore } from '../store/rescore';
 import { sweepSnapshots } from '../store/snapshot-writer';
 import { enrich } from './enrich';
 import { loadPath } from './load-files';
+import { linkActors } from './load-knowledge';
 import { ProgressSaver } from './progress-saver';
 import type { Publishers } from './publishers';
 import { pullCve5Delta } from './pull-cve5';
+import { KNOWLEDGE_URLS, pullKnowledge } from './pull-knowledge';
 import { pullNvd } from './pull-nvd';
 import { pullSnapshot } from './pull-snapshot';
 import { INTERRUPTED, type SyncJobName, SyncJournal } from './sync-journal';
@@ -22,7 +24,18 @@ const LOCK = 'catalog-sync';
 const LOCK_RETRY_MS = 250;
 /** The catalog's day never goes back, so a mistyped year would stay for good. */
 const MOST_DAYS_AHEAD = 366;
-const TABLES = ['catalog', 'cve_source', 'cve_score', 'cve_change', 'feed_fact', 'epss_block', 'feed_file'];
+const TABLES = [
+  'catalog',
+  'cve_source',
+  'cve_score',
+  'cve_change',
+  'feed_fact',
+  'epss_block',
+  'feed_file',
+  'cve_chain',
+  'feed_part',
+  'advisory_name',
+];
 const FRESH_SNAPSHOTS = ['kev'] as const;
 const DAILY_SNAPSHOTS = ['kev', 'epss', 'exploitdb', 'metasploit', 'nuclei'] as const;
 
@@ -148,10 +161,15 @@ export class CatalogSync {
     await this.score(run);
     if (job === 'daily' || publishers.nvdApi) await pullNvd(run, publishers);
     await pullCve5Delta(run, publishers);
+    for (const [feed, setting] of job === 'daily' ? KNOWLEDGE_URLS : []) {
+      const url = publishers.urls[setting];
+      if (url) await pullKnowledge(run, publishers, feed, url);
+    }
   }
 
   private async score(run: SyncRun): Promise<void> {
     await run.advanceDay();
+    await linkActors(run);
     await rescore(run.database, (done) => run.progress(`Scoring: ${done.toLocaleString('en')} CVEs`));
   }
 

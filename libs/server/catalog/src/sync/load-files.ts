@@ -1,6 +1,13 @@
 import { groupBy } from '@trisage/collections';
-import { type FeedId, identifyFeed, listFeedFiles } from '@trisage/feeds';
+import {
+  type FeedId,
+  identifyFeed,
+  KNOWLEDGE_FEEDS,
+  type KnowledgeFeed,
+  listFeedFiles,
+} from '@trisage/feeds';
 import { fingerprinted, type PrintedFile, readKnownFiles } from './known-files';
+import { linkActors, loadAdvisoryFiles, loadKnowledgeFiles } from './load-knowledge';
 import { loadRecordFiles } from './load-records';
 import { loadSnapshotFiles } from './load-snapshots';
 import { SYNC_ORDER } from './sync-report';
@@ -35,8 +42,18 @@ export async function loadPath(run: SyncRun, path: string): Promise<void> {
 }
 
 /** Says whether every file was good. */
-export function loadFeedFiles(run: SyncRun, feed: FeedId, files: readonly PrintedFile[]): Promise<boolean> {
-  return feed === 'nvd' || feed === 'cve5'
-    ? loadRecordFiles(run, feed, files)
-    : loadSnapshotFiles(run, feed, files);
+export async function loadFeedFiles(
+  run: SyncRun,
+  feed: FeedId,
+  files: readonly PrintedFile[],
+): Promise<boolean> {
+  if (feed === 'osv') return loadAdvisoryFiles(run, files);
+  if (isKnowledgeFeed(feed)) return loadKnowledgeFiles(run, feed, files);
+  if (feed !== 'nvd' && feed !== 'cve5') return loadSnapshotFiles(run, feed, files);
+  await linkActors(run);
+  return loadRecordFiles(run, feed, files);
+}
+
+function isKnowledgeFeed(feed: FeedId): feed is KnowledgeFeed {
+  return (KNOWLEDGE_FEEDS as readonly FeedId[]).includes(feed);
 }

@@ -10,7 +10,7 @@ import {
   redateSnapshot,
 } from '../store/snapshot-writer';
 import { forgetFiles, type PrintedFile, rememberFiles } from './known-files';
-import { isSuspiciouslySmaller, newestFirst, supersedes } from './snapshot-rules';
+import { isSuspiciouslySmaller, newestFirst, shrinkComplaint, supersedes } from './snapshot-rules';
 import { FEED_NAMES } from './sync-report';
 import type { SyncRun } from './sync-run';
 
@@ -99,11 +99,7 @@ async function consider(
 
 function refuseIfShrunken(file: FeedFile, snapshot: NewSnapshot, held: StoredSnapshot): void {
   if (!isSuspiciouslySmaller(snapshot.entries, held.entries)) return;
-  throw new FeedError(
-    file.name,
-    `it lists ${snapshot.entries} CVEs where the last one listed ${held.entries}, so it may be incomplete. ` +
-      'If it is right, sync with --allow-shrink',
-  );
+  throw new FeedError(file.name, shrinkComplaint(snapshot.entries, held.entries, 'CVEs'));
 }
 
 /** Null when `--as-of` rules the file out. */

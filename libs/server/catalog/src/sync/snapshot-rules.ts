@@ -28,3 +28,7 @@ export function supersedes(next: Issue & { entries: number }, held: Issue & { en
 export function isSuspiciouslySmaller(entries: number, heldEntries: number): boolean {
   return heldEntries - entries > Math.max(ALWAYS_PLAUSIBLE_LOSS, heldEntries * MOST_LOST_SHARE);
 }
+
+export function shrinkComplaint(entries: number, heldEntries: number, noun: string): string {
+  return `it lists ${entries} ${noun} where the last one listed ${heldEntries}, so it may be incomplete. If it is right, sync with --allow-shrink`;
+}

@@ -1,5 +1,9 @@
 import type { Sql } from '@trisage/server/platform';
 
+/** The ids given to actors so far, so that each keeps its own. */
+export const ACTOR_IDS = 'actors.ids';
+export const ACTORS_BUILT_FROM = 'actors.builtFrom';
+
 export async function readMark(sql: Sql, name: string): Promise<string | null> {
   const [mark] = await sql.query<{ value: string }>('SELECT value FROM sync_mark WHERE name = $1', [name]);
   return mark?.value ?? null;

@@ -2,6 +2,7 @@ import type { Day } from '@trisage/cve-model';
 import type { FeedId } from '@trisage/feeds';
 import { nextTimeOf, type Platform } from '@trisage/server/platform';
 import { readState } from '../store/catalog-state';
+import { readHeldParts } from '../store/knowledge-table';
 import type { CatalogSync } from './catalog-sync';
 import type { Publishers } from './publishers';
 import { INTERRUPTED, type SyncJobName } from './sync-journal';
@@ -74,17 +75,26 @@ export class SyncStatus {
   async feeds(): Promise<FeedStatus[]> {
     const entries = await this.sync.journal.feeds();
     const { snapshots } = await readState(this.platform.database);
+    const allParts = await readHeldParts(this.platform.database);
     return SYNC_ORDER.map((feed) => {
       const entry = entries.find((other) => other.feed === feed);
       const snapshot = snapshots.find((other) => other.feed === feed);
+      const parts = allParts.filter((part) => part.feed === feed);
+      const partEntries = parts.length > 0 ? parts.reduce((sum, part) => sum + part.entries, 0) : null;
       return {
         feed,
         name: FEED_NAMES[feed],
         attemptedAt: entry?.attemptedAt ?? null,
         succeededAt: entry?.succeededAt ?? null,
         error: entry?.error ?? null,
-        dataDate: snapshot?.day ?? null,
-        entries: snapshot?.entries ?? null,
+        dataDate:
+          snapshot?.day ??
+          parts
+            .flatMap(({ day }) => day ?? [])
+            .sort()
+            .at(-1) ??
+          null,
+        entries: snapshot?.entries ?? partEntries,
         modelVersion: snapshot?.modelVersion ?? null,
       };
     });

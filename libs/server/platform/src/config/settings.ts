@@ -13,6 +13,13 @@ export const FEED_URL_SETTINGS = {
   exploitdb: 'TRISAGE_EXPLOITDB_URL',
   metasploit: 'TRISAGE_METASPLOIT_URL',
   nuclei: 'TRISAGE_NUCLEI_URL',
+  attack: 'TRISAGE_ATTACK_URL',
+  mispActors: 'TRISAGE_MISP_ACTORS_URL',
+  techniques: 'TRISAGE_TECHNIQUES_URL',
+  ransomware: 'TRISAGE_RANSOMWARE_URL',
+  iocs: 'TRISAGE_IOCS_URL',
+  osv: 'TRISAGE_OSV_URL',
+  cwe: 'TRISAGE_CWE_URL',
 } as const;
 
 export type FeedUrlName = keyof typeof FEED_URL_SETTINGS;

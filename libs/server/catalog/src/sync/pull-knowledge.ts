@@ -1,0 +1,36 @@
+import { download, filesOfFeed, type KnowledgeFeed } from '@trisage/feeds';
+import type { Publishers } from './publishers';
+import { pullDownload } from './pull-download';
+import { FEED_NAMES } from './sync-report';
+import type { SyncRun } from './sync-run';
+
+/** A host that is down would otherwise be tried, with every retry, for each of its files. */
+const FAILURES_TO_GIVE_UP = 3;
+
+/** The feeds about actors and advisories, with the setting that says where each is. */
+export const KNOWLEDGE_URLS = [
+  ['attack', 'attack'],
+  ['misp-actors', 'mispActors'],
+  ['techniques', 'techniques'],
+  ['ransomware', 'ransomware'],
+  ['iocs', 'iocs'],
+  ['cwe', 'cwe'],
+  ['osv', 'osv'],
+] as const;
+
+export async function pullKnowledge(
+  run: SyncRun,
+  publishers: Publishers,
+  feed: KnowledgeFeed | 'osv',
+  url: string,
+): Promise<void> {
+  const urls = await run.attempt(feed, () => filesOfFeed(feed, url, publishers.network(run.options.signal)));
+  for (const fileUrl of urls ?? []) {
+    await run.attempt(feed, () =>
+      pullDownload(run, publishers, feed, FEED_NAMES[feed], (directory, options) =>
+        download(fileUrl, directory, options),
+      ),
+    );
+    if (run.outcome(feed).errors.length >= FAILURES_TO_GIVE_UP) return;
+  }
+}
