@@ -81,7 +81,7 @@ describe('identifyFeed', () => {
   });
 
   it('knows every source that has a folder', () => {
-    const shared = ['exploits', 'files', 'fixtures', 'network', 'records'];
+    const shared = ['exploits', 'files', 'fixtures', 'knowledge', 'network', 'records'];
     const folders = readdirSync(__dirname).filter((name) => !name.includes('.') && !shared.includes(name));
     expect([...FEED_IDS].sort()).toEqual(folders.sort());
   });

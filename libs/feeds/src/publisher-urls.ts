@@ -9,6 +9,17 @@ export const PUBLISHER_URLS = {
   metasploit:
     'https://raw.githubusercontent.com/rapid7/metasploit-framework/master/db/modules_metadata_base.json',
   nuclei: 'https://raw.githubusercontent.com/projectdiscovery/nuclei-templates/main/cves.json',
+  attack:
+    'https://raw.githubusercontent.com/mitre-attack/attack-stix-data/master/enterprise-attack/enterprise-attack.json',
+  mispActors: 'https://raw.githubusercontent.com/MISP/misp-galaxy/main/clusters/threat-actor.json',
+  techniques: 'https://raw.githubusercontent.com/center-for-threat-informed-defense',
+  ransomware:
+    'https://raw.githubusercontent.com/BushidoUK/Ransomware-Vulnerability-Matrix/main/Vulnerabilities',
+  osv: 'https://storage.googleapis.com/osv-vulnerabilities',
+  cwe: 'https://cwe.mitre.org/data/csv/1000.csv.zip',
 };
 
-export type FeedUrls = typeof PUBLISHER_URLS;
+export type FeedUrls = typeof PUBLISHER_URLS & {
+  /** A MISP feed or event of the operator's choice. */
+  iocs?: string;
+};

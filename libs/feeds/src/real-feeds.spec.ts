@@ -23,6 +23,13 @@ const feed = (path: string) => fileAt(sharedPath('feeds', path));
       if (id) counts[key] = (counts[key] ?? 0) + 1;
     }
     expect(counts).toEqual({
+      'attack in actors': 1,
+      'misp-actors in actors': 1,
+      'techniques in actors': 2,
+      'ransomware in actors/ransomware-vulnerability-matrix': 8,
+      'iocs in iocs/eset': 25,
+      'osv in advisories': 2,
+      'cwe in advisories': 1,
       'cve5 in cve5': 3,
       'epss in epss': 6,
       'exploitdb in exploits': 1,

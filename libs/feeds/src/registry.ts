@@ -1,13 +1,21 @@
 import type { ExploitIndex } from '@trisage/cve-model';
+import { isActorLinks, readActorLinks } from './actor-links/read-actor-links';
+import { isAttack, readAttack } from './attack/read-attack';
 import { isCve5, readCve5 } from './cve5/read-cve5';
+import { isCwe, readCwe } from './cwe/read-cwe';
 import { isEpss } from './epss/epss-header';
 import { isExploitDb, readExploitDb } from './exploitdb/read-exploitdb';
 import type { ExploitReader } from './exploits/exploit-reader';
+import { isIocs, readIocs } from './iocs/read-iocs';
 import { isKev } from './kev/read-kev';
 import { isMetasploit, readMetasploit } from './metasploit/read-metasploit';
+import { isMispActors, readMispActors } from './misp-actors/read-misp-actors';
 import { isNuclei, readNuclei } from './nuclei/read-nuclei';
 import { isNvd, readNvd } from './nvd/read-nvd';
-import type { FeedId, RecordFeed, RecordReader } from './types';
+import { isOsv } from './osv/read-advisories';
+import { isRansomware, readRansomware } from './ransomware/read-ransomware';
+import { isTechniques, readTechniques } from './techniques/read-techniques';
+import type { FeedId, KnowledgeFeed, KnowledgeReader, RecordFeed, RecordReader } from './types';
 
 /** Each judges the first few kilobytes of a file's text. They are asked in this order. */
 export const detectors: Record<FeedId, (head: string) => boolean> = {
@@ -18,6 +26,14 @@ export const detectors: Record<FeedId, (head: string) => boolean> = {
   exploitdb: isExploitDb,
   metasploit: isMetasploit,
   nuclei: isNuclei,
+  attack: isAttack,
+  'misp-actors': isMispActors,
+  techniques: isTechniques,
+  ransomware: isRansomware,
+  iocs: isIocs,
+  osv: isOsv,
+  cwe: isCwe,
+  'actor-links': isActorLinks,
 };
 
 export const FEED_IDS = Object.keys(detectors) as readonly FeedId[];
@@ -29,3 +45,15 @@ export const exploitReaders: Record<ExploitIndex, ExploitReader> = {
   metasploit: readMetasploit,
   nuclei: readNuclei,
 };
+
+export const knowledgeReaders: Record<KnowledgeFeed, KnowledgeReader> = {
+  attack: readAttack,
+  'misp-actors': readMispActors,
+  techniques: readTechniques,
+  ransomware: readRansomware,
+  iocs: readIocs,
+  'actor-links': readActorLinks,
+  cwe: readCwe,
+};
+
+export const KNOWLEDGE_FEEDS = Object.keys(knowledgeReaders) as readonly KnowledgeFeed[];

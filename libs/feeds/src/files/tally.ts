@@ -41,6 +41,10 @@ export class Tally {
     this.onSkip(`${this.source}: ${place}: ${reason}`);
   }
 
+  get hasSkipped(): boolean {
+    return this.firstSkip !== null;
+  }
+
   assertSomeUsed(what: string): void {
     if (this.used > 0) return;
     throw new InputError(`it holds no usable ${what}${this.firstSkip ? ` (${this.firstSkip})` : ''}`);

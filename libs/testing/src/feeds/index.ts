@@ -1,3 +1,21 @@
+export {
+  actorLinksCsv,
+  type ActorLinkValues,
+  mispActors,
+  type MispActorValues,
+  mispEvent,
+  type MispEventValues,
+  ransomwareTable,
+  type RansomwareValues,
+} from './actor-builders';
+export { cweCsv, osvRecord, type OsvValues } from './advisory-builders';
+export {
+  attackBundle,
+  type AttackGroupValues,
+  techniqueMappings,
+  techniqueMappingsCsv,
+  type TechniqueValues,
+} from './attack-builders';
 export { type Cve5Record, cve5Record, type Cve5Values } from './cve5-builders';
 export { epssCsv, type EpssValues } from './epss-builders';
 export { exploitDbCsv, metasploitModules, nucleiIndex } from './exploit-builders';

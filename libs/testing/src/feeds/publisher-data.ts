@@ -2,10 +2,11 @@ import type { Cve5Record } from './cve5-builders';
 import { DEFAULT_DAY } from './defaults';
 import { DEFAULT_EPSS_MODEL, type EpssValues } from './epss-builders';
 import type { PublishedKevEntry } from './kev-builders';
+import { defaultKnowledge, type KnowledgeData } from './knowledge-data';
 import type { NvdCve } from './nvd-builders';
 
 /** What the mock publishers serve. It is read at each request, so a test can change it at any time. */
-export interface PublisherData {
+export interface PublisherData extends KnowledgeData {
   nvd: NvdCve[];
   /** What the feed files hold, where they lag behind the API. */
   nvdInFeeds: NvdCve[] | null;
@@ -54,6 +55,7 @@ export function publisherData(overrides: Partial<PublisherData>): PublisherData 
     exploitdb: [],
     metasploit: [],
     nuclei: [],
+    ...defaultKnowledge(),
     now: null,
     honoursRanges: true,
     compresses: false,

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { PUBLISHER_PATHS, publishedFile } from './mock-files';
+import { KNOWLEDGE_PATHS, knowledgeFile } from './mock-knowledge';
 import { MockNvdApi } from './mock-nvd-api';
 import { type PublisherData, publisherData } from './publisher-data';
 import type { Reply } from './reply';
@@ -23,6 +24,8 @@ export interface PublisherRequest {
 
 export interface Publishers {
   urls: typeof PUBLISHER_PATHS;
+  /** Apart from `urls`, so that a test asks for these feeds only if it needs them. */
+  knowledgeUrls: typeof KNOWLEDGE_PATHS;
   data: PublisherData;
   requests: PublisherRequest[];
   /** Spoils the next requests whose path or query contains `pathPart`. `times` may be Infinity. */
@@ -53,7 +56,7 @@ export async function startPublishers(initial: Partial<PublisherData> = {}): Pro
   function answer({ pathname, searchParams }: URL, headers: IncomingHttpHeaders): Reply {
     if (pathname === PUBLISHER_PATHS.nvdApi)
       return nvdApi.answer(searchParams, headers['apikey']?.toString());
-    return serveStatically(publishedFile(data, pathname), headers, data);
+    return serveStatically(knowledgeFile(data, pathname) ?? publishedFile(data, pathname), headers, data);
   }
 
   const server = createServer(({ url: path = '/', headers }, response) => {
@@ -66,9 +69,9 @@ export async function startPublishers(initial: Partial<PublisherData> = {}): Pro
   await once(server.listen(0, '127.0.0.1'), 'listening');
 
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-  const urls = Object.entries(PUBLISHER_PATHS).map(([name, path]) => [name, origin + path]);
   return {
-    urls: Object.fromEntries(urls) as Publishers['urls'],
+    urls: urlsAt(origin, PUBLISHER_PATHS),
+    knowledgeUrls: urlsAt(origin, KNOWLEDGE_PATHS),
     data,
     requests,
     failNext: (pathPart, fault, times = 1) => void faults.push({ pathPart, fault, times }),
@@ -79,6 +82,10 @@ export async function startPublishers(initial: Partial<PublisherData> = {}): Pro
       await closed;
     },
   };
+}
+
+function urlsAt<Paths extends Record<string, string>>(origin: string, paths: Paths): Paths {
+  return Object.fromEntries(Object.entries(paths).map(([name, path]) => [name, origin + path])) as Paths;
 }
 
 function replacementFor(fault: PublisherFault | undefined): Reply | undefined {

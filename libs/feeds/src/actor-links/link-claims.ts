@@ -1,0 +1,32 @@
+import { nameKey, SOURCES, type UseClaim } from '@trisage/actor-intel';
+import { distinct } from '@trisage/collections';
+import { asText, asTexts } from '@trisage/text-streams';
+import { requireCveId } from '../files/ids';
+import { OddRecord, quoted } from '../files/tally';
+import { webLink, withPlainCveIds } from '../knowledge/prose';
+import type { LinkField } from './link-fields';
+
+/** What spreadsheets and people put in a cell that has no value. */
+const PLACEHOLDER = /^(#?n\/a|null|none|nan|tbd|unknown|[\p{Pd}?]+)$/iu;
+
+export function claimsOfLink(
+  get: (field: LinkField) => unknown,
+  onLoss: (reason: string) => void,
+): UseClaim[] {
+  function text(field: LinkField): string | null {
+    const value = asText(get(field))?.replace(/\s+/g, ' ');
+    return value && !PLACEHOLDER.test(value) ? value : null;
+  }
+
+  const actor = text('actor');
+  if (!actor || !nameKey(actor)) throw new OddRecord('it names no actor');
+  const cveIds = withPlainCveIds(asTexts(get('cve')).join(' ')).match(/[^\s,;|&]+/g) ?? [null];
+  const ids = distinct(cveIds.map(requireCveId));
+  const evidence = text('evidence');
+  if (!evidence) throw new OddRecord('it has no evidence');
+  const written = text('url');
+  const url = webLink(written);
+  if (written && !url) onLoss(`the url ${quoted(written)} is not an http or https address; kept without it`);
+  const source = text('source') ?? SOURCES.operator;
+  return ids.map((cveId) => ({ source, basis: 'operator', actor, cveId, evidence, url }));
+}

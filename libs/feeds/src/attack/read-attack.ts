@@ -1,0 +1,47 @@
+import { groupBy, maxBy } from '@trisage/collections';
+import { InputError, type JsonPath, readJson } from '@trisage/text-streams';
+import { isJsonWith } from '../files/head';
+import { knowledgeReader } from '../knowledge/knowledge-reader';
+import { attackKnowledge } from './attack-knowledge';
+import { type StixObject, toStixObject } from './stix-object';
+
+export function isAttack(head: string): boolean {
+  return isJsonWith(head, /"objects"\s*:\s*\[/, /"x[-_]mitre[-_]|"source_name"\s*:\s*"mitre-attack"/);
+}
+
+/** Reads the STIX 2.0 or 2.1 bundle of one ATT&CK domain. */
+export const readAttack = knowledgeReader({
+  fileName: 'ATT&CK bundle',
+  detect: isAttack,
+  async parse(text, tally) {
+    const objects: StixObject[] = [];
+    for await (const items of readJson(text, { open: isEnvelope })) {
+      for (const { path, value, line } of items) {
+        const object = path.length === 2 && tally.take(`line ${line}`, () => toStixObject(value));
+        if (object) objects.push(object);
+      }
+    }
+    tally.assertSomeUsed('STIX object');
+    const knowledge = attackKnowledge(objects);
+    const entries = knowledge.actors.length + knowledge.techniques.length;
+    if (entries === 0) throw new InputError('it holds no ATT&CK group or technique');
+    // Not every bundle has a release number, but each release changes some object.
+    const version = maxBy(objects, ({ modifiedAt }) => modifiedAt ?? '')?.modifiedAt ?? null;
+    return [{ key: domainOf(objects), version, day: version?.slice(0, 10) ?? null, entries, knowledge }];
+  },
+});
+
+function isEnvelope(path: JsonPath): boolean {
+  return path.length === 0 || (path.length === 1 && path[0] === 'objects');
+}
+
+/** Groups span domains; a technique belongs to one. */
+function domainOf(objects: StixObject[]): string {
+  const domains = objects.flatMap(({ type, domains }) => (type === 'attack-pattern' ? domains : []));
+  return (
+    maxBy(
+      groupBy(domains, (domain) => domain),
+      ([, votes]) => votes.length,
+    )?.[0] ?? 'enterprise-attack'
+  );
+}

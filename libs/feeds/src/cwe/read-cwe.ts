@@ -1,0 +1,38 @@
+import { asText, type CsvRow } from '@trisage/text-streams';
+import { forEachCsvRow, hasColumns } from '../files/csv-rows';
+import { dayInName } from '../files/days';
+import { isCsvWith } from '../files/head';
+import { OddRecord, quoted } from '../files/tally';
+import { knowledgeReader } from '../knowledge/knowledge-reader';
+
+export function isCwe(head: string): boolean {
+  return isCsvWith(head, /weakness.?abstraction/i, isCweHeader);
+}
+
+/** Reads the names in a CSV view of the CWE list. */
+export const readCwe = knowledgeReader({
+  fileName: 'CWE list',
+  detect: isCwe,
+  async parse(text, tally, file) {
+    const cweNames: Record<string, string> = {};
+    await forEachCsvRow(text, isCweHeader, tally, (row, place) => {
+      const entry = tally.take(place, () => toEntry(row));
+      if (entry) cweNames[entry.id] = entry.name;
+    });
+    tally.assertSomeUsed('CWE entry');
+    const entries = Object.keys(cweNames).length;
+    return [{ key: 'names', version: null, day: dayInName(file.name), entries, knowledge: { cweNames } }];
+  },
+});
+
+function isCweHeader(cells: string[]): boolean {
+  return hasColumns(cells, ['CWE-ID', 'Name', 'Weakness Abstraction']);
+}
+
+function toEntry(row: CsvRow): { id: string; name: string } {
+  const number = /^(?:CWE-)?([1-9]\d{0,4})$/i.exec(row.get('CWE-ID') ?? '')?.[1];
+  if (!number) throw new OddRecord(`${quoted(row.get('CWE-ID'))} is not a CWE id`);
+  const name = asText(row.get('Name'));
+  if (!name) throw new OddRecord('it has no name');
+  return { id: `CWE-${number}`, name };
+}

@@ -1,0 +1,30 @@
+import { compareText } from '@trisage/collections';
+import { asNumber, asObject, InputError } from '@trisage/text-streams';
+import { fileOfBytes } from '../files/feed-files';
+import { wholeTextOf } from '../files/feed-text';
+import { parsed } from '../files/json-records';
+import { namingFailures } from '../files/read-failure';
+import { fetchBytes } from '../network/fetch-bytes';
+import type { NetworkOptions } from '../network/network-options';
+import { displayUrl, urlWithin } from '../network/urls';
+
+export const MOST_EVENTS = 200;
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
+
+/** The files of a MISP feed's most recently changed events. Only uuids count, so no name leads out of the folder. */
+export async function eventFilesOf(folderUrl: string, options: NetworkOptions): Promise<string[]> {
+  const url = urlWithin(folderUrl, 'manifest.json');
+  const file = fileOfBytes(displayUrl(url), await fetchBytes(url, options));
+  return namingFailures(file.name, async () => {
+    const manifest = asObject(parsed(await wholeTextOf(file)));
+    if (!manifest) throw new InputError('the manifest is cut off or not a JSON object');
+    const uuids = Object.keys(manifest).filter((key) => UUID.test(key));
+    if (uuids.length === 0 && Object.keys(manifest).length > 0)
+      throw new InputError('the manifest lists no event by uuid');
+    const changedAt = (uuid: string): number => asNumber(asObject(manifest[uuid])?.['timestamp']) ?? 0;
+    return uuids
+      .sort((a, b) => changedAt(b) - changedAt(a) || compareText(a, b))
+      .slice(0, MOST_EVENTS)
+      .map((uuid) => `${uuid}.json`);
+  });
+}

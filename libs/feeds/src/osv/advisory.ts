@@ -1,0 +1,21 @@
+import { distinct } from '@trisage/collections';
+import { parseCveId } from '@trisage/cve-model';
+import { asInstant, asObject, asText, asTexts } from '@trisage/text-streams';
+import { OddRecord } from '../files/tally';
+import type { Advisory } from '../types';
+
+export function toAdvisory(value: unknown): Advisory {
+  const record = asObject(value) ?? {};
+  const id = asText(record['id']);
+  if (!id) throw new OddRecord('the advisory has no id');
+  const aliases = asTexts(record['aliases']);
+  // OSV files some records under the CVE id itself.
+  const names = [id, ...aliases, ...asTexts(record['upstream'])];
+  return {
+    id,
+    aliases: distinct(aliases.filter((alias) => alias !== id && !parseCveId(alias))),
+    cveIds: distinct(names.flatMap((name) => parseCveId(name) ?? [])),
+    withdrawn: Boolean(record['withdrawn']),
+    modifiedAt: asInstant(record['modified']),
+  };
+}
