@@ -113,6 +113,16 @@ describe('closing', () => {
     expect(await states('locked.test')).toEqual({ 1: 'fixed', 2: 'fixed' });
   });
 
+  it('counts no fix between two reports of one time, whichever comes first', async () => {
+    await scan(9, 'halves.test', plugins(1));
+    await scan(8, 'halves.test', []);
+    await scan(8, 'halves.test', plugins(1));
+    expect(await app.get(`/api/findings/${(await only('halves.test')).id}`)).toMatchObject({
+      state: 'open',
+      history: [{ type: 'new' }],
+    });
+  });
+
   it('orders reports with no time by their upload', async () => {
     await scan(null, 'undated.test', plugins(1));
     expect(await scan(null, 'undated.test', [])).toMatchObject({ fixed: 1 });
@@ -250,6 +260,30 @@ describe('deadlines', () => {
     expect(await only('never-later.test')).toMatchObject({ band: 'MONITOR', dueAt });
   });
 
+  it('are absent while a finding is informational, and the same afterwards', async () => {
+    await scan(9, 'spell.test', [{ plugin: 1, severity: 4 }]);
+    const { dueAt } = await only('spell.test');
+    await scan(8, 'spell.test', [{ plugin: 1, severity: 0 }]);
+    expect((await app.get('/api/findings?asset=spell.test&state=all')).findings).toMatchObject([
+      { dueAt: null, dueRule: null, slaHours: null },
+    ]);
+    await scan(7, 'spell.test', [{ plugin: 1, severity: 1 }]);
+    expect(await only('spell.test')).toMatchObject({ dueAt });
+  });
+
+  it('end with the year 9999', async () => {
+    await app.import(trivyReport('9999-12-31T00:00:00Z', 'far/app:1', [{ id: 'CVE-2099-0001' }]));
+    expect(await only('far/app')).toMatchObject({ dueAt: '9999-12-31T23:59:59.999Z' });
+    await app.get('/api/changes');
+  });
+
+  it('start at the upload for a report dated in the year 1, which is how Go writes no time', async () => {
+    const { uploadedAt } = await app.import(
+      trivyReport('0001-01-01T00:00:00Z', 'zero/app:1', [{ id: 'CVE-2099-0001' }]),
+    );
+    expect(await only('zero/app')).toMatchObject({ firstSeen: uploadedAt });
+  });
+
   it.each([
     [30, 100],
     [31, 59],
@@ -305,6 +339,40 @@ describe('deleting an import', () => {
       state: 'dismissed',
       firstSeen: daysAgo(7),
       history: [{ type: 'new' }, { type: 'dismissed' }],
+    });
+  });
+});
+
+describe('retiring and merging', () => {
+  const assetId = async (name) => (await app.assets(name))[0].id;
+
+  it('stays retired when its last report is uploaded again', async () => {
+    await scan(9, 'again.test', plugins(1));
+    await app.post(`/api/assets/${await assetId('again.test')}/retire`);
+    expect(await scan(9, 'again.test', plugins(1))).toMatchObject({ new: 0, reopened: 0 });
+    expect(await states('again.test')).toEqual({ 1: 'retired' });
+  });
+
+  it('returns after the misdated report that it was retired on is deleted', async () => {
+    await scan(9, 'misdated.test', plugins(1));
+    const { importId } = await scan(-900, 'misdated.test', plugins(1));
+    await app.post(`/api/assets/${await assetId('misdated.test')}/retire`);
+    await app.api.delete(`/api/scanner/imports/${importId}`);
+    expect(await states('misdated.test')).toEqual({ 1: 'retired' });
+    expect(await scan(0, 'misdated.test', plugins(1))).toMatchObject({ reopened: 1 });
+  });
+
+  it("keeps a person's decision over an exception's, and the earlier deadline", async () => {
+    await scan(8, 'kept-half.test', [{ plugin: 77, severity: 1 }]);
+    await scan(9, 'other-half.test', [{ plugin: 77, severity: 4 }]);
+    const [kept, other] = [await only('kept-half.test'), await only('other-half.test')];
+    await app.post(`/api/assets/${kept.assetId}`, { tags: ['halves'] });
+    await app.post(`/api/findings/${kept.id}`, { state: 'accepted', reason: 'A lab.', tag: 'halves' });
+    await app.post(`/api/findings/${other.id}`, { state: 'dismissed', reason: 'Backported.' });
+    await app.post(`/api/assets/${other.assetId}/merge`, { into: kept.assetId });
+    expect(await only('kept-half.test')).toMatchObject({
+      decision: { reason: 'Backported.' },
+      dueAt: other.dueAt,
     });
   });
 });

@@ -34,7 +34,7 @@ export interface Asset extends AssetNames, AssetSettings {
   latestScans: Record<string, string>;
   lastScanAt: string | null;
   lastCredentialedScanAt: string | null;
-  /** The time of the latest event of any kind. One dated earlier means that the history is replayed. */
+  /** The time of the latest event of any kind. One dated no later means that the history is replayed. */
   lastEventAt: string | null;
   retiredAt: string | null;
 }

@@ -1,6 +1,8 @@
 import { type Band, DEFAULT_SLA_HOURS, reaches } from '@trisage/tris-scoring';
 
 const HOUR_MS = 3_600_000;
+/** Beyond it an ISO time gains a sign, and neither sorts as text nor can be stored. */
+const END_OF_9999_MS = Date.parse('9999-12-31T23:59:59.999Z');
 
 /** A band's time limit, running from when the finding entered it. Null stands for the finding's own start. */
 export interface BandClock {
@@ -23,6 +25,16 @@ export function clocksAfter(
     : [...clocks, { band, from: now, importId }];
 }
 
+/** When findings become one, the clocks of each keep running. */
+export function joinedClocks(all: readonly (readonly BandClock[])[]): BandClock[] {
+  return all
+    .flat()
+    .filter(
+      (clock, at, clocks) =>
+        clocks.findIndex(({ band, from }) => band === clock.band && from === clock.from) === at,
+    );
+}
+
 /** Stops the clocks that a mistaken import started. The first stays if a later one ran beside it. */
 export function clocksWithout(clocks: readonly BandClock[], importId: number): BandClock[] {
   const others = clocks.filter((clock) => clock.importId !== importId);
@@ -30,7 +42,9 @@ export function clocksWithout(clocks: readonly BandClock[], importId: number): B
 }
 
 function hoursAfter(start: string, band: Band): string {
-  return new Date(Date.parse(start) + DEFAULT_SLA_HOURS[band] * HOUR_MS).toISOString();
+  return new Date(
+    Math.min(Date.parse(start) + DEFAULT_SLA_HOURS[band] * HOUR_MS, END_OF_9999_MS),
+  ).toISOString();
 }
 
 /** The earliest of the clocks, and the rule that gives it. */

@@ -81,7 +81,7 @@ export function viewOf(finding: Finding, { context, owner }: AssetSettings, inte
     isKev: finding.kevCveIds.length > 0,
     slaHours: finding.dueAt === null ? null : DEFAULT_SLA_HOURS[band],
     dueAt: finding.dueAt,
-    dueRule: deadlineOf(finding.clocks, history.clockStart)?.rule ?? null,
+    dueRule: finding.dueAt === null ? null : (deadlineOf(finding.clocks, history.clockStart)?.rule ?? null),
     package: details.packageName,
     installedVersion: details.installedVersion,
     fixedVersion: details.fixedVersion,

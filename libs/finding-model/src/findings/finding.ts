@@ -53,9 +53,10 @@ export function settle(
   const assessment = assess(details, asset.context, intel);
   const { endedAs } = lastPeriod(history);
   const isRunning = endedAs === null || draft.clocks.length === 0;
-  const clocks = isInformational(details)
-    ? []
-    : isRunning
+  // A finding keeps its clocks while it is informational, or a spell as such would move its deadline later.
+  const hasDeadline = !isInformational(details);
+  const clocks =
+    hasDeadline && isRunning
       ? clocksAfter(draft.clocks, assessment.band, now, importId ?? null)
       : draft.clocks;
   const subject = { history, kevCveIds: assessment.kevCveIds, tags: asset.tags };
@@ -70,7 +71,7 @@ export function settle(
     details,
     handling: { ...handling, decision },
     clocks,
-    dueAt: deadlineOf(clocks, history.clockStart)?.dueAt ?? null,
+    dueAt: hasDeadline ? (deadlineOf(clocks, history.clockStart)?.dueAt ?? null) : null,
     ...assessment,
   };
 }

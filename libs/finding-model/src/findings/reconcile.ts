@@ -1,7 +1,9 @@
+import { distinct, groupBy } from '@trisage/collections';
 import { afterEvent, type Asset, unscanned } from '../assets/asset';
 import { type AssetEvent, inTimeOrder } from '../reports/scan';
+import { joinedClocks } from './deadline';
 import { detailsOf } from './details';
-import { type Finding, type FindingDraft, UNHANDLED } from './finding';
+import { type Finding, type FindingDraft, type Handling } from './finding';
 import { copyHistory, type History, identityOf, lastPeriod } from './history';
 import { type ObservationLookup, Timeline } from './timeline';
 
@@ -27,11 +29,11 @@ export interface AssetFile {
   nextFindingId(): number;
 }
 
-/** The quick way, for an event that is not older than any before it. */
+/** The quick way, for an event that is newer than all before it. */
 export function extendHistory(file: AssetFile, event: AssetEvent): Reconciliation {
   const histories = file.findings.map(({ history }) => copyHistory(history));
   const timeline = new Timeline(file.asset.kind, file.observation, histories);
-  const seen = timeline.apply(event);
+  const seen = timeline.apply([event]).get(event) ?? new Set<History>();
   return {
     asset: afterEvent(file.asset, event),
     findings: histories.map((history, index) =>
@@ -50,9 +52,9 @@ export function replayHistory(
   const ordered = events.toSorted(inTimeOrder);
   const timeline = new Timeline(file.asset.kind, file.observation);
   let seen = new Set<History>();
-  for (const event of ordered) {
-    const shown = timeline.apply(event);
-    if (event === ofInterest) seen = shown;
+  for (const simultaneous of groupBy(ordered, ({ at }) => at).values()) {
+    const shown = timeline.apply(simultaneous);
+    seen = (ofInterest && shown.get(ofInterest)) ?? seen;
   }
 
   const identities = ({ location, trails }: History): string[] =>
@@ -64,9 +66,9 @@ export function replayHistory(
   }
   const unclaimed = new Set(file.findings);
   const findings = timeline.histories.map((history) => {
-    const ancestors = identities(history)
-      .flatMap((identity) => byIdentity.get(identity) ?? [])
-      .sort((a, b) => a.id - b.id);
+    const ancestors = distinct(
+      identities(history).flatMap((identity) => byIdentity.get(identity) ?? []),
+    ).sort((a, b) => a.id - b.id);
     const previous = ancestors.find((ancestor) => unclaimed.delete(ancestor)) ?? null;
     return reconciled(file, history, previous, seen, ancestors);
   });
@@ -87,24 +89,27 @@ function reconciled(
   seen: ReadonlySet<History>,
   ancestors: readonly Finding[] = previous ? [previous] : [],
 ): ReconciledFinding {
-  const startsAfresh =
-    previous !== null &&
-    lastPeriod(previous.history).to !== null &&
-    history.clockStart > previous.history.clockStart;
-  const handling = ancestors.reduce(
-    (merged, { handling: other }) => ({
-      assignedTo: merged.assignedTo ?? other.assignedTo,
-      ticket: merged.ticket ?? other.ticket,
-      decision: merged.decision ?? other.decision,
-    }),
-    UNHANDLED,
-  );
+  const startsAfresh = ({ history: before }: Finding): boolean =>
+    lastPeriod(before).to !== null && history.clockStart > before.clockStart;
   const draft = {
     id: previous?.id ?? file.nextFindingId(),
     history,
     details: detailsOf(history, file.observation),
-    handling,
-    clocks: startsAfresh ? [] : (previous?.clocks ?? []),
+    handling: joinedHandling(ancestors.map(({ handling }) => handling)),
+    clocks: joinedClocks(ancestors.filter((ancestor) => !startsAfresh(ancestor)).map(({ clocks }) => clocks)),
   };
   return { previous, draft, seen: seen.has(history) };
+}
+
+/** A person's decision outranks a document's. An exception's comes last, since it is worked out again anyway. */
+const DECISION_SOURCES = ['user', 'vex', 'exception'] as const;
+
+function joinedHandling(all: readonly Handling[]): Handling {
+  const decisions = all.flatMap(({ decision }) => decision ?? []);
+  return {
+    assignedTo: all.find(({ assignedTo }) => assignedTo !== null)?.assignedTo ?? null,
+    ticket: all.find(({ ticket }) => ticket !== null)?.ticket ?? null,
+    decision:
+      DECISION_SOURCES.flatMap((first) => decisions.filter(({ source }) => source === first))[0] ?? null,
+  };
 }

@@ -14,39 +14,45 @@ export type ObservationLookup = (id: number) => Observation;
 
 /** Folds one asset's scans, in time order, into the histories of its findings. */
 export class Timeline {
-  private readonly index = new FindingIndex();
-
   /** It changes the histories that it is given, and adds to the list. */
   constructor(
     private readonly assetKind: AssetKind,
     private readonly observation: ObservationLookup,
     readonly histories: History[] = [],
-  ) {
-    for (const history of histories) {
-      for (const trail of history.trails) {
-        for (const id of trail.observationIds) this.index.add(history, trail, observation(id).flaw);
-      }
-    }
-  }
+  ) {}
 
-  /** Returns the findings that the event saw. */
-  apply(event: AssetEvent): Set<History> {
-    if (event.type === 'retirement') {
-      for (const history of this.histories) end(history, event.decidedAt, 'retired');
-      return new Set();
+  /**
+   * Takes all the events of one instant, and returns the findings that each saw. None is newer than another,
+   * so all their sightings count before any of them closes anything.
+   */
+  apply(events: readonly AssetEvent[]): Map<AssetEvent, Set<History>> {
+    const scans = events.filter((event) => event.type === 'scan');
+    const seen = new Map<AssetEvent, Set<History>>(scans.map((scan) => [scan, this.seeAll(scan)]));
+    for (const scan of scans.filter(({ mayClose, reachable }) => mayClose && reachable)) {
+      for (const history of this.histories) this.closeIfGone(history, scan);
     }
-    const seenTrails = new Set<Trail>();
-    const seen = new Set(event.observationIds.map((id) => this.see(event, this.observation(id), seenTrails)));
-    if (event.mayClose && event.reachable) {
-      for (const history of this.histories) this.closeIfGone(history, event, seenTrails);
+    for (const { decidedAt } of events.filter((event) => event.type === 'retirement')) {
+      for (const history of this.histories) end(history, decidedAt, 'retired');
     }
     return seen;
   }
 
-  private see(scan: Scan, observation: Observation, seenTrails: Set<Trail>): History {
+  private seeAll(scan: Scan): Set<History> {
+    // From what the trails say now, as when they are read from the store, so that a replay merges no differently.
+    const index = new FindingIndex();
+    for (const history of this.histories) {
+      for (const trail of history.trails) {
+        for (const id of trail.observationIds) index.add(history, trail, this.observation(id).flaw);
+      }
+    }
+    const seenTrails = new Set<Trail>();
+    return new Set(scan.observationIds.map((id) => this.see(scan, this.observation(id), index, seenTrails)));
+  }
+
+  private see(scan: Scan, observation: Observation, index: FindingIndex, seenTrails: Set<Trail>): History {
     const { flaw, location, firstSeenAt } = observation;
     const discovered = firstSeenAt && firstSeenAt < scan.at ? firstSeenAt : scan.at;
-    let history = this.index.find(scan, location, flaw);
+    let history = index.find(scan, location, flaw);
     if (history) {
       reopenOrBackdate(history, scan.at, discovered);
     } else {
@@ -58,7 +64,7 @@ export class Timeline {
       };
       this.histories.push(history);
     }
-    this.index.add(history, scan, flaw);
+    index.add(history, scan, flaw);
 
     let trail = history.trails.find((other) => other.rule === flaw.rule && isSameViewpoint(other, scan));
     if (!trail) {
@@ -79,20 +85,21 @@ export class Timeline {
       ? trail.observationIds.filter((id) => id !== observation.id)
       : [];
     trail.observationIds = [...earlierIds, observation.id];
+    // Where sightings of one time disagree, the cautious one counts.
+    trail.needsCredentials =
+      (trail.lastSeen === scan.at && trail.needsCredentials) ||
+      (observation.needsCredentials ?? scan.credentials === 'used');
     trail.lastSeen = scan.at;
     trail.gone = false;
-    trail.needsCredentials = observation.needsCredentials ?? scan.credentials === 'used';
     seenTrails.add(trail);
     return history;
   }
 
-  private closeIfGone(history: History, scan: Scan, seenTrails: Set<Trail>): void {
+  private closeIfGone(history: History, scan: Scan): void {
     if (lastPeriod(history).to !== null) return;
     const own = history.trails.filter((trail) => isSameViewpoint(trail, scan));
     const isBlind = scan.credentials === 'failed' || scan.credentials === 'none';
-    const missed = own.filter(
-      (trail) => !seenTrails.has(trail) && trail.lastSeen < scan.at && !(isBlind && trail.needsCredentials),
-    );
+    const missed = own.filter((trail) => trail.lastSeen < scan.at && !(isBlind && trail.needsCredentials));
     for (const trail of missed) trail.gone = true;
     if (missed.length > 0 && !history.trails.some((trail) => this.keepsOpen(trail, scan)))
       end(history, scan.at, 'fixed');

@@ -30,8 +30,13 @@ export interface Retirement {
 
 export type AssetEvent = Scan | Retirement;
 
+/** A retirement follows every scan of its time, so uploading the last report again does not undo it. */
 export function inTimeOrder(a: AssetEvent, b: AssetEvent): number {
-  return compareText(a.at, b.at) || a.id - b.id;
+  return (
+    compareText(a.at, b.at) ||
+    Number(a.type === 'retirement') - Number(b.type === 'retirement') ||
+    a.id - b.id
+  );
 }
 
 export function viewpointKey({ scanner, tool, scope }: Viewpoint): string {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { distinct, groupBy, inBatches } from '@trisage/collections';
+import { distinct, groupBy, inBatches, maxBy } from '@trisage/collections';
 import { Database, invalid } from '@trisage/server/platform';
 import { ASSETS_PER_STEP, type Edit } from '../editing/edit';
 import { Editor } from '../editing/editor';
@@ -53,9 +53,14 @@ export class ImportCorrections {
       const stored = await importById(edit.sql, id);
       for await (const step of assetsOfImport(edit, id)) {
         const rewritten = step.map((one) => ({ ...one, events: withoutImport(one.events, id) }));
-        const kept = new Set(rewritten.flatMap(({ events }) => events));
-        const gone = step.flatMap(({ events }) => events).filter((event) => !kept.has(event));
-        const stillShown = new Set([...kept].flatMap(observationIdsOf));
+        const kept = rewritten.flatMap(({ events }) => events);
+        const keptIds = new Set(kept.map((event) => event.id));
+        const gone = step.flatMap(({ events }) => events).filter((event) => !keptIds.has(event.id));
+        const stillShown = new Set(kept.flatMap(observationIdsOf));
+        await edit.change.replace(
+          ASSET_EVENTS,
+          kept.filter(({ type }) => type === 'retirement'),
+        );
         await edit.change.remove(
           ASSET_EVENTS,
           gone.map((event) => event.id),
@@ -79,10 +84,23 @@ export class ImportCorrections {
   }
 }
 
-/** With no scan left there is nothing to have retired. */
+/** A retirement goes back to the last scan that remains before it. With no scan left there is nothing to have retired. */
 function withoutImport(events: readonly StoredEvent[], id: number): StoredEvent[] {
   const others = events.filter(({ importId }) => importId !== id);
-  return others.some(({ type }) => type === 'scan') ? others : [];
+  const scanTimes = others.filter(({ type }) => type === 'scan').map(({ at }) => at);
+  if (scanTimes.length === 0) return [];
+  return others.map((event) =>
+    event.type === 'scan'
+      ? event
+      : {
+          ...event,
+          at:
+            maxBy(
+              scanTimes.filter((at) => at <= event.at),
+              String,
+            ) ?? event.at,
+        },
+  );
 }
 
 async function* assetsOfImport({ sql }: Edit, id: number): AsyncGenerator<RewrittenAsset[]> {

@@ -8,6 +8,7 @@ import {
   isInformational,
   type PlacedScan,
   type ReconciledFinding,
+  type Reconciliation,
   replayHistory,
 } from '@trisage/finding-model';
 import type { Edit } from '../editing/edit';
@@ -18,6 +19,7 @@ import {
   type StoredEvent,
 } from '../store/asset-events.table';
 import { ASSETS } from '../store/assets.table';
+import { CHANGES, changesOfFindings } from '../store/changes.table';
 import { FINDINGS, findingsOfAssets } from '../store/findings.table';
 import { type NewObservation, ObservationCache, OBSERVATIONS } from '../store/observations.table';
 import { type Effect, effectOn } from './import-effects';
@@ -51,7 +53,7 @@ export class ScanRecorder {
   private async recordStep(scans: readonly PlacedScan[]): Promise<void> {
     const { sql, change } = this.edit;
     const scannedBefore = scans.filter(({ asset }) => asset.lastEventAt !== null);
-    const isLate = ({ asset, scan }: PlacedScan): boolean => scan.at < (asset.lastEventAt ?? '');
+    const isLate = ({ asset, scan }: PlacedScan): boolean => scan.at <= (asset.lastEventAt ?? '');
     const assetsOf = (some: PlacedScan[]): Asset[] => some.map(({ asset }) => asset);
     const held = await findingsOfAssets(sql, assetsOf(scannedBefore));
     const findingsByAsset = groupBy(held, ({ assetId }) => assetId);
@@ -101,11 +103,32 @@ export class ScanRecorder {
       FINDINGS,
       results.flatMap(({ dropped }) => dropped.map(({ id }) => id)),
     );
+    await this.forgetUntrueChanges(results);
     const revisions = results.flatMap(({ asset, findings }) =>
       findings.map((finding) => ({ ...finding, asset })),
     );
     for (const written of await this.edit.write(revisions, { importId: this.report.importId }))
       this.count(written);
+  }
+
+  /** A late report can show that two findings were one, or that one was never fixed. */
+  private async forgetUntrueChanges(results: readonly Reconciliation[]): Promise<void> {
+    const wasEverFixed = ({ history }: Pick<Finding, 'history'>): boolean =>
+      history.periods.some(({ endedAs }) => endedAs === 'fixed');
+    const dropped = new Set(results.flatMap((result) => result.dropped.map(({ id }) => id)));
+    const neverFixed = results
+      .flatMap(({ findings }) => findings)
+      .filter(({ previous, draft }) => previous && wasEverFixed(previous) && !wasEverFixed(draft))
+      .map(({ draft }) => draft.id);
+    if (dropped.size + neverFixed.length === 0) return;
+    const logged = await changesOfFindings(this.edit.sql, [...dropped, ...neverFixed]);
+    const untrue = logged.filter(
+      ({ findingId, type }) => dropped.has(findingId) || type === 'fixed' || type === 'reopened',
+    );
+    await this.edit.change.remove(
+      CHANGES,
+      untrue.map(({ id }) => id),
+    );
   }
 
   /** A sighting that says what the last scan said is not stored again. */
