@@ -1,4 +1,3 @@
-import { readVex, type VexStatement } from '@trisage/finding-model';
 import { rank, type RankInput, type RankIntel, readRankInput, serverIntel } from '@trisage/local/ranking';
 import { type FormatId, formats } from '@trisage/scanner-parsers';
 import { Clock, Settings } from '@trisage/server/platform';
@@ -13,6 +12,7 @@ import { describeFileError } from '../file-errors';
 import { printRankingCsv, printRankingJson } from '../output/ranking-data';
 import { printRankingTable } from '../output/ranking-table';
 import { tell } from '../output/terminal';
+import { readVexFiles } from '../vex-files';
 import { withIntel } from '../with-intel';
 
 interface RankFlags {
@@ -68,7 +68,7 @@ async function runRank(paths: string[], flags: RankFlags): Promise<void> {
       `--by-fix needs scanners' reports. ${list.filename} is a list, which does not say what is installed.`,
     );
   }
-  const vex = (await Promise.all((flags.vex ?? []).map(readVexFile))).flat();
+  const { statements: vex, places } = await readVexFiles(flags.vex ?? []);
 
   const run = async (intel: RankIntel): Promise<void> => {
     const now = new Clock().now();
@@ -81,7 +81,7 @@ async function runRank(paths: string[], flags: RankFlags): Promise<void> {
     for (const { filename, warnings } of ranking.reports)
       for (const warning of warnings) tell(`${filename}: ${warning}`);
     for (const { statement, vulnerability, reason } of ranking.unmatchedVex) {
-      tell(`VEX statement ${statement}, about ${vulnerability}, matched nothing. ${reason}`);
+      tell(`${places[statement - 1]}, about ${vulnerability}, matched nothing. ${reason}`);
     }
     if (ranking.intel.warning) tell(ranking.intel.warning);
 
@@ -103,11 +103,5 @@ function readInput(path: string, format: FormatId | undefined): Promise<RankInpu
     path === '-' ? ['standard input', process.stdin] : [basename(path), createReadStream(path)];
   return readRankInput(name, bytes, format).catch((error: unknown) => {
     throw new Error(`${path === '-' ? name : path}: ${describeFileError(error)}`);
-  });
-}
-
-function readVexFile(path: string): Promise<VexStatement[]> {
-  return readVex(createReadStream(path)).catch((error: unknown) => {
-    throw new Error(`${path}: ${describeFileError(error)}`);
   });
 }

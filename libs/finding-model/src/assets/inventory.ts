@@ -11,6 +11,7 @@ import {
 } from '@trisage/text-streams';
 import { type AssetContext, CONTEXT_FIELDS, parseContext } from '@trisage/tris-scoring';
 import { isIP } from 'node:net';
+import { parseCidr } from './owner-rules';
 
 /** One line of an inventory. What it leaves empty stays as it is. */
 export interface InventoryEntry {
@@ -58,7 +59,7 @@ export function looksLikeInventory(head: string): boolean {
   return isHeader(
     [...head.matchAll(/"([\w -]{1,40})"\s*:/g)]
       .map(([, key = '']) => key)
-      .filter((key) => !WRAPPERS.includes(key)),
+      .filter((key) => !WRAPPERS.includes(plainName(key))),
   );
 }
 
@@ -66,16 +67,17 @@ export function looksLikeInventory(head: string): boolean {
 export async function readInventory(head: string, text: AsyncIterable<string>): Promise<Inventory> {
   const entries: InventoryEntry[] = [];
   const unused = new Set<string>();
-  for await (const { line, values } of isJson(head) ? jsonRows(text) : csvRows(text)) {
+  for await (const { place, values } of isJson(head) ? jsonRows(text) : csvRows(text)) {
     for (const [name] of values) if (name !== '' && !KNOWN_COLUMNS.has(plainName(name))) unused.add(name);
-    entries.push(toEntry(new Map(values.map(([name, value]) => [plainName(name), value])), `line ${line}`));
+    entries.push(toEntry(byColumn(values), place));
   }
   const warning = `These columns were not used: ${[...unused].slice(0, 20).join(', ')}.`;
+  if (entries.length === 0) return { entries, warnings: ['The inventory lists no assets.'] };
   return { entries, warnings: unused.size > 0 ? [warning] : [] };
 }
 
 interface Row {
-  line: number;
+  place: string;
   values: [name: string, value: unknown][];
 }
 
@@ -88,7 +90,9 @@ async function* csvRows(text: AsyncIterable<string>): AsyncGenerator<Row> {
           `line ${line}`,
         );
       }
-      yield { line, values: header.map((name, index) => [name, cells[index]]) };
+      // A ruler or a code fence is not a host.
+      if (!cells.some((cell) => /[\p{L}\p{N}]/u.test(cell))) continue;
+      yield { place: `line ${line}`, values: header.map((name, index) => [name, cells[index]]) };
     }
   }
 }
@@ -97,21 +101,47 @@ async function* jsonRows(text: AsyncIterable<string>): AsyncGenerator<Row> {
   const open = (path: readonly unknown[], kind: string): boolean => path.length === 0 && kind === 'array';
   for await (const items of readJson(text, { open })) {
     for (const { value, line } of items) {
-      const wrapped = WRAPPERS.map((name) => asObject(value)?.[name]).find(Array.isArray);
-      for (const entry of asArray(wrapped ?? value))
-        yield { line, values: Object.entries(asObject(entry) ?? {}) };
+      const values = Object.entries(asObject(value) ?? {});
+      const wrapped = values.find(
+        ([name, list]) => WRAPPERS.includes(plainName(name)) && Array.isArray(list),
+      );
+      if (!wrapped) yield { place: `line ${line}`, values };
+      // Only the wrapper's line is known.
+      for (const [index, entry] of asArray(wrapped?.[1]).entries())
+        yield { place: `entry ${index + 1}`, values: Object.entries(asObject(entry) ?? {}) };
     }
   }
 }
 
+/** Columns of one name add up if they hold lists. Otherwise the first that is filled counts. */
+function byColumn(values: Row['values']): Map<string, unknown> {
+  const columns = new Map<string, unknown>();
+  for (const [name, value] of values) {
+    if (value == null || (typeof value === 'string' && asText(value) === null)) continue;
+    const column = plainName(name);
+    if (!columns.has(column)) columns.set(column, value);
+    else if ([...TAG_COLUMNS, ...ADDRESS_COLUMNS].includes(column))
+      columns.set(column, [columns.get(column), value].flat());
+  }
+  return columns;
+}
+
 function toEntry(values: Map<string, unknown>, place: string): InventoryEntry {
-  const first = (columns: string[]): unknown =>
-    columns.map((column) => values.get(column)).find((value) => Array.isArray(value) || asText(value));
+  const first = (columns: string[]): unknown => {
+    const column = columns.find((name) => values.has(name));
+    const value = values.get(column ?? '');
+    const isList = columns === TAG_COLUMNS || columns === ADDRESS_COLUMNS;
+    if ((isList ? asArray(value) : [value]).some((part) => typeof part === 'object' && part !== null))
+      throw new InputError(`the ${column} must be text`, place);
+    return value;
+  };
   const addresses = splitList(first(ADDRESS_COLUMNS), /[\s,;|]+/);
   const odd = addresses.find((address) => !isIP(address));
   if (odd) throw new InputError(`"${odd.slice(0, 60)}" is not an IP address`, place);
   const name = asText(first(NAME_COLUMNS)) ?? addresses[0];
   if (!name) throw new InputError('the entry names no host', place);
+  if (name.includes('/') && parseCidr(name))
+    throw new InputError(`${name} is a range, not a host; an owner rule can cover it`, place);
 
   const owner = asText(first(OWNER_COLUMNS));
   const tags = first(TAG_COLUMNS) === undefined ? null : splitTags(first(TAG_COLUMNS));
@@ -121,16 +151,17 @@ function toEntry(values: Map<string, unknown>, place: string): InventoryEntry {
   const flat = [...CONTEXT_COLUMNS].flatMap(([column, field]) =>
     values.has(column) ? [[field, values.get(column)] as const] : [],
   );
-  const parsed = parseContext({
-    ...Object.fromEntries(flat),
-    ...nestedContext(values.get('context'), place),
-  });
+  const nested = Object.entries(nestedContext(values.get('context'), place)).map(
+    ([field, value]) => [CONTEXT_COLUMNS.get(plainName(field)) ?? field, value] as const,
+  );
+  const parsed = parseContext(Object.fromEntries([...flat, ...nested]));
   if (!parsed.ok) throw new InputError(parsed.detail, place);
   return { name, addresses, owner, tags, context: parsed.context };
 }
 
 /** An object, its JSON in a cell, or `internet_facing=yes; asset_criticality=high`. */
 function nestedContext(value: unknown, place: string): Record<string, unknown> {
+  if (Array.isArray(value)) throw new InputError('the context must be an object, not a list', place);
   const text = asText(value);
   if (text === null) return asObject(value) ?? {};
   if (!text.startsWith('{')) {

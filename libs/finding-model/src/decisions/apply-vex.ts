@@ -54,12 +54,10 @@ export class VexJudge {
     }
     if (verdicts.includes(undefined))
       return hinder('Its finding has other CVEs, which the document does not clear.');
-    const newlyListed = finding.kevCveIds.find((id) =>
-      given.some(
-        ({ madeAt }) =>
-          madeAt !== null && madeAt.slice(0, 10) < (intel.signals.get(id)?.kev?.dateAdded ?? ''),
-      ),
-    );
+    const newlyListed = finding.kevCveIds.find((id) => {
+      const madeAt = verdicts[flaws.findIndex((names) => names.includes(id))]?.madeAt;
+      return madeAt && madeAt.slice(0, 10) < (intel.signals.get(id)?.kev?.dateAdded ?? '');
+    });
     if (newlyListed) return hinder(`${newlyListed} entered KEV after the statement was made.`);
 
     for (const statement of given) this.used.add(statement);

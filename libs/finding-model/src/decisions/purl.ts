@@ -14,10 +14,15 @@ export function parsePurl(text: string): Purl | null {
   const hasVersion = at > path.lastIndexOf('/') && at > 0;
   return {
     type: type.toLowerCase(),
-    name: decoded(hasVersion ? path.slice(0, at) : path).toLowerCase(),
+    name: canonicalName(type.toLowerCase(), decoded(hasVersion ? path.slice(0, at) : path)),
     version: hasVersion ? decoded(path.slice(at + 1)) : null,
     qualifiers: new URLSearchParams(query),
   };
+}
+
+/** To PyPI, `Foo_Bar` and `foo.bar` are `foo-bar`. */
+export function canonicalName(type: string, name: string): string {
+  return (type === 'pypi' ? name.replace(/[-_.]+/g, '-') : name).toLowerCase();
 }
 
 export function decoded(text: string): string {

@@ -33,16 +33,35 @@ export interface VexStatement {
 
 /** Reads OpenVEX 0.2, and the earlier layout in which vulnerabilities and products are plain strings. */
 export async function readVex(bytes: AsyncIterable<Uint8Array>, maxBytes?: number): Promise<VexStatement[]> {
-  let document: Record<string, unknown> | null = null;
-  for await (const [first] of readJson(decodeText(bytes, { maxBytes }), { open: () => false })) {
-    document ??= asObject(first?.value);
+  const documents: Record<string, unknown>[] = [];
+  // Attestation tools print several documents, one after another.
+  for await (const items of readJson(decodeText(bytes, { maxBytes }), { open: () => false })) {
+    for (const { value } of items) {
+      const document = asObject(value);
+      if (document && Array.isArray(document['statements'])) documents.push(document);
+    }
   }
-  if (!document || !Array.isArray(document['statements'])) {
+  if (documents.length === 0) {
     throw new InputError('it is not an OpenVEX document: it has no "statements" list');
   }
-  const documentTime = asInstant(document['timestamp']);
-  return asArray(document['statements']).map((value, index) =>
-    toStatement(asObject(value) ?? {}, index + 1, documentTime),
+  let number = 0;
+  return documents.flatMap((document) => {
+    const documentTime = timeOf(document, 'timestamp');
+    return asArray(document['statements']).map((value) =>
+      toStatement(asObject(value) ?? {}, ++number, documentTime),
+    );
+  });
+}
+
+/** The time decides which statement wins, and whether KEV overrules it, so a bad one is not passed over. */
+function timeOf(given: Record<string, unknown>, field: string, place?: string): string | null {
+  const text = asText(given[field]);
+  const time = asInstant(text);
+  // Go writes a time that was never set as the year 1.
+  if (time !== null || text === null || text.startsWith('0001-')) return time;
+  throw new InputError(
+    `its ${field} "${text.slice(0, 40)}" is not a time such as 2026-07-02T09:00:00Z`,
+    place,
   );
 }
 
@@ -51,7 +70,8 @@ function toStatement(
   number: number,
   documentTime: string | null,
 ): VexStatement {
-  const refusal = (reason: string): InputError => new InputError(reason, `statement ${number}`);
+  const place = `statement ${number}`;
+  const refusal = (reason: string): InputError => new InputError(reason, place);
   const vulnerability = asObject(given['vulnerability']) ?? { name: given['vulnerability'] };
   const name = asText(vulnerability['name']) ?? asText(vulnerability['@id'])?.split('/').at(-1);
   if (!name) throw refusal('it names no vulnerability');
@@ -79,7 +99,7 @@ function toStatement(
     status,
     justification,
     note: (impact ?? asText(given['status_notes']))?.slice(0, LONGEST_NOTE) ?? null,
-    madeAt: asInstant(given['last_updated']) ?? asInstant(given['timestamp']) ?? documentTime,
+    madeAt: timeOf(given, 'last_updated', place) ?? timeOf(given, 'timestamp', place) ?? documentTime,
   };
 }
 

@@ -1,7 +1,7 @@
 import { parseImageReference } from '@trisage/scanner-parsers';
 import type { Asset } from '../assets/asset';
 import type { Finding } from '../findings/finding';
-import { decoded, parsePurl, type Purl } from './purl';
+import { canonicalName, decoded, parsePurl, type Purl } from './purl';
 import type { VexProduct } from './vex-document';
 
 // Hosts, sites and ports have no package URL.
@@ -58,9 +58,11 @@ function isSamePackage(named: Purl, { type, name, version }: Installed): boolean
   // Older reports have no package URL, and so neither an ecosystem nor a distribution's namespace.
   const isSameName =
     type === null
-      ? named.name === name || (['deb', 'apk', 'rpm'].includes(named.type) && named.name.endsWith(`/${name}`))
+      ? named.name === canonicalName(named.type, name) ||
+        (['deb', 'apk', 'rpm'].includes(named.type) && named.name.endsWith(`/${name}`))
       : named.type === type && named.name === name;
-  const bare = (text: string | null): string | undefined => text?.replace(/^v/, '');
+  // Grype writes an epoch into the version, and Trivy into a qualifier.
+  const bare = (text: string | null): string | undefined => text?.replace(/^(?:v|\d+:)/, '');
   return isSameName && (named.version === null || bare(named.version) === bare(version));
 }
 
@@ -72,7 +74,7 @@ function namesAsset(id: string, asset: Asset): boolean {
     const image = asset.kind === 'image' ? parseImageReference(name) : null;
     return (
       names.includes(name.toLowerCase()) ||
-      (!!image && names.includes(image.repository) && isSameBuild(image.digest ?? image.tag, asset))
+      (!!image && names.includes(image.repository) && isSameBuild(image, asset))
     );
   }
   if (purl.type !== 'oci' && purl.type !== 'docker') {
@@ -86,11 +88,17 @@ function namesAsset(id: string, asset: Asset): boolean {
   const isNamed =
     spellings.some((spelling) => names.includes(parseImageReference(spelling)?.repository ?? '')) ||
     (!url && names.some((name) => name.endsWith(`/${purl.name}`)));
-  return isNamed && isSameBuild(purl.version ?? purl.qualifiers.get('tag'), asset);
+  const digest = purl.version?.startsWith('sha256:') ? purl.version : null;
+  const tag = (digest ? null : purl.version) ?? purl.qualifiers.get('tag');
+  return isNamed && asset.kind !== 'host' && isSameBuild({ digest, tag }, asset);
 }
 
-/** A statement about one build says nothing of another. */
-function isSameBuild(version: string | null, { attributes }: Asset): boolean {
-  const current = version?.startsWith('sha256:') ? attributes['digest'] : attributes['tag'];
-  return version === null || current === undefined || current === version;
+/** A statement about one build says nothing of another, nor of one that cannot be shown to be the same. */
+function isSameBuild(named: { digest: string | null; tag: string | null }, { attributes }: Asset): boolean {
+  const { digest, tag, imageId } = attributes;
+  const namesNoBuild = named.digest === null && named.tag === null;
+  if (namesNoBuild || (digest ?? tag ?? imageId) === undefined) return true;
+  if (named.digest !== null && (digest !== undefined || named.digest === imageId))
+    return named.digest === digest || named.digest === imageId;
+  return named.tag === (tag ?? 'latest');
 }

@@ -97,8 +97,9 @@ export function fixViewOf(
   const worst = maxBy(findings, ({ exactScore }) => exactScore);
   if (!worst) return null;
   const { details, history } = worst;
-  const product = remedyOf(details, history.location)?.upgrade?.product;
-  const solution = fixOf(details) ?? '';
+  const remedy = remedyOf(details, history.location);
+  const product = remedy?.upgrade?.product;
+  const solution = remedy?.action ?? fixOf(details) ?? '';
   const action =
     product && version
       ? `Upgrade ${product} to ${version}`
