@@ -197,6 +197,17 @@ it('merges two assets without closing, doubling or forgetting anything', async (
   expect((await app.api.get(`/api/assets/${other.id}`)).status).toBe(404);
 });
 
+it('leaves it to the next scan to close what only one half of a merged asset showed', async () => {
+  await scan(9, { ip: '192.0.2.41', items: [{ plugin: 1 }, { plugin: 2 }] });
+  await scan(8, { ip: '192.0.2.41', items: [{ plugin: 1 }] });
+  await scan(7, { ip: '192.0.2.42', items: [{ plugin: 3 }] });
+  await app.post(`/api/assets/${(await one('192.0.2.42')).id}/merge`, { into: (await one('192.0.2.41')).id });
+  const states = async () => (await app.findings('192.0.2.41')).map(({ state }) => state);
+  expect(await states()).toEqual(['open', 'fixed', 'open']);
+  await scan(6, { ip: '192.0.2.42', items: [{ plugin: 3 }] });
+  expect(await states()).toEqual(['fixed', 'fixed', 'open']);
+});
+
 it('retires an asset without counting a fix, and brings back what is seen again', async () => {
   await scan(9, { fqdn: 'retired.test', items: [{ plugin: 1 }, { plugin: 2 }] });
   const states = async () => (await app.findings('retired.test')).map(({ state }) => state);

@@ -8,7 +8,7 @@ export {
   readInventory,
   splitTags,
 } from './assets/inventory';
-export { absorb, joinScans } from './assets/merge-assets';
+export { absorb, asPart, joinScans } from './assets/merge-assets';
 export { type OwnerRule, parseCidr, withOwnerRules } from './assets/owner-rules';
 export { type UnmatchedStatement, VexJudge } from './decisions/apply-vex';
 export {

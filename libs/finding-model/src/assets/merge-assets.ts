@@ -18,6 +18,15 @@ export function absorb(kept: Asset, other: Asset): Asset {
   };
 }
 
+/** Marks one asset's scans as its own, so that a merge closes nothing: the next scan of the whole decides. */
+export function asPart<Event extends AssetEvent>(assetId: number, events: readonly Event[]): Event[] {
+  const whole = distinct([
+    assetId,
+    ...events.flatMap((event) => (event.type === 'scan' ? (event.parts ?? []) : [])),
+  ]);
+  return events.map((event) => (event.type === 'scan' ? { ...event, parts: event.parts ?? whole } : event));
+}
+
 /** One report's looks at both become one scan, or the later of them would close what the earlier saw. */
 export function joinScans<Event extends AssetEvent & { importId: number | null }>(
   events: readonly Event[],
@@ -35,6 +44,7 @@ function joined(a: Scan, b: Scan): Partial<Scan> {
     mayClose: a.mayClose && b.mayClose,
     reachable: a.reachable && b.reachable,
     credentials: weakestCredentials([a, b]),
+    parts: distinct([...(a.parts ?? []), ...(b.parts ?? [])]),
     seenAs: [...a.seenAs, ...b.seenAs],
     observationIds: [...a.observationIds, ...b.observationIds],
   };

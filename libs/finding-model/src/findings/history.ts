@@ -9,6 +9,8 @@ export interface Trail extends Viewpoint {
   /** A newer scan from the same viewpoint no longer showed it. */
   gone: boolean;
   needsCredentials: boolean;
+  /** Which of the assets that were merged it was last seen on, if that was before the merge. */
+  part?: number;
 }
 
 /** A stretch of time during which the flaw was there. */

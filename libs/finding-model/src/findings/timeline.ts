@@ -91,6 +91,8 @@ export class Timeline {
       (observation.needsCredentials ?? scan.credentials === 'used');
     trail.lastSeen = scan.at;
     trail.gone = false;
+    if (scan.parts) trail.part = scan.parts[0];
+    else if ('part' in trail) delete trail.part;
     seenTrails.add(trail);
     return history;
   }
@@ -99,7 +101,9 @@ export class Timeline {
     if (lastPeriod(history).to !== null) return;
     const own = history.trails.filter((trail) => isSameViewpoint(trail, scan));
     const isBlind = scan.credentials === 'failed' || scan.credentials === 'none';
-    const missed = own.filter((trail) => trail.lastSeen < scan.at && !(isBlind && trail.needsCredentials));
+    const couldSee = ({ needsCredentials, part }: Trail): boolean =>
+      !(isBlind && needsCredentials) && (part === undefined || (scan.parts?.includes(part) ?? true));
+    const missed = own.filter((trail) => trail.lastSeen < scan.at && couldSee(trail));
     for (const trail of missed) trail.gone = true;
     if (missed.length > 0 && !history.trails.some((trail) => this.keepsOpen(trail, scan)))
       end(history, scan.at, 'fixed');

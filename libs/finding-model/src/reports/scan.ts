@@ -18,6 +18,8 @@ export interface Scan extends Viewpoint, Pick<Coverage, 'reachable' | 'credentia
   /** What the report called the asset; several when it listed the asset more than once. */
   seenAs: ScannedAsset[];
   observationIds: number[];
+  /** For a scan from before a merge, the assets that it looked at. It closes nothing that others showed. */
+  parts?: number[];
 }
 
 /** The asset was taken out of service. It is dated at the asset's last scan, so any later report undoes it. */

@@ -1,5 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { absorb, type Asset, joinScans, type OwnerRule, withOwnerRules } from '@trisage/finding-model';
+import {
+  absorb,
+  asPart,
+  type Asset,
+  joinScans,
+  type OwnerRule,
+  withOwnerRules,
+} from '@trisage/finding-model';
 import { Database, invalid } from '@trisage/server/platform';
 import type { AssetContext } from '@trisage/tris-scoring';
 import { isDeepStrictEqual } from 'node:util';
@@ -75,7 +82,13 @@ export class AssetEditor {
       // One half's retirement must not retire the other half's findings.
       const staysRetired = kept.retiredAt !== null && other.retiredAt !== null;
       const standing = held.filter(({ type }) => type === 'scan' || staysRetired);
-      const events = joinScans(standing.map((event) => ({ ...event, assetId: intoId })));
+      const parts = [intoId, id].flatMap((part) =>
+        asPart(
+          part,
+          standing.filter(({ assetId }) => assetId === part),
+        ),
+      );
+      const events = joinScans(parts.map((event) => ({ ...event, assetId: intoId })));
       await change.remove(
         ASSET_EVENTS,
         held.map((event) => event.id),
