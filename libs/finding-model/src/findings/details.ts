@@ -3,7 +3,7 @@ import type { FormatId, Severity } from '@trisage/scanner-parsers';
 import type { Observation } from '../reports/sighting';
 import type { History } from './history';
 import type { ObservationLookup } from './timeline';
-import { highestVersion, nearestFix } from './versions';
+import { compareVersions, fixesAbove, versionFixingAll } from './versions';
 
 /** Worst first. */
 export const SEVERITIES: readonly Severity[] = ['critical', 'high', 'medium', 'low', 'info'];
@@ -22,6 +22,8 @@ export interface FindingDetails {
   purls: string[];
   installedVersion: string | null;
   fixedVersion: string | null;
+  /** Its fixes on newer release branches than that of `fixedVersion`. */
+  laterFixes: string[];
   solution: string | null;
   scanners: FormatId[];
 }
@@ -47,6 +49,10 @@ function combined(all: Observation[], scanners: FormatId[]): FindingDetails {
   const rated = maxBy(all, ({ flaw }) => flaw.cvssScore ?? -1)?.flaw ?? worst.flaw;
   const gathered = (pick: (one: Observation) => string | string[] | null | undefined): string[] =>
     distinct(all.flatMap((one) => pick(one) ?? []));
+  const fixes = all.flatMap((one) =>
+    one.fixedVersion ? [fixesAbove(one.fixedVersion, one.installedVersion)] : [],
+  );
+  const fixedVersion = versionFixingAll(fixes);
 
   return {
     rule: worst.flaw.rule,
@@ -60,9 +66,8 @@ function combined(all: Observation[], scanners: FormatId[]): FindingDetails {
     packageName: gathered((one) => one.package?.name)[0] ?? null,
     purls: gathered((one) => one.package?.purl),
     installedVersion: gathered((one) => one.installedVersion).join(', ') || null,
-    fixedVersion: highestVersion(
-      gathered((one) => one.fixedVersion && nearestFix(one.fixedVersion, one.installedVersion)),
-    ),
+    fixedVersion,
+    laterFixes: distinct(fixes.flat()).filter((fix) => compareVersions(fix, fixedVersion ?? fix) > 0),
     // Scanners wrap their text at a fixed width.
     solution: (worst.flaw.solution ?? gathered(({ flaw }) => flaw.solution)[0])?.replace(/\s+/g, ' ') ?? null,
     scanners,

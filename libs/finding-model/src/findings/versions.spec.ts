@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { compareVersions, nearestFix } from './versions';
+import { compareVersions, fixesAbove, listedFixes, versionFixingAll } from './versions';
 
 it.each([
   ['1.9.0', '1.10.0'],
@@ -41,5 +41,16 @@ it.each([
   ['5.3.12 / 5.4.2', '5.4.0', '5.4.2'],
   ['>= 1.2, < 2', '1.0', '>= 1.2, < 2'],
 ])('of the fixes %s, with %s installed, takes %s', (fixes, installed, expected) => {
-  expect(nearestFix(fixes, installed)).toBe(expected);
+  expect(fixesAbove(fixes, installed)[0]).toBe(expected);
+});
+
+it.each([
+  [['2.12.2, 2.15.0', '2.13.2'], '2.15.0'],
+  [['2.12.2, 2.15.0', '2.12.4, 2.17.1'], '2.12.4'],
+  [['1.5.0, 2.1.0', '1.7.0'], '1.7.0'],
+  [['1.5.0, 2.1.0', '2.0.3'], '2.1.0'],
+  [['4.17.12', '4.17.21'], '4.17.21'],
+  [[], null],
+])('closes flaws fixed in %j with %s', (fixes, expected) => {
+  expect(versionFixingAll(fixes.map(listedFixes))).toBe(expected);
 });

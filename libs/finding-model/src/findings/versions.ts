@@ -26,17 +26,33 @@ export function compareVersions(left: string, right: string): number {
   return 0;
 }
 
-export function highestVersion(versions: readonly string[]): string | null {
-  return versions.toSorted(compareVersions).at(-1) ?? null;
-}
-
-/** Of a list of fixes on several branches (`2.3.1, 2.12.2, 2.15.0`), the nearest above what is installed. */
-export function nearestFix(fixedVersions: string, installed: string | null): string {
+/** The fixes on each release branch (`2.3.1, 2.12.2, 2.15.0`), lowest first. */
+export function listedFixes(fixedVersions: string): string[] {
   const options = fixedVersions.split(/\s*,\s*|\s+\/\s+/).filter((option) => option !== '');
   // A range such as ">= 1.2, < 2" is not a list.
-  if (options.length < 2 || !options.every((option) => /^v?\d\S*$/.test(option))) return fixedVersions;
-  options.sort(compareVersions);
-  const above =
-    installed === null ? undefined : options.find((option) => compareVersions(option, installed) > 0);
-  return above ?? options.at(-1) ?? fixedVersions;
+  const isList = options.length > 1 && options.every((option) => /^v?\d\S*$/.test(option));
+  return isList ? options.sort(compareVersions) : [fixedVersions];
+}
+
+/** Those of the listed fixes that would be an upgrade, nearest first; else the last one. */
+export function fixesAbove(fixedVersions: string, installed: string | null): string[] {
+  const options = listedFixes(fixedVersions);
+  const above = options.filter((option) => installed !== null && compareVersions(option, installed) > 0);
+  return above.length > 0 ? above : options.slice(-1);
+}
+
+/** The lowest listed version that has every flaw's fix. Each list is one flaw's, lowest first. */
+export function versionFixingAll(lists: readonly (readonly string[])[]): string | null {
+  const candidates = [...new Set(lists.flat())].sort(compareVersions);
+  return candidates.find((version) => lists.every((fixes) => hasFix(version, fixes))) ?? null;
+}
+
+/** A flaw fixed in 2.12.2 and 2.15.0 is still there in 2.13.2. */
+function hasFix(version: string, fixes: readonly string[]): boolean {
+  const at = fixes.findLastIndex((fix) => compareVersions(fix, version) <= 0);
+  const [fix, next] = [fixes[at], fixes[at + 1]];
+  if (fix === undefined || next === undefined) return fix !== undefined;
+  const [own, nextParts, given] = [partsOf(fix).parts, partsOf(next).parts, partsOf(version).parts];
+  const branch = own.slice(0, own.findIndex((part, index) => part !== nextParts[index]) + 1);
+  return branch.every((part, index) => part === given[index]);
 }

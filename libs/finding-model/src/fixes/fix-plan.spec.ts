@@ -18,6 +18,7 @@ function remedy(given: Partial<FindingDetails>, location = '0/tcp'): Remedy | nu
     purls: [],
     installedVersion: null,
     fixedVersion: null,
+    laterFixes: [],
     solution: null,
     scanners: ['nessus'],
   };

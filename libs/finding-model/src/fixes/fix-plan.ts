@@ -3,7 +3,7 @@ import { compareCveIds } from '@trisage/cve-model';
 import type { Band } from '@trisage/tris-scoring';
 import { fixOf } from '../findings/details';
 import type { Finding } from '../findings/finding';
-import { highestVersion } from '../findings/versions';
+import { listedFixes, versionFixingAll } from '../findings/versions';
 import { remedyOf } from './remedy';
 import { riskOf } from './risk';
 
@@ -13,6 +13,7 @@ export interface Fixable {
   assetId: number;
   exactScore: number;
   fixKey: string | null;
+  /** One for each release branch, separated by commas. */
   fixVersion: string | null;
 }
 
@@ -59,7 +60,7 @@ export function fixableOf({ id, assetId, exactScore, details, history }: Finding
     assetId,
     exactScore,
     fixKey: remedy?.key ?? null,
-    fixVersion: remedy?.upgrade?.version ?? null,
+    fixVersion: remedy?.upgrade ? [remedy.upgrade.version, ...(remedy.laterFixes ?? [])].join(', ') : null,
   };
 }
 
@@ -68,7 +69,9 @@ export function planFixes(findings: readonly Fixable[]): FixPlan {
   const fixes = new Map<string, PlannedFix>();
   const fixable = findings.filter(({ fixKey }) => fixKey !== null);
   for (const together of groupBy(fixable, ({ fixKey, assetId }) => `${assetId} ${fixKey}`).values()) {
-    const version = highestVersion(distinct(together.flatMap(({ fixVersion }) => fixVersion ?? [])));
+    const version = versionFixingAll(
+      distinct(together.flatMap(({ fixVersion }) => fixVersion ?? [])).map(listedFixes),
+    );
     const key = `${together[0]?.fixKey} ${version}`;
     const fix = fixes.get(key) ?? { key, version, findingIds: [], risk: 0 };
     fixes.set(key, fix);

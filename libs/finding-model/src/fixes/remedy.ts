@@ -1,14 +1,16 @@
 import { hash } from 'node:crypto';
 import { parsePurl } from '../decisions/purl';
 import type { FindingDetails } from '../findings/details';
-import { nearestFix } from '../findings/versions';
+import { fixesAbove } from '../findings/versions';
 import { packageUpdateOf, reachOf, upgradeOf } from './solution-text';
 
-/** What closes a finding. Findings with one key are closed together, by the highest of their versions. */
+/** What closes a finding. Findings with one key are closed together, by one version that has all their fixes. */
 export interface Remedy {
   key: string;
   /** What to upgrade, and to which version. Null for a patch or a change of settings. */
   upgrade: { product: string; version: string } | null;
+  /** The fixes on newer release branches than that of `upgrade`. */
+  laterFixes?: string[];
   /** Stands in for a solution that does not say what to update. */
   action?: string;
 }
@@ -20,7 +22,7 @@ export function remedyOf(details: FindingDetails, location: string): Remedy | nu
     // Debian's and Alpine's openssl share a name, but not their versions.
     const purl = parsePurl(purls[0] ?? '');
     const key = `package ${purl ? `${purl.type}/${purl.name}` : location}`;
-    return { key, upgrade: { product: packageName, version: fixedVersion } };
+    return { key, upgrade: { product: packageName, version: fixedVersion }, laterFixes: details.laterFixes };
   }
   const ownKey = `rule ${scanners[0]} ${rule}${packageName ? ` ${location}` : ''}`;
   if (!solution) return fixedVersion ? { key: `${ownKey} ${fixedVersion}`, upgrade: null } : null;
@@ -28,8 +30,8 @@ export function remedyOf(details: FindingDetails, location: string): Remedy | nu
   const upgrade = upgradeOf(solution, title);
   if (upgrade) {
     const { product, versions } = upgrade;
-    const version = nearestFix(versions, installedVersion);
-    return { key: `product ${product.toLowerCase()}`, upgrade: { product, version } };
+    const [version = versions, ...laterFixes] = fixesAbove(versions, installedVersion);
+    return { key: `product ${product.toLowerCase()}`, upgrade: { product, version }, laterFixes };
   }
   const update = packageUpdateOf(solution, title);
   if (update) {
