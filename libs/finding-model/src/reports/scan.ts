@@ -18,6 +18,8 @@ export interface Scan extends Viewpoint, Pick<Coverage, 'reachable' | 'credentia
   /** What the report called the asset; several when it listed the asset more than once. */
   seenAs: ScannedAsset[];
   observationIds: number[];
+  /** For a scan from before a merge, the assets that it looked at. It closes nothing that others showed. */
+  parts?: number[];
 }
 
 /** The asset was taken out of service. It is dated at the asset's last scan, so any later report undoes it. */
@@ -30,8 +32,13 @@ export interface Retirement {
 
 export type AssetEvent = Scan | Retirement;
 
+/** A retirement follows every scan of its time, so uploading the last report again does not undo it. */
 export function inTimeOrder(a: AssetEvent, b: AssetEvent): number {
-  return compareText(a.at, b.at) || a.id - b.id;
+  return (
+    compareText(a.at, b.at) ||
+    Number(a.type === 'retirement') - Number(b.type === 'retirement') ||
+    a.id - b.id
+  );
 }
 
 export function viewpointKey({ scanner, tool, scope }: Viewpoint): string {
