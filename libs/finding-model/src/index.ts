@@ -71,3 +71,4 @@ export {
 export type { AssetEvent, Retirement, Scan } from './reports/scan';
 export type { DescribedFlaw, Flaw, Observation, Sighting } from './reports/sighting';
 export { decisionFor, type KnownAsset, knownDecisionOf } from './decisions/known-decisions';
+export { type AdvisoryLookup, resolvedFlaws, withAdvisoryCves } from './findings/advisory-cves';

@@ -4,6 +4,7 @@ export { catalogIntel, NO_INTEL, type RankIntel } from './rank-intel';
 export type { RankedFinding } from './ranked-finding';
 export type { RankedFix } from './ranked-fixes';
 export {
+  type AdvisoriesAnswer,
   answerAboutCves,
   type AssetsAnswer,
   type CvesAnswer,

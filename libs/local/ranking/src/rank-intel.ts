@@ -1,6 +1,6 @@
 import { inBatches } from '@trisage/collections';
 import { compareCveIds } from '@trisage/cve-model';
-import type { AssetClue, KnownAsset, RuleException } from '@trisage/finding-model';
+import type { AdvisoryLookup, AssetClue, KnownAsset, RuleException } from '@trisage/finding-model';
 import type { Catalog, Freshness } from '@trisage/server/catalog';
 import type { Signals } from '@trisage/tris-scoring';
 import { type CveNotes, notesOf } from './listed-finding';
@@ -13,6 +13,7 @@ export interface RankIntel {
   /** An id that it leaves out is scored as unknown. */
   signalsOf(ids: readonly string[]): Promise<Map<string, Signals>>;
   notesOf(ids: readonly string[]): Promise<Map<string, CveNotes>>;
+  cvesOfAdvisories: AdvisoryLookup;
   /** Only a server knows assets. It answers in the order of the clues. */
   estateOf?(
     clues: readonly AssetClue[],
@@ -23,6 +24,7 @@ export interface RankIntel {
 export function catalogIntel(catalog: Catalog, stopping: AbortSignal): RankIntel {
   return {
     freshness: () => catalog.freshness(),
+    cvesOfAdvisories: (names) => catalog.cvesOfAdvisories(names),
     async signalsOf(ids) {
       const signals = new Map<string, Signals>();
       // In the catalog's order, so that each batch reads neighbouring rows.
@@ -52,4 +54,5 @@ export const NO_INTEL: RankIntel = {
   }),
   signalsOf: async () => new Map(),
   notesOf: async () => new Map(),
+  cvesOfAdvisories: async () => new Map(),
 };

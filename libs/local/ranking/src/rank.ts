@@ -8,6 +8,7 @@ import {
   isInformational,
   type RankKey,
   rankKeyOf,
+  resolvedFlaws,
   type UnmatchedStatement,
   VexJudge,
   type VexStatement,
@@ -64,12 +65,25 @@ interface Entry extends RankKey {
 
 /** Ranks reports and lists together, and stores nothing. */
 export async function rank(
-  inputs: readonly RankInput[],
+  given: readonly RankInput[],
   source: RankIntel,
   options: RankOptions,
 ): Promise<Ranking> {
   const now = options.now.toISOString();
-  const cveIds = inputs.flatMap((input) => ('list' in input ? input.list.ids : input.report.summary.cves));
+  const inputs: RankInput[] = [];
+  for (const input of given) {
+    inputs.push(
+      'list' in input
+        ? input
+        : {
+            ...input,
+            report: { ...input.report, flaws: await resolvedFlaws(input.report, source.cvesOfAdvisories) },
+          },
+    );
+  }
+  const cveIds = inputs.flatMap((input) =>
+    'list' in input ? input.list.ids : [...input.report.flaws.values()].flatMap((flaw) => flaw.cveIds),
+  );
   const intel: Intel = { asOf: dayOf(options.now), signals: await source.signalsOf(distinct(cveIds)) };
   const signalsOf = (id: string): Signals => intel.signals.get(id) ?? { asOf: intel.asOf, cveId: id };
 

@@ -16,6 +16,10 @@ export interface CvesAnswer {
   notes: (CveNotes & { id: string })[];
 }
 
+export interface AdvisoriesAnswer {
+  advisories: { name: string; cveIds: string[] }[];
+}
+
 export interface AssetsAnswer {
   /** `index` is the asset's place in the question; unknown ones are left out. */
   assets: (KnownAsset & { index: number })[];
@@ -52,6 +56,19 @@ export function serverIntel(baseUrl: string): RankIntel {
       const found = new Map<string, CveNotes>();
       for (const batch of inBatches(ids, MOST_CVES_PER_CALL)) {
         for (const { id, ...notes } of (await askCves(batch, true)).notes) found.set(id, notes);
+      }
+      return found;
+    },
+    async cvesOfAdvisories(names) {
+      const found = new Map<string, string[]>();
+      for (const batch of inBatches(names, MOST_CVES_PER_CALL)) {
+        const { advisories } = await ask<AdvisoriesAnswer>(
+          baseUrl,
+          'advisories',
+          { names: batch },
+          'advisories',
+        );
+        for (const { name, cveIds } of advisories) found.set(name, cveIds);
       }
       return found;
     },

@@ -1,25 +1,12 @@
 import { type OwnerRule, parseCidr, splitTags } from '@trisage/finding-model';
-import { type InputType, text } from '@trisage/server/http';
+import { assetContext, type InputType, readContext, text } from '@trisage/server/http';
 import { invalid } from '@trisage/server/platform';
-import { CONTEXT_FIELDS, parseContext } from '@trisage/tris-scoring';
+import { asObject } from '@trisage/text-streams';
 import type { ContextUpdate } from './asset-editor';
 
 const MOST_TAGS = 100;
 const MOST_RULES = 1_000;
 const shortText = text(300);
-
-export const CONTEXT_PROPERTIES = Object.fromEntries(
-  Object.entries(CONTEXT_FIELDS).map(([field, values]) => [
-    field,
-    typeof values[0] === 'boolean'
-      ? { type: 'boolean' as const }
-      : { type: 'string' as const, enum: [...values] },
-  ]),
-);
-
-function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
 
 export const tagList: InputType<string[]> = {
   schema: { type: 'array', items: { type: 'string' }, maxItems: MOST_TAGS },
@@ -31,21 +18,13 @@ export const tagList: InputType<string[]> = {
   },
 };
 
-function readContext(value: unknown, field: string): ContextUpdate | undefined {
-  if (!isObject(value)) return undefined;
-  const parsed = parseContext(value);
-  if (!parsed.ok) throw invalid(`${field}.${parsed.field}`, `${field}.${parsed.detail}.`);
-  const sent = Object.keys(value);
-  return {
-    set: parsed.context,
-    clear: sent.length === 0 ? 'all' : sent.filter((name) => !(name in parsed.context)),
-  };
-}
-
 export const contextUpdate: InputType<ContextUpdate> = {
-  schema: { type: 'object', properties: CONTEXT_PROPERTIES },
-  expected: `an object with any of ${Object.keys(CONTEXT_FIELDS).join(', ')}`,
-  read: (value) => readContext(value, 'context'),
+  ...assetContext,
+  read(value) {
+    const set = assetContext.read(value);
+    const sent = Object.keys(set ? (value as object) : {});
+    return set && { set, clear: sent.length === 0 ? 'all' : sent.filter((name) => !(name in set)) };
+  },
 };
 
 export const OWNER_RULE_SCHEMA = {
@@ -69,8 +48,9 @@ export const ownerRuleList: InputType<OwnerRule[]> = {
       : undefined,
 };
 
-function readRule(given: unknown, place: string): OwnerRule {
-  if (!isObject(given)) throw invalid(place, `${place} must be an object.`);
+function readRule(rule: unknown, place: string): OwnerRule {
+  const given = asObject(rule);
+  if (!given) throw invalid(place, `${place} must be an object.`);
   const unknown = Object.keys(given).find((field) => !Object.hasOwn(OWNER_RULE_SCHEMA.properties, field));
   if (unknown) throw invalid(`${place}.${unknown}`, `${place}.${unknown} is not a known field.`);
   const field = <T>(name: string, { read, expected }: Pick<InputType<T>, 'read' | 'expected'>): T | null => {
@@ -88,7 +68,6 @@ function readRule(given: unknown, place: string): OwnerRule {
     owner: field('owner', shortText),
     tags: field('tags', tagList) ?? [],
     context:
-      field('context', { ...contextUpdate, read: (value) => readContext(value, `${place}.context`) })?.set ??
-      {},
+      field('context', { ...assetContext, read: (value) => readContext(value, `${place}.context`) }) ?? {},
   };
 }

@@ -3,6 +3,7 @@ import { ASSET_KINDS, type AssetKind, type OwnerRule } from '@trisage/finding-mo
 import {
   BandCounts,
   choice,
+  CONTEXT_PROPERTIES,
   Field,
   flag,
   Input,
@@ -14,7 +15,7 @@ import {
 import { type AssetContext, type Band, BANDS } from '@trisage/tris-scoring';
 import { SeverityCounts } from '../imports/import.dto';
 import type { AssetUpdate, ContextUpdate } from './asset-editor';
-import { CONTEXT_PROPERTIES, contextUpdate, ownerRuleList, tagList } from './asset-inputs';
+import { contextUpdate, ownerRuleList, tagList } from './asset-inputs';
 import type { AssetFilter, AssetView } from './asset-list';
 import type { EstateCounts } from './asset-stats';
 import type { CveRisk, RiskHostView } from './risk-hosts';

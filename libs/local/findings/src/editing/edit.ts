@@ -1,5 +1,6 @@
 import { groupBy, inBatches } from '@trisage/collections';
 import {
+  type AdvisoryLookup,
   type Asset,
   changesBetween,
   type Circumstances,
@@ -8,6 +9,7 @@ import {
   type Intel,
   type RuleException,
   settle,
+  withAdvisoryCves,
 } from '@trisage/finding-model';
 import type { Sql } from '@trisage/server/platform';
 import { isDeepStrictEqual } from 'node:util';
@@ -45,6 +47,10 @@ export class Edit {
     public exceptions: readonly RuleException[],
     private readonly intelSource: IntelSource,
   ) {}
+
+  get advisories(): AdvisoryLookup {
+    return this.intelSource.advisories;
+  }
 
   async circumstancesOf(findings: readonly { details: { cveIds: string[] } }[]): Promise<Circumstances> {
     this.intel = await this.intelSource.load(
@@ -106,7 +112,15 @@ export class Edit {
 
   /** Works the findings out again, as new intelligence, a new exception or the time may ask. */
   async resettle(findings: readonly Finding[]): Promise<Finding[]> {
-    const revisions = (await this.withAssets(findings)).map((pair) => ({ ...pair, draft: pair.previous }));
+    const pairs = await this.withAssets(findings);
+    const details = await withAdvisoryCves(
+      pairs.map(({ previous }) => previous.details),
+      this.advisories,
+    );
+    const revisions = pairs.map((pair, at) => ({
+      ...pair,
+      draft: { ...pair.previous, details: details[at] ?? pair.previous.details },
+    }));
     return (await this.write(revisions)).map(({ next }) => next);
   }
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Intel } from '@trisage/finding-model';
+import type { AdvisoryLookup, Intel } from '@trisage/finding-model';
 import { Catalog } from '@trisage/server/catalog';
 import { Clock } from '@trisage/server/platform';
 
@@ -9,6 +9,8 @@ export class IntelSource {
     private readonly catalog: Catalog,
     private readonly clock: Clock,
   ) {}
+
+  readonly advisories: AdvisoryLookup = (names) => this.catalog.cvesOfAdvisories(names);
 
   /** The intelligence on these CVEs, added to what is known already. */
   async load(cveIds: Iterable<string>, known?: Intel): Promise<Intel> {

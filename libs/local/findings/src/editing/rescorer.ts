@@ -1,5 +1,5 @@
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
-import { assess, type Assessment, type Rated } from '@trisage/finding-model';
+import { assess, type Assessment, type Rated, withAdvisoryCves } from '@trisage/finding-model';
 import { Catalog } from '@trisage/server/catalog';
 import { Platform, queryOne } from '@trisage/server/platform';
 import { type AssetContext, TRIS_VERSION } from '@trisage/tris-scoring';
@@ -12,7 +12,7 @@ const PAGE_SIZE = 1_000;
 const POLL_MS = 15_000;
 const READER_PATIENCE_MS = 3_000;
 
-type ScoringRow = Rated & Assessment & { id: number; context: string };
+type ScoringRow = Rated & Assessment & { id: number; rule: string; aliases: string[]; context: string };
 
 /** Keeps the findings in step with the clock, and with the catalog whichever process synced it. */
 @Injectable()
@@ -75,11 +75,12 @@ export class Rescorer implements OnApplicationBootstrap, OnApplicationShutdown {
   /** Returns the id to go on from, or null at the end. */
   private rescorePage(after: number): Promise<number | null> {
     return this.editor.edit(async (edit) => {
-      const rows = await edit.sql.query<ScoringRow>(
-        `SELECT ${SCORING_COLUMNS}, (SELECT context FROM asset WHERE id = f.asset_id)
-         FROM finding f WHERE f.id > $1 AND NOT f.informational ORDER BY f.id LIMIT ${PAGE_SIZE}`,
+      const stored = await edit.sql.query<ScoringRow>(
+        `SELECT ${SCORING_COLUMNS}, f.rule, f.aliases, (SELECT context FROM asset WHERE id = f.asset_id)
+         FROM finding f WHERE f.id > $1 ORDER BY f.id LIMIT ${PAGE_SIZE}`,
         [after],
       );
+      const rows = await withAdvisoryCves(stored, edit.advisories);
       const { intel } = await edit.circumstancesOf(rows.map((details) => ({ details })));
       const behind = rows.filter(
         (row) => !isSame(row, assess(row, JSON.parse(row.context) as AssetContext, intel)),

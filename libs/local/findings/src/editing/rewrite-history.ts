@@ -27,7 +27,7 @@ export async function rewriteHistory(
   options: WriteOptions & { undoneImportId?: number },
 ): Promise<{ assets: Asset[]; findings: (ReconciledFinding & { next: Finding })[] }> {
   const { sql, change } = edit;
-  const cache = new ObservationCache();
+  const cache = new ObservationCache(edit.advisories);
   await cache.load(
     sql,
     rewritten.flatMap(({ events }) => events.flatMap(observationIdsOf)),

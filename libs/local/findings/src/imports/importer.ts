@@ -7,6 +7,7 @@ import {
   newAsset,
   placeReport,
   type PreparedReport,
+  resolvedFlaws,
   withOwnerRules,
 } from '@trisage/finding-model';
 import { queryOne } from '@trisage/server/platform';
@@ -77,7 +78,7 @@ async function store(
   await saveFlaws(sql, change, [...report.flaws.values()]);
   const recorder = new ScanRecorder(edit, {
     importId,
-    flaws: new Map(report.flaws),
+    flaws: await resolvedFlaws(report, edit.advisories),
     mayClose: ({ kind }) => (options.closeMissing ?? true) && (held === 0 || kind === 'image'),
   });
   await recorder.record(scans);

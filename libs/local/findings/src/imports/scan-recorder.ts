@@ -67,7 +67,7 @@ export class ScanRecorder {
       ),
       ...(eventsByAsset.get(id) ?? []).flatMap(observationIdsOf),
     ];
-    const cache = new ObservationCache(this.report.flaws);
+    const cache = new ObservationCache(this.edit.advisories, this.report.flaws);
     await cache.load(
       sql,
       scannedBefore.flatMap(({ asset }) => heldIdsOf(asset)),

@@ -5,11 +5,18 @@ import { Catalog } from '@trisage/server/catalog';
 import { Describe } from '@trisage/server/http';
 import { Platform } from '@trisage/server/platform';
 import { KnownEstate } from './known-estate';
-import { AssetsQuestion, CvesQuestion, KnownAssets, KnownCves } from './ranking.dto';
+import {
+  AdvisoriesQuestion,
+  AssetsQuestion,
+  CvesQuestion,
+  KnownAdvisories,
+  KnownAssets,
+  KnownCves,
+} from './ranking.dto';
 
 const REFUSALS = { 400: 'A field is missing or malformed.' };
 
-/** What `trisage rank --server` asks. Neither route changes anything. */
+/** What `trisage rank --server` asks. None of it changes anything. */
 @ApiTags('Ranking elsewhere')
 @Controller('api/rank')
 export class RankingController {
@@ -23,6 +30,13 @@ export class RankingController {
   @Describe('Gives the intelligence on some CVEs', KnownCves, REFUSALS)
   cves(@Body() { cveIds, notes = false }: CvesQuestion): Promise<KnownCves> {
     return answerAboutCves(catalogIntel(this.catalog, this.platform.stopping), cveIds, notes);
+  }
+
+  @Post('advisories')
+  @Describe('Gives the CVEs that some advisories stand for', KnownAdvisories, REFUSALS)
+  async advisories(@Body() { names }: AdvisoriesQuestion): Promise<KnownAdvisories> {
+    const known = await this.catalog.cvesOfAdvisories(names);
+    return { advisories: [...known].map(([name, cveIds]) => ({ name, cveIds })) };
   }
 
   @Post('assets')

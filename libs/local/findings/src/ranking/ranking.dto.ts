@@ -1,5 +1,6 @@
 import { ASSET_KINDS, type AssetClue } from '@trisage/finding-model';
 import {
+  type AdvisoriesAnswer,
   type AssetsAnswer,
   type CvesAnswer,
   MOST_ASSETS_PER_CALL,
@@ -52,6 +53,23 @@ export class CvesQuestion {
 
 export class AssetsQuestion {
   @Input(listOf(assetClue, MOST_ASSETS_PER_CALL), { required: true }) assets!: AssetClue[];
+}
+
+export class AdvisoriesQuestion {
+  @Input(listOf(name, MOST_CVES_PER_CALL), {
+    required: true,
+    description: 'Ids such as GHSA, GO or RUSTSEC ones.',
+  })
+  names!: string[];
+}
+
+class KnownAdvisory {
+  @Field('text', 'In upper case.') name!: string;
+  @Field(['text']) cveIds!: string[];
+}
+
+export class KnownAdvisories implements AdvisoriesAnswer {
+  @Field([KnownAdvisory], 'Unknown ones are left out.') advisories!: KnownAdvisory[];
 }
 
 class CveNote {

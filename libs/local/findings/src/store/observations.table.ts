@@ -1,5 +1,12 @@
 import { distinct, inBatches } from '@trisage/collections';
-import type { DescribedFlaw, Flaw, Observation, Sighting } from '@trisage/finding-model';
+import {
+  type AdvisoryLookup,
+  type DescribedFlaw,
+  type Flaw,
+  type Observation,
+  type Sighting,
+  withAdvisoryCves,
+} from '@trisage/finding-model';
 import { insertRows, type Sql } from '@trisage/server/platform';
 import type { LedgerChange } from '../ledger/ledger-change';
 import type { LedgerTable } from '../ledger/ledger-table';
@@ -68,8 +75,11 @@ export async function textsOfObservations(
 export class ObservationCache {
   private readonly observations = new Map<number, Observation>();
 
-  /** `flaws` may be shared between caches, and is added to. */
-  constructor(private readonly flaws: Map<string, Flaw> = new Map()) {}
+  /** Without `advisories`, flaws are as reported. `flaws` may be shared between caches, and is added to. */
+  constructor(
+    private readonly advisories: AdvisoryLookup = async () => new Map(),
+    private readonly flaws: Map<string, Flaw> = new Map(),
+  ) {}
 
   readonly get = (id: number): Observation => {
     const observation = this.observations.get(id);
@@ -105,10 +115,8 @@ export class ObservationCache {
   private async loadFlaws(sql: Sql, digests: string[]): Promise<void> {
     const missing = distinct(digests).filter((digest) => !this.flaws.has(digest));
     if (missing.length === 0) return;
-    const rows = await sql.query<{ digest: string; body: string }>(
-      'SELECT digest, body FROM flaw WHERE digest = ANY($1)',
-      [missing],
-    );
-    for (const { digest, body } of rows) this.flaws.set(digest, JSON.parse(body) as Flaw);
+    const rows = await sql.query<{ body: string }>('SELECT body FROM flaw WHERE digest = ANY($1)', [missing]);
+    const reported = rows.map(({ body }) => JSON.parse(body) as Flaw);
+    for (const flaw of await withAdvisoryCves(reported, this.advisories)) this.flaws.set(flaw.digest, flaw);
   }
 }
