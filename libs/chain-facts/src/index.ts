@@ -1,1 +1,10 @@
+export { derivedChains } from './chains/derived-chains';
+export { passagesOfKev, reportedChains } from './chains/reported-chains';
+export { readValidatedChains } from './chains/validated-chains';
+export { chainFactsOf } from './facts/chain-facts';
+export { ransomwareSources } from './facts/ransomware';
+export { followOns } from './steps/follow-ons';
+export { pathsOnHost } from './steps/host-paths';
+export { productKeysOf } from './steps/product-keys';
+export { requirementsMetBy } from './steps/step-rules';
 export * from './types';

@@ -1,0 +1,47 @@
+import { groupBy } from '@trisage/collections';
+import { byScore } from '../steps/follow-ons';
+import { productFamilies } from '../steps/product-keys';
+import { explain, handover } from '../steps/step-rules';
+import type { Chain, ChainLink } from '../types';
+
+const MOST_CHAINS = 100;
+const MOST_PER_PRODUCT = 5;
+
+/** Entry plus escalation on a shared product. Products take turns, and no CVE is used twice. */
+export function derivedChains(links: readonly ChainLink[]): Chain[] {
+  const listings = [...links]
+    .sort(byScore)
+    .flatMap((link) => [...productFamilies(link.products)].map(([key, name]) => ({ key, name, link })));
+  const families = [...groupBy(listings, ({ key }) => key).values()];
+  const used = new Set<string>();
+  const chains: Chain[] = [];
+  for (let turn = 0; turn < MOST_PER_PRODUCT; turn++) {
+    for (const family of families) {
+      const chain = bestChain(family.filter(({ link }) => !used.has(link.cveId)));
+      if (!chain) continue;
+      for (const step of chain.steps) used.add(step);
+      if (chains.push(chain) === MOST_CHAINS) return chains;
+    }
+  }
+  return chains;
+}
+
+function bestChain(family: readonly { name: string; link: ChainLink }[]): Chain | null {
+  const escalations = family.filter(({ link }) => link.facts.role === 'escalation');
+  for (const { name, link: entry } of family) {
+    if (entry.facts.role !== 'entry') continue;
+    for (const { link: next } of escalations) {
+      const step = handover(entry.facts, next.facts);
+      if (!step) continue;
+      const text = `${explain(entry.cveId, next.cveId, step)} Both affect ${name}, perhaps in different versions. This is derived by rule, not observed.`;
+      return {
+        id: `derived-${entry.cveId}-${next.cveId}`,
+        kind: 'derived',
+        platform: name,
+        steps: [entry.cveId, next.cveId],
+        evidence: [{ source: 'derived', text, url: null }],
+      };
+    }
+  }
+  return null;
+}

@@ -1,0 +1,26 @@
+import { compareCveIds } from '@trisage/cve-model';
+import type { ChainLink, FollowOn } from '../types';
+import { productFamilies, productKeysOf } from './product-keys';
+import { explain, handover } from './step-rules';
+
+export function byScore(
+  a: Pick<ChainLink, 'score' | 'cveId'>,
+  b: Pick<ChainLink, 'score' | 'cveId'>,
+): number {
+  return b.score - a.score || compareCveIds(b.cveId, a.cveId);
+}
+
+/** The candidates that could come after `from` on a shared product, the highest score first. */
+export function followOns(from: ChainLink, candidates: readonly ChainLink[]): FollowOn[] {
+  const families = [...productFamilies(from.products)];
+  const seen = new Set([from.cveId]);
+  return [...candidates].sort(byScore).flatMap(({ cveId, facts, products, isKev }) => {
+    const step = seen.has(cveId) ? null : handover(from.facts, facts);
+    if (!step) return [];
+    const keys = productKeysOf(products);
+    const [, sharedProduct] = families.find(([key]) => keys.includes(key)) ?? [];
+    if (sharedProduct === undefined) return [];
+    seen.add(cveId);
+    return [{ cveId, sharedProduct, isKev, reason: explain(from.cveId, cveId, step) }];
+  });
+}
