@@ -56,6 +56,7 @@ function toMatch(actor: Actor, claims: UseClaim[]): ActorMatch {
   };
 }
 
-function rankOf({ basis, url }: UseClaim): number {
-  return CONFIDENCE[basis] + (url ? 1 : 0);
+/** Among claims of one kind, one with a link leads, and then one that speaks of exploiting rather than scanning. */
+function rankOf({ basis, url, evidence }: UseClaim): number {
+  return CONFIDENCE[basis] + (url ? 2 : 0) + (/exploit/i.test(evidence) ? 1 : 0);
 }

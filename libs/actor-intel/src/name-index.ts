@@ -12,24 +12,30 @@ export interface Found<T> {
 }
 
 export class NameIndex<T extends Named> {
-  private readonly byKey = new Map<string, T[]>();
+  /** Tried in this order, so "Lazarus" finds "Lazarus Group" only if nobody has that very name. */
+  private readonly tables = [nameKey, stemKey].map((keyOf) => ({ keyOf, byKey: new Map<string, T[]>() }));
 
   constructor(items: readonly T[]) {
     for (const item of items) this.add(item);
   }
 
   add(item: T): void {
-    for (const key of new Set([item.name, ...item.aliases].map(nameKey))) {
-      if (key) this.byKey.set(key, [...(this.byKey.get(key) ?? []), item]);
+    for (const { keyOf, byKey } of this.tables) {
+      for (const key of new Set([item.name, ...item.aliases].map(keyOf))) {
+        if (key) byKey.set(key, [...(byKey.get(key) ?? []), item]);
+      }
     }
   }
 
   /** An actor's own name means that actor, even if another has it as an alias. */
   find(name: string): Found<T> {
-    const key = this.byKey.has(nameKey(name)) ? nameKey(name) : stemKey(name);
-    const holders = this.byKey.get(key) ?? [];
-    const owners = holders.filter((holder) => nameKey(holder.name) === key);
-    const [one = null, ...rivals] = owners.length > 0 ? owners : holders;
-    return { one: rivals.length === 0 ? one : null, all: [...new Set([...owners, ...holders])] };
+    for (const { keyOf, byKey } of this.tables) {
+      const holders = byKey.get(keyOf(name));
+      if (!holders) continue;
+      const owners = holders.filter((holder) => keyOf(holder.name) === keyOf(name));
+      const [one = null, ...rivals] = owners.length > 0 ? owners : holders;
+      return { one: rivals.length === 0 ? one : null, all: [...new Set([...owners, ...holders])] };
+    }
+    return { one: null, all: [] };
   }
 }
