@@ -7,7 +7,7 @@ export async function* documentsOf(
   file: FeedFile,
   detect: (head: string) => boolean,
   memberName?: RegExp,
-): AsyncIterable<FeedFile> {
+): AsyncIterable<FeedFile, void, void> {
   if (!(await isZip(file))) return yield file;
   for await (const member of zipMembers(file)) {
     if (memberName?.test(member.name) || detect(await headOf(member))) yield member;
