@@ -1,30 +1,21 @@
 import { parseCveId } from '@trisage/cve-model';
-import { asArray, asObject, asText, decodeText, InputError, readJson } from '@trisage/text-streams';
+import { asArray, asObject, asText, InputError } from '@trisage/text-streams';
 import type { Chain } from '../types';
+import { readJsonDocuments } from './json-documents';
 import { evidenceOf } from './lab-evidence';
 
-const MAX_BYTES = 16 * 1024 * 1024;
 const MAX_ID_LENGTH = 200;
 const QUOTED_LENGTH = 60;
 
 /** Reads the chains that an operator ran in a lab. One faulty chain refuses the whole file. */
 export async function readValidatedChains(bytes: AsyncIterable<Uint8Array>): Promise<Chain[]> {
   const chains = new Map<string, Chain>();
-  const onPreamble = (text: string): void => {
-    // Passing over it could drop a damaged chain unnoticed.
-    if (text.trim()) throw new InputError(`the file is not JSON: it starts with ${quoted(text)}`);
-  };
-  for await (const items of readJson(decodeText(bytes, { maxBytes: MAX_BYTES }), {
-    open: () => false,
-    onPreamble,
-  })) {
-    for (const value of items.flatMap((item) => chainsIn(item.value))) {
-      const id = asText(asObject(value)?.['id']);
-      const place = `chain ${chains.size + 1}${id ? ` (${quoted(id)})` : ''}`;
-      const chain = toChain(value, place);
-      if (chains.has(chain.id)) throw new InputError(`the id ${quoted(chain.id)} is used twice`, place);
-      chains.set(chain.id, chain);
-    }
+  for (const value of (await readJsonDocuments(bytes)).flatMap(chainsIn)) {
+    const id = asText(asObject(value)?.['id']);
+    const place = `chain ${chains.size + 1}${id ? ` (${quoted(id)})` : ''}`;
+    const chain = toChain(value, place);
+    if (chains.has(chain.id)) throw new InputError(`the id ${quoted(chain.id)} is used twice`, place);
+    chains.set(chain.id, chain);
   }
   if (chains.size === 0) throw new InputError('the file holds no chain');
   return [...chains.values()];

@@ -1,5 +1,6 @@
 import type { CvssVector } from '@trisage/cve-model';
 import { type Grant, GRANTS, type Requirement } from '../types';
+import { isSevere } from './vectors';
 import { SAYS } from './wording';
 
 const cwes = (...numbers: number[]): ReadonlySet<string> => new Set(numbers.map((number) => `CWE-${number}`));
@@ -31,25 +32,23 @@ export function gainsOf(
   // A weakness says what kind of flaw it is, not how far it goes, so it counts only beside a vector.
   const has = (kind: keyof typeof WEAKNESSES): boolean =>
     vector !== null && cweIds.some((id) => WEAKNESSES[kind].has(id));
-  // Version 2 rates the takeover of an unprivileged process as "partial".
-  const isSevere = (level?: string): boolean =>
-    level === 'high' || (level === 'low' && vector?.version === '2.0');
   const reads = impact?.confidentiality !== 'none';
   const writes = impact?.integrity !== 'none';
   const isTotal =
     impact?.confidentiality === 'high' && impact.integrity === 'high' && impact.availability === 'high';
 
   const statesCodeExec =
-    writes &&
-    ((has('codeExec') && isSevere(impact?.integrity)) ||
+    (writes || impact?.confidentiality === 'high') &&
+    ((has('codeExec') && isSevere(vector, impact?.integrity)) ||
       (SAYS.codeExec.test(text) && (isTotal || !SAYS.scripting.test(text))));
   const authBypass = (reads || writes) && (has('authBypass') || SAYS.authBypass.test(text));
   const credentials =
-    reads && ((has('credentials') && isSevere(impact?.confidentiality)) || SAYS.credentials.test(text));
+    reads &&
+    ((has('credentials') && isSevere(vector, impact?.confidentiality)) || SAYS.credentials.test(text));
   const internalAccess = has('internalAccess') || SAYS.internalAccess.test(text);
   const highPriv =
     (isTotal && requires === 'low_priv' && vector?.attackVector === 'local') ||
-    (has('highPriv') && isSevere(impact?.integrity)) ||
+    (has('highPriv') && isSevere(vector, impact?.integrity)) ||
     ((reads || writes) && SAYS.highPriv.test(text));
   const isTakeover = (): boolean =>
     isTotal &&

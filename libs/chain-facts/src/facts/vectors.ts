@@ -1,4 +1,4 @@
-import { type CvssRating, type CvssVector, parseCvssVector } from '@trisage/cve-model';
+import { type CvssLevel, type CvssRating, type CvssVector, parseCvssVector } from '@trisage/cve-model';
 import type { Basis } from '../types';
 
 const MOST_REMEMBERED = 20_000;
@@ -24,6 +24,11 @@ export function basisOf(vector: CvssVector | null): Basis {
   if (!vector) return 'none';
   if (vector.version === '2.0') return 'cvss_v2';
   return vector.version === '4.0' ? 'cvss_v4' : 'cvss_v3';
+}
+
+/** Version 2 rates the takeover of an unprivileged process as "partial". */
+export function isSevere(vector: CvssVector | null, level: CvssLevel | undefined): boolean {
+  return level === 'high' || (level === 'low' && vector?.version === '2.0');
 }
 
 function parsed(text: string): CvssVector | null {

@@ -3,6 +3,9 @@ import type { CveRecord, KevEntry } from '@trisage/cve-model';
 /** Descriptions state the flaw first; the rest is version lists and stack traces. */
 const READ_LENGTH = 1200;
 
+/** What a chain achieves is not what this CVE grants. */
+const OTHER_STEP = /\b(?:chain(?:ed|able)?|conjunction|combined) with cve-[^.]{0,200}/g;
+
 /** Matches any phrase from the start of a word. Phrases have bounded gaps only, so matching is linear. */
 function anyOf(...phrases: string[]): RegExp {
   return new RegExp(`\\b(?:${phrases.join('|')})`);
@@ -24,7 +27,7 @@ export const SAYS = {
   ),
   credentials: anyOf(
     '(?:hard-?coded|default) (?:[a-z]{1,10} )?(?:credential|password)|(?:credential|password|hash)s? (?:disclosure|leak|exposure)',
-    '(?:obtain|read|steal|leak|disclos|expos|retriev|extract|recover|discover)[a-z]{0,3} (?:[a-z-]{1,14} ){0,4}(?:credentials|passwords?|private keys?|session (?:tokens?|ids?))\\b',
+    '(?:obtain|read|steal|leak|disclos|expos|retriev|extract|recover|discover)[a-z]{0,3} (?:[a-z-]{1,14} ){0,4}(?:credentials|passwords?|private keys?|session (?:tokens?|ids?))\\b(?!-| protected| reset)',
   ),
   internalAccess: anyOf('ssrf\\b|server.side request forgery'),
   fileWrite: anyOf(
@@ -55,7 +58,7 @@ export const SAYS = {
     '(?:smb(?:v[123])?|rdp|rpc|dcerpc|dcom|msmq|lsass|netbios|telnetd|sshd|ftpd|snmp|nfs|ikev?[12]?|wins|pgm|t3|iiop|rmi|sctp|l2tp|pptp|slp|openslp)\\b',
     'server message block|remote desktop (?:services|protocol|gateway)|remote procedure call|message queuing|tcp/ip|http\\.sys|http protocol stack',
     'network file system|samba\\b|exim\\b|sendmail\\b|daemon\\b|(?:server|workstation|messenger|spooler) service',
-    '(?:dns|dhcp|ftp|tftp|smtp|imap|pop3|ssh|telnet|ldap) (?:server|service)|(?:tcp|udp) port|(?:crafted|malformed) (?:[a-z0-9]{1,8} ){0,2}packets?\\b',
+    '(?:dns|dhcp|ftp|tftp|smtp|imap|pop3|ssh|telnet) (?:server|service)|ldap service|(?:tcp|udp) port|(?:crafted|malformed) (?:[a-z0-9]{1,8} ){0,2}packets?\\b',
   ),
   webApplication: anyOf(
     'php\\b|cgi\\b|aspx?\\b|jsp\\b|wordpress|plugin|goform|web.(?:based|interface|application|ui|management)|https? (?:get |post )?request',
@@ -68,5 +71,6 @@ export function wordingOf({ title, description }: CveRecord, kev: KevEntry | nul
   return [title, description, kev?.name, kev?.description]
     .map((part) => part?.slice(0, READ_LENGTH) ?? '')
     .join(' . ')
-    .toLowerCase();
+    .toLowerCase()
+    .replace(OTHER_STEP, '');
 }

@@ -1,5 +1,6 @@
 import type { Gains } from './grants';
 import type { Access } from './requires';
+import { isSevere } from './vectors';
 import { SAYS } from './wording';
 
 /** Whether it could spread from host to host unaided. Null without a vector, unless the text says so. */
@@ -14,8 +15,7 @@ export function isWormable(
   return (
     requires === 'none' &&
     statesCodeExec &&
-    confidentiality === 'high' &&
-    integrity === 'high' &&
+    [confidentiality, integrity].every((level) => isSevere(vector, level)) &&
     SAYS.service.test(text) &&
     !SAYS.webApplication.test(text) &&
     !SAYS.client.test(text) &&

@@ -21,8 +21,10 @@ const SYNONYMS = new Map([
   ['microsoft win32k', 'microsoft windows'],
   ['google chromium', 'google chrome'],
   ['apple iphone', 'apple ios'],
+  ['apple ipad', 'apple ipados'],
   ['apple mac', 'apple macos'],
   ['apple os', 'apple macos'],
+  ['adobe reader', 'adobe acrobat'],
   ['linux', 'linux kernel'],
   ['android', 'google android'],
 ]);
@@ -66,6 +68,8 @@ export function productFamilies(products: readonly string[]): Map<string, string
 function wordsOf(name: string): string[] {
   return name
     .toLowerCase()
+    .replace(/^zohocorp /, 'zoho ')
+    .replace(/^broadcom vmware /, 'vmware ')
     .replace(LONG_VENDOR, (_, vendor: string) => vendor.replaceAll(' ', ''))
     .replaceAll('-', '')
     .split(/[^\p{L}\p{N}]+/u)
