@@ -42,7 +42,7 @@ const SCAN = sharedPath('scans/nessus/dojo--nessus_with_cvssv3.nessus');
 
     it('changes nothing, and reads nothing, the second time', async () => {
       const again = JSON.parse(await trisage('sync', '--json', '--from', sharedPath('feeds')));
-      expect(again.feeds.map(({ recordsRead }) => recordsRead)).toEqual([0, 0, 0, 0, 0, 0, 0]);
+      expect(again.feeds.map(({ recordsRead }) => recordsRead)).toEqual(firstSync.feeds.map(() => 0));
       // Past midnight the catalog's day moves on, and scores with it.
       if (again.day === firstSync.day)
         expect(again).toMatchObject({ changed: 0, catalog: firstSync.catalog });
@@ -74,6 +74,52 @@ const SCAN = sharedPath('scans/nessus/dojo--nessus_with_cvssv3.nessus');
 
     it("takes NVD's rating of Zerologon over Microsoft's", async () => {
       expect((await servers.local.get('/api/cves/CVE-2020-1472')).body.cvssScore).toBe(10);
+    });
+
+    it('knows who uses what, and what chains', async () => {
+      const key = (
+        await trisage('keys', 'issue', '--email', 'intel@example.com', '--tier', 'enterprise')
+      ).trim();
+      const get = async (path) =>
+        (await servers.intel.get(`/v1/${path}`, { authorization: `Bearer ${key}` })).body;
+      const resolve = (name) => get(`actor/resolve?name=${encodeURIComponent(name)}`);
+
+      const { actor } = await resolve('fancy bear');
+      expect([actor.name, (await resolve('APT 28')).actor, (await resolve('Sofacy')).actor]).toEqual([
+        'APT28',
+        actor,
+        actor,
+      ]);
+      expect(await resolve('Grizzly Steppe')).toMatchObject({
+        ambiguous: true,
+        actor: null,
+        candidates: [{ name: 'APT28' }, { name: 'APT29' }],
+      });
+      expect((await get('actor/cve/CVE-2021-44228')).matches).toContainEqual(
+        expect.objectContaining({
+          actor_name: 'Magic Hound',
+          evidence: expect.stringContaining('CVE-2021-44228'),
+          ref_url: expect.stringMatching(/^https:/),
+        }),
+      );
+
+      const spreads = { wormable: true, grants: expect.arrayContaining(['code_exec']) };
+      for (const id of ['CVE-2017-0144', 'CVE-2019-0708'])
+        expect(await get(`chain/facts/${id}`)).toMatchObject(spreads);
+      expect(await get('chain/facts/CVE-2014-0160')).toMatchObject({
+        wormable: false,
+        grants: expect.not.arrayContaining(['code_exec']),
+      });
+      expect(await get('chain/facts/CVE-2021-4034')).toMatchObject({
+        requires: 'low_priv',
+        chain_role: 'escalation',
+      });
+      const { chains, reported } = await get('chain/validated?include_reported=1');
+      expect(chains).toEqual([]);
+      expect(reported.map(({ steps }) => steps.toSorted())).toContainEqual([
+        'CVE-2022-41040',
+        'CVE-2022-41082',
+      ]);
     });
 
     it('ranks the scan as the server does, also after a crash', async () => {
