@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { messageOf, productVersion } from '@trisage/server/platform';
 import { Command, CommanderError } from 'commander';
+import { addBacktest } from './commands/backtest';
 import { addChains } from './commands/chains';
 import { addImport } from './commands/import';
 import { addKeys } from './commands/keys';
@@ -17,7 +18,7 @@ const program = new Command('trisage')
   .showHelpAfterError('Add --help for the options.')
   .exitOverride();
 
-for (const add of [addServe, addSync, addRank, addImport, addKeys, addChains]) add(program);
+for (const add of [addServe, addSync, addRank, addImport, addKeys, addChains, addBacktest]) add(program);
 
 async function main(): Promise<void> {
   await program.parseAsync(withPlainContextFlags(process.argv));

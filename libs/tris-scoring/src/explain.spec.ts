@@ -17,12 +17,20 @@ describe('explain', () => {
     expect(explain({ asOf, ...listed, actors: ['A', 'B', 'C'], ransomware: true })).toBe(
       "CVE-2012-0001 has been in CISA's Known Exploited Vulnerabilities (KEV) catalog since 2022-03-25, " +
         'and has a 30-day chance of exploitation of 94% (EPSS of 2026-08-16). Its CVSS score is 9.8; ' +
-        'a weaponised exploit is public (Metasploit); it has been used by A, B, 1 more actor and ransomware campaigns.',
+        'a weaponised exploit is public (Metasploit); it has been used by A, B and C, and in ransomware campaigns.',
     );
   });
 
   it.each<[string, Partial<Signals>, AssetContext, string]>([
     ['a missing EPSS', { cveId, cvss: { score: 9.8 } }, {}, 'has no EPSS score'],
+    ['many actors briefly', { actors: [...'ABCDEFGHIJKL'] }, {}, 'used by A, B and 10 other actors.'],
+    ['ransomware alone', { actors: [], ransomware: true }, {}, 'it has been used in ransomware campaigns.'],
+    [
+      'what is derived',
+      { wormable: true, chainRole: 'entry' },
+      {},
+      'it appears wormable and able to open an attack chain (derived from its record, not observed).',
+    ],
     ['a missing CVSS', { cveId }, {}, 'no CVSS score, so 7.5 is assumed'],
     [
       'the stand-in rating',

@@ -72,29 +72,37 @@ function ratingClause({ cveId, cvss, scanner }: Signals): string {
     : `The scanner rates it ${rating}`;
 }
 
-function evidenceClauses({
-  exploit,
-  ssvcExploitation,
-  actors,
-  ransomware,
-  wormable,
-  chainRole,
-}: Signals): string[] {
-  const named = actors?.slice(0, NAMED_ACTORS) ?? [];
-  const others = (actors?.length ?? 0) - named.length;
-  const users = present([
-    ...named,
-    others > 0 && `${others} more ${others === 1 ? 'actor' : 'actors'}`,
-    ransomware && 'ransomware campaigns',
-  ]);
+function evidenceClauses(signals: Signals): string[] {
+  const { exploit, ssvcExploitation } = signals;
   return present([
     exploit && `a ${EXPLOIT_WORDS[exploit.maturity]} is public (${exploit.source})`,
     !exploit && ssvcExploitation === 'poc' && 'CISA reports a proof of concept',
-    users.length > 0 && `it has been used by ${listed(users)}`,
-    wormable && 'it is wormable',
-    chainRole === 'entry' && 'it can open an attack chain',
-    chainRole === 'escalation' && 'it can raise privileges in an attack chain',
+    useClause(signals),
+    derivedClause(signals),
   ]);
+}
+
+function useClause({ actors, ransomware }: Signals): string | null {
+  const uses = present([
+    actors && actors.length > 0 && `by ${actorList(actors)}`,
+    ransomware && 'in ransomware campaigns',
+  ]);
+  return uses.length > 0 ? `it has been used ${uses.join(', and ')}` : null;
+}
+
+function actorList(actors: readonly string[]): string {
+  const others = actors.length - NAMED_ACTORS;
+  // One more name is no longer than "1 other actor".
+  return listed(others > 1 ? [...actors.slice(0, NAMED_ACTORS), `${others} other actors`] : actors);
+}
+
+function derivedClause({ wormable, chainRole }: Signals): string | null {
+  const traits = present([
+    wormable && 'wormable',
+    chainRole === 'entry' && 'able to open an attack chain',
+    chainRole === 'escalation' && 'able to raise privileges in an attack chain',
+  ]);
+  return traits.length > 0 ? `it appears ${listed(traits)} (derived from its record, not observed)` : null;
 }
 
 function contextClause(signals: Signals, context: AssetContext): string | null {

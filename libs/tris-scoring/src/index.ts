@@ -6,3 +6,7 @@ export { headline } from './headline';
 export { score, TRIS_VERSION } from './score';
 export type * from './types';
 export { measuredLayers } from './measured-layers';
+export { backtest } from './backtest/backtest';
+export { compareRankings } from './backtest/compare';
+export { headlineRankings, recordRankings } from './backtest/rankings';
+export type * from './backtest/types';

@@ -29,7 +29,7 @@ const anySignals: fc.Arbitrary<Signals> = fc.record({
   kev: fc.oneof({ arbitrary: fc.constant(null), weight: 3 }, { arbitrary: kevEntries, weight: 1 }),
   ssvcExploitation: maybe(fc.constantFrom('none', 'poc', 'active')),
   exploit: maybe(fc.record({ maturity: fc.constantFrom(...MATURITIES), source: fc.constant('Index') })),
-  actors: maybe(fc.subarray(['A', 'B', 'C'])),
+  actors: maybe(fc.subarray([...'ABCDEFGH'])),
   ransomware: maybe(fc.boolean()),
   wormable: maybe(fc.boolean()),
   chainRole: maybe(fc.constantFrom('entry', 'escalation', 'other')),
@@ -116,6 +116,23 @@ it('lets likelihood count for more where the impact is greater', () => {
   });
 });
 
+it('ranks a likely catastrophe over a likely nuisance and an improbable catastrophe', () => {
+  always((signals, context) => {
+    const unlisted = { ...signals, kev: null, ssvcExploitation: null };
+    const exact = (cvss: number, epss: number) =>
+      score({ ...unlisted, cvss: { score: cvss }, epss: { score: epss } }, context).exact;
+    expect(exact(9.8, 0.9)).toBeGreaterThan(Math.max(exact(3, 0.9), exact(9.8, 0.0005)));
+  });
+});
+
+it('spreads KEV entries over their band', () => {
+  always((signals) => {
+    const whole = (cvss: number) =>
+      score({ ...signals, kev: { dateAdded: daysAgo(400) }, cvss: { score: cvss } }).score;
+    expect(whole(9.8) - whole(4)).toBeGreaterThanOrEqual(5);
+  });
+});
+
 it('puts every KEV entry in ACT, short of 100, and no context takes it below ATTEND', () => {
   fc.assert(
     fc.property(anySignals, anyContext, kevEntries, fc.boolean(), (signals, context, kev, rejected) => {
@@ -126,10 +143,11 @@ it('puts every KEV entry in ACT, short of 100, and no context takes it below ATT
   );
 });
 
-it('holds an EPSS of 0.5 at ATTEND at any age, unless the impact is known to be low', () => {
+it('holds an EPSS of 0.5 or more at ATTEND at any age, unless the impact is known to be low', () => {
   always((signals) => {
     fc.pre(!signals.cvss || signals.cvss.score >= 4);
-    expect(score({ ...signals, epss: { score: 0.5 } }).score).toBeGreaterThanOrEqual(60);
+    const epss = { score: Math.max(0.5, signals.epss?.score ?? 0) };
+    expect(score({ ...signals, epss }).score).toBeGreaterThanOrEqual(60);
   });
 });
 
@@ -145,6 +163,21 @@ it("never reaches ACT on a scanner's rating alone", () => {
   always(({ cveId, scanner }) => expect(score({ asOf, cveId, scanner }).band).not.toBe('ACT'));
 });
 
+it("scores a finding with no CVE from the scanner's rating and the context", () => {
+  always((_signals, context) => {
+    const exact = (severity: 'medium' | 'high', internet_facing: boolean) =>
+      score({ asOf, scanner: { severity } }, { ...context, internet_facing }).exact;
+    expect(exact('high', true)).toBeGreaterThan(Math.max(exact('medium', true), exact('high', false)));
+  });
+});
+
+it('marks wormable and chain role as derived, and nothing else', () => {
+  always((signals) => {
+    const derived = signals.wormable === true || (signals.chainRole ?? 'other') !== 'other';
+    expect(explain(signals).includes('not observed')).toBe(derived);
+  });
+});
+
 it('scores a rejected CVE 0 in every layer', () => {
   always((signals, context) => {
     const { exact, layers } = score({ ...signals, kev: null, rejected: true }, context);
@@ -158,6 +191,7 @@ it('explains in two or three sentences, and in a headline that fits a column', (
     expectRising([2, reasoning.split(/\. /).length, 3]);
     expect(reasoning).toContain(signals.cveId ?? 'This finding');
     expect(reasoning).toContain(signals.kev?.dateAdded ?? '.');
+    expect(reasoning).toContain(signals.epss?.day ?? '.');
     expect(reasoning).not.toMatch(/undefined|null|NaN|false/);
     expectRising([1, headline(signals, context).length, 45]);
   });
