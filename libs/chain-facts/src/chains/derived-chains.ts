@@ -1,6 +1,6 @@
 import { groupBy } from '@trisage/collections';
 import { byScore } from '../steps/follow-ons';
-import { productFamilies } from '../steps/product-keys';
+import { productKeysOf, sharedProductOf } from '../steps/product-keys';
 import { explain, handover } from '../steps/step-rules';
 import type { Chain, ChainLink } from '../types';
 
@@ -11,7 +11,7 @@ const MOST_PER_PRODUCT = 5;
 export function derivedChains(links: readonly ChainLink[]): Chain[] {
   const listings = [...links]
     .sort(byScore)
-    .flatMap((link) => [...productFamilies(link.products)].map(([key, name]) => ({ key, name, link })));
+    .flatMap((link) => productKeysOf(link.products).map((key) => ({ key, link })));
   const families = [...groupBy(listings, ({ key }) => key).values()];
   const used = new Set<string>();
   const chains: Chain[] = [];
@@ -26,13 +26,14 @@ export function derivedChains(links: readonly ChainLink[]): Chain[] {
   return chains;
 }
 
-function bestChain(family: readonly { name: string; link: ChainLink }[]): Chain | null {
+function bestChain(family: readonly { key: string; link: ChainLink }[]): Chain | null {
   const escalations = family.filter(({ link }) => link.facts.role === 'escalation');
-  for (const { name, link: entry } of family) {
+  for (const { key, link: entry } of family) {
     if (entry.facts.role !== 'entry') continue;
     for (const { link: next } of escalations) {
       const step = handover(entry.facts, next.facts);
-      if (!step) continue;
+      const name = step && sharedProductOf([entry.products, next.products], key);
+      if (!step || !name) continue;
       const text = `${explain(entry.cveId, next.cveId, step)} Both affect ${name}, perhaps in different versions. This is derived by rule, not observed.`;
       return {
         id: `derived-${entry.cveId}-${next.cveId}`,

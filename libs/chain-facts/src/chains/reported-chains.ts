@@ -1,6 +1,6 @@
 import { compareText } from '@trisage/collections';
 import { compareCveIds, type KevEntry } from '@trisage/cve-model';
-import { productFamilies, productKeysOf } from '../steps/product-keys';
+import { sharedProductOf } from '../steps/product-keys';
 import type { Chain, ChainLink, Passage } from '../types';
 import { claimsIn } from './chain-sentences';
 
@@ -51,11 +51,8 @@ function placeOf(link: ChainLink | undefined): number {
 
 /** The product that all steps share, or else that of each. */
 function platformOf(steps: readonly ChainLink[]): string | null {
-  const keys = steps.map(({ products }) => productKeysOf(products));
-  const shared = [...productFamilies(steps[0]?.products ?? [])].find(([key]) =>
-    keys.every((own) => own.includes(key)),
-  );
   return (
-    shared?.[1] ?? ([...new Set(steps.flatMap(({ products }) => products.slice(0, 1)))].join(', ') || null)
+    sharedProductOf(steps.map(({ products }) => products)) ??
+    ([...new Set(steps.flatMap(({ products }) => products.slice(0, 1)))].join(', ') || null)
   );
 }

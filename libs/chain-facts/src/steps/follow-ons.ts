@@ -1,6 +1,6 @@
 import { compareCveIds } from '@trisage/cve-model';
 import type { ChainLink, FollowOn } from '../types';
-import { productFamilies, productKeysOf } from './product-keys';
+import { sharedProductOf } from './product-keys';
 import { explain, handover } from './step-rules';
 
 export function byScore(
@@ -12,14 +12,12 @@ export function byScore(
 
 /** The candidates that could come after `from` on a shared product, the highest score first. */
 export function followOns(from: ChainLink, candidates: readonly ChainLink[]): FollowOn[] {
-  const families = [...productFamilies(from.products)];
   const seen = new Set([from.cveId]);
   return [...candidates].sort(byScore).flatMap(({ cveId, facts, products, isKev }) => {
     const step = seen.has(cveId) ? null : handover(from.facts, facts);
     if (!step) return [];
-    const keys = productKeysOf(products);
-    const [, sharedProduct] = families.find(([key]) => keys.includes(key)) ?? [];
-    if (sharedProduct === undefined) return [];
+    const sharedProduct = sharedProductOf([from.products, products]);
+    if (sharedProduct === null) return [];
     seen.add(cveId);
     return [{ cveId, sharedProduct, isKev, reason: explain(from.cveId, cveId, step) }];
   });

@@ -2,6 +2,8 @@ const MOST_KEYS = 6;
 const KEY_LENGTH = 40;
 /** Some records list thousands of models. */
 const NAMES_READ = 60;
+/** "Log4j2" is a release of Log4j, but "RV340" is a model. */
+const RELEASE = /^(.{3,}[a-z])\d{1,2}$/i;
 
 /** Vendors whose name would otherwise pass for a vendor and a product. */
 const LONG_VENDOR =
@@ -45,24 +47,59 @@ const BUNDLERS = new Set([
 
 /** Keys that are equal for the releases and spellings of one product family. */
 export function productKeysOf(products: readonly string[]): string[] {
-  return [...productFamilies(products).keys()];
-}
-
-/** Each family's key, with the first name that it goes by. */
-export function productFamilies(products: readonly string[]): Map<string, string> {
-  const families = new Map<string, string>();
+  const keys = new Set<string>();
   let maker: string | undefined;
   for (const name of products.slice(0, NAMES_READ)) {
     if (DISTRIBUTION.test(name)) continue;
-    const [vendor, ...words] = wordsOf(name);
+    const [vendor] = wordsOf(name);
     if (!vendor) continue;
     maker ??= vendor;
     if (vendor !== maker && BUNDLERS.has(vendor)) continue;
-    const key = keyOf(vendor, words);
-    if (!families.has(key)) families.set(key, name);
-    if (families.size === MOST_KEYS) break;
+    if (keys.add(familyOf(name)).size === MOST_KEYS) break;
   }
-  return families;
+  return [...keys];
+}
+
+/** A product that every list has, or else the name of a family that they share. `only` limits it to one family. */
+export function sharedProductOf(lists: readonly (readonly string[])[], only?: string): string | null {
+  const [firstKeys = [], ...otherKeys] = lists.map(productKeysOf);
+  const keys = firstKeys.filter(
+    (key) => key === (only ?? key) && otherKeys.every((own) => own.includes(key)),
+  );
+  const [family] = keys;
+  if (family === undefined) return null;
+  const [first = [], ...others] = lists;
+  const listed = others.map((names) => new Set(names.map((name) => name.toLowerCase())));
+  const product = first.find(
+    (name) =>
+      listed.every((names) => names.has(name.toLowerCase())) &&
+      !DISTRIBUTION.test(name) &&
+      keys.includes(familyOf(name)),
+  );
+  return (
+    product ??
+    familyName(
+      family,
+      lists.flatMap((names) => names.slice(0, NAMES_READ)),
+    )
+  );
+}
+
+/** The shortest start of a name that spells the family, so that it keeps the sources' letter case and no release. */
+function familyName(family: string, names: readonly string[]): string {
+  for (const name of names) {
+    if (keyOf(name) !== family) continue;
+    for (const word of name.matchAll(/[\p{L}\p{N}-]+/gu)) {
+      const start = name.slice(0, word.index) + word[0].replace(RELEASE, '$1');
+      if (keyOf(start) === family) return start;
+    }
+  }
+  return family.replace(/\b[a-z]/g, (letter) => letter.toUpperCase());
+}
+
+function familyOf(name: string): string {
+  const key = keyOf(name);
+  return SYNONYMS.get(key) ?? key;
 }
 
 function wordsOf(name: string): string[] {
@@ -76,14 +113,13 @@ function wordsOf(name: string): string[] {
     .filter((word) => word !== '' && !FILLER.has(word));
 }
 
-function keyOf(vendor: string, words: readonly string[]): string {
+function keyOf(name: string): string {
+  const [vendor = '', ...words] = wordsOf(name);
   const parts = [vendor];
   for (const word of words) {
     if (word === vendor || (parts.length > 1 && /^\d+$/.test(word))) continue;
-    // "Log4j2" is a release of Log4j, but "RV340" is a model.
-    parts.push(word.replace(/^(.{3,}[a-z])\d{1,2}$/, '$1'));
+    parts.push(word.replace(RELEASE, '$1'));
     if (!UMBRELLA.has(word)) break;
   }
-  const key = parts.join(' ').slice(0, KEY_LENGTH);
-  return SYNONYMS.get(key) ?? key;
+  return parts.join(' ').slice(0, KEY_LENGTH);
 }

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { followOns, type HostFinding, pathsOnHost, productKeysOf } from '..';
+import { derivedChains, followOns, type HostFinding, pathsOnHost, productKeysOf, reportedChains } from '..';
 import { cve, linkOf, LOCAL, LOGGED_IN, REMOTE } from '../fixtures/links';
 import { handover } from './step-rules';
 
@@ -24,6 +24,22 @@ it('follows on only with a gain on a shared product, the highest score first', (
     linkOf(5, LOGGED_IN),
   ];
   expect(followOns(from, candidates).map(({ cveId }) => cveId)).toEqual([cve(3), cve(2)]);
+});
+
+it.each([
+  [['Microsoft Windows 7', 'Microsoft Windows Server 2008'], ['Microsoft Windows 10'], 'Microsoft Windows'],
+  [['Acme Gate 1', 'Acme Gate 2'], ['Acme Gate 3', 'ACME gate 2'], 'Acme Gate 2'],
+  [['Apache Log4j2'], ['Apache Log4j'], 'Apache Log4j'],
+  [['Microsoft Win32k'], ['Microsoft Windows 10'], 'Microsoft Windows'],
+  [['Palo Alto Networks PAN-OS 9'], ['Palo Alto Networks PAN-OS 10'], 'Palo Alto Networks PAN-OS'],
+  [['Linux Kernel 5', 'Debian Linux'], ['Linux Kernel 6', 'Debian Linux'], 'Linux Kernel'],
+])('names what %j and %j share: %s', (a, b, name) => {
+  const entry = { ...linkOf(1, REMOTE), products: a };
+  const next = { ...linkOf(2, LOCAL), products: b };
+  const passage = { source: 'kev', text: `${cve(1)} was chained with ${cve(2)}.`, url: null, about: null };
+  expect(followOns(entry, [next])).toMatchObject([{ sharedProduct: name }]);
+  expect(derivedChains([entry, next])).toMatchObject([{ platform: name }]);
+  expect(reportedChains([passage], [entry, next])).toMatchObject([{ platform: name }]);
 });
 
 it('takes no login for a shell', () => {
