@@ -77,9 +77,11 @@ export class ActorIntel {
     return this.byId.get(id) ?? null;
   }
 
+  /** Stricter than attribution: whoever asks should learn that the sources disagree, even on an actor's own name. */
   resolve(name: string): Resolution {
     const { one, all } = this.names.find(name);
-    return { ambiguous: !one && all.length > 0, actor: one, candidates: all };
+    const ambiguous = all.length > 1;
+    return { ambiguous, actor: ambiguous ? null : one, candidates: all };
   }
 
   /** `productsByCve` holds the product names of this CVE and of every documented one. */

@@ -56,12 +56,18 @@ describe('resolve', () => {
     expect(intel.resolve('marsh')).toEqual({ ambiguous: true, actor: null, candidates: intel.actors });
   });
 
-  it("prefers an own name to another's alias, and still shows both", () => {
+  it("finds an own name ambiguous when it is another's alias, and lists its owner first", () => {
     expect(intel.resolve('egret')).toEqual({
-      ambiguous: false,
-      actor: intel.actor('egret'),
-      candidates: intel.actors,
+      ambiguous: true,
+      actor: null,
+      candidates: [intel.actor('egret'), intel.actor('heron-group')],
     });
+  });
+
+  it('still credits a claim under such a name to its owner', () => {
+    const actors = [galaxy('a', 'Heron', ['Stork']), galaxy('b', 'Stork')];
+    const { documented } = new ActorIntel([{ actors, claims: [claim('Stork')] }]);
+    expect([...documented.values()]).toMatchObject([[{ actorId: 'stork' }]]);
   });
 });
 

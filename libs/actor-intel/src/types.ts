@@ -13,7 +13,7 @@ export interface Resolution {
   ambiguous: boolean;
   /** Null when the name is ambiguous or unknown. */
   actor: Actor | null;
-  /** Every actor that some source calls so. */
+  /** Every actor that some source calls so. One whose own name it is comes first. */
   candidates: Actor[];
 }
 
