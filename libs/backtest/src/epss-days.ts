@@ -5,8 +5,8 @@ import type { EpssDay, History } from '@trisage/tris-scoring';
 
 /** Older scores would handicap EPSS alone, which has no other signal to make up for them. */
 const MOST_DAYS_OLD = 7;
-/** As far back as the catalog keeps files to tell a rise. */
-const RISE_DAYS = 14;
+/** How far back an EPSS rise is measured. The catalog keeps files for as long, so that both see the same rise. */
+export const EPSS_DAYS_KEPT = 14;
 
 interface DatedFile {
   file: FeedFile;
@@ -24,7 +24,9 @@ export async function readEpssDays(
   if (!chosen || daysBetween(chosen.day, asOf) > MOST_DAYS_OLD) throw new Error(noFileNear(asOf, dated));
 
   const epss = await readDay(chosen, onSkip);
-  for (const older of dated.filter(({ day }) => day < epss.day && daysBetween(day, epss.day) <= RISE_DAYS)) {
+  for (const older of dated.filter(
+    ({ day }) => day < epss.day && daysBetween(day, epss.day) <= EPSS_DAYS_KEPT,
+  )) {
     const earlierEpss = await readDay(older, onSkip);
     if (earlierEpss.modelVersion === epss.modelVersion) return { epss, earlierEpss };
   }

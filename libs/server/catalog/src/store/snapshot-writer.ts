@@ -1,3 +1,4 @@
+import { EPSS_DAYS_KEPT } from '@trisage/backtest';
 import { inBatches } from '@trisage/collections';
 import { addDays, cveKey, type Day } from '@trisage/cve-model';
 import type { EpssSnapshot } from '@trisage/feeds';
@@ -5,9 +6,6 @@ import { type Database, insertRows, queryOne, type Sql } from '@trisage/server/p
 import { createHash } from 'node:crypto';
 import { lockState, raiseRevision, type StoredSnapshot } from './catalog-state';
 import { packEpss } from './epss-blocks';
-
-/** How far back EPSS files are kept, to tell a rise. */
-export const EPSS_DAYS_KEPT = 14;
 
 const FACT_BATCH = 2_000;
 const BLOCK_BATCH = 500;

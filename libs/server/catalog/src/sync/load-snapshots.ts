@@ -1,9 +1,9 @@
+import { EPSS_DAYS_KEPT } from '@trisage/backtest';
 import { addDays, type Day } from '@trisage/cve-model';
 import { epssDayOf, exploitReaders, FeedError, type FeedFile, readEpss, readKev } from '@trisage/feeds';
 import { currentSnapshot, readState, type SnapshotFeed, type StoredSnapshot } from '../store/catalog-state';
 import {
   activateSnapshot,
-  EPSS_DAYS_KEPT,
   epssContent,
   factContent,
   type NewSnapshot,
