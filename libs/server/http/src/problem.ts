@@ -6,11 +6,14 @@ export interface Problem {
   status: number;
   detail: string;
   field: string | null;
+  fields?: object;
+  retryAfterSeconds?: number;
 }
 
 const STATUSES: Readonly<Record<RefusalKind, number>> = {
   invalid: 400,
   unauthenticated: 401,
+  upgrade: 402,
   forbidden: 403,
   not_found: 404,
   too_large: 413,
@@ -19,7 +22,7 @@ const STATUSES: Readonly<Record<RefusalKind, number>> = {
 
 export function toProblem(error: unknown, requestId: string): Problem {
   if (error instanceof Refusal)
-    return { status: STATUSES[error.kind], detail: error.message, field: error.field };
+    return { status: STATUSES[error.kind], detail: error.message, field: error.field, ...error.more };
   const status =
     error instanceof HttpException
       ? error.getStatus()

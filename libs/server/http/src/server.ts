@@ -28,6 +28,8 @@ export interface ServerOptions {
   portSetting: string;
   api: ApiDescription;
   toErrorBody(problem: Problem): object;
+  /** For a request too malformed to route, which no hook sees. */
+  unroutedHeaders?: Record<string, number>;
   /** Runs before every request, and may throw a refusal. */
   checkRequest?(request: FastifyRequest): void;
 }
@@ -48,6 +50,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     const problem = toProblem(error, request.id);
     if (problem.status >= 500) log.error({ err: error, requestId: request.id }, 'A request failed');
     if (problem.status === 401) void reply.header('www-authenticate', 'Bearer');
+    if (problem.retryAfterSeconds) void reply.header('retry-after', problem.retryAfterSeconds);
     void reply.status(problem.status).header('x-request-id', request.id).send(options.toErrorBody(problem));
   };
 
@@ -55,7 +58,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     bodyLimit: BODY_LIMIT_BYTES,
     // These come before routing, so no hook runs for them.
     frameworkErrors: (error: unknown, request: FastifyRequest, reply: FastifyReply) => {
-      refuse(error, request, reply);
+      refuse(error, request, reply.headers(options.unroutedHeaders ?? {}));
       logRequest(log, request, reply);
     },
     genReqId: ({ headers }: { headers: Record<string, unknown> }) => {

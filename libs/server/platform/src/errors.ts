@@ -1,4 +1,4 @@
-export type RefusalKind = 'invalid' | 'unauthenticated' | 'forbidden' | 'not_found' | 'too_large' | 'busy';
+export type RefusalKind = 'invalid' | 'unauthenticated' | 'upgrade' | 'forbidden' | 'not_found' | 'too_large' | 'busy';
 
 /** A request that cannot be granted, with a message written for the user. Anything else thrown is a fault. */
 export class Refusal extends Error {
@@ -7,6 +7,8 @@ export class Refusal extends Error {
     message: string,
     /** The input to blame, where there is one. */
     readonly field: string | null = null,
+    /** Further fields for the answer's body, and when to try again. */
+    readonly more: { fields?: object; retryAfterSeconds?: number } = {},
   ) {
     super(message);
   }

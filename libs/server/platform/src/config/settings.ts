@@ -39,6 +39,15 @@ export class Settings {
   readonly maxUploadBytes: number;
   readonly logLevel: LogLevel;
   readonly nvdApiKey: string | null;
+  readonly redisUrl: string | null;
+  /** Where users reach intel-api, for links. Null when that is its own address. */
+  readonly publicUrl: string | null;
+  readonly upgradeUrl: string | null;
+  readonly smtpUrl: string | null;
+  readonly mailFrom: string | null;
+  readonly licencePublicKey: string | null;
+  /** Host names, in lower case, that webhooks may use without https or a public address. */
+  readonly webhookAllowHosts: string[];
   /** Only the addresses that the operator set. */
   readonly feedUrls: Partial<Record<FeedUrlName, string>> = {};
 
@@ -57,6 +66,13 @@ export class Settings {
     this.secretKey = read.text('TRISAGE_SECRET_KEY');
     this.maxUploadBytes = read.integer('TRISAGE_MAX_UPLOAD_MB', 50, 1, 4096) * MEGABYTE;
     this.logLevel = read.choice('TRISAGE_LOG_LEVEL', LOG_LEVELS, 'info');
+    this.redisUrl = read.url('REDIS_URL', ['redis', 'rediss']);
+    this.publicUrl = read.url('TRISAGE_PUBLIC_URL', ['http', 'https'])?.replace(/\/+$/, '') ?? null;
+    this.upgradeUrl = read.url('TRISAGE_UPGRADE_URL', ['http', 'https']);
+    this.smtpUrl = read.url('TRISAGE_SMTP_URL', ['smtp', 'smtps']);
+    this.mailFrom = read.text('TRISAGE_MAIL_FROM');
+    this.licencePublicKey = read.text('TRISAGE_LICENCE_PUBLIC_KEY');
+    this.webhookAllowHosts = read.text('TRISAGE_WEBHOOK_ALLOW_HOSTS')?.toLowerCase().split(/[\s,]+/).filter(Boolean) ?? [];
     this.nvdApiKey = read.text('NVD_API_KEY');
     for (const [feed, name] of Object.entries(FEED_URL_SETTINGS)) {
       const url = read.url(name, ['http', 'https']);

@@ -2,6 +2,10 @@ import { Catalog } from './0001-catalog';
 import { Access } from './0002-access';
 import { Findings } from './0003-findings';
 import { Threats } from './0004-threats';
+import { Limits } from './0005-limits';
+import { Accounts } from './0006-accounts';
+import { Publishing } from './0007-publishing';
+import { Webhooks } from './0008-webhooks';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
-export const MIGRATIONS = [Catalog, Access, Findings, Threats];
+export const MIGRATIONS = [Catalog, Access, Findings, Threats, Limits, Accounts, Publishing, Webhooks];
