@@ -1,3 +1,4 @@
+import { NO_KEY_HEADERS, tiersInMarkdown } from '@trisage/intel/access';
 import { type CatalogServices, DATA_NOTICE } from '@trisage/server/catalog';
 import { type RunningServer, startServer } from '@trisage/server/http';
 import type { Platform } from '@trisage/server/platform';
@@ -14,9 +15,10 @@ export function startIntelApi(platform: Platform, catalog: CatalogServices): Pro
     port: platform.settings.intelPort,
     portSetting: 'TRISAGE_INTEL_PORT',
     toErrorBody,
+    unroutedHeaders: NO_KEY_HEADERS,
     api: {
       title: 'Trisage intel-api',
-      description: `Scored vulnerability intelligence for your tools.\n\n${DATA_NOTICE}`,
+      description: `Scored vulnerability intelligence for your tools.\n\n${tiersInMarkdown()}\n\n${DATA_NOTICE}`,
       errorBody: ErrorBody,
       bearer: 'A key from `trisage keys issue`. It starts with cvk_.',
     },

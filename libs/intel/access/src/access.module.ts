@@ -1,5 +1,20 @@
 import { Module } from '@nestjs/common';
+import { DiscoveryModule } from '@nestjs/core';
 import { ApiKeys } from './api-keys';
+import { Callers } from './callers';
+import { Gate } from './gate';
+import { Limiter } from './limiter';
+import { Links } from './links';
+import { RouteList } from './overview';
+import { OverviewController } from './overview.controller';
+import { UsageLog } from './usage-log';
 
-@Module({ providers: [ApiKeys], exports: [ApiKeys] })
+const shared = [ApiKeys, Callers, Gate, Limiter, Links];
+
+@Module({
+  imports: [DiscoveryModule],
+  controllers: [OverviewController],
+  providers: [...shared, UsageLog, RouteList],
+  exports: shared,
+})
 export class AccessModule {}

@@ -1,4 +1,18 @@
+export { CurrentCaller, RequiresAdminKey, RequiresReadKey, RequiresSession } from './access-rules';
 export { AccessModule } from './access.module';
-export { ApiKeys, KEY_SCOPES, type KeyScope } from './api-keys';
-export { RequiresReadKey } from './read-key.guard';
-export { parseTier, type Tier, TIERS } from './tiers';
+export * from './api-keys';
+export { type Caller, Callers, hashOfKey, settleCallers } from './callers';
+export { Gate, NO_KEY_HEADERS } from './gate';
+export { Limiter } from './limiter';
+export { Links } from './links';
+export { tiersInMarkdown } from './overview';
+export {
+  effectiveTier,
+  ENTITLEMENTS,
+  isAtLeast,
+  parseTier,
+  type Tier,
+  TIER_TABLE,
+  type TierGrounds,
+  TIERS,
+} from './tiers';

@@ -1,8 +1,10 @@
-import { Body, Controller, Get, Param, Post } from '@nestjs/common';
-import { ApiBody, ApiTags } from '@nestjs/swagger';
-import { RequiresReadKey } from '@trisage/intel/access';
+import { Body, Controller, Get, Param, Post, Req, Res } from '@nestjs/common';
+import { ApiBody, ApiParam, ApiTags } from '@nestjs/swagger';
+import { type Caller, CurrentCaller, Gate, RequiresReadKey } from '@trisage/intel/access';
 import { Catalog } from '@trisage/server/catalog';
-import { CVE_REFUSALS, CveParams, Describe } from '@trisage/server/http';
+import { CVE_REFUSALS, cveId, cveIdOf, CveParams, Describe } from '@trisage/server/http';
+import { andThen } from '@trisage/server/platform';
+import type { FastifyReply, FastifyRequest } from 'fastify';
 import {
   ContextualFusedContext,
   FusedContext,
@@ -11,34 +13,46 @@ import {
   toFusedContext,
   toLookup,
 } from './context.dto';
-import { Cve, toCve } from './cve.dto';
+import { Cve } from './cve.dto';
+import { RecordCache } from './record-cache';
 import { ContextBody, ScoreBody, Scores, toScores } from './score.dto';
 
 @ApiTags('CVEs')
 @Controller('v1')
-@RequiresReadKey()
 export class CveController {
-  constructor(private readonly catalog: Catalog) {}
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly records: RecordCache,
+    private readonly gate: Gate,
+  ) {}
 
   @Get('cve/:id')
+  @RequiresReadKey({ sessions: true })
   @Describe('Looks up one CVE', Cve, CVE_REFUSALS)
-  async find(@Param() { id }: CveParams): Promise<Cve> {
-    return toCve(await this.catalog.get(id));
+  @ApiParam({ name: 'id', schema: cveId.schema, description: 'In any letter case.' })
+  find(@Req() request: FastifyRequest, @Res() reply: FastifyReply): void | Promise<void> {
+    return andThen(
+      this.records.json(cveIdOf(request.params)),
+      (json) => void reply.type('application/json; charset=utf-8').send(json),
+    );
   }
 
   @Get('lookup/:id')
+  @RequiresReadKey({ sessions: true })
   @Describe('Gives a CVE with its actors and chain facts', Lookup, CVE_REFUSALS)
   async lookup(@Param() { id }: CveParams): Promise<Lookup> {
     return toLookup(await this.catalog.get(id));
   }
 
   @Get('context/:id')
+  @RequiresReadKey()
   @Describe('Gives all that is known of a CVE', FusedContext, CVE_REFUSALS)
   async context(@Param() { id }: CveParams): Promise<FusedContext> {
     return toFusedContext(await this.catalog.get(id));
   }
 
   @Post('context/:id')
+  @RequiresReadKey({ feature: 'contextual_tris' })
   @ApiBody({ type: ContextBody, required: false })
   @Describe("The same, with its score in an asset's context", ContextualFusedContext, CVE_REFUSALS)
   async contextual(
@@ -49,8 +63,12 @@ export class CveController {
   }
 
   @Post('tris/score')
-  @Describe('Scores up to 100 CVEs', Scores, { 400: 'A field is missing or malformed.' })
-  async score(@Body() body: ScoreBody): Promise<Scores> {
+  @RequiresReadKey()
+  @Describe('Scores up to 100 CVEs; with a context, on Pro and above', Scores, {
+    400: 'A field is missing or malformed.',
+  })
+  async score(@CurrentCaller() caller: Caller, @Body() body: ScoreBody): Promise<Scores> {
+    if (body.context) this.gate.requireFeature(caller, 'contextual_tris');
     return toScores(body, await this.catalog.findAll(body.cve_ids));
   }
 }

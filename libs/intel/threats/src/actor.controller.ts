@@ -1,6 +1,6 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { RequiresReadKey } from '@trisage/intel/access';
+import { type Caller, CurrentCaller, Gate, RequiresReadKey } from '@trisage/intel/access';
 import { Actors } from '@trisage/server/catalog';
 import { CVE_REFUSALS, CveParams, Describe } from '@trisage/server/http';
 import {
@@ -17,11 +17,19 @@ import {
 @Controller('v1/actor')
 @RequiresReadKey()
 export class ActorController {
-  constructor(private readonly actors: Actors) {}
+  constructor(
+    private readonly actors: Actors,
+    private readonly gate: Gate,
+  ) {}
 
   @Get('cve/:id')
   @Describe('Lists the actors with documented use of a CVE', ActorMatches, CVE_REFUSALS)
-  async matches(@Param() { id }: CveParams, @Query() query: MatchesQuery): Promise<ActorMatches> {
+  async matches(
+    @Param() { id }: CveParams,
+    @Query() query: MatchesQuery,
+    @CurrentCaller() caller: Caller,
+  ): Promise<ActorMatches> {
+    if (query.include_heuristic) this.gate.requireFeature(caller, 'heuristic_actors');
     return toActorMatches(id, await this.actors.matchesOf(id, query.include_heuristic ?? false));
   }
 

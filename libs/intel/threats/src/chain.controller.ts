@@ -15,7 +15,6 @@ import {
 
 @ApiTags('Chains')
 @Controller('v1/chain')
-@RequiresReadKey()
 export class ChainController {
   constructor(
     private readonly catalog: Catalog,
@@ -23,12 +22,14 @@ export class ChainController {
   ) {}
 
   @Get('facts/:id')
+  @RequiresReadKey()
   @Describe('Tells what exploiting a CVE requires and grants', ChainFacts, CVE_REFUSALS)
   async facts(@Param() { id }: CveParams): Promise<ChainFacts> {
     return toChainFacts(await this.catalog.get(id));
   }
 
   @Get('from/:id')
+  @RequiresReadKey({ feature: 'chain_resolution' })
   @Describe('Lists CVEs that could follow this one on a shared product', FollowOns, CVE_REFUSALS)
   async followOns(@Param() { id }: CveParams, @Query() { kev }: FollowOnQuery): Promise<FollowOns> {
     return {
@@ -38,6 +39,7 @@ export class ChainController {
   }
 
   @Get('validated')
+  @RequiresReadKey({ feature: 'validated_chains' })
   @Describe('Lists chains that were run in a lab', ChainLists, { 400: 'An option is malformed.' })
   async validated(
     @Query() { platform, include_derived, include_reported }: ChainsQuery,

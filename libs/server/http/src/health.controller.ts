@@ -1,8 +1,9 @@
 import { Controller, Get, Res } from '@nestjs/common';
-import { ApiResponse, ApiTags } from '@nestjs/swagger';
+import { ApiPropertyOptional, ApiResponse, ApiTags } from '@nestjs/swagger';
 import { Platform } from '@trisage/server/platform';
 import type { FastifyReply } from 'fastify';
 import { Describe } from './openapi';
+import { Readiness } from './readiness';
 import { Field } from './response-fields';
 
 class Health {
@@ -15,9 +16,15 @@ class Health {
   @Field('time') startedAt!: string;
 }
 
-class Readiness {
+class Ready {
   @Field({ oneOf: ['ready', 'unavailable'] }) status!: 'ready' | 'unavailable';
   @Field({ oneOf: ['up', 'down'] }) database!: 'up' | 'down';
+  @ApiPropertyOptional({
+    type: String,
+    enum: ['memory', 'redis', 'per_process_fallback'],
+    description: 'Where limits are counted, on a server that has them.',
+  })
+  limits?: string;
 }
 
 @ApiTags('System')
@@ -25,7 +32,10 @@ class Readiness {
 export class HealthController {
   private readonly startedAt: Date;
 
-  constructor(private readonly platform: Platform) {
+  constructor(
+    private readonly platform: Platform,
+    private readonly readiness: Readiness,
+  ) {
     this.startedAt = platform.clock.now();
   }
 
@@ -46,16 +56,16 @@ export class HealthController {
   }
 
   @Get('ready')
-  @Describe('Says whether requests can be served', Readiness)
-  @ApiResponse({ status: 503, description: 'The database does not answer.', type: Readiness })
-  async ready(@Res({ passthrough: true }) reply: FastifyReply): Promise<Readiness> {
+  @Describe('Says whether requests can be served', Ready)
+  @ApiResponse({ status: 503, description: 'The database does not answer.', type: Ready })
+  async ready(@Res({ passthrough: true }) reply: FastifyReply): Promise<Ready> {
     try {
       await this.platform.database.query('SELECT 1');
-      return { status: 'ready', database: 'up' };
+      return { status: 'ready', database: 'up', ...this.readiness.states() };
     } catch (err) {
       this.platform.log.warn({ err }, 'The database does not answer');
       void reply.status(503);
-      return { status: 'unavailable', database: 'down' };
+      return { status: 'unavailable', database: 'down', ...this.readiness.states() };
     }
   }
 }

@@ -1,5 +1,5 @@
 export { type Page, pageOf, PageQuery, windowOf } from './paging';
-export { CVE_REFUSALS, CveParams, IdParams } from './params';
+export { CVE_REFUSALS, CveParams, cveIdOf, IdParams } from './params';
 export { BandCounts, ScoreLayers } from './score.dto';
 export { Describe } from './openapi';
 export type { Problem } from './problem';
@@ -9,3 +9,4 @@ export { type RunningServer, startServer } from './server';
 export { AcceptsUpload, type Upload, withUpload } from './upload';
 export { Chain } from './chain.dto';
 export { assetContext, CONTEXT_PROPERTIES, readContext } from './context-input';
+export { Readiness } from './readiness';

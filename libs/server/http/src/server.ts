@@ -9,6 +9,7 @@ import type { AddressInfo } from 'node:net';
 import { HealthController } from './health.controller';
 import { type ApiDescription, serveOpenApi } from './openapi';
 import { type Problem, toProblem } from './problem';
+import { Readiness } from './readiness';
 import { leaveUploadsUnparsed } from './upload';
 import { validation } from './validation';
 
@@ -41,7 +42,7 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-@Module({ controllers: [HealthController] })
+@Module({ controllers: [HealthController], providers: [Readiness], exports: [Readiness] })
 class ServerModule {}
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {

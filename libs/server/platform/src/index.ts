@@ -14,3 +14,4 @@ export { packageFile, workerFile } from './package-files';
 export { Platform } from './platform';
 export { openScratchFile } from './scratch-file';
 export { productVersion } from './version';
+export { andThen, Leases } from './leases';

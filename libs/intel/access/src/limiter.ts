@@ -1,0 +1,112 @@
+import { Injectable, type OnModuleInit, type OnApplicationShutdown } from '@nestjs/common';
+import { dayOf } from '@trisage/cve-model';
+import {
+  DAY_MS,
+  FallbackStore,
+  MemoryStore,
+  type Quota,
+  type QuotaStore,
+  RedisStore,
+  type Usage,
+} from '@trisage/rate-limiting';
+import { Readiness } from '@trisage/server/http';
+import { type Columns, Platform, Refusal, rowsAsSelect } from '@trisage/server/platform';
+import type { Redis } from 'ioredis';
+import { once } from 'node:events';
+import { hash } from 'node:crypto';
+
+const REDIS_PATIENCE_MS = 1_000;
+
+const COLUMNS: Columns<[string, Usage]> = {
+  subject: ['text', ([subject]) => subject],
+  day: ['date', ([, { day }]) => dayOf(new Date(day * DAY_MS))],
+  calls: ['bigint', ([, { dayCalls }]) => dayCalls],
+  records: ['bigint', ([, { dayRecords }]) => dayRecords],
+};
+
+/** The counts behind every limit: in Redis if there is one, else in memory and saved to the database. */
+@Injectable()
+export class Limiter implements OnModuleInit, OnApplicationShutdown {
+  private readonly memory = new MemoryStore();
+  private redis: Redis | null = null;
+  store: QuotaStore = this.memory;
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly readiness: Readiness,
+  ) {}
+
+  async onModuleInit(): Promise<void> {
+    const { database, clock, settings } = this.platform;
+    const saved = await database.query<{ subject: string; calls: number; records: number }>(
+      'SELECT subject, calls, records FROM quota_count WHERE day = $1',
+      [clock.today()],
+    );
+    const now = clock.now().getTime();
+    for (const { subject, calls, records } of saved) {
+      this.memory.set(subject, { ...this.memory.usage(subject, now), dayCalls: calls, dayRecords: records });
+    }
+    this.memory.takeChanges(now);
+    this.readiness.report('limits', () =>
+      !this.redis ? 'memory' : this.redis.status === 'ready' ? 'redis' : 'per_process_fallback',
+    );
+    if (settings.redisUrl) await this.connect(settings.redisUrl);
+  }
+
+  onApplicationShutdown(): void {
+    this.redis?.disconnect();
+  }
+
+  /** A throttle for anything but API calls. The subject may name a person, so only its hash is kept. */
+  async take(subject: string, quota: Quota): Promise<void> {
+    const { refused, retryAfterSeconds } = await this.store.charge(
+      hash('sha256', subject, 'base64'),
+      quota,
+      this.platform.clock.now().getTime(),
+    );
+    if (!refused) return;
+    const fields = { window: refused === 'minute' ? 'minute' : 'day' };
+    throw new Refusal('busy', `Too many attempts. Try again in ${retryAfterSeconds} seconds.`, null, {
+      retryAfterSeconds,
+      fields,
+    });
+  }
+
+  async save(): Promise<void> {
+    const changes = this.memory.takeChanges(this.platform.clock.now().getTime());
+    if (changes.length === 0) return;
+    const { select, values } = rowsAsSelect(COLUMNS, changes);
+    await this.platform.database.query(
+      `INSERT INTO quota_count (subject, day, calls, records) ${select} ORDER BY subject
+       ON CONFLICT (subject) DO UPDATE SET day = excluded.day, calls = excluded.calls, records = excluded.records`,
+      values,
+    );
+  }
+
+  private async connect(url: string): Promise<void> {
+    const { log } = this.platform;
+    const { Redis } = await import('ioredis');
+    // With no queue, a call fails at once while Redis is away; one that stops answering is dropped like one that is gone.
+    const redis = new Redis(url, {
+      enableOfflineQueue: false,
+      enableAutoPipelining: true,
+      maxRetriesPerRequest: 0,
+      autoResendUnfulfilledCommands: false,
+      socketTimeout: 3 * REDIS_PATIENCE_MS,
+      disconnectTimeout: 0,
+    });
+    let wasUp = true;
+    const lost = (err?: Error): void => {
+      if (wasUp && !this.platform.stopping.aborted)
+        log.warn(err ? { err } : {}, 'Redis does not answer, so limits are counted in this process');
+      wasUp = false;
+    };
+    redis
+      .on('error', lost)
+      .on('close', lost)
+      .on('ready', () => (wasUp = true));
+    this.redis = redis;
+    this.store = new FallbackStore(new RedisStore(redis), this.memory);
+    await once(redis, 'ready', { signal: AbortSignal.timeout(5 * REDIS_PATIENCE_MS) }).catch(() => undefined);
+  }
+}
