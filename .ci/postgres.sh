@@ -2,22 +2,18 @@
 
 postgres_bin() { find /usr/lib/postgresql -name initdb -printf '%h\n' 2>/dev/null | sort -V | tail -n 1; }
 
-install_postgres() {
-  [ -n "$(postgres_bin || true)" ] && return
-  local sudo=''
-  [ "$(id -u)" = 0 ] || sudo=sudo
-  $sudo apt-get update -qq
-  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq postgresql
-}
-
 # PostgreSQL refuses to run as root.
 as_database_user() {
   if [ "$(id -u)" = 0 ]; then (cd / && runuser -u postgres -- "$@"); else "$@"; fi
 }
 
+free_port() {
+  node -e "const s = net.createServer().listen(0, '127.0.0.1', () => s.close(console.log(String(s.address().port))))"
+}
+
 start_postgres() {
   local port
-  port=$(node -e "const s = net.createServer().listen(0, '127.0.0.1', () => s.close(console.log(String(s.address().port))))")
+  port=$(free_port)
   POSTGRES_DIR=$(as_database_user mktemp -d /tmp/trisage-postgres.XXXXXX)
   as_database_user "$(postgres_bin)/initdb" -D "$POSTGRES_DIR" -U postgres -A trust -E UTF8 --locale=C.UTF-8 --no-sync >/dev/null
   as_database_user "$(postgres_bin)/pg_ctl" -D "$POSTGRES_DIR" -l "$POSTGRES_DIR/log" -w \

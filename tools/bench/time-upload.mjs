@@ -6,14 +6,9 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { setTimeout as delay } from 'node:timers/promises';
 import { ROOT } from '../workspace.mjs';
+import { benchEnv } from './setting.mjs';
 
 const SETTLE_MS = 1_500;
-
-export function benchEnv(dataDir) {
-  const own = Object.entries(process.env).filter(([name]) => !/^(TRISAGE_|DATABASE_URL)/.test(name));
-  const quiet = { TRISAGE_OFFLINE: '1', TRISAGE_LOCAL_PORT: '0', TRISAGE_LOG_LEVEL: 'error' };
-  return { ...Object.fromEntries(own), ...quiet, TRISAGE_DATA_DIR: dataDir };
-}
 
 /** One upload, until it is stored and scored, to a new server on a copy of a synced embedded database. */
 export async function timeUpload(syncedDir, warmUpFile, file) {

@@ -7,3 +7,4 @@ export { daysAgo, LocalAppDriver } from './local-app-driver';
 export { hasSharedData, sharedPath } from './shared-data';
 export { ON_POSTGRES, type TestDatabase, testDatabase } from './test-database';
 export { examplePath, WORKSPACE_ROOT } from './workspace';
+export { hasRedis, TestRedis } from './test-redis';

@@ -1,0 +1,87 @@
+// Importing a large Nessus file, beside a peer in the same run.
+import { build } from 'esbuild';
+import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { ROOT } from '../workspace.mjs';
+import { makeNessus } from './make-nessus.mjs';
+import { HERE, medianOf, SHARED } from './setting.mjs';
+import { timeUpload } from './time-upload.mjs';
+
+const MEGABYTE = 2 ** 20;
+
+async function prepare(work) {
+  if (!existsSync(join(HERE, 'node_modules'))) {
+    execFileSync('npm', ['ci', '--ignore-scripts'], {
+      cwd: HERE,
+      stdio: ['ignore', 2, 2],
+      shell: process.platform === 'win32',
+    });
+  }
+  await build({
+    absWorkingDir: ROOT,
+    entryPoints: ['libs/scanner-parsers/src/index.ts'],
+    outfile: 'dist/bench/scanner-parsers.js',
+    bundle: true,
+    platform: 'node',
+    tsconfig: 'tsconfig.base.json',
+  });
+  const file = (name, megabytes, network) =>
+    makeNessus(join(SHARED, 'scans/nessus'), join(work, name), megabytes * MEGABYTE, network);
+  return { warmUp: file('warm-up', 5, 1), small: file('small', 5, 2), large: file('large', 50, 3) };
+}
+
+function timeReader(reader, warmUp, file) {
+  return JSON.parse(
+    execFileSync(process.execPath, [join(HERE, 'time-reader.cjs'), reader, warmUp, file], {
+      encoding: 'utf8',
+    }),
+  ).seconds;
+}
+
+function report(rounds) {
+  const median = (pick) => medianOf(rounds.map(pick));
+  const worst = (pick) => Math.max(...rounds.map(pick));
+  const seconds = (pick) => `${median(pick).toFixed(2)} s`;
+  const { totalFindings, assets } = rounds[0].large.result;
+  console.log(
+    `\n50 MB of Nessus XML: ${totalFindings} findings on ${assets} hosts. Node ${process.version}, ${availableParallelism()} cores, ${rounds.length} rounds.`,
+  );
+  console.log(
+    `Medians: peer ${seconds((r) => r.peer)}, parser ${seconds((r) => r.parser)}, upload ${seconds((r) => r.large.seconds)}, 5 MB upload ${seconds((r) => r.small.seconds)}.\n`,
+  );
+
+  return [
+    ["Parser's speed, times the peer's (median)", median((r) => r.peer / r.parser), 'at least', 3],
+    [
+      "Upload to stored and scored, share of the peer's time (median)",
+      median((r) => r.large.seconds / r.peer),
+      'at most',
+      1,
+    ],
+    ['Extra memory, MB (worst)', worst((r) => r.large.extraBytes / MEGABYTE), 'at most', 200],
+    ['Longest stall of the event loop, ms (worst)', worst((r) => r.large.stallMs), 'at most', 100],
+    [
+      "5 MB upload, share of the 50 MB one's time (median)",
+      median((r) => r.small.seconds / r.large.seconds),
+      'at most',
+      0.15,
+    ],
+  ];
+}
+
+export async function benchImports(work, synced, roundCount) {
+  const { warmUp, small, large } = await prepare(work);
+  const rounds = [];
+  while (rounds.length < roundCount) {
+    console.error(`Imports: round ${rounds.length + 1} of ${roundCount}`);
+    rounds.push({
+      peer: timeReader('peer', warmUp, large),
+      parser: timeReader('trisage', warmUp, large),
+      large: await timeUpload(synced, warmUp, large),
+      small: await timeUpload(synced, warmUp, small),
+    });
+  }
+  return report(rounds);
+}
