@@ -31,3 +31,20 @@ export function maxBy<T>(items: Iterable<T>, rank: (item: T) => number | string)
   }
   return best?.item;
 }
+
+/** Runs work that is written in steps, all at once. */
+export function runSteps<T>(steps: Generator<void, T>): T {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+  }
+}
+
+/** Runs work that is written in steps, letting the event loop turn between them. */
+export async function runStepsPolitely<T>(steps: Generator<void, T>): Promise<T> {
+  for (;;) {
+    const step = steps.next();
+    if (step.done) return step.value;
+    await new Promise(setImmediate);
+  }
+}

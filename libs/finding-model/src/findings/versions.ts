@@ -1,3 +1,5 @@
+import { compareText } from '@trisage/collections';
+
 /** Words that mark a version as coming before its release. */
 const PRE_RELEASE = /^(~|alpha|beta|rc|pre|dev|snapshot|m)$/;
 
@@ -14,13 +16,20 @@ function rankOf(part: string | undefined): number {
   return /^\d/.test(part) ? 4 : PRE_RELEASE.test(part) ? 0 : 3;
 }
 
+/** Of two parts of one rank. Numbers can be too long for a double. */
+function compareParts(x: string, y: string): number {
+  if (!/^\d/.test(x)) return compareText(x, y);
+  const [a, b] = [x.replace(/^0+/, ''), y.replace(/^0+/, '')];
+  return a.length - b.length || compareText(a, b);
+}
+
 /** An order that agrees with semver, Debian, RPM, Alpine and Maven on the versions that scanners report. */
 export function compareVersions(left: string, right: string): number {
   const [a, b] = [partsOf(left), partsOf(right)];
   if (a.epoch !== b.epoch) return a.epoch - b.epoch;
   for (let at = 0; at < Math.max(a.parts.length, b.parts.length); at++) {
     const [x, y] = [a.parts[at], b.parts[at]];
-    const order = rankOf(x) - rankOf(y) || (x ?? '').localeCompare(y ?? '', 'en', { numeric: true });
+    const order = rankOf(x) - rankOf(y) || compareParts(x ?? '', y ?? '');
     if (order !== 0) return order;
   }
   return 0;

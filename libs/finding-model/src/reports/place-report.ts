@@ -1,4 +1,4 @@
-import { distinct, maxBy } from '@trisage/collections';
+import { distinct, groupBy, maxBy } from '@trisage/collections';
 import type { ScannedAsset } from '@trisage/scanner-parsers';
 import { type Asset, withNamesOf } from '../assets/asset';
 import type { AssetClue, AssetDirectory } from '../assets/asset-directory';
@@ -6,6 +6,8 @@ import { addressesOf, namesOf } from '../assets/host-names';
 import type { CoveredAsset, PreparedReport } from './prepare-report';
 import { type Scan, weakestCredentials } from './scan';
 import type { Sighting } from './sighting';
+
+const PARTS_PER_STEP = 100;
 
 export interface ReportOptions {
   filename: string;
@@ -51,18 +53,20 @@ export function nameAssets(
   return { covered, warnings: [...warnings] };
 }
 
-/** Finds or makes the asset for each part of a report. */
-export function placeReport(
+/** Finds or makes the asset for each part of a report. It yields now and then, so that a server can answer others. */
+export function* placeReport(
   report: PreparedReport,
   covered: readonly NamedCoverage[],
   options: ReportOptions,
   directory: AssetDirectory,
   create: (clue: AssetClue, seen: ScannedAsset) => Asset,
-): PlacedScan[] {
+): Generator<void, PlacedScan[]> {
   const places = new Map<number, { asset: Asset; parts: NamedCoverage[] }>();
   // Named hosts go first, so that a bare address finds the host that this very report puts there.
   const isNamed = ({ clue }: NamedCoverage): number => Number(namesOf(clue).length > 0);
-  for (const part of covered.toSorted((a, b) => isNamed(b) - isNamed(a))) {
+  const byNaming = groupBy(covered, isNamed);
+  for (const [index, part] of [...(byNaming.get(1) ?? []), ...(byNaming.get(0) ?? [])].entries()) {
+    if (index % PARTS_PER_STEP === 0) yield;
     const asset = directory.find(part.clue) ?? create(part.clue, part.coverage.asset);
     const at = part.coverage.scannedAt ?? report.scannedAt ?? options.receivedAt;
     const seenNow = part.clue.addresses.filter((address) => at > (asset.addressSeenAt[address] ?? ''));

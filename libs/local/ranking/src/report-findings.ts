@@ -1,3 +1,4 @@
+import { runSteps } from '@trisage/collections';
 import {
   type Asset,
   AssetDirectory,
@@ -22,8 +23,10 @@ export class ReportFindings {
   /** Returns warnings. */
   add(report: PreparedReport, options: ReportOptions): string[] {
     const { covered, warnings } = nameAssets(report, options);
-    const scans = placeReport(report, covered, options, this.directory, (clue) =>
-      newAsset(++this.lastId, clue.kind, clue),
+    const scans = runSteps(
+      placeReport(report, covered, options, this.directory, (clue) =>
+        newAsset(++this.lastId, clue.kind, clue),
+      ),
     );
     for (const { asset, scan, sightings } of scans) {
       const observationIds = sightings.flatMap((sighting) => {

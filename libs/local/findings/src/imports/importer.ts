@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { maxBy } from '@trisage/collections';
+import { maxBy, runStepsPolitely } from '@trisage/collections';
 import {
   AssetDirectory,
   isMassClosure,
@@ -70,8 +70,10 @@ async function store(
     ),
   );
   const rules = await selectOwnerRules(sql);
-  const scans = placeReport(report, covered, reportOptions, directory, (clue, { os }) =>
-    withOwnerRules({ ...newAsset(change.nextId('asset'), clue.kind, clue), os }, rules),
+  const scans = await runStepsPolitely(
+    placeReport(report, covered, reportOptions, directory, (clue, { os }) =>
+      withOwnerRules({ ...newAsset(change.nextId('asset'), clue.kind, clue), os }, rules),
+    ),
   );
 
   const importId = change.nextId('scan_import');

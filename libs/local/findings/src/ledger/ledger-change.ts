@@ -3,7 +3,7 @@ import { type Columns, type Database, insertRows, type Sql } from '@trisage/serv
 import { randomUUID } from 'node:crypto';
 import { LEDGER_TABLES, type LedgerTable, type LedgerTableName } from './ledger-table';
 
-const ROWS_PER_TRANSACTION = 500;
+const ROWS_PER_TRANSACTION = 300;
 const IDS_PER_TRANSACTION = 2_000;
 
 export type LastIds = Partial<Record<LedgerTableName, number>>;

@@ -2,6 +2,7 @@ import { inBatches } from '@trisage/collections';
 import {
   type Finding,
   type FindingDetails,
+  type Fixable,
   fixableOf,
   fromStoredHistory,
   isClosed,
@@ -22,6 +23,15 @@ type Body = Pick<Finding, 'handling' | 'clocks'> & {
   details: Omit<FindingDetails, keyof ColumnDetails>;
 };
 type Row = Omit<Finding, keyof Body | 'latestScans'> & ColumnDetails & { body: string; latestScans: string };
+
+const fixables = new WeakMap<Finding, Fixable>();
+
+/** Worked out once for its two columns. */
+function fixOfRow(finding: Finding): Fixable {
+  const fixable = fixables.get(finding) ?? fixableOf(finding);
+  fixables.set(finding, fixable);
+  return fixable;
+}
 
 export const FINDINGS: LedgerTable<Finding> = {
   name: 'finding',
@@ -49,8 +59,8 @@ export const FINDINGS: LedgerTable<Finding> = {
     cvss_vector: ['text', ({ details }) => details.cvssVector],
     cve_ids: ['text[]', ({ details }) => details.cveIds],
     aliases: ['text[]', ({ details }) => details.aliases],
-    fix_key: ['text', (finding) => fixableOf(finding).fixKey],
-    fix_version: ['text', (finding) => fixableOf(finding).fixVersion],
+    fix_key: ['text', (finding) => fixOfRow(finding).fixKey],
+    fix_version: ['text', (finding) => fixOfRow(finding).fixVersion],
     body: ['json', bodyOf],
   },
 };
