@@ -1,9 +1,16 @@
+import { ApiPropertyOptional } from '@nestjs/swagger';
 import { CVSS_SEVERITIES, type CvssSeverity } from '@trisage/cve-model';
 import type { CveIntel } from '@trisage/server/catalog';
 import { Field, NullableField } from '@trisage/server/http';
 import { type Band, BANDS, score } from '@trisage/tris-scoring';
 
 const MOST_PRODUCTS = 10;
+
+export class Coverage {
+  @Field('text') title!: string;
+  @Field('text') url!: string;
+  @Field('day') published!: string;
+}
 
 export class Cve {
   @Field('text') id!: string;
@@ -22,9 +29,11 @@ export class Cve {
   @Field({ oneOf: [0, 1] }) is_kev!: number;
   @NullableField('day') kev_date_added!: string | null;
   @Field({ oneOf: [0, 1] }, '1 when a source that we read lists a public exploit.') has_public_poc!: number;
+  @ApiPropertyOptional({ type: Coverage, description: 'Only when the operator has set it.' })
+  coverage?: Coverage;
 }
 
-export function toCve({ record, kev, epss, exploits, signals }: CveIntel): Cve {
+export function toCve({ record, kev, epss, exploits, signals, coverage }: CveIntel): Cve {
   const baseline = score(signals);
   return {
     id: record.id,
@@ -43,5 +52,6 @@ export function toCve({ record, kev, epss, exploits, signals }: CveIntel): Cve {
     is_kev: kev ? 1 : 0,
     kev_date_added: kev?.dateAdded ?? null,
     has_public_poc: exploits.length > 0 ? 1 : 0,
+    ...(coverage && { coverage }),
   };
 }

@@ -1,1 +1,2 @@
 export { LookupModule } from './lookup.module';
+export { Coverage, Cve, toCve } from './cve.dto';

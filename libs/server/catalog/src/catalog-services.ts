@@ -1,6 +1,10 @@
 import type { Platform } from '@trisage/server/platform';
 import { Catalog } from './catalog';
+import { ChangeLog } from './change-log';
+import { CoverageEditor } from './coverage-editor';
 import { CveFetcher } from './cve-fetcher';
+import { CvePages } from './cve-pages';
+import { SettledCatalog } from './settled-catalog';
 import { CatalogSync } from './sync/catalog-sync';
 import { Publishers } from './sync/publishers';
 import { SyncScheduler } from './sync/sync-scheduler';
@@ -12,6 +16,10 @@ export interface CatalogServices {
   catalog: Catalog;
   actors: Actors;
   chains: Chains;
+  changes: ChangeLog;
+  pages: CvePages;
+  coverage: CoverageEditor;
+  settled: SettledCatalog;
   fetcher: CveFetcher;
   sync: CatalogSync;
   scheduler: SyncScheduler;
@@ -24,10 +32,15 @@ export function catalogServices(platform: Platform): CatalogServices {
   const catalog = new Catalog(platform.database, platform.clock);
   const sync = new CatalogSync(platform, publishers);
   const actors = new Actors(platform.database, catalog);
+  const changes = new ChangeLog(platform.database);
   return {
     catalog,
     actors,
     chains: new Chains(platform.database, catalog, actors),
+    changes,
+    pages: new CvePages(platform.database, catalog, changes),
+    coverage: new CoverageEditor(platform.database, platform.clock),
+    settled: new SettledCatalog(platform.database, sync),
     sync,
     fetcher: new CveFetcher(platform, catalog, publishers),
     scheduler: new SyncScheduler(platform, sync, publishers),

@@ -13,6 +13,7 @@ import type { Band, Signals } from '@trisage/tris-scoring';
 import { type Freshness, readFreshness } from './freshness';
 import { readCvesOfAdvisories } from './store/advisory-table';
 import { readState } from './store/catalog-state';
+import { type Coverage, readCoverage } from './store/coverage-table';
 import { type DatedEpss, loadFacts } from './store/feed-facts';
 import { readScores } from './store/score-table';
 import { signalsOf, traitsOf } from './store/signals';
@@ -35,6 +36,7 @@ export interface CveIntel {
   ransomwareSources: string[];
   chain: ChainFacts;
   signals: Signals;
+  coverage?: Coverage;
 }
 
 export interface CatalogCounts {
@@ -77,12 +79,13 @@ export class Catalog {
     const found = new Map<string, CveIntel>();
     for (const batch of inBatches(ids, RECORDS_BATCH)) {
       const keys = batch.map(cveKey);
-      const { day, factsOf, sources } = await this.database.snapshot(async (sql) => {
+      const { day, factsOf, sources, coverage } = await this.database.snapshot(async (sql) => {
         const state = await readState(sql);
         return {
           day: state.day,
           factsOf: await loadFacts(sql, state, keys),
           sources: await readSources(sql, keys),
+          coverage: await readCoverage(sql, keys),
         };
       });
       for (const key of keys) {
@@ -101,6 +104,7 @@ export class Catalog {
           ransomwareSources: ransomwareSources(facts.kev, facts.actors),
           chain,
           signals: signalsOf(record.id, day ?? this.clock.today(), traitsOf(record, tagged, chain), facts),
+          coverage: coverage.get(key),
         });
       }
     }

@@ -8,3 +8,7 @@ export { type FeedStatus, JOB_STATES, type JobStatus, SyncStatus } from './sync/
 export { DATA_NOTICE } from './data-notice';
 export { Actors } from './threats/actors';
 export { Chains, linkOf } from './threats/chains';
+export { type ActMove, ChangeLog, type DayScore } from './change-log';
+export { CoverageEditor } from './coverage-editor';
+export { type Bookmark, type CveFilters, type CvePage, CvePages } from './cve-pages';
+export { type Edition, SettledCatalog } from './settled-catalog';
