@@ -1,0 +1,208 @@
+import { Platform, Settings } from '@trisage/server/platform';
+import {
+  eventually,
+  kevCatalog,
+  kevEntry,
+  nvdCve,
+  nvdPage,
+  runTrisage,
+  serveTrisage,
+  testDatabase,
+} from '@trisage/testing';
+import { createHmac } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+
+const [OLD, ENTERING] = ['CVE-2026-1001', 'CVE-2026-73570'];
+const [FIRST_DAY, SECOND_DAY] = ['2026-08-20', '2026-08-21'];
+const keys = {};
+const logs = [];
+const receivers = [];
+let database, env, feeds, servers;
+
+const call = (who, method, path, json) =>
+  servers.intel.send(path, {
+    method,
+    headers: { authorization: `Bearer ${keys[who]}`, ...(json && { 'content-type': 'application/json' }) },
+    body: json && JSON.stringify(json),
+  });
+const create = (who, json) => call(who, 'POST', '/v1/webhooks', json);
+const list = async (who) => (await call(who, 'GET', '/v1/webhooks')).body.webhooks;
+async function serve() {
+  servers = await serveTrisage(env, ['serve', 'intel-api']);
+  logs.push(servers.output);
+}
+async function sync(day) {
+  expect(await runTrisage(['sync', '--from', feeds, '--as-of', day], env)).toMatchObject({ code: 0 });
+}
+
+/** It keeps its port while it is down, so that nothing else can come to listen there. */
+async function openReceiver(state = 'up') {
+  const receiver = { state, received: [] };
+  const server = createServer(async (request, response) => {
+    if (receiver.state === 'down') return response.destroy();
+    receiver.received.push({
+      headers: request.headers,
+      raw: Buffer.concat(await request.toArray()).toString(),
+    });
+    if (receiver.state === 'up') response.end();
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  receivers.push(server);
+  return Object.assign(receiver, { url: `http://127.0.0.1:${server.address().port}/token-in-path` });
+}
+
+function signedBody({ headers, raw }, secret) {
+  const [, t, v1] = /^t=(\d+),v1=(\w+)$/.exec(headers['x-intel-signature']);
+  expect(v1).toBe(createHmac('sha256', secret).update(`${t}.${raw}`).digest('hex'));
+  expect(Math.abs(t - Date.now() / 1000)).toBeLessThan(300);
+  expect(headers['content-type']).toBe('application/json');
+  return JSON.parse(raw);
+}
+
+beforeAll(async () => {
+  database = await testDatabase();
+  env = { ...database.env, TRISAGE_WEBHOOK_ALLOW_HOSTS: '127.0.0.1', TRISAGE_LOG_LEVEL: 'debug' };
+  feeds = join(database.dataDir, 'feeds');
+  mkdirSync(feeds);
+  const entries = [
+    kevEntry({ id: OLD, dateAdded: '2026-08-01' }),
+    kevEntry({ id: ENTERING, dateAdded: SECOND_DAY }),
+  ];
+  for (const [name, content] of Object.entries({
+    'nvd.json': nvdPage([nvdCve({ id: OLD }), nvdCve({ id: ENTERING })]),
+    'kev-first.json': kevCatalog(entries.slice(0, 1), FIRST_DAY),
+    'kev-second.json': kevCatalog(entries, SECOND_DAY),
+  }))
+    writeFileSync(join(feeds, name), JSON.stringify(content));
+  await sync(FIRST_DAY);
+  await serve();
+  for (const [who, tier] of Object.entries({ ann: 'scale', bob: 'scale', pro: 'pro' })) {
+    const issued = await runTrisage(['keys', 'issue', '--email', `${who}@example.com`, '--tier', tier], env);
+    keys[who] = issued.stdout.trim();
+  }
+});
+afterEach(async () => {
+  for (const { id } of await list('ann')) await call('ann', 'DELETE', `/v1/webhooks/${id}`);
+});
+afterAll(async () => {
+  await servers.stop();
+  for (const server of receivers) server.close().closeAllConnections();
+  await database.drop();
+});
+
+it.each([
+  ['POST', ''],
+  ['GET', ''],
+  ['DELETE', '/1'],
+  ['POST', '/1/test'],
+])('%s webhooks%s wants a Scale key under /v1, and a session under /account', async (method, rest) => {
+  expect((await servers.intel.send(`/v1/webhooks${rest}`, { method })).status).toBe(401);
+  expect(await call('pro', method, `/v1/webhooks${rest}`)).toMatchObject({
+    status: 402,
+    body: { required_tier: 'scale' },
+  });
+  expect((await servers.intel.send(`/account/webhooks${rest}`, { method })).status).toBe(401);
+  expect([401, 403]).toContain((await call('ann', method, `/account/webhooks${rest}`)).status);
+});
+
+it.each([
+  [{}, 'url'],
+  [{ url: 5 }, 'url'],
+  [{ url: 'nonsense' }, 'url'],
+  [{ url: 'https://localhost/' }, 'url'],
+  [{ url: 'ftp://127.0.0.1/' }, 'url'],
+  [{ url: 'http://me:pw@127.0.0.1/' }, 'url'],
+  [{ url: 'nonsense', secret: 5 }, 'secret'],
+  [{ url: 'nonsense', secrett: 'x' }, 'secrett'],
+])('refuses %j, naming %s', async (json, field) => {
+  expect(await create('ann', json)).toMatchObject({ status: 400, body: { field } });
+});
+
+it('shows a secret only when it made it, and signs a test with it', async () => {
+  const receiver = await openReceiver();
+  const made = await create('ann', { url: receiver.url });
+  const own = await create('ann', { url: receiver.url, secret: ' own-secret ' });
+  expect(made).toMatchObject({
+    status: 201,
+    body: { status: 'active', failed_days: 0, last_delivery: null },
+  });
+  const { secret, ...listed } = made.body;
+  expect(own.body).not.toHaveProperty('secret');
+  expect(await list('ann')).toEqual([listed, own.body]);
+
+  for (const [id, key] of [
+    [made.body.id, secret],
+    [own.body.id, ' own-secret '],
+  ]) {
+    expect((await call('ann', 'POST', `/v1/webhooks/${id}/test`)).body).toMatchObject({
+      delivered: true,
+      status_code: 200,
+    });
+    expect(signedBody(receiver.received.at(-1), key)).toMatchObject({ event: 'act.entered', test: true });
+  }
+});
+
+it('keeps five of twelve made at once, and hides them from other accounts', async () => {
+  const { url, received } = await openReceiver();
+  const answers = await Promise.all(Array.from({ length: 12 }, () => create('ann', { url })));
+  expect(answers.map(({ status }) => status).sort()).toEqual([...Array(5).fill(201), ...Array(7).fill(400)]);
+  const [{ id }] = await list('ann');
+  expect(await list('bob')).toEqual([]);
+  expect((await call('bob', 'POST', `/v1/webhooks/${id}/test`)).status).toBe(404);
+  expect((await call('bob', 'DELETE', `/v1/webhooks/${id}`)).status).toBe(404);
+  expect(received).toEqual([]);
+  expect(await call('ann', 'DELETE', '/v1/webhooks/99999999999')).toMatchObject({
+    status: 400,
+    body: { field: 'id' },
+  });
+  expect((await call('ann', 'DELETE', `/v1/webhooks/${id}`)).body).toEqual({ id, deleted: true });
+  expect((await create('ann', { url })).status).toBe(201);
+});
+
+it('announces a CVE that enters ACT once, and a kill -9 loses neither a retry nor a send in progress', async () => {
+  await eventually(async () =>
+    expect((await call('ann', 'GET', '/v1/board')).body.board_date).toBe(FIRST_DAY),
+  );
+  const [up, down, stuck] = await Promise.all(['up', 'down', 'stuck'].map(openReceiver));
+  for (const { url } of [up, down, stuck]) await create('ann', { url, secret: 'own-secret' });
+  const outcomes = async () => (await list('ann')).map(({ last_delivery }) => last_delivery?.delivered);
+
+  await sync(SECOND_DAY);
+  await eventually(async () => {
+    expect((await outcomes()).slice(0, 2)).toEqual([true, false]);
+    expect(stuck.received).toHaveLength(1);
+  });
+  await servers.stop('SIGKILL');
+
+  const platform = await Platform.open(new Settings(database.env));
+  const waiting = await platform.database
+    .query(`UPDATE intel_delivery SET due_at = due_at - interval '1 minute' RETURNING id`)
+    .finally(() => platform.close());
+  expect(waiting).toHaveLength(2);
+  down.state = stuck.state = 'up';
+  await serve();
+  await eventually(async () => expect(await outcomes()).toEqual([true, true, true]));
+
+  const event = { event: 'act.entered', cves: [ENTERING], board_date: SECOND_DAY };
+  const bodies = [up, down, stuck].map(({ received }) =>
+    received.map((one) => signedBody(one, 'own-secret')),
+  );
+  expect(bodies).toEqual([[event], [event], [event, event]]);
+  const ids = [...down.received, ...stuck.received].map(({ headers }) => headers['x-intel-delivery']);
+  expect(new Set(ids)).toEqual(new Set(waiting.map(({ id }) => id)));
+  const { history } = (await call('ann', 'GET', `/v1/cve/${ENTERING}/history?days=365`)).body;
+  expect(history).toMatchObject([
+    { day: FIRST_DAY, is_kev: 0 },
+    { day: SECOND_DAY, is_kev: 1, tris_band: 'ACT' },
+  ]);
+});
+
+it('logs attempts without secrets or URLs', async () => {
+  const { id } = (await create('ann', { url: (await openReceiver('down')).url })).body;
+  await call('ann', 'POST', `/v1/webhooks/${id}/test`);
+  await eventually(() => expect(servers.output.stderr).toContain(`"webhookId":${id},`));
+  expect(JSON.stringify(logs)).not.toMatch(/whsec_|own-secret|token-in-path/);
+});

@@ -1,0 +1,80 @@
+import { lookup } from 'node:dns/promises';
+import { isIP } from 'node:net';
+import { type AddressKind, kindOfAddress } from './address-kinds';
+
+/** Every address of a host name. */
+export type Resolver = (host: string) => Promise<string[]>;
+
+export interface AddressPolicy {
+  /** In lower case. They are spared the https and public-address rules. */
+  allowHosts: readonly string[];
+  /** Lets https reach a private network, by name or by address. Loopback still needs `allowHosts`. */
+  allowPrivate?: boolean;
+}
+
+export type Clearance =
+  | { verdict: 'allowed'; url: URL; addresses: string[] }
+  | { verdict: 'unresolved'; url: URL }
+  /** The reason completes "The URL must …", and never quotes it. */
+  | { verdict: 'refused'; reason: string };
+
+const RESOLVE_TIMEOUT_MS = 5_000;
+const PUBLIC_NAME = /^([a-z0-9_-]{1,63}\.)+[a-z][a-z0-9-]{1,62}$/;
+const INTERNAL_NAME = /\.(localhost|localdomain|local|internal|intranet|lan|home|corp|arpa)$/;
+
+const systemResolver: Resolver = async (host) =>
+  (await lookup(host, { all: true })).map(({ address }) => address);
+
+/** Decides where a URL that a user gave may lead the server. */
+export class AddressGuard {
+  constructor(
+    private readonly policy: AddressPolicy,
+    private readonly resolver: Resolver = systemResolver,
+    private readonly resolveTimeoutMs = RESOLVE_TIMEOUT_MS,
+  ) {}
+
+  async check(text: string): Promise<Clearance> {
+    if (!URL.canParse(text)) return { verdict: 'refused', reason: 'be a whole URL, starting with https://' };
+    // Parsing turns decimal, hex, octal and full-width spellings of an address into the usual one.
+    const url = new URL(text);
+    const host = bare(url.hostname);
+    const isSpared = this.policy.allowHosts.some((allowed) => bare(allowed) === host);
+    const reason = this.faultInForm(url, host, isSpared);
+    if (reason) return { verdict: 'refused', reason };
+
+    const addresses = isIP(host) ? [host] : await this.resolve(url.hostname);
+    if (addresses.length === 0) return { verdict: 'unresolved', url };
+    return addresses.every((address) => this.permits(kindOfAddress(address), isSpared))
+      ? { verdict: 'allowed', url, addresses }
+      : { verdict: 'refused', reason: 'not lead to an internal or reserved address' };
+  }
+
+  private faultInForm(url: URL, host: string, isSpared: boolean): string | null {
+    if (url.protocol !== 'https:' && !(isSpared && url.protocol === 'http:')) return 'use https';
+    if (url.username || url.password) return 'not hold a user name or a password';
+    if (url.port === '0') return 'have a port from 1 to 65535';
+    if (isSpared || this.policy.allowPrivate) return null;
+    if (isIP(host)) return 'have a host name, not an IP address';
+    return PUBLIC_NAME.test(host) && !INTERNAL_NAME.test(host) ? null : 'have a public host name';
+  }
+
+  private permits(kind: AddressKind, isSpared: boolean): boolean {
+    if (kind === 'forbidden') return false;
+    return isSpared || kind === 'public' || (kind === 'private' && this.policy.allowPrivate === true);
+  }
+
+  /** Empty when the name has no address, or its server is too slow. */
+  private resolve(host: string): Promise<string[]> {
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => resolve([]), this.resolveTimeoutMs).unref();
+      void this.resolver(host)
+        .then(resolve, () => resolve([]))
+        .finally(() => clearTimeout(timer));
+    });
+  }
+}
+
+/** Without an IPv6 address's brackets or a name's final dot. */
+function bare(host: string): string {
+  return host.replace(/^\[|\]$|\.$/g, '');
+}

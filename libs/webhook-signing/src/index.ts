@@ -1,0 +1,2 @@
+export { makeSecret } from './secret';
+export { sign, SIGNATURE_HEADER, TOLERANCE_SECONDS, type Verdict, verify } from './signature';
