@@ -1,10 +1,13 @@
 #!/usr/bin/env node
 import { messageOf, productVersion } from '@trisage/server/platform';
 import { Command, CommanderError } from 'commander';
+import { addAccounts } from './commands/accounts';
 import { addBacktest } from './commands/backtest';
 import { addChains } from './commands/chains';
+import { addCoverage } from './commands/coverage';
 import { addImport } from './commands/import';
 import { addKeys } from './commands/keys';
+import { addLicence } from './commands/licence';
 import { addRank } from './commands/rank';
 import { addServe } from './commands/serve';
 import { addSync } from './commands/sync';
@@ -18,7 +21,19 @@ const program = new Command('trisage')
   .showHelpAfterError('Add --help for the options.')
   .exitOverride();
 
-for (const add of [addServe, addSync, addRank, addImport, addKeys, addChains, addBacktest]) add(program);
+for (const add of [
+  addServe,
+  addSync,
+  addRank,
+  addImport,
+  addKeys,
+  addAccounts,
+  addLicence,
+  addChains,
+  addCoverage,
+  addBacktest,
+])
+  add(program);
 
 async function main(): Promise<void> {
   await program.parseAsync(withPlainContextFlags(process.argv));

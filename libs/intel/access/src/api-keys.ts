@@ -1,11 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { Clock, Database, invalid, queryOne } from '@trisage/server/platform';
+import { Clock, Database, invalid, notFound, queryOne, type Sql } from '@trisage/server/platform';
 import { isEmail } from 'class-validator';
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
+import { hashOfKey, settleCallers } from './callers';
 import type { Tier } from './tiers';
 
 export const KEY_SCOPES = ['read', 'admin'] as const;
 export type KeyScope = (typeof KEY_SCOPES)[number];
+
+export const KEY_STATES = ['active', 'revoked', 'expired'] as const;
 
 export interface KeyRequest {
   email: string;
@@ -18,14 +21,43 @@ export interface KeyRequest {
   perDay?: number;
 }
 
-export interface KeyHolder {
+export interface StoredKey {
+  id: number;
   accountId: number;
-  tier: Tier;
+  email: string;
+  prefix: string;
   scope: KeyScope;
+  state: (typeof KEY_STATES)[number];
+  createdAt: string;
+  expiresAt: string | null;
+  revokedAt: string | null;
+}
+
+/** The only time that the key itself is known. */
+export type NewKey = StoredKey & { key: string };
+
+/** Every condition given must hold. */
+export interface KeyFilter extends Partial<
+  Pick<StoredKey, 'id' | 'accountId' | 'email' | 'prefix' | 'scope' | 'state'>
+> {
+  key?: string;
 }
 
 const KEY_PREFIX = 'cvk_';
 const SHOWN_CHARACTERS = 12;
+
+/** The form in which an address is stored, or null if it is not one. */
+export function parseEmail(text: string): string | null {
+  const address = text.trim().toLowerCase();
+  // A quoted local part may hold control characters, and half a surrogate pair makes isEmail throw.
+  return !/[\p{Cc}\p{Cs}]/u.test(address) && isEmail(address, { require_tld: false }) ? address : null;
+}
+
+export function requireEmail(text: string): string {
+  const address = parseEmail(text);
+  if (!address) throw invalid('email', `"${text}" is not an e-mail address.`);
+  return address;
+}
 
 @Injectable()
 export class ApiKeys {
@@ -34,14 +66,10 @@ export class ApiKeys {
     private readonly clock: Clock,
   ) {}
 
-  /** Makes the account if needed. The key that it returns is stored only as a hash. */
+  /** For the operator: makes the account if needed, and goes by no count. */
   async issue({ email, tier, scope = 'read', expiresAt, perMinute, perDay }: KeyRequest): Promise<string> {
-    const address = email.trim().toLowerCase();
-    if (!isEmail(address, { require_tld: false }))
-      throw invalid('email', `"${email}" is not an e-mail address.`);
-    const key = KEY_PREFIX + randomBytes(24).toString('hex');
-    const now = this.clock.now();
-    await this.database.transaction(async (transaction) => {
+    const address = requireEmail(email);
+    const { key } = await this.database.transaction(async (transaction) => {
       const account = await queryOne<{ id: number }>(
         transaction,
         `INSERT INTO account AS a (email, tier, calls_per_minute, calls_per_day, created_at)
@@ -49,29 +77,93 @@ export class ApiKeys {
          ON CONFLICT (email) DO UPDATE SET tier = coalesce($2, a.tier),
            calls_per_minute = coalesce($3, a.calls_per_minute), calls_per_day = coalesce($4, a.calls_per_day)
          RETURNING id`,
-        [address, tier, perMinute, perDay, now],
+        [address, tier, perMinute, perDay, this.clock.now()],
       );
-      await transaction.query(
-        'INSERT INTO api_key (account_id, sha256, prefix, scope, created_at, expires_at) VALUES ($1, $2, $3, $4, $5, $6)',
-        [account.id, hashOf(key), key.slice(0, SHOWN_CHARACTERS), scope, now, expiresAt],
-      );
+      return this.insert(transaction, account.id, scope, expiresAt ?? null);
     });
+    if (tier ?? perMinute ?? perDay) await settleCallers();
     return key;
   }
 
-  /** Null for a key that is unknown, revoked or expired. */
-  async holderOf(key: string): Promise<KeyHolder | null> {
-    if (!key.startsWith(KEY_PREFIX)) return null;
-    const [holder] = await this.database.query<KeyHolder>(
-      `SELECT a.id AS "accountId", a.tier, k.scope FROM api_key k JOIN account a ON a.id = k.account_id
-       WHERE k.sha256 = $1 AND k.revoked_at IS NULL AND (k.expires_at IS NULL OR k.expires_at > $2)`,
-      [hashOf(key), this.clock.now()],
-    );
-    return holder ?? null;
+  /** A read key, or null if the account has `most` active ones already. */
+  issueWithin(most: number, accountId: number, expiresAt: string | null): Promise<NewKey | null> {
+    return this.database.transaction(async (transaction) => {
+      // Concurrent requests take turns, so each counts the keys of those before it.
+      await transaction.query('SELECT 1 FROM account WHERE id = $1 FOR NO KEY UPDATE', [accountId]);
+      const active = await this.list({ accountId, scope: 'read', state: 'active' }, transaction);
+      return active.length < most ? this.insert(transaction, accountId, 'read', expiresAt) : null;
+    });
   }
-}
 
-/** A key is 192 random bits, so a slow password hash would add cost and no safety. */
-function hashOf(key: string): Buffer {
-  return createHash('sha256').update(key).digest();
+  /** Newest first. */
+  list(
+    { id, accountId, email, prefix, scope, state, key }: KeyFilter,
+    sql: Sql = this.database,
+  ): Promise<StoredKey[]> {
+    return sql.query<StoredKey>(
+      `SELECT * FROM (
+         SELECT k.id, a.id AS "accountId", a.email, k.prefix, k.scope, k.created_at AS "createdAt",
+           k.expires_at AS "expiresAt", k.revoked_at AS "revokedAt",
+           CASE WHEN k.revoked_at IS NOT NULL THEN 'revoked' WHEN k.expires_at <= $1 THEN 'expired' ELSE 'active' END AS state
+         FROM api_key k JOIN account a ON a.id = k.account_id
+         WHERE ($2::integer IS NULL OR k.id = $2) AND ($3::integer IS NULL OR a.id = $3)
+           AND ($4::text IS NULL OR a.email = $4) AND ($5::text IS NULL OR k.prefix = $5)
+           AND ($6::text IS NULL OR k.scope = $6) AND ($7::bytea IS NULL OR k.sha256 = $7)
+       ) found WHERE $8::text IS NULL OR state = $8 ORDER BY id DESC`,
+      [
+        this.clock.now(),
+        id,
+        accountId,
+        email,
+        prefix,
+        scope,
+        key === undefined ? null : hashOfKey(key),
+        state,
+      ],
+    );
+  }
+
+  /** The new key has the old one's scope and expiry. When it is returned, the old one works nowhere. */
+  async rotate({ id, accountId, scope, expiresAt }: StoredKey): Promise<NewKey> {
+    const key = await this.database.transaction(async (transaction) => {
+      const ended = await transaction.query(
+        `UPDATE api_key SET revoked_at = $2
+         WHERE id = $1 AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > $2) RETURNING 1`,
+        [id, this.clock.now()],
+      );
+      if (ended.length === 0) throw notFound('This key is revoked or expired, so it cannot be rotated.');
+      return this.insert(transaction, accountId, scope, expiresAt);
+    });
+    await settleCallers();
+    return key;
+  }
+
+  /** Revoking a key again changes nothing. */
+  async revoke(key: StoredKey): Promise<StoredKey> {
+    const { revokedAt } = await queryOne<{ revokedAt: string }>(
+      this.database,
+      'UPDATE api_key SET revoked_at = coalesce(revoked_at, $2) WHERE id = $1 RETURNING revoked_at AS "revokedAt"',
+      [key.id, this.clock.now()],
+    );
+    await settleCallers();
+    return { ...key, state: 'revoked', revokedAt };
+  }
+
+  private async insert(
+    sql: Sql,
+    accountId: number,
+    scope: KeyScope,
+    expiresAt: Date | string | null,
+  ): Promise<NewKey> {
+    const key = KEY_PREFIX + randomBytes(24).toString('hex');
+    const { id } = await queryOne<{ id: number }>(
+      sql,
+      `INSERT INTO api_key (account_id, sha256, prefix, scope, created_at, expires_at)
+       VALUES ($1, $2, $3, $4, $5, $6) RETURNING id`,
+      [accountId, hashOfKey(key), key.slice(0, SHOWN_CHARACTERS), scope, this.clock.now(), expiresAt],
+    );
+    const [stored] = await this.list({ id }, sql);
+    if (!stored) throw new Error('The key was not stored.');
+    return { ...stored, key };
+  }
 }

@@ -1,0 +1,300 @@
+import { runTrisage, serveTrisage, testDatabase } from '@trisage/testing';
+import { once } from 'node:events';
+import { createServer } from 'node:net';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { setTimeout as delay } from 'node:timers/promises';
+
+const PASSWORD = 'correct horse battery';
+const OTHER_PASSWORD = 'another long password';
+const inbox = [];
+const secrets = [PASSWORD, OTHER_PASSWORD];
+let database, env, servers, admin, operatorKey, licence, expiredLicence, ann, bob;
+
+const smtp = createServer((socket) => {
+  let to, text;
+  socket.on('error', () => socket.destroy()).write('220 ready\r\n');
+  createInterface({ input: socket, crlfDelay: Infinity }).on('line', (line) => {
+    if (text !== undefined && line !== '.') return void (text += `${line}\n`);
+    if (text !== undefined) inbox.push({ to, text: text.replaceAll('=\n', '').replaceAll('=3D', '=') });
+    to = /^RCPT TO:<(.*)>/.exec(line)?.[1] ?? to;
+    text = line === 'DATA' ? '' : undefined;
+    socket.write(line === 'DATA' ? '354 go on\r\n' : '250 ok\r\n');
+  });
+});
+
+const trisage = (...args) => runTrisage(args, env);
+const printed = async (...args) => {
+  const { code, stdout, stderr } = await trisage(...args);
+  if (code !== 0) throw new Error(stderr);
+  return stdout.trim();
+};
+const post = (path, json, headers = {}) =>
+  servers.intel.send(path, {
+    method: 'POST',
+    headers: { ...headers, ...(json && { 'content-type': 'application/json' }) },
+    body: json && JSON.stringify(json),
+  });
+const get = (path, headers) => servers.intel.get(path, headers);
+const remove = (path, headers) => servers.intel.send(path, { method: 'DELETE', headers });
+const statusOf = async (answer) => (await answer).status;
+const usageOf = (key) => get('/v1/usage', { authorization: `Bearer ${key}` });
+const refusal = (field) => ({ status: 400, body: { field } });
+
+async function eventually(find) {
+  for (let tries = 0; tries < 250; tries++) {
+    const found = find();
+    if (found) return found;
+    await delay(20);
+  }
+  throw new Error('It never came.');
+}
+
+async function linkFor(email) {
+  const mail = await eventually(() => inbox.find(({ to }) => to === email));
+  inbox.splice(inbox.indexOf(mail), 1);
+  const [, path, token] = /(\/account\/\S+token=(\S+))/.exec(mail.text);
+  secrets.push(token);
+  return { path, token };
+}
+
+async function signIn(email, password = PASSWORD) {
+  const { status, headers } = await post('/account/sign-in', { email, password });
+  expect(status).toBe(200);
+  const [cookie] = headers.get('set-cookie').split(';');
+  secrets.push(cookie.split('=')[1]);
+  return { cookie };
+}
+
+beforeAll(async () => {
+  database = await testDatabase();
+  env = database.env;
+  await once(smtp.listen(0, '127.0.0.1'), 'listening');
+  const keyFile = join(database.dataDir, 'licence.pem');
+  env = { ...env, TRISAGE_LICENCE_PUBLIC_KEY: await printed('licence', 'keygen', '--out', keyFile) };
+  const sign = (expires) =>
+    printed(
+      'licence',
+      'issue',
+      '--key',
+      keyFile,
+      '--email',
+      'Bob@example.com',
+      '--tier',
+      'pro',
+      '--expires',
+      expires,
+    );
+  [licence, expiredLicence, operatorKey] = await Promise.all([
+    sign('2999-01-01'),
+    sign('2020-01-01'),
+    printed('keys', 'issue', '--email', 'op@example.com', '--scope', 'admin'),
+  ]);
+  admin = { authorization: `Bearer ${operatorKey}` };
+  const mail = { TRISAGE_SMTP_URL: `smtp://127.0.0.1:${smtp.address().port}`, TRISAGE_LOG_LEVEL: 'debug' };
+  servers = await serveTrisage({ ...env, ...mail }, ['serve', 'intel-api']);
+});
+
+afterAll(async () => {
+  await servers?.stop();
+  smtp.close();
+  await database.drop();
+});
+
+it('makes an account once its mailbox is proved', async () => {
+  const credentials = { email: ' Ann@Example.com', password: PASSWORD };
+  expect(await statusOf(post('/account/sign-up', credentials))).toBe(200);
+  expect(await statusOf(post('/account/sign-in', credentials))).toBe(401);
+  const { path, token } = await linkFor('ann@example.com');
+  expect(await post('/account/reset-password', { token, password: PASSWORD })).toMatchObject(
+    refusal('token'),
+  );
+  expect(await statusOf(get(path))).toBe(200);
+  expect(await get(path)).toMatchObject(refusal('token'));
+  expect((await post('/account/sign-in', credentials)).headers.get('set-cookie')).toMatch(
+    /HttpOnly; SameSite=Lax$/,
+  );
+  ann = await signIn('ann@example.com');
+  expect((await get('/account', ann)).body).toMatchObject({
+    email: 'ann@example.com',
+    verified: true,
+    tier: 'community',
+  });
+  expect([await statusOf(get('/account')), await statusOf(get('/account', admin))]).toEqual([401, 403]);
+});
+
+it.each([
+  ['sign-up', { email: 'nobody', password: PASSWORD }, 'email'],
+  ['sign-up', { email: '\ud800@example.com', password: PASSWORD }, 'email'],
+  ['sign-up', { email: 'x@example.com', password: 'short' }, 'password'],
+  ['sign-in', { email: ['x@example.com'], password: PASSWORD }, 'email'],
+  ['sign-in', { email: 'x@example.com', password: 7 }, 'password'],
+  ['sign-in', undefined, 'email'],
+  ['terms', { accept: false }, 'accept'],
+  ['keys', { expires_at: '2020-01-01' }, 'expires_at'],
+  ['keys', { scope: 'admin' }, 'scope'],
+  ['keys/x/rotate', undefined, 'id'],
+  ['licence', { licence: 'a.b' }, 'licence'],
+])('refuses %s with %j', async (route, json, field) => {
+  expect(await post(`/account/${route}`, json, ann)).toMatchObject(refusal(field));
+});
+
+it('refuses unsafe requests from other sites', async () => {
+  for (const from of [
+    { origin: 'https://other.example' },
+    { origin: 'null' },
+    { 'sec-fetch-site': 'same-site' },
+  ]) {
+    expect(await statusOf(post('/account/terms', { accept: true }, { ...ann, ...from }))).toBe(403);
+    expect(
+      await statusOf(post('/account/sign-in', { email: 'ann@example.com', password: PASSWORD }, from)),
+    ).toBe(403);
+  }
+  expect(await statusOf(post('/account/sign-out', undefined, { origin: servers.intel.url }))).toBe(200);
+});
+
+it('applies a licence that came before its account, and only to its address', async () => {
+  expect(await post('/account/licence', { licence }, ann)).toMatchObject(refusal('licence'));
+  const forged = `${Buffer.from('{"email":"bob@example.com","tier":"scale","expires":"2999-01-01"}').toString('base64url')}.${licence.split('.')[1]}`;
+  for (const bad of [expiredLicence, forged]) {
+    expect(await post('/v1/admin/licences', { licence: bad }, admin)).toMatchObject(refusal('licence'));
+  }
+  expect((await post('/v1/admin/licences', { licence }, admin)).body.in_force).toBe(false);
+  await post('/account/sign-up', { email: 'bob@example.com', password: PASSWORD });
+  await get((await linkFor('bob@example.com')).path);
+  bob = await signIn('bob@example.com');
+  expect((await get('/account', bob)).body).toMatchObject({
+    tier: 'commercial',
+    base_tier: 'community',
+    licence_expires_at: '2999-01-01T23:59:59.999Z',
+  });
+  expect((await post('/account/licence', { licence }, bob)).body.in_force).toBe(true);
+});
+
+it("keeps keys within the tier's count, and to their account", async () => {
+  expect(await statusOf(post('/account/keys', undefined, bob))).toBe(403);
+  for (const session of [ann, bob]) await post('/account/terms', { accept: true }, session);
+  const answers = await Promise.all(
+    Array.from({ length: 8 }, () => post('/account/keys', { expires_at: '2999-01-01' }, bob)),
+  );
+  expect(answers.map(({ status }) => status).sort()).toEqual([200, 200, 200, 402, 402, 402, 402, 402]);
+  expect(answers.find(({ status }) => status === 402).body.required_tier).toBe('scale');
+  const { id, key, expires_at } = answers.find(({ status }) => status === 200).body;
+
+  expect((await get('/account/keys', ann)).body.keys).toEqual([]);
+  expect(await statusOf(post(`/account/keys/${id}/rotate`, undefined, ann))).toBe(404);
+  expect(await statusOf(remove(`/account/keys/${id}`, ann))).toBe(404);
+  expect((await usageOf(key)).body.tier).toBe('commercial');
+
+  const rotations = await Promise.all([1, 2].map(() => post(`/account/keys/${id}/rotate`, undefined, bob)));
+  expect(rotations.map(({ status }) => status).sort()).toEqual([200, 404]);
+  const next = rotations.find(({ status }) => status === 200).body;
+  secrets.push(key, next.key);
+  expect(next.expires_at).toBe(expires_at);
+  expect([await statusOf(usageOf(key)), await statusOf(usageOf(next.key))]).toEqual([401, 200]);
+  expect((await remove(`/account/keys/${next.id}`, bob)).body.state).toBe('revoked');
+  expect(await statusOf(usageOf(next.key))).toBe(401);
+  expect(await statusOf(post('/account/keys', undefined, bob))).toBe(200);
+});
+
+it("does not give an operator's account to whoever signs up with its address", async () => {
+  const credentials = { email: 'op@example.com', password: PASSWORD };
+  const fresh = await post('/account/sign-up', { ...credentials, email: 'new@example.com' });
+  expect((await post('/account/sign-up', credentials)).body).toEqual(fresh.body);
+  const { path, token } = await linkFor('op@example.com');
+  expect(await statusOf(get(path))).toBe(200);
+  expect(await get(`/account/verify?token=${token}`)).toMatchObject(refusal('token'));
+  expect(await statusOf(post('/account/sign-in', credentials))).toBe(401);
+  await post('/account/reset-password', { token, password: OTHER_PASSWORD });
+  const session = await signIn('op@example.com', OTHER_PASSWORD);
+  expect((await get('/account/keys', session)).body.keys).toEqual([]);
+});
+
+it('ends every session at a reset, and one at sign-out', async () => {
+  const unknown = await post('/account/forgot-password', { email: 'nobody@example.com' });
+  expect((await post('/account/forgot-password', { email: 'ann@example.com' })).body).toEqual(unknown.body);
+  const reset = { token: (await linkFor('ann@example.com')).token, password: OTHER_PASSWORD };
+  const twice = await Promise.all([1, 2].map(() => statusOf(post('/account/reset-password', reset))));
+  expect(twice.sort()).toEqual([200, 400]);
+  expect(await statusOf(get('/account', ann))).toBe(401);
+  expect(await statusOf(post('/account/sign-in', { email: 'ann@example.com', password: PASSWORD }))).toBe(
+    401,
+  );
+  ann = await signIn('ann@example.com', OTHER_PASSWORD);
+  await post('/account/sign-out', undefined, ann);
+  expect(await statusOf(get('/account', ann))).toBe(401);
+  expect(inbox.map(({ to }) => to)).not.toContain('nobody@example.com');
+});
+
+it('lets an admin key alone set tiers, limits and entitlements', async () => {
+  const email = 'bob@example.com';
+  const set = (what, json, as = admin) => post(`/v1/admin/accounts/${what}`, { email, ...json }, as);
+  expect(await statusOf(set('tier', { tier: 'enterprise' }, bob))).toBe(403);
+  expect(await set('tier', { tier: 'gold' })).toMatchObject(refusal('tier'));
+  expect(await statusOf(set('tier', { tier: 'pro', email: 'nobody@example.com' }))).toBe(404);
+  expect((await set('tier', { tier: 'enterprise' })).body.tier).toBe('enterprise');
+  await set('limits', { per_minute: 7, per_day: 9 });
+  expect((await set('limits', { per_minute: null })).body).toMatchObject({
+    rate_per_min: 3_000,
+    limit_per_day: 9,
+  });
+  expect((await set('entitlements', { entitlement: 'offensive' })).body.entitlements).toEqual(['offensive']);
+  expect((await set('entitlements', { entitlement: 'offensive', granted: false })).body.entitlements).toEqual(
+    [],
+  );
+  const { next_cursor } = (await get('/v1/admin/accounts?limit=2', admin)).body;
+  const { body } = await get(`/v1/admin/accounts?cursor=${next_cursor}`, admin);
+  expect([body.accounts.at(-1).email, body.next_cursor]).toEqual([email, null]);
+});
+
+it('stores and removes validated chains', async () => {
+  const chain = { id: 'lab/1', steps: ['CVE-2026-1001', 'CVE-2026-1002'], evidence: 'Run in the lab.' };
+  expect(await post('/v1/admin/chains', [{ ...chain, evidence: null }], admin)).toMatchObject(
+    refusal('chains'),
+  );
+  expect(await statusOf(post('/v1/admin/chains', [{ ...chain, id: 'a\0\ud800' }], admin))).toBeLessThan(500);
+  expect((await post('/v1/admin/chains', [chain], admin)).body.chains).toMatchObject([{ kind: 'validated' }]);
+  expect(await statusOf(remove('/v1/admin/chains?id=lab/1', admin))).toBe(200);
+  expect(await statusOf(remove('/v1/admin/chains?id=lab/1', admin))).toBe(404);
+});
+
+it('throttles guesses', async () => {
+  // Over twice the limit, in case a minute ends in between.
+  const guess = () => statusOf(post('/account/sign-in', { email: 'nobody@example.com', password: PASSWORD }));
+  expect(new Set(await Promise.all(Array.from({ length: 21 }, guess)))).toEqual(new Set([401, 429]));
+});
+
+it('logs no secret', async () => {
+  const { stderr } = await servers.stop();
+  expect(stderr).toContain('/account/verify');
+  expect([operatorKey, ...secrets].filter((secret) => stderr.includes(secret))).toEqual([]);
+});
+
+it('lets the operator exceed the count, rotate and set tiers by command', async () => {
+  const email = ['--email', 'bob@example.com'];
+  expect(await printed('accounts', 'set-tier', ...email, '--tier', 'developer')).toMatch(
+    /bob@example.com +commercial +yes +3/,
+  );
+  const { stdout, stderr } = await trisage('keys', 'issue', ...email);
+  expect(stderr).toContain("4 active keys, more than the Pro tier's 3");
+  const rotated = await printed('keys', 'rotate', stdout.slice(0, 12));
+  expect(rotated).toMatch(/^cvk_[0-9a-f]{48}$/);
+  expect(await printed('keys', 'list', ...email)).toMatch(
+    new RegExp(`${rotated.slice(0, 12)}.*active.*\n.*${stdout.slice(0, 12)}.*revoked`),
+  );
+});
+
+it('logs the link when there is no SMTP server, and marks cookies Secure on https', async () => {
+  const settings = { TRISAGE_LOG_LEVEL: 'warn', TRISAGE_PUBLIC_URL: 'https://intel.example' };
+  servers = await serveTrisage({ ...env, ...settings }, ['serve', 'intel-api']);
+  const credentials = { email: 'cy@example.com', password: PASSWORD };
+  await post('/account/sign-up', credentials);
+  await get(
+    await eventually(
+      () => /https:\/\/intel\.example(\/account\/verify[^"]+)"/.exec(servers.output.stderr)?.[1],
+    ),
+  );
+  expect((await post('/account/sign-in', credentials)).headers.get('set-cookie')).toMatch(
+    /^__Host-.*; Secure$/,
+  );
+});

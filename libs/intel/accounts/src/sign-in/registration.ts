@@ -1,0 +1,82 @@
+import { Injectable } from '@nestjs/common';
+import { settleCallers } from '@trisage/intel/access';
+import { Clock, Database, invalid } from '@trisage/server/platform';
+import { copyLicence, lockAddress } from '../licences/licences';
+import { MailTokens } from './mail-tokens';
+import { type Letter, Mailer } from './mailer';
+import { hashPassword } from './secrets';
+
+const VERIFY: Letter = {
+  subject: 'Verify your address for Trisage',
+  text: 'To finish signing up, open this link within 24 hours:',
+  path: '/account/verify',
+};
+const RESET: Letter = {
+  subject: 'Choose a password for Trisage',
+  text: 'This address has an account. To choose a new password for it, use this link within an hour:',
+  path: '/account/reset-password',
+};
+
+/** How an address gets a password. Every way leads through its mailbox. */
+@Injectable()
+export class Registration {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly tokens: MailTokens,
+    private readonly mailer: Mailer,
+  ) {}
+
+  /** An existing account gets a reset link: else one click, even a mail scanner's, would give it a stranger's password. */
+  async signUp(email: string, password: string): Promise<void> {
+    const passwordHash = await hashPassword(password);
+    if (await this.exists(email)) this.mailer.send(email, RESET, await this.tokens.make('reset', email));
+    else this.mailer.send(email, VERIFY, await this.tokens.make('verify', email, passwordHash));
+  }
+
+  async verify(token: string): Promise<void> {
+    const { email, passwordHash } = await this.tokens.check('verify', token);
+    await this.database.transaction(async (transaction) => {
+      await lockAddress(transaction, email);
+      await this.tokens.spend(transaction, email, token);
+      const made = await transaction.query(
+        `INSERT INTO account (email, tier, password_hash, verified_at, created_at) VALUES ($1, 'community', $2, $3, $3)
+         ON CONFLICT (email) DO NOTHING RETURNING 1`,
+        [email, passwordHash, this.clock.now()],
+      );
+      if (made.length === 0)
+        throw invalid('token', 'This address has been given an account since. Ask for a password reset.');
+      await copyLicence(transaction, email);
+    });
+  }
+
+  async askForReset(email: string): Promise<void> {
+    // Made for any address, so that the work is the same. One that is not sent is known to nobody.
+    const token = await this.tokens.make('reset', email);
+    if (await this.exists(email)) this.mailer.send(email, RESET, token);
+  }
+
+  /** Also verifies the address, and ends every session. */
+  async reset(token: string, password: string): Promise<void> {
+    const { email } = await this.tokens.check('reset', token);
+    const passwordHash = await hashPassword(password);
+    await this.database.transaction(async (transaction) => {
+      await lockAddress(transaction, email);
+      await this.tokens.spend(transaction, email, token);
+      await transaction.query(
+        'UPDATE account SET password_hash = $2, verified_at = coalesce(verified_at, $3) WHERE email = $1',
+        [email, passwordHash, this.clock.now()],
+      );
+      await transaction.query(
+        'DELETE FROM account_session WHERE account_id = (SELECT id FROM account WHERE email = $1)',
+        [email],
+      );
+      await copyLicence(transaction, email);
+    });
+    await settleCallers();
+  }
+
+  private async exists(email: string): Promise<boolean> {
+    return (await this.database.query('SELECT 1 FROM account WHERE email = $1', [email])).length > 0;
+  }
+}
