@@ -34,9 +34,9 @@ export class OpenApiChecker {
     const template = pathname in this.document.paths ? pathname : Object.keys(this.document.paths).find(fits);
     const responses = this.document.paths[template ?? '']?.[method.toLowerCase()]?.responses;
     if (!responses) return;
-    const schema = (responses[status] ?? (status >= 400 ? responses['default'] : undefined))?.content?.[
-      'application/json'
-    ]?.schema;
+    const content = (responses[status] ?? (status >= 400 ? responses['default'] : undefined))?.content;
+    if (typeof body === 'string' && content && !('application/json' in content)) return;
+    const schema = content?.['application/json']?.schema;
     if (!schema) throw new Error(`${method} ${template} answered ${status}, which is not described.`);
     if (!this.ajv.validate(schema, body)) {
       throw new Error(
