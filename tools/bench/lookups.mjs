@@ -8,6 +8,7 @@ import { ROOT } from '../workspace.mjs';
 import { benchEnv, HERE, medianOf, SHARED, trisage, TRISAGE } from './setting.mjs';
 
 const IDS = 10_000;
+const AT_ONCE = 20;
 const SECONDS = 3;
 const PLENTY = '2000000000';
 
@@ -29,8 +30,12 @@ async function withProcess(child, stop, use) {
   }
 }
 
+/** It logs every request, as by default, and the log is thrown away. */
 function withServer(args, env, use) {
-  const child = spawn(process.execPath, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
+  const child = spawn(process.execPath, args, {
+    env: { ...env, TRISAGE_LOG_LEVEL: 'info' },
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
   return withProcess(
     child,
     () => child.kill(),
@@ -68,8 +73,11 @@ async function measure(work, env, roundCount) {
 
     const start = performance.now();
     let bytes = 0;
-    for (const path of paths) bytes += Buffer.byteLength(await get(path));
-    const firstMs = (performance.now() - start) / IDS;
+    for (let at = 0; at < paths.length; at += AT_ONCE) {
+      for (const body of await Promise.all(paths.slice(at, at + AT_ONCE).map(get)))
+        bytes += Buffer.byteLength(body);
+    }
+    const firstPerSecond = Math.round((IDS * 1000) / (performance.now() - start));
     const load = async (target) =>
       JSON.parse(
         (
@@ -90,7 +98,7 @@ async function measure(work, env, roundCount) {
         Math.round(medianOf(rounds.map((round) => round[side]))),
       );
       console.log(
-        `${env.REDIS_URL ? 'PostgreSQL and Redis' : 'Embedded'}: ${ours} lookups a second, bare ${bare}; a first lookup of an id takes ${firstMs.toFixed(1)} ms.`,
+        `${env.REDIS_URL ? 'PostgreSQL and Redis' : 'Embedded'}: ${ours} lookups a second, bare ${bare}; ${firstPerSecond} for ids not asked for before.`,
       );
       return medianOf(rounds.map((round) => round.ours / round.bare));
     });

@@ -9,12 +9,16 @@ import {
 } from '@nestjs/common';
 import { ApiBearerAuth, ApiExtension, ApiResponse } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { type AccessRule, callerOf, Gate } from './gate';
+import { type AccessRule, callerOf, Gate, type RouteRule } from './gate';
 import { FEATURES, TIER_TABLE } from './tiers';
 
 export const ACCESS_RULE = 'trisage:access-rule';
 
 type Decorator = ClassDecorator & MethodDecorator;
+
+export function asTemplate(path: string): string {
+  return path.replace(/:(\w+)/g, '{$1}');
+}
 
 /** A method's rule, else its controller's. */
 export function ruleOf(handler: object, controller: object): AccessRule | undefined {
@@ -24,16 +28,22 @@ export function ruleOf(handler: object, controller: object): AccessRule | undefi
 
 @Injectable()
 class AccessGuard implements CanActivate {
-  private readonly rules = new WeakMap<object, AccessRule>();
+  private readonly rules = new WeakMap<object, RouteRule>();
 
   constructor(private readonly gate: Gate) {}
 
   canActivate(context: ExecutionContext): boolean | Promise<boolean> {
-    const handler = context.getHandler();
-    const rule = this.rules.get(handler) ?? ruleOf(handler, context.getClass());
-    if (!rule) return false;
-    this.rules.set(handler, rule);
-    return this.gate.admit(context.getArgByIndex<FastifyRequest>(0), rule);
+    const request = context.getArgByIndex<FastifyRequest>(0);
+    const rule = this.rules.get(context.getHandler()) ?? this.learnRule(context, request);
+    return rule !== null && this.gate.admit(request, rule);
+  }
+
+  private learnRule(context: ExecutionContext, { routeOptions }: FastifyRequest): RouteRule | null {
+    const declared = ruleOf(context.getHandler(), context.getClass());
+    if (!declared) return null;
+    const rule = { ...declared, route: asTemplate(routeOptions.url ?? '') };
+    this.rules.set(context.getHandler(), rule);
+    return rule;
   }
 }
 

@@ -21,6 +21,11 @@ export interface AccessRule {
   records?: boolean;
 }
 
+export interface RouteRule extends AccessRule {
+  /** As usage names it: `/v1/cve/{id}`. */
+  route: string;
+}
+
 interface Admission {
   caller: Caller;
   /** Null for a call that is not counted. */
@@ -64,7 +69,7 @@ export class Gate implements OnModuleInit {
   }
 
   /** Throws the refusal, if there is one. It answers at once where it can. */
-  admit(request: FastifyRequest, rule: AccessRule): boolean | Promise<boolean> {
+  admit(request: FastifyRequest, rule: RouteRule): boolean | Promise<boolean> {
     return andThen(this.identify(request), (caller) => {
       if (!caller) throw new Refusal('unauthenticated', whyUnknown(request, rule));
       const admission: Admission = { caller, charge: null };
@@ -119,18 +124,14 @@ export class Gate implements OnModuleInit {
     return this.callers.ofKey(/^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? '');
   }
 
-  private charge(
-    request: FastifyRequest,
-    admission: Admission,
-    rule: AccessRule,
-  ): boolean | Promise<boolean> {
+  private charge(request: FastifyRequest, admission: Admission, rule: RouteRule): boolean | Promise<boolean> {
     const { caller } = admission;
     const wanted = rule.records ? pageSizeOf(request, caller) : 0;
     return andThen(
       this.limiter.store.charge(subjectOf(caller), quotaOf(caller), this.clock.now().getTime(), wanted),
       (verdict) => {
         if (verdict.refused) throw overLimit(caller, verdict, this.links.upgrade());
-        const route = routeOf(request);
+        const { route } = rule;
         admission.charge = { verdict, route, recordsReturned: 0 };
         if (rule.records) admission.caller = { ...caller, records: verdict.records };
         if (caller.scope === 'read') this.usageLog.add(caller.accountId, verdict.usage.day, route);
@@ -193,14 +194,6 @@ function showLimits(
 function pageSizeOf(request: FastifyRequest, { limits }: Caller): number {
   const asked = Math.floor(Number((request.query as { limit?: unknown }).limit));
   return asked >= 1 ? Math.min(asked, limits.pageSize) : limits.pageSize;
-}
-
-const ROUTE_NAMES = new Map<string | undefined, string>();
-
-function routeOf({ routeOptions: { url } }: FastifyRequest): string {
-  const name = ROUTE_NAMES.get(url) ?? (url ?? '').replace(/:(\w+)/g, '{$1}');
-  ROUTE_NAMES.set(url, name);
-  return name;
 }
 
 function whyUnknown({ headers }: FastifyRequest, { scope }: AccessRule): string {

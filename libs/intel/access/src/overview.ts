@@ -1,7 +1,7 @@
 import { Injectable, RequestMethod } from '@nestjs/common';
 import { METHOD_METADATA, PATH_METADATA } from '@nestjs/common/constants.js';
 import { DiscoveryService } from '@nestjs/core';
-import { ruleOf } from './access-rules';
+import { asTemplate, ruleOf } from './access-rules';
 import { type Feature, FEATURES, isAtLeast, type Tier, TIER_TABLE, TIERS } from './tiers';
 
 export interface RouteEntry {
@@ -36,7 +36,7 @@ function routesOf(controller: object & { prototype: unknown }): RouteEntry[] {
     const parts = [controller, handler].flatMap((target) =>
       String(Reflect.getMetadata(PATH_METADATA, target)).split('/'),
     );
-    const path = `/${parts.filter(Boolean).join('/')}`.replace(/:(\w+)/g, '{$1}');
+    const path = asTemplate(`/${parts.filter(Boolean).join('/')}`);
     return [
       {
         method: RequestMethod[method],

@@ -44,7 +44,7 @@ export function AcceptsUpload(options: Type): MethodDecorator {
 export function leaveUploadsUnparsed(fastify: FastifyInstance): void {
   fastify.addContentTypeParser(UNPARSED, (_request, _body, done) => done(null));
   fastify.addHook('preParsing', (request, _reply, body, done) => {
-    if ((request.routeOptions.config as { upload?: boolean }).upload) {
+    if (request.method === 'POST' && (request.routeOptions.config as { upload?: boolean }).upload) {
       const { headers } = request.raw;
       headers[SENT_TYPE] = headers['content-type'] ?? '';
       headers['content-type'] = UNPARSED;

@@ -16,6 +16,20 @@ export function createLog(level: LogLevel): Log {
       // A database error's other properties can quote stored values.
       serializers: { err: ({ name, message, stack }: Error) => ({ name, message, stack }) },
     },
-    process.stderr,
+    { write: writeSoon },
   );
+}
+
+let unwritten = '';
+process.on('exit', writeNow);
+
+/** One write for each turn of the event loop: one for each request would cost as much as answering it. */
+function writeSoon(line: string): void {
+  if (unwritten === '') setImmediate(writeNow);
+  unwritten += line;
+}
+
+function writeNow(): void {
+  if (unwritten !== '') process.stderr.write(unwritten);
+  unwritten = '';
 }
