@@ -162,6 +162,28 @@ it('keeps five of twelve made at once, and hides them from other accounts', asyn
   expect((await create('ann', { url })).status).toBe(201);
 });
 
+it('gives a signed-in owner the same routes under /account', async () => {
+  const [email, password] = ['ann@example.com', 'a long enough password'];
+  await servers.intel.post('/account/forgot-password', { email });
+  const token = await eventually(() => /\?token=([^"]+)/.exec(servers.output.stderr)[1]);
+  await servers.intel.post('/account/reset-password', { token, password });
+  const signedIn = await servers.intel.post('/account/sign-in', { email, password });
+  const [cookie] = signedIn.headers.get('set-cookie').split(';');
+  const browse = (method, rest, json) =>
+    servers.intel.send(`/account/webhooks${rest}`, {
+      method,
+      headers: { cookie, ...(json && { 'content-type': 'application/json' }) },
+      body: json && JSON.stringify(json),
+    });
+
+  const { status, body } = await browse('POST', '', { url: (await openReceiver()).url });
+  expect(status).toBe(201);
+  expect((await browse('POST', `/${body.id}/test`)).body.delivered).toBe(true);
+  expect((await browse('GET', '')).body.webhooks).toEqual(await list('ann'));
+  expect((await servers.intel.get('/v1/webhooks', { cookie })).status).toBe(403);
+  expect((await browse('DELETE', `/${body.id}`)).status).toBe(200);
+});
+
 it('announces a CVE that enters ACT once, and a kill -9 loses neither a retry nor a send in progress', async () => {
   await eventually(async () =>
     expect((await call('ann', 'GET', '/v1/board')).body.board_date).toBe(FIRST_DAY),
