@@ -9,6 +9,7 @@ import {
   testDatabase,
   TestRedis,
 } from '@trisage/testing';
+import { Redis } from 'ioredis';
 import { randomUUID } from 'node:crypto';
 
 const LOOKUP = '/v1/cve/CVE-2021-44228';
@@ -141,6 +142,22 @@ it('refuses a key in steady use as soon as its revocation has settled', async ()
   it('let exactly 60 of 200 through between them', async () => {
     await eventually(async () => expect(await Promise.all(pair.map(limitsOf))).toEqual(['redis', 'redis']));
     expect(successes(await burst(pair, await newKey(), 200))).toBe(60);
+  });
+
+  it('say so when Redis answers but refuses to count', async () => {
+    const key = await newKey();
+    const client = new Redis(redis.url);
+    const limitsWith = async (maxmemory) => {
+      await client.config('SET', 'maxmemory', maxmemory);
+      expect((await pair[0].intel.get(LOOKUP, key)).status).toBe(200);
+      return limitsOf(pair[0]);
+    };
+    try {
+      await eventually(async () => expect(await limitsOf(pair[0])).toBe('redis'));
+      expect([await limitsWith(1), await limitsWith(0)]).toEqual(['per_process_fallback', 'redis']);
+    } finally {
+      client.disconnect();
+    }
   });
 
   it('each keep their own count while Redis is away, and say so', async () => {

@@ -6,14 +6,18 @@ export class FallbackStore implements QuotaStore {
   constructor(
     private readonly shared: QuotaStore,
     private readonly local: MemoryStore,
+    /** Told after each charge why the shared store failed, or null if it did not. */
+    private readonly report: (failure: unknown) => void = () => undefined,
   ) {}
 
   async charge(subject: string, quota: Quota, now: number, records = 0): Promise<Verdict> {
     try {
       const verdict = await this.shared.charge(subject, quota, now, records);
       this.local.set(subject, verdict.usage);
+      this.report(null);
       return verdict;
-    } catch {
+    } catch (error) {
+      this.report(error);
       return this.local.charge(subject, quota, now, records);
     }
   }

@@ -29,6 +29,8 @@ const COLUMNS: Columns<[string, Usage]> = {
 export class Limiter implements OnModuleInit, OnApplicationShutdown {
   private readonly memory = new MemoryStore();
   private redis: Redis | null = null;
+  /** A connection is not enough: a Redis that is full or read-only refuses every charge. */
+  private isRedisCounting = true;
   store: QuotaStore = this.memory;
 
   constructor(
@@ -48,7 +50,11 @@ export class Limiter implements OnModuleInit, OnApplicationShutdown {
     }
     this.memory.takeChanges(now);
     this.readiness.report('limits', () =>
-      !this.redis ? 'memory' : this.redis.status === 'ready' ? 'redis' : 'per_process_fallback',
+      !this.redis
+        ? 'memory'
+        : this.redis.status === 'ready' && this.isRedisCounting
+          ? 'redis'
+          : 'per_process_fallback',
     );
     if (settings.redisUrl) await this.connect(settings.redisUrl);
   }
@@ -73,14 +79,21 @@ export class Limiter implements OnModuleInit, OnApplicationShutdown {
   }
 
   async save(): Promise<void> {
-    const changes = this.memory.takeChanges(this.platform.clock.now().getTime());
+    const now = this.platform.clock.now().getTime();
+    const changes = this.memory.takeChanges(now);
     if (changes.length === 0) return;
     const { select, values } = rowsAsSelect(COLUMNS, changes);
-    await this.platform.database.query(
-      `INSERT INTO quota_count (subject, day, calls, records) ${select} ORDER BY subject
+    try {
+      await this.platform.database.query(
+        `INSERT INTO quota_count (subject, day, calls, records) ${select} ORDER BY subject
        ON CONFLICT (subject) DO UPDATE SET day = excluded.day, calls = excluded.calls, records = excluded.records`,
-      values,
-    );
+        values,
+      );
+    } catch (error) {
+      // Marks them as changed again: an account that has used up its day makes no further change.
+      for (const [subject] of changes) this.memory.set(subject, this.memory.usage(subject, now));
+      throw error;
+    }
   }
 
   private async connect(url: string): Promise<void> {
@@ -95,18 +108,17 @@ export class Limiter implements OnModuleInit, OnApplicationShutdown {
       socketTimeout: 3 * REDIS_PATIENCE_MS,
       disconnectTimeout: 0,
     });
-    let wasUp = true;
-    const lost = (err?: Error): void => {
-      if (wasUp && !this.platform.stopping.aborted)
-        log.warn(err ? { err } : {}, 'Redis does not answer, so limits are counted in this process');
-      wasUp = false;
+    const lost = (err?: unknown): void => {
+      if (this.isRedisCounting && !this.platform.stopping.aborted)
+        log.warn(err ? { err } : {}, 'Redis is failing, so limits are counted in this process');
+      this.isRedisCounting = false;
     };
-    redis
-      .on('error', lost)
-      .on('close', lost)
-      .on('ready', () => (wasUp = true));
+    const found = (): void => void (this.isRedisCounting = true);
+    redis.on('error', lost).on('close', lost).on('ready', found);
     this.redis = redis;
-    this.store = new FallbackStore(new RedisStore(redis), this.memory);
+    this.store = new FallbackStore(new RedisStore(redis), this.memory, (failure) =>
+      failure ? lost(failure) : found(),
+    );
     await once(redis, 'ready', { signal: AbortSignal.timeout(5 * REDIS_PATIENCE_MS) }).catch(() => undefined);
   }
 }
