@@ -74,7 +74,7 @@ describe('on the example reports', () => {
       kevCount: 3,
       maxEpss: 0.99999,
       ransomwareSignal: true,
-      wormable: null,
+      wormable: false,
     });
     expect(intranet.topCves[0].id).toBe('CVE-2021-44228');
     expect(hosts.at(-1)).toMatchObject({ name: '192.0.2.50', band: 'MONITOR', maxEpss: null, topCves: [] });

@@ -100,7 +100,8 @@ class TopCve implements CveRisk {
   @Field('boolean') isKev!: boolean;
   @NullableField('number') epssScore!: number | null;
   @Field('boolean') ransomwareSignal!: boolean;
-  @NullableField('boolean', 'Null when it has not been assessed.') wormable!: boolean | null;
+  @NullableField('boolean', 'Derived by rule. Null when there is too little to go on.') wormable!:
+    boolean | null;
 }
 
 class RiskHost extends Asset implements RiskHostView {
