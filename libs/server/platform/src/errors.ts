@@ -1,4 +1,5 @@
-export type RefusalKind = 'invalid' | 'unauthenticated' | 'upgrade' | 'forbidden' | 'not_found' | 'too_large' | 'busy';
+export type RefusalKind =
+  'invalid' | 'unauthenticated' | 'upgrade' | 'forbidden' | 'not_found' | 'too_large' | 'busy';
 
 /** A request that cannot be granted, with a message written for the user. Anything else thrown is a fault. */
 export class Refusal extends Error {

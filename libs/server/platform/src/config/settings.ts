@@ -72,7 +72,12 @@ export class Settings {
     this.smtpUrl = read.url('TRISAGE_SMTP_URL', ['smtp', 'smtps']);
     this.mailFrom = read.text('TRISAGE_MAIL_FROM');
     this.licencePublicKey = read.text('TRISAGE_LICENCE_PUBLIC_KEY');
-    this.webhookAllowHosts = read.text('TRISAGE_WEBHOOK_ALLOW_HOSTS')?.toLowerCase().split(/[\s,]+/).filter(Boolean) ?? [];
+    this.webhookAllowHosts =
+      read
+        .text('TRISAGE_WEBHOOK_ALLOW_HOSTS')
+        ?.toLowerCase()
+        .split(/[\s,]+/)
+        .filter(Boolean) ?? [];
     this.nvdApiKey = read.text('NVD_API_KEY');
     for (const [feed, name] of Object.entries(FEED_URL_SETTINGS)) {
       const url = read.url(name, ['http', 'https']);
