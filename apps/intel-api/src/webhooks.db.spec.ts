@@ -179,6 +179,8 @@ it('gives a signed-in owner the same routes under /account', async () => {
   const { status, body } = await browse('POST', '', { url: (await openReceiver()).url });
   expect(status).toBe(201);
   expect((await browse('POST', `/${body.id}/test`)).body.delivered).toBe(true);
+  const more = await Promise.all(Array.from({ length: 10 }, () => browse('POST', `/${body.id}/test`)));
+  expect(more.map((answer) => answer.status).sort()).toEqual([...Array(9).fill(200), 429]);
   expect((await browse('GET', '')).body.webhooks).toEqual(await list('ann'));
   expect((await servers.intel.get('/v1/webhooks', { cookie })).status).toBe(403);
   expect((await browse('DELETE', `/${body.id}`)).status).toBe(200);
