@@ -183,7 +183,11 @@ describe.each(['local', 'intel'] as const)('the %s server, without a key', (name
       offline: true,
       sampleData: false,
     });
-    expect((await servers[name].get('/ready')).body).toEqual({ status: 'ready', database: 'up' });
+    expect((await servers[name].get('/ready')).body).toEqual({
+      status: 'ready',
+      database: 'up',
+      ...(name === 'intel' && { limits: 'memory' }),
+    });
   });
 
   it('describes itself, in a Swagger UI whose assets load', async () => {
