@@ -65,7 +65,12 @@ class SampleModule {}
 
 let place, platform, server;
 const logged = [];
-const logOf = (id) => logged.filter((line) => line.includes(id)).map((line) => JSON.parse(line));
+const logOf = (id) =>
+  logged
+    .join('')
+    .split('\n')
+    .filter((line) => line.includes(id))
+    .map((line) => JSON.parse(line));
 
 const start = (port = 0) =>
   startServer({
@@ -124,7 +129,9 @@ describe('request ids and logs', () => {
     expect(status).toBe(500);
     expect(body.detail).toContain(id);
     expect(body.detail).not.toContain('Internal detail');
-    expect(logOf(id)[0]).toMatchObject({ level: 'error', err: { message: 'Internal detail' } });
+    await eventually(() =>
+      expect(logOf(id)[0]).toMatchObject({ level: 'error', err: { message: 'Internal detail' } }),
+    );
   });
 
   it.each([
