@@ -121,7 +121,7 @@ export class Gate implements OnModuleInit {
   private identify(request: FastifyRequest): Caller | null | Promise<Caller | null> {
     const { authorization } = request.headers;
     if (authorization === undefined) return this.callers.ofSession(request);
-    return this.callers.ofKey(/^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? '');
+    return this.callers.ofKey(bearerKeyOf(authorization));
   }
 
   private charge(request: FastifyRequest, admission: Admission, rule: RouteRule): boolean | Promise<boolean> {
@@ -168,6 +168,11 @@ export class Gate implements OnModuleInit {
   }
 }
 
+/** Empty when the header holds no key. */
+function bearerKeyOf(authorization = ''): string {
+  return /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? '';
+}
+
 /** Limits count by account. Website lookups have a count of their own. */
 function subjectOf({ accountId, scope }: Pick<Caller, 'accountId' | 'scope'>): string {
   return scope === 'session' ? `website:${accountId}` : `account:${accountId}`;
@@ -198,8 +203,7 @@ function pageSizeOf(request: FastifyRequest, { limits }: Caller): number {
 
 function whyUnknown({ headers }: FastifyRequest, { scope }: AccessRule): string {
   if (scope === 'session') return 'Sign in first.';
-  const hasKey = /^Bearer +\S+$/i.test(headers.authorization ?? '');
-  return hasKey
+  return bearerKeyOf(headers.authorization)
     ? 'This key is unknown, revoked or expired.'
     : 'Send your API key as "Authorization: Bearer cvk_…".';
 }
