@@ -47,5 +47,17 @@ const assets = [AssetList, AssetEditor, AssetStats, RiskHosts, InventoryLoader, 
     RankingController,
   ],
   providers: [...editing, ...imports, ...findings, ...assets],
+  exports: [
+    FindingList,
+    FindingViews,
+    FixList,
+    ChangeList,
+    ImportList,
+    AssetList,
+    AssetStats,
+    RiskHosts,
+    AssetPaths,
+    Rescorer,
+  ],
 })
 export class FindingsModule {}

@@ -12,6 +12,8 @@ export interface Ownership {
 export interface FindingFilter extends Ownership {
   state?: FindingState | 'all';
   band?: Band;
+  /** In upper case. */
+  cve?: string;
   q?: string;
   informational?: boolean;
 }
@@ -20,11 +22,12 @@ const SEARCHED = `concat_ws(' ', f.title, f.asset_name, f.location, f.rule, arra
 
 /** For a query in which the findings are `f`. */
 export function findingConditions(filter: FindingFilter): Conditions {
-  const { state = 'open', band, asset, owner, tag, q, informational = state === 'all' } = filter;
+  const { state = 'open', band, cve, asset, owner, tag, q, informational = state === 'all' } = filter;
   const onAssets = (condition: string): string => `f.asset_id IN (SELECT id FROM asset WHERE ${condition})`;
   return new Conditions()
     .given(state === 'all' ? undefined : state, (value) => `f.state = ${value}`)
     .given(band, (value) => `f.band = ${value}`)
+    .given(cve, (value) => `f.cve_ids @> ARRAY[${value}::text]`)
     .when(!informational, 'NOT f.informational')
     .given(asset?.toLowerCase(), (value) => onAssets(`${value} = ANY(match_keys) OR id::text = ${value}`))
     .given(tag?.toLowerCase(), (value) => onAssets(`${value} = ANY(tags)`))

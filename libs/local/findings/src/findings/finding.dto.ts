@@ -12,6 +12,7 @@ import {
 import type { Severity } from '@trisage/scanner-parsers';
 import {
   choice,
+  cveId,
   Field,
   flag,
   Input,
@@ -32,6 +33,7 @@ export class OwnershipQuery implements Ownership {
 
 export class OpenFindingsQuery extends IntersectionType(OwnershipQuery, PageQuery) {
   @Input(choice(BANDS)) band?: Band;
+  @Input(cveId, { description: 'Only findings that name this CVE.' }) cve?: string;
   @Input(text(200), { description: 'Words to find in the title, asset, location, rule or ids.' }) q?: string;
 }
 
