@@ -1,28 +1,31 @@
-import { isLoopback, refuseForeignRequests } from '@trisage/local/admin';
+import { Deployment, describeAccess } from '@trisage/local/admin';
 import { type CatalogServices, DATA_NOTICE } from '@trisage/server/catalog';
 import { type RunningServer, startServer } from '@trisage/server/http';
 import type { Platform } from '@trisage/server/platform';
 import { ErrorBody, toErrorBody } from './error-body';
 import { LocalAppModule } from './local-app.module';
 
-export function startLocalApp(platform: Platform, catalog: CatalogServices): Promise<RunningServer> {
+export async function startLocalApp(platform: Platform, catalog: CatalogServices): Promise<RunningServer> {
   const { host, localPort } = platform.settings;
-  if (!isLoopback(host))
-    platform.log.warn(`local-app has no sign-in, so it listens on 127.0.0.1, not on ${host}`);
+  const deployment = await Deployment.open(platform);
+  if (deployment.host !== host)
+    platform.log.warn(
+      `In local mode local-app has no sign-in, so it listens on ${deployment.host}, not on ${host}`,
+    );
   return startServer({
     name: 'local-app',
     rootModule: LocalAppModule,
     platform,
-    services: Object.values(catalog),
-    host: isLoopback(host) ? host : '127.0.0.1',
+    services: [...Object.values(catalog), deployment],
+    host: deployment.host,
     port: localPort,
     portSetting: 'TRISAGE_LOCAL_PORT',
-    checkRequest: refuseForeignRequests,
     toErrorBody,
     api: {
       title: 'Trisage local-app',
       description: `Your scanners' findings, ranked and explained.\n\n${DATA_NOTICE}`,
       errorBody: ErrorBody,
+      amend: describeAccess,
     },
   });
 }

@@ -3,13 +3,12 @@ import { DiscoveryModule } from '@nestjs/core';
 import { ApiKeys } from './api-keys';
 import { Callers } from './callers';
 import { Gate } from './gate';
-import { Limiter } from './limiter';
 import { Links } from './links';
 import { RouteList } from './overview';
 import { OverviewController } from './overview.controller';
 import { UsageLog } from './usage-log';
 
-const shared = [ApiKeys, Callers, Gate, Limiter, Links];
+const shared = [ApiKeys, Callers, Gate, Links];
 
 @Module({
   imports: [DiscoveryModule],

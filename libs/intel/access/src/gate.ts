@@ -2,10 +2,10 @@ import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { HttpAdapterHost } from '@nestjs/core';
 import { type Day, daysBetween } from '@trisage/cve-model';
 import type { Quota, Usage, Verdict } from '@trisage/rate-limiting';
+import { bearerOf, Limiter } from '@trisage/server/http';
 import { andThen, Clock, Refusal } from '@trisage/server/platform';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { type Caller, Callers } from './callers';
-import { Limiter } from './limiter';
 import { Links } from './links';
 import { overLimit, upgradeRequired } from './refusals';
 import { type Feature, FEATURES, isAtLeast, TIER_TABLE, TIERS } from './tiers';
@@ -121,7 +121,7 @@ export class Gate implements OnModuleInit {
   private identify(request: FastifyRequest): Caller | null | Promise<Caller | null> {
     const { authorization } = request.headers;
     if (authorization === undefined) return this.callers.ofSession(request);
-    return this.callers.ofKey(bearerKeyOf(authorization));
+    return this.callers.ofKey(bearerOf(authorization));
   }
 
   private charge(request: FastifyRequest, admission: Admission, rule: RouteRule): boolean | Promise<boolean> {
@@ -168,11 +168,6 @@ export class Gate implements OnModuleInit {
   }
 }
 
-/** Empty when the header holds no key. */
-function bearerKeyOf(authorization = ''): string {
-  return /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? '';
-}
-
 /** Limits count by account. Website lookups have a count of their own. */
 function subjectOf({ accountId, scope }: Pick<Caller, 'accountId' | 'scope'>): string {
   return scope === 'session' ? `website:${accountId}` : `account:${accountId}`;
@@ -203,7 +198,7 @@ function pageSizeOf(request: FastifyRequest, { limits }: Caller): number {
 
 function whyUnknown({ headers }: FastifyRequest, { scope }: AccessRule): string {
   if (scope === 'session') return 'Sign in first.';
-  return bearerKeyOf(headers.authorization)
+  return bearerOf(headers.authorization)
     ? 'This key is unknown, revoked or expired.'
     : 'Send your API key as "Authorization: Bearer cvk_…".';
 }

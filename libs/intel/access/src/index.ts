@@ -3,7 +3,7 @@ export { AccessModule } from './access.module';
 export * from './api-keys';
 export { type Caller, Callers, hashOfKey, settleCallers } from './callers';
 export { Gate, NO_KEY_HEADERS } from './gate';
-export { Limiter } from './limiter';
+export { Limiter } from '@trisage/server/http';
 export { Links } from './links';
 export { tiersInMarkdown } from './overview';
 export {

@@ -2,7 +2,6 @@ import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } f
 import { addDays, type Day, dayOf } from '@trisage/cve-model';
 import { DAY_MS } from '@trisage/rate-limiting';
 import { type Columns, Mutex, Platform, rowsAsSelect } from '@trisage/server/platform';
-import { Limiter } from './limiter';
 
 const FLUSH_MS = 2_000;
 export const USAGE_DAYS = 30;
@@ -30,10 +29,7 @@ export class UsageLog implements OnApplicationBootstrap, OnApplicationShutdown {
   private timer: NodeJS.Timeout | undefined;
   private prunedOn: Day | null = null;
 
-  constructor(
-    private readonly platform: Platform,
-    private readonly limiter: Limiter,
-  ) {}
+  constructor(private readonly platform: Platform) {}
 
   onApplicationBootstrap(): void {
     this.timer = setInterval(() => void this.flush(), FLUSH_MS);
@@ -80,11 +76,9 @@ export class UsageLog implements OnApplicationBootstrap, OnApplicationShutdown {
         throw error;
       });
     }
-    await this.limiter.save();
     const today = clock.today();
     if (this.prunedOn === today) return;
     await database.query('DELETE FROM api_usage WHERE day <= $1', [addDays(today, -USAGE_DAYS)]);
-    await database.query('DELETE FROM quota_count WHERE day < $1', [today]);
     this.prunedOn = today;
   }
 }

@@ -1,2 +1,18 @@
+export { actingAs, COMMAND_LINE, currentActor, SYSTEM } from './access/caller';
+export { Deployment } from './access/deployment';
+export { describeAccess } from './access/describe-access';
+export { isLoopback, refuseForeignRequests } from './access/local-mode';
+export { Needs, requireRole } from './access/roles';
 export { AdminModule } from './admin.module';
-export { isLoopback, refuseForeignRequests } from './local-mode';
+export { type AuditedChange, AuditLog, type AuditRecord, recordInAudit } from './audit/audit-log';
+export { AuditQuery } from './audit/audit.controller';
+export { Licence, type LicenceLevel } from './licence/licence';
+export { Licensed } from './licence/licensed';
+export {
+  AI_MODES,
+  type AiMode,
+  type AiModeChoice,
+  type AiProvider,
+  type PreferenceValues,
+} from './settings/preference-values';
+export { Preferences } from './settings/preferences';

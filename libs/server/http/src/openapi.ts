@@ -1,5 +1,12 @@
 import { applyDecorators, HttpCode, type INestApplication, type Type } from '@nestjs/common';
-import { ApiOperation, ApiResponse, DocumentBuilder, getSchemaPath, SwaggerModule } from '@nestjs/swagger';
+import {
+  ApiOperation,
+  ApiResponse,
+  DocumentBuilder,
+  getSchemaPath,
+  type OpenAPIObject,
+  SwaggerModule,
+} from '@nestjs/swagger';
 import { productVersion } from '@trisage/server/platform';
 
 export interface ApiDescription {
@@ -9,6 +16,8 @@ export interface ApiDescription {
   errorBody: Type;
   /** What the bearer token is, if routes take one. */
   bearer?: string;
+  /** For what holds of all routes, and so is on none of their decorators. */
+  amend?(document: OpenAPIObject): void;
 }
 
 /** Describes a route: what it does, what it answers with 200, and why it may refuse. */
@@ -29,7 +38,7 @@ export function Describe(
 
 export function serveOpenApi(
   app: INestApplication,
-  { title, description, errorBody, bearer }: ApiDescription,
+  { title, description, errorBody, bearer, amend }: ApiDescription,
 ): void {
   const builder = new DocumentBuilder()
     .setTitle(title)
@@ -37,6 +46,7 @@ export function serveOpenApi(
     .setVersion(productVersion());
   if (bearer) builder.addBearerAuth({ type: 'http', bearerFormat: undefined, description: bearer });
   const document = SwaggerModule.createDocument(app, builder.build(), { extraModels: [errorBody] });
+  amend?.(document);
 
   const errorContent = { 'application/json': { schema: { $ref: getSchemaPath(errorBody) } } };
   for (const path of Object.values(document.paths)) {

@@ -18,6 +18,7 @@ const STATUSES: Readonly<Record<RefusalKind, number>> = {
   not_found: 404,
   too_large: 413,
   busy: 429,
+  unavailable: 503,
 };
 
 export function toProblem(error: unknown, requestId: string): Problem {

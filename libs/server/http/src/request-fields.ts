@@ -5,6 +5,7 @@ import { asInstant } from '@trisage/text-streams';
 import { invalid } from '@trisage/server/platform';
 import { Transform } from 'class-transformer';
 import { Allow, IsDefined } from 'class-validator';
+import { withIsoDay } from './typed-days';
 
 export interface InputOptions {
   description?: string;
@@ -67,15 +68,22 @@ export function integer(minimum: number, clampTo?: number): InputType<number> {
   };
 }
 
-/** Taken in any letter case. */
+const SYNONYMS = new Map([
+  ['crit', 'critical'],
+  ['med', 'medium'],
+  ['moderate', 'medium'],
+  ['informational', 'info'],
+]);
+
+/** Taken in any letter case, with spaces, hyphens or nothing between words, and under a severity's other names. */
 export function choice<T extends string>(choices: readonly T[]): InputType<T> {
+  const bare = (word: string): string => word.toLowerCase().replace(/[\s_-]+/g, '');
+  const named = (word: string | undefined): T | undefined => choices.find((known) => bare(known) === word);
   return {
     schema: { type: 'string', enum: [...choices] },
     expected: `one of ${choices.join(', ')}`,
     read: (value) =>
-      typeof value === 'string'
-        ? choices.find((known) => known.toLowerCase() === value.trim().toLowerCase())
-        : undefined,
+      typeof value === 'string' ? (named(bare(value)) ?? named(SYNONYMS.get(bare(value)))) : undefined,
   };
 }
 
@@ -98,7 +106,7 @@ export const cveId: InputType<string> = {
   read: (value) => (typeof value === 'string' && parseCveId(value)) || undefined,
 };
 
-/** An ISO 8601 time, in UTC unless it says otherwise, or a day, which stands for its start or its end. */
+/** A time, in UTC unless it says otherwise, or a day, which stands for its start or its end. */
 export function instant(edge: 'start' | 'end'): InputType<string> {
   return {
     schema: { type: 'string', example: '2027-03-31' },
@@ -106,7 +114,9 @@ export function instant(edge: 'start' | 'end'): InputType<string> {
     read(value) {
       // An unescaped plus sign in a query arrives as a space.
       const given =
-        typeof value === 'string' ? value.trim().replace(/(T[\d:.]+) (?=\d\d:?\d\d$)/, '$1+') : '';
+        typeof value === 'string'
+          ? withIsoDay(value.trim()).replace(/(T[\d:.]+) (?=\d\d:?\d\d$)/, '$1+')
+          : '';
       return asInstant(edge === 'end' && isDay(given) ? `${given}T23:59:59.999Z` : given) ?? undefined;
     },
   };

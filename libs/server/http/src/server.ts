@@ -7,6 +7,7 @@ import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { randomUUID } from 'node:crypto';
 import type { AddressInfo } from 'node:net';
 import { HealthController } from './health.controller';
+import { Limiter } from './limiter';
 import { type ApiDescription, serveOpenApi } from './openapi';
 import { type Problem, toProblem } from './problem';
 import { Readiness } from './readiness';
@@ -42,14 +43,14 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-@Module({ controllers: [HealthController], providers: [Readiness], exports: [Readiness] })
+@Module({ controllers: [HealthController], providers: [Readiness, Limiter], exports: [Readiness, Limiter] })
 class ServerModule {}
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const log = options.platform.log.child({ server: options.name });
   const refuse = (error: unknown, request: FastifyRequest, reply: FastifyReply): void => {
     const problem = toProblem(error, request.id);
-    if (problem.status >= 500) log.error({ err: error, requestId: request.id }, 'A request failed');
+    if (problem.status === 500) log.error({ err: error, requestId: request.id }, 'A request failed');
     if (problem.status === 401) void reply.header('www-authenticate', 'Bearer');
     if (problem.retryAfterSeconds) void reply.header('retry-after', problem.retryAfterSeconds);
     void reply.status(problem.status).header('x-request-id', request.id).send(options.toErrorBody(problem));

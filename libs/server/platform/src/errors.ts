@@ -1,5 +1,12 @@
 export type RefusalKind =
-  'invalid' | 'unauthenticated' | 'upgrade' | 'forbidden' | 'not_found' | 'too_large' | 'busy';
+  | 'invalid'
+  | 'unauthenticated'
+  | 'upgrade'
+  | 'forbidden'
+  | 'not_found'
+  | 'too_large'
+  | 'busy'
+  | 'unavailable';
 
 /** A request that cannot be granted, with a message written for the user. Anything else thrown is a fault. */
 export class Refusal extends Error {

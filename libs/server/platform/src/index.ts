@@ -15,3 +15,4 @@ export { Platform } from './platform';
 export { openScratchFile } from './scratch-file';
 export { productVersion } from './version';
 export { andThen, Leases } from './leases';
+export { ed25519, openLicence } from './signed-licence';

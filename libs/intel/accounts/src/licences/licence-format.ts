@@ -1,14 +1,7 @@
-import { type Day, isDay } from '@trisage/cve-model';
+import type { Day } from '@trisage/cve-model';
 import { parseEmail, parseTier, type Tier } from '@trisage/intel/access';
-import { invalid } from '@trisage/server/platform';
-import {
-  createPrivateKey,
-  createPublicKey,
-  generateKeyPairSync,
-  type KeyObject,
-  sign,
-  verify,
-} from 'node:crypto';
+import { ed25519, invalid, openLicence } from '@trisage/server/platform';
+import { createPrivateKey, generateKeyPairSync, sign } from 'node:crypto';
 
 export interface Licence {
   email: string;
@@ -36,38 +29,8 @@ export function signLicence({ email, tier, expires }: Licence, privateKey: strin
 }
 
 export function readLicence(text: string, publicKey: string | null): Licence {
-  const der = Buffer.from(publicKey?.replace(/-----[A-Z ]+-----/g, '') ?? '', 'base64');
-  const key = ed25519(() => createPublicKey({ key: der, format: 'der', type: 'spki' }));
-  if (!key)
-    throw invalid(
-      'licence',
-      'No licence can be checked until TRISAGE_LICENCE_PUBLIC_KEY holds an Ed25519 public key.',
-    );
-  const [, encoded = '', signature = ''] = /^([\w-]+)\.([\w-]{86})$/.exec(text.trim()) ?? [];
-  const payload = Buffer.from(encoded, 'base64url');
-  const licence =
-    encoded && verify(null, payload, key, Buffer.from(signature, 'base64url')) && parse(payload);
-  if (!licence) throw invalid('licence', 'This licence is damaged, or was not signed for this service.');
-  return licence;
-}
-
-function parse(payload: Buffer): Licence | null {
-  try {
-    const fields = JSON.parse(payload.toString()) as Record<string, unknown>;
-    const email = parseEmail(String(fields['email']));
-    const tier = parseTier(String(fields['tier']));
-    const expires = String(fields['expires']);
-    return email && tier && isDay(expires) ? { email, tier, expires } : null;
-  } catch {
-    return null;
-  }
-}
-
-function ed25519(load: () => KeyObject): KeyObject | null {
-  try {
-    const key = load();
-    return key.asymmetricKeyType === 'ed25519' ? key : null;
-  } catch {
-    return null;
-  }
+  return openLicence(text, publicKey, (fields) => {
+    const [email, tier] = [parseEmail(fields.email), parseTier(fields.tier)];
+    return email && tier ? { email, tier, expires: fields.expires } : null;
+  });
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { hashOfKey } from '@trisage/intel/access';
+import { newToken } from '@trisage/server/http';
 import { Clock, Database, invalid, type Sql } from '@trisage/server/platform';
-import { newToken } from './secrets';
 
 const LIFE_HOURS = { verify: 24, reset: 1 };
 type Purpose = keyof typeof LIFE_HOURS;

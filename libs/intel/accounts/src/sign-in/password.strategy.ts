@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { PassportStrategy } from '@nestjs/passport';
 import { parseEmail } from '@trisage/intel/access';
+import { isPassword } from '@trisage/server/http';
 import { Database, Refusal } from '@trisage/server/platform';
 import { Strategy } from 'passport-local';
-import { isPassword } from './secrets';
 import type { Proof } from './sessions';
 
 @Injectable()

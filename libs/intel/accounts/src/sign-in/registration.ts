@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { settleCallers } from '@trisage/intel/access';
+import { hashPassword } from '@trisage/server/http';
 import { Clock, Database, invalid } from '@trisage/server/platform';
 import { copyLicence, lockAddress } from '../licences/licences';
 import { MailTokens } from './mail-tokens';
 import { type Letter, Mailer } from './mailer';
-import { hashPassword } from './secrets';
 
 const VERIFY: Letter = {
   subject: 'Verify your address for Trisage',

@@ -1,9 +1,9 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { Callers, hashOfKey, Links } from '@trisage/intel/access';
+import { newToken } from '@trisage/server/http';
 import { Clock, Database, Refusal } from '@trisage/server/platform';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { requireSameOrigin } from './same-origin';
-import { newToken } from './secrets';
 
 const LIFE_SECONDS = 14 * 86_400;
 

@@ -45,6 +45,9 @@ export class Settings {
   readonly upgradeUrl: string | null;
   readonly smtpUrl: string | null;
   readonly mailFrom: string | null;
+  /** Starts local-app in production mode. For `rank --server`, the token to send. */
+  readonly accessToken: string | null;
+  readonly aiUrl: string | null;
   readonly licencePublicKey: string | null;
   /** Host names, in lower case, that webhooks may use without https or a public address. */
   readonly webhookAllowHosts: string[];
@@ -71,6 +74,8 @@ export class Settings {
     this.upgradeUrl = read.url('TRISAGE_UPGRADE_URL', ['http', 'https']);
     this.smtpUrl = read.url('TRISAGE_SMTP_URL', ['smtp', 'smtps']);
     this.mailFrom = read.text('TRISAGE_MAIL_FROM');
+    this.accessToken = read.text('TRISAGE_ACCESS_TOKEN');
+    this.aiUrl = read.url('TRISAGE_AI_URL', ['http', 'https']);
     this.licencePublicKey = read.text('TRISAGE_LICENCE_PUBLIC_KEY');
     this.webhookAllowHosts =
       read

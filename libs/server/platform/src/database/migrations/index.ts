@@ -6,6 +6,17 @@ import { Limits } from './0005-limits';
 import { Accounts } from './0006-accounts';
 import { Publishing } from './0007-publishing';
 import { Webhooks } from './0008-webhooks';
+import { LocalAdmin } from './0009-local-admin';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
-export const MIGRATIONS = [Catalog, Access, Findings, Threats, Limits, Accounts, Publishing, Webhooks];
+export const MIGRATIONS = [
+  Catalog,
+  Access,
+  Findings,
+  Threats,
+  Limits,
+  Accounts,
+  Publishing,
+  Webhooks,
+  LocalAdmin,
+];

@@ -1,4 +1,4 @@
-import { refuseForeignRequests } from './local-mode';
+import { refuseForeignPeer, refuseForeignRequests } from './local-mode';
 
 it.each([
   { host: 'localhost:3001' },
@@ -18,4 +18,11 @@ it.each([
   { host: 'localhost:3001', origin: 'null' },
 ])('refuses %j', (headers) => {
   expect(() => refuseForeignRequests({ headers })).toThrow(/local mode/);
+});
+
+it('tells peers on this machine from others', () => {
+  for (const address of ['127.0.0.1', '::1', '::ffff:127.0.0.1'])
+    expect(() => refuseForeignPeer(address)).not.toThrow();
+  for (const address of ['192.0.2.1', '::ffff:192.0.2.1', undefined])
+    expect(() => refuseForeignPeer(address)).toThrow(/local mode/);
 });

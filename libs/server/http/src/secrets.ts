@@ -19,3 +19,8 @@ export function isPassword(password: string, passwordHash: string | null): Promi
     ? verify(passwordHash, password.normalize('NFKC'))
     : hashPassword(password).then(() => false);
 }
+
+/** Empty when the header holds no bearer token. */
+export function bearerOf(authorization = ''): string {
+  return /^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? '';
+}

@@ -1,5 +1,5 @@
 import { Injectable, type OnModuleInit, type OnApplicationShutdown } from '@nestjs/common';
-import { dayOf } from '@trisage/cve-model';
+import { type Day, dayOf } from '@trisage/cve-model';
 import {
   DAY_MS,
   FallbackStore,
@@ -9,13 +9,14 @@ import {
   RedisStore,
   type Usage,
 } from '@trisage/rate-limiting';
-import { Readiness } from '@trisage/server/http';
-import { type Columns, Platform, Refusal, rowsAsSelect } from '@trisage/server/platform';
+import { type Columns, Mutex, Platform, Refusal, rowsAsSelect } from '@trisage/server/platform';
 import type { Redis } from 'ioredis';
 import { once } from 'node:events';
 import { hash } from 'node:crypto';
+import { Readiness } from './readiness';
 
 const REDIS_PATIENCE_MS = 1_000;
+const SAVE_MS = 2_000;
 
 const COLUMNS: Columns<[string, Usage]> = {
   subject: ['text', ([subject]) => subject],
@@ -28,6 +29,9 @@ const COLUMNS: Columns<[string, Usage]> = {
 @Injectable()
 export class Limiter implements OnModuleInit, OnApplicationShutdown {
   private readonly memory = new MemoryStore();
+  private readonly saves = new Mutex();
+  private timer: NodeJS.Timeout | undefined;
+  private prunedOn: Day | null = null;
   private redis: Redis | null = null;
   /** A connection is not enough: a Redis that is full or read-only refuses every charge. */
   private isRedisCounting = true;
@@ -56,11 +60,14 @@ export class Limiter implements OnModuleInit, OnApplicationShutdown {
           ? 'redis'
           : 'per_process_fallback',
     );
+    this.timer = setInterval(() => void this.save(), SAVE_MS);
     if (settings.redisUrl) await this.connect(settings.redisUrl);
   }
 
-  onApplicationShutdown(): void {
+  onApplicationShutdown(): Promise<void> {
+    clearInterval(this.timer);
     this.redis?.disconnect();
+    return this.save();
   }
 
   /** A throttle for anything but API calls. The subject may name a person, so only its hash is kept. */
@@ -78,13 +85,26 @@ export class Limiter implements OnModuleInit, OnApplicationShutdown {
     });
   }
 
-  async save(): Promise<void> {
-    const now = this.platform.clock.now().getTime();
+  save(): Promise<void> {
+    return this.saves
+      .run(() => this.write())
+      .catch((err: unknown) =>
+        this.platform.log.warn({ err }, 'The counts of the limits could not be saved yet'),
+      );
+  }
+
+  private async write(): Promise<void> {
+    const { clock, database } = this.platform;
+    if (this.prunedOn !== clock.today()) {
+      await database.query('DELETE FROM quota_count WHERE day < $1', [clock.today()]);
+      this.prunedOn = clock.today();
+    }
+    const now = clock.now().getTime();
     const changes = this.memory.takeChanges(now);
     if (changes.length === 0) return;
     const { select, values } = rowsAsSelect(COLUMNS, changes);
     try {
-      await this.platform.database.query(
+      await database.query(
         `INSERT INTO quota_count (subject, day, calls, records) ${select} ORDER BY subject
        ON CONFLICT (subject) DO UPDATE SET day = excluded.day, calls = excluded.calls, records = excluded.records`,
         values,

@@ -24,3 +24,9 @@ export function refuseForeignRequests({ headers }: { headers: IncomingHttpHeader
     throw new Refusal('forbidden', 'In local mode this server does not answer to pages of other sites.');
   }
 }
+
+/** A server that began in production mode may be listening to the network when it is switched to local mode. */
+export function refuseForeignPeer(address = ''): void {
+  if (!isLoopback(address.replace(/^::ffff:/, '')))
+    throw new Refusal('forbidden', 'In local mode this server answers only on the machine that it runs on.');
+}

@@ -1,0 +1,50 @@
+import { type Day, isDay } from '@trisage/cve-model';
+import { createPublicKey, type KeyObject, verify } from 'node:crypto';
+import { invalid } from './errors';
+
+interface SignedFields {
+  email: string;
+  tier: string;
+  expires: Day;
+}
+
+/** Checks a licence's signature. `read` gives null for fields that it does not accept. */
+export function openLicence<T>(
+  text: string,
+  publicKey: string | null,
+  read: (fields: SignedFields) => T | null,
+): T {
+  const der = Buffer.from(publicKey?.replace(/-----[A-Z ]+-----/g, '') ?? '', 'base64');
+  const key = ed25519(() => createPublicKey({ key: der, format: 'der', type: 'spki' }));
+  if (!key)
+    throw invalid(
+      'licence',
+      'No licence can be checked until TRISAGE_LICENCE_PUBLIC_KEY holds an Ed25519 public key.',
+    );
+  const [, encoded = '', signature = ''] = /^([\w-]+)\.([\w-]{86})$/.exec(text.trim()) ?? [];
+  const payload = Buffer.from(encoded, 'base64url');
+  const fields = encoded && verify(null, payload, key, Buffer.from(signature, 'base64url')) && parse(payload);
+  const licence = fields && read(fields);
+  if (!licence) throw invalid('licence', 'This licence is damaged, or was not signed for this service.');
+  return licence;
+}
+
+function parse(payload: Buffer): SignedFields | null {
+  try {
+    const { email, tier, expires } = JSON.parse(payload.toString()) as Record<string, unknown>;
+    const fields = { email: String(email), tier: String(tier), expires: String(expires) };
+    return isDay(fields.expires) ? fields : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Null for anything but an Ed25519 key. */
+export function ed25519(load: () => KeyObject): KeyObject | null {
+  try {
+    const key = load();
+    return key.asymmetricKeyType === 'ed25519' ? key : null;
+  } catch {
+    return null;
+  }
+}
