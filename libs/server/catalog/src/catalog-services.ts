@@ -4,6 +4,8 @@ import { ChangeLog } from './change-log';
 import { CoverageEditor } from './coverage-editor';
 import { CveFetcher } from './cve-fetcher';
 import { CvePages } from './cve-pages';
+import { OverlaidCatalog } from './overlay/overlaid-catalog';
+import { CveSearch } from './search/cve-search';
 import { SettledCatalog } from './settled-catalog';
 import { CatalogSync } from './sync/catalog-sync';
 import { Publishers } from './sync/publishers';
@@ -14,6 +16,8 @@ import { Chains } from './threats/chains';
 
 export interface CatalogServices {
   catalog: Catalog;
+  overlaid: OverlaidCatalog;
+  search: CveSearch;
   actors: Actors;
   chains: Chains;
   changes: ChangeLog;
@@ -30,11 +34,14 @@ export interface CatalogServices {
 export function catalogServices(platform: Platform): CatalogServices {
   const publishers = new Publishers(platform.settings, platform.clock, platform.stopping);
   const catalog = new Catalog(platform.database, platform.clock);
+  const overlaid = new OverlaidCatalog(platform.database, platform.clock);
   const sync = new CatalogSync(platform, publishers);
   const actors = new Actors(platform.database, catalog);
   const changes = new ChangeLog(platform.database);
   return {
     catalog,
+    overlaid,
+    search: new CveSearch(platform, overlaid),
     actors,
     chains: new Chains(platform.database, catalog, actors),
     changes,

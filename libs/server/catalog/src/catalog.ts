@@ -55,8 +55,8 @@ export interface CatalogCounts {
 /** Reads the catalog. Ids must be canonical. */
 export class Catalog {
   constructor(
-    private readonly database: Database,
-    private readonly clock: Clock,
+    protected readonly database: Database,
+    protected readonly clock: Clock,
   ) {}
 
   async find(id: string): Promise<CveIntel | null> {

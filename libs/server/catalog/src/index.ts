@@ -12,3 +12,6 @@ export { type ActMove, ChangeLog, type DayScore } from './change-log';
 export { CoverageEditor } from './coverage-editor';
 export { type Bookmark, type CveFilters, type CvePage, CvePages } from './cve-pages';
 export { type Edition, SettledCatalog } from './settled-catalog';
+export { OverlaidCatalog } from './overlay/overlaid-catalog';
+export { CVE_SORTS, type CveMatches, type CveQuery, CveSearch, type CveSort } from './search/cve-search';
+export { MATCH_KINDS, tidyQuery, wholeIdOf } from './search/matcher';

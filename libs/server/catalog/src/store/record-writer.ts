@@ -5,6 +5,7 @@ import { crc32 } from 'node:zlib';
 import { type CatalogState, lockState } from './catalog-state';
 import { type ChainRow, saveChainRows } from './chain-table';
 import { loadFacts } from './feed-facts';
+import { saveSearchRows, type SearchedCve } from './search-table';
 import { readScores, saveScores, type ScoreRow, scoreRow } from './score-table';
 import { NO_TRAITS, traitsOf } from './signals';
 import { readSources, recordFrom, saveSources, type Sources, taggedExploitsOf } from './source-table';
@@ -41,6 +42,7 @@ export async function mergeAndScore(
   const factsOf = await loadFacts(transaction, state, keys);
   const rows: ScoreRow[] = [];
   const chainRows: ChainRow[] = [];
+  const searched: SearchedCve[] = [];
   const unknownKeys: number[] = [];
   for (const key of keys) {
     const facts = factsOf(key);
@@ -49,6 +51,7 @@ export async function mergeAndScore(
       const chain = chainFactsOf(record, facts.kev);
       const traits = traitsOf(record, taggedExploitsOf(sources.get(key)), chain);
       chainRows.push({ key, facts: chain, products: record.products });
+      searched.push({ key, record, kev: facts.kev, exploits: facts.exploits });
       rows.push(scoreRow(key, day, traits, textDigestOf(record, sources.get(key)), facts));
     } else {
       // Known only to KEV, and now taken out of it. It is scored once more, so that the log shows its going.
@@ -58,6 +61,7 @@ export async function mergeAndScore(
   }
   await saveScores(transaction, state, day, rows, await readScores(transaction, keys));
   await saveChainRows(transaction, chainRows);
+  await saveSearchRows(transaction, searched);
   if (unknownKeys.length > 0) {
     await transaction.query('DELETE FROM cve_score WHERE cve_key = ANY($1)', [unknownKeys]);
   }

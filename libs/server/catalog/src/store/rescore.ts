@@ -6,6 +6,7 @@ import { type CatalogState, currentSnapshot, lockState, readState } from './cata
 import { loadFacts } from './feed-facts';
 import { mergeAndScore } from './record-writer';
 import { readScoresAfter, saveScores, type ScoreRow, scoreRow } from './score-table';
+import { unsearchableKeys } from './search-table';
 import { readSources } from './source-table';
 
 const PAGE_SIZE = 2_000;
@@ -46,13 +47,14 @@ async function rescorePage(transaction: Sql, day: Day, after: number): Promise<n
   const stored = await readScoresAfter(transaction, after, PAGE_SIZE);
   const keys = stored.map(({ key }) => key);
   const factsOf = await loadFacts(transaction, state, keys);
+  const unsearchable = await unsearchableKeys(transaction, keys);
   const rows: ScoreRow[] = [];
   const toRemerge: number[] = [];
   for (const row of stored) {
     const facts = factsOf(row.key);
-    // A KEV entry shapes the record's text as well as its score.
-    const hasNewText = facts.digest !== row.factsDigest && (facts.kev || row.isKev);
-    if (hasNewText || row.textDigest === UNMERGED) toRemerge.push(row.key);
+    // A KEV entry shapes the record's text, and exploits' titles are searched.
+    const hasNewText = facts.digest !== row.factsDigest;
+    if (hasNewText || row.textDigest === UNMERGED || unsearchable.has(row.key)) toRemerge.push(row.key);
     else rows.push(scoreRow(row.key, day, row, row.textDigest, facts));
   }
   await saveScores(transaction, state, day, rows, new Map(stored.map((row) => [row.key, row])));

@@ -33,6 +33,7 @@ const TABLES = [
   'epss_block',
   'feed_file',
   'cve_chain',
+  'cve_search',
   'feed_part',
   'advisory_name',
 ];
