@@ -1,6 +1,17 @@
 import { Module } from '@nestjs/common';
+import { FindingsModule } from '@trisage/local/findings';
+import { AffectedAssets } from './affected-assets';
 import { CveDetails } from './cve-details';
+import { CveEntries } from './cve-entries';
+import { CveList } from './cve-list';
 import { CvesController } from './cves.controller';
+import { EnterpriseScoreController } from './enterprise-score.controller';
+import { EnterpriseScores } from './enterprise-scores';
 
-@Module({ controllers: [CvesController], providers: [CveDetails] })
+@Module({
+  imports: [FindingsModule],
+  controllers: [CvesController, EnterpriseScoreController],
+  providers: [CveDetails, CveList, CveEntries, AffectedAssets, EnterpriseScores],
+  exports: [CveDetails, CveList],
+})
 export class CvesModule {}

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import type { AdvisoryLookup, Intel } from '@trisage/finding-model';
-import { Catalog } from '@trisage/server/catalog';
+import { OverlaidCatalog } from '@trisage/server/catalog';
 import { Clock } from '@trisage/server/platform';
 
 @Injectable()
 export class IntelSource {
   constructor(
-    private readonly catalog: Catalog,
+    private readonly catalog: OverlaidCatalog,
     private readonly clock: Clock,
   ) {}
 

@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import { assess, type Assessment, type Rated, withAdvisoryCves } from '@trisage/finding-model';
-import { Catalog } from '@trisage/server/catalog';
+import { OverlaidCatalog } from '@trisage/server/catalog';
 import { Platform, queryOne } from '@trisage/server/platform';
 import { type AssetContext, TRIS_VERSION } from '@trisage/tris-scoring';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -22,7 +22,7 @@ export class Rescorer implements OnApplicationBootstrap, OnApplicationShutdown {
 
   constructor(
     private readonly platform: Platform,
-    private readonly catalog: Catalog,
+    private readonly catalog: OverlaidCatalog,
     private readonly ledger: Ledger,
     private readonly editor: Editor,
   ) {}

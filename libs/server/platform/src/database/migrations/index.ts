@@ -7,6 +7,7 @@ import { Accounts } from './0006-accounts';
 import { Publishing } from './0007-publishing';
 import { Webhooks } from './0008-webhooks';
 import { LocalAdmin } from './0009-local-admin';
+import { Search } from './0011-search';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
 export const MIGRATIONS = [
@@ -19,4 +20,5 @@ export const MIGRATIONS = [
   Publishing,
   Webhooks,
   LocalAdmin,
+  Search,
 ];

@@ -1,0 +1,42 @@
+import { Injectable } from '@nestjs/common';
+import { maxBy } from '@trisage/collections';
+import { type AssetContext, DEFAULT_SLA_HOURS, explain, score, TRIS_VERSION } from '@trisage/tris-scoring';
+import { AffectedAssets } from './affected-assets';
+import { CveDetails } from './cve-details';
+import type { EnterpriseScore, PostedContext } from './enterprise-score.dto';
+
+@Injectable()
+export class EnterpriseScores {
+  constructor(
+    private readonly details: CveDetails,
+    private readonly assets: AffectedAssets,
+  ) {}
+
+  /** In the posted context, or else in that of the affected asset where the CVE scores highest. */
+  async of(id: string, body: PostedContext): Promise<EnterpriseScore> {
+    const { record, signals } = await this.details.intelOf(id);
+    const posted = contextIn(body);
+    const affected = posted ? [] : await this.assets.contextsOf(record.id);
+    const riskiest = maxBy(affected, (asset) => score(signals, asset.context).exact);
+    const context = posted ?? riskiest?.context ?? {};
+    const result = score(signals, context);
+    return {
+      cveId: record.id,
+      score: result.score,
+      band: result.band,
+      slaHours: DEFAULT_SLA_HOURS[result.band],
+      layers: result.layers,
+      reasoning: explain(signals, context),
+      baseline: score(signals).score,
+      contextSource: posted ? 'posted' : riskiest ? 'asset' : 'none',
+      context,
+      asset: riskiest ? { id: riskiest.id, name: riskiest.name } : null,
+      trisVersion: TRIS_VERSION,
+    };
+  }
+}
+
+function contextIn({ context, ...beside }: PostedContext): AssetContext | null {
+  const sent = Object.entries(beside).filter(([, value]) => value !== undefined);
+  return context || sent.length > 0 ? { ...Object.fromEntries(sent), ...context } : null;
+}

@@ -1,0 +1,24 @@
+import { CVSS_SEVERITIES, type CvssSeverity } from '@trisage/cve-model';
+import { choice, cveId, Field, Input, type InputType, listOf, text } from '@trisage/server/http';
+
+const cvssScore: InputType<number> = {
+  schema: { type: 'number', minimum: 0, maximum: 10 },
+  expected: 'a number from 0 to 10',
+  read(value) {
+    const given = typeof value === 'string' || typeof value === 'number' ? String(value).trim() : '';
+    return /^\d+(?:\.\d+)?$/.test(given) && Number(given) <= 10 ? Number(given) : undefined;
+  },
+};
+
+export class IngestBody {
+  @Input(cveId, { required: true }) id!: string;
+  @Input(text()) title?: string;
+  @Input(text(20_000)) description?: string;
+  @Input(choice(CVSS_SEVERITIES), { description: 'Follows cvssScore if left out.' }) severity?: CvssSeverity;
+  @Input(cvssScore) cvssScore?: number;
+  @Input(listOf(text(), 200), { description: 'The flawed product first.' }) affectedProducts?: string[];
+}
+
+export class EntryRemoved {
+  @Field('boolean') removed!: boolean;
+}
