@@ -1,10 +1,10 @@
 // GET /v1/cve/{id} with key check, limits and usage on, beside a bare node:http server in the same run.
 import { execFile, spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { ROOT } from '../workspace.mjs';
+import { withProcess, withServer } from './servers.mjs';
 import { benchEnv, HERE, medianOf, SHARED, trisage, TRISAGE } from './setting.mjs';
 
 const IDS = 10_000;
@@ -16,32 +16,6 @@ const PLENTY = '2000000000';
 const SERVICES = `source .ci/postgres.sh; start_postgres; trap 'kill $!; stop_postgres' EXIT
   port=$(free_port); redis-server --port $port --bind 127.0.0.1 --save '' >/dev/null &
   echo "$TRISAGE_TEST_DATABASE_URL redis://127.0.0.1:$port"; read -r`;
-
-/** Runs `use` with the first thing that a process prints, then ends the process. */
-async function withProcess(child, stop, use) {
-  const exited = once(child, 'exit');
-  try {
-    const [printed] = await Promise.race([once(child.stdout, 'data'), exited]);
-    if (!Buffer.isBuffer(printed)) throw new Error(`${child.spawnargs.join(' ')} did not start.`);
-    return await use(String(printed).trim());
-  } finally {
-    stop(child);
-    await exited;
-  }
-}
-
-/** It logs every request, as by default, and the log is thrown away. */
-function withServer(args, env, use) {
-  const child = spawn(process.execPath, args, {
-    env: { ...env, TRISAGE_LOG_LEVEL: 'info' },
-    stdio: ['ignore', 'pipe', 'ignore'],
-  });
-  return withProcess(
-    child,
-    () => child.kill(),
-    (printed) => use(/http:\S+/.exec(printed)[0]),
-  );
-}
 
 async function measure(work, env, roundCount) {
   const key = trisage(

@@ -36,7 +36,7 @@ async function runImport(
   const failures: { file: string; error: string }[] = [];
 
   await withPlatform((platform) =>
-    withFileImporter(platform, catalogServices(platform).catalog, async (importFile) => {
+    withFileImporter(platform, catalogServices(platform).overlaid, async (importFile) => {
       for (const file of files) {
         platform.stopping.throwIfAborted();
         try {

@@ -1,4 +1,4 @@
-import type { Catalog } from '@trisage/server/catalog';
+import type { OverlaidCatalog } from '@trisage/server/catalog';
 import type { Platform } from '@trisage/server/platform';
 import { open } from 'node:fs/promises';
 import { basename } from 'node:path';
@@ -17,7 +17,7 @@ export type ImportFile = (path: string, options?: FileImportOptions) => Promise<
 /** Importing for commands, which have files rather than uploads, and no Nest application. */
 export async function withFileImporter<T>(
   platform: Platform,
-  catalog: Catalog,
+  catalog: OverlaidCatalog,
   use: (importFile: ImportFile) => Promise<T>,
 ): Promise<T> {
   const { settings, database, clock } = platform;

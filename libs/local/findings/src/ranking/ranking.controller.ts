@@ -1,7 +1,7 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { answerAboutCves, catalogIntel } from '@trisage/local/ranking';
-import { Catalog } from '@trisage/server/catalog';
+import { OverlaidCatalog } from '@trisage/server/catalog';
 import { Describe } from '@trisage/server/http';
 import { Platform } from '@trisage/server/platform';
 import { KnownEstate } from './known-estate';
@@ -22,7 +22,7 @@ const REFUSALS = { 400: 'A field is missing or malformed.' };
 export class RankingController {
   constructor(
     private readonly platform: Platform,
-    private readonly catalog: Catalog,
+    private readonly catalog: OverlaidCatalog,
     private readonly estate: KnownEstate,
   ) {}
 

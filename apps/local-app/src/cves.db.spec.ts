@@ -1,0 +1,168 @@
+import {
+  daysAgo,
+  kevCatalog,
+  kevEntry,
+  LocalAppDriver,
+  nessusReport,
+  nvdCve,
+  nvdPage,
+  osvRecord,
+  runTrisage,
+} from '@trisage/testing';
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+
+const [LOGGER, SIBLING, MENTION, REJECTED] = ['2021-44228', '2021-4422', '2022-1000', '2021-44229'].map(
+  (rest) => `CVE-${rest}`,
+);
+const FILLERS = Array.from({ length: 220 }, (_, n) => ({ id: `CVE-2019-${5000 + n}`, published: '2019-05-01' }));
+const RECORDS = [
+  {
+    id: LOGGER,
+    published: '2021-12-10',
+    score: 9,
+    description: 'Apache Log4j2 evaluates lookups in messages.',
+    cpes: [{ vulnerable: true, criteria: 'cpe:2.3:a:apache:log4j:*:*:*:*:*:*:*:*', versionEndExcluding: '2.15.0' }],
+    references: [
+      { url: 'https://example.com/commit/1', tags: ['Patch', 'Vendor Advisory'] },
+      { url: 'https://example.com/notice', tags: ['Vendor Advisory'] },
+      { url: 'https://example.com/Log4Shell-Regexes.html' },
+    ],
+  },
+  { id: SIBLING, published: '2021-01-01', score: 5.3, vector: 'CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:L/I:N/A:N' },
+  { id: MENTION, published: '2022-02-02', score: 10, description: 'Acme Gate ships an old Log4j.' },
+  { id: REJECTED, published: '2023-01-01', rejected: true },
+  ...FILLERS,
+];
+
+let app;
+const idsAt = async (path) => (await app.get(`/api/cves/${path}`)).cves.map(({ id }) => id);
+
+beforeAll(async () => {
+  app = await LocalAppDriver.start();
+  const folder = join(app.database.dataDir, 'feeds');
+  await mkdir(folder);
+  const listed = kevEntry({ id: LOGGER, vendorProject: 'Apache', product: 'Log4j', dueDate: '2021-12-24' });
+  const advisory = osvRecord({ id: 'GHSA-jfh8-c2jp-5v3q', aliases: [LOGGER] });
+  for (const [name, content] of Object.entries([nvdPage(RECORDS.map(nvdCve)), kevCatalog([listed]), advisory]))
+    await app.file(JSON.stringify(content), `feeds/${name}.json`);
+  expect((await runTrisage(['sync', '--from', folder], app.database.env)).code).toBe(0);
+});
+afterAll(() => app.stop());
+
+it.each([
+  ['cve-2021-44228', 'id', [LOGGER]],
+  ['CVE‑2021‑44228', 'id', [LOGGER]],
+  ['cve 2021 4422', 'id', [SIBLING, LOGGER]],
+  ['2021-44', 'id', [LOGGER, SIBLING]],
+  ['44228', 'id', [LOGGER]],
+  [`${SIBLING}, ${MENTION}`, 'id', [MENTION, SIBLING]],
+  [REJECTED, 'id', [REJECTED]],
+  ['CVE-2030-0001', 'id', []],
+  ['ghsa-JFH8-c2jp-5v3q', 'advisory', [LOGGER]],
+  ['log4j', 'keyword', [LOGGER, MENTION]],
+  ['Log4Shell', 'keyword', [LOGGER]],
+  ['log4j ships', 'keyword', [MENTION]],
+  ['rejected', 'keyword', []],
+  ["%_'\\", 'keyword', []],
+])('searches for %s', async (q, source, ids) => {
+  const result = await app.get(`/api/cves/search?q=${encodeURIComponent(q)}`);
+  expect({ ...result, cves: result.cves.map(({ id }) => id) }).toEqual({ source, total: ids.length, cves: ids });
+});
+
+it('lists the recent and the riskiest, leaving out the rejected', async () => {
+  const recent = await idsAt('recent');
+  expect([recent.length, ...recent.slice(0, 3)]).toEqual([20, MENTION, LOGGER, SIBLING]);
+  const { cves } = await app.get('/api/cves/top-risk?limit=999');
+  const scores = cves.map(({ remedioScore }) => remedioScore);
+  expect([cves.length, cves[0].id]).toEqual([200, LOGGER]);
+  expect(scores).toEqual(scores.toSorted((a, b) => b - a));
+  expect(await idsAt('top-risk')).toHaveLength(50);
+});
+
+it('browses by severity, order and page', async () => {
+  expect(await idsAt('browse?severity=medium')).toEqual([SIBLING]);
+  expect(await idsAt('browse?q=log4j&sort=cvss')).toEqual([MENTION, LOGGER]);
+  expect(await idsAt('browse?q=log4j&sort=remedio&severity=ALL')).toEqual([LOGGER, MENTION]);
+  const pages = await Promise.all([0, 100, 200, 300].map((at) => idsAt(`browse?limit=500&offset=${at}`)));
+  expect(pages.map(({ length }) => length)).toEqual([100, 100, 23, 0]);
+  expect(new Set(pages.flat()).size).toBe((await app.get('/api/cves/browse')).total);
+});
+
+it.each([
+  ['search', 'q'],
+  ['browse?sort=best', 'sort'],
+  ['browse?severity=grave', 'severity'],
+  ['browse?offset=-1', 'offset'],
+  ['top-risk?limit=ten', 'limit'],
+])('refuses %s', async (path, field) => {
+  expect(await app.api.get(`/api/cves/${path}`)).toMatchObject({ status: 400, body: { field } });
+});
+
+it('gives fix facts and affected assets, and scores in the riskiest context', async () => {
+  const scoreOf = (body) => app.post(`/api/config/enterprise-score/${SIBLING}`, body);
+  const baseline = await scoreOf();
+  expect(baseline).toMatchObject({ contextSource: 'none', asset: null, score: baseline.baseline });
+
+  const items = [LOGGER, SIBLING].map((id, n) => ({ plugin: n + 1, cves: [id], solution: 'Upgrade it.' }));
+  await app.import(nessusReport(daysAgo(1), ['192.0.2.1', '192.0.2.2'].map((ip) => ({ ip, items }))));
+  const [{ id }] = await app.assets('192.0.2.2');
+  const context = { internet_facing: true, asset_criticality: 'critical' };
+  await app.post(`/api/assets/${id}`, { context });
+
+  expect(await app.get(`/api/cves/${LOGGER}`)).toMatchObject({
+    fixedVersions: ['2.15.0'],
+    patchLinks: ['https://example.com/commit/1'],
+    advisoryLinks: ['https://example.com/notice'],
+    requiredAction: 'Apply updates per vendor instructions.',
+    kevDueDate: '2021-12-24',
+    affectedAssetCount: 2,
+    affectedAssets: [{ name: '192.0.2.2', fix: 'Upgrade it.' }, { name: '192.0.2.1' }],
+  });
+  const riskiest = await scoreOf();
+  expect(riskiest).toMatchObject({ contextSource: 'asset', asset: { id }, context });
+  expect(riskiest.score).toBeGreaterThan(baseline.score);
+  expect(Object.values(riskiest.layers).reduce((sum, points) => sum + points)).toBe(riskiest.score);
+  for (const body of [{ context }, context])
+    expect(await scoreOf(body)).toEqual({ ...riskiest, contextSource: 'posted', asset: null });
+  expect(await scoreOf({ context: {} })).toEqual({ ...baseline, contextSource: 'posted' });
+  expect(await app.post(`/api/config/enterprise-score/${LOGGER}`)).toMatchObject({ band: 'ACT', slaHours: 72 });
+  expect(await app.api.post(`/api/config/enterprise-score/${LOGGER}`, { reachable: 'maybe' })).toMatchObject({
+    status: 400,
+    body: { field: 'reachable' },
+  });
+});
+
+it('serves, finds and scores with an ingested CVE until it is removed', async () => {
+  const id = 'CVE-2026-900001';
+  const items = [{ plugin: 9, severity: 1, cves: [id] }];
+  await app.import(nessusReport(daysAgo(1), [{ ip: '192.0.2.9', items }]));
+  const [before] = await app.findings('192.0.2.9');
+
+  const entry = { title: 'Payroll <b>flaw</b>', cvssScore: 9.9, affectedProducts: ['Paymaster'] };
+  const detail = await app.post('/api/cves/ingest', { id: id.toLowerCase(), ...entry });
+  expect(detail).toMatchObject({ id, ...entry, severity: 'CRITICAL', source: 'manual', epssScore: null });
+  expect(await idsAt('search?q=paymaster')).toEqual([id]);
+  expect((await idsAt('recent'))[0]).toBe(id);
+  const [after] = await app.findings('192.0.2.9');
+  expect(after.score).toBeGreaterThan(before.score);
+  expect(after.reasoning).toContain('9.9');
+
+  expect((await app.api.delete(`/api/cves/ingest/${id}`)).status).toBe(200);
+  expect((await app.api.delete(`/api/cves/ingest/${id}`)).status).toBe(404);
+  expect(await idsAt('search?q=paymaster')).toEqual([]);
+  expect((await app.findings('192.0.2.9'))[0].score).toBe(before.score);
+  expect(await app.api.get(`/api/cves/${id}`)).toMatchObject({
+    status: 404,
+    body: { error: expect.stringContaining('could not be looked up') },
+  });
+});
+
+it.each([
+  [{ title: 'No id' }, 'id'],
+  [{ id: LOGGER }, 'title'],
+  [{ id: LOGGER, cvssScore: 11 }, 'cvssScore'],
+  [{ id: LOGGER, affectedProducts: 'One' }, 'affectedProducts'],
+])('refuses to ingest %j', async (body, field) => {
+  expect(await app.api.post('/api/cves/ingest', body)).toMatchObject({ status: 400, body: { field } });
+});
