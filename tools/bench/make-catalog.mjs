@@ -18,7 +18,9 @@ const numberOf = (id) => Number(id.slice(9));
 /** The newest version of each, as JSON text, which takes a fraction of the memory. */
 function realRecords() {
   const records = new Map();
-  const files = readdirSync(join(FEEDS, 'nvd'), { recursive: true }).filter((name) => name.endsWith('.json.gz'));
+  const files = readdirSync(join(FEEDS, 'nvd'), { recursive: true }).filter((name) =>
+    name.endsWith('.json.gz'),
+  );
   for (const file of files.sort()) {
     for (const { cve } of JSON.parse(unzipped(join(FEEDS, 'nvd', file))).vulnerabilities) {
       const { id, lastModified } = cve;
@@ -34,7 +36,9 @@ function copyOf({ id: realId, json }, id) {
   return json
     .replaceAll(realId, id)
     .replace(/"published":"\d{4}-(\d\d-\d\d)/, (whole, monthAndDay) =>
-      yearOf(id) >= yearOf(realId) ? whole : `"published":"${yearOf(id)}-${monthAndDay.replace('02-29', '02-28')}`,
+      yearOf(id) >= yearOf(realId)
+        ? whole
+        : `"published":"${yearOf(id)}-${monthAndDay.replace('02-29', '02-28')}`,
     );
 }
 

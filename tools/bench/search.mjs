@@ -11,9 +11,14 @@ const SEARCHES = [
   ...['CVE-2021-44228', 'CVE-2024-3', '2020-14', '44228', 'CVE-2026', 'GHSA-jfh8-c2jp-5v3q', 'MS17-010'],
 ];
 const BROWSES = ['published', 'cvss', 'remedio'].flatMap((sort) =>
-  ['', 'severity=CRITICAL', 'severity=LOW&offset=500', 'q=overflow', 'q=the&severity=HIGH', 'offset=5000'].map(
-    (filter) => `sort=${sort}&${filter}`,
-  ),
+  [
+    '',
+    'severity=CRITICAL',
+    'severity=LOW&offset=500',
+    'q=overflow',
+    'q=the&severity=HIGH',
+    'offset=5000',
+  ].map((filter) => `sort=${sort}&${filter}`),
 );
 
 const p95Of = (times) => times.toSorted((a, b) => a - b)[Math.ceil(times.length * 0.95) - 1];

@@ -12,13 +12,13 @@ export function demoEnvironment(env: Env, directory: string): Env {
 }
 
 /** Loads the examples as a user's own feeds and reports would be. Returns an API key. */
-export async function fillDemo(platform: Platform, { sync, catalog }: CatalogServices): Promise<string> {
+export async function fillDemo(platform: Platform, { sync, overlaid }: CatalogServices): Promise<string> {
   const { errors } = await sync.run({ job: 'files', from: packageFile('examples', 'feeds') });
   if (errors.length > 0) throw new Error(errors.join('\n'));
 
   const { withFileImporter } = await import('@trisage/local/findings');
   const reports = packageFile('examples', 'reports');
-  await withFileImporter(platform, catalog, async (importFile) => {
+  await withFileImporter(platform, overlaid, async (importFile) => {
     for (const name of (await readdir(reports)).sort()) await importFile(join(reports, name));
   });
 

@@ -15,21 +15,31 @@ import { join } from 'node:path';
 const [LOGGER, SIBLING, MENTION, REJECTED] = ['2021-44228', '2021-4422', '2022-1000', '2021-44229'].map(
   (rest) => `CVE-${rest}`,
 );
-const FILLERS = Array.from({ length: 220 }, (_, n) => ({ id: `CVE-2019-${5000 + n}`, published: '2019-05-01' }));
+const FILLERS = Array.from({ length: 220 }, (_, n) => ({
+  id: `CVE-2019-${5000 + n}`,
+  published: '2019-05-01',
+}));
 const RECORDS = [
   {
     id: LOGGER,
     published: '2021-12-10',
     score: 9,
     description: 'Apache Log4j2 evaluates lookups in messages.',
-    cpes: [{ vulnerable: true, criteria: 'cpe:2.3:a:apache:log4j:*:*:*:*:*:*:*:*', versionEndExcluding: '2.15.0' }],
+    cpes: [
+      { vulnerable: true, criteria: 'cpe:2.3:a:apache:log4j:*:*:*:*:*:*:*:*', versionEndExcluding: '2.15.0' },
+    ],
     references: [
       { url: 'https://example.com/commit/1', tags: ['Patch', 'Vendor Advisory'] },
       { url: 'https://example.com/notice', tags: ['Vendor Advisory'] },
       { url: 'https://example.com/Log4Shell-Regexes.html' },
     ],
   },
-  { id: SIBLING, published: '2021-01-01', score: 5.3, vector: 'CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:L/I:N/A:N' },
+  {
+    id: SIBLING,
+    published: '2021-01-01',
+    score: 5.3,
+    vector: 'CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:L/I:N/A:N',
+  },
   { id: MENTION, published: '2022-02-02', score: 10, description: 'Acme Gate ships an old Log4j.' },
   { id: REJECTED, published: '2023-01-01', rejected: true },
   ...FILLERS,
@@ -44,7 +54,11 @@ beforeAll(async () => {
   await mkdir(folder);
   const listed = kevEntry({ id: LOGGER, vendorProject: 'Apache', product: 'Log4j', dueDate: '2021-12-24' });
   const advisory = osvRecord({ id: 'GHSA-jfh8-c2jp-5v3q', aliases: [LOGGER] });
-  for (const [name, content] of Object.entries([nvdPage(RECORDS.map(nvdCve)), kevCatalog([listed]), advisory]))
+  for (const [name, content] of Object.entries([
+    nvdPage(RECORDS.map(nvdCve)),
+    kevCatalog([listed]),
+    advisory,
+  ]))
     await app.file(JSON.stringify(content), `feeds/${name}.json`);
   expect((await runTrisage(['sync', '--from', folder], app.database.env)).code).toBe(0);
 });
@@ -67,7 +81,11 @@ it.each([
   ["%_'\\", 'keyword', []],
 ])('searches for %s', async (q, source, ids) => {
   const result = await app.get(`/api/cves/search?q=${encodeURIComponent(q)}`);
-  expect({ ...result, cves: result.cves.map(({ id }) => id) }).toEqual({ source, total: ids.length, cves: ids });
+  expect({ ...result, cves: result.cves.map(({ id }) => id) }).toEqual({
+    source,
+    total: ids.length,
+    cves: ids,
+  });
 });
 
 it('lists the recent and the riskiest, leaving out the rejected', async () => {
@@ -105,7 +123,12 @@ it('gives fix facts and affected assets, and scores in the riskiest context', as
   expect(baseline).toMatchObject({ contextSource: 'none', asset: null, score: baseline.baseline });
 
   const items = [LOGGER, SIBLING].map((id, n) => ({ plugin: n + 1, cves: [id], solution: 'Upgrade it.' }));
-  await app.import(nessusReport(daysAgo(1), ['192.0.2.1', '192.0.2.2'].map((ip) => ({ ip, items }))));
+  await app.import(
+    nessusReport(
+      daysAgo(1),
+      ['192.0.2.1', '192.0.2.2'].map((ip) => ({ ip, items })),
+    ),
+  );
   const [{ id }] = await app.assets('192.0.2.2');
   const context = { internet_facing: true, asset_criticality: 'critical' };
   await app.post(`/api/assets/${id}`, { context });
@@ -126,7 +149,10 @@ it('gives fix facts and affected assets, and scores in the riskiest context', as
   for (const body of [{ context }, context])
     expect(await scoreOf(body)).toEqual({ ...riskiest, contextSource: 'posted', asset: null });
   expect(await scoreOf({ context: {} })).toEqual({ ...baseline, contextSource: 'posted' });
-  expect(await app.post(`/api/config/enterprise-score/${LOGGER}`)).toMatchObject({ band: 'ACT', slaHours: 72 });
+  expect(await app.post(`/api/config/enterprise-score/${LOGGER}`)).toMatchObject({
+    band: 'ACT',
+    slaHours: 72,
+  });
   expect(await app.api.post(`/api/config/enterprise-score/${LOGGER}`, { reachable: 'maybe' })).toMatchObject({
     status: 400,
     body: { field: 'reachable' },

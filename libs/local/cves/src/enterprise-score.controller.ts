@@ -18,7 +18,11 @@ export class EnterpriseScoreController {
   @Post(':cveId')
   @Needs('read')
   @ApiBody({ type: PostedContext, required: false })
-  @Describe("Scores a CVE in a posted context, or its riskiest affected asset's", EnterpriseScore, CVE_REFUSALS)
+  @Describe(
+    "Scores a CVE in a posted context, or its riskiest affected asset's",
+    EnterpriseScore,
+    CVE_REFUSALS,
+  )
   score(@Param() { cveId }: ScoreParams, @Body() body: PostedContext): Promise<EnterpriseScore> {
     return this.scores.of(cveId, body);
   }

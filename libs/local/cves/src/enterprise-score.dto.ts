@@ -9,7 +9,8 @@ export class PostedContext implements AssetContext {
   @Input(flag) compensating_controls?: boolean;
   @Input(choice(CONTEXT_FIELDS.asset_criticality)) asset_criticality?: AssetContext['asset_criticality'];
   @Input(choice(CONTEXT_FIELDS.business_impact)) business_impact?: AssetContext['business_impact'];
-  @Input(choice(CONTEXT_FIELDS.data_classification)) data_classification?: AssetContext['data_classification'];
+  @Input(choice(CONTEXT_FIELDS.data_classification))
+  data_classification?: AssetContext['data_classification'];
 }
 
 class ScoredAsset {
@@ -21,7 +22,8 @@ export class EnterpriseScore {
   @Field('text') cveId!: string;
   @Field('integer') score!: number;
   @Field({ oneOf: BANDS }) band!: Band;
-  @Field('integer', "The band's own time to fix. An SLA policy can give a finding another.") slaHours!: number;
+  @Field('integer', "The band's own time to fix. An SLA policy can give a finding another.")
+  slaHours!: number;
   @Field(ScoreLayers) layers!: ScoreLayers;
   @Field('text') reasoning!: string;
   @Field('integer', 'The score with no context.') baseline!: number;
