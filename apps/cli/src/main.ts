@@ -11,6 +11,7 @@ import { addLicence } from './commands/licence';
 import { addRank } from './commands/rank';
 import { addServe } from './commands/serve';
 import { addSync } from './commands/sync';
+import { addToken } from './commands/token';
 import { withPlainContextFlags } from './context-flags';
 import { EXIT } from './exit-codes';
 import { tell } from './output/terminal';
@@ -26,6 +27,7 @@ for (const add of [
   addSync,
   addRank,
   addImport,
+  addToken,
   addKeys,
   addAccounts,
   addLicence,

@@ -95,7 +95,9 @@ async function runRank(paths: string[], flags: RankFlags): Promise<void> {
     if (BANDS.some((band) => ranking.bands[band] > 0 && reaches(band, failOn)))
       process.exitCode = EXIT.findingReachedBand;
   };
-  await (flags.server ? run(serverIntel(flags.server)) : withIntel(new Settings(process.env), run));
+  await (flags.server
+    ? run(serverIntel(flags.server, process.env['TRISAGE_ACCESS_TOKEN']))
+    : withIntel(new Settings(process.env), run));
 }
 
 function readInput(path: string, format: FormatId | undefined): Promise<RankInput> {

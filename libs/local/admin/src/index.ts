@@ -1,5 +1,5 @@
 export { actingAs, COMMAND_LINE, currentActor, SYSTEM } from './access/caller';
-export { Deployment } from './access/deployment';
+export { Deployment, resetAccessToken } from './access/deployment';
 export { describeAccess } from './access/describe-access';
 export { isLoopback, refuseForeignRequests } from './access/local-mode';
 export { Needs, requireRole } from './access/roles';

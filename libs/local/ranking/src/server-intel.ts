@@ -40,9 +40,10 @@ export async function answerAboutCves(
 }
 
 /** A local-app's intelligence, assets and decisions. It is sent ids and names, never the reports. */
-export function serverIntel(baseUrl: string): RankIntel {
+export function serverIntel(baseUrl: string, token?: string): RankIntel {
+  const server = { baseUrl, token };
   const askCves = (cveIds: readonly string[], notes = false): Promise<CvesAnswer> =>
-    ask(baseUrl, 'cves', { cveIds, notes }, 'signals');
+    ask(server, 'cves', { cveIds, notes }, 'signals');
   return {
     freshness: async () => (await askCves([])).intel,
     async signalsOf(ids) {
@@ -63,7 +64,7 @@ export function serverIntel(baseUrl: string): RankIntel {
       const found = new Map<string, string[]>();
       for (const batch of inBatches(names, MOST_CVES_PER_CALL)) {
         const { advisories } = await ask<AdvisoriesAnswer>(
-          baseUrl,
+          server,
           'advisories',
           { names: batch },
           'advisories',
@@ -76,7 +77,7 @@ export function serverIntel(baseUrl: string): RankIntel {
       const assets: (KnownAsset | undefined)[] = [];
       let exceptions: RuleException[] = [];
       for (const batch of inBatches(clues, MOST_ASSETS_PER_CALL)) {
-        const answer = await ask<AssetsAnswer>(baseUrl, 'assets', { assets: batch }, 'exceptions');
+        const answer = await ask<AssetsAnswer>(server, 'assets', { assets: batch }, 'exceptions');
         assets.push(...batch.map((_, at) => answer.assets.find(({ index }) => index === at)));
         ({ exceptions } = answer);
       }
@@ -86,7 +87,7 @@ export function serverIntel(baseUrl: string): RankIntel {
 }
 
 async function ask<Answer>(
-  baseUrl: string,
+  { baseUrl, token }: { baseUrl: string; token?: string },
   route: string,
   body: object,
   expectedList: keyof Answer & string,
@@ -94,7 +95,7 @@ async function ask<Answer>(
   const url = new URL(`api/rank/${route}`, baseUrl.replace(/\/*$/, '/'));
   const response = await fetch(url, {
     method: 'POST',
-    headers: { 'content-type': 'application/json' },
+    headers: { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) },
     body: JSON.stringify(body),
     signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch((error: Error) => {

@@ -1,6 +1,8 @@
 import { hashPassword, type InputType } from '@trisage/server/http';
 import { invalid, Leases, type Platform, queryOne } from '@trisage/server/platform';
+import { randomBytes } from 'node:crypto';
 import { recordInAudit } from '../audit/audit-log';
+import { actingAs, COMMAND_LINE } from './caller';
 import { isLoopback } from './local-mode';
 import { LEASE_MS, settleTokens, TOKEN_PREFIX } from './named-tokens';
 
@@ -92,4 +94,12 @@ export class Deployment {
     await settleTokens();
     await this.state();
   }
+}
+
+/** For whoever has the database but has lost the token. */
+export async function resetAccessToken(platform: Platform): Promise<string> {
+  const token = randomBytes(24).toString('hex');
+  const deployment = await Deployment.open(platform);
+  await actingAs(COMMAND_LINE, () => deployment.change('production', token));
+  return token;
 }

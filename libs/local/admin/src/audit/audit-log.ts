@@ -1,6 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { type Page, windowOf } from '@trisage/server/http';
-import { Clock, Conditions, Database, queryOne, type Sql } from '@trisage/server/platform';
+import {
+  Clock,
+  type Columns,
+  Conditions,
+  Database,
+  queryOne,
+  rowsAsSelect,
+  type Sql,
+} from '@trisage/server/platform';
 import { currentActor } from '../access/caller';
 
 export interface AuditedChange {
@@ -27,19 +35,23 @@ export interface AuditFilter extends Page {
 }
 
 /** Give it the change's own transaction, so that neither is stored without the other. */
-export async function recordInAudit(sql: Sql, at: Date | string, change: AuditedChange): Promise<void> {
-  const { action, subject, before, after, reason = null } = change;
+export async function recordInAudit(sql: Sql, at: Date | string, ...changes: AuditedChange[]): Promise<void> {
+  const asJson = (value: object | null | undefined): string | null => (value ? JSON.stringify(value) : null);
+  const columns: Columns<AuditedChange> = {
+    at: ['timestamptz', () => new Date(at).toISOString()],
+    actor: ['text', currentActor],
+    action: ['text', ({ action }) => action],
+    subject: ['text', ({ subject }) => subject],
+    before: ['text', ({ before }) => asJson(before)],
+    after: ['text', ({ after }) => asJson(after)],
+    reason: ['text', ({ reason }) => reason ?? null],
+  };
+  if (changes.length === 0) return;
+  const { select, values } = rowsAsSelect(columns, changes);
   await sql.query(
-    'INSERT INTO audit_entry (at, actor, action, subject, before, after, reason) VALUES ($1, $2, $3, $4, $5, $6, $7)',
-    [
-      at,
-      currentActor(),
-      action,
-      subject,
-      before ? JSON.stringify(before) : null,
-      after ? JSON.stringify(after) : null,
-      reason,
-    ],
+    `INSERT INTO audit_entry (at, actor, action, subject, before, after, reason)
+     SELECT at, actor, action, subject, before::json, after::json, reason FROM (${select}) AS given`,
+    values,
   );
 }
 

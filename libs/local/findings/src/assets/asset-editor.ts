@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { distinct } from '@trisage/collections';
 import {
   absorb,
   asPart,
@@ -7,15 +8,16 @@ import {
   type OwnerRule,
   withOwnerRules,
 } from '@trisage/finding-model';
-import { Database, invalid } from '@trisage/server/platform';
+import { Database, invalid, notFound } from '@trisage/server/platform';
 import type { AssetContext } from '@trisage/tris-scoring';
 import { isDeepStrictEqual } from 'node:util';
 import { Editor } from '../editing/editor';
 import { rewriteHistory } from '../editing/rewrite-history';
 import { ASSET_EVENTS, eventsOfAssets, type StoredEvent } from '../store/asset-events.table';
-import { assetById, ASSETS, selectAssets } from '../store/assets.table';
+import { assetById, ASSETS, assetsById, selectAssets } from '../store/assets.table';
 import { findingsOfAssets } from '../store/findings.table';
 import { OWNER_RULES, selectOwnerRules } from '../store/rules.table';
+import { auditOfSettings } from './asset-audit';
 
 /** The fields to set, and those to make unknown again. */
 export interface ContextUpdate {
@@ -27,6 +29,7 @@ export interface ContextUpdate {
 export interface AssetUpdate {
   owner?: string | null;
   tags?: string[] | null;
+  addTags?: string[];
   context?: ContextUpdate | null;
 }
 
@@ -37,13 +40,22 @@ export class AssetEditor {
     private readonly editor: Editor,
   ) {}
 
-  update(id: number, update: AssetUpdate): Promise<void> {
+  update(ids: readonly number[], update: AssetUpdate): Promise<void> {
     return this.editor.edit(async (edit) => {
-      const asset = await assetById(edit.sql, id);
-      const { owner = asset.owner, tags = asset.tags, context } = update;
-      await edit.saveAssets([
-        { ...asset, owner, tags: tags ?? [], context: updatedContext(asset.context, context) },
-      ]);
+      const held = await assetsById(edit.sql, ids);
+      const updated = distinct(ids).map((id) => {
+        const asset = held.get(id);
+        if (!asset) throw notFound(`There is no asset ${id}.`);
+        const { owner = asset.owner, tags = asset.tags, addTags = [], context } = update;
+        return {
+          ...asset,
+          owner,
+          tags: distinct([...(tags ?? []), ...addTags]).sort(),
+          context: updatedContext(asset.context, context),
+        };
+      });
+      await edit.saveAssets(updated);
+      edit.audit(...updated.map((asset) => auditOfSettings(held.get(asset.id), asset)));
     });
   }
 
@@ -61,6 +73,12 @@ export class AssetEditor {
         decidedAt: now,
       };
       await change.insert(ASSET_EVENTS, [retirement]);
+      edit.audit({
+        action: 'asset.retire',
+        subject: asset.name,
+        before: { retired: false },
+        after: { retired: true },
+      });
       const events = [...(await eventsOfAssets(sql, [asset])), retirement];
       await rewriteHistory(edit, [{ asset, events, findings: await findingsOfAssets(sql, [asset]) }], {});
     });
@@ -95,6 +113,12 @@ export class AssetEditor {
       );
       await change.insert(ASSET_EVENTS, events);
       await change.remove(ASSETS, [id]);
+      edit.audit({
+        action: 'asset.merge',
+        subject: other.name,
+        before: { id, name: other.name },
+        after: { id: intoId, name: kept.name },
+      });
       const findings = await findingsOfAssets(sql, [kept, other]);
       await rewriteHistory(edit, [{ asset: absorb(kept, other), events, findings }], { isCorrection: true });
     });
@@ -108,9 +132,10 @@ export class AssetEditor {
   setOwnerRules(rules: readonly OwnerRule[], applyToExisting: boolean): Promise<number> {
     return this.editor.edit(async (edit) => {
       const { sql, change } = edit;
+      const held = await selectOwnerRules(sql);
       await change.remove(
         OWNER_RULES,
-        (await selectOwnerRules(sql)).map(({ id }) => id),
+        held.map(({ id }) => id),
       );
       await change.insert(
         OWNER_RULES,
@@ -121,6 +146,13 @@ export class AssetEditor {
         return isDeepStrictEqual(ruled, asset) ? [] : [ruled];
       });
       await edit.saveAssets(changed);
+      const before = { rules: held.map(({ id, ...rule }) => rule) };
+      edit.audit({
+        action: 'owner_rules.update',
+        subject: 'owner rules',
+        before,
+        after: { rules, assetsChanged: changed.length },
+      });
       return changed.length;
     });
   }

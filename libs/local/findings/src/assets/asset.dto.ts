@@ -8,6 +8,7 @@ import {
   flag,
   Input,
   integer,
+  listOf,
   NullableField,
   PageQuery,
   text,
@@ -39,6 +40,11 @@ export class AssetUpdateBody implements AssetUpdate {
       'Sets the fields sent. Null for a field makes it unknown; an empty object makes all unknown.',
   })
   context?: ContextUpdate | null;
+  @Input(tagList, { description: 'Adds to the tags.' }) addTags?: string[];
+}
+
+export class AssetsUpdateBody extends AssetUpdateBody {
+  @Input(listOf(integer(1), 1_000, 1), { required: true }) ids!: number[];
 }
 
 export class MergeBody {

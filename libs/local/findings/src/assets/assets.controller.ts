@@ -1,6 +1,8 @@
 import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { Needs } from '@trisage/local/admin';
 import { Describe, IdParams, PageQuery } from '@trisage/server/http';
+import { Updated } from '../editing/updated.dto';
 import { AssetEditor } from './asset-editor';
 import { AssetList } from './asset-list';
 import { AssetStats } from './asset-stats';
@@ -9,6 +11,7 @@ import {
   AssetPage,
   AssetsQuery,
   AssetStatistics,
+  AssetsUpdateBody,
   AssetUpdateBody,
   MergeBody,
   OwnerRules,
@@ -75,10 +78,19 @@ export class AssetsController {
     return this.assets.one(id);
   }
 
+  @Post('batch')
+  @Needs('triage')
+  @Describe('Sets the owner, tags or context of many assets at once', Updated, REFUSALS)
+  async updateAll(@Body() { ids, ...update }: AssetsUpdateBody): Promise<Updated> {
+    await this.editor.update(ids, update);
+    return { updated: new Set(ids).size };
+  }
+
   @Post(':id')
+  @Needs('triage')
   @Describe("Sets an asset's owner, tags or context, and re-scores its findings", Asset, REFUSALS)
   async update(@Param() { id }: IdParams, @Body() update: AssetUpdateBody): Promise<Asset> {
-    await this.editor.update(id, update);
+    await this.editor.update([id], update);
     return this.assets.one(id);
   }
 

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { inBatches } from '@trisage/collections';
 import {
   type Asset,
   AssetDirectory,
@@ -13,6 +14,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Editor } from '../editing/editor';
 import { assetsLike } from '../store/assets.table';
 import { selectOwnerRules } from '../store/rules.table';
+import { auditOfSettings } from './asset-audit';
 
 const ENTRIES_PER_TURN = 1_000;
 
@@ -40,9 +42,15 @@ export class InventoryLoader {
           directory.put(asset);
           named.set(asset.id, asset);
         }
-        await edit.saveAssets(
-          [...named.values()].filter((asset) => !isDeepStrictEqual(asset, held.get(asset.id))),
-        );
+        const changed = [...named.values()].filter((asset) => !isDeepStrictEqual(asset, held.get(asset.id)));
+        await edit.saveAssets(changed);
+        for (const some of inBatches(changed, ENTRIES_PER_TURN))
+          edit.audit(
+            ...some.map((asset) => ({
+              ...auditOfSettings(held.get(asset.id), asset),
+              reason: 'From an inventory.',
+            })),
+          );
         return named.size;
       },
       { rehearsal: dryRun },

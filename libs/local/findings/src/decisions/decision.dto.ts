@@ -7,12 +7,12 @@ import {
   type RuleException,
   type UnmatchedStatement,
 } from '@trisage/finding-model';
-import { choice, Field, flag, Input, instant, text } from '@trisage/server/http';
+import { choice, Field, flag, Input, instant, integer, listOf, text } from '@trisage/server/http';
 import { Decision, OwnershipQuery } from '../findings/finding.dto';
 import { DEFAULT_ACCEPTANCE_DAYS, type FindingUpdate } from './decisions';
 import type { OpenVexDocument, VexOutcome } from './vex';
 
-export class FindingUpdateBody implements FindingUpdate {
+class HandlingBody implements FindingUpdate {
   @Input(text(300), { clearable: true, description: "Null leaves it with the asset's owner." }) assignee?:
     string | null;
   @Input(text(), { clearable: true }) ticket?: string | null;
@@ -27,6 +27,13 @@ export class FindingUpdateBody implements FindingUpdate {
   expiresAt?: string;
   @Input(choice(JUSTIFICATIONS), { description: "A dismissal's reason in OpenVEX's terms." })
   justification?: Justification;
+}
+
+export class FindingsUpdateBody extends HandlingBody {
+  @Input(listOf(integer(1), 1_000, 1), { required: true }) ids!: number[];
+}
+
+export class FindingUpdateBody extends HandlingBody {
   @Input(text(300), { description: "Covers this finding's rule on every asset with this tag, now or later." })
   tag?: string;
 }

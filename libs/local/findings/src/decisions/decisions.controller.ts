@@ -1,5 +1,6 @@
 import { Controller, Delete, Get, Param, Post, Query, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { Needs } from '@trisage/local/admin';
 import { AcceptsUpload, Describe, IdParams, withUpload } from '@trisage/server/http';
 import type { FastifyRequest } from 'fastify';
 import {
@@ -44,6 +45,7 @@ export class DecisionsController {
   }
 
   @Post('vex')
+  @Needs('triage')
   @AcceptsUpload(VexImportQuery)
   @Describe('Applies an OpenVEX document to the findings', VexResult, {
     400: 'The document is malformed. Nothing was changed.',

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import {
   assess,
+  type Asset,
   type Decision,
   type Finding,
   isClosed,
@@ -8,13 +9,14 @@ import {
   type RuleException,
   rulesOf,
 } from '@trisage/finding-model';
-import { Database, invalid, notFound } from '@trisage/server/platform';
-import type { Edit } from '../editing/edit';
+import { requireRole } from '@trisage/local/admin';
+import { Database, invalid, notFound, type Sql } from '@trisage/server/platform';
+import type { Edit, Revision } from '../editing/edit';
 import { Editor } from '../editing/editor';
 import { findingConditions } from '../findings/finding-filter';
-import { assetById } from '../store/assets.table';
-import { findingById, findingsWhere } from '../store/findings.table';
+import { findingsById, findingsWhere } from '../store/findings.table';
 import { EXCEPTIONS, selectExceptions } from '../store/rules.table';
+import { auditOfHandling } from './handling-audit';
 
 export const DEFAULT_ACCEPTANCE_DAYS = 90;
 const DAY_MS = 86_400_000;
@@ -40,39 +42,35 @@ export class Decisions {
     private readonly editor: Editor,
   ) {}
 
-  update(id: number, update: FindingUpdate): Promise<void> {
+  /** All of the findings, or none. */
+  update(ids: readonly number[], update: FindingUpdate): Promise<void> {
+    if (update.state === 'accepted') requireRole('admin', 'Accepting a risk');
+    if (update.tag !== undefined) requireRole('admin', 'An exception across a tag');
     return this.editor.edit(async (edit) => {
-      const previous = await findingById(edit.sql, id);
-      const asset = await assetById(edit.sql, previous.assetId);
-      const { intel } = await edit.circumstancesOf([previous]);
-      let decision = decisionFrom(
-        update,
-        previous,
-        assess(previous.details, asset.context, intel).kevCveIds,
-        edit.now,
-      );
-
-      const tag = update.tag?.toLowerCase();
-      if (decision && tag !== undefined) {
-        if (!asset.tags.includes(tag)) throw invalid('tag', `${asset.name} does not have the tag "${tag}".`);
-        const exceptionId = edit.change.nextId('rule_exception');
-        decision = { ...decision, source: 'exception', exceptionId };
-        const exception = { id: exceptionId, tag, rules: rulesOf(previous.history), decision };
-        await edit.change.insert(EXCEPTIONS, [exception]);
-        edit.exceptions = [...edit.exceptions, exception];
-        await resettleTagged(edit, tag, id);
+      const held = await edit.withAssets(await everyFinding(edit.sql, ids));
+      const { intel } = await edit.circumstancesOf(held.map(({ previous }) => previous));
+      const revisions: (Revision & { previous: Finding })[] = [];
+      for (const { previous, asset } of held) {
+        const { kevCveIds } = assess(previous.details, asset.context, intel);
+        let decision = decisionFrom(update, previous, kevCveIds, edit.now);
+        if (decision && update.tag !== undefined)
+          decision = await makeException(edit, previous, asset, update.tag.toLowerCase(), decision);
+        const { assignee = previous.handling.assignedTo, ticket = previous.handling.ticket } = update;
+        revisions.push({
+          previous,
+          asset,
+          draft: { ...previous, handling: { assignedTo: assignee, ticket, decision } },
+        });
       }
-      const { assignee = previous.handling.assignedTo, ticket = previous.handling.ticket } = update;
-      const draft = { ...previous, handling: { assignedTo: assignee, ticket, decision } };
-      const [written] = await edit.write([{ previous, asset, draft }]);
-
-      const exceptionId = written?.next.handling.decision?.exceptionId;
+      const written = await edit.write(revisions);
+      const exceptionId = written.map(({ next }) => next.handling.decision?.exceptionId).find(Boolean);
       if (update.state === 'open' && exceptionId) {
         throw invalid(
           'state',
           `Exception ${exceptionId} covers this finding. DELETE /api/exceptions/${exceptionId} ends it.`,
         );
       }
+      edit.audit(...written.map((revision) => auditOfHandling(revision, update.reason)));
     });
   }
 
@@ -87,9 +85,42 @@ export class Decisions {
       await edit.change.remove(EXCEPTIONS, [id]);
       edit.exceptions = edit.exceptions.filter((held) => held !== exception);
       await resettleTagged(edit, exception.tag);
+      edit.audit({ action: 'exception.end', subject: `exception ${id}`, before: exception });
       return exception;
     });
   }
+}
+
+async function everyFinding(sql: Sql, ids: readonly number[]): Promise<Finding[]> {
+  const found: Finding[] = [];
+  for await (const some of findingsById(sql, [...new Set(ids)])) found.push(...some);
+  const foundIds = new Set(found.map(({ id }) => id));
+  const missing = ids.find((id) => !foundIds.has(id));
+  if (missing !== undefined) throw notFound(`There is no finding ${missing}.`);
+  return found;
+}
+
+async function makeException(
+  edit: Edit,
+  finding: Finding,
+  asset: Asset,
+  tag: string,
+  made: Decision,
+): Promise<Decision> {
+  if (!asset.tags.includes(tag)) throw invalid('tag', `${asset.name} does not have the tag "${tag}".`);
+  const id = edit.change.nextId('rule_exception');
+  const decision: Decision = { ...made, source: 'exception', exceptionId: id };
+  const exception = { id, tag, rules: rulesOf(finding.history), decision };
+  await edit.change.insert(EXCEPTIONS, [exception]);
+  edit.exceptions = [...edit.exceptions, exception];
+  await resettleTagged(edit, tag, finding.id);
+  edit.audit({
+    action: 'exception.create',
+    subject: `exception ${id}`,
+    after: exception,
+    reason: decision.reason,
+  });
+  return decision;
 }
 
 async function resettleTagged(edit: Edit, tag: string, exceptId?: number): Promise<void> {
@@ -113,7 +144,10 @@ function decisionFrom(
     return finding.handling.decision;
   }
   if (isClosed(finding))
-    throw invalid('state', `This finding is ${finding.state}. Only a scan that shows it can open it again.`);
+    throw invalid(
+      'state',
+      `Finding ${finding.id} is ${finding.state}. Only a scan that shows it can open it again.`,
+    );
   if (state === 'open') return null;
 
   if (!reason) throw invalid('reason', `A finding can be ${state} only with a reason.`);

@@ -16,6 +16,7 @@ import { findingConditions, type Ownership } from '../findings/finding-filter';
 import { refusalOfFile } from '../imports/file-refusal';
 import { assetsById } from '../store/assets.table';
 import { findingsWhere } from '../store/findings.table';
+import { auditOfHandling } from './handling-audit';
 
 export const LARGEST_VEX_BYTES = 10 * 1024 * 1024;
 
@@ -66,9 +67,11 @@ export class Vex {
             const decision = judge.decide(previous, asset, circumstances);
             return { previous, asset, draft: { ...previous, handling: { ...previous.handling, decision } } };
           });
-          for (const { previous, next } of await edit.write(revisions)) {
-            if (next.state !== previous.state) moves[next.state === 'dismissed' ? 'dismissed' : 'reopened']++;
-          }
+          const moved = (await edit.write(revisions)).filter(
+            ({ previous, next }) => next.state !== previous.state,
+          );
+          for (const { next } of moved) moves[next.state === 'dismissed' ? 'dismissed' : 'reopened']++;
+          edit.audit(...moved.map((revision) => auditOfHandling(revision, `OpenVEX document ${filename}`)));
         }
         const unmatched = judge.unmatched();
         return {

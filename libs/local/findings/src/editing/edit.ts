@@ -11,6 +11,7 @@ import {
   settle,
   withAdvisoryCves,
 } from '@trisage/finding-model';
+import { type AuditedChange, recordInAudit } from '@trisage/local/admin';
 import type { Sql } from '@trisage/server/platform';
 import { isDeepStrictEqual } from 'node:util';
 import type { LedgerChange } from '../ledger/ledger-change';
@@ -50,6 +51,11 @@ export class Edit {
 
   get advisories(): AdvisoryLookup {
     return this.intelSource.advisories;
+  }
+
+  /** Enters the audit log when the change commits. */
+  audit(...entries: AuditedChange[]): void {
+    this.change.withCommit((sql) => recordInAudit(sql, this.now, ...entries));
   }
 
   async circumstancesOf(findings: readonly { details: { cveIds: string[] } }[]): Promise<Circumstances> {

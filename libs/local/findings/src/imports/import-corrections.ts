@@ -14,6 +14,7 @@ import { selectAssets } from '../store/assets.table';
 import { findingsOfAssets } from '../store/findings.table';
 import { importById, IMPORTS, type StoredImport } from '../store/imports.table';
 import { OBSERVATIONS } from '../store/observations.table';
+import { auditOfImport } from './import-audit';
 import { effectOn } from './import-effects';
 
 /** Second thoughts about an import. Each replays its assets' histories, so later imports still count. */
@@ -43,6 +44,7 @@ export class ImportCorrections {
       }
       const confirmed = { ...stored, fixed, held: 0 };
       await edit.change.replace(IMPORTS, [confirmed]);
+      edit.audit(auditOfImport('import.confirm', stored, confirmed));
       return confirmed;
     });
   }
@@ -72,6 +74,7 @@ export class ImportCorrections {
         await rewriteHistory(edit, rewritten, { isCorrection: true, undoneImportId: id });
       }
       await edit.change.remove(IMPORTS, [id]);
+      edit.audit(auditOfImport('import.delete', stored, null));
       return stored;
     });
     // Under the lock, so that no import is counting on a text that it found here a moment ago.

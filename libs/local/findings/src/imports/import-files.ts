@@ -1,3 +1,4 @@
+import { actingAs, COMMAND_LINE } from '@trisage/local/admin';
 import type { OverlaidCatalog } from '@trisage/server/catalog';
 import type { Platform } from '@trisage/server/platform';
 import { open } from 'node:fs/promises';
@@ -28,9 +29,9 @@ export async function withFileImporter<T>(
   try {
     return await use(async (path, options = {}) => {
       const file = await open(path);
-      return intake
-        .take(file, { ...options, filename: basename(path), allowInventory: true })
-        .finally(() => file.close());
+      return actingAs(COMMAND_LINE, () =>
+        intake.take(file, { ...options, filename: basename(path), allowInventory: true }),
+      ).finally(() => file.close());
     });
   } finally {
     await reader.onApplicationShutdown();

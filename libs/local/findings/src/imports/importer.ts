@@ -17,6 +17,7 @@ import { assetsLike } from '../store/assets.table';
 import { IMPORTS, type StoredImport } from '../store/imports.table';
 import { saveFlaws } from '../store/observations.table';
 import { selectOwnerRules } from '../store/rules.table';
+import { auditOfImport } from './import-audit';
 import { ScanRecorder } from './scan-recorder';
 
 const DAY_MS = 86_400_000;
@@ -114,6 +115,7 @@ async function store(
     warnings: [...report.warnings, ...warnings],
   };
   await change.insert(IMPORTS, [stored]);
+  edit.audit(auditOfImport('import.create', null, stored));
   return stored;
 }
 

@@ -1,5 +1,6 @@
 import { Controller, Delete, Get, Param, Post, Query, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { Needs } from '@trisage/local/admin';
 import { formats } from '@trisage/scanner-parsers';
 import { AcceptsUpload, Describe, IdParams, PageQuery, withUpload } from '@trisage/server/http';
 import { Settings } from '@trisage/server/platform';
@@ -36,6 +37,7 @@ export class ImportsController {
   ) {}
 
   @Post('scanner/import')
+  @Needs('import')
   @AcceptsUpload(ImportQuery)
   @Describe("Imports a scanner's report", ImportResult, UPLOAD_REFUSALS)
   importReport(@Req() request: FastifyRequest): Promise<ImportResult> {
@@ -43,6 +45,7 @@ export class ImportsController {
   }
 
   @Post('assets/import')
+  @Needs('import')
   @AcceptsUpload(ImportQuery)
   @Describe("Imports a scanner's report, or an inventory of assets", ImportResult, UPLOAD_REFUSALS)
   importReportOrInventory(@Req() request: FastifyRequest): Promise<ImportResult> {
@@ -50,6 +53,7 @@ export class ImportsController {
   }
 
   @Get('scanner/formats')
+  @Needs('import', 'read')
   @Describe('Lists the formats that can be imported', FormatList)
   formats(): FormatList {
     return {
@@ -73,6 +77,7 @@ export class ImportsController {
   }
 
   @Post('scanner/imports/:id/confirm')
+  @Needs('triage')
   @Describe('Makes the closures that an import held', ImportSummary, {
     ...NO_SUCH_IMPORT,
     400: 'It holds none.',

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { requireRole } from '@trisage/local/admin';
 import type { ParseOptions } from '@trisage/scanner-parsers';
 import type { Upload } from '@trisage/server/http';
 import { Clock, Settings } from '@trisage/server/platform';
@@ -40,6 +41,7 @@ export class Intake {
       const stored = await this.importer.import(content, options);
       return { ...toImportSummary(stored, dryRun), dryRun, cves: content.summary.cves };
     }
+    requireRole('triage', "Changing assets' owners and context");
     return {
       importId: null,
       id: null,

@@ -14,6 +14,7 @@ export class LedgerChange {
   readonly touched = new Map<LedgerTableName, number>();
   private readonly writer = randomUUID();
   private readonly ended = new Map<LedgerTableName, number[]>();
+  private readonly committedWith: ((sql: Sql) => Promise<void>)[] = [];
   private begun = false;
 
   constructor(
@@ -79,14 +80,23 @@ export class LedgerChange {
     });
   }
 
+  /** A small write outside the ledger that stands or falls with this change. */
+  withCommit(work: (sql: Sql) => Promise<void>): void {
+    this.committedWith.push(work);
+  }
+
   async commit(): Promise<void> {
     if (!this.begun) return;
-    assertStillWriter(
-      await this.database.query(
-        'UPDATE ledger SET generation = $2, last_ids = $3 WHERE writer = $1 RETURNING 1',
-        [this.writer, this.generation, JSON.stringify(this.lastIds)],
-      ),
-    );
+    await this.database.transaction(async (sql) => {
+      assertStillWriter(
+        await sql.query('UPDATE ledger SET generation = $2, last_ids = $3 WHERE writer = $1 RETURNING 1', [
+          this.writer,
+          this.generation,
+          JSON.stringify(this.lastIds),
+        ]),
+      );
+      for (const work of this.committedWith) await work(sql);
+    });
   }
 
   /** Deletes the rows that the committed change replaced. */

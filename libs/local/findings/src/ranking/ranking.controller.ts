@@ -1,6 +1,7 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { answerAboutCves, catalogIntel } from '@trisage/local/ranking';
+import { Needs } from '@trisage/local/admin';
 import { OverlaidCatalog } from '@trisage/server/catalog';
 import { Describe } from '@trisage/server/http';
 import { Platform } from '@trisage/server/platform';
@@ -27,12 +28,14 @@ export class RankingController {
   ) {}
 
   @Post('cves')
+  @Needs('import', 'read')
   @Describe('Gives the intelligence on some CVEs', KnownCves, REFUSALS)
   cves(@Body() { cveIds, notes = false }: CvesQuestion): Promise<KnownCves> {
     return answerAboutCves(catalogIntel(this.catalog, this.platform.stopping), cveIds, notes);
   }
 
   @Post('advisories')
+  @Needs('import', 'read')
   @Describe('Gives the CVEs that some advisories stand for', KnownAdvisories, REFUSALS)
   async advisories(@Body() { names }: AdvisoriesQuestion): Promise<KnownAdvisories> {
     const known = await this.catalog.cvesOfAdvisories(names);
@@ -40,6 +43,7 @@ export class RankingController {
   }
 
   @Post('assets')
+  @Needs('import', 'read')
   @Describe('Gives the context of some assets, and the decisions about their findings', KnownAssets, REFUSALS)
   assets(@Body() { assets }: AssetsQuestion): Promise<KnownAssets> {
     return this.estate.about(assets);

@@ -45,7 +45,7 @@ export class Settings {
   readonly upgradeUrl: string | null;
   readonly smtpUrl: string | null;
   readonly mailFrom: string | null;
-  /** Starts local-app in production mode. For `rank --server`, the token to send. */
+  /** Starts local-app in production mode. */
   readonly accessToken: string | null;
   readonly aiUrl: string | null;
   readonly licencePublicKey: string | null;
