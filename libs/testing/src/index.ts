@@ -8,3 +8,4 @@ export { hasSharedData, sharedPath } from './shared-data';
 export { ON_POSTGRES, type TestDatabase, testDatabase } from './test-database';
 export { examplePath, WORKSPACE_ROOT } from './workspace';
 export { hasRedis, TestRedis } from './test-redis';
+export { type ModelCall, MockModelHost } from './mock-model-host';

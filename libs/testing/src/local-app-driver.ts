@@ -15,8 +15,9 @@ export class LocalAppDriver {
     private servers: Servers,
   ) {}
 
-  static async start(): Promise<LocalAppDriver> {
+  static async start(settings: Record<string, string> = {}): Promise<LocalAppDriver> {
     const database = await testDatabase();
+    Object.assign(database.env, settings);
     return new LocalAppDriver(database, await serveTrisage(database.env, ['serve', 'local-app']));
   }
 

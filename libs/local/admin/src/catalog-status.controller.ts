@@ -2,6 +2,7 @@ import { Controller, Get, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Catalog, SyncScheduler, SyncStatus } from '@trisage/server/catalog';
 import { Describe } from '@trisage/server/http';
+import { Database, queryOne } from '@trisage/server/platform';
 import { Stats, SyncStarted, SyncState } from './catalog-status.dto';
 
 @ApiTags('System')
@@ -11,14 +12,18 @@ export class CatalogStatusController {
     private readonly catalog: Catalog,
     private readonly status: SyncStatus,
     private readonly scheduler: SyncScheduler,
+    private readonly database: Database,
   ) {}
 
   @Get('stats')
   @Describe('Counts what the catalog holds', Stats)
   async stats(): Promise<Stats> {
     const { enriched, ...counts } = await this.catalog.counts();
-    // Nothing writes remediation guides, so none is cached.
-    return { ...counts, enrichments: enriched, remediations: 0, intel: await this.catalog.freshness() };
+    const { remediations } = await queryOne<{ remediations: number }>(
+      this.database,
+      'SELECT count(*) AS remediations FROM remediation_guide',
+    );
+    return { ...counts, enrichments: enriched, remediations, intel: await this.catalog.freshness() };
   }
 
   @Get('sync/status')

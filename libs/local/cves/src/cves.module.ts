@@ -7,11 +7,12 @@ import { CveList } from './cve-list';
 import { CvesController } from './cves.controller';
 import { EnterpriseScoreController } from './enterprise-score.controller';
 import { EnterpriseScores } from './enterprise-scores';
+import { GuideCache } from './guide-cache';
 
 @Module({
   imports: [FindingsModule],
   controllers: [CvesController, EnterpriseScoreController],
-  providers: [CveDetails, CveList, CveEntries, AffectedAssets, EnterpriseScores],
-  exports: [CveDetails, CveList],
+  providers: [CveDetails, CveList, CveEntries, AffectedAssets, EnterpriseScores, GuideCache],
+  exports: [CveDetails, CveList, GuideCache],
 })
 export class CvesModule {}

@@ -5,3 +5,5 @@ export { CveFilterQuery } from './cve-list.dto';
 export { DetailParams } from './cve-params';
 export { CveRow, toCveRow } from './cve-row.dto';
 export { CvesModule } from './cves.module';
+export { factsDigestOf, type Guide, GuideCache } from './guide-cache';
+export { guideFactsOf } from './guide-facts';

@@ -48,6 +48,7 @@ export class Settings {
   /** Starts local-app in production mode. */
   readonly accessToken: string | null;
   readonly aiUrl: string | null;
+  readonly aiTimeoutSeconds: number;
   readonly licencePublicKey: string | null;
   /** Host names, in lower case, that webhooks may use without https or a public address. */
   readonly webhookAllowHosts: string[];
@@ -76,6 +77,8 @@ export class Settings {
     this.mailFrom = read.text('TRISAGE_MAIL_FROM');
     this.accessToken = read.text('TRISAGE_ACCESS_TOKEN');
     this.aiUrl = read.url('TRISAGE_AI_URL', ['http', 'https']);
+    // Node's fetch gives up by itself after 300 seconds.
+    this.aiTimeoutSeconds = read.integer('TRISAGE_AI_TIMEOUT_SECONDS', 180, 1, 300);
     this.licencePublicKey = read.text('TRISAGE_LICENCE_PUBLIC_KEY');
     this.webhookAllowHosts =
       read

@@ -16,6 +16,9 @@ export class Search extends SqlMigration {
     -- The next scoring pass fills the above from the stored records.
     UPDATE catalog SET scored_for = NULL;
 
+    -- A CVE's detail looks for others that share a product.
+    CREATE INDEX cve_chain_by_product ON cve_chain USING gin (product_keys);
+
     -- CVEs entered by hand. A removed one keeps its row, with no body, so that the versions' sum only grows.
     CREATE TABLE cve_overlay (
       cve_key bigint PRIMARY KEY,

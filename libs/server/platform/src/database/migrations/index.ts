@@ -8,6 +8,7 @@ import { Publishing } from './0007-publishing';
 import { Webhooks } from './0008-webhooks';
 import { LocalAdmin } from './0009-local-admin';
 import { Search } from './0011-search';
+import { Guides } from './0013-guides';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
 export const MIGRATIONS = [
@@ -21,4 +22,5 @@ export const MIGRATIONS = [
   Webhooks,
   LocalAdmin,
   Search,
+  Guides,
 ];

@@ -1,0 +1,87 @@
+import { Injectable } from '@nestjs/common';
+import { Platform, Refusal } from '@trisage/server/platform';
+import type { Engine } from '../model/models';
+import { type Message, ModelError } from '../model/protocol';
+import { type Brief, promptOf } from '../prompt/prompt';
+import { Allowance } from './allowance';
+import { Generation, type Outcome, type Work } from './generation';
+import { closingNotes, CUT_OFF, incompleteNote, unverifiedNotes } from './notes';
+import { Places } from './places';
+import { findUnverified } from './unverified';
+import { VisibleText } from './visible-text';
+
+export interface Assignment extends Brief {
+  /** The part of the facts that can vouch for an answer; all of them by default. */
+  evidence?: object;
+  /** Goes before the model's text. */
+  preface?: string;
+  /** Further notes for the answer's end. */
+  notesOn?(answer: string): string[];
+  /** Is given a complete answer, with its notes, before its readers see the end. */
+  keep?(whole: string): Promise<void>;
+}
+
+/** Has a model write an answer within the limits, and checks it against the facts. */
+@Injectable()
+export class Writer {
+  constructor(
+    private readonly platform: Platform,
+    private readonly places: Places,
+    private readonly allowance: Allowance,
+  ) {}
+
+  /** Whatever goes wrong before the first text is thrown to the readers; after it, the text tells them. */
+  start(engine: Engine, assignment: Assignment): Generation {
+    return new Generation(async (write, cancel) => {
+      const prompt = await promptOf(assignment, engine);
+      const refund = await this.allowance.charge();
+      let outcome: Outcome | undefined;
+      try {
+        const release = await this.places.take(assignment.task, cancel);
+        return (outcome = await this.writing(engine, prompt, assignment)(write, cancel).finally(release));
+      } finally {
+        if (!outcome || outcome.ending === 'broken') await refund();
+      }
+    });
+  }
+
+  private writing(engine: Engine, prompt: Message[], assignment: Assignment): Work {
+    const { facts, evidence = facts, preface = '', notesOn, keep } = assignment;
+    return async (write, cancel) => {
+      const visible = new VisibleText();
+      let answer = '';
+      const show = (text: string): void => {
+        if (text !== '') write(answer === '' ? preface + text : text);
+        answer += text;
+      };
+
+      let outcome: Outcome = { ending: 'stop' };
+      try {
+        for await (const { text = '', ending } of engine.host.chat(engine, prompt, cancel)) {
+          show(visible.add(text));
+          if (ending) outcome = { ending };
+        }
+        show(visible.end());
+      } catch (error) {
+        if (!(error instanceof ModelError)) throw error;
+        if (answer === '') throw new Refusal('unavailable', error.message);
+        outcome = { ending: 'broken', reason: error.message };
+      }
+      const shortfall = outcome.ending === 'broken' ? outcome.reason : outcome.ending === 'length' && CUT_OFF;
+      if (answer === '') throw new Refusal('unavailable', shortfall || 'The model gave an empty answer.');
+
+      const notes = closingNotes(answer, [
+        ...(shortfall ? [incompleteNote(shortfall)] : []),
+        ...(notesOn?.(answer) ?? []),
+        ...unverifiedNotes(findUnverified(answer, evidence)),
+      ]);
+      write(notes);
+      if (outcome.ending === 'stop') {
+        await keep?.(preface + answer + notes).catch((err: unknown) =>
+          this.platform.log.error({ err }, 'An answer could not be cached'),
+        );
+      }
+      return outcome;
+    };
+  }
+}
