@@ -27,7 +27,9 @@ export class ModelCall {
 
   /** The data block of the prompt. */
   get facts(): unknown {
-    return JSON.parse(/<facts>\n(.*)\n<\/facts>/.exec(this.body.messages.at(-1)?.content ?? '')?.[1] ?? '') as unknown;
+    return JSON.parse(
+      /<facts>\n(.*)\n<\/facts>/.exec(this.body.messages.at(-1)?.content ?? '')?.[1] ?? '',
+    ) as unknown;
   }
 
   say(content: string): this {

@@ -62,9 +62,14 @@ export class Chats {
     const found = new Map<string, CveDetail>();
     const longest = words.filter(({ length }) => length > 4).sort((a, b) => b.length - a.length);
     for (const q of longest.slice(0, WORDS_SEARCHED)) {
-      const { total, matchedBy, ids: [best] } = await this.cves.match({ q, sort: 'relevance', limit: 1 });
+      const {
+        total,
+        matchedBy,
+        ids: [best],
+      } = await this.cves.match({ q, sort: 'relevance', limit: 1 });
       const cve = best && total <= MOST_NAMESAKES ? await this.details.of(best) : null;
-      if (cve && (matchedBy === 'advisory' || (cve.isKev && namesOf(cve).includes(q)))) found.set(cve.id, cve);
+      if (cve && (matchedBy === 'advisory' || (cve.isKev && namesOf(cve).includes(q))))
+        found.set(cve.id, cve);
     }
     return [...found.values()].slice(0, 2);
   }

@@ -1,5 +1,12 @@
 import { readLines } from '@trisage/text-streams';
-import { type Message, type ModelChoice, ModelError, type ModelEvent, noModel, type Protocol } from './protocol';
+import {
+  type Message,
+  type ModelChoice,
+  ModelError,
+  type ModelEvent,
+  noModel,
+  type Protocol,
+} from './protocol';
 import { objectIn, reasonIn } from './protocols';
 
 const LISTING_PATIENCE_MS = 5_000;
