@@ -49,7 +49,7 @@ export {
   rankKeyOf,
   viewOf,
 } from './findings/finding-view';
-export { identityOf } from './findings/history';
+export { identityOf, lastPeriod } from './findings/history';
 export {
   type AssetFile,
   extendHistory,
@@ -72,3 +72,5 @@ export type { AssetEvent, Retirement, Scan } from './reports/scan';
 export type { DescribedFlaw, Flaw, Observation, Sighting } from './reports/sighting';
 export { decisionFor, type KnownAsset, knownDecisionOf } from './decisions/known-decisions';
 export { type AdvisoryLookup, resolvedFlaws, withAdvisoryCves } from './findings/advisory-cves';
+export { type Breach, isBreached } from './findings/breaches';
+export { deadlineUnder, slaCvesOf } from './findings/policy-deadline';

@@ -1,4 +1,4 @@
-import type { Day } from '@trisage/cve-model';
+import type { Day, Ssvc } from '@trisage/cve-model';
 import { type AssetContext, type Band, score, type Signals, type TrisScore } from '@trisage/tris-scoring';
 import type { FindingDetails } from './details';
 
@@ -8,6 +8,8 @@ export type Rated = Pick<FindingDetails, 'cveIds' | 'severity' | 'cvssScore' | '
 export interface Intel {
   asOf: Day;
   signals: ReadonlyMap<string, Signals>;
+  /** Needed only by the SLA policies that ask for it. */
+  ssvc?: ReadonlyMap<string, Ssvc | null>;
 }
 
 export interface Assessment {

@@ -39,9 +39,12 @@ export function changesBetween(
   });
 
   if (!previous || isInformational(previous.details)) {
-    return isClosed(next)
-      ? []
-      : [change('new', `Found by ${scanners}; first seen on ${period.from.slice(0, 10)}.`)];
+    if (isClosed(next)) return [];
+    const { decision } = next.handling;
+    return [
+      change('new', `Found by ${scanners}; first seen on ${period.from.slice(0, 10)}.`),
+      ...(decision ? [change(decision.state, decision.reason)] : []),
+    ];
   }
   if (isClosed(next)) {
     const isNews = next.state === 'fixed' && !isClosed(previous);

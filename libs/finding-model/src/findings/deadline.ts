@@ -41,10 +41,8 @@ export function clocksWithout(clocks: readonly BandClock[], importId: number): B
   return others.length === 0 ? [] : clocks.filter((clock) => clock.from === null || others.includes(clock));
 }
 
-function hoursAfter(start: string, band: Band): string {
-  return new Date(
-    Math.min(Date.parse(start) + DEFAULT_SLA_HOURS[band] * HOUR_MS, END_OF_9999_MS),
-  ).toISOString();
+export function hoursAfter(start: string, hours: number): string {
+  return new Date(Math.min(Date.parse(start) + hours * HOUR_MS, END_OF_9999_MS)).toISOString();
 }
 
 /** The earliest of the clocks, and the rule that gives it. */
@@ -55,7 +53,7 @@ export function deadlineOf(
   let earliest: { dueAt: string; rule: string } | null = null;
   for (const { band, from } of clocks) {
     const start = from !== null && from > clockStart ? from : clockStart;
-    const dueAt = hoursAfter(start, band);
+    const dueAt = hoursAfter(start, DEFAULT_SLA_HOURS[band]);
     if (earliest && earliest.dueAt <= dueAt) continue;
     const since = start === clockStart ? 'it was found' : `it entered ${band}`;
     earliest = {

@@ -4,7 +4,7 @@ import { type Band, DEFAULT_SLA_HOURS, explain, headline, type Layers, score } f
 import type { AssetSettings } from '../assets/asset';
 import type { Decision } from '../decisions/decision';
 import { type Intel, signalsFor } from './assessment';
-import { deadlineOf } from './deadline';
+import { dueRuleOf } from './breaches';
 import { fixOf } from './details';
 import { type Finding, type FindingState, lastSeenOf } from './finding';
 import { lastPeriod } from './history';
@@ -79,9 +79,9 @@ export function viewOf(finding: Finding, { context, owner }: AssetSettings, inte
     headline: headline(signals, context),
     reasoning: explain(signals, context),
     isKev: finding.kevCveIds.length > 0,
-    slaHours: finding.dueAt === null ? null : DEFAULT_SLA_HOURS[band],
+    slaHours: finding.dueAt === null ? null : (finding.term?.hours ?? DEFAULT_SLA_HOURS[band]),
     dueAt: finding.dueAt,
-    dueRule: finding.dueAt === null ? null : (deadlineOf(finding.clocks, history.clockStart)?.rule ?? null),
+    dueRule: dueRuleOf(finding),
     package: details.packageName,
     installedVersion: details.installedVersion,
     fixedVersion: details.fixedVersion,

@@ -1,9 +1,12 @@
+import { policiesFor, type SlaChoice } from '@trisage/tris-scoring';
 import type { Asset } from '../assets/asset';
 import { type Decision, decisionInForce, type RuleException } from '../decisions/decision';
 import { assess, type Assessment, type Intel, isInformational } from './assessment';
-import { type BandClock, clocksAfter, deadlineOf } from './deadline';
+import { type Breach, breachesAfter, isOverdue } from './breaches';
+import { type BandClock, clocksAfter } from './deadline';
 import type { FindingDetails } from './details';
 import { type History, lastPeriod } from './history';
+import { type Deadline, deadlineUnder, slaCvesOf } from './policy-deadline';
 
 export const FINDING_STATES = ['open', 'fixed', 'accepted', 'dismissed', 'retired'] as const;
 export type FindingState = (typeof FINDING_STATES)[number];
@@ -16,7 +19,7 @@ export interface Handling {
   decision: Decision | null;
 }
 
-export interface Finding extends Assessment {
+export interface Finding extends Assessment, Deadline {
   id: number;
   assetId: number;
   assetName: string;
@@ -27,7 +30,9 @@ export interface Finding extends Assessment {
   details: FindingDetails;
   handling: Handling;
   clocks: BandClock[];
-  dueAt: string | null;
+  /** As of when it was settled. */
+  overdue: boolean;
+  breaches: Breach[];
 }
 
 /** What a finding is judged by, besides its own history. */
@@ -37,6 +42,10 @@ export interface Circumstances {
   exceptions: readonly RuleException[];
   /** The import that is being made, if one is. */
   importId?: number;
+  /** Without any, deadlines go by band. */
+  policies?: readonly SlaChoice[];
+  /** The record is being put right, rather than something having happened. */
+  isCorrection?: boolean;
 }
 
 export type FindingDraft = Pick<Finding, 'id' | 'history' | 'details' | 'handling' | 'clocks'>;
@@ -47,7 +56,8 @@ export const UNHANDLED: Handling = { assignedTo: null, ticket: null, decision: n
 export function settle(
   draft: FindingDraft,
   asset: Asset,
-  { intel, now, exceptions, importId }: Circumstances,
+  { intel, now, exceptions, importId, policies = [], isCorrection = false }: Circumstances,
+  previous: Finding | null = null,
 ): Finding {
   const { id, history, details, handling } = draft;
   const assessment = assess(details, asset.context, intel);
@@ -61,7 +71,25 @@ export function settle(
       : draft.clocks;
   const subject = { history, kevCveIds: assessment.kevCveIds, tags: asset.tags };
   const decision = decisionInForce(handling.decision, subject, exceptions, now);
-  return {
+  const deadline = (): Deadline => {
+    if (!hasDeadline) return { dueAt: null, term: null };
+    // A closed finding stays judged by the policy of its day.
+    if (
+      previous &&
+      endedAs &&
+      isClosed(previous) &&
+      !isCorrection &&
+      previous.history.clockStart === history.clockStart
+    )
+      return { dueAt: previous.dueAt, term: previous.term };
+    const facts = {
+      severity: details.severity,
+      internetFacing: asset.context.internet_facing ?? null,
+      cves: slaCvesOf(details.cveIds, intel),
+    };
+    return deadlineUnder(policiesFor(policies, asset.tags), facts, clocks, history.clockStart);
+  };
+  const finding: Omit<Finding, 'overdue' | 'breaches'> = {
     id,
     assetId: asset.id,
     assetName: asset.name,
@@ -71,8 +99,13 @@ export function settle(
     details,
     handling: { ...handling, decision },
     clocks,
-    dueAt: hasDeadline ? (deadlineOf(clocks, history.clockStart)?.dueAt ?? null) : null,
+    ...deadline(),
     ...assessment,
+  };
+  return {
+    ...finding,
+    overdue: isOverdue(finding, now),
+    breaches: breachesAfter(previous, finding, now, isCorrection),
   };
 }
 

@@ -29,8 +29,10 @@ import { AssetPaths } from './paths/asset-paths';
 import { PathsController } from './paths/paths.controller';
 import { KnownEstate } from './ranking/known-estate';
 import { RankingController } from './ranking/ranking.controller';
+import { SlaPolicies } from './sla/sla-policies';
+import { SlaController } from './sla/sla.controller';
 
-const editing = [Ledger, IntelSource, Editor, Rescorer];
+const editing = [Ledger, IntelSource, Editor, Rescorer, SlaPolicies];
 const imports = [ReportReader, Importer, Intake, ImportList, ImportCorrections];
 const findings = [FindingViews, FindingList, FixList, ChangeList, Decisions, Vex, KnownEstate];
 const assets = [AssetList, AssetEditor, AssetStats, RiskHosts, InventoryLoader, AssetPaths];
@@ -45,6 +47,7 @@ const assets = [AssetList, AssetEditor, AssetStats, RiskHosts, InventoryLoader, 
     AssetsController,
     PathsController,
     RankingController,
+    SlaController,
   ],
   providers: [...editing, ...imports, ...findings, ...assets],
   exports: [
@@ -58,6 +61,8 @@ const assets = [AssetList, AssetEditor, AssetStats, RiskHosts, InventoryLoader, 
     RiskHosts,
     AssetPaths,
     Rescorer,
+    IntelSource,
+    SlaPolicies,
   ],
 })
 export class FindingsModule {}

@@ -20,3 +20,7 @@ export type { AssetPathsView } from './paths/paths.dto';
 export { assetsById, selectAssets } from './store/assets.table';
 export { findingsById, findingsWhere, HIGHEST_FIRST, selectFindings } from './store/findings.table';
 export type { StoredImport } from './store/imports.table';
+export { IntelSource } from './editing/intel-source';
+export { TRIAGE_STATES, type TriageState } from './imports/triage-status';
+export { SlaPolicies } from './sla/sla-policies';
+export { eventsOfAssets, type StoredEvent } from './store/asset-events.table';

@@ -13,6 +13,7 @@ import {
 } from '@trisage/finding-model';
 import { type AuditedChange, recordInAudit } from '@trisage/local/admin';
 import type { Sql } from '@trisage/server/platform';
+import type { SlaChoice } from '@trisage/tris-scoring';
 import { isDeepStrictEqual } from 'node:util';
 import type { LedgerChange } from '../ledger/ledger-change';
 import { assetsById, ASSETS } from '../store/assets.table';
@@ -46,6 +47,7 @@ export class Edit {
     readonly now: string,
     /** As they will be after the change. */
     public exceptions: readonly RuleException[],
+    public policies: readonly SlaChoice[],
     private readonly intelSource: IntelSource,
   ) {}
 
@@ -62,8 +64,9 @@ export class Edit {
     this.intel = await this.intelSource.load(
       findings.flatMap(({ details }) => details.cveIds),
       this.intel,
+      this.policies,
     );
-    return { intel: this.intel, now: this.now, exceptions: this.exceptions };
+    return { intel: this.intel, now: this.now, exceptions: this.exceptions, policies: this.policies };
   }
 
   async write<R extends Revision>(
@@ -74,10 +77,11 @@ export class Edit {
     const circumstances = {
       ...(await this.circumstancesOf(revisions.map(({ draft }) => draft))),
       importId: options.importId,
+      isCorrection: options.isCorrection,
     };
     const settled = revisions.map((revision) => ({
       ...revision,
-      next: settle(revision.draft, revision.asset, circumstances),
+      next: settle(revision.draft, revision.asset, circumstances, revision.previous),
     }));
     const changed = settled.filter(
       ({ previous, next }) => !previous || !isDeepStrictEqual(storedFormOf(previous), storedFormOf(next)),

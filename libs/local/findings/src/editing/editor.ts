@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Clock, Database } from '@trisage/server/platform';
 import { Ledger } from '../ledger/ledger';
-import { selectExceptions } from '../store/rules.table';
+import { selectExceptions, selectSlaChoices } from '../store/rules.table';
 import { Edit } from './edit';
 import { IntelSource } from './intel-source';
 
@@ -25,6 +25,7 @@ export class Editor {
             change,
             clock.now().toISOString(),
             await selectExceptions(database),
+            await selectSlaChoices(database),
             intelSource,
           ),
         ),

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { AdvisoryLookup, Intel } from '@trisage/finding-model';
 import { OverlaidCatalog } from '@trisage/server/catalog';
 import { Clock } from '@trisage/server/platform';
+import type { SlaChoice } from '@trisage/tris-scoring';
 
 @Injectable()
 export class IntelSource {
@@ -12,11 +13,30 @@ export class IntelSource {
 
   readonly advisories: AdvisoryLookup = (names) => this.catalog.cvesOfAdvisories(names);
 
-  /** The intelligence on these CVEs, added to what is known already. */
-  async load(cveIds: Iterable<string>, known?: Intel): Promise<Intel> {
-    const missing = [...new Set(cveIds)].filter((id) => !known?.signals.has(id));
+  /** The intelligence on these CVEs, added to what is known already, with what the policies need. */
+  async load(cveIds: Iterable<string>, known?: Intel, policies: readonly SlaChoice[] = []): Promise<Intel> {
+    const ids = [...new Set(cveIds)];
+    const intel = await this.withSignals(ids, known);
+    const missing = needsSsvc(policies) ? ids.filter((id) => !intel.ssvc?.has(id)) : [];
+    if (missing.length === 0) return intel;
+    const records = await this.catalog.findAll(missing);
+    const loaded = missing.map((id) => [id, records.get(id)?.record.ssvc ?? null] as const);
+    return { ...intel, ssvc: new Map([...(intel.ssvc ?? []), ...loaded]) };
+  }
+
+  private async withSignals(ids: readonly string[], known?: Intel): Promise<Intel> {
+    const missing = ids.filter((id) => !known?.signals.has(id));
     if (known && missing.length === 0) return known;
     const loaded = await this.catalog.signalsOf(missing);
-    return { asOf: this.clock.today(), signals: known ? new Map([...known.signals, ...loaded]) : loaded };
+    return {
+      ...known,
+      asOf: this.clock.today(),
+      signals: known ? new Map([...known.signals, ...loaded]) : loaded,
+    };
   }
+}
+
+/** SSVC's values are in the full records, which cost much more to read than the signals. */
+export function needsSsvc(policies: readonly SlaChoice[]): boolean {
+  return policies.some(({ policy }) => policy === 'bod-26-04');
 }

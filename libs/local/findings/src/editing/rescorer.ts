@@ -5,8 +5,10 @@ import { Platform, queryOne } from '@trisage/server/platform';
 import { type AssetContext, TRIS_VERSION } from '@trisage/tris-scoring';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Ledger } from '../ledger/ledger';
-import { findingsById, findingsWhere, SCORING_COLUMNS } from '../store/findings.table';
+import { logBreaches } from '../sla/breach-log';
+import { findingsById, findingsWhere, SCORING_COLUMNS, selectFindings } from '../store/findings.table';
 import { Editor } from './editor';
+import { needsSsvc } from './intel-source';
 
 const PAGE_SIZE = 1_000;
 const POLL_MS = 15_000;
@@ -18,6 +20,7 @@ type ScoringRow = Rated & Assessment & { id: number; rule: string; aliases: stri
 @Injectable()
 export class Rescorer implements OnApplicationBootstrap, OnApplicationShutdown {
   private running: Promise<void> | null = null;
+  private readonly followers: (() => Promise<void>)[] = [];
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -29,6 +32,7 @@ export class Rescorer implements OnApplicationBootstrap, OnApplicationShutdown {
 
   onApplicationBootstrap(): void {
     this.timer = setInterval(() => void this.catchUp(), POLL_MS);
+    this.ledger.onChange(() => void this.catchUp());
     void this.catchUp();
   }
 
@@ -36,6 +40,11 @@ export class Rescorer implements OnApplicationBootstrap, OnApplicationShutdown {
     clearInterval(this.timer);
     await this.running;
     await this.ledger.idle();
+  }
+
+  /** Ends each pass with work that depends on the findings. */
+  follow(follower: () => Promise<void>): void {
+    this.followers.push(follower);
   }
 
   /** For readers: a sync that has just ended shows at once, but a long re-scoring does not hold them up. */
@@ -52,6 +61,10 @@ export class Rescorer implements OnApplicationBootstrap, OnApplicationShutdown {
     const { log, stopping } = this.platform;
     return (this.running ??= this.endExpiredDecisions()
       .then(() => this.rescoreIfBehind())
+      .then(() => this.markOverdue())
+      .then(() => logBreaches(this.platform))
+      .then(() => Promise.all(this.followers.map((follower) => follower())))
+      .then(() => undefined)
       .catch((err: unknown) => {
         if (!stopping.aborted)
           log.error({ err }, 'The findings could not be re-scored; it will be tried again');
@@ -82,8 +95,11 @@ export class Rescorer implements OnApplicationBootstrap, OnApplicationShutdown {
       );
       const rows = await withAdvisoryCves(stored, edit.advisories);
       const { intel } = await edit.circumstancesOf(rows.map((details) => ({ details })));
+      // SSVC's values can move a deadline and leave the score as it was.
       const behind = rows.filter(
-        (row) => !isSame(row, assess(row, JSON.parse(row.context) as AssetContext, intel)),
+        (row) =>
+          (needsSsvc(edit.policies) && row.cveIds.length > 0) ||
+          !isSame(row, assess(row, JSON.parse(row.context) as AssetContext, intel)),
       );
       for await (const findings of findingsById(
         edit.sql,
@@ -92,6 +108,18 @@ export class Rescorer implements OnApplicationBootstrap, OnApplicationShutdown {
         await edit.resettle(findings);
       return rows.length < PAGE_SIZE ? null : (rows.at(-1)?.id ?? null);
     });
+  }
+
+  private async markOverdue(): Promise<void> {
+    const { database, clock, stopping } = this.platform;
+    const passed = `WHERE f.state = 'open' AND NOT f.overdue AND f.due_at < $1 ORDER BY f.due_at`;
+    while ((await database.query(`SELECT FROM finding f ${passed} LIMIT 1`, [clock.now()])).length > 0) {
+      stopping.throwIfAborted();
+      const marked = await this.editor.edit(async (edit) =>
+        edit.resettle(await selectFindings(edit.sql, `${passed} LIMIT ${PAGE_SIZE}`, [edit.now])),
+      );
+      if (marked.length < PAGE_SIZE) return;
+    }
   }
 
   private async endExpiredDecisions(): Promise<void> {

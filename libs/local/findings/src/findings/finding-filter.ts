@@ -27,7 +27,7 @@ export function findingConditions(filter: FindingFilter): Conditions {
   return new Conditions()
     .given(state === 'all' ? undefined : state, (value) => `f.state = ${value}`)
     .given(band, (value) => `f.band = ${value}`)
-    .given(cve, (value) => `f.cve_ids @> ARRAY[${value}::text]`)
+    .given(cve, (value) => `f.cve_ids <> '{}' AND f.cve_ids @> ARRAY[${value}::text]`)
     .when(!informational, 'NOT f.informational')
     .given(asset?.toLowerCase(), (value) => onAssets(`${value} = ANY(match_keys) OR id::text = ${value}`))
     .given(tag?.toLowerCase(), (value) => onAssets(`${value} = ANY(tags)`))

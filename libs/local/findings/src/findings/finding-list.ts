@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { currentObservationIds, type FindingView } from '@trisage/finding-model';
+import { type Breach, currentObservationIds, type FindingView } from '@trisage/finding-model';
 import { type Page, windowOf } from '@trisage/server/http';
-import { Database, notFound, queryOne } from '@trisage/server/platform';
+import { Conditions, Database, notFound, queryOne, type Sql } from '@trisage/server/platform';
 import { Rescorer } from '../editing/rescorer';
 import { changesOfFindings } from '../store/changes.table';
 import { findingById, HIGHEST_FIRST, selectFindings } from '../store/findings.table';
@@ -17,6 +17,7 @@ export interface FindingDetailView extends FindingView {
     description: string | null;
     evidence: string | null;
   }[];
+  breaches: Breach[];
   history: { type: string; at: string; reason: string }[];
 }
 
@@ -32,7 +33,7 @@ export class FindingList {
     await this.rescorer.catchUpBriefly();
     const { where, values } = findingConditions(query);
     const { total, findings } = await this.database.snapshot(async (sql) => ({
-      ...(await queryOne<{ total: number }>(sql, `SELECT count(*) AS total FROM finding f ${where}`, values)),
+      total: await countOf(sql, query),
       // The page is chosen first, so that only its own rows are read in full.
       findings: await selectFindings(
         sql,
@@ -60,6 +61,27 @@ export class FindingList {
     });
     const [view] = await this.views.of([finding]);
     if (!view) throw notFound(`There is no finding ${id}.`);
-    return { ...view, reports, history: changes.map(({ type, at, reason }) => ({ type, at, reason })) };
+    return {
+      ...view,
+      reports,
+      breaches: finding.breaches,
+      history: changes.map(({ type, at, reason }) => ({ type, at, reason })),
+    };
   }
+}
+
+/** From the tallies where the filter allows, so that the usual pages cost the same at any size. */
+async function countOf(sql: Sql, filter: FindingFilter): Promise<number> {
+  const { state = 'open', band, informational = state === 'all', asset, owner, tag, cve, q } = filter;
+  const isTallied = !informational && [asset, owner, tag, cve, q].every((value) => value === undefined);
+  const { where, values } = isTallied
+    ? new Conditions()
+        .when(true, `measure = 'state'`)
+        .given(state === 'all' ? undefined : state, (value) => `subject = ${value}`)
+        .given(band, (value) => `band = ${value}`)
+    : findingConditions(filter);
+  const counted = isTallied
+    ? 'coalesce(sum(amount), 0)::bigint AS total FROM finding_tally'
+    : 'count(*) AS total FROM finding f';
+  return (await queryOne<{ total: number }>(sql, `SELECT ${counted} ${where}`, values)).total;
 }

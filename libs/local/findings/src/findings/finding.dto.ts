@@ -74,7 +74,8 @@ export class Finding implements FindingView {
   @Field('boolean') isKev!: boolean;
   @NullableField('integer') slaHours!: number | null;
   @NullableField('time') dueAt!: string | null;
-  @NullableField('text', 'The rule that gives the deadline.') dueRule!: string | null;
+  @NullableField('text', 'The rule that gives the deadline, and what it had to assume.') dueRule!:
+    string | null;
   @NullableField('text') package!: string | null;
   @NullableField('text') installedVersion!: string | null;
   @NullableField('text') fixedVersion!: string | null;
@@ -110,7 +111,14 @@ class HistoryEntry {
   @Field('text') reason!: string;
 }
 
+class MissedDeadline {
+  @Field('time') dueAt!: string;
+  @Field('text') rule!: string;
+}
+
 export class FindingDetail extends Finding implements FindingDetailView {
   @Field([ScannerReport], 'What each scanner last said.') reports!: ScannerReport[];
+  @Field([MissedDeadline], 'Deadlines that passed while it was open, under the policy of the time.')
+  breaches!: MissedDeadline[];
   @Field([HistoryEntry], 'Oldest first.') history!: HistoryEntry[];
 }

@@ -3,32 +3,24 @@ import { distinct } from '@trisage/collections';
 import {
   detailsOfObservation,
   type FindingView,
+  type Flaw,
   fixOf,
   identityOf,
   SEVERITIES,
+  withAdvisoryCves,
 } from '@trisage/finding-model';
 import type { Severity } from '@trisage/scanner-parsers';
 import { type Page, windowOf } from '@trisage/server/http';
 import { Conditions, Database, queryOne } from '@trisage/server/platform';
 import { FindingViews } from '../findings/finding-views';
+import { IntelSource } from '../editing/intel-source';
 import { Rescorer } from '../editing/rescorer';
 import { selectBodies } from '../ledger/ledger-table';
 import type { StoredEvent } from '../store/asset-events.table';
 import { selectFindings } from '../store/findings.table';
 import { importById, IMPORTS, type StoredImport } from '../store/imports.table';
 import { ObservationCache, textsOfObservations } from '../store/observations.table';
-
-/** The triage queue's states, and that of a finding which is in no queue. */
-export const TRIAGE_STATUSES = [
-  'untriaged',
-  'pending',
-  'in_review',
-  'accepted',
-  'in_progress',
-  'resolved',
-  'dismissed',
-] as const;
-export type TriageStatus = (typeof TRIAGE_STATUSES)[number];
+import { type TriageStatus, triageStatusesOf } from './triage-status';
 
 /** An item as the report gave it, with the score and state of the finding that it is part of. */
 export interface ImportedItem extends FindingView {
@@ -45,6 +37,7 @@ export class ImportList {
     private readonly database: Database,
     private readonly views: FindingViews,
     private readonly rescorer: Rescorer,
+    private readonly intelSource: IntelSource,
   ) {}
 
   page(page: Page): Promise<{ total: number; imports: StoredImport[] }> {
@@ -54,12 +47,27 @@ export class ImportList {
     }));
   }
 
+  /** Those that the report names. */
   async cvesOf(id: number): Promise<string[]> {
+    return cvesIn(await this.flawsOf(id));
+  }
+
+  /** With those that the report's advisories stand for. */
+  async resolvedCvesOf(id: number): Promise<string[]> {
+    await importById(this.database, id);
+    return cvesIn(await this.resolvedFlawsOf(id));
+  }
+
+  private async resolvedFlawsOf(id: number): Promise<Flaw[]> {
+    return withAdvisoryCves(await this.flawsOf(id), this.intelSource.advisories);
+  }
+
+  private async flawsOf(id: number): Promise<Flaw[]> {
     const flaws = await this.database.query<{ body: string }>(
       `SELECT body FROM flaw WHERE digest IN (SELECT o.flaw_digest FROM ${ITEMS} WHERE e.import_id = $1)`,
       [id],
     );
-    return distinct(flaws.flatMap(({ body }) => (JSON.parse(body) as { cveIds: string[] }).cveIds)).sort();
+    return flaws.map(({ body }) => JSON.parse(body) as Flaw);
   }
 
   /** The worst-rated items first, then in the report's order. */
@@ -68,10 +76,14 @@ export class ImportList {
     query: Page & { severity?: Severity; triageStatus?: TriageStatus },
   ): Promise<{ stored: StoredImport; total: number; findings: ImportedItem[] }> {
     await this.rescorer.catchUpBriefly();
+    const statuses = await triageStatusesOf(this.database, await this.resolvedFlawsOf(id));
+    const wanted =
+      query.triageStatus &&
+      [...statuses.keys()].filter((digest) => statuses.get(digest) === query.triageStatus);
     const { where, values } = new Conditions()
       .given(id, (value) => `e.import_id = ${value}`)
       .given(query.severity, (value) => `o.severity = ${value}`)
-      .given(query.triageStatus, (value) => `${value} = 'untriaged'`);
+      .given(wanted, (value) => `o.flaw_digest = ANY(${value})`);
 
     const cache = new ObservationCache();
     const { items, texts, findings, ...found } = await this.database.snapshot(async (sql) => {
@@ -145,8 +157,20 @@ export class ImportList {
           fix,
           fixAvailable: fix !== null,
         };
-        return [{ ...view, ...reported, description, evidence, triageStatus: 'untriaged' }];
+        return [
+          {
+            ...view,
+            ...reported,
+            description,
+            evidence,
+            triageStatus: statuses.get(observation.flawDigest) ?? 'untriaged',
+          },
+        ];
       }),
     };
   }
+}
+
+function cvesIn(flaws: readonly Flaw[]): string[] {
+  return distinct(flaws.flatMap(({ cveIds }) => cveIds)).sort();
 }

@@ -3,7 +3,8 @@ import { type FormatId, formats, type Severity } from '@trisage/scanner-parsers'
 import { choice, Field, flag, Input, NullableField, PageQuery, text } from '@trisage/server/http';
 import { Finding } from '../findings/finding.dto';
 import type { StoredImport } from '../store/imports.table';
-import { type ImportedItem, TRIAGE_STATUSES, type TriageStatus } from './import-list';
+import type { ImportedItem } from './import-list';
+import { TRIAGE_STATUSES, type TriageStatus } from './triage-status';
 
 const FORMAT_IDS = formats.map(({ id }) => id);
 
@@ -20,6 +21,8 @@ export class ImportQuery {
   scope?: string;
   @Input(flag, { description: '0 leaves open what the report no longer shows.' }) closeMissing?: boolean;
   @Input(flag, { description: 'Makes closures that would otherwise be held.' }) confirm?: boolean;
+  @Input(flag, { description: 'Marks it as the scan of a PCI Approved Scanning Vendor.' })
+  approvedVendor?: boolean;
   @Input(flag, { description: 'Says what would happen, and stores nothing.' }) dryRun?: boolean;
 }
 
@@ -42,6 +45,7 @@ export class ImportSummary {
   @Field('text') filename!: string;
   @Field({ oneOf: [...FORMAT_IDS, 'inventory'] }) format!: FormatId | 'inventory';
   @NullableField('text') scope!: string | null;
+  @Field('boolean', "It was marked as an approved vendor's scan.") approvedVendor!: boolean;
   @Field('time') uploadedAt!: string;
   @NullableField('time') scannedAt!: string | null;
   @Field('integer', 'How many assets it covers.') assets!: number;
@@ -98,6 +102,7 @@ export function toImportSummary(stored: StoredImport, dryRun = false): ImportSum
     importId: id,
     ...stored,
     id,
+    approvedVendor: stored.approvedVendor ?? false,
     warnings: [...stored.warnings, ...(stored.held > 0 ? [heldWarning] : [])],
   };
 }

@@ -29,6 +29,7 @@ export interface ImportOptions {
   closeMissing?: boolean;
   /** Close even so many findings that they would be held. */
   confirm?: boolean;
+  approvedVendor?: boolean;
   dryRun?: boolean;
 }
 
@@ -106,6 +107,7 @@ async function store(
     filename: options.filename,
     format: report.format,
     scope: options.scope ?? report.policy ?? report.format,
+    approvedVendor: options.approvedVendor,
     uploadedAt: receivedAt,
     scannedAt,
     assets: scans.length,

@@ -49,6 +49,7 @@ export class Intake {
       filename,
       format: 'inventory',
       scope: null,
+      approvedVendor: false,
       uploadedAt: this.clock.now().toISOString(),
       scannedAt: null,
       assets: await this.inventory.load(content.entries, dryRun),

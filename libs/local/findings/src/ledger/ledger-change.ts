@@ -2,6 +2,7 @@ import { inBatches } from '@trisage/collections';
 import { type Columns, type Database, insertRows, type Sql } from '@trisage/server/platform';
 import { randomUUID } from 'node:crypto';
 import { LEDGER_TABLES, type LedgerTable, type LedgerTableName } from './ledger-table';
+import { TallyChange } from './tally-change';
 
 const ROWS_PER_TRANSACTION = 300;
 const IDS_PER_TRANSACTION = 2_000;
@@ -15,6 +16,7 @@ export class LedgerChange {
   private readonly writer = randomUUID();
   private readonly ended = new Map<LedgerTableName, number[]>();
   private readonly committedWith: ((sql: Sql) => Promise<void>)[] = [];
+  private readonly tallies: TallyChange;
   private begun = false;
 
   constructor(
@@ -23,7 +25,9 @@ export class LedgerChange {
     private readonly lastIds: LastIds,
     /** A rehearsal works everything out and writes nothing. */
     private readonly rehearsal: boolean,
-  ) {}
+  ) {
+    this.tallies = new TallyChange(generation);
+  }
 
   nextId(table: LedgerTableName): number {
     return (this.lastIds[table] = (this.lastIds[table] ?? 0) + 1);
@@ -37,7 +41,10 @@ export class LedgerChange {
     };
     for (const batch of inBatches(rows, ROWS_PER_TRANSACTION)) {
       await this.stage((sql) => insertRows(sql, `${table.name}_row`, columns, batch));
-      this.count(table.name, batch.length);
+      this.count(
+        table.name,
+        batch.map(({ id }) => id),
+      );
     }
   }
 
@@ -49,7 +56,7 @@ export class LedgerChange {
           batch,
         ]),
       );
-      this.count(name, batch.length);
+      this.count(name, batch);
       const ended = this.ended.get(name) ?? [];
       ended.push(...batch);
       this.ended.set(name, ended);
@@ -87,6 +94,7 @@ export class LedgerChange {
 
   async commit(): Promise<void> {
     if (!this.begun) return;
+    await this.tallies.workOut(this.database);
     await this.database.transaction(async (sql) => {
       assertStillWriter(
         await sql.query('UPDATE ledger SET generation = $2, last_ids = $3 WHERE writer = $1 RETURNING 1', [
@@ -96,6 +104,7 @@ export class LedgerChange {
         ]),
       );
       for (const work of this.committedWith) await work(sql);
+      await this.tallies.apply(sql);
     });
   }
 
@@ -130,8 +139,10 @@ export class LedgerChange {
     await this.finish();
   }
 
-  private count(table: LedgerTableName, rows: number): void {
-    if (!this.rehearsal) this.touched.set(table, (this.touched.get(table) ?? 0) + rows);
+  private count(table: LedgerTableName, ids: readonly number[]): void {
+    if (this.rehearsal) return;
+    this.touched.set(table, (this.touched.get(table) ?? 0) + ids.length);
+    if (table === 'finding') this.tallies.touch(ids);
   }
 }
 

@@ -10,6 +10,7 @@ export const LEDGER_TABLES = [
   'finding_change',
   'owner_rule',
   'rule_exception',
+  'sla_policy',
 ] as const;
 export type LedgerTableName = (typeof LEDGER_TABLES)[number];
 

@@ -13,6 +13,7 @@ const TIDY_AFTER_ROWS = 2_000;
 @Injectable()
 export class Ledger {
   private readonly untidyRows = new Map<LedgerTableName, number>();
+  private readonly listeners: (() => void)[] = [];
   private tidying: Promise<void> = Promise.resolve();
 
   constructor(private readonly platform: Platform) {}
@@ -35,8 +36,14 @@ export class Ledger {
         .finish()
         .catch((err: unknown) => log.warn({ err }, 'Replaced rows could not be deleted yet'));
       this.tidySoon(change);
+      if (change.touched.has('finding')) for (const listener of this.listeners) listener();
       return result;
     });
+  }
+
+  /** For changes to findings that this process makes. */
+  onChange(listener: () => void): void {
+    this.listeners.push(listener);
   }
 
   /** Waits for the housekeeping that follows a large change. */
@@ -50,7 +57,9 @@ export class Ledger {
     if (due.length === 0) return;
     for (const name of due) this.untidyRows.delete(name);
     this.tidying = this.tidying
-      .then(() => this.platform.database.tidy(['ledger', ...due.map((name) => `${name}_row`)]))
+      .then(() =>
+        this.platform.database.tidy(['ledger', 'finding_tally', ...due.map((name) => `${name}_row`)]),
+      )
       .catch((err: unknown) => this.platform.log.warn({ err }, 'The findings tables could not be tidied'));
   }
 }

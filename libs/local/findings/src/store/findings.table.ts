@@ -5,8 +5,10 @@ import {
   type Fixable,
   fixableOf,
   fromStoredHistory,
+  isBreached,
   isClosed,
   isInformational,
+  lastPeriod,
   type Rated,
   type StoredHistory,
   toStoredHistory,
@@ -19,10 +21,13 @@ const READ_BATCH = 1_000;
 /** The details that are searched, sorted or re-scored by have columns; the rest are in `body`. */
 type ColumnDetails = Rated & Pick<FindingDetails, 'rule' | 'title' | 'aliases'>;
 type Body = Pick<Finding, 'handling' | 'clocks'> & {
+  /** Absent where the bands give the deadline. */
+  term?: Finding['term'];
   history: StoredHistory;
   details: Omit<FindingDetails, keyof ColumnDetails>;
 };
-type Row = Omit<Finding, keyof Body | 'latestScans'> & ColumnDetails & { body: string; latestScans: string };
+type Row = Omit<Finding, keyof Body | 'latestScans' | 'breaches'> &
+  ColumnDetails & { body: string; latestScans: string; breaches: string | null };
 
 const fixables = new WeakMap<Finding, Fixable>();
 
@@ -62,6 +67,15 @@ export const FINDINGS: LedgerTable<Finding> = {
     fix_key: ['text', (finding) => fixOfRow(finding).fixKey],
     fix_version: ['text', (finding) => fixOfRow(finding).fixVersion],
     body: ['json', bodyOf],
+    periods: ['json', ({ history }) => history.periods],
+    clock_start: ['timestamptz', ({ history }) => history.clockStart],
+    closed_at: ['timestamptz', ({ history }) => lastPeriod(history).to],
+    reopened_at: ['timestamptz', ({ history }) => history.periods.slice(1).at(-1)?.from],
+    decided_at: ['timestamptz', ({ handling }) => handling.decision?.decidedAt],
+    has_ticket: ['boolean', ({ handling }) => handling.ticket !== null],
+    overdue: ['boolean', ({ overdue }) => overdue],
+    breached: ['boolean', isBreached],
+    breaches: ['json', ({ breaches }) => (breaches.length > 0 ? breaches : null)],
   },
 };
 
@@ -69,8 +83,8 @@ export const FINDINGS: LedgerTable<Finding> = {
 export const SCORING_COLUMNS = `f.id, f.asset_id AS "assetId", f.score AS "exactScore", f.band, f.worst_cve AS "worstCve",
   f.kev_cve_ids AS "kevCveIds", f.severity, f.cvss_score AS "cvssScore", f.cvss_vector AS "cvssVector", f.cve_ids AS "cveIds"`;
 
-/** The order of `highestFirst`. */
-export const HIGHEST_FIRST = 'f.score DESC, f.asset_name, f.location, f.rule, f.id';
+/** The order of `highestFirst`. The cut name changes nothing but lets the index serve. */
+export const HIGHEST_FIRST = 'f.score DESC, left(f.asset_name, 100), f.asset_name, f.location, f.rule, f.id';
 
 /** Equal for two states of a finding that would be stored alike. */
 export function storedFormOf({ latestScans, history, ...rest }: Finding): object {
@@ -85,7 +99,7 @@ export async function selectFindings(
 ): Promise<Finding[]> {
   const rows = await sql.query<Row>(
     `SELECT ${SCORING_COLUMNS}, f.asset_name AS "assetName", f.state, f.due_at AS "dueAt", f.rule, f.title, f.aliases,
-       f.body, (SELECT latest_scans FROM asset WHERE id = f.asset_id) AS "latestScans"
+       f.overdue, f.breaches, f.body, (SELECT latest_scans FROM asset WHERE id = f.asset_id) AS "latestScans"
      FROM finding f ${clause}`,
     values,
   );
@@ -96,6 +110,8 @@ export async function selectFindings(
       ...columns,
       ...stored,
       latestScans,
+      term: stored.term ?? null,
+      breaches: JSON.parse(columns.breaches ?? '[]') as Finding['breaches'],
       history: fromStoredHistory(stored.history, latestScans),
       details: { ...stored.details, rule, title, severity, cvssScore, cvssVector, cveIds, aliases },
     };
@@ -131,7 +147,13 @@ export async function* findingsWhere(
   );
 }
 
-function bodyOf({ history, latestScans, handling, clocks, details }: Finding): Body {
+function bodyOf({ history, latestScans, handling, clocks, term, details }: Finding): Body {
   const { rule, title, severity, cvssScore, cvssVector, cveIds, aliases, ...rest } = details;
-  return { history: toStoredHistory(history, latestScans), handling, clocks, details: rest };
+  return {
+    history: toStoredHistory(history, latestScans),
+    handling,
+    clocks,
+    ...(term && { term }),
+    details: rest,
+  };
 }

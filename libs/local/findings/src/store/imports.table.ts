@@ -18,6 +18,7 @@ export interface StoredImport extends Omit<ReportSummary, 'cves'>, ImportEffects
   filename: string;
   format: FormatId;
   scope: string;
+  approvedVendor?: boolean;
   uploadedAt: string;
   scannedAt: string;
   assets: number;

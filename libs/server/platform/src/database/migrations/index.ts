@@ -7,6 +7,7 @@ import { Accounts } from './0006-accounts';
 import { Publishing } from './0007-publishing';
 import { Webhooks } from './0008-webhooks';
 import { LocalAdmin } from './0009-local-admin';
+import { Triage } from './0010-triage';
 import { Search } from './0011-search';
 import { Guides } from './0013-guides';
 
@@ -21,6 +22,7 @@ export const MIGRATIONS = [
   Publishing,
   Webhooks,
   LocalAdmin,
+  Triage,
   Search,
   Guides,
 ];

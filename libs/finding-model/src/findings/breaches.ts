@@ -1,0 +1,52 @@
+import { deadlineOf } from './deadline';
+import type { Finding } from './finding';
+import type { History } from './history';
+
+/** A deadline that passed while the finding was open. */
+export interface Breach {
+  dueAt: string;
+  rule: string;
+}
+
+type Timed = Pick<Finding, 'state' | 'dueAt' | 'term' | 'clocks' | 'history'>;
+
+export function dueRuleOf({ dueAt, term, clocks, history }: Timed): string | null {
+  return term?.rule ?? (dueAt === null ? null : (deadlineOf(clocks, history.clockStart)?.rule ?? null));
+}
+
+export function isOverdue({ state, dueAt }: Pick<Finding, 'state' | 'dueAt'>, now: string): boolean {
+  return state === 'open' && dueAt !== null && dueAt < now;
+}
+
+/** Whether the present clock has a breach, rather than one from before the finding was fixed and came back. */
+export function isBreached({ breaches, history }: Pick<Finding, 'breaches' | 'history'>): boolean {
+  return breaches.some(({ dueAt }) => dueAt >= history.clockStart);
+}
+
+/**
+ * At most one for each run of the clock. It stays whatever becomes of the policy, and goes only if a report
+ * shows that the flaw was fixed in time after all, or the import that set the deadline is undone.
+ */
+export function breachesAfter(
+  previous: Finding | null,
+  next: Timed,
+  now: string,
+  isCorrection: boolean,
+): Breach[] {
+  const { history } = next;
+  const undone = isCorrection && previous?.dueAt !== next.dueAt ? previous?.dueAt : null;
+  const holds = ({ dueAt }: Breach): boolean => dueAt !== undone && outlasted(history, dueAt);
+  const breaches = previous?.breaches.filter(holds) ?? [];
+  // The earlier state comes first: its deadline may have passed since the last sweep.
+  for (const finding of previous ? [previous, next] : [next]) {
+    if (finding.dueAt === null || !isOverdue(finding, now)) continue;
+    const breach = { dueAt: finding.dueAt, rule: dueRuleOf(finding) ?? '' };
+    if (holds(breach) && !isBreached({ breaches, history: finding.history })) breaches.push(breach);
+  }
+  return breaches;
+}
+
+function outlasted({ periods, clockStart }: History, dueAt: string): boolean {
+  const ofItsClock = dueAt < clockStart ? periods.filter(({ from }) => from < clockStart) : periods;
+  return ofItsClock.some(({ to }) => to === null || to > dueAt);
+}
