@@ -3,6 +3,8 @@ import { AdminModule } from '@trisage/local/admin';
 import { AssistantModule } from '@trisage/local/assistant';
 import { CvesModule } from '@trisage/local/cves';
 import { FindingsModule } from '@trisage/local/findings';
+import { MetricsModule } from '@trisage/local/metrics';
+import { TriageModule } from '@trisage/local/triage';
 
-@Module({ imports: [AdminModule, AssistantModule, CvesModule, FindingsModule] })
+@Module({ imports: [AdminModule, AssistantModule, CvesModule, FindingsModule, MetricsModule, TriageModule] })
 export class LocalAppModule {}

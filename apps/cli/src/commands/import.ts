@@ -21,6 +21,7 @@ export function addImport(program: Command): void {
     .option('--scope <scope>', 'a report closes only findings of its own scope')
     .option('--no-close-missing', 'leave open what a report no longer shows')
     .option('--confirm', 'make closures that would otherwise be held')
+    .option('--approved-vendor', 'mark the reports as scans by a PCI Approved Scanning Vendor')
     .option('--dry-run', 'say what each file would do, and store nothing')
     .option('--json', 'print the results as JSON')
     .action(runImport);

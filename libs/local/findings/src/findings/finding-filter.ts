@@ -12,6 +12,8 @@ export interface Ownership {
 export interface FindingFilter extends Ownership {
   state?: FindingState | 'all';
   band?: Band;
+  /** Exactly this asset, where `asset` could also match a name. */
+  assetId?: number;
   /** In upper case. */
   cve?: string;
   q?: string;
@@ -26,6 +28,7 @@ export function findingConditions(filter: FindingFilter): Conditions {
   const onAssets = (condition: string): string => `f.asset_id IN (SELECT id FROM asset WHERE ${condition})`;
   return new Conditions()
     .given(state === 'all' ? undefined : state, (value) => `f.state = ${value}`)
+    .given(filter.assetId, (value) => `f.asset_id = ${value}`)
     .given(band, (value) => `f.band = ${value}`)
     .given(cve, (value) => `f.cve_ids <> '{}' AND f.cve_ids @> ARRAY[${value}::text]`)
     .when(!informational, 'NOT f.informational')

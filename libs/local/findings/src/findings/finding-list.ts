@@ -72,8 +72,19 @@ export class FindingList {
 
 /** From the tallies where the filter allows, so that the usual pages cost the same at any size. */
 async function countOf(sql: Sql, filter: FindingFilter): Promise<number> {
-  const { state = 'open', band, informational = state === 'all', asset, owner, tag, cve, q } = filter;
-  const isTallied = !informational && [asset, owner, tag, cve, q].every((value) => value === undefined);
+  const {
+    state = 'open',
+    band,
+    informational = state === 'all',
+    asset,
+    assetId,
+    owner,
+    tag,
+    cve,
+    q,
+  } = filter;
+  const isTallied =
+    !informational && [asset, assetId, owner, tag, cve, q].every((value) => value === undefined);
   const { where, values } = isTallied
     ? new Conditions()
         .when(true, `measure = 'state'`)

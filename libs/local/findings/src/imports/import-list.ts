@@ -47,6 +47,16 @@ export class ImportList {
     }));
   }
 
+  /** The ids of the imports that were marked as an approved vendor's. */
+  async byApprovedVendors(): Promise<number[]> {
+    const candidates = await selectBodies(
+      this.database,
+      IMPORTS,
+      `WHERE body LIKE '%"approvedVendor":true%'`,
+    );
+    return candidates.map(({ id }) => id);
+  }
+
   /** Those that the report names. */
   async cvesOf(id: number): Promise<string[]> {
     return cvesIn(await this.flawsOf(id));
@@ -163,7 +173,7 @@ export class ImportList {
             ...reported,
             description,
             evidence,
-            triageStatus: statuses.get(observation.flawDigest) ?? 'untriaged',
+            triageStatus: statuses.get(observation.flaw.digest) ?? 'untriaged',
           },
         ];
       }),

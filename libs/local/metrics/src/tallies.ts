@@ -1,0 +1,79 @@
+import type { Day } from '@trisage/cve-model';
+import { findingConditions, type Ownership } from '@trisage/local/findings';
+import type { Severity } from '@trisage/scanner-parsers';
+import { queryOne, type Sql } from '@trisage/server/platform';
+import type { Band } from '@trisage/tris-scoring';
+
+export interface MetricsFilter extends Ownership {
+  band?: Band;
+}
+
+/** The measures of the view `finding_entry` whose subject is a day. */
+const DATED = ['found', 'reopened', 'fixed', 'retired', 'accepted', 'due'] as const;
+export type DatedMeasure = (typeof DATED)[number];
+type Measure = DatedMeasure | 'state' | 'kev' | 'overdue' | 'met' | 'missed' | 'seconds_to_fix';
+
+export interface Tally {
+  measure: Measure;
+  subject: string;
+  band: Band;
+  severity: Severity;
+  amount: number;
+}
+
+/** The findings' sums at one moment. */
+export class Tallies {
+  private constructor(
+    private readonly rows: readonly Tally[],
+    /** Distinct CVEs that open findings name. */
+    readonly openCves: number,
+  ) {}
+
+  /** Days before `since` come as one, with the empty text as their day, which sorts before any other. */
+  static async read(sql: Sql, filter: MetricsFilter, since: Day): Promise<Tallies> {
+    const { source, values, cveCount } = sourceOf(filter);
+    const rows = await sql.query<Tally>(
+      `SELECT measure, CASE WHEN subject < $${values.length + 1} AND measure = ANY($${values.length + 2}) THEN '' ELSE subject END AS subject,
+         band, severity, sum(amount)::bigint AS amount
+       FROM ${source} WHERE measure <> 'cve' GROUP BY 1, 2, 3, 4`,
+      [...values, since, DATED],
+    );
+    const { count } = await queryOne<{ count: number }>(
+      sql,
+      `SELECT ${cveCount} FROM ${source} WHERE measure = 'cve' AND amount > 0`,
+      values,
+    );
+    return new Tallies(rows, count);
+  }
+
+  sum(measure: Measure, matches: (tally: Tally) => boolean = () => true): number {
+    return this.rows.reduce(
+      (total, row) => (row.measure === measure && matches(row) ? total + row.amount : total),
+      0,
+    );
+  }
+
+  where(matches: (tally: Tally) => boolean): Tallies {
+    return new Tallies(this.rows.filter(matches), this.openCves);
+  }
+
+  inState(state: string): number {
+    return this.sum('state', ({ subject }) => subject === state);
+  }
+}
+
+export function isUnfiltered({ asset, owner, tag, band }: MetricsFilter): boolean {
+  return [asset, owner, tag, band].every((value) => value === undefined);
+}
+
+/** The whole estate's sums are kept ready. A part of it is summed from the same entries when asked for. */
+function sourceOf(filter: MetricsFilter): { source: string; values: unknown[]; cveCount: string } {
+  if (isUnfiltered(filter)) return { source: 'finding_tally', values: [], cveCount: 'count(*)' };
+  const { asset, owner, tag, band } = filter;
+  const { where, values } = findingConditions({ asset, owner, tag, band, state: 'all' });
+  return {
+    source: `(SELECT e.* FROM finding f JOIN finding_entry e USING (id, born) ${where}) AS entry`,
+    values,
+    cveCount: 'count(DISTINCT subject)',
+  };
+}

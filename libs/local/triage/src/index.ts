@@ -1,0 +1,3 @@
+export { type TriageFilter, TriageList } from './triage-list';
+export { TriageItem, TriageQuery, TriageStats } from './triage.dto';
+export { TriageModule } from './triage.module';

@@ -1,0 +1,148 @@
+import { Injectable } from '@nestjs/common';
+import { distinct } from '@trisage/collections';
+import { AuditLog, currentActor } from '@trisage/local/admin';
+import { ImportList, Rescorer } from '@trisage/local/findings';
+import { Clock, Database } from '@trisage/server/platform';
+import { withHandling } from './item-changes';
+import {
+  type Handling,
+  insertItems,
+  itemById,
+  logEvents,
+  type NewItem,
+  QUEUE_LOCK,
+  selectItems,
+  type StoredItem,
+  updateItems,
+} from './items.table';
+import { QueueKeeper } from './queue-keeper';
+import { Standings, UNKNOWN_STANDING } from './standings';
+
+export interface Addition {
+  created: number;
+  existing: number;
+  skipped: number;
+  /** The new and the existing ones, in the order asked for. */
+  items: StoredItem[];
+}
+
+/** What people do to the queue. */
+@Injectable()
+export class TriageEditor {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly rescorer: Rescorer,
+    private readonly keeper: QueueKeeper,
+    private readonly standings: Standings,
+    private readonly imports: ImportList,
+    private readonly audit: AuditLog,
+  ) {}
+
+  /** A CVE that is in the queue already stays as it is. */
+  add(cveIds: readonly string[], handling: Partial<Handling>): Promise<Addition> {
+    return this.addThose(distinct(cveIds), handling, () => true);
+  }
+
+  async addOne(cveId: string, handling: Partial<Handling>): Promise<StoredItem> {
+    const [item] = (await this.add([cveId], handling)).items;
+    if (!item) throw new Error(`${cveId} could not be added to the queue.`);
+    return item;
+  }
+
+  /** Leaves out the CVEs that are no longer open anywhere, for which there would be nothing to do. */
+  async addFromImport(importId: number): Promise<Addition> {
+    return this.addThose(
+      await this.imports.resolvedCvesOf(importId),
+      {},
+      ({ openFindings }) => openFindings > 0,
+    );
+  }
+
+  update(id: number, update: Partial<Handling>): Promise<StoredItem> {
+    return this.exclusively(async (now) => {
+      const { item, events } = withHandling(await itemById(this.database, id), update, currentActor(), now);
+      if (events.length === 0) return item;
+      const side = (which: 'before' | 'after'): object =>
+        Object.fromEntries(events.map((event) => [event.field, event[which]]));
+      await this.database.transaction(async (sql) => {
+        await updateItems(sql, [item]);
+        await logEvents(sql, events);
+        await this.audit.record(
+          { action: 'triage.update', subject: item.cveId, before: side('before'), after: side('after') },
+          sql,
+        );
+      });
+      return item;
+    });
+  }
+
+  private addThose(
+    cveIds: readonly string[],
+    handling: Partial<Handling>,
+    isWanted: (item: NewItem) => boolean,
+  ): Promise<Addition> {
+    return this.exclusively(async (now) => {
+      const held = await selectItems(this.database, 'WHERE cve_id = ANY($1)', [cveIds]);
+      const items = new Map(held.map((item) => [item.cveId, item]));
+      const missing = cveIds.filter((id) => !items.has(id));
+      const standings = await this.standings.of(missing);
+      const { state = 'pending', assignee = null, notes = null, dueDate = null } = handling;
+      const times = { createdAt: now, updatedAt: now, resolvedAt: state === 'resolved' ? now : null };
+      const created = await this.create(
+        missing
+          .map((cveId) => ({
+            cveId,
+            state,
+            assignee,
+            notes,
+            dueDate,
+            ...times,
+            ...(standings.get(cveId) ?? UNKNOWN_STANDING),
+          }))
+          .filter(isWanted),
+      );
+      for (const item of created) items.set(item.cveId, item);
+      return {
+        created: created.length,
+        existing: held.length,
+        skipped: missing.length - created.length,
+        items: cveIds.flatMap((id) => items.get(id) ?? []),
+      };
+    });
+  }
+
+  private async create(drafts: readonly NewItem[]): Promise<StoredItem[]> {
+    const [first] = drafts;
+    if (!first) return [];
+    const { state, assignee, notes, dueDate, createdAt: at } = first;
+    const actor = currentActor();
+    const given = (['assignee', 'notes', 'dueDate'] as const).filter((field) => first[field] !== null);
+    return this.database.transaction(async (sql) => {
+      const items = await insertItems(sql, drafts);
+      await logEvents(
+        sql,
+        items.flatMap((item) => [
+          { item, at, actor, field: 'created' as const, before: null, after: state },
+          ...given.map((field) => ({ item, at, actor, field, before: null, after: item[field] })),
+        ]),
+      );
+      const cveIds = items.map(({ cveId }) => cveId);
+      const subject = drafts.length === 1 ? first.cveId : `${items.length} CVEs`;
+      await this.audit.record(
+        { action: 'triage.add', subject, after: { cveIds, state, assignee, notes, dueDate } },
+        sql,
+      );
+      return items;
+    });
+  }
+
+  /** With the items up to date, so that older news cannot undo what the person does next. */
+  private async exclusively<T>(work: (now: string) => Promise<T>): Promise<T> {
+    await this.rescorer.catchUpBriefly();
+    return this.database.withLock(QUEUE_LOCK, async () => {
+      await this.keeper.catchUp();
+      return work(this.clock.now().toISOString());
+    });
+  }
+}
