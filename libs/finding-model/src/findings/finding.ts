@@ -6,6 +6,7 @@ import { type Breach, breachesAfter, isOverdue } from './breaches';
 import { type BandClock, clocksAfter } from './deadline';
 import type { FindingDetails } from './details';
 import { type History, lastPeriod } from './history';
+import { type PastAcceptance, pastAcceptancesAfter } from './past-acceptances';
 import { type Deadline, deadlineUnder, slaCvesOf } from './policy-deadline';
 
 export const FINDING_STATES = ['open', 'fixed', 'accepted', 'dismissed', 'retired'] as const;
@@ -33,6 +34,7 @@ export interface Finding extends Assessment, Deadline {
   /** As of when it was settled. */
   overdue: boolean;
   breaches: Breach[];
+  pastAcceptances: PastAcceptance[];
 }
 
 /** What a finding is judged by, besides its own history. */
@@ -89,7 +91,7 @@ export function settle(
     };
     return deadlineUnder(policiesFor(policies, asset.tags), facts, clocks, history.clockStart);
   };
-  const finding: Omit<Finding, 'overdue' | 'breaches'> = {
+  const finding: Omit<Finding, 'overdue' | 'breaches' | 'pastAcceptances'> = {
     id,
     assetId: asset.id,
     assetName: asset.name,
@@ -106,6 +108,7 @@ export function settle(
     ...finding,
     overdue: isOverdue(finding, now),
     breaches: breachesAfter(previous, finding, now, isCorrection),
+    pastAcceptances: pastAcceptancesAfter(previous, finding, now),
   };
 }
 

@@ -2,7 +2,7 @@ import 'reflect-metadata';
 import { type ArgumentsHost, type DynamicModule, Module, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import { invalid, type Log, type Platform } from '@trisage/server/platform';
+import { Clock, invalid, type Log, type Platform } from '@trisage/server/platform';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { randomUUID } from 'node:crypto';
 import type { AddressInfo } from 'node:net';
@@ -93,8 +93,12 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
 }
 
 function rootOf({ rootModule, platform, services }: ServerOptions): DynamicModule {
-  const given = [platform, platform.settings, platform.clock, platform.database, platform.jobs, ...services];
-  const providers = given.map((useValue) => ({ provide: useValue.constructor, useValue }));
+  const given = [platform, platform.settings, platform.database, platform.jobs, ...services];
+  const providers = [
+    ...given.map((useValue) => ({ provide: useValue.constructor, useValue })),
+    // By name, since it may be of a subclass.
+    { provide: Clock, useValue: platform.clock },
+  ];
   return {
     module: rootModule,
     imports: [{ module: ServerModule, global: true, providers, exports: providers }],

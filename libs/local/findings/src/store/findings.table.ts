@@ -26,8 +26,13 @@ type Body = Pick<Finding, 'handling' | 'clocks'> & {
   history: StoredHistory;
   details: Omit<FindingDetails, keyof ColumnDetails>;
 };
-type Row = Omit<Finding, keyof Body | 'latestScans' | 'breaches'> &
-  ColumnDetails & { body: string; latestScans: string; breaches: string | null };
+type Row = Omit<Finding, keyof Body | 'latestScans' | 'breaches' | 'pastAcceptances'> &
+  ColumnDetails & {
+    body: string;
+    latestScans: string;
+    breaches: string | null;
+    pastAcceptances: string | null;
+  };
 
 const fixables = new WeakMap<Finding, Fixable>();
 
@@ -76,6 +81,10 @@ export const FINDINGS: LedgerTable<Finding> = {
     overdue: ['boolean', ({ overdue }) => overdue],
     breached: ['boolean', isBreached],
     breaches: ['json', ({ breaches }) => (breaches.length > 0 ? breaches : null)],
+    past_acceptances: [
+      'json',
+      ({ pastAcceptances }) => (pastAcceptances.length > 0 ? pastAcceptances : null),
+    ],
   },
 };
 
@@ -99,7 +108,8 @@ export async function selectFindings(
 ): Promise<Finding[]> {
   const rows = await sql.query<Row>(
     `SELECT ${SCORING_COLUMNS}, f.asset_name AS "assetName", f.state, f.due_at AS "dueAt", f.rule, f.title, f.aliases,
-       f.overdue, f.breaches, f.body, (SELECT latest_scans FROM asset WHERE id = f.asset_id) AS "latestScans"
+       f.overdue, f.breaches, f.past_acceptances AS "pastAcceptances",
+       f.body, (SELECT latest_scans FROM asset WHERE id = f.asset_id) AS "latestScans"
      FROM finding f ${clause}`,
     values,
   );
@@ -112,6 +122,7 @@ export async function selectFindings(
       latestScans,
       term: stored.term ?? null,
       breaches: JSON.parse(columns.breaches ?? '[]') as Finding['breaches'],
+      pastAcceptances: JSON.parse(columns.pastAcceptances ?? '[]') as Finding['pastAcceptances'],
       history: fromStoredHistory(stored.history, latestScans),
       details: { ...stored.details, rule, title, severity, cvssScore, cvssVector, cveIds, aliases },
     };

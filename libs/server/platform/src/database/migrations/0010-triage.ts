@@ -11,7 +11,8 @@ const FINDING_HISTORY = `
   ALTER TABLE finding_row
     ADD periods text, ADD clock_start timestamptz, ADD closed_at timestamptz, ADD reopened_at timestamptz,
     ADD decided_at timestamptz, ADD has_ticket boolean NOT NULL DEFAULT false,
-    ADD overdue boolean NOT NULL DEFAULT false, ADD breached boolean NOT NULL DEFAULT false, ADD breaches text;
+    ADD overdue boolean NOT NULL DEFAULT false, ADD breached boolean NOT NULL DEFAULT false, ADD breaches text,
+    ADD past_acceptances text;
   UPDATE finding_row SET
     periods = ${fromBody('"periods":(\\[[^]]*\\])')},
     clock_start = ${fromBody('"clockStart":"([^"]*)"')}::timestamptz,
@@ -41,6 +42,10 @@ const TALLIES = `
       UNION ALL SELECT 'due', ${dayOf('f.due_at')}, 1 WHERE f.state = 'open' AND NOT f.overdue AND f.due_at IS NOT NULL
       UNION ALL SELECT 'accepted', ${dayOf(`greatest(f.decided_at, f.reopened_at, (f.periods::json -> 0 ->> 'from')::timestamptz)`)}, 1
         WHERE f.state = 'accepted'
+      UNION ALL SELECT 'accepted', left(edge.at, 10), edge.amount
+        FROM json_to_recordset(f.past_acceptances::json) AS a ("from" text, "to" text),
+          LATERAL (VALUES (a."from", 1), (a."to", -1)) AS edge (at, amount)
+        WHERE f.past_acceptances IS NOT NULL AND f.state <> 'dismissed'
       UNION ALL SELECT 'seconds_to_fix', '', extract(epoch FROM f.closed_at - f.clock_start)::bigint WHERE f.state = 'fixed'
       UNION ALL SELECT 'met', '', 1 WHERE f.state = 'fixed' AND NOT f.breached AND f.closed_at <= f.due_at
       UNION ALL SELECT 'missed', '', 1 WHERE f.state = 'fixed' AND NOT f.breached AND NOT f.decided AND f.closed_at > f.due_at
