@@ -19,7 +19,7 @@ import { startLocalApp } from './main';
 const [A, B] = ['CVE-2025-1001', 'CVE-2025-1002'];
 const FLAWS = {
   A: { plugin: 1, severity: 4, cves: [A], solution: 'Upgrade Gate to 2.0.' }, // critical, in KEV: ACT, 3 days
-  B: { plugin: 2, severity: 3, cves: [B], solution: 'Upgrade Relay to 5.1.' }, // high: TRACK, 60 days, until KEV lists it
+  B: { plugin: 2, severity: 3, cves: [B], solution: 'Upgrade Relay to 5.1.' }, // high: ATTEND, 14 days, until KEV lists it
   C: { plugin: 3, severity: 2 }, // medium: MONITOR, 180 days
   D: { plugin: 4, severity: 1 }, // low: MONITOR, 180 days
 };
@@ -135,7 +135,7 @@ it('day 0: finds six flaws', async () => {
       slaComplianceRate: null,
       burndownVelocity: 0,
     },
-    distribution: { ACT: 2, ATTEND: 0, TRACK: 1, MONITOR: 3 },
+    distribution: { ACT: 2, ATTEND: 1, TRACK: 0, MONITOR: 3 },
   });
   expect((await get('/api/metrics/heatmap')).assets).toMatchObject([
     { name: 'web.example.com', criticalCount: 1, highCount: 1, openFindings: 3 },
@@ -152,7 +152,7 @@ it('days 1 and 2: triages the import, and fixes A in time', async () => {
   today = 1;
   expect((await post('/api/scanner/imports/1/triage')).items).toMatchObject([
     { cveId: A, state: 'pending', priority: 'ACT', dueDate: noon(3), openFindings: 2 },
-    { cveId: B, state: 'pending', priority: 'TRACK', dueDate: noon(60), openFindings: 1 },
+    { cveId: B, state: 'pending', priority: 'ATTEND', dueDate: noon(14), openFindings: 1 },
   ]);
   await post(`/api/triage/${(await item(A)).id}`, { state: 'in_progress' });
   expect((await get('/api/metrics/dashboard')).sla).toMatchObject({ dueSoon: 2, overdue: 0 });

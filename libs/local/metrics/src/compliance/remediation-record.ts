@@ -1,5 +1,4 @@
-import { findingConditions } from '@trisage/local/findings';
-import { queryOne, type Sql } from '@trisage/server/platform';
+import { Conditions, queryOne, type Sql } from '@trisage/server/platform';
 import type { ExceptionThen } from './compliance.dto';
 import type { Period } from './scan-coverage';
 
@@ -21,21 +20,18 @@ export interface RemediationRecord {
 
 const SPELLS = `json_to_recordset(f.periods::json) AS p ("from" timestamptz, "to" timestamptz, "endedAs" text)`;
 
-function scopeOf(
-  tag: string | undefined,
-  { from, to }: Period,
-): { where: string; values: unknown[]; from: string; to: string } {
-  const { where, values } = findingConditions({ tag, state: 'all', informational: false });
-  return {
-    where,
-    values: [...values, from, to],
-    from: `$${values.length + 1}::timestamptz`,
-    to: `$${values.length + 2}::timestamptz`,
-  };
+/** `$1` is the first of the times. */
+function scopeOf(tag: string | undefined, ...times: string[]): Conditions {
+  const scope = new Conditions();
+  scope.values.push(...times);
+  return scope
+    .when(true, 'NOT f.informational')
+    .given(tag, (value) => `f.asset_id IN (SELECT id FROM asset WHERE ${value} = ANY(tags))`);
 }
 
 export function remediationIn(sql: Sql, tag: string | undefined, period: Period): Promise<RemediationRecord> {
-  const { where, values, from, to } = scopeOf(tag, period);
+  const { where, values } = scopeOf(tag, period.from, period.to);
+  const [from, to] = ['$1::timestamptz', '$2::timestamptz'];
   const limit = `interval '${CRITICAL_DAYS * 24} hours'`;
   return queryOne(
     sql,
@@ -72,7 +68,8 @@ export async function exceptionsAt(
   tag: string | undefined,
   period: Period,
 ): Promise<{ total: number; findings: ExceptionThen[] }> {
-  const { where, values, to } = scopeOf(tag, period);
+  const { where, values } = scopeOf(tag, period.to);
+  const to = '$1::timestamptz';
   const rows = await sql.query<ExceptionThen & { total: number }>(
     `SELECT count(*) OVER () AS total, f.id AS "findingId", f.asset_name AS asset, f.title, f.cve_ids AS "cveIds", c.type AS state, c.reason,
        c.at AS "decidedAt", CASE WHEN f.decided_at <= c.at THEN f.lapses_at END AS "expiresAt"
