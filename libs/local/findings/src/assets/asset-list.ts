@@ -57,6 +57,8 @@ export class AssetList {
           (a, b) =>
             b.riskScore - a.riskScore ||
             (b.worst ?? -1) - (a.worst ?? -1) ||
+            // Rounded, since the order of a sum moves its last digits.
+            Math.fround(b.risk ?? 0) - Math.fround(a.risk ?? 0) ||
             compareText(a.name, b.name) ||
             a.id - b.id,
         );

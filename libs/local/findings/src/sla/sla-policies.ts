@@ -31,6 +31,12 @@ export class SlaPolicies {
         SLA_CHOICES,
         choices.map((choice) => ({ ...choice, id: change.nextId('sla_policy') })),
       );
+      edit.audit({
+        action: 'sla_policies.update',
+        subject: 'SLA policies',
+        before: await this.chosen(),
+        after: choices,
+      });
       edit.policies = choices;
       let moved = 0;
       for await (const findings of findingsWhere(sql, 'WHERE f.closed_at IS NULL AND NOT f.informational')) {

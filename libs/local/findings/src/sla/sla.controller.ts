@@ -1,6 +1,6 @@
 import { Body, Controller, Get, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { AuditLog, Needs } from '@trisage/local/admin';
+import { Needs } from '@trisage/local/admin';
 import { Describe } from '@trisage/server/http';
 import { SlaPolicies } from './sla-policies';
 import { SlaPoliciesBody, SlaPolicyList, SlaPolicyResult, toPolicyList } from './sla.dto';
@@ -8,10 +8,7 @@ import { SlaPoliciesBody, SlaPolicyList, SlaPolicyResult, toPolicyList } from '.
 @ApiTags('Configuration')
 @Controller('api/config/sla-policies')
 export class SlaController {
-  constructor(
-    private readonly policies: SlaPolicies,
-    private readonly audit: AuditLog,
-  ) {}
+  constructor(private readonly policies: SlaPolicies) {}
 
   @Get()
   @Describe('Lists the SLA policies in force, and those on offer', SlaPolicyList)
@@ -25,10 +22,7 @@ export class SlaController {
     400: 'A policy or a tag is malformed.',
   })
   async choose(@Body() { policies }: SlaPoliciesBody): Promise<SlaPolicyResult> {
-    const before = await this.policies.chosen();
     const deadlinesChanged = await this.policies.choose(policies);
-    const after = await this.policies.chosen();
-    await this.audit.record({ action: 'sla_policies.update', subject: 'SLA policies', before, after });
-    return { ...toPolicyList(after), deadlinesChanged };
+    return { ...toPolicyList(await this.policies.chosen()), deadlinesChanged };
   }
 }
