@@ -29,6 +29,9 @@ it("serves marked samples at the addresses that it prints, away from the user's 
       expect([answer.status, answer.headers.get('x-trisage-sample-data')]).toEqual([200, '1']);
       expect(await answer.text()).toContain('CVE-2021-44228');
     }
+    expect((await demo.local.post('/api/reports/generate', { type: 'executive' })).body).toContain(
+      'Sample data.',
+    );
   } finally {
     await demo.stop('SIGINT');
   }

@@ -4,7 +4,18 @@ import { AssistantModule } from '@trisage/local/assistant';
 import { CvesModule } from '@trisage/local/cves';
 import { FindingsModule } from '@trisage/local/findings';
 import { MetricsModule } from '@trisage/local/metrics';
+import { ReportingModule } from '@trisage/local/reporting';
 import { TriageModule } from '@trisage/local/triage';
 
-@Module({ imports: [AdminModule, AssistantModule, CvesModule, FindingsModule, MetricsModule, TriageModule] })
+@Module({
+  imports: [
+    AdminModule,
+    AssistantModule,
+    CvesModule,
+    FindingsModule,
+    MetricsModule,
+    TriageModule,
+    ReportingModule,
+  ],
+})
 export class LocalAppModule {}

@@ -59,7 +59,7 @@ export {
 } from './findings/reconcile';
 export { fromStoredHistory, type StoredHistory, toStoredHistory } from './findings/stored-history';
 export { type Fixable, fixableOf, type FixView, fixViewOf, planFixes } from './fixes/fix-plan';
-export { assetRiskScore, POINTS_TO_DOUBLE } from './fixes/risk';
+export { assetRiskScore, POINTS_TO_DOUBLE, riskOf } from './fixes/risk';
 export { isMassClosure } from './reports/held-closures';
 export { nameAssets, type PlacedScan, placeReport, type ReportOptions } from './reports/place-report';
 export {

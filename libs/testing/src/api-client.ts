@@ -5,6 +5,7 @@ export interface Answer {
   headers: Headers;
   /** Parsed if it is JSON, else the text. */
   body: unknown;
+  bytes: Buffer;
 }
 
 /** Calls a server over real HTTP, and fails if an answer is not what its OpenAPI document says. */
@@ -44,9 +45,10 @@ export class ApiClient {
   async send(path: string, init: RequestInit & { method: string }): Promise<Answer> {
     const checker = await (this.checker ??= OpenApiChecker.load(this.url));
     const response = await fetch(this.url + path, init);
-    const text = await response.text();
+    const bytes = Buffer.from(await response.arrayBuffer());
+    const text = new TextDecoder().decode(bytes);
     const body: unknown = response.headers.get('content-type')?.includes('json') ? JSON.parse(text) : text;
     checker.check(init.method, path, response.status, body);
-    return { status: response.status, headers: response.headers, body };
+    return { status: response.status, headers: response.headers, body, bytes };
   }
 }

@@ -9,3 +9,4 @@ export { ON_POSTGRES, type TestDatabase, testDatabase } from './test-database';
 export { examplePath, WORKSPACE_ROOT } from './workspace';
 export { hasRedis, TestRedis } from './test-redis';
 export { type ModelCall, MockModelHost } from './mock-model-host';
+export { pdfPages } from './pdf-text';

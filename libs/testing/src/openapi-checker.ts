@@ -35,7 +35,8 @@ export class OpenApiChecker {
     const responses = this.document.paths[template ?? '']?.[method.toLowerCase()]?.responses;
     if (!responses) return;
     const content = (responses[status] ?? (status >= 400 ? responses['default'] : undefined))?.content;
-    if (typeof body === 'string' && content && !('application/json' in content)) return;
+    if (typeof body === 'string' && Object.keys(content ?? {}).some((type) => type !== 'application/json'))
+      return;
     const schema = content?.['application/json']?.schema;
     if (!schema) throw new Error(`${method} ${template} answered ${status}, which is not described.`);
     if (!this.ajv.validate(schema, body)) {

@@ -1,6 +1,7 @@
 export { type CsvHeader, findCsvHeader } from './csv/csv-dialect';
 export { CsvColumns, CsvRow, plainName } from './csv/csv-row';
 export { type CsvOptions, readCsv } from './csv/read-csv';
+export { csvLines } from './csv/write-csv';
 export { type DecodeOptions, decodeText } from './decode/decode-text';
 export { detach } from './detach';
 export { asArray, asInstant, asNumber, asObject, asObjects, asText, asTexts } from './guards';

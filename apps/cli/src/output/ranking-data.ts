@@ -1,5 +1,5 @@
 import type { RankedFinding, RankedFix, Ranking } from '@trisage/local/ranking';
-import { stringify } from 'csv-stringify/sync';
+import { csvLines } from '@trisage/text-streams';
 import type { Presentation } from './ranking-table';
 import { print } from './terminal';
 
@@ -63,7 +63,7 @@ export async function printRankingCsv(
   ranking: Ranking,
   { byFix, limit = Infinity }: Presentation,
 ): Promise<void> {
-  await print(stringify([[...(byFix ? FIX_COLUMNS : FINDING_COLUMNS)]]));
+  await print(csvLines([byFix ? FIX_COLUMNS : FINDING_COLUMNS]));
   if (byFix) return void (await print(csvRows(FIX_COLUMNS, ranking.fixPlan().fixes.slice(0, limit))));
   for await (const page of upTo(limit, ranking.pages())) {
     if (!(await print(csvRows(FINDING_COLUMNS, page)))) return;
@@ -71,10 +71,5 @@ export async function printRankingCsv(
 }
 
 function csvRows<Row>(columns: readonly (keyof Row)[], rows: readonly Row[]): string {
-  const cell = (value: unknown): unknown => (Array.isArray(value) ? value.join(' ') : value);
-  // A spreadsheet that splits on semicolons would find a new cell, and a formula, after an unquoted one.
-  return stringify(
-    rows.map((row) => columns.map((column) => cell(row[column]))),
-    { escape_formulas: true, quoted_match: /[;\t\r]/ },
-  );
+  return csvLines(rows.map((row) => columns.map((column) => row[column])));
 }

@@ -5,7 +5,7 @@ export { isLoopback, refuseForeignRequests } from './access/local-mode';
 export { Needs, requireRole } from './access/roles';
 export { AdminModule } from './admin.module';
 export { type AuditedChange, AuditLog, type AuditRecord, recordInAudit } from './audit/audit-log';
-export { AuditQuery } from './audit/audit.controller';
+export { AuditEntry, AuditQuery } from './audit/audit.controller';
 export { Licence, type LicenceLevel } from './licence/licence';
 export { Licensed } from './licence/licensed';
 export {

@@ -12,7 +12,7 @@ export class AuditQuery extends PageQuery implements AuditFilter {
   @Input(instant('end')) to?: string;
 }
 
-class AuditEntry implements AuditRecord {
+export class AuditEntry implements AuditRecord {
   @Field('integer') id!: number;
   @Field('time') at!: string;
   @Field('text') actor!: string;

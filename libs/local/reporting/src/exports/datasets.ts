@@ -1,0 +1,85 @@
+import { Injectable } from '@nestjs/common';
+import { inBatches } from '@trisage/collections';
+import type { FindingView } from '@trisage/finding-model';
+import { AuditLog, type AuditRecord } from '@trisage/local/admin';
+import { CveList, type CveRow } from '@trisage/local/cves';
+import { AssetList, type AssetView, FindingViews, Rescorer } from '@trisage/local/findings';
+import { type TriageItem, TriageList } from '@trisage/local/triage';
+import type { Page } from '@trisage/server/http';
+import { Clock, Database } from '@trisage/server/platform';
+import { findingsInOrder, rankedIds } from '../estate/ranked-findings';
+import { BATCH, mapped, pagesOf, within } from './batches';
+import { ASSET_COLUMNS, AUDIT_COLUMNS, CVE_COLUMNS, FINDING_COLUMNS, TRIAGE_COLUMNS } from './columns';
+import type { Dataset } from './export-file';
+import {
+  type AssetsExportQuery,
+  type AuditExportQuery,
+  type CvesExportQuery,
+  type FindingsExportQuery,
+  MOST_CVES,
+  MOST_ROWS,
+  type TriageExportQuery,
+} from './export.dto';
+
+/** What each export holds. Rows are read as the client takes them, with no transaction held open. */
+@Injectable()
+export class Datasets {
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+    private readonly rescorer: Rescorer,
+    private readonly views: FindingViews,
+    private readonly assetList: AssetList,
+    private readonly auditLog: AuditLog,
+    private readonly cveList: CveList,
+    private readonly triageList: TriageList,
+  ) {}
+
+  /** The highest scores first, so that a cut loses the least. */
+  async cves(query: CvesExportQuery): Promise<Dataset<CveRow>> {
+    const cut = { ...query, limit: Math.min(query.limit ?? MOST_CVES, MOST_CVES) };
+    const { total, ids } = await this.cveList.match({ ...cut, sort: 'remedio' });
+    const batches = mapped(inBatches(ids, BATCH), (batch) => this.cveList.rowsOf(batch));
+    return { ...heading('cves', total, cut), columns: CVE_COLUMNS, batches };
+  }
+
+  async findings(query: FindingsExportQuery): Promise<Dataset<FindingView>> {
+    const { limit = MOST_ROWS, offset = 0 } = query;
+    await this.rescorer.catchUpBriefly();
+    const ids = await rankedIds(this.database, query);
+    const stored = findingsInOrder(this.database, ids.slice(offset, offset + limit));
+    const batches = mapped(stored, (batch) => this.views.of(batch));
+    return { ...heading('findings', ids.length, query), columns: FINDING_COLUMNS, batches };
+  }
+
+  async assets(query: AssetsExportQuery): Promise<Dataset<AssetView>> {
+    const { total, assets } = await this.assetList.page({ ...query, limit: query.limit ?? MOST_ROWS });
+    return { ...heading('assets', total, query), columns: ASSET_COLUMNS, batches: inBatches(assets, BATCH) };
+  }
+
+  async triage(query: TriageExportQuery): Promise<Dataset<TriageItem>> {
+    const { total } = await this.triageList.page({ ...query, limit: 1 });
+    const batches = within(this.triageList.all(query), query);
+    return { ...heading('triage', total, query), key: 'items', columns: TRIAGE_COLUMNS, batches };
+  }
+
+  async audit(query: AuditExportQuery): Promise<Dataset<AuditRecord>> {
+    // The newest entry comes first, so one made meanwhile would shift every later page.
+    const now = this.clock.now().toISOString();
+    const filter = { ...query, to: query.to !== undefined && query.to < now ? query.to : now };
+    const { total } = await this.auditLog.list({ ...filter, limit: 1 });
+    const batches = mapped(
+      pagesOf(total, query),
+      async (page) => (await this.auditLog.list({ ...filter, ...page })).entries,
+    );
+    return { ...heading('audit', total, query), key: 'entries', columns: AUDIT_COLUMNS, batches };
+  }
+}
+
+function heading(
+  name: string,
+  total: number,
+  { limit = MOST_ROWS, offset = 0 }: Page,
+): Omit<Dataset<never>, 'columns' | 'batches'> {
+  return { name, key: name, total, truncated: offset + limit < total };
+}

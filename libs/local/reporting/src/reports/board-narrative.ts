@@ -1,0 +1,110 @@
+import { figures, lead, list, paragraph } from '../document/blocks';
+import type { Block, Section } from '../document/document';
+import { count, number, percent, some } from '../document/text';
+import { coverageOf } from '../estate/coverage';
+import type { Estate } from '../estate/estate';
+import { byOwner, isOverdue, measure, type Measures } from '../estate/measures';
+import type { ActorExposure } from '../estate/threat-reader';
+import { bandChart, openFigures, shareOfRisk, trendChart } from './parts';
+import { blindSpots, is, movement, punctuality, standing } from './sentences';
+
+const FIRST_FIXES = 10;
+
+/** For readers who are not technical: questions and answers, with no CVE or host in them. */
+export async function boardNarrative(estate: Estate, actors: ActorExposure[]): Promise<Section[]> {
+  const measures = measure(estate.items, estate);
+  const accepted = estate.items.filter(({ state }) => state === 'accepted');
+  const ransomware = actors.filter((actor) => actor.ransomware).length;
+  return [
+    {
+      heading: 'How exposed are we?',
+      blocks: [
+        lead(standing(estate, measures)),
+        figures(...openFigures(measures)),
+        paragraph(
+          'A finding is a weakness that our scanners saw in one of our assets: a server, a site or a piece of software.',
+          'Each is placed in one of four bands by how likely an attack is and how much harm it would do. ACT is the urgent one.',
+          exposure(estate),
+        ),
+        bandChart(estate.open),
+      ],
+    },
+    {
+      heading: 'Who could use these weaknesses?',
+      blocks: [
+        paragraph(
+          actors.length === 0
+            ? 'Our sources name no attacker who has used one of them. Many attacks are never attributed, so that is little comfort.'
+            : `Public sources name ${count(actors.length, 'group')} with a record of using weaknesses that we have: ${some(
+                actors.map(({ name }) => name),
+                3,
+              )}.`,
+          ransomware > 0 && `Of those, ${is(ransomware)} known for ransomware.`,
+          actors.length > 0 && 'That is not evidence of an attack on us.',
+        ),
+      ],
+    },
+    { heading: 'Are we improving?', blocks: [paragraph(movement(estate, measures)), trendChart(estate)] },
+    {
+      heading: 'Do we keep to our deadlines?',
+      blocks: [
+        paragraph(
+          punctuality(measures),
+          backlog(estate, measures),
+          accepted.length > 0
+            ? `We have chosen to accept the risk of ${count(accepted.length, 'further finding')}, of which ${is(accepted.filter(({ band }) => band === 'ACT').length)} urgent.`
+            : 'No risk is formally accepted.',
+        ),
+      ],
+    },
+    { heading: 'What should the board ask for?', blocks: [await requests(estate, measures)] },
+    {
+      heading: 'What does this not tell us?',
+      blocks: [
+        paragraph(
+          blindSpots(estate),
+          'Scanners find only known weaknesses, in the systems that they are pointed at. This report cannot say whether anyone has broken in, and it puts no price on a breach.',
+        ),
+      ],
+    },
+  ];
+}
+
+function exposure({ assets, open }: Estate): string | null {
+  const urgent = new Set(open.filter(({ band }) => band === 'ACT').map(({ assetId }) => assetId));
+  if (urgent.size === 0) return null;
+  const facing = assets.filter(({ id }) => urgent.has(id)).map(({ context }) => context.internet_facing);
+  const [known, unknown] = [facing.filter(Boolean).length, facing.filter((value) => value == null).length];
+  const reach =
+    unknown === facing.length
+      ? 'Nobody has recorded which can be reached from the internet.'
+      : `Of those, ${number(known)} can be reached from the internet${unknown > 0 ? `, and for ${number(unknown)} more nobody has recorded it` : ''}.`;
+  return `The urgent work is on ${count(urgent.size, 'asset')}. ${reach}`;
+}
+
+function backlog({ open, now }: Estate, { overdue }: Measures): string {
+  const owners = byOwner(open.filter((item) => item.owner !== null && isOverdue(item, now)));
+  const [most] = owners.sort((a, b) => b.items.length - a.items.length);
+  if (overdue === 0) return 'Nothing is overdue today.';
+  const share = `${percent(overdue / open.length)} of what is open today is overdue.`;
+  return most
+    ? `${share} The owner with the most is ${most.owner}, with ${number(most.items.length)}.`
+    : share;
+}
+
+async function requests(estate: Estate, { act, overdue }: Measures): Promise<Block> {
+  const { fixes } = await estate.plan(estate.open, FIRST_FIXES);
+  const unowned = estate.open.filter(({ owner }) => owner === null).length;
+  const { lapsed, never } = coverageOf(estate);
+  const unscanned = lapsed.length + never.length;
+  return list(
+    fixes.length > 0 &&
+      `A date for the first ${fixes.length === 1 ? 'fix' : count(fixes.length, 'fix', 'fixes')} of the remediation roadmap, which would remove ${percent(shareOfRisk(fixes))} of the measured risk.`,
+    act > 0 && `Confirmation, by a new scan, that the urgent work is done (${count(act, 'finding')}).`,
+    overdue > 0 &&
+      `A decision on what is overdue (${count(overdue, 'finding')}): fix it, or accept the risk in writing.`,
+    unowned > 0 && `A named owner for the work that has none (${count(unowned, 'finding')}).`,
+    unscanned > 0 && `A scan of everything that lacks a recent one (${count(unscanned, 'asset')}).`,
+    'This report again at the next meeting, for comparison.',
+  );
+}

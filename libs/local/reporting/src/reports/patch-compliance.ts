@@ -1,0 +1,140 @@
+import type { FindingView } from '@trisage/finding-model';
+import type { AssetView } from '@trisage/local/findings';
+import { BANDS } from '@trisage/tris-scoring';
+import { column, figures, lead, paragraph, table } from '../document/blocks';
+import { barChart, type Series } from '../document/charts';
+import type { Block, Section } from '../document/document';
+import { clipped, count, day, number, percent } from '../document/text';
+import { coverageOf, RECENT_DAYS } from '../estate/coverage';
+import type { Estate } from '../estate/estate';
+import { isOverdue, measure, UNASSIGNED } from '../estate/measures';
+import {
+  ALL_FINDINGS,
+  KEY,
+  MEASURE_COLUMNS,
+  ownerCell,
+  ownerTable,
+  placeCell,
+  scoreCell,
+  titleCell,
+} from './parts';
+import { blindSpots, punctuality } from './sentences';
+
+const MOST_ROWS = 50;
+const OUTCOMES: Series[] = [
+  { name: 'Met', tone: 'good' },
+  { name: 'Missed', tone: 'ACT' },
+];
+
+export async function patchCompliance(estate: Estate, controls: Section): Promise<Section[]> {
+  const { items, open, now } = estate;
+  const measures = measure(items, estate);
+  const bands = BANDS.map((band) => ({
+    band,
+    ...measure(
+      items.filter((item) => item.band === band),
+      estate,
+    ),
+  }));
+  const bars = bands.map(({ band, met, missed }) => ({
+    label: band,
+    values: [met, missed],
+    caption: `${number(met)} of ${number(met + missed)}`,
+  }));
+  const overdue = open.filter((item) => isOverdue(item, now));
+  const decided = items.filter(({ state }) => state === 'accepted' || state === 'dismissed');
+  return [
+    {
+      heading: 'Were deadlines met?',
+      blocks: [
+        lead(
+          punctuality(measures),
+          `Overdue now: ${number(overdue.length)} of ${count(open.length, 'open finding')}.`,
+        ),
+        figures(
+          { label: 'Fixed in the period', value: number(measures.fixed) },
+          { label: 'Deadlines met', value: percent(measures.metRate) },
+          { label: 'Open findings', value: number(open.length) },
+          {
+            label: 'Past their deadline',
+            value: number(overdue.length),
+            tone: overdue.length > 0 ? 'ACT' : 'plain',
+          },
+          { label: 'Accepted or dismissed', value: number(decided.length) },
+        ),
+        barChart('Deadlines met in the period, by band', OUTCOMES, bars),
+        ...table(bands, [column('Band', 3, ({ band }) => ({ text: band, tone: band })), ...MEASURE_COLUMNS], {
+          empty: '',
+        }),
+      ],
+    },
+    controls,
+    { heading: 'By owner', blocks: ownerTable(estate, MOST_ROWS) },
+    {
+      heading: 'Overdue findings, highest first',
+      blocks: table<FindingView>(
+        await estate.views(overdue.slice(0, MOST_ROWS)),
+        [
+          column('Priority', 1.15, scoreCell),
+          column('Finding', 3, titleCell),
+          column('Asset', 2, placeCell),
+          column('Owner', 1.3, ownerCell),
+          column('Deadline and its rule', 2.4, ({ dueAt, dueRule }) => ({
+            text: day(dueAt),
+            details: dueRule ? [dueRule] : [],
+          })),
+        ],
+        { empty: 'No open finding is overdue.', total: overdue.length, rest: ALL_FINDINGS },
+      ),
+    },
+    {
+      heading: 'Exceptions in force',
+      blocks: table<FindingView>(
+        await estate.views(decided.slice(0, MOST_ROWS)),
+        [
+          column('Priority', 1.15, scoreCell),
+          column('Finding', 2.6, titleCell),
+          column('Asset', 2, placeCell),
+          column('Decision', 3, ({ state, decision }) => ({
+            text: `${state === 'accepted' ? 'Risk accepted' : 'Dismissed'} on ${day(decision?.decidedAt ?? null)}`,
+            details: [clipped(decision?.reason ?? '', 500)],
+          })),
+          column('Expires', 1.15, ({ decision }) =>
+            decision?.expiresAt ? day(decision.expiresAt) : 'never',
+          ),
+        ],
+        {
+          empty: 'No risk is accepted and no finding is dismissed.',
+          total: decided.length,
+          rest: ALL_FINDINGS,
+        },
+      ),
+    },
+    { heading: 'Scan coverage', blocks: coverage(estate) },
+    KEY,
+  ];
+}
+
+function coverage(estate: Estate): Block[] {
+  const { lapsed, never, hosts, signedInHosts } = coverageOf(estate);
+  return [
+    paragraph(
+      blindSpots(estate),
+      hosts > 0 && `In that time a scanner signed in to ${number(signedInHosts)} of ${count(hosts, 'host')}.`,
+    ),
+    ...table<AssetView>(
+      [...never, ...lapsed],
+      [
+        column(`Asset with no scan in ${RECENT_DAYS} days`, 4, ({ name }) => clipped(name, 160)),
+        column('Owner', 2, ({ owner }) => clipped(owner ?? UNASSIGNED, 80)),
+        column('Last scan', 1.3, ({ lastScanAt }) => day(lastScanAt)),
+        column('Last signed-in scan', 1.8, ({ lastCredentialedScanAt }) => day(lastCredentialedScanAt)),
+      ],
+      {
+        empty: 'No known asset lacks a recent scan.',
+        most: MOST_ROWS,
+        rest: 'The assets export has them all.',
+      },
+    ),
+  ];
+}

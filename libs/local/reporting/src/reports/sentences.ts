@@ -1,0 +1,43 @@
+import { count, day, number, percent } from '../document/text';
+import { coverageOf, RECENT_DAYS } from '../estate/coverage';
+import type { Estate } from '../estate/estate';
+import { type Measures, openAt } from '../estate/measures';
+
+export const is = (value: number): string => `${number(value)} ${value === 1 ? 'is' : 'are'}`;
+
+export function standing({ open, assets }: Estate, { act, kev, overdue }: Measures): string {
+  if (open.length === 0) return `No finding is open on the ${count(assets.length, 'asset')} covered.`;
+  const affected = new Set(open.map(({ assetId }) => assetId)).size;
+  return (
+    `${count(open.length, 'finding is', 'findings are')} open, on ${number(affected)} of ${count(assets.length, 'asset')}. ` +
+    `Of these, ${is(act)} urgent, ${is(kev)} known to be exploited by attackers, and ${is(overdue)} past the deadline.`
+  );
+}
+
+export function movement({ items, period }: Estate, { found, fixed }: Measures): string {
+  const [before, after] = [openAt(items, period.from).length, openAt(items, period.to).length];
+  const change =
+    before === after
+      ? `stayed at ${number(after)}`
+      : `${after < before ? 'fell' : 'rose'} from ${number(before)} to ${number(after)}`;
+  return (
+    `Between ${day(period.from)} and ${day(period.to)}, the number of open findings ${change}. ` +
+    `Scans showed ${count(found, 'new finding')} and confirmed ${number(fixed)} as fixed.`
+  );
+}
+
+export function punctuality({ met, missed, metRate, meanDaysToFix }: Measures): string {
+  if (metRate === null) return 'No finding was fixed or overdue in the period.';
+  const record = `Of ${count(met + missed, 'finding')} fixed or overdue in the period, ${number(met)} (${percent(metRate)}) met the deadline.`;
+  if (meanDaysToFix === null) return record;
+  return `${record} A fix took ${meanDaysToFix < 1 ? 'less than a day' : count(Number(meanDaysToFix.toFixed(1)), 'day')} on average.`;
+}
+
+export function blindSpots(estate: Estate): string {
+  const { recent, lapsed, never } = coverageOf(estate);
+  const unknown = lapsed.length + never.length;
+  return (
+    `${number(recent.length)} of ${count(estate.assets.length, 'asset')} had a scan in the last ${RECENT_DAYS} days.` +
+    (unknown > 0 ? ` For the other ${number(unknown)}, what this report says is out of date or missing.` : '')
+  );
+}
