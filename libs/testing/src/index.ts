@@ -10,3 +10,4 @@ export { examplePath, WORKSPACE_ROOT } from './workspace';
 export { hasRedis, TestRedis } from './test-redis';
 export { type ModelCall, MockModelHost } from './mock-model-host';
 export { pdfPages } from './pdf-text';
+export { type Received, Receiver } from './receiver';

@@ -29,6 +29,8 @@ export interface SendResult {
   status: number | null;
   /** The start of the answer's body. */
   answer: string;
+  /** Where the answer had a Retry-After. */
+  retryAfterSeconds?: number;
 }
 
 /** Makes one attempt to POST to a URL that a user gave. It follows no redirect, and never throws. */
@@ -66,7 +68,8 @@ export class Sender {
       });
       const status = response.statusCode ?? 0;
       const error = status >= 200 && status < 300 ? null : 'bad_status';
-      return { error, status, answer: await startOf(response) };
+      const retryAfterSeconds = Number(response.headers['retry-after']) || undefined;
+      return { error, status, answer: await startOf(response), retryAfterSeconds };
     } catch {
       return failure(timedOut ? 'timeout' : 'connection_failed');
     } finally {

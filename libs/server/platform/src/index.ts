@@ -16,3 +16,4 @@ export { openScratchFile } from './scratch-file';
 export { productVersion } from './version';
 export { andThen, Leases } from './leases';
 export { ed25519, openLicence } from './signed-licence';
+export { Follower } from './follower';

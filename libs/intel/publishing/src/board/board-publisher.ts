@@ -1,9 +1,8 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { toCve } from '@trisage/intel/lookup';
 import { Catalog, ChangeLog, type Edition, SettledCatalog } from '@trisage/server/catalog';
-import { notFound, Platform } from '@trisage/server/platform';
+import { Follower, notFound, Platform } from '@trisage/server/platform';
 import { BoardListeners } from '../board-listeners';
-import { Follower } from '../follower';
 import type { Board } from './board.dto';
 import { advance, crossesEpssModels, type Standing } from './standing';
 
@@ -20,7 +19,7 @@ export class BoardPublisher implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly changes: ChangeLog,
     private readonly listeners: BoardListeners,
   ) {
-    this.follower = new Follower(platform, 'The board', () => this.publishIfBehind());
+    this.follower = new Follower(platform, 'The board could not be published', () => this.publishIfBehind());
   }
 
   onApplicationBootstrap(): void {

@@ -1,7 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { type Edition, SettledCatalog } from '@trisage/server/catalog';
-import { notFound, Platform } from '@trisage/server/platform';
-import { Follower } from '../follower';
+import { Follower, notFound, Platform } from '@trisage/server/platform';
 import { type Dataset, type DatasetGroup, DATASETS, Datasets } from './datasets';
 import { type Contents, type Snapshot, SnapshotStore } from './snapshot-store';
 import { SnapshotWriter } from './snapshot-writer';
@@ -20,7 +19,7 @@ export class SnapshotPublisher implements OnApplicationBootstrap, OnModuleDestro
     private readonly datasets: Datasets,
     private readonly store: SnapshotStore,
   ) {
-    this.follower = new Follower(platform, 'A bulk snapshot', (signal) => this.publishIfBehind(signal));
+    this.follower = new Follower(platform, 'A bulk snapshot could not be published', (signal) => this.publishIfBehind(signal));
   }
 
   onApplicationBootstrap(): void {

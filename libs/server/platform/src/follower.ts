@@ -1,10 +1,10 @@
-import type { Platform } from '@trisage/server/platform';
 import { setTimeout as delay } from 'node:timers/promises';
+import type { Platform } from './platform';
 
 const POLL_MS = 5_000;
 const READER_PATIENCE_MS = 3_000;
 
-/** Repeats a pass that brings something up to the catalog, whichever process synced it. */
+/** Repeats a pass that brings something up to the database, whichever process changed that. */
 export class Follower {
   private readonly stopped = new AbortController();
   private readonly signal: AbortSignal;
@@ -14,14 +14,15 @@ export class Follower {
 
   constructor(
     private readonly platform: Platform,
-    private readonly subject: string,
+    /** For the log: "The board could not be published". */
+    private readonly failure: string,
     private readonly pass: (signal: AbortSignal) => Promise<void>,
   ) {
     this.signal = AbortSignal.any([platform.stopping, this.stopped.signal]);
   }
 
-  start(): void {
-    this.timer = setInterval(() => void this.catchUp(), POLL_MS).unref();
+  start(everyMs = POLL_MS): void {
+    this.timer = setInterval(() => void this.catchUp(), everyMs).unref();
     void this.catchUp();
   }
 
@@ -49,7 +50,7 @@ export class Follower {
     this.running = this.pass(signal)
       .catch((err: unknown) => {
         if (!signal.aborted)
-          this.platform.log.error({ err }, `${this.subject} could not be published; it will be tried again`);
+          this.platform.log.error({ err }, `${this.failure}; it will be tried again`);
       })
       .finally(() => (this.running = null));
     return this.running;

@@ -1,0 +1,41 @@
+import type { SendResult } from '@trisage/server/delivery';
+import { type Destination, shortened } from '../destinations/destination';
+import { ticketReferenceIn } from '../destinations/tickets';
+
+/** The wait after each failure. */
+const RETRY_DELAYS_MS = [60_000, 600_000, 3_600_000, 21_600_000];
+const LONGEST_RETRY_AFTER_MS = 3_600_000;
+
+const CAUSES: Readonly<Record<NonNullable<SendResult['error']>, string>> = {
+  address_refused: 'The URL leads to an address that is not allowed.',
+  unresolved: 'The host name could not be resolved.',
+  connection_failed: 'The connection failed.',
+  timeout: 'The receiver did not answer in time.',
+  bad_status: 'The receiver refused it.',
+};
+
+export interface Outcome {
+  statusCode: number | null;
+  /** Null when it was delivered. */
+  error: string | null;
+  reference: string | null;
+  /** Null when there is to be no other attempt. */
+  retryInMs: number | null;
+  /** The receiver says that the URL is dead. */
+  isGone: boolean;
+}
+
+export function outcomeOf(result: SendResult, { kind, goneAfter = [] }: Destination, earlierAttempts: number): Outcome {
+  const { error, status, answer, retryAfterSeconds } = result;
+  const settled = { statusCode: status, reference: null, retryInMs: null, isGone: false };
+  if (!error) return { ...settled, error: null, reference: kind === 'tickets' ? ticketReferenceIn(answer) : null };
+  if (error === 'timeout' && kind === 'tickets')
+    return { ...settled, error: `${CAUSES.timeout} It may have made the ticket, so look before you retry.` };
+  if (goneAfter.includes(status ?? 0))
+    return { ...settled, isGone: true, error: 'The receiver no longer has this URL, so the webhook was turned off.' };
+
+  const isFinal = kind !== 'machine' && status !== null && status < 500 && ![408, 429].includes(status);
+  const usualWait = isFinal ? undefined : RETRY_DELAYS_MS[earlierAttempts];
+  const askedWait = retryAfterSeconds && Math.min(Math.max(retryAfterSeconds, 1) * 1000, LONGEST_RETRY_AFTER_MS);
+  return { ...settled, error: shortened(`${CAUSES[error]} ${answer}`, 300), retryInMs: usualWait ? askedWait || usualWait : null };
+}

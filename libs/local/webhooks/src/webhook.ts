@@ -1,0 +1,40 @@
+export const WEBHOOK_TYPES = ['slack', 'teams', 'discord', 'jira', 'servicenow', 'generic'] as const;
+export type WebhookType = (typeof WEBHOOK_TYPES)[number];
+
+export const EVENTS = ['triage.state_change', 'cve.new_critical', 'finding.entered_act', 'sla.breached'] as const;
+export type WebhookEvent = (typeof EVENTS)[number];
+
+/** Stored encrypted, and never read back. */
+export interface WebhookSecrets {
+  url: string;
+  secret: string;
+  username: string | null;
+  token: string | null;
+}
+
+export interface WebhookSettings {
+  name: string;
+  type: WebhookType;
+  events: WebhookEvent[];
+  enabled: boolean;
+  owner: string | null;
+  project: string | null;
+  issueType: string | null;
+}
+
+export interface StoredWebhook extends WebhookSettings {
+  id: number;
+  createdAt: string;
+  /** Null if they were sealed under another TRISAGE_SECRET_KEY. */
+  secrets: WebhookSecrets | null;
+}
+
+/** One message, before it takes a destination's form. */
+export interface Notice {
+  event: WebhookEvent | 'test';
+  title: string;
+  lines: string[];
+  urgent: boolean;
+  /** For machines: all of it, where the lines may be cut. */
+  data: object;
+}

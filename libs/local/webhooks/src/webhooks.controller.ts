@@ -1,0 +1,68 @@
+import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Needs } from '@trisage/local/admin';
+import { Describe, IdParams, PageQuery } from '@trisage/server/http';
+import { Dispatcher } from './delivery/dispatcher';
+import { Outbox } from './delivery/outbox';
+import { WebhookStore } from './webhook-store';
+import { Delivery, DeliveryPage, TestResult, Webhook, WebhookChanges, WebhookList } from './webhook.dto';
+import { Webhooks } from './webhooks';
+
+const MALFORMED = { 400: 'A field is missing or malformed, or the URL is not allowed.' };
+const UNKNOWN = { 404: 'There is no such webhook.' };
+
+@ApiTags('Webhooks')
+@Controller('api/webhooks')
+@Needs('admin')
+export class WebhooksController {
+  constructor(
+    private readonly webhooks: Webhooks,
+    private readonly store: WebhookStore,
+    private readonly outbox: Outbox,
+    private readonly dispatcher: Dispatcher,
+  ) {}
+
+  @Get()
+  @Describe('Lists the webhooks', WebhookList)
+  async list(): Promise<WebhookList> {
+    const webhooks = await this.webhooks.list();
+    return { total: webhooks.length, webhooks };
+  }
+
+  @Post()
+  @Describe('Makes a webhook. Only `url` is required', Webhook, MALFORMED)
+  create(@Body() given: WebhookChanges): Promise<Webhook> {
+    return this.webhooks.create(given);
+  }
+
+  @Post(':id')
+  @Describe('Changes the fields that are sent', Webhook, { ...MALFORMED, ...UNKNOWN })
+  update(@Param() { id }: IdParams, @Body() changes: WebhookChanges): Promise<Webhook> {
+    return this.webhooks.update(id, changes);
+  }
+
+  @Delete(':id')
+  @Describe('Deletes a webhook and its log', Webhook, UNKNOWN)
+  delete(@Param() { id }: IdParams): Promise<Webhook> {
+    return this.webhooks.delete(id);
+  }
+
+  @Post(':id/test')
+  @Describe('Sends a test message once, and says how it went', TestResult, UNKNOWN)
+  async test(@Param() { id }: IdParams): Promise<TestResult> {
+    const delivery = await this.dispatcher.test(await this.store.get(id));
+    return { ...delivery, success: delivery.status === 'delivered' };
+  }
+
+  @Get(':id/deliveries')
+  @Describe('Lists its deliveries of the last 90 days, newest first', DeliveryPage, UNKNOWN)
+  async deliveries(@Param() { id }: IdParams, @Query() page: PageQuery): Promise<DeliveryPage> {
+    return this.outbox.log((await this.store.get(id)).id, page);
+  }
+
+  @Post('deliveries/:id/retry')
+  @Describe('Queues a failed delivery again', Delivery, { 404: 'There is no such failed delivery.' })
+  retry(@Param() { id }: IdParams): Promise<Delivery> {
+    return this.outbox.retry(id);
+  }
+}

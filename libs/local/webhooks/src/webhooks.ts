@@ -1,0 +1,103 @@
+import { Injectable } from '@nestjs/common';
+import { distinct } from '@trisage/collections';
+import { AuditLog } from '@trisage/local/admin';
+import { AddressGuard } from '@trisage/server/delivery';
+import { Database, invalid } from '@trisage/server/platform';
+import { makeSecret } from '@trisage/webhook-signing';
+import { Outbox } from './delivery/outbox';
+import { isJiraRestUrl } from './destinations/tickets';
+import { Announcer } from './news/announcer';
+import { EVENTS, type StoredWebhook, type WebhookSecrets, type WebhookSettings } from './webhook';
+import { WebhookStore } from './webhook-store';
+import type { Webhook, WebhookChanges } from './webhook.dto';
+
+const DEFAULTS = { type: 'generic', events: [...EVENTS], enabled: true, owner: null, project: null, issueType: null } satisfies Omit<WebhookSettings, 'name'>;
+
+/** Making, changing and deleting webhooks. */
+@Injectable()
+export class Webhooks {
+  constructor(
+    private readonly database: Database,
+    private readonly store: WebhookStore,
+    private readonly guard: AddressGuard,
+    private readonly announcer: Announcer,
+    private readonly outbox: Outbox,
+    private readonly audit: AuditLog,
+  ) {}
+
+  async list(): Promise<Webhook[]> {
+    return Promise.all((await this.store.all()).map((webhook) => this.viewOf(webhook)));
+  }
+
+  async create(given: WebhookChanges): Promise<Webhook> {
+    const made = await this.announcer.whilePaused(() => this.save(null, given));
+    const secret = made.type === 'generic' && !given.secret ? made.secrets?.secret : undefined;
+    return { ...(await this.viewOf(made)), secret };
+  }
+
+  async update(id: number, changes: WebhookChanges): Promise<Webhook> {
+    return this.viewOf(await this.announcer.whilePaused(async () => this.save(await this.store.get(id), changes)));
+  }
+
+  delete(id: number): Promise<Webhook> {
+    return this.announcer.whilePaused(async () => {
+      const webhook = await this.store.get(id);
+      await this.database.transaction(async (sql) => {
+        await sql.query('DELETE FROM local_webhook WHERE id = $1', [id]);
+        await this.audit.record({ action: 'webhook.delete', subject: webhook.name, before: masked(webhook) }, sql);
+      });
+      return this.viewOf(webhook);
+    });
+  }
+
+  private async save(held: StoredWebhook | null, changes: WebhookChanges): Promise<StoredWebhook> {
+    const { url, secret, username, token, ...given } = changes;
+    const secrets = await this.secretsFrom(held, { url, secret, username, token });
+    const sent = Object.entries(given).filter(([, value]) => value !== undefined);
+    const settings: WebhookSettings = { name: new URL(secrets.url).host, ...DEFAULTS, ...held, ...Object.fromEntries(sent) };
+    settings.events = distinct(settings.events);
+    if (settings.type === 'jira' && isJiraRestUrl(secrets.url) && !settings.project)
+      throw invalid('project', "Jira's REST API needs project, the key of the project that gets the tickets.");
+
+    const starts = await this.announcer.startingPositions();
+    return this.database.transaction(async (sql) => {
+      const saved = await this.store.save(sql, held?.id ?? null, settings, secrets);
+      await this.announcer.subscribe(sql, saved, starts);
+      const action = held ? 'webhook.update' : 'webhook.create';
+      await this.audit.record({ action, subject: saved.name, before: held && masked(held), after: masked(saved) }, sql);
+      return saved;
+    });
+  }
+
+  private async secretsFrom(held: StoredWebhook | null, given: Partial<WebhookSecrets>): Promise<WebhookSecrets> {
+    const before = held?.secrets;
+    // What was read back is masked, and may be sent again unchanged.
+    const url = given.url && given.url !== maskUrl(before?.url) ? await this.checked(given.url) : before?.url;
+    if (!url) throw invalid('url', 'url is required, and must be a whole URL, starting with https://.');
+    // Credentials never follow a webhook to another host.
+    const kept = before && new URL(before.url).origin === new URL(url).origin ? before : null;
+    const { secret = before?.secret ?? makeSecret(), username = kept?.username ?? null, token = kept?.token ?? null } = given;
+    if (username && !token) throw invalid('token', 'username needs a token or password to go with it.');
+    return { url, secret, username, token };
+  }
+
+  /** A name that does not resolve yet is accepted, since every send checks it again. */
+  private async checked(url: string): Promise<string> {
+    const clearance = await this.guard.check(url);
+    if (clearance.verdict === 'refused') throw invalid('url', `url must ${clearance.reason}.`);
+    return clearance.url.href;
+  }
+
+  private async viewOf(webhook: StoredWebhook): Promise<Webhook> {
+    const [lastDelivery = null] = (await this.outbox.log(webhook.id, { limit: 1 })).deliveries;
+    return { ...masked(webhook), lastDelivery };
+  }
+}
+
+function masked({ secrets, ...settings }: StoredWebhook): Omit<Webhook, 'lastDelivery'> {
+  return { ...settings, url: maskUrl(secrets?.url), hasCredentials: Boolean(secrets?.token) };
+}
+
+function maskUrl(url: string | undefined): string | null {
+  return url ? `${new URL(url).origin}/***` : null;
+}
