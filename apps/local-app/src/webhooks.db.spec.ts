@@ -1,6 +1,16 @@
 import { catalogServices } from '@trisage/server/catalog';
 import { Clock, Platform, Settings } from '@trisage/server/platform';
-import { ApiClient, eventually, kevCatalog, kevEntry, nessusReport, nvdCve, nvdPage, Receiver, testDatabase } from '@trisage/testing';
+import {
+  ApiClient,
+  eventually,
+  kevCatalog,
+  kevEntry,
+  nessusReport,
+  nvdCve,
+  nvdPage,
+  Receiver,
+  testDatabase,
+} from '@trisage/testing';
 import { createHmac, randomUUID } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -24,9 +34,11 @@ afterAll(async () => {
   await Promise.all([database.drop(), receiver.stop()]);
 });
 
-const make = async (path, fields) => (await api.post('/api/webhooks', { url: receiver.url(path), ...fields })).body;
+const make = async (path, fields) =>
+  (await api.post('/api/webhooks', { url: receiver.url(path), ...fields })).body;
 const logOf = async ({ id }) => (await api.get(`/api/webhooks/${id}/deliveries`)).body.deliveries;
-const arrived = (path, count) => eventually(() => (expect(receiver.at(path)).toHaveLength(count), receiver.at(path)));
+const arrived = (path, count) =>
+  eventually(() => (expect(receiver.at(path)).toHaveLength(count), receiver.at(path)));
 /** Until every subscription that is not keeping quiet has reached the end of its log. */
 const announced = () =>
   eventually(async () => {
@@ -42,7 +54,8 @@ async function sync(document) {
   await writeFile(from, JSON.stringify(document));
   expect((await services.sync.run({ job: 'files', from })).errors).toEqual([]);
 }
-const scan = (...hosts) => api.upload('/api/scanner/import', 'scan', nessusReport(clock.now().toISOString(), hosts));
+const scan = (...hosts) =>
+  api.upload('/api/scanner/import', 'scan', nessusReport(clock.now().toISOString(), hosts));
 
 it.each([
   [{}, 'url'],
@@ -58,13 +71,19 @@ it.each([
 it('signs a generic test, and never shows the URL or the secret again', async () => {
   const hook = await make('/private-path?key=hidden', { events: [] });
   const { url } = (await api.post(`/api/webhooks/${hook.id}`, { name: 'Renamed', url: hook.url })).body;
-  expect((await api.post(`/api/webhooks/${hook.id}/test`)).body).toMatchObject({ success: true, statusCode: 200 });
+  expect((await api.post(`/api/webhooks/${hook.id}/test`)).body).toMatchObject({
+    success: true,
+    statusCode: 200,
+  });
   const [{ headers, body, json }] = receiver.at('/private-path');
   const [, time, signature] = /^t=(\d+),v1=(\w+)$/.exec(headers['x-intel-signature']);
   expect(signature).toBe(createHmac('sha256', hook.secret).update(`${time}.${body}`).digest('hex'));
   expect(json).toEqual({ event: 'test', timestamp: clock.now().toISOString(), data: { test: true } });
 
-  const readBack = JSON.stringify([(await api.get('/api/webhooks')).body, (await api.get('/api/audit')).body]);
+  const readBack = JSON.stringify([
+    (await api.get('/api/webhooks')).body,
+    (await api.get('/api/audit')).body,
+  ]);
   for (const secret of ['private-path', 'hidden', hook.secret]) expect(readBack).not.toContain(secret);
   expect(url).toBe(receiver.url('/***'));
   await api.delete(`/api/webhooks/${hook.id}`);
@@ -72,15 +91,26 @@ it('signs a generic test, and never shows the URL or the secret again', async ()
 });
 
 it('tells of new critical CVEs once and in one message, but not of a first sync', async () => {
-  const hooks = [await make('/slack', { type: 'slack', events: ['cve.new_critical'] }), await make('/cves', { events: ['cve.new_critical'] })];
+  const hooks = [
+    await make('/slack', { type: 'slack', events: ['cve.new_critical'] }),
+    await make('/cves', { events: ['cve.new_critical'] }),
+  ];
   await sync(nvdPage([nvdCve({ id: 'CVE-2026-0001' })]));
   await announced();
-  const many = Array.from({ length: 30 }, (_, n) => nvdCve({ id: `CVE-2026-${1000 + n}`, description: '<!channel> overflows.' }));
+  const many = Array.from({ length: 30 }, (_, n) =>
+    nvdCve({ id: `CVE-2026-${1000 + n}`, description: '<!channel> overflows.' }),
+  );
   await sync(nvdPage([...many, nvdCve({ id: 'CVE-2026-0002', score: null })]));
   const [{ json }] = await arrived('/slack', 1);
   expect(json.text).toMatch(/^30 new critical CVEs\n• CVE-2026-1000 .*&lt;!channel&gt;[^]*…and 20 more/);
 
-  await sync(nvdPage(['0001', '0002', '1000'].map((number) => nvdCve({ id: `CVE-2026-${number}`, lastModified: '2099-01-01', description: 'Rated now.' }))));
+  await sync(
+    nvdPage(
+      ['0001', '0002', '1000'].map((number) =>
+        nvdCve({ id: `CVE-2026-${number}`, lastModified: '2099-01-01', description: 'Rated now.' }),
+      ),
+    ),
+  );
   expect((await arrived('/cves', 2)).map((one) => one.json.data.count)).toEqual([30, 1]);
   expect(await logOf(hooks[0])).toHaveLength(1);
   pass(1);
@@ -90,19 +120,40 @@ it('tells of new critical CVEs once and in one message, but not of a first sync'
 
 it('makes one ticket for each fix and owner, and tells an owner of their own findings only', async () => {
   await sync(kevCatalog([kevEntry({ id: 'CVE-2026-0001' })], clock.today()));
-  await api.upload('/api/assets/import', 'inventory', 'host,owner\na.test,Web\nb.test,Web\nc.test,Data\nd.test,Web\n');
+  await api.upload(
+    '/api/assets/import',
+    'inventory',
+    'host,owner\na.test,Web\nb.test,Web\nc.test,Data\nd.test,Web\n',
+  );
   const events = ['finding.entered_act'];
   const path = '/rest/api/3/issue';
-  const jira = await make(path, { type: 'jira', project: 'SEC', username: 'bot@example.com', token: 'pw', events });
+  const jira = await make(path, {
+    type: 'jira',
+    project: 'SEC',
+    username: 'bot@example.com',
+    token: 'pw',
+    events,
+  });
   await make('/discord', { type: 'discord', owner: 'data', events });
   receiver.replies[path] = [{ status: 201, body: '{"id":"1","key":"SEC-1"}' }];
 
-  const items = [{ plugin: 1, cves: ['CVE-2026-0001'], solution: 'Upgrade to Gate 2.0 or later.' }, { plugin: 2, severity: 1 }];
+  const items = [
+    { plugin: 1, cves: ['CVE-2026-0001'], solution: 'Upgrade to Gate 2.0 or later.' },
+    { plugin: 2, severity: 1 },
+  ];
   await scan(...['a.test', 'b.test', 'c.test'].map((fqdn) => ({ fqdn, items })));
   const tickets = await arrived(path, 2);
-  expect(tickets.map(({ json }) => json.fields.summary)).toEqual(['ACT, 2 assets of Web: Upgrade Gate to 2.0', 'ACT, 1 asset of Data: Upgrade Gate to 2.0']);
+  expect(tickets.map(({ json }) => json.fields.summary)).toEqual([
+    'ACT, 2 assets of Web: Upgrade Gate to 2.0',
+    'ACT, 1 asset of Data: Upgrade Gate to 2.0',
+  ]);
   expect(tickets[0].headers.authorization).toBe(`Basic ${btoa('bot@example.com:pw')}`);
-  expect(await arrived('/discord', 1)).toMatchObject([{ path: '/discord?wait=true', json: { content: expect.stringMatching(/^1 finding entered ACT\n.*c\.test[^\n]*$/) } }]);
+  expect(await arrived('/discord', 1)).toMatchObject([
+    {
+      path: '/discord?wait=true',
+      json: { content: expect.stringMatching(/^1 finding entered ACT\n.*c\.test[^\n]*$/) },
+    },
+  ]);
 
   pass(1);
   await scan({ fqdn: 'd.test', items });
@@ -116,7 +167,12 @@ it('retries under one delivery id, also after a restart, and turns off a URL tha
   Object.assign(receiver.replies, { '/flaky': [{ status: 503 }], '/gone': [{ status: 410 }] });
   const item = (await api.post('/api/triage', { cveId: 'CVE-2026-0001' })).body;
   await api.post(`/api/triage/${item.id}`, { state: 'In Progress' });
-  await eventually(async () => expect([...(await logOf(generic)), ...(await logOf(slack))]).toMatchObject([{ status: 'pending', attempts: 1 }, { status: 'failed' }]));
+  await eventually(async () =>
+    expect([...(await logOf(generic)), ...(await logOf(slack))]).toMatchObject([
+      { status: 'pending', attempts: 1 },
+      { status: 'failed' },
+    ]),
+  );
   expect((await api.get('/api/webhooks')).body.webhooks.at(-1)).toMatchObject({ enabled: false });
 
   await server.close();
@@ -125,9 +181,16 @@ it('retries under one delivery id, also after a restart, and turns off a URL tha
   api = new ApiClient(server.url);
   const [first, second] = await arrived('/flaky', 2);
   expect(second.headers['x-intel-delivery']).toBe(first.headers['x-intel-delivery']);
-  expect(second.json.data).toMatchObject({ id: item.id, cveId: 'CVE-2026-0001', previousState: 'pending', state: 'in_progress' });
+  expect(second.json.data).toMatchObject({
+    id: item.id,
+    cveId: 'CVE-2026-0001',
+    previousState: 'pending',
+    state: 'in_progress',
+  });
 
   await api.post(`/api/webhooks/${slack.id}`, { enabled: true });
-  expect((await api.post(`/api/webhooks/deliveries/${(await logOf(slack))[0].id}/retry`)).body.status).toBe('pending');
+  expect((await api.post(`/api/webhooks/deliveries/${(await logOf(slack))[0].id}/retry`)).body.status).toBe(
+    'pending',
+  );
   await arrived('/gone', 2);
 });

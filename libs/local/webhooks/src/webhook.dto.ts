@@ -1,5 +1,14 @@
 import { ApiPropertyOptional } from '@nestjs/swagger';
-import { choice, Field, flag, Input, type InputType, listOf, NullableField, text } from '@trisage/server/http';
+import {
+  choice,
+  Field,
+  flag,
+  Input,
+  type InputType,
+  listOf,
+  NullableField,
+  text,
+} from '@trisage/server/http';
 import { EVENTS, WEBHOOK_TYPES, type WebhookEvent, type WebhookSettings, type WebhookType } from './webhook';
 
 const credential: InputType<string> = {
@@ -14,10 +23,15 @@ export class WebhookChanges {
   @Input(choice(WEBHOOK_TYPES), { description: '`generic` by default.' }) type?: WebhookType;
   @Input(listOf(choice(EVENTS), 20), { description: 'All by default.' }) events?: WebhookEvent[];
   @Input(flag) enabled?: boolean;
-  @Input(text(300), { clearable: true, description: "Limits it to this owner's findings." }) owner?: string | null;
-  @Input(credential, { description: 'Signs generic deliveries. One is made if none is given.' }) secret?: string;
+  @Input(text(300), { clearable: true, description: "Limits it to this owner's findings." }) owner?:
+    string | null;
+  @Input(credential, { description: 'Signs generic deliveries. One is made if none is given.' })
+  secret?: string;
   @Input(text(300), { clearable: true, description: 'For Jira and ServiceNow.' }) username?: string | null;
-  @Input(credential, { clearable: true, description: "The API token or password; alone, a bearer token or Jira Automation's secret." })
+  @Input(credential, {
+    clearable: true,
+    description: "The API token or password; alone, a bearer token or Jira Automation's secret.",
+  })
   token?: string | null;
   @Input(text(100), { clearable: true, description: "The Jira project's key." }) project?: string | null;
   @Input(text(100), { clearable: true, description: 'In Jira; Task by default.' }) issueType?: string | null;
@@ -49,7 +63,8 @@ export class DeliveryPage {
 export class Webhook implements WebhookSettings {
   @Field('integer') id!: number;
   @Field('text') name!: string;
-  @NullableField('text', 'Its path and query are masked. Null if TRISAGE_SECRET_KEY has changed.') url!: string | null;
+  @NullableField('text', 'Its path and query are masked. Null if TRISAGE_SECRET_KEY has changed.') url!:
+    string | null;
   @Field({ oneOf: WEBHOOK_TYPES }) type!: WebhookType;
   @Field([{ oneOf: EVENTS }]) events!: WebhookEvent[];
   @Field('boolean') enabled!: boolean;

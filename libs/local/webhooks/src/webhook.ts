@@ -1,7 +1,12 @@
 export const WEBHOOK_TYPES = ['slack', 'teams', 'discord', 'jira', 'servicenow', 'generic'] as const;
 export type WebhookType = (typeof WEBHOOK_TYPES)[number];
 
-export const EVENTS = ['triage.state_change', 'cve.new_critical', 'finding.entered_act', 'sla.breached'] as const;
+export const EVENTS = [
+  'triage.state_change',
+  'cve.new_critical',
+  'finding.entered_act',
+  'sla.breached',
+] as const;
 export type WebhookEvent = (typeof EVENTS)[number];
 
 /** Stored encrypted, and never read back. */

@@ -11,7 +11,14 @@ import { EVENTS, type StoredWebhook, type WebhookSecrets, type WebhookSettings }
 import { WebhookStore } from './webhook-store';
 import type { Webhook, WebhookChanges } from './webhook.dto';
 
-const DEFAULTS = { type: 'generic', events: [...EVENTS], enabled: true, owner: null, project: null, issueType: null } satisfies Omit<WebhookSettings, 'name'>;
+const DEFAULTS = {
+  type: 'generic',
+  events: [...EVENTS],
+  enabled: true,
+  owner: null,
+  project: null,
+  issueType: null,
+} satisfies Omit<WebhookSettings, 'name'>;
 
 /** Making, changing and deleting webhooks. */
 @Injectable()
@@ -36,7 +43,9 @@ export class Webhooks {
   }
 
   async update(id: number, changes: WebhookChanges): Promise<Webhook> {
-    return this.viewOf(await this.announcer.whilePaused(async () => this.save(await this.store.get(id), changes)));
+    return this.viewOf(
+      await this.announcer.whilePaused(async () => this.save(await this.store.get(id), changes)),
+    );
   }
 
   delete(id: number): Promise<Webhook> {
@@ -44,7 +53,10 @@ export class Webhooks {
       const webhook = await this.store.get(id);
       await this.database.transaction(async (sql) => {
         await sql.query('DELETE FROM local_webhook WHERE id = $1', [id]);
-        await this.audit.record({ action: 'webhook.delete', subject: webhook.name, before: masked(webhook) }, sql);
+        await this.audit.record(
+          { action: 'webhook.delete', subject: webhook.name, before: masked(webhook) },
+          sql,
+        );
       });
       return this.viewOf(webhook);
     });
@@ -54,29 +66,47 @@ export class Webhooks {
     const { url, secret, username, token, ...given } = changes;
     const secrets = await this.secretsFrom(held, { url, secret, username, token });
     const sent = Object.entries(given).filter(([, value]) => value !== undefined);
-    const settings: WebhookSettings = { name: new URL(secrets.url).host, ...DEFAULTS, ...held, ...Object.fromEntries(sent) };
+    const settings: WebhookSettings = {
+      name: new URL(secrets.url).host,
+      ...DEFAULTS,
+      ...held,
+      ...Object.fromEntries(sent),
+    };
     settings.events = distinct(settings.events);
     if (settings.type === 'jira' && isJiraRestUrl(secrets.url) && !settings.project)
-      throw invalid('project', "Jira's REST API needs project, the key of the project that gets the tickets.");
+      throw invalid(
+        'project',
+        "Jira's REST API needs project, the key of the project that gets the tickets.",
+      );
 
     const starts = await this.announcer.startingPositions();
     return this.database.transaction(async (sql) => {
       const saved = await this.store.save(sql, held?.id ?? null, settings, secrets);
       await this.announcer.subscribe(sql, saved, starts);
       const action = held ? 'webhook.update' : 'webhook.create';
-      await this.audit.record({ action, subject: saved.name, before: held && masked(held), after: masked(saved) }, sql);
+      await this.audit.record(
+        { action, subject: saved.name, before: held && masked(held), after: masked(saved) },
+        sql,
+      );
       return saved;
     });
   }
 
-  private async secretsFrom(held: StoredWebhook | null, given: Partial<WebhookSecrets>): Promise<WebhookSecrets> {
+  private async secretsFrom(
+    held: StoredWebhook | null,
+    given: Partial<WebhookSecrets>,
+  ): Promise<WebhookSecrets> {
     const before = held?.secrets;
     // What was read back is masked, and may be sent again unchanged.
     const url = given.url && given.url !== maskUrl(before?.url) ? await this.checked(given.url) : before?.url;
     if (!url) throw invalid('url', 'url is required, and must be a whole URL, starting with https://.');
     // Credentials never follow a webhook to another host.
     const kept = before && new URL(before.url).origin === new URL(url).origin ? before : null;
-    const { secret = before?.secret ?? makeSecret(), username = kept?.username ?? null, token = kept?.token ?? null } = given;
+    const {
+      secret = before?.secret ?? makeSecret(),
+      username = kept?.username ?? null,
+      token = kept?.token ?? null,
+    } = given;
     if (username && !token) throw invalid('token', 'username needs a token or password to go with it.');
     return { url, secret, username, token };
   }

@@ -49,8 +49,7 @@ export class Follower {
     this.runningSince = performance.now();
     this.running = this.pass(signal)
       .catch((err: unknown) => {
-        if (!signal.aborted)
-          this.platform.log.error({ err }, `${this.failure}; it will be tried again`);
+        if (!signal.aborted) this.platform.log.error({ err }, `${this.failure}; it will be tried again`);
       })
       .finally(() => (this.running = null));
     return this.running;

@@ -19,7 +19,9 @@ export class SnapshotPublisher implements OnApplicationBootstrap, OnModuleDestro
     private readonly datasets: Datasets,
     private readonly store: SnapshotStore,
   ) {
-    this.follower = new Follower(platform, 'A bulk snapshot could not be published', (signal) => this.publishIfBehind(signal));
+    this.follower = new Follower(platform, 'A bulk snapshot could not be published', (signal) =>
+      this.publishIfBehind(signal),
+    );
   }
 
   onApplicationBootstrap(): void {

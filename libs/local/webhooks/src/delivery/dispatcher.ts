@@ -54,7 +54,10 @@ export class Dispatcher implements OnApplicationBootstrap, OnModuleDestroy {
 
   async test(webhook: StoredWebhook): Promise<Delivery> {
     const claim = await this.outbox.add(this.platform.database, webhook, TEST);
-    const delivery = await this.outbox.settle(claim, webhook, { ...(await this.attempt(webhook, claim)), retryInMs: null });
+    const delivery = await this.outbox.settle(claim, webhook, {
+      ...(await this.attempt(webhook, claim)),
+      retryInMs: null,
+    });
     if (!delivery) throw notFound(`There is no webhook ${webhook.id}.`);
     return delivery;
   }
@@ -63,7 +66,9 @@ export class Dispatcher implements OnApplicationBootstrap, OnModuleDestroy {
     for (const id of await this.outbox.webhooksWithDue()) {
       if (this.lanes.has(id)) continue;
       const lane = this.drain(id, signal)
-        .catch((err: unknown) => this.platform.log.warn({ err, webhookId: id }, 'A webhook was held up; it will be tried again'))
+        .catch((err: unknown) =>
+          this.platform.log.warn({ err, webhookId: id }, 'A webhook was held up; it will be tried again'),
+        )
         .finally(() => this.lanes.delete(id));
       this.lanes.set(id, lane);
     }
@@ -79,13 +84,20 @@ export class Dispatcher implements OnApplicationBootstrap, OnModuleDestroy {
     }
   }
 
-  private async attempt({ id, type, secrets }: StoredWebhook, { uuid, body, attempts }: Claim): Promise<Outcome> {
+  private async attempt(
+    { id, type, secrets }: StoredWebhook,
+    { uuid, body, attempts }: Claim,
+  ): Promise<Outcome> {
     if (!secrets) return UNREADABLE;
     const destination = DESTINATIONS[type];
-    const { url = secrets.url, headers = {} } = destination.request?.(secrets, { id: uuid, body }, this.platform.clock.now()) ?? {};
+    const { url = secrets.url, headers = {} } =
+      destination.request?.(secrets, { id: uuid, body }, this.platform.clock.now()) ?? {};
     const result = await this.sender.send({ url, headers, body });
     // Never the URL: it often holds a token.
-    this.platform.log.info({ webhookId: id, deliveryId: uuid, status: result.status, error: result.error }, 'Webhook attempt');
+    this.platform.log.info(
+      { webhookId: id, deliveryId: uuid, status: result.status, error: result.error },
+      'Webhook attempt',
+    );
     return outcomeOf(result, destination, attempts);
   }
 }

@@ -40,7 +40,14 @@ export class Outbox {
     return queryOne(
       sql,
       `INSERT INTO local_delivery (webhook_id, event, summary, body, created_at, due_at) VALUES ($1, $2, $3, $4, $5, $6) RETURNING ${CLAIM}`,
-      [webhook.id, notice.event, shortened(notice.title, 200), body, now, notice.event === 'test' ? this.after(LEASE_MS) : now],
+      [
+        webhook.id,
+        notice.event,
+        shortened(notice.title, 200),
+        body,
+        now,
+        notice.event === 'test' ? this.after(LEASE_MS) : now,
+      ],
     );
   }
 
@@ -70,9 +77,15 @@ export class Outbox {
       if (isGone) {
         await sql.query('UPDATE local_webhook SET enabled = false WHERE id = $1', [webhook.id]);
         await sql.query('DELETE FROM webhook_subscription WHERE webhook_id = $1', [webhook.id]);
-        await this.audit.record({ action: 'webhook.update', subject: webhook.name, after: { enabled: false }, reason: error }, sql);
+        await this.audit.record(
+          { action: 'webhook.update', subject: webhook.name, after: { enabled: false }, reason: error },
+          sql,
+        );
       }
-      await sql.query('DELETE FROM local_delivery WHERE webhook_id = $1 AND created_at < $2', [webhook.id, this.after(-LOG_DAYS * 86_400_000)]);
+      await sql.query('DELETE FROM local_delivery WHERE webhook_id = $1 AND created_at < $2', [
+        webhook.id,
+        this.after(-LOG_DAYS * 86_400_000),
+      ]);
       const [delivery] = await sql.query<Delivery>(
         `UPDATE local_delivery SET attempts = attempts + 1, (status, attempted_at, due_at, status_code, error, reference) = ($2, $3, $4, $5, $6, $7)
          WHERE id = $1 RETURNING ${SHOWN}`,
@@ -93,8 +106,15 @@ export class Outbox {
 
   async log(webhookId: number, page: Page): Promise<DeliveryPage> {
     const own = 'FROM local_delivery WHERE webhook_id = $1';
-    const { total } = await queryOne<{ total: number }>(this.database, `SELECT count(*) AS total ${own}`, [webhookId]);
-    return { total, deliveries: await this.database.query(`SELECT ${SHOWN} ${own} ORDER BY id DESC ${windowOf(page)}`, [webhookId]) };
+    const { total } = await queryOne<{ total: number }>(this.database, `SELECT count(*) AS total ${own}`, [
+      webhookId,
+    ]);
+    return {
+      total,
+      deliveries: await this.database.query(`SELECT ${SHOWN} ${own} ORDER BY id DESC ${windowOf(page)}`, [
+        webhookId,
+      ]),
+    };
   }
 
   private after(ms: number): Date {

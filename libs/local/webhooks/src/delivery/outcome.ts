@@ -25,17 +25,31 @@ export interface Outcome {
   isGone: boolean;
 }
 
-export function outcomeOf(result: SendResult, { kind, goneAfter = [] }: Destination, earlierAttempts: number): Outcome {
+export function outcomeOf(
+  result: SendResult,
+  { kind, goneAfter = [] }: Destination,
+  earlierAttempts: number,
+): Outcome {
   const { error, status, answer, retryAfterSeconds } = result;
   const settled = { statusCode: status, reference: null, retryInMs: null, isGone: false };
-  if (!error) return { ...settled, error: null, reference: kind === 'tickets' ? ticketReferenceIn(answer) : null };
+  if (!error)
+    return { ...settled, error: null, reference: kind === 'tickets' ? ticketReferenceIn(answer) : null };
   if (error === 'timeout' && kind === 'tickets')
     return { ...settled, error: `${CAUSES.timeout} It may have made the ticket, so look before you retry.` };
   if (goneAfter.includes(status ?? 0))
-    return { ...settled, isGone: true, error: 'The receiver no longer has this URL, so the webhook was turned off.' };
+    return {
+      ...settled,
+      isGone: true,
+      error: 'The receiver no longer has this URL, so the webhook was turned off.',
+    };
 
   const isFinal = kind !== 'machine' && status !== null && status < 500 && ![408, 429].includes(status);
   const usualWait = isFinal ? undefined : RETRY_DELAYS_MS[earlierAttempts];
-  const askedWait = retryAfterSeconds && Math.min(Math.max(retryAfterSeconds, 1) * 1000, LONGEST_RETRY_AFTER_MS);
-  return { ...settled, error: shortened(`${CAUSES[error]} ${answer}`, 300), retryInMs: usualWait ? askedWait || usualWait : null };
+  const askedWait =
+    retryAfterSeconds && Math.min(Math.max(retryAfterSeconds, 1) * 1000, LONGEST_RETRY_AFTER_MS);
+  return {
+    ...settled,
+    error: shortened(`${CAUSES[error]} ${answer}`, 300),
+    retryInMs: usualWait ? askedWait || usualWait : null,
+  };
 }

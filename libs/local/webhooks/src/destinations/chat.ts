@@ -12,7 +12,8 @@ export const slack: Destination = {
   goneAfter: [404, 410],
   body(notice) {
     // This also disarms <!channel> and disguised links.
-    const escape = (line: string): string => line.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+    const escape = (line: string): string =>
+      line.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
     const text = linesWithin(linesOf(notice), { lines: LINES, characters: 4_000 }, escape).join('\n');
     return { text, mrkdwn: false, unfurl_links: false };
   },
@@ -29,7 +30,10 @@ export const teams: Destination = {
       inlines: [{ type: 'TextRun', text, weight: at === 0 ? 'Bolder' : 'Default' }],
     }));
     const content = { type: 'AdaptiveCard', version: '1.2', body };
-    return { type: 'message', attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', contentUrl: null, content }] };
+    return {
+      type: 'message',
+      attachments: [{ contentType: 'application/vnd.microsoft.card.adaptive', contentUrl: null, content }],
+    };
   },
 };
 

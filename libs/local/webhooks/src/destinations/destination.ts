@@ -7,7 +7,11 @@ export interface Destination {
   gapMs: number;
   body(notice: Notice, webhook: StoredWebhook, now: Date): object;
   /** Made anew for each attempt. */
-  request?(secrets: WebhookSecrets, delivery: { id: string; body: string }, now: Date): { url?: string; headers?: Record<string, string> };
+  request?(
+    secrets: WebhookSecrets,
+    delivery: { id: string; body: string },
+    now: Date,
+  ): { url?: string; headers?: Record<string, string> };
   /** Statuses after which the URL must not be used again. */
   goneAfter?: readonly number[];
 }
@@ -22,7 +26,11 @@ const LONGEST_LINE = 300;
 const ROOM_FOR_REST = 50;
 
 /** The first lines that fit once escaped, then a line that counts the rest. */
-export function linesWithin(lines: readonly string[], limits: { lines: number; characters: number }, escape = (line: string): string => line): string[] {
+export function linesWithin(
+  lines: readonly string[],
+  limits: { lines: number; characters: number },
+  escape = (line: string): string => line,
+): string[] {
   const kept: string[] = [];
   let room = limits.characters - ROOM_FOR_REST;
   for (const line of lines.slice(0, limits.lines)) {

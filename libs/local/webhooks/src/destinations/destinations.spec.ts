@@ -4,11 +4,17 @@ import { DESTINATIONS } from '.';
 
 const JIRA = { project: 'SEC', issueType: null, secrets: { url: 'https://jira.test/rest/api/3/issue' } };
 const bodyOf = (type, title, lines = [], webhook = JIRA) =>
-  DESTINATIONS[type].body({ event: 'sla.breached', title, lines, urgent: true, data: {} }, webhook, new Date(0));
+  DESTINATIONS[type].body(
+    { event: 'sla.breached', title, lines, urgent: true, data: {} },
+    webhook,
+    new Date(0),
+  );
 
 it("keeps any text within each destination's limits", () => {
   const piece = fc.constantFrom('<', '&', '*', '😀', 'a', '\n', '"', 'я');
-  const text = fc.tuple(fc.string({ unit: piece, minLength: 1 }), fc.integer({ min: 1, max: 100 })).map(([some, times]) => `x${some.repeat(times)}`);
+  const text = fc
+    .tuple(fc.string({ unit: piece, minLength: 1 }), fc.integer({ min: 1, max: 100 }))
+    .map(([some, times]) => `x${some.repeat(times)}`);
   fc.assert(
     fc.property(text, fc.array(text, { maxLength: 150, size: 'max' }), (title, lines) => {
       expect(bodyOf('slack', title, lines).text.length).toBeLessThanOrEqual(4_000);
@@ -28,8 +34,14 @@ it('counts what it leaves out', () => {
 
 it("leaves a scanner's text inert", () => {
   const hostile = '<!channel> @everyone [x](https://a.test)\n{noformat}';
-  expect(bodyOf('slack', hostile)).toMatchObject({ text: expect.stringMatching(/^&lt;!channel&gt; [^\n]*$/), mrkdwn: false });
-  expect(bodyOf('discord', hostile)).toMatchObject({ content: expect.stringContaining('\\@everyone \\[x\\]'), allowed_mentions: { parse: [] } });
+  expect(bodyOf('slack', hostile)).toMatchObject({
+    text: expect.stringMatching(/^&lt;!channel&gt; [^\n]*$/),
+    mrkdwn: false,
+  });
+  expect(bodyOf('discord', hostile)).toMatchObject({
+    content: expect.stringContaining('\\@everyone \\[x\\]'),
+    allowed_mentions: { parse: [] },
+  });
   expect(bodyOf('teams', hostile).attachments[0].content.body[0].inlines[0].type).toBe('TextRun');
   const older = { ...JIRA, secrets: { url: 'https://jira.test/rest/api/2/issue' } };
   expect(bodyOf('jira', 'Title', [hostile], older).fields.description.match(/\{noformat\}/g)).toHaveLength(2);
@@ -43,12 +55,24 @@ it.each([
   ['generic', { error: 'bad_status', status: 400 }, 0, { retryInMs: 60_000 }],
   ['generic', { error: 'timeout' }, 3, { retryInMs: 21_600_000 }],
   ['generic', { error: 'timeout' }, 4, { retryInMs: null }],
-  ['slack', { error: 'bad_status', status: 400, answer: 'invalid_payload' }, 0, { retryInMs: null, error: 'The receiver refused it. invalid_payload' }],
+  [
+    'slack',
+    { error: 'bad_status', status: 400, answer: 'invalid_payload' },
+    0,
+    { retryInMs: null, error: 'The receiver refused it. invalid_payload' },
+  ],
   ['slack', { error: 'bad_status', status: 429, retryAfterSeconds: 7 }, 0, { retryInMs: 7_000 }],
   ['discord', { error: 'bad_status', status: 404 }, 0, { retryInMs: null, isGone: true }],
   ['jira', { error: 'timeout' }, 0, { retryInMs: null }],
   ['jira', { error: 'connection_failed' }, 1, { retryInMs: 600_000 }],
-  ['servicenow', { error: null, status: 201, answer: '{"result":{"number":"INC0000001"' }, 0, { reference: 'INC0000001' }],
+  [
+    'servicenow',
+    { error: null, status: 201, answer: '{"result":{"number":"INC0000001"' },
+    0,
+    { reference: 'INC0000001' },
+  ],
 ])('judges %s answering %j after %d attempts', (type, result, attempts, expected) => {
-  expect(outcomeOf({ status: null, answer: '', ...result }, DESTINATIONS[type], attempts)).toMatchObject(expected);
+  expect(outcomeOf({ status: null, answer: '', ...result }, DESTINATIONS[type], attempts)).toMatchObject(
+    expected,
+  );
 });

@@ -13,4 +13,11 @@ const generic: Destination = {
   }),
 };
 
-export const DESTINATIONS: Readonly<Record<WebhookType, Destination>> = { slack, teams, discord, jira, servicenow, generic };
+export const DESTINATIONS: Readonly<Record<WebhookType, Destination>> = {
+  slack,
+  teams,
+  discord,
+  jira,
+  servicenow,
+  generic,
+};

@@ -7,12 +7,17 @@ export function isJiraRestUrl(url: string): boolean {
 
 function authorizationOf({ username, token }: WebhookSecrets): Record<string, string> {
   if (!token) return {};
-  return { authorization: username ? `Basic ${Buffer.from(`${username}:${token}`).toString('base64')}` : `Bearer ${token}` };
+  return {
+    authorization: username
+      ? `Basic ${Buffer.from(`${username}:${token}`).toString('base64')}`
+      : `Bearer ${token}`,
+  };
 }
 
 /** Version 3 of the API takes a document. Earlier ones take wiki text, in which only a block like this is inert. */
 function jiraDescription(lines: string[], url: string): object | string {
-  if (/\/rest\/api\/(2|latest)\//.test(url)) return `{noformat}\n${lines.join('\n').replace(/\{(?=noformat)/gi, '(')}\n{noformat}`;
+  if (/\/rest\/api\/(2|latest)\//.test(url))
+    return `{noformat}\n${lines.join('\n').replace(/\{(?=noformat)/gi, '(')}\n{noformat}`;
   const content = lines.map((text) => ({ type: 'paragraph', content: [{ type: 'text', text }] }));
   return { type: 'doc', version: 1, content };
 }
@@ -25,13 +30,20 @@ export const jira: Destination = {
     const shown = linesWithin(lines, { lines: 100, characters: 20_000 });
     // Counted in UTF-16 units by Jira, of which a character can take two.
     const summary = shortened(title, /[\u{10000}-\u{10ffff}]/u.test(title) ? 127 : 254);
-    if (!project) return { event, timestamp: now.toISOString(), summary, description: shown.join('\n'), data };
+    if (!project)
+      return { event, timestamp: now.toISOString(), summary, description: shown.join('\n'), data };
     const description = jiraDescription(shown, url);
-    return { fields: { project: { key: project }, issuetype: { name: issueType ?? 'Task' }, summary, description } };
+    return {
+      fields: { project: { key: project }, issuetype: { name: issueType ?? 'Task' }, summary, description },
+    };
   },
   request(secrets) {
     const isAutomation = secrets.token && !secrets.username && !isJiraRestUrl(secrets.url);
-    return { headers: isAutomation ? { 'x-automation-webhook-token': secrets.token ?? '' } : authorizationOf(secrets) };
+    return {
+      headers: isAutomation
+        ? { 'x-automation-webhook-token': secrets.token ?? '' }
+        : authorizationOf(secrets),
+    };
   },
 };
 

@@ -40,7 +40,12 @@ export class Announcer implements OnApplicationBootstrap, OnModuleDestroy {
     act: ActNews,
     breaches: BreachNews,
   ) {
-    this.sources = { 'triage.state_change': triage, 'cve.new_critical': cves, 'finding.entered_act': act, 'sla.breached': breaches };
+    this.sources = {
+      'triage.state_change': triage,
+      'cve.new_critical': cves,
+      'finding.entered_act': act,
+      'sla.breached': breaches,
+    };
     this.follower = new Follower(platform, 'Webhooks could not be queued', () => this.pass());
   }
 
@@ -59,14 +64,18 @@ export class Announcer implements OnApplicationBootstrap, OnModuleDestroy {
   /** Null for a log that is in mid-change: it is then followed from the end of that change. */
   async startingPositions(): Promise<Positions> {
     const positions: Positions = new Map();
-    for (const event of EVENTS) positions.set(event, (await this.isComplete(event)) ? await this.sources[event].end() : null);
+    for (const event of EVENTS)
+      positions.set(event, (await this.isComplete(event)) ? await this.sources[event].end() : null);
     return positions;
   }
 
   /** A webhook is not told later of what happens while it is off. */
   async subscribe(sql: Sql, { id, enabled, events }: StoredWebhook, starts: Positions): Promise<void> {
     const wanted = enabled ? events : [];
-    await sql.query('DELETE FROM webhook_subscription WHERE webhook_id = $1 AND event <> ALL($2)', [id, wanted]);
+    await sql.query('DELETE FROM webhook_subscription WHERE webhook_id = $1 AND event <> ALL($2)', [
+      id,
+      wanted,
+    ]);
     for (const event of wanted) {
       await sql.query(
         'INSERT INTO webhook_subscription (webhook_id, event, started_at, position) VALUES ($1, $2, $3, $3) ON CONFLICT DO NOTHING',
@@ -78,15 +87,20 @@ export class Announcer implements OnApplicationBootstrap, OnModuleDestroy {
   private async pass(): Promise<void> {
     const listening = await this.listening();
     const ends: Positions = new Map();
-    for (const event of new Set(listening.map(({ event }) => event))) ends.set(event, await this.sources[event].end());
-    const isBehind = ({ event, position }: Subscription): boolean => (ends.get(event) ?? -1) > (position ?? -1);
+    for (const event of new Set(listening.map(({ event }) => event)))
+      ends.set(event, await this.sources[event].end());
+    const isBehind = ({ event, position }: Subscription): boolean =>
+      (ends.get(event) ?? -1) > (position ?? -1);
     if (!listening.some(isBehind)) return;
     await this.whilePaused(async () => {
       // Read again: another replica may just have done this.
       for (const subscription of (await this.listening()).filter(isBehind)) {
         const { webhookId, event } = subscription;
         await this.announce(subscription, ends.get(event) ?? 0).catch((err: unknown) =>
-          this.platform.log.error({ err, webhookId, event }, 'A webhook could not be queued; it will be tried again'),
+          this.platform.log.error(
+            { err, webhookId, event },
+            'A webhook could not be queued; it will be tried again',
+          ),
         );
       }
     });
@@ -104,7 +118,10 @@ export class Announcer implements OnApplicationBootstrap, OnModuleDestroy {
     );
   }
 
-  private async announce({ webhookId, event, startedAt, position }: Subscription, upTo: number): Promise<void> {
+  private async announce(
+    { webhookId, event, startedAt, position }: Subscription,
+    upTo: number,
+  ): Promise<void> {
     const { database, clock } = this.platform;
     const source = this.sources[event];
     if (!(await this.isComplete(event))) return;
@@ -112,7 +129,9 @@ export class Announcer implements OnApplicationBootstrap, OnModuleDestroy {
     // Its beginning may have moved on since `upTo` was read.
     const end = position === null ? ((await source.end()) ?? upTo) : upTo;
     const { notices, remember } =
-      startedAt === null || position === null ? { notices: [], remember: undefined } : await source.read(webhook, { startedAt, after: position, upTo });
+      startedAt === null || position === null
+        ? { notices: [], remember: undefined }
+        : await source.read(webhook, { startedAt, after: position, upTo });
     const staysQuiet = notices.length > 0 && DESTINATIONS[webhook.type].kind !== 'machine';
     await database.transaction(async (sql) => {
       for (const notice of notices) await this.outbox.add(sql, webhook, notice);

@@ -21,8 +21,16 @@ export class FindingNotices {
   ) {}
 
   /** `named` selects the ids of findings, given the placeholder of the span as a range. */
-  async about(webhook: StoredWebhook, event: keyof typeof HAPPENINGS, { after, upTo }: Span, named: (range: string) => string): Promise<News> {
-    const { where, values } = findingConditions({ owner: webhook.owner ?? undefined, band: event === 'finding.entered_act' ? 'ACT' : undefined }).given(
+  async about(
+    webhook: StoredWebhook,
+    event: keyof typeof HAPPENINGS,
+    { after, upTo }: Span,
+    named: (range: string) => string,
+  ): Promise<News> {
+    const { where, values } = findingConditions({
+      owner: webhook.owner ?? undefined,
+      band: event === 'finding.entered_act' ? 'ACT' : undefined,
+    }).given(
       [after, upTo],
       (span) => `f.id IN (${named(`id > (${span}::integer[])[1] AND id <= (${span}::integer[])[2]`)})`,
     );
@@ -42,7 +50,11 @@ export class FindingNotices {
       urgent: true,
       data: { count: some.length, findings: some },
     });
-    return { notices: [...inBatches(views, kind === 'machine' ? MOST_PER_BODY : Math.max(views.length, 1))].map(noticeOf) };
+    return {
+      notices: [...inBatches(views, kind === 'machine' ? MOST_PER_BODY : Math.max(views.length, 1))].map(
+        noticeOf,
+      ),
+    };
   }
 }
 
@@ -60,7 +72,8 @@ export class ActNews implements NewsSource {
   }
 
   read(webhook: StoredWebhook, span: Span): Promise<News> {
-    const named = (range: string): string => `SELECT finding_id FROM finding_change WHERE ${range} AND type IN ('new', 'reopened', 'entered_act')`;
+    const named = (range: string): string =>
+      `SELECT finding_id FROM finding_change WHERE ${range} AND type IN ('new', 'reopened', 'entered_act')`;
     return this.notices.about(webhook, 'finding.entered_act', span, named);
   }
 }
@@ -73,10 +86,17 @@ export class BreachNews implements NewsSource {
   ) {}
 
   async end(): Promise<number> {
-    return (await queryOne<{ id: number }>(this.database, 'SELECT coalesce(max(id), 0) AS id FROM sla_breach')).id;
+    return (
+      await queryOne<{ id: number }>(this.database, 'SELECT coalesce(max(id), 0) AS id FROM sla_breach')
+    ).id;
   }
 
   read(webhook: StoredWebhook, span: Span): Promise<News> {
-    return this.notices.about(webhook, 'sla.breached', span, (range) => `SELECT finding_id FROM sla_breach WHERE ${range}`);
+    return this.notices.about(
+      webhook,
+      'sla.breached',
+      span,
+      (range) => `SELECT finding_id FROM sla_breach WHERE ${range}`,
+    );
   }
 }

@@ -12,7 +12,12 @@ import { counted, type News } from './news-source';
 export class TicketMaker {
   constructor(private readonly database: Database) {}
 
-  async forFixes(webhookId: number, event: Notice['event'], findings: readonly Finding[], views: readonly FindingView[]): Promise<News> {
+  async forFixes(
+    webhookId: number,
+    event: Notice['event'],
+    findings: readonly Finding[],
+    views: readonly FindingView[],
+  ): Promise<News> {
     const viewsById = new Map(views.map((view) => [view.id, view]));
     const groups = groupBy(findings, (finding) => {
       const fix = fixableOf(finding).fixKey ?? `no fix for ${finding.details.rule}`;
@@ -21,18 +26,32 @@ export class TicketMaker {
     const standing = await this.standing(webhookId, [...groups.keys()]);
     const notices = [...groups]
       .filter(([subject]) => !standing.has(subject))
-      .flatMap(([, group]) => ticketFor(event, group, group.flatMap(({ id }) => viewsById.get(id) ?? [])) ?? []);
+      .flatMap(
+        ([, group]) =>
+          ticketFor(
+            event,
+            group,
+            group.flatMap(({ id }) => viewsById.get(id) ?? []),
+          ) ?? [],
+      );
     return {
       notices,
       remember: async (sql) => {
-        await sql.query('DELETE FROM webhook_ticket WHERE webhook_id = $1 AND subject = ANY($2)', [webhookId, [...groups.keys()]]);
+        await sql.query('DELETE FROM webhook_ticket WHERE webhook_id = $1 AND subject = ANY($2)', [
+          webhookId,
+          [...groups.keys()],
+        ]);
         await insertRows(
           sql,
           'webhook_ticket',
           {
             webhook_id: ['integer', () => webhookId],
             subject: ['text', ([subject]) => subject],
-            finding_ids: ['integer[]', ([subject, group]) => distinct([...(standing.get(subject) ?? []), ...group.map(({ id }) => id)])],
+            finding_ids: [
+              'integer[]',
+              ([subject, group]) =>
+                distinct([...(standing.get(subject) ?? []), ...group.map(({ id }) => id)]),
+            ],
           },
           [...groups],
         );
@@ -56,7 +75,14 @@ function ticketFor(event: Notice['event'], findings: Finding[], views: FindingVi
   const { fixes, totalRisk } = planFixes(findings.map(fixableOf));
   const actions = fixes.flatMap((fix) => {
     const ids = new Set(fix.findingIds);
-    return fixViewOf(fix, findings.filter(({ id }) => ids.has(id)), totalRisk, () => null)?.action ?? [];
+    return (
+      fixViewOf(
+        fix,
+        findings.filter(({ id }) => ids.has(id)),
+        totalRisk,
+        () => null,
+      )?.action ?? []
+    );
   });
   const assets = counted(distinct(views.map(({ assetId }) => assetId)).length, 'asset');
   const [dueAt] = views.flatMap((view) => view.dueAt ?? []).sort();

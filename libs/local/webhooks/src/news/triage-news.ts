@@ -21,7 +21,9 @@ export class TriageNews implements NewsSource {
   constructor(private readonly database: Database) {}
 
   async end(): Promise<number> {
-    return (await queryOne<{ id: number }>(this.database, 'SELECT coalesce(max(id), 0) AS id FROM triage_event')).id;
+    return (
+      await queryOne<{ id: number }>(this.database, 'SELECT coalesce(max(id), 0) AS id FROM triage_event')
+    ).id;
   }
 
   async read({ type, owner }: StoredWebhook, { after, upTo }: Span): Promise<News> {
@@ -31,8 +33,14 @@ export class TriageNews implements NewsSource {
        WHERE e.id > $1 AND e.id <= $2 AND e.field = 'state' AND e.before IS NOT NULL ORDER BY e.id`,
       [after, upTo],
     );
-    const isOwned = await ownedCves(this.database, owner, all.map(({ cveId }) => cveId));
-    const moves = all.filter(({ cveId, assignee }) => isOwned(cveId) || assignee?.toLowerCase() === owner?.toLowerCase());
+    const isOwned = await ownedCves(
+      this.database,
+      owner,
+      all.map(({ cveId }) => cveId),
+    );
+    const moves = all.filter(
+      ({ cveId, assignee }) => isOwned(cveId) || assignee?.toLowerCase() === owner?.toLowerCase(),
+    );
     if (moves.length === 0) return { notices: [] };
     const groups = DESTINATIONS[type].kind === 'machine' ? moves.map((move) => [move]) : [moves];
     return { notices: groups.map(noticeOf) };
@@ -43,8 +51,12 @@ function noticeOf(moves: Move[]): Notice {
   const [only] = moves.length === 1 ? moves : [];
   return {
     event: 'triage.state_change',
-    title: only ? `Triage: ${only.cveId} is now ${only.state}` : `Triage: ${counted(moves.length, 'change')} of state`,
-    lines: moves.map(({ cveId, previousState, state, actor }) => `${cveId}: ${previousState} → ${state}, by ${actor}`),
+    title: only
+      ? `Triage: ${only.cveId} is now ${only.state}`
+      : `Triage: ${counted(moves.length, 'change')} of state`,
+    lines: moves.map(
+      ({ cveId, previousState, state, actor }) => `${cveId}: ${previousState} → ${state}, by ${actor}`,
+    ),
     urgent: false,
     data: only ?? { count: moves.length, changes: moves },
   };
