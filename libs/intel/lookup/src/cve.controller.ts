@@ -1,8 +1,9 @@
 import { Body, Controller, Get, Param, Post, Req, Res } from '@nestjs/common';
+import { HttpAdapterHost } from '@nestjs/core';
 import { ApiBody, ApiParam, ApiTags } from '@nestjs/swagger';
 import { type Caller, CurrentCaller, Gate, RequiresReadKey } from '@trisage/intel/access';
 import { Catalog } from '@trisage/server/catalog';
-import { CVE_REFUSALS, cveId, cveIdOf, CveParams, Describe } from '@trisage/server/http';
+import { answerDirectly, CVE_REFUSALS, cveId, cveIdOf, CveParams, Describe } from '@trisage/server/http';
 import { andThen } from '@trisage/server/platform';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import {
@@ -15,7 +16,10 @@ import {
 } from './context.dto';
 import { Cve } from './cve.dto';
 import { RecordCache } from './record-cache';
+import { sendWithOthers } from './send-with-others';
 import { ContextBody, ScoreBody, Scores, toScores } from './score.dto';
+
+const LOOKUP_ACCESS = { sessions: true };
 
 @ApiTags('CVEs')
 @Controller('v1')
@@ -24,21 +28,25 @@ export class CveController {
     private readonly catalog: Catalog,
     private readonly records: RecordCache,
     private readonly gate: Gate,
-  ) {}
+    adapterHost: HttpAdapterHost,
+  ) {
+    const rule = { ...LOOKUP_ACCESS, scope: 'read', route: '/v1/cve/{id}' } as const;
+    answerDirectly(adapterHost, '/v1/cve/:id', (request, reply) => andThen(gate.admit(request, rule), () => this.find(request, reply)));
+  }
 
   @Get('cve/:id')
-  @RequiresReadKey({ sessions: true })
+  @RequiresReadKey(LOOKUP_ACCESS)
   @Describe('Looks up one CVE', Cve, CVE_REFUSALS)
   @ApiParam({ name: 'id', schema: cveId.schema, description: 'In any letter case.' })
   find(@Req() request: FastifyRequest, @Res() reply: FastifyReply): void | Promise<void> {
     return andThen(
       this.records.json(cveIdOf(request.params)),
-      (json) => void reply.type('application/json; charset=utf-8').send(json),
+      (json) => sendWithOthers(reply, json),
     );
   }
 
   @Get('lookup/:id')
-  @RequiresReadKey({ sessions: true })
+  @RequiresReadKey(LOOKUP_ACCESS)
   @Describe('Gives a CVE with its actors and chain facts', Lookup, CVE_REFUSALS)
   async lookup(@Param() { id }: CveParams): Promise<Lookup> {
     return toLookup(await this.catalog.get(id));

@@ -12,3 +12,4 @@ export { assetContext, CONTEXT_PROPERTIES, readContext } from './context-input';
 export { Readiness } from './readiness';
 export { Limiter } from './limiter';
 export { bearerOf, hashPassword, isPassword, newToken } from './secrets';
+export { answerDirectly } from './direct-route';

@@ -11,13 +11,22 @@ export function createLog(level: LogLevel): Log {
     {
       level,
       base: { pid: process.pid },
-      timestamp: pino.stdTimeFunctions.isoTime,
+      timestamp,
       formatters: { level: (label) => ({ level: label }) },
       // A database error's other properties can quote stored values.
       serializers: { err: ({ name, message, stack }: Error) => ({ name, message, stack }) },
     },
     { write: writeSoon },
   );
+}
+
+let lastStamp = { at: 0, text: '' };
+
+/** Formatting the time is a third of a line's cost, and a busy server logs many lines in a millisecond. */
+function timestamp(): string {
+  const at = Date.now();
+  if (at !== lastStamp.at) lastStamp = { at, text: `,"time":"${new Date(at).toISOString()}"` };
+  return lastStamp.text;
 }
 
 let unwritten = '';
