@@ -2,6 +2,7 @@ import { PGlite } from '@electric-sql/pglite';
 import { pg_trgm } from '@electric-sql/pglite/contrib/pg_trgm';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 
 const SETTINGS = [
   'fsync=on',
@@ -13,6 +14,9 @@ const SETTINGS = [
   'random_page_cost=1.1',
 ];
 
+/** At V8's usual budget, every start spends most of a second optimising code that runs only then. */
+const OPTIMISE_ONLY_HOT_CODE = '--wasm-tiering-budget=100000000';
+
 interface NodeFileSystem {
   stream_ops: { fsync?(stream: { nfd?: number }): number };
   tryFSOperation(operation: () => void): void;
@@ -20,6 +24,7 @@ interface NodeFileSystem {
 
 /** Opens PGlite so that a commit is on disk before it is acknowledged, which by default it is not. */
 export async function openDurablePglite(dataDir: string): Promise<PGlite> {
+  setFlagsFromString(OPTIMISE_ONLY_HOT_CODE);
   if (!fs.existsSync(dataDir)) await createCluster(dataDir);
   const database = await PGlite.create({
     dataDir,
