@@ -6,6 +6,7 @@ import { FindingsModule } from '@trisage/local/findings';
 import { MetricsModule } from '@trisage/local/metrics';
 import { ReportingModule } from '@trisage/local/reporting';
 import { TriageModule } from '@trisage/local/triage';
+import { WebhooksModule } from '@trisage/local/webhooks';
 
 @Module({
   imports: [
@@ -16,6 +17,7 @@ import { TriageModule } from '@trisage/local/triage';
     MetricsModule,
     TriageModule,
     ReportingModule,
+    WebhooksModule,
   ],
 })
 export class LocalAppModule {}

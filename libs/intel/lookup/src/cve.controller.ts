@@ -31,7 +31,9 @@ export class CveController {
     adapterHost: HttpAdapterHost,
   ) {
     const rule = { ...LOOKUP_ACCESS, scope: 'read', route: '/v1/cve/{id}' } as const;
-    answerDirectly(adapterHost, '/v1/cve/:id', (request, reply) => andThen(gate.admit(request, rule), () => this.find(request, reply)));
+    answerDirectly(adapterHost, '/v1/cve/:id', (request, reply) =>
+      andThen(gate.admit(request, rule), () => this.find(request, reply)),
+    );
   }
 
   @Get('cve/:id')
@@ -39,10 +41,7 @@ export class CveController {
   @Describe('Looks up one CVE', Cve, CVE_REFUSALS)
   @ApiParam({ name: 'id', schema: cveId.schema, description: 'In any letter case.' })
   find(@Req() request: FastifyRequest, @Res() reply: FastifyReply): void | Promise<void> {
-    return andThen(
-      this.records.json(cveIdOf(request.params)),
-      (json) => sendWithOthers(reply, json),
-    );
+    return andThen(this.records.json(cveIdOf(request.params)), (json) => sendWithOthers(reply, json));
   }
 
   @Get('lookup/:id')

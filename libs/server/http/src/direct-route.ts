@@ -12,6 +12,7 @@ export function answerDirectly(
 ): void {
   httpAdapter.getInstance<FastifyInstance>().addHook('onRoute', (route) => {
     if (route.url !== url || route.method !== 'GET') return;
-    route.handler = (request, reply) => void answer(request, reply)?.catch((error: unknown) => void reply.send(error));
+    route.handler = (request, reply) =>
+      void answer(request, reply)?.catch((error: unknown) => void reply.send(error));
   });
 }

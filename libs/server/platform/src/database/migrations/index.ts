@@ -9,6 +9,7 @@ import { Webhooks } from './0008-webhooks';
 import { LocalAdmin } from './0009-local-admin';
 import { Triage } from './0010-triage';
 import { Search } from './0011-search';
+import { LocalWebhooks } from './0012-local-webhooks';
 import { Guides } from './0013-guides';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
@@ -24,5 +25,6 @@ export const MIGRATIONS = [
   LocalAdmin,
   Triage,
   Search,
+  LocalWebhooks,
   Guides,
 ];
