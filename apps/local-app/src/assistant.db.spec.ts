@@ -43,7 +43,8 @@ beforeAll(async () => {
   ));
 });
 beforeEach(() => Object.assign(host, { calls: [], answer: usualAnswer }));
-afterAll(() => Promise.all([app.stop(), host.close()]));
+// After an abort, fetch opens a spare connection, which a graceful stop would wait for.
+afterAll(() => Promise.all([app.stop('SIGKILL'), host.close()]));
 
 it('answers 503 with no model, and says how to get one', async () => {
   for (const path of [GUIDE, `${GUIDE}/stream`, SCRIPT, `/api/assets/imports/${importId}/analyze`]) {

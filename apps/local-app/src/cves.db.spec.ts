@@ -84,6 +84,7 @@ it.each([
   expect({ ...result, cves: result.cves.map(({ id }) => id) }).toEqual({
     source,
     total: ids.length,
+    notice: q === 'CVE-2030-0001' ? expect.stringContaining('could not be looked up') : null,
     cves: ids,
   });
 });

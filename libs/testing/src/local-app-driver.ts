@@ -73,8 +73,8 @@ export class LocalAppDriver {
     this.servers = await serveTrisage(this.database.env, ['serve', 'local-app']);
   }
 
-  async stop(): Promise<void> {
-    await this.servers.stop();
+  async stop(signal?: NodeJS.Signals): Promise<void> {
+    await this.servers.stop(signal);
     await this.database.drop();
   }
 }
