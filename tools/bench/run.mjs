@@ -1,13 +1,19 @@
-// `npm run bench [-- imports|lookups|search [ROUNDS]]`. Each figure is a ratio within one run. Exits with 1 on a miss.
+// `npm run bench [-- imports|lookups|search|findings [ROUNDS]]`. Each figure is a ratio within one run. Exits with 1 on a miss.
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { benchFindings } from './findings.mjs';
 import { benchImports } from './imports.mjs';
 import { benchLookups } from './lookups.mjs';
 import { benchSearch } from './search.mjs';
 import { benchEnv, SHARED, trisage } from './setting.mjs';
 
-const BENCHMARKS = { imports: benchImports, lookups: benchLookups, search: benchSearch };
+const BENCHMARKS = {
+  imports: benchImports,
+  lookups: benchLookups,
+  search: benchSearch,
+  findings: benchFindings,
+};
 const [only, rounds = '5'] = process.argv.slice(2);
 if (only && !(only in BENCHMARKS)) throw new Error(`Choose from ${Object.keys(BENCHMARKS).join(', ')}.`);
 if (!existsSync(join(SHARED, 'scans/nessus')))
