@@ -6,9 +6,11 @@ import {
   ApiClient,
   cve5Record,
   epssCsv,
+  eventually,
   kevCatalog,
   kevEntry,
   nessusReport,
+  Receiver,
   type TestDatabase,
   testDatabase,
 } from '@trisage/testing';
@@ -40,6 +42,7 @@ let platform: Platform;
 let services: CatalogServices;
 let server: RunningServer;
 let api: ApiClient;
+let receiver: Receiver;
 
 async function ok(answer: Promise<{ status: number; body: unknown }>) {
   const { status, body } = await answer;
@@ -74,6 +77,8 @@ async function finding(host: string, flaw: string) {
 }
 
 const item = async (cve: string) => (await get(`/api/triage?cve=${cve}`)).items[0];
+/** Webhooks tell only of findings that are still open, so the story waits for them before it fixes one. */
+const told = (count: number) => eventually(() => expect(receiver.at('/story')).toHaveLength(count));
 const kpis = async () => (await get('/api/metrics/summary')).metrics;
 const verdicts = ({ controls }) => Object.fromEntries(controls.map(({ id, status }) => [id, status]));
 const counts = ({ controls }) =>
@@ -90,13 +95,16 @@ beforeAll(async () => {
   await sync({ [A]: -30 });
   server = await startLocalApp(platform, services);
   api = new ApiClient(server.url);
+  receiver = await Receiver.start();
+  const events = ['triage.state_change', 'cve.new_critical', 'finding.entered_act', 'sla.breached'];
+  await post('/api/webhooks', { type: 'generic', url: receiver.url('/story'), events });
 });
 
 afterAll(async () => {
   platform.beginStopping();
   await server.close();
   await platform.close();
-  await database.drop();
+  await Promise.all([database.drop(), receiver.stop()]);
 });
 
 it('has no rate and no verdict before the first scan', async () => {
@@ -157,6 +165,8 @@ it('days 1 and 2: triages the import, and fixes A in time', async () => {
   await post(`/api/triage/${(await item(A)).id}`, { state: 'in_progress' });
   expect((await get('/api/metrics/dashboard')).sla).toMatchObject({ dueSoon: 2, overdue: 0 });
 
+  await told(2);
+
   today = 2;
   await scan('BC', 'CD');
   expect(await item(A)).toMatchObject({ state: 'resolved', resolvedAt: noon(2) });
@@ -192,6 +202,7 @@ it('days 10 to 20: KEV lists B, which misses its new deadline and is fixed late'
   // Two met and one missed.
   expect(await kpis()).toMatchObject({ overdueFindings: 1, slaComplianceRate: 0.6667 });
   expect(await get('/api/triage/stats')).toMatchObject({ total: 2, pending: 1, resolved: 1, overdue: 1 });
+  await told(5);
 
   today = 20;
   await scan('C', 'CD');
@@ -208,6 +219,7 @@ it('days 40 to 55: A returns and is fixed again, C is fixed, and B returns', asy
   await scan('AC', 'CD');
   // It was gone for 38 days, so it has a new deadline.
   expect(await item(A)).toMatchObject({ state: 'pending', dueDate: noon(43), resolvedAt: null });
+  await told(8);
   today = 42;
   await scan('', 'CD');
   expect((await item(A)).state).toBe('resolved');
@@ -365,6 +377,36 @@ describe('day 60', () => {
       [noon(2), 'system', 'resolved'],
       [noon(40), 'system', 'pending'],
       [noon(42), 'system', 'resolved'],
+    ]);
+  });
+
+  it('has sent each webhook once', async () => {
+    await told(12);
+    const bodies = receiver.at('/story').map(({ body }) => JSON.parse(body));
+    const dataOf = (kind: string) => bodies.filter(({ event }) => event === kind).map(({ data }) => data);
+    const named = ({ findings }) =>
+      findings.map(({ worstCve, asset }) => `${worstCve} on ${asset.split('.')[0]}`).sort();
+    expect(dataOf('finding.entered_act').map(named)).toEqual([
+      [`${A} on db`, `${A} on web`], // day 0
+      [`${B} on web`], // day 10
+      [`${A} on web`], // day 40
+      [`${B} on web`], // day 55
+    ]);
+    expect(dataOf('sla.breached').map(({ findings }) => findings.map(({ dueAt }) => dueAt))).toEqual([
+      [noon(13)],
+      [noon(58)],
+    ]);
+    expect(
+      dataOf('triage.state_change')
+        .map(({ at, cveId, state }) => [at, cveId, state])
+        .sort(),
+    ).toEqual([
+      [noon(1), A, 'in_progress'],
+      [noon(2), A, 'resolved'],
+      [noon(20), B, 'resolved'],
+      [noon(40), A, 'pending'],
+      [noon(42), A, 'resolved'],
+      [noon(55), B, 'pending'],
     ]);
   });
 

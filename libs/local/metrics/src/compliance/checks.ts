@@ -116,7 +116,7 @@ export const CHECKS = {
     counted(
       criticalInTime,
       criticalLate,
-      `critical findings were fixed within ${CRITICAL_DAYS} days`,
+      `critical findings that were fixed or reached ${CRITICAL_DAYS} days were fixed in that time`,
       `No critical finding was fixed or reached ${CRITICAL_DAYS} days.`,
     ),
   tickets: ({ remediation: { fixed, fixedWithTicket } }) =>
