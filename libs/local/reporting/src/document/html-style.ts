@@ -40,3 +40,9 @@ ${Object.entries(TONES)
   .join('\n')}
 @media print { body { max-width: none; padding: 0; font-size: 9.5pt; } }
 `;
+
+/** Puts the words at the foot of every printed page. */
+export function stampStyle(stamp: string): string {
+  const words = stamp.replace(/[^\w ]/g, '');
+  return `@page { @bottom-left { content: "${words}"; font: bold 8pt sans-serif; color: ${TONES.ACT}; } }\n`;
+}

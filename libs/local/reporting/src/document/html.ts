@@ -1,5 +1,5 @@
 import { type Block, type Cell, type ReportDocument, richCell, sharesOf, type Table } from './document';
-import { HTML_STYLE } from './html-style';
+import { HTML_STYLE, stampStyle } from './html-style';
 import { escaped } from './text';
 
 /** A report runs nothing and loads nothing. It is in the file too, since a saved copy has no headers. */
@@ -14,7 +14,7 @@ export function toHtml(report: ReportDocument): string {
     '<meta name="viewport" content="width=device-width, initial-scale=1">',
     `<meta http-equiv="Content-Security-Policy" content="${CONTENT_POLICY}">`,
     element('title', name),
-    `<style>${HTML_STYLE}</style></head><body><header>`,
+    `<style>${HTML_STYLE}${stamp === null ? '' : stampStyle(stamp)}</style></head><body><header>`,
     company === null ? '' : element('p', company, 'company'),
     element('h1', title),
     element('p', subtitle, 'subtitle'),

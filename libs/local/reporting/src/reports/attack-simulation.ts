@@ -40,10 +40,6 @@ export async function attackSimulation(
           { label: 'Assets with a path', value: number(exposed.length) },
           { label: 'Derived paths', value: number(total) },
           { label: 'Documented actors', value: number(actors.length) },
-          {
-            label: 'Of those, ransomware groups',
-            value: number(actors.filter(({ ransomware }) => ransomware).length),
-          },
         ),
         total > 0
           ? barChart(

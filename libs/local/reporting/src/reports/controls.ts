@@ -1,3 +1,4 @@
+import { distinct } from '@trisage/collections';
 import type { Assessment, ControlEvidence } from '@trisage/local/metrics';
 import { column, note, subheading, table } from '../document/blocks';
 import type { Cell, Section } from '../document/document';
@@ -21,7 +22,7 @@ export function controlsSection(assessments: readonly Assessment[], isNarrowed: 
           [
             column('Control', 3, ({ id, title }) => ({ text: id, details: [title] })),
             column('Status', 1, ({ status }) => VERDICTS[status]),
-            column('Evidence', 6, ({ evidence }) => evidence.map(({ detail }) => detail).join(' ')),
+            column('Evidence', 6, ({ evidence }) => distinct(evidence.map(({ detail }) => detail)).join(' ')),
           ],
           { empty: 'It has no control that scans bear on.' },
         ),

@@ -39,7 +39,7 @@ export async function patchCompliance(estate: Estate, controls: Section): Promis
   const bars = bands.map(({ band, met, missed }) => ({
     label: band,
     values: [met, missed],
-    caption: `${number(met)} of ${number(met + missed)}`,
+    caption: met + missed === 0 ? 'none fixed or overdue' : `${number(met)} of ${number(met + missed)}`,
   }));
   const overdue = open.filter((item) => isOverdue(item, now));
   const decided = items.filter(({ state }) => state === 'accepted' || state === 'dismissed');
