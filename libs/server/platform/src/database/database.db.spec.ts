@@ -5,6 +5,8 @@ import { createLog } from '../log';
 import { insertRows } from './bulk-rows';
 import { Database } from './database';
 import { MIGRATIONS } from './migrations';
+import { Findings } from './migrations/0003-findings';
+import { Triage } from './migrations/0010-triage';
 
 let place, database, other;
 const open = (env = place.env) => Database.open(new Settings(env), createLog('silent'));
@@ -23,6 +25,40 @@ afterAll(async () => {
 });
 
 describe('opening', () => {
+  it('takes the history of findings that were stored before there were metrics', async () => {
+    const periods = [
+      { from: '2026-01-01T00:00:00.000Z', to: '2026-01-03T00:00:00.000Z', endedAs: 'fixed' },
+      { from: '2026-01-10T00:00:00.000Z', to: '2026-01-11T00:00:00.000Z', endedAs: 'fixed' },
+    ];
+    const body = {
+      history: { periods, clockStart: periods[0].from },
+      details: { solution: '\0 "periods":[]' },
+    };
+    const tallies = await database.transaction(async (sql) => {
+      await sql.query('CREATE SCHEMA earlier; SET LOCAL search_path = earlier');
+      await new Findings().up(sql);
+      await sql.query(
+        `INSERT INTO finding_row (id, born, asset_id, score, due_at, informational, decided, state, band, severity,
+           asset_name, location, rule, title, cve_ids, kev_cve_ids, aliases, body)
+         VALUES (1, 0, 1, 90, '2026-01-04', false, false, 'fixed', 'ACT', 'high', '', '', '', '', '{}', '{}', '{}', $1)`,
+        [JSON.stringify(body)],
+      );
+      await new Triage().up(sql);
+      const rows = await sql.query('SELECT measure, subject, amount FROM finding_tally ORDER BY 1, 2');
+      await sql.query('DROP SCHEMA earlier CASCADE');
+      return rows.map((row) => Object.values(row));
+    });
+    expect(tallies).toEqual([
+      ['fixed', '2026-01-03', 1],
+      ['fixed', '2026-01-11', 1],
+      ['found', '2026-01-01', 1],
+      ['missed', '', 1],
+      ['reopened', '2026-01-10', 1],
+      ['seconds_to_fix', '', 10 * 86_400],
+      ['state', 'fixed', 1],
+    ]);
+  });
+
   it('migrates once when two come first together', async () => {
     expect(await other.query('SELECT name FROM migrations')).toHaveLength(MIGRATIONS.length);
   });
