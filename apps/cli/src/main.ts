@@ -3,6 +3,8 @@ import { messageOf, productVersion } from '@trisage/server/platform';
 import { Command, CommanderError } from 'commander';
 import { addAccounts } from './commands/accounts';
 import { addBacktest } from './commands/backtest';
+import { addBackup } from './commands/backup';
+import { addBundle } from './commands/bundle';
 import { addChains } from './commands/chains';
 import { addCoverage } from './commands/coverage';
 import { addImport } from './commands/import';
@@ -34,6 +36,8 @@ for (const add of [
   addChains,
   addCoverage,
   addBacktest,
+  addBundle,
+  addBackup,
 ])
   add(program);
 

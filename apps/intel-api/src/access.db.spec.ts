@@ -38,6 +38,7 @@ const CALLS = [
   ['developer', `GET /v1/chain/from/${CVE}?kev=1`],
   ['developer', 'GET /v1/chain/validated?platform=linux&include_derived=1&include_reported=1'],
   ['commercial', 'GET /v1/bulk/manifest'],
+  ['commercial', 'GET /v1/bundle'],
   ...['cves', 'actors', 'cve_actors', 'iocs', 'chain_facts'].map((name) => [
     'commercial',
     `GET /v1/bulk/${name}`,
@@ -125,6 +126,7 @@ beforeAll(async () => {
       5,
     ),
   );
+  await eventually(async () => expect((await server.intel.get('/v1/bundle', credentials.unentitled)).status).toBe(200));
 });
 
 afterAll(async () => {
@@ -133,11 +135,11 @@ afterAll(async () => {
   await database.drop();
 });
 
-it('has the 22 routes and the add-on, all in this table, in GET /v1 and in the OpenAPI document', async () => {
+it('has the 22 routes, the add-on and the bundle, all in this table, in GET /v1 and in the OpenAPI document', async () => {
   const described = operations('/v1').filter((operation) => !operation.includes('/admin/'));
   const { routes, tiers } = (await server.intel.get('/v1')).body;
   expect(routes.map(({ method, path }) => `${method} ${path}`).sort()).toEqual(described.sort());
-  expect(described).toHaveLength(23);
+  expect(described).toHaveLength(24);
   const isCalled = (operation) =>
     CALLS.some(([, request]) =>
       new RegExp(`^${operation.replace(/\{\w+\}/g, '[^/?]+')}(\\?|$)`).test(request),

@@ -21,11 +21,11 @@ export interface TestDatabase {
 }
 
 /** A real database of its own, with no CVEs or findings. With `unborn`, an embedded one is left for the product to create. */
-export async function testDatabase({ unborn = false } = {}): Promise<TestDatabase> {
+export async function testDatabase({ unborn = false, embedded = !ON_POSTGRES } = {}): Promise<TestDatabase> {
   const dataDir = await mkdtemp(join(tmpdir(), 'trisage-test-'));
   const env = quietEnv(dataDir);
   const removeDir = (): Promise<void> => rm(dataDir, { recursive: true, force: true });
-  if (!POSTGRES_URL) {
+  if (embedded || !POSTGRES_URL) {
     if (!unborn) await cp(await embeddedTemplate(), dataDir, { recursive: true });
     return { env, dataDir, drop: removeDir };
   }

@@ -23,7 +23,7 @@ export function addSync(program: Command): void {
   program
     .command('sync')
     .description('update the catalog from the publishers, or from files')
-    .option('--from <path>', 'a feed file, or a folder of them')
+    .option('--from <path>', 'a feed file, a folder of them, or a bundle')
     .option('--as-of <day>', 'sync as if it were this day, leaving out later EPSS files and KEV entries', day)
     .option('--allow-shrink', 'take a feed even if it is much smaller than the last')
     .option('--json', 'print the result as JSON')

@@ -11,6 +11,8 @@ import { withRetries } from './retry';
 import { displayUrl, fileNameOf, parseWebUrl } from './urls';
 
 export interface DownloadOptions extends NetworkOptions {
+  /** Not sent on where a redirect leads to another host. */
+  secretHeaders?: Record<string, string>;
   onProgress?(bytes: number, total: number | null): void;
 }
 
@@ -45,7 +47,10 @@ export async function download(
 async function fetchInto(partial: PartialDownload, url: URL, options: DownloadOptions): Promise<URL> {
   const point = await partial.resumePoint();
   const range = point && { range: `bytes=${point.bytes}-`, 'if-range': point.validator };
-  const response = await get({ url, headers: { ...UNENCODED, ...range } }, options);
+  const response = await get(
+    { url, headers: { ...UNENCODED, ...range }, secretHeaders: options.secretHeaders },
+    options,
+  );
   try {
     if (response.status === 200) {
       await partial.startOver(response);

@@ -1,4 +1,5 @@
 import type { Platform } from '@trisage/server/platform';
+import { Bundler } from './bundle/bundler';
 import { Catalog } from './catalog';
 import { ChangeLog } from './change-log';
 import { CoverageEditor } from './coverage-editor';
@@ -25,6 +26,7 @@ export interface CatalogServices {
   coverage: CoverageEditor;
   settled: SettledCatalog;
   fetcher: CveFetcher;
+  bundler: Bundler;
   sync: CatalogSync;
   scheduler: SyncScheduler;
   status: SyncStatus;
@@ -49,6 +51,7 @@ export function catalogServices(platform: Platform): CatalogServices {
     coverage: new CoverageEditor(platform.database, platform.clock),
     settled: new SettledCatalog(platform.database, sync),
     sync,
+    bundler: new Bundler(platform.database),
     fetcher: new CveFetcher(platform, catalog, publishers),
     scheduler: new SyncScheduler(platform, sync, publishers),
     status: new SyncStatus(platform, sync, publishers),

@@ -15,3 +15,4 @@ export { type Edition, SettledCatalog } from './settled-catalog';
 export { OverlaidCatalog } from './overlay/overlaid-catalog';
 export { CVE_SORTS, type CveMatches, type CveQuery, CveSearch, type CveSort } from './search/cve-search';
 export { MATCH_KINDS, tidyQuery, wholeIdOf } from './search/matcher';
+export { Bundler, mayBeShared } from './bundle/bundler';

@@ -15,5 +15,16 @@ export { Platform } from './platform';
 export { openScratchFile } from './scratch-file';
 export { productVersion } from './version';
 export { andThen, Leases } from './leases';
-export { ed25519, openLicence } from './signed-licence';
+export { openLicence } from './signed-licence';
 export { Follower } from './follower';
+export { readPrivateKey, readPublicKey } from './signing-keys';
+export {
+  ArchiveError,
+  type ArchiveHead,
+  checkArchive,
+  entriesOf,
+  isArchive,
+  withSeal,
+  writeArchive,
+} from './archive';
+export { knownMigrations, type Migration } from './database/migrate';

@@ -1,6 +1,7 @@
 import { type Day, isDay } from '@trisage/cve-model';
-import { createPublicKey, type KeyObject, verify } from 'node:crypto';
+import { verify } from 'node:crypto';
 import { invalid } from './errors';
+import { readPublicKey } from './signing-keys';
 
 interface SignedFields {
   email: string;
@@ -14,8 +15,7 @@ export function openLicence<T>(
   publicKey: string | null,
   read: (fields: SignedFields) => T | null,
 ): T {
-  const der = Buffer.from(publicKey?.replace(/-----[A-Z ]+-----/g, '') ?? '', 'base64');
-  const key = ed25519(() => createPublicKey({ key: der, format: 'der', type: 'spki' }));
+  const key = readPublicKey(publicKey ?? '');
   if (!key)
     throw invalid(
       'licence',
@@ -34,16 +34,6 @@ function parse(payload: Buffer): SignedFields | null {
     const { email, tier, expires } = JSON.parse(payload.toString()) as Record<string, unknown>;
     const fields = { email: String(email), tier: String(tier), expires: String(expires) };
     return isDay(fields.expires) ? fields : null;
-  } catch {
-    return null;
-  }
-}
-
-/** Null for anything but an Ed25519 key. */
-export function ed25519(load: () => KeyObject): KeyObject | null {
-  try {
-    const key = load();
-    return key.asymmetricKeyType === 'ed25519' ? key : null;
   } catch {
     return null;
   }

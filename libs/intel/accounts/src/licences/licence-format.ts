@@ -1,7 +1,7 @@
 import type { Day } from '@trisage/cve-model';
 import { parseEmail, parseTier, type Tier } from '@trisage/intel/access';
-import { ed25519, invalid, openLicence } from '@trisage/server/platform';
-import { createPrivateKey, generateKeyPairSync, sign } from 'node:crypto';
+import { openLicence, readPrivateKey } from '@trisage/server/platform';
+import { generateKeyPairSync, sign } from 'node:crypto';
 
 export interface Licence {
   email: string;
@@ -21,9 +21,7 @@ export function makeLicenceKeys(): { privateKey: string; publicKey: string } {
 
 /** The JSON and its signature, each in base64url, joined by a dot. */
 export function signLicence({ email, tier, expires }: Licence, privateKey: string): string {
-  const key = ed25519(() => createPrivateKey(privateKey));
-  if (!key)
-    throw invalid('key', 'This is not an Ed25519 private key. Make one with `trisage licence keygen`.');
+  const key = readPrivateKey(privateKey);
   const payload = Buffer.from(JSON.stringify({ email, tier, expires }));
   return `${payload.toString('base64url')}.${sign(null, payload, key).toString('base64url')}`;
 }

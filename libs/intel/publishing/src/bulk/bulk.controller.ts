@@ -1,4 +1,4 @@
-import { Controller, Get, Param, Req, Res } from '@nestjs/common';
+import { applyDecorators, Controller, Get, Param, Req, Res } from '@nestjs/common';
 import { ApiOperation, ApiResponse, ApiTags } from '@nestjs/swagger';
 import { Links, RequiresReadKey } from '@trisage/intel/access';
 import { Describe } from '@trisage/server/http';
@@ -10,8 +10,19 @@ import { SnapshotStore } from './snapshot-store';
 
 const GZIP = { 'application/gzip': { schema: { type: 'string', format: 'binary' } } };
 
+function Downloads(summary: string): MethodDecorator {
+  return applyDecorators(
+    ApiOperation({ summary }),
+    ApiResponse({ status: 200, description: 'Gzipped JSON, one row a line.', content: GZIP }),
+    ApiResponse({ status: 206, description: 'The bytes that Range asked for.', content: GZIP }),
+    ApiResponse({ status: 304, description: 'If-None-Match names this snapshot.', content: {} }),
+    ApiResponse({ status: 404, description: 'The first snapshot has not been made.' }),
+    ApiResponse({ status: 416, description: 'The range lies outside the file.' }),
+  );
+}
+
 @ApiTags('Bulk')
-@Controller('v1/bulk')
+@Controller('v1')
 export class BulkController {
   constructor(
     private readonly publisher: SnapshotPublisher,
@@ -19,27 +30,29 @@ export class BulkController {
     private readonly links: Links,
   ) {}
 
-  @Get('manifest')
+  @Get('bulk/manifest')
   @RequiresReadKey({ feature: 'bulk_snapshots' })
   @Describe('Lists the newest snapshot of each dataset', Manifest)
   async manifest(): Promise<Manifest> {
     return toManifest(await this.publisher.newest(), this.links.base());
   }
 
-  @Get(':dataset')
+  @Get('bulk/:dataset')
   @RequiresReadKey({ feature: 'bulk_snapshots' })
-  @ApiOperation({ summary: "Downloads a dataset's newest snapshot" })
-  @ApiResponse({ status: 200, description: 'Gzipped JSON, one row a line.', content: GZIP })
-  @ApiResponse({ status: 206, description: 'The bytes that Range asked for.', content: GZIP })
-  @ApiResponse({ status: 304, description: 'If-None-Match names this snapshot.', content: {} })
+  @Downloads("Downloads a dataset's newest snapshot")
   @ApiResponse({ status: 400, description: 'There is no such dataset.' })
-  @ApiResponse({ status: 404, description: 'The first snapshot has not been made.' })
-  @ApiResponse({ status: 416, description: 'The range lies outside the file.' })
   async download(
     @Param() { dataset }: DatasetParams,
     @Req() request: FastifyRequest,
     @Res() reply: FastifyReply,
   ): Promise<void> {
     sendSnapshot(request, reply, await this.publisher.newestOf(dataset), this.store);
+  }
+
+  @Get('bundle')
+  @RequiresReadKey({ feature: 'bulk_snapshots' })
+  @Downloads('Downloads all the feeds as one file, for `trisage sync --from`')
+  async bundle(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    sendSnapshot(request, reply, await this.publisher.newestOf('bundle'), this.store);
   }
 }

@@ -4,15 +4,27 @@ import { inBatches } from '@trisage/collections';
 import { compareCveIds } from '@trisage/cve-model';
 import { toCve } from '@trisage/intel/lookup';
 import { toActorMatch, toChainFacts } from '@trisage/intel/threats';
-import { Actors, type Bookmark, type CvePage, CvePages, type Edition } from '@trisage/server/catalog';
+import {
+  Actors,
+  type Bookmark,
+  Bundler,
+  type CvePage,
+  CvePages,
+  type Edition,
+  mayBeShared,
+} from '@trisage/server/catalog';
+import { readPrivateKey, Settings } from '@trisage/server/platform';
+import type { KeyObject } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 
 export const DATASETS = ['cves', 'actors', 'cve_actors', 'iocs', 'chain_facts'] as const;
-export type Dataset = (typeof DATASETS)[number];
+/** The bundle is stored as the others are, but is for other installs, so the manifest does not list it. */
+export type Dataset = (typeof DATASETS)[number] | 'bundle';
 
 /** Small enough that requests get a turn between two batches. */
 const BATCH_SIZE = 250;
 
-type Batches = AsyncGenerator<[Dataset, object[]]>;
+type Batches = AsyncGenerator<[Dataset, (object | string)[]]>;
 
 /** Datasets that are made in one reading of the same data. */
 export interface DatasetGroup {
@@ -36,12 +48,27 @@ export class Datasets {
       versionOf: ({ revision }) => String(revision),
       batches: () => this.cveBatches(),
     },
+    {
+      names: ['bundle'],
+      versionOf: ({ revision, actorsVersion }) => `${revision} ${actorsVersion}`,
+      batches: () => this.bundleBatches(),
+    },
   ];
+  private readonly privateKey: KeyObject | null;
 
   constructor(
     private readonly pages: CvePages,
     private readonly actors: Actors,
-  ) {}
+    private readonly bundler: Bundler,
+    { bundleKeyFile }: Settings,
+  ) {
+    this.privateKey = bundleKeyFile ? readPrivateKey(readFileSync(bundleKeyFile, 'utf8')) : null;
+  }
+
+  private async *bundleBatches(): Batches {
+    for await (const line of this.bundler.lines({ privateKey: this.privateKey, forOthers: true }))
+      yield ['bundle', [line]];
+  }
 
   private async *cveBatches(): Batches {
     let after: Bookmark | null = null;
@@ -65,10 +92,6 @@ export class Datasets {
     }
     for (const batch of inBatches(iocs, BATCH_SIZE)) yield ['iocs', batch.filter(mayBeShared).map(toIocRow)];
   }
-}
-
-function mayBeShared({ tlp }: Ioc): boolean {
-  return !/^(amber|red)/.test(tlp ?? '');
 }
 
 function toIocRow(ioc: Ioc): object {

@@ -39,7 +39,8 @@ export class SnapshotPublisher implements OnApplicationBootstrap, OnModuleDestro
   }
 
   async newestOf(name: Dataset): Promise<Snapshot> {
-    const snapshot = (await this.newest()).find(({ dataset }) => dataset === name);
+    await this.follower.catchUpBriefly();
+    const snapshot = (await this.store.current()).find(({ dataset }) => dataset === name);
     if (snapshot) return snapshot;
     throw notFound(`There is no snapshot of ${name} yet. It is made when the first sync has finished.`);
   }

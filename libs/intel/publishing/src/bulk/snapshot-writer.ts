@@ -21,8 +21,9 @@ export class SnapshotWriter {
     this.gzip.on('data', (data: Buffer) => this.pending.push(data)).on('error', () => undefined);
   }
 
-  async write(rows: readonly object[]): Promise<void> {
-    const lines = rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+  /** A text is taken to be JSON already. */
+  async write(rows: readonly (object | string)[]): Promise<void> {
+    const lines = rows.map((row) => `${typeof row === 'string' ? row : JSON.stringify(row)}\n`).join('');
     this.rows += rows.length;
     await new Promise<void>((resolve, reject) => {
       this.gzip.write(lines, (error) => (error ? reject(error) : resolve()));

@@ -3,11 +3,19 @@ import type { Advisory } from '@trisage/feeds';
 import { type Columns, rowsAsSelect, type Sql } from '@trisage/server/platform';
 import { raiseRevision } from './catalog-state';
 
-const COLUMNS: Columns<Advisory & { name: string }> = {
+/** One of an advisory's names, as it is stored. */
+export interface AdvisoryName {
+  name: string;
+  advisory: string;
+  modifiedAt: string;
+  cveIds: string[];
+}
+
+const COLUMNS: Columns<AdvisoryName> = {
   name: ['text', ({ name }) => name],
-  advisory: ['text', ({ id }) => id],
-  modified_at: ['text', ({ modifiedAt }) => modifiedAt ?? ''],
-  cve_ids: ['text[]', ({ withdrawn, cveIds }) => (withdrawn ? [] : cveIds)],
+  advisory: ['text', ({ advisory }) => advisory],
+  modified_at: ['text', ({ modifiedAt }) => modifiedAt],
+  cve_ids: ['text[]', ({ cveIds }) => cveIds],
 };
 
 /** Files each advisory under its id and its aliases. An older version never replaces a newer one. */
@@ -17,10 +25,16 @@ export async function saveAdvisories(transaction: Sql, advisories: readonly Advi
   );
   const rows = latest.flatMap((advisory) =>
     distinct([advisory.id, ...advisory.aliases].map((name) => name.toUpperCase())).map((name) => ({
-      ...advisory,
       name,
+      advisory: advisory.id,
+      modifiedAt: advisory.modifiedAt ?? '',
+      cveIds: advisory.withdrawn ? [] : advisory.cveIds,
     })),
   );
+  await saveAdvisoryNames(transaction, rows);
+}
+
+export async function saveAdvisoryNames(transaction: Sql, rows: readonly AdvisoryName[]): Promise<void> {
   const { select, values } = rowsAsSelect(COLUMNS, rows);
   const written = await transaction.query(
     `INSERT INTO advisory_name AS held (name, advisory, modified_at, cve_ids) ${select}
@@ -46,5 +60,17 @@ export async function readCvesOfAdvisories(
       const own = all.filter(({ isOwn }) => isOwn);
       return [name, distinct((own.length > 0 ? own : all).flatMap(({ cveIds }) => cveIds)).sort(compareText)];
     }),
+  );
+}
+
+export function readAdvisoryNamesAfter(
+  sql: Sql,
+  last: AdvisoryName | undefined,
+  limit: number,
+): Promise<AdvisoryName[]> {
+  return sql.query(
+    `SELECT name, advisory, modified_at AS "modifiedAt", cve_ids AS "cveIds" FROM advisory_name
+     WHERE (name, advisory) > ($1, $2) ORDER BY name, advisory LIMIT $3`,
+    [last?.name ?? '', last?.advisory ?? '', limit],
   );
 }

@@ -5,7 +5,7 @@ import type { EpssSnapshot } from '@trisage/feeds';
 import { type Database, insertRows, queryOne, type Sql } from '@trisage/server/platform';
 import { createHash } from 'node:crypto';
 import { lockState, raiseRevision, type StoredSnapshot } from './catalog-state';
-import { packEpss } from './epss-blocks';
+import { type EpssBlock, packEpss } from './epss-blocks';
 
 const FACT_BATCH = 2_000;
 const BLOCK_BATCH = 500;
@@ -46,11 +46,19 @@ export function factContent(factsByCve: Iterable<readonly [string, unknown]>): S
 
 export function epssContent(snapshot: EpssSnapshot): SnapshotContent {
   const { keys, scores, percentiles } = snapshot;
+  const digest = createHash('sha256').update(keys).update(scores).update(percentiles).digest('hex');
+  return blockContent(() => packEpss(snapshot), { entries: keys.length, digest });
+}
+
+export function blockContent(
+  blocks: () => EpssBlock[],
+  { entries, digest }: Omit<SnapshotContent, 'stage'>,
+): SnapshotContent {
   return {
-    entries: keys.length,
-    digest: createHash('sha256').update(keys).update(scores).update(percentiles).digest('hex'),
+    entries,
+    digest,
     async stage(sql, snapshotId) {
-      for (const batch of inBatches(packEpss(snapshot), BLOCK_BATCH)) {
+      for (const batch of inBatches(blocks(), BLOCK_BATCH)) {
         await insertRows(
           sql,
           'epss_block',

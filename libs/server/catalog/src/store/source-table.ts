@@ -33,6 +33,22 @@ export async function readSources(sql: Sql, keys: readonly number[]): Promise<Ma
   return new Map(rows.map(({ key, nvd, cve5 }) => [key, { key, nvd: parse(nvd), cve5: parse(cve5) }]));
 }
 
+/** The next CVEs' source records as JSON, in order of key. `lastKey` is null at the end. */
+export async function readSourceTextsAfter(
+  sql: Sql,
+  after: number,
+  limit: number,
+): Promise<{ texts: string[]; lastKey: number | null }> {
+  const rows = await sql.query<{ key: number; nvd: string | null; cve5: string | null }>(
+    'SELECT cve_key AS key, nvd, cve5 FROM cve_source WHERE cve_key > $1 ORDER BY cve_key LIMIT $2',
+    [after, limit],
+  );
+  return {
+    texts: rows.flatMap(({ nvd, cve5 }) => [nvd ?? [], cve5 ?? []].flat()),
+    lastKey: rows.at(-1)?.key ?? null,
+  };
+}
+
 export function saveSources(sql: Sql, rows: readonly Sources[]): Promise<void> {
   return insertRows(sql, 'cve_source', COLUMNS, rows, 'cve_key');
 }

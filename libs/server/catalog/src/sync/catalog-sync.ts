@@ -1,6 +1,7 @@
 import { addDays, type Day } from '@trisage/cve-model';
 import type { FeedId } from '@trisage/feeds';
 import { invalid, type Lock, messageOf, type Platform, queryOne } from '@trisage/server/platform';
+import { pullBundle } from '../bundle/pull-bundle';
 import { readState } from '../store/catalog-state';
 import { needsRescore, rescore } from '../store/rescore';
 import { sweepSnapshots } from '../store/snapshot-writer';
@@ -83,8 +84,12 @@ export class CatalogSync {
     };
     try {
       const day = await this.dayFor(request.asOf);
-      const isLive = request.job !== 'files' && !request.asOf;
-      const run = new SyncRun(this.platform.database, day, isLive, { ...request, onProgress });
+      const isLive = request.job !== 'files' && !request.asOf && !this.publishers.intel;
+      const run = new SyncRun(this.platform.database, day, isLive, {
+        bundleKey: this.platform.settings.bundlePublicKey,
+        ...request,
+        onProgress,
+      });
       await this.journal.begin(request.job);
       return await this.perform(request, run).catch(async (error: unknown) => {
         const cause = request.signal?.aborted ? INTERRUPTED : messageOf(error);
@@ -152,6 +157,8 @@ export class CatalogSync {
     const { publishers } = this;
     if (!publishers.any) return void run.errors.push(NOTHING_TO_ASK);
     if (job === 'deepEnrichment') return enrich(run, publishers);
+    const { intel } = publishers;
+    if (intel) return void (await run.attempt(null, () => pullBundle(run, publishers, intel)));
 
     // KEV and EPSS decide most of a ranking and take seconds, so they never wait behind NVD.
     for (const feed of job === 'daily' ? DAILY_SNAPSHOTS : FRESH_SNAPSHOTS) {

@@ -45,7 +45,7 @@ export async function loadKnowledgeFiles(
   return good.length === files.length;
 }
 
-async function storeParts(
+export async function storeParts(
   run: SyncRun,
   feed: KnowledgeFeed,
   filename: string,

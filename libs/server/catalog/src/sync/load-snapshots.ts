@@ -58,6 +58,26 @@ export async function loadSnapshotFiles(
   return outcome.errors.length === errorsBefore;
 }
 
+/** For a snapshot that comes ready to store, as those of a bundle do. */
+export async function takeSnapshot(
+  run: SyncRun,
+  file: FeedFile,
+  snapshot: NewSnapshot & { feed: SnapshotFeed },
+): Promise<void> {
+  const { feed, day, releasedAt, digest } = snapshot;
+  const { snapshots } = await readState(run.database);
+  if (!snapshots.some((held) => held.feed === feed && held.day === day && held.digest === digest)) {
+    const issue = { day, releasedAt, undated: false };
+    await consider(
+      run,
+      feed,
+      { file, fingerprint: digest, day, issue, clipped: false, read: async () => snapshot },
+      [],
+    );
+  }
+  run.outcome(feed).succeeded = true;
+}
+
 /** `better` holds the files of this sync that rank above it and were good. */
 async function consider(
   run: SyncRun,

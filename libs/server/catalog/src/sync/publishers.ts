@@ -4,7 +4,8 @@ import { join } from 'node:path';
 
 /** How this process reaches the publishers. */
 export class Publishers {
-  /** Offline, only those that the operator set. */
+  readonly intel: Settings['intel'];
+  /** Offline, or with an intel-api to ask, only those that the operator set. */
   readonly urls: Partial<FeedUrls>;
   /** Partial downloads wait here for the next sync. */
   readonly downloadDir: string;
@@ -16,14 +17,15 @@ export class Publishers {
     readonly clock: Clock,
     stopping: AbortSignal,
   ) {
-    this.urls = { ...(settings.offline ? {} : PUBLISHER_URLS), ...settings.feedUrls };
+    this.urls = { ...(settings.offline || settings.intel ? {} : PUBLISHER_URLS), ...settings.feedUrls };
+    this.intel = settings.intel;
     this.downloadDir = join(settings.dataDir, 'downloads');
     const url = this.urls.nvdApi;
     this.nvdApi = url ? new NvdApi({ url, apiKey: settings.nvdApiKey, ...this.network(stopping) }) : null;
   }
 
   get any(): boolean {
-    return Object.keys(this.urls).length > 0;
+    return this.intel !== null || Object.keys(this.urls).length > 0;
   }
 
   network(signal?: AbortSignal): NetworkOptions {

@@ -1,6 +1,7 @@
 import type { Day } from '@trisage/cve-model';
 import { FeedError, type FeedId, type OnSkip } from '@trisage/feeds';
 import type { Database } from '@trisage/server/platform';
+import type { KeyObject } from 'node:crypto';
 import type { FeedOutcome, SyncReport } from './sync-report';
 
 const ODD_REASONS_KEPT = 5;
@@ -10,6 +11,8 @@ export interface SyncOptions {
   asOf?: Day;
   /** Take a snapshot even if it is much smaller than the last. */
   allowShrink?: boolean;
+  /** With it, a bundle must be signed. TRISAGE_BUNDLE_PUBLIC_KEY by default. */
+  bundleKey?: KeyObject | null;
   signal?: AbortSignal;
   onProgress?(message: string): void;
 }
@@ -23,7 +26,7 @@ export class SyncRun {
 
   constructor(
     readonly database: Database,
-    readonly day: Day,
+    public day: Day,
     /** The publishers are being asked for their latest. */
     readonly isLive: boolean,
     readonly options: SyncOptions,

@@ -1,7 +1,9 @@
 import envPaths from 'env-paths';
+import type { KeyObject } from 'node:crypto';
 import { resolve } from 'node:path';
 import { Refusal } from '../errors';
 import { LOG_LEVELS, type LogLevel } from '../log';
+import { readPublicKey } from '../signing-keys';
 import { type Env, EnvReader } from './env-reader';
 
 export const FEED_URL_SETTINGS = {
@@ -48,6 +50,12 @@ export class Settings {
   /** Starts local-app in production mode. */
   readonly accessToken: string | null;
   readonly aiUrl: string | null;
+  /** An intel-api to sync from, instead of the publishers. */
+  readonly intel: { url: string; key: string } | null;
+  /** With it, only bundles that it verifies are taken. */
+  readonly bundlePublicKey: KeyObject | null;
+  /** The key that intel-api signs its bundle with. */
+  readonly bundleKeyFile: string | null;
   readonly aiTimeoutSeconds: number;
   readonly licencePublicKey: string | null;
   /** Host names, in lower case, that webhooks may use without https or a public address. */
@@ -86,6 +94,20 @@ export class Settings {
         ?.toLowerCase()
         .split(/[\s,]+/)
         .filter(Boolean) ?? [];
+    const [intelUrl, intelKey] = [
+      read.url('TRISAGE_INTEL_URL', ['http', 'https']),
+      read.text('TRISAGE_INTEL_KEY'),
+    ];
+    this.intel = intelUrl && intelKey ? { url: intelUrl.replace(/\/+$/, ''), key: intelKey } : null;
+    if (intelUrl && !/^[!-~]+$/.test(intelKey ?? ''))
+      read.problems.push('TRISAGE_INTEL_URL needs an API key in TRISAGE_INTEL_KEY.');
+    const bundleKey = read.text('TRISAGE_BUNDLE_PUBLIC_KEY');
+    this.bundlePublicKey = bundleKey ? readPublicKey(bundleKey) : null;
+    if (bundleKey && !this.bundlePublicKey)
+      read.problems.push(
+        'TRISAGE_BUNDLE_PUBLIC_KEY must be an Ed25519 public key, as `trisage licence keygen` prints it.',
+      );
+    this.bundleKeyFile = read.text('TRISAGE_BUNDLE_KEY_FILE');
     this.nvdApiKey = read.text('NVD_API_KEY');
     for (const [feed, name] of Object.entries(FEED_URL_SETTINGS)) {
       const url = read.url(name, ['http', 'https']);

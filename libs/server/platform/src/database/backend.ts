@@ -1,4 +1,5 @@
 import type { PoolConfig } from 'pg';
+import type { Sql } from './sql';
 
 export interface Lock {
   release(): Promise<void>;
@@ -11,5 +12,8 @@ export interface Backend {
   readonly needsVacuum: boolean;
   /** Excludes every other process on this database, and lapses if its holder dies. Null when taken. */
   tryLock(name: string): Promise<Lock | null>;
+  hasOtherUsers(sql: Sql): Promise<boolean>;
+  /** Where a long transaction would hold everyone up: copies the files, while `sql` keeps them still. */
+  copy?(sql: Sql): Promise<{ dataDir: string; discard(): Promise<void> }>;
   close(): Promise<void>;
 }

@@ -39,10 +39,14 @@ export class Database implements Sql {
     private readonly backend: Backend,
     private readonly source: DataSource,
     private readonly pool: Pool,
+    private readonly log: Log,
   ) {}
 
   /** Connects, and brings the schema up to date. */
-  static async open({ databaseUrl, dataDir }: Settings, log: Log): Promise<Database> {
+  static async open(
+    { databaseUrl, dataDir }: Pick<Settings, 'databaseUrl' | 'dataDir'>,
+    log: Log,
+  ): Promise<Database> {
     let backend: Backend | null = null;
     let database: Database | null = null;
     try {
@@ -54,7 +58,7 @@ export class Database implements Sql {
         migrations: MIGRATIONS,
         poolErrorHandler: (err: Error) => log.warn({ err }, 'A database connection was lost'),
       }).initialize();
-      database = new Database(backend, source, (source.driver as PostgresDriver).master as Pool);
+      database = new Database(backend, source, (source.driver as PostgresDriver).master as Pool, log);
       await database.withLock('migrations', () => migrate(source));
       return database;
     } catch (error) {
@@ -75,6 +79,26 @@ export class Database implements Sql {
   /** Several reads that must all see the same moment. */
   snapshot<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
     return runTransaction(this.pool, 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY', work);
+  }
+
+  /** The same, for reads that take minutes. The embedded database pauses only while its files are copied. */
+  longSnapshot<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+    const copy = this.backend.copy?.bind(this.backend);
+    if (!copy) return this.snapshot(work);
+    return this.withLock('copy', async () => {
+      const { dataDir, discard } = await this.transaction(copy);
+      try {
+        const frozen = await Database.open({ databaseUrl: null, dataDir }, this.log);
+        return await frozen.snapshot(work).finally(() => frozen.close());
+      } finally {
+        await discard();
+      }
+    });
+  }
+
+  /** Whether another Trisage process has this database open. */
+  hasOtherUsers(): Promise<boolean> {
+    return this.backend.hasOtherUsers(this);
   }
 
   /** A lock across all processes, for work that spans many transactions. Null when it is taken. */

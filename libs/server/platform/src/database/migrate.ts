@@ -1,4 +1,15 @@
 import { type DataSource, MigrationExecutor } from 'typeorm';
+import { MIGRATIONS } from './migrations';
+
+export interface Migration {
+  name: string;
+  sql: string;
+}
+
+/** Oldest first. */
+export function knownMigrations(): Migration[] {
+  return MIGRATIONS.map((Step) => new Step()).map(({ name, statements }) => ({ name, sql: statements }));
+}
 
 /** Applies what is pending, whole or not at all. */
 export async function migrate(source: DataSource): Promise<void> {

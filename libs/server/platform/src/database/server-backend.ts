@@ -1,5 +1,7 @@
+import { randomUUID } from 'node:crypto';
 import { Client, type PoolConfig } from 'pg';
 import type { Backend, Lock } from './backend';
+import type { Sql } from './sql';
 
 /** A PostgreSQL server at `DATABASE_URL`. */
 export class ServerBackend implements Backend {
@@ -7,7 +9,13 @@ export class ServerBackend implements Backend {
   readonly needsVacuum = false;
 
   constructor(url: string) {
-    this.poolConfig = { connectionString: url, max: 10, connectionTimeoutMillis: 15_000, keepAlive: true };
+    this.poolConfig = {
+      connectionString: url,
+      max: 10,
+      connectionTimeoutMillis: 15_000,
+      keepAlive: true,
+      application_name: `trisage ${randomUUID()}`,
+    };
   }
 
   async tryLock(name: string): Promise<Lock | null> {
@@ -27,6 +35,14 @@ export class ServerBackend implements Backend {
     } finally {
       if (!taken) await client.end();
     }
+  }
+
+  async hasOtherUsers(sql: Sql): Promise<boolean> {
+    const others = await sql.query(
+      `SELECT FROM pg_stat_activity WHERE datname = current_database()
+         AND application_name LIKE 'trisage %' AND application_name <> current_setting('application_name')`,
+    );
+    return others.length > 0;
   }
 
   async close(): Promise<void> {

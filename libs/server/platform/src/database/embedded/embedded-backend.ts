@@ -1,9 +1,11 @@
-import { mkdir } from 'node:fs/promises';
+import { constants } from 'node:fs';
+import { cp, mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { PoolConfig } from 'pg';
 import { Mutex } from '../../mutex';
 import type { Backend, Lock } from '../backend';
+import type { Sql } from '../sql';
 import { tryFileLock } from './file-lock';
 import { GuestSession } from './guest-session';
 import { Owner } from './owner';
@@ -12,6 +14,7 @@ import { SessionSocket } from './session-socket';
 
 const RETRY_MS = 50;
 const MOST_WAIT_MS = 120_000;
+const SIGN_OF_LIFE_MS = 5_000;
 
 /**
  * PGlite in a directory. The first process to come owns it and the others work through that one;
@@ -41,6 +44,31 @@ export class EmbeddedBackend implements Backend {
 
   tryLock(name: string): Promise<Lock | null> {
     return tryFileLock(join(this.directory, `${name}.lock`));
+  }
+
+  async hasOtherUsers(): Promise<boolean> {
+    return !this.owner?.running;
+  }
+
+  async copy(sql: Sql): Promise<{ dataDir: string; discard(): Promise<void> }> {
+    const dataDir = join(this.directory, 'copy');
+    const discard = (): Promise<void> => rm(dataDir, { recursive: true, force: true });
+    await discard();
+    await sql.query('CHECKPOINT');
+    // The owner ends the transaction of a process that stays silent.
+    const signs = setInterval(() => void sql.query('SELECT').catch(() => undefined), SIGN_OF_LIFE_MS);
+    try {
+      await cp(join(this.directory, 'postgres'), join(dataDir, 'database', 'postgres'), {
+        recursive: true,
+        mode: constants.COPYFILE_FICLONE,
+      });
+      return { dataDir, discard };
+    } catch (error) {
+      await discard();
+      throw error;
+    } finally {
+      clearInterval(signs);
+    }
   }
 
   close(): Promise<void> {

@@ -5,6 +5,10 @@ export abstract class SqlMigration implements MigrationInterface {
   abstract readonly name: string;
   protected abstract readonly sql: string;
 
+  get statements(): string {
+    return this.sql;
+  }
+
   async up(runner: QueryRunner): Promise<void> {
     await runner.query(this.sql);
   }

@@ -1,0 +1,3 @@
+export { backUp } from './back-up';
+export type { BackupSummary } from './backup-format';
+export { restore, type RestoreOptions } from './restore';
