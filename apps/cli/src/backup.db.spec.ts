@@ -8,11 +8,26 @@ import { generateKeyPairSync } from 'node:crypto';
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
-const SECRET = { TRISAGE_SECRET_KEY: 'the key of the first install', TRISAGE_PUBLIC_URL: 'https://intel.example.com' };
-const LOCAL = ['findings?state=all', 'assets', 'fixes', 'triage', 'audit', 'webhooks', 'config/settings', 'scanner/imports', 'cves/search?q=log4j', 'metrics/heatmap'];
+const SECRET = {
+  TRISAGE_SECRET_KEY: 'the key of the first install',
+  TRISAGE_PUBLIC_URL: 'https://intel.example.com',
+};
+const LOCAL = [
+  'findings?state=all',
+  'assets',
+  'fixes',
+  'triage',
+  'audit',
+  'webhooks',
+  'config/settings',
+  'scanner/imports',
+  'cves/search?q=log4j',
+  'metrics/heatmap',
+];
 const INTEL = ['cve?limit=100', 'context/CVE-2021-44228', 'bulk/manifest'];
 const signing = generateKeyPairSync('ed25519');
-const SCORES = 'SELECT cve_key, score, band, epss, is_kev, has_exploit, text_digest, facts_digest, (SELECT day FROM catalog) FROM cve_score ORDER BY 1';
+const SCORES =
+  'SELECT cve_key, score, band, epss, is_kev, has_exploit, text_digest, facts_digest, (SELECT day FROM catalog) FROM cve_score ORDER BY 1';
 let source, target, servers, receiver, key, scores;
 
 const pathOf = (name) => join(source.dataDir, name);
@@ -23,13 +38,18 @@ async function withPlatform(env, work) {
 async function answersOf({ local, intel }) {
   const answers = {};
   for (const path of LOCAL) answers[path] = (await local.get(`/api/${path}`)).body;
-  for (const path of INTEL) answers[path] = (await intel.get(`/v1/${path}`, { authorization: `Bearer ${key}` })).body;
+  for (const path of INTEL)
+    answers[path] = (await intel.get(`/v1/${path}`, { authorization: `Bearer ${key}` })).body;
   return answers;
 }
 
 // The source is always embedded, so the run on PostgreSQL is a move from one to the other.
 beforeAll(async () => {
-  [source, target, receiver] = await Promise.all([testDatabase({ embedded: true }), testDatabase(), Receiver.start()]);
+  [source, target, receiver] = await Promise.all([
+    testDatabase({ embedded: true }),
+    testDatabase(),
+    Receiver.start(),
+  ]);
   await writeFile(pathOf('bundle.key'), signing.privateKey.export({ type: 'pkcs8', format: 'pem' }));
   Object.assign(source.env, SECRET, { TRISAGE_BUNDLE_KEY_FILE: pathOf('bundle.key') });
   Object.assign(target.env, SECRET);
@@ -37,15 +57,24 @@ beforeAll(async () => {
   await withPlatform(source.env, async (platform) => {
     const { sync, overlaid } = catalogServices(platform);
     await sync.run({ job: 'files', from: examplePath('feeds'), asOf: '2026-08-21' });
-    await withFileImporter(platform, overlaid, (importFile) => importFile(examplePath('reports', 'office-network.nessus')));
-    key = await new ApiKeys(platform.database, platform.clock).issue({ email: 'pro@example.com', tier: 'enterprise' });
+    await withFileImporter(platform, overlaid, (importFile) =>
+      importFile(examplePath('reports', 'office-network.nessus')),
+    );
+    key = await new ApiKeys(platform.database, platform.clock).issue({
+      email: 'pro@example.com',
+      tier: 'enterprise',
+    });
     scores = await platform.database.query(SCORES);
   });
   await servers.local.post('/api/config/settings', { companyName: 'Zoë "&" Söhne\\' });
   await servers.local.post('/api/triage', { cveId: 'CVE-2021-44228', notes: 'Two\nlines' });
   await servers.local.post('/api/webhooks', { url: receiver.url('/kept'), events: [] });
-  await servers.local.delete(`/api/webhooks/${(await servers.local.post('/api/webhooks', { url: receiver.url('/deleted') })).body.id}`);
-  await eventually(async () => expect((await servers.intel.get('/v1/bundle', { authorization: `Bearer ${key}` })).status).toBe(200));
+  await servers.local.delete(
+    `/api/webhooks/${(await servers.local.post('/api/webhooks', { url: receiver.url('/deleted') })).body.id}`,
+  );
+  await eventually(async () =>
+    expect((await servers.intel.get('/v1/bundle', { authorization: `Bearer ${key}` })).status).toBe(200),
+  );
 });
 afterAll(async () => {
   await servers.stop();
@@ -54,18 +83,32 @@ afterAll(async () => {
 
 it("reaches another install's scores from its bundle, and only from one that it can trust", async () => {
   const publicKey = signing.publicKey.export({ type: 'spki', format: 'der' }).toString('base64');
-  const env = { ...target.env, TRISAGE_BUNDLE_PUBLIC_KEY: publicKey, TRISAGE_INTEL_URL: servers.intel.url, TRISAGE_INTEL_KEY: key };
+  const env = {
+    ...target.env,
+    TRISAGE_BUNDLE_PUBLIC_KEY: publicKey,
+    TRISAGE_INTEL_URL: servers.intel.url,
+    TRISAGE_INTEL_KEY: key,
+  };
   expect((await runTrisage(['bundle', pathOf('unsigned')], source.env)).stdout).toMatch(/not signed/);
   await withPlatform(env, async (platform) => {
     const { sync } = catalogServices(platform);
-    expect(await sync.run({ job: 'files', from: pathOf('unsigned') })).toMatchObject({ day: null, errors: [expect.stringMatching(/not signed/)] });
+    expect(await sync.run({ job: 'files', from: pathOf('unsigned') })).toMatchObject({
+      day: null,
+      errors: [expect.stringMatching(/not signed/)],
+    });
     expect(await sync.run({ job: 'daily' })).toMatchObject({ errors: [], changed: scores.length });
     expect(await platform.database.query(SCORES)).toEqual(scores);
     expect(await sync.run({ job: 'fresh' })).toMatchObject({ errors: [], feeds: [] });
-    expect(await sync.run({ job: 'files', from: pathOf('unsigned'), bundleKey: null })).toMatchObject({ errors: [], changed: 0, skipped: [] });
+    expect(await sync.run({ job: 'files', from: pathOf('unsigned'), bundleKey: null })).toMatchObject({
+      errors: [],
+      changed: 0,
+      skipped: [],
+    });
 
     platform.settings.intel.key = 'cvk_wrong';
-    expect((await sync.run({ job: 'daily' })).errors).toEqual([expect.stringMatching(/401.*TRISAGE_INTEL_KEY/)]);
+    expect((await sync.run({ job: 'daily' })).errors).toEqual([
+      expect.stringMatching(/401.*TRISAGE_INTEL_KEY/),
+    ]);
   });
 });
 
@@ -73,10 +116,17 @@ it('gives the same answers after a backup of the running servers is restored', a
   const before = await answersOf(servers);
   expect(before['findings?state=all'].total).toBeGreaterThan(10);
   expect((await runTrisage(['backup', pathOf('backup')], source.env)).code).toBe(0);
-  expect(await withPlatform(source.env, (platform) => restore(platform, pathOf('backup'), { force: true })).catch(String)).toMatch(/Stop it first/);
+  expect(
+    await withPlatform(source.env, (platform) => restore(platform, pathOf('backup'), { force: true })).catch(
+      String,
+    ),
+  ).toMatch(/Stop it first/);
   await servers.stop();
 
-  expect(await runTrisage(['restore', pathOf('backup'), '--force'], target.env)).toMatchObject({ code: 0, stdout: expect.stringMatching(/^Restored/) });
+  expect(await runTrisage(['restore', pathOf('backup'), '--force'], target.env)).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^Restored/),
+  });
   servers = await serveTrisage(target.env);
   expect(await answersOf(servers)).toEqual(before);
   expect((await servers.local.post('/api/webhooks/1/test')).body.success).toBe(true);
@@ -91,7 +141,10 @@ it('changes nothing when it refuses, and takes the backups of earlier releases',
     const names = knownMigrations().map(({ name }) => name);
     const written = async (migrations, ...entries) => {
       const head = { format: 'trisage-backup', version: 1, release: '9.0.0', migrations };
-      await writeArchive(pathOf('written'), withSeal([head, ...entries].map((entry) => JSON.stringify(entry))));
+      await writeArchive(
+        pathOf('written'),
+        withSeal([head, ...entries].map((entry) => JSON.stringify(entry))),
+      );
       return pathOf('written');
     };
     await backUp(platform, pathOf('own'));
@@ -99,19 +152,38 @@ it('changes nothing when it refuses, and takes the backups of earlier releases',
     await expect(restore(platform, pathOf('own'))).rejects.toThrow(/--force/);
     await expect(restore(platform, pathOf('backup'), { force: true })).rejects.toThrow(/TRISAGE_SECRET_KEY/);
     await expect(restore(platform, pathOf('cut'), forced)).rejects.toThrow(/cut off/);
-    await expect(restore(platform, await written([...names, 'Later0000000009999']), forced)).rejects.toThrow(/newer release/);
-    await expect(restore(platform, await written(names, { table: 'licence', columns: ['email'], rows: [['no tier']] }), forced)).rejects.toThrow(/null/);
+    await expect(restore(platform, await written([...names, 'Later0000000009999']), forced)).rejects.toThrow(
+      /newer release/,
+    );
+    await expect(
+      restore(
+        platform,
+        await written(names, { table: 'licence', columns: ['email'], rows: [['no tier']] }),
+        forced,
+      ),
+    ).rejects.toThrow(/null/);
     expect(await count('local_webhook')).toBe(2);
 
-    const account = { table: 'account', columns: ['email', 'tier', 'created_at'], rows: [['old@example.com', 'scale', '2026-01-01 00:00:00+00']] };
+    const account = {
+      table: 'account',
+      columns: ['email', 'tier', 'created_at'],
+      rows: [['old@example.com', 'scale', '2026-01-01 00:00:00+00']],
+    };
     await restore(platform, await written(names.slice(0, 2), account), forced);
-    expect(await platform.database.query('SELECT email, entitlements FROM account')).toEqual([{ email: 'old@example.com', entitlements: [] }]);
+    expect(await platform.database.query('SELECT email, entitlements FROM account')).toEqual([
+      { email: 'old@example.com', entitlements: [] },
+    ]);
 
     const fixtures = join(__dirname, 'fixtures', 'backups');
     const releases = await readdir(fixtures);
     expect(releases).not.toEqual([]);
     for (const name of releases) {
       await restore(platform, join(fixtures, name), forced);
-      expect([await count('finding'), await count('triage_item'), await count('cve_score')]).toEqual([20, 1, scores.length]);
+      expect(await Promise.all(['finding', 'triage_item', 'local_webhook', 'api_key'].map(count))).toEqual([
+        20, 1, 1, 1,
+      ]);
+      expect((await catalogServices(platform).catalog.get('CVE-2021-44228')).kev.dateAdded).toBe(
+        '2021-12-10',
+      );
     }
   }));

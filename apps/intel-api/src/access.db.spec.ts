@@ -126,7 +126,9 @@ beforeAll(async () => {
       5,
     ),
   );
-  await eventually(async () => expect((await server.intel.get('/v1/bundle', credentials.unentitled)).status).toBe(200));
+  await eventually(async () =>
+    expect((await server.intel.get('/v1/bundle', credentials.unentitled)).status).toBe(200),
+  );
 });
 
 afterAll(async () => {

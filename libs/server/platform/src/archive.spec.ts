@@ -8,7 +8,11 @@ const [ours, theirs] = [generateKeyPairSync('ed25519'), generateKeyPairSync('ed2
 
 async function archive(entries, key = null, head = HEAD) {
   let text = '';
-  for await (const line of withSeal([head, ...entries].map((entry) => JSON.stringify(entry)), key)) text += `${line}\n`;
+  for await (const line of withSeal(
+    [head, ...entries].map((entry) => JSON.stringify(entry)),
+    key,
+  ))
+    text += `${line}\n`;
   return Buffer.from(text);
 }
 const opener = (bytes, size = 64) =>
@@ -38,7 +42,9 @@ it('refuses a file that is cut or altered anywhere', async () => {
     const altered = Buffer.from(bytes).fill(bytes[at] === 65 ? 66 : 65, at, at + 1);
     await expect(checkArchive(opener(altered), HEAD, ours.publicKey)).rejects.toThrow(ArchiveError);
   }
-  await expect(checkArchive(opener(gzipSync(bytes).subarray(0, -20), 4096), HEAD)).rejects.toThrow('it is cut off');
+  await expect(checkArchive(opener(gzipSync(bytes).subarray(0, -20), 4096), HEAD)).rejects.toThrow(
+    'it is cut off',
+  );
 });
 
 it.each([
@@ -47,5 +53,7 @@ it.each([
   ['a newer release', ours.privateKey, { ...HEAD, version: 2 }],
   ['it is not a Trisage bundle', ours.privateKey, { ...HEAD, format: 'trisage-backup' }],
 ])('says "%s"', async (message, key, head) => {
-  await expect(checkArchive(opener(await archive([], key, head)), HEAD, ours.publicKey)).rejects.toThrow(message);
+  await expect(checkArchive(opener(await archive([], key, head)), HEAD, ours.publicKey)).rejects.toThrow(
+    message,
+  );
 });

@@ -41,7 +41,9 @@ export async function loadBundle(run: SyncRun, file: FeedFile): Promise<void> {
     } else if ('advisories' in entry) {
       await run.database.transaction((transaction) => saveAdvisoryNames(transaction, entry.advisories));
       run.outcome('osv').succeeded = true;
-      run.outcome('osv').recordsRead += entry.advisories.filter(({ name, advisory }) => name === advisory.toUpperCase()).length;
+      run.outcome('osv').recordsRead += entry.advisories.filter(
+        ({ name, advisory }) => name === advisory.toUpperCase(),
+      ).length;
     } else {
       if (!areActorsLinked) await linkActors(run);
       areActorsLinked = true;
