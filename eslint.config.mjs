@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import nx from '@nx/eslint-plugin';
+import reactHooks from 'eslint-plugin-react-hooks';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
@@ -24,6 +25,7 @@ const layers = [
   { sourceTag: 'layer:feature', onlyDependOnLibsWithTags: ['layer:feature', 'layer:server', 'layer:plain'] },
   { sourceTag: 'layer:server', onlyDependOnLibsWithTags: ['layer:server', 'layer:plain'] },
   { sourceTag: 'layer:plain', onlyDependOnLibsWithTags: ['layer:plain'], bannedExternalImports: FRAMEWORKS },
+  { sourceTag: 'layer:web', onlyDependOnLibsWithTags: ['layer:web'] },
   { sourceTag: 'layer:testing', onlyDependOnLibsWithTags: ['layer:testing'] },
   { sourceTag: 'scope:intel', notDependOnLibsWithTags: ['scope:local'] },
   { sourceTag: 'scope:local', notDependOnLibsWithTags: ['scope:intel'] },
@@ -36,11 +38,11 @@ const boundaries = (allow) => [
 ];
 
 export default tseslint.config(
-  { ignores: ['dist', 'coverage', '.nx', '**/fixtures'] },
+  { ignores: ['dist', 'coverage', '.nx', '**/fixtures', 'apps/web/src/generated'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: ['error', 'always', { null: 'ignore' }] } },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     extends: [tseslint.configs.recommended],
     plugins: { '@nx': nx },
     rules: {
@@ -49,7 +51,7 @@ export default tseslint.config(
     },
   },
   {
-    files: ['**/*.ts'],
+    files: ['**/*.{ts,tsx}'],
     ignores: ['**/*.spec.ts'],
     languageOptions: { parserOptions: { project: './tsconfig.json', tsconfigRootDir: import.meta.dirname } },
     rules: {
@@ -58,6 +60,22 @@ export default tseslint.config(
       '@typescript-eslint/no-misused-promises': 'error',
       '@typescript-eslint/no-unsafe-member-access': 'error',
       '@typescript-eslint/no-unsafe-return': 'error',
+    },
+  },
+  {
+    files: ['apps/web/src/**/*.{ts,tsx}'],
+    ignores: ['**/*.spec.ts'],
+    languageOptions: { globals: globals.browser, parserOptions: { project: './apps/web/tsconfig.json' } },
+    plugins: { 'react-hooks': reactHooks },
+    rules: {
+      ...reactHooks.configs.recommended.rules,
+      'no-restricted-syntax': [
+        'error',
+        {
+          selector: "JSXAttribute[name.name='dangerouslySetInnerHTML']",
+          message: 'Text from scanners and models stays text.',
+        },
+      ],
     },
   },
   {

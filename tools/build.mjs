@@ -1,8 +1,9 @@
-// Bundles the command and each worker thread into dist/. Packages stay outside the bundles.
+// Bundles the command and each worker thread into dist/, and then the pages. The servers' packages stay outside the bundles.
 import { transformFile } from '@swc/core';
 import { build } from 'esbuild';
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
+import { buildPages } from './build-pages.mjs';
 import { BUILD_STAMP, ROOT, sourceDigest, sourceFiles } from './workspace.mjs';
 
 const swcOptions = JSON.parse(readFileSync(join(ROOT, 'tools/swc-options.json'), 'utf8'));
@@ -49,3 +50,5 @@ for (const { path, contents } of outputFiles) {
   renameSync(`${path}.${process.pid}`, path);
 }
 writeFileSync(BUILD_STAMP, digest);
+
+await buildPages();

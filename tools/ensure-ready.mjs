@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { BUILD_STAMP, ROOT, sourceDigest } from './workspace.mjs';
+import { BUILD_STAMP, isSiteBuilt, ROOT, SITES, sourceDigest } from './workspace.mjs';
 
 function run(command, args, shell = false) {
   // Progress goes to standard error, like the product's own.
@@ -24,7 +24,7 @@ function isInstalled() {
 
 function isBuilt() {
   const stamped = existsSync(BUILD_STAMP) && readFileSync(BUILD_STAMP, 'utf8') === sourceDigest();
-  return stamped && existsSync(join(ROOT, 'dist/trisage.js'));
+  return stamped && existsSync(join(ROOT, 'dist/trisage.js')) && SITES.every(isSiteBuilt);
 }
 
 if (!isInstalled()) run('npm', ['ci', '--include=dev', '--ignore-scripts'], process.platform === 'win32');

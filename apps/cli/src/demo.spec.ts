@@ -1,5 +1,5 @@
-import { eventually, serveTrisage, spawnTrisage } from '@trisage/testing';
-import { mkdtemp, readdir, rm } from 'node:fs/promises';
+import { eventually, serveTrisage, spawnTrisage, WORKSPACE_ROOT } from '@trisage/testing';
+import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
@@ -28,6 +28,11 @@ it("serves marked samples at the addresses that it prints, away from the user's 
       const answer = await fetch(url, { headers: { authorization } });
       expect([answer.status, answer.headers.get('x-trisage-sample-data')]).toEqual([200, '1']);
       expect(await answer.text()).toContain('CVE-2021-44228');
+    }
+    // The pages' types come from these copies. `npm run openapi` renews them.
+    for (const [name, { url }] of Object.entries({ 'local-app': demo.local, 'intel-api': demo.intel })) {
+      const committed = await readFile(join(WORKSPACE_ROOT, 'docs/openapi', `${name}.json`), 'utf8');
+      expect(JSON.parse(await (await fetch(`${url}/openapi.json`)).text())).toEqual(JSON.parse(committed));
     }
     expect((await demo.local.post('/api/reports/generate', { type: 'executive' })).body).toContain(
       'Sample data.',

@@ -1,7 +1,7 @@
 import { NO_KEY_HEADERS, tiersInMarkdown } from '@trisage/intel/access';
 import { type CatalogServices, DATA_NOTICE } from '@trisage/server/catalog';
 import { type RunningServer, startServer } from '@trisage/server/http';
-import type { Platform } from '@trisage/server/platform';
+import { packageFile, type Platform } from '@trisage/server/platform';
 import { ErrorBody, toErrorBody } from './error-body';
 import { IntelApiModule } from './intel-api.module';
 
@@ -14,6 +14,7 @@ export function startIntelApi(platform: Platform, catalog: CatalogServices): Pro
     host: platform.settings.host,
     port: platform.settings.intelPort,
     portSetting: 'TRISAGE_INTEL_PORT',
+    pages: packageFile('dist', 'web', 'portal'),
     toErrorBody,
     unroutedHeaders: NO_KEY_HEADERS,
     api: {

@@ -1,7 +1,7 @@
 import { Deployment, describeAccess } from '@trisage/local/admin';
 import { type CatalogServices, DATA_NOTICE } from '@trisage/server/catalog';
 import { type RunningServer, startServer } from '@trisage/server/http';
-import type { Platform } from '@trisage/server/platform';
+import { packageFile, type Platform } from '@trisage/server/platform';
 import { ErrorBody, toErrorBody } from './error-body';
 import { LocalAppModule } from './local-app.module';
 
@@ -20,6 +20,7 @@ export async function startLocalApp(platform: Platform, catalog: CatalogServices
     host: deployment.host,
     port: localPort,
     portSetting: 'TRISAGE_LOCAL_PORT',
+    pages: packageFile('dist', 'web', 'console'),
     toErrorBody,
     api: {
       title: 'Trisage local-app',

@@ -11,3 +11,4 @@ export { hasRedis, TestRedis } from './test-redis';
 export { type ModelCall, MockModelHost } from './mock-model-host';
 export { pdfPages } from './pdf-text';
 export { type Received, Receiver } from './receiver';
+export { type BrowserSession, hasChromium, openBrowser } from './browser';

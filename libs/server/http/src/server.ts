@@ -9,6 +9,7 @@ import type { AddressInfo } from 'node:net';
 import { HealthController } from './health.controller';
 import { Limiter } from './limiter';
 import { type ApiDescription, serveOpenApi } from './openapi';
+import { servePages } from './pages';
 import { type Problem, toProblem } from './problem';
 import { Readiness } from './readiness';
 import { leaveUploadsUnparsed } from './upload';
@@ -29,6 +30,8 @@ export interface ServerOptions {
   /** Named in the error when the port is taken. */
   portSetting: string;
   api: ApiDescription;
+  /** The folder of the built web pages to serve at `/`. */
+  pages?: string;
   toErrorBody(problem: Problem): object;
   /** For a request too malformed to route, which no hook sees. */
   unroutedHeaders?: Record<string, number>;
@@ -70,6 +73,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   });
   addHooks(adapter.getInstance(), options, log);
   leaveUploadsUnparsed(adapter.getInstance());
+  if (options.pages) servePages(adapter.getInstance(), options.pages);
   const app = await NestFactory.create<NestFastifyApplication>(rootOf(options), adapter, {
     logger: false,
     abortOnError: false,

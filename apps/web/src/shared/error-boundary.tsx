@@ -1,0 +1,30 @@
+import { Component, type ReactNode } from 'react';
+import { messageOf } from './http';
+import { Failure } from './states';
+
+interface Props {
+  /** A new value gives the children another try. */
+  resetKey: string;
+  children: ReactNode;
+}
+
+/** Keeps the navigation alive when a page fails, as one does when the server was upgraded under it. */
+export class ErrorBoundary extends Component<Props, { error: unknown }> {
+  override state: { error: unknown } = { error: null };
+
+  static getDerivedStateFromError(error: unknown): { error: unknown } {
+    return { error };
+  }
+
+  override componentDidUpdate({ resetKey }: Props): void {
+    if (this.state.error && resetKey !== this.props.resetKey) this.setState({ error: null });
+  }
+
+  override render(): ReactNode {
+    const { error } = this.state;
+    if (!error) return this.props.children;
+    return (
+      <Failure error={`This page could not be shown: ${messageOf(error)}`} retry={() => location.reload()} />
+    );
+  }
+}

@@ -1,0 +1,66 @@
+interface ErrorBody {
+  error?: string;
+  detail?: string;
+  field?: string | null;
+}
+
+/** A refusal from either server, or the failure to reach it (status 0). */
+export class ApiError extends Error {
+  constructor(
+    message: string,
+    readonly status: number,
+    /** The input to blame. */
+    readonly field: string | null = null,
+  ) {
+    super(message);
+  }
+
+  /** local-app explains itself in `error`; intel-api has a code there, and explains in `detail`. */
+  static from(status: number, text: string): ApiError {
+    let body: ErrorBody | null = null;
+    try {
+      body = JSON.parse(text) as ErrorBody | null;
+    } catch {
+      // A proxy's error page says nothing that the status does not.
+    }
+    return new ApiError(body?.detail ?? body?.error ?? `The server answered ${status}.`, status, body?.field);
+  }
+
+  static unreachable(): ApiError {
+    return new ApiError('The server did not answer. Check that it is running, then try again.', 0);
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** `fetch`, throwing an ApiError for anything but success. */
+export async function fetchOrThrow(request: Request): Promise<Response> {
+  const response = await fetch(request).catch((error: unknown) => {
+    throw request.signal.aborted ? error : ApiError.unreachable();
+  });
+  if (!response.ok) throw ApiError.from(response.status, await response.text());
+  return response;
+}
+
+export function saveFile(content: Blob, name: string): void {
+  const url = URL.createObjectURL(content);
+  Object.assign(document.createElement('a'), { href: url, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(url), 60_000);
+}
+
+/** Saves an answer under the name that the server gave it. */
+export async function saveResponse(response: Response, fallbackName = 'download'): Promise<void> {
+  const given = /filename="?([^";]+)/.exec(response.headers.get('content-disposition') ?? '')?.[1];
+  saveFile(await response.blob(), given ?? fallbackName);
+}
+
+/** Calls `onText` with all of the text so far, whenever more arrives. */
+export async function readStream(response: Response, onText: (text: string) => void): Promise<string> {
+  const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+  let text = '';
+  for (let part = await reader?.read(); part && !part.done; part = await reader?.read())
+    onText((text += part.value));
+  return text;
+}
