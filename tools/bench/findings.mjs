@@ -33,7 +33,7 @@ async function compare(urls, path, reads) {
   return times.map(medianOf);
 }
 
-export async function benchFindings(work, synced, roundCount) {
+export async function benchFindings({ work, synced, roundCount }) {
   const [small, large] = [join(work, 'small-estate'), join(work, 'large-estate')];
   console.error(`Making ${SMALL.toLocaleString('en')} and ${LARGE.toLocaleString('en')} findings`);
   cpSync(synced, small, { recursive: true });

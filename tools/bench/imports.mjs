@@ -71,7 +71,7 @@ function report(rounds) {
   ];
 }
 
-export async function benchImports(work, synced, roundCount) {
+export async function benchImports({ work, synced, roundCount }) {
   const { warmUp, small, large } = await prepare(work);
   const rounds = [];
   while (rounds.length < roundCount) {

@@ -1,34 +1,47 @@
-// `npm run bench [-- imports|lookups|search|findings [ROUNDS]]`. Each figure is a ratio within one run. Exits with 1 on a miss.
+// `npm run bench [-- NAME[,NAME...] [ROUNDS]]`. Each figure is a ratio within one run. Exits with 1 on a miss.
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { benchBusy } from './busy.mjs';
 import { benchFindings } from './findings.mjs';
 import { benchImports } from './imports.mjs';
 import { benchLookups } from './lookups.mjs';
+import { makeCatalog } from './make-catalog.mjs';
+import { FIRST_DAY } from './next-days.mjs';
+import { benchFirstLoad, benchGrowth } from './scale.mjs';
 import { benchSearch } from './search.mjs';
 import { benchEnv, SHARED, trisage } from './setting.mjs';
 
 const BENCHMARKS = {
+  load: benchFirstLoad,
+  growth: benchGrowth,
+  busy: benchBusy,
   imports: benchImports,
   lookups: benchLookups,
   search: benchSearch,
   findings: benchFindings,
 };
 const [only, rounds = '5'] = process.argv.slice(2);
-if (only && !(only in BENCHMARKS)) throw new Error(`Choose from ${Object.keys(BENCHMARKS).join(', ')}.`);
+const names = only?.split(',') ?? Object.keys(BENCHMARKS);
+if (!names.every((name) => name in BENCHMARKS))
+  throw new Error(`Choose from ${Object.keys(BENCHMARKS).join(', ')}.`);
 if (!existsSync(join(SHARED, 'scans/nessus')))
   throw new Error(`The benchmark needs the real scans and feeds in ${SHARED}.`);
 
 const work = mkdtempSync(join(tmpdir(), 'trisage-bench-'));
 try {
-  const synced = join(work, 'synced');
-  // The search benchmark makes a catalog of its own.
-  if (only !== 'search') {
-    console.error('Syncing the catalog');
-    trisage(benchEnv(synced), 'sync', '--from', join(SHARED, 'feeds'));
-  }
-  for (const bench of only ? [BENCHMARKS[only]] : Object.values(BENCHMARKS)) {
-    for (const [name, value, bound, target] of await bench(work, synced, Number(rounds))) {
+  const catalog = process.env.TRISAGE_BENCH_CATALOG ?? work;
+  const [feeds, synced] = [join(catalog, 'feeds'), join(catalog, 'synced')];
+  console.error('Preparing the catalog');
+  if (!existsSync(feeds)) makeCatalog(feeds);
+  if (only !== 'load') trisage(benchEnv(synced), 'sync', '--from', feeds, '--as-of', FIRST_DAY);
+  for (const bench of names.map((name) => BENCHMARKS[name])) {
+    for (const [name, value, bound, target] of await bench({
+      work,
+      feeds,
+      synced,
+      roundCount: Number(rounds),
+    })) {
       const isMet = bound === 'at least' ? value >= target : value <= target;
       console.log(
         `${name.padEnd(64)}${value.toFixed(2).padStart(7)}  ${`${bound} ${target}`.padEnd(14)}${isMet ? 'met' : 'MISSED'}`,

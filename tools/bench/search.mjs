@@ -1,9 +1,6 @@
 // Search and browse in a full-size catalog, beside lookups by id on the same server.
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
-import { FULL_SIZE, makeCatalog } from './make-catalog.mjs';
 import { withServer } from './servers.mjs';
-import { benchEnv, trisage, TRISAGE } from './setting.mjs';
+import { benchEnv, TRISAGE } from './setting.mjs';
 
 const SEARCHES = [
   ...['log4shell', 'log4j', 'eternalblue', 'vulnerability', 'remote code execution', 'sql injection'],
@@ -23,21 +20,8 @@ const BROWSES = ['published', 'cvss', 'remedio'].flatMap((sort) =>
 
 const p95Of = (times) => times.toSorted((a, b) => a - b)[Math.ceil(times.length * 0.95) - 1];
 
-/** Makes and loads the catalog in `folder`, unless an earlier run left it there. */
-function fullSizeCatalog(folder) {
-  const [feeds, data] = [join(folder, 'feeds'), join(folder, 'data')];
-  if (!existsSync(feeds)) makeCatalog(feeds, FULL_SIZE);
-  const start = performance.now();
-  const isNew = !existsSync(data);
-  trisage(benchEnv(data), 'sync', '--from', feeds);
-  if (isNew) console.log(`First load: ${Math.round((performance.now() - start) / 1000)} s.`);
-  return data;
-}
-
-export async function benchSearch(work, _synced, roundCount) {
-  console.error(`Loading ${FULL_SIZE.toLocaleString('en')} CVEs`);
-  const data = fullSizeCatalog(process.env.TRISAGE_BENCH_CATALOG ?? join(work, 'full-size'));
-  return withServer([TRISAGE, 'serve', 'local-app'], benchEnv(data), async (url) => {
+export function benchSearch({ synced, roundCount }) {
+  return withServer([TRISAGE, 'serve', 'local-app'], benchEnv(synced), async (url) => {
     const get = async (path) => {
       const start = performance.now();
       const response = await fetch(`${url}/api/cves/${path}`);

@@ -40,7 +40,7 @@ export async function timeUpload(syncedDir, warmUpFile, file) {
   }
 }
 
-async function upload(url, file) {
+export async function upload(url, file) {
   const sending = request(`${url}/api/scanner/import`, { method: 'POST' });
   createReadStream(file).pipe(sending);
   const [response] = await once(sending, 'response');

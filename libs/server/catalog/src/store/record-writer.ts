@@ -1,14 +1,22 @@
 import { chainFactsOf } from '@trisage/chain-facts';
 import { cveKey, type CveRecord, type Day, fixedVersionsOf, type SourceRecord } from '@trisage/cve-model';
 import type { Sql } from '@trisage/server/platform';
+import { setImmediate as onceSent } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import { type CatalogState, lockState } from './catalog-state';
 import { type ChainRow, saveChainRows } from './chain-table';
-import { loadFacts } from './feed-facts';
-import { saveSearchRows, type SearchedCve } from './search-table';
+import { type FactsByKey, loadFacts } from './feed-facts';
+import { saveSearchRows, type SearchedCve, withTerms } from './search-table';
 import { readScores, saveScores, type ScoreRow, scoreRow } from './score-table';
 import { NO_TRAITS, traitsOf } from './signals';
-import { readSources, recordFrom, saveSources, type Sources, taggedExploitsOf } from './source-table';
+import {
+  readModifiedTimes,
+  readSources,
+  recordFrom,
+  saveSources,
+  type Sources,
+  taggedExploitsOf,
+} from './source-table';
 
 /** Stores the records that are newer than what is held, with their scores. Repeating it changes nothing. */
 export async function writeRecords(
@@ -17,17 +25,27 @@ export async function writeRecords(
   today: Day,
 ): Promise<void> {
   const state = await lockState(transaction);
-  const held = await readSources(transaction, [...new Set(records.map(({ id }) => cveKey(id)))]);
+  const times = await readModifiedTimes(
+    transaction,
+    records.map(({ id }) => cveKey(id)),
+  );
+  const news = records.filter(
+    ({ id, source, modifiedAt }) => modifiedAt > (times.get(cveKey(id))?.[source] ?? ''),
+  );
+  const held = await readSources(
+    transaction,
+    news.map(({ id }) => cveKey(id)).filter((key) => times.has(key)),
+  );
   const updated = new Map<number, Sources>();
-  for (const record of records) {
+  for (const record of news) {
     const key = cveKey(record.id);
     const sources = updated.get(key) ?? held.get(key) ?? { key, nvd: null, cve5: null };
     if (record.modifiedAt > (sources[record.source]?.modifiedAt ?? '')) {
       updated.set(key, { ...sources, [record.source]: record });
     }
   }
-  await saveSources(transaction, [...updated.values()]);
-  await mergeAndScore(transaction, state, state.day ?? today, [...updated.keys()], updated);
+  const save = (): Promise<void> => saveSources(transaction, [...updated.values()]);
+  await mergeAndScore(transaction, state, state.day ?? today, [...updated.keys()], updated, save);
 }
 
 /** Works out the given CVEs afresh from their sources. The catalog must be locked. */
@@ -37,9 +55,36 @@ export async function mergeAndScore(
   day: Day,
   keys: readonly number[],
   sources: ReadonlyMap<number, Sources>,
+  writeMeanwhile: () => Promise<void> = async () => undefined,
 ): Promise<void> {
   if (keys.length === 0) return;
   const factsOf = await loadFacts(transaction, state, keys);
+  const previous = await readScores(transaction, keys);
+  const { rows, chainRows, searched, unknownKeys } = await whileWriting(writeMeanwhile(), () =>
+    merge(day, keys, sources, factsOf),
+  );
+  const indexed = await whileWriting(saveScores(transaction, state, day, rows, previous), () =>
+    searched.map(withTerms),
+  );
+  await saveChainRows(transaction, chainRows);
+  await saveSearchRows(transaction, indexed);
+  if (unknownKeys.length > 0) {
+    await transaction.query('DELETE FROM cve_score WHERE cve_key = ANY($1)', [unknownKeys]);
+  }
+}
+
+/** The database is another thread or process, so a first load need not take turns with it. */
+async function whileWriting<T>(writing: Promise<void>, compute: () => T): Promise<T> {
+  const [, result] = await Promise.all([writing, onceSent().then(compute)]);
+  return result;
+}
+
+function merge(
+  day: Day,
+  keys: readonly number[],
+  sources: ReadonlyMap<number, Sources>,
+  factsOf: FactsByKey,
+): { rows: ScoreRow[]; chainRows: ChainRow[]; searched: SearchedCve[]; unknownKeys: number[] } {
   const rows: ScoreRow[] = [];
   const chainRows: ChainRow[] = [];
   const searched: SearchedCve[] = [];
@@ -59,12 +104,7 @@ export async function mergeAndScore(
       unknownKeys.push(key);
     }
   }
-  await saveScores(transaction, state, day, rows, await readScores(transaction, keys));
-  await saveChainRows(transaction, chainRows);
-  await saveSearchRows(transaction, searched);
-  if (unknownKeys.length > 0) {
-    await transaction.query('DELETE FROM cve_score WHERE cve_key = ANY($1)', [unknownKeys]);
-  }
+  return { rows, chainRows, searched, unknownKeys };
 }
 
 /** NVD re-dates records in bulk without altering them, so the time is left out, as is which source is newest. */

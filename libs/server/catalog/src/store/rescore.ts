@@ -18,6 +18,13 @@ export function needsRescore(state: CatalogState): boolean {
   return state.day !== null && state.scoredFor !== scoringBasis(state);
 }
 
+/** Records are scored as they are stored, so a first load needs no pass over them all afterwards. */
+export async function markEmptyAsScored(database: Database): Promise<void> {
+  const state = await readState(database);
+  if (state.lastPosition === 0)
+    await database.query('UPDATE catalog SET scored_for = $1 WHERE last_position = 0', [scoringBasis(state)]);
+}
+
 /**
  * Brings every stored score up to the catalog's day and snapshots, a page at a time. The mark is set
  * last, so an interrupted pass is made again. The caller holds the sync lock.
@@ -25,10 +32,10 @@ export function needsRescore(state: CatalogState): boolean {
 export async function rescore(database: Database, onProgress: (done: number) => void): Promise<void> {
   const state = await readState(database);
   const { day } = state;
-  if (day === null || !needsRescore(state)) return;
+  if (day === null) return;
 
   let done = 0;
-  for (let after = -1, more = true; more;) {
+  for (let after = -1, more = needsRescore(state); more;) {
     const keys = await database.transaction((transaction) => rescorePage(transaction, day, after));
     after = keys.at(-1) ?? after;
     more = keys.length === PAGE_SIZE;

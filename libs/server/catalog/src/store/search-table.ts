@@ -16,17 +16,23 @@ export interface SearchRow {
 
 export type SearchedCve = Searchable & { key: number };
 
+type IndexedCve = SearchedCve & { terms: Buffer };
+
 const PAIR_BYTES = 16;
 
+export function withTerms(cve: SearchedCve): IndexedCve {
+  return { ...cve, terms: bytesOf(termsOf(cve)) };
+}
+
 /** The catalog must be locked, so that positions commit in order. */
-export async function saveSearchRows(transaction: Sql, rows: readonly SearchedCve[]): Promise<void> {
+export async function saveSearchRows(transaction: Sql, rows: readonly IndexedCve[]): Promise<void> {
   let position = await lastSearchPosition(transaction);
-  const columns: Columns<SearchedCve> = {
+  const columns: Columns<IndexedCve> = {
     cve_key: ['bigint', ({ key }) => key],
     position: ['bigint', () => ++position],
     published_at: ['timestamptz', ({ record }) => record.publishedAt],
     severity: ['text', ({ record }) => record.severity],
-    terms: ['bytea', (row) => bytesOf(termsOf(row))],
+    terms: ['bytea', ({ terms }) => terms],
   };
   await insertRows(transaction, 'cve_search', columns, rows, 'cve_key');
 }

@@ -24,6 +24,7 @@ const COLUMNS: Columns<Sources> = {
 };
 
 export async function readSources(sql: Sql, keys: readonly number[]): Promise<Map<number, Sources>> {
+  if (keys.length === 0) return new Map();
   const rows = await sql.query<{ key: number; nvd: string | null; cve5: string | null }>(
     'SELECT cve_key AS key, nvd, cve5 FROM cve_source WHERE cve_key = ANY($1)',
     [keys],
@@ -31,6 +32,18 @@ export async function readSources(sql: Sql, keys: readonly number[]): Promise<Ma
   const parse = (json: string | null): SourceRecord | null =>
     json ? (JSON.parse(json) as SourceRecord) : null;
   return new Map(rows.map(({ key, nvd, cve5 }) => [key, { key, nvd: parse(nvd), cve5: parse(cve5) }]));
+}
+
+/** When each publisher last changed each CVE. It reads no text, so records that are held already cost little. */
+export async function readModifiedTimes(
+  sql: Sql,
+  keys: readonly number[],
+): Promise<Map<number, Record<SourceRecord['source'], string | null>>> {
+  const rows = await sql.query<{ key: number; nvd: string | null; cve5: string | null }>(
+    'SELECT cve_key AS key, nvd_modified_at AS nvd, cve5_modified_at AS cve5 FROM cve_source WHERE cve_key = ANY($1)',
+    [keys],
+  );
+  return new Map(rows.map(({ key, ...times }) => [key, times]));
 }
 
 /** The next CVEs' source records as JSON, in order of key. `lastKey` is null at the end. */

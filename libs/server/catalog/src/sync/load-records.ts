@@ -2,6 +2,7 @@ import { inBatches } from '@trisage/collections';
 import type { SourceRecord } from '@trisage/cve-model';
 import { type RecordFeed, recordReaders } from '@trisage/feeds';
 import { writeRecords } from '../store/record-writer';
+import { markEmptyAsScored } from '../store/rescore';
 import { type PrintedFile, rememberFiles } from './known-files';
 import { RecordSpool } from './record-spool';
 import { FEED_NAMES } from './sync-report';
@@ -17,8 +18,13 @@ export async function storeRecords(
   const outcome = run.outcome(feed);
   outcome.succeeded = true;
   await run.advanceDay();
+  await markEmptyAsScored(run.database);
   for (const batch of inBatches(records, RECORDS_PER_TRANSACTION)) {
-    await run.database.transaction((transaction) => writeRecords(transaction, batch, run.day));
+    await run.database.transaction(async (transaction) => {
+      // A crash may lose the last batches, which the next sync reads again. The sync's last commit flushes them all.
+      await transaction.query('SET LOCAL synchronous_commit = off');
+      await writeRecords(transaction, batch, run.day);
+    });
     outcome.recordsRead += batch.length;
     run.progress(`${FEED_NAMES[feed]}: ${outcome.recordsRead.toLocaleString('en')} records`);
   }
@@ -41,29 +47,62 @@ export async function loadRecordFiles(
   };
 
   let allGood = true;
-  for (const printed of files) {
-    const spool = new RecordSpool();
-    try {
-      const isWhole = await run.attempt(feed, async () => {
-        for await (const records of recordReaders[feed](printed.file, run.oddRecordsOf(feed))) {
-          run.options.signal?.throwIfAborted();
-          await spool.add(records);
-        }
-        return true;
-      });
-      if (!isWhole) {
-        allGood = false;
-        continue;
-      }
-      for await (const records of spool.batches()) {
-        waiting = waiting.concat(records);
-        if (waiting.length >= RECORDS_PER_TRANSACTION) await flush();
-      }
-      finished.push(printed);
-    } finally {
-      await spool.close();
+  for await (const { printed, spool } of readAhead(run, feed, files)) {
+    allGood &&= spool !== null;
+    if (!spool) continue;
+    for await (const records of spool.batches()) {
+      waiting = waiting.concat(records);
+      if (waiting.length >= RECORDS_PER_TRANSACTION) await flush();
     }
+    finished.push(printed);
   }
   await flush();
   return allGood;
+}
+
+/** Reads each file while the database is busy with the one before. A bad file has no spool. */
+async function* readAhead(
+  run: SyncRun,
+  feed: RecordFeed,
+  files: readonly PrintedFile[],
+): AsyncGenerator<{ printed: PrintedFile; spool: RecordSpool | null }> {
+  const read = (printed: PrintedFile | undefined): Promise<RecordSpool | null> => {
+    const reading = printed ? spoolOf(run, feed, printed) : Promise.resolve(null);
+    // It is awaited only later.
+    reading.catch(() => undefined);
+    return reading;
+  };
+  let next = read(files[0]);
+  try {
+    for (const [index, printed] of files.entries()) {
+      const spool = await next;
+      next = read(files[index + 1]);
+      try {
+        yield { printed, spool };
+      } finally {
+        await spool?.close();
+      }
+    }
+  } finally {
+    await next.then(
+      (unused) => unused?.close(),
+      () => undefined,
+    );
+  }
+}
+
+function spoolOf(run: SyncRun, feed: RecordFeed, { file }: PrintedFile): Promise<RecordSpool | null> {
+  return run.attempt(feed, async () => {
+    const spool = new RecordSpool();
+    try {
+      for await (const records of recordReaders[feed](file, run.oddRecordsOf(feed))) {
+        run.options.signal?.throwIfAborted();
+        await spool.add(records);
+      }
+      return spool;
+    } catch (error) {
+      await spool.close();
+      throw error;
+    }
+  });
 }
