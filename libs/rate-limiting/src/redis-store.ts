@@ -1,4 +1,3 @@
-import type { Redis } from 'ioredis';
 import {
   DAY_MS,
   judge,
@@ -36,6 +35,12 @@ const REFUND = `${READ}
   if start == tonumber(ARGV[1]) then minute = math.max(0, minute - ARGV[3]) end
   if day == tonumber(ARGV[2]) then calls, records = math.max(0, calls - ARGV[3]), math.max(0, records - ARGV[4]) end
   ${write('start', 'minute', 'calls', 'records')}`;
+
+/** What it uses of an `ioredis` client. */
+export interface Redis {
+  defineCommand(name: string, definition: { numberOfKeys: number; lua: string }): void;
+  hmget(key: string, ...fields: string[]): Promise<(string | null)[]>;
+}
 
 interface Scripts {
   trisageCharge(key: string, ...values: number[]): Promise<number[]>;
