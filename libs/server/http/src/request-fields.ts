@@ -48,7 +48,8 @@ export function text(maxLength = 500): InputType<string> {
     schema: { type: 'string', maxLength },
     expected: `a text of 1 to ${maxLength} characters`,
     read(value) {
-      const trimmed = typeof value === 'string' ? value.trim() : '';
+      // Half of a character, as left by a client that cuts a text short, is no valid JSON to the database.
+      const trimmed = typeof value === 'string' ? value.trim().replace(/\p{Surrogate}/gu, '\ufffd') : '';
       return trimmed !== '' && trimmed.length <= maxLength && !trimmed.includes('\0') ? trimmed : undefined;
     },
   };

@@ -106,6 +106,13 @@ afterAll(async () => {
   await place.drop();
 });
 
+it.each([
+  ['no body, labelled as JSON', '', {}],
+  ['half of a character', '{"asset": "😀\\ud83d"}', { asset: '😀\ufffd' }],
+])('takes %s', async (_name, sent, read) => {
+  expect((await post('/echo', sent, 'application/json')).body).toEqual(read);
+});
+
 describe('request ids and logs', () => {
   it("logs one line under the caller's id, without the query", async () => {
     const { id } = await call('/echo?token=hunter2', { headers: { 'x-request-id': 'caller-0001' } });
@@ -158,7 +165,6 @@ describe('refusals', () => {
 
   it.each([
     ['cut-off JSON', '{"asset":', 'application/json', null],
-    ['no body', '', 'application/json', null],
     ['an array', '[]', 'application/json', 'body'],
     ['another content type', '<a/>', 'application/xml', null],
     ['a misspelt field', '{"aset":"a"}', 'application/json', 'aset'],

@@ -114,6 +114,7 @@ function addHooks(fastify: FastifyInstance, options: ServerOptions, log: Log): v
     void reply.header('x-request-id', request.id).header('x-content-type-options', 'nosniff');
     if (options.platform.settings.sampleData) void reply.header('x-trisage-sample-data', '1');
     options.checkRequest?.(request);
+    if (request.method !== 'GET') forgetTypeOfNoBody(request);
     done();
   });
   fastify.addHook('onSend', (_request, reply, payload, done) => {
@@ -125,6 +126,11 @@ function addHooks(fastify: FastifyInstance, options: ServerOptions, log: Log): v
     logRequest(log, request, reply);
     done();
   });
+}
+
+/** Many clients label every request as JSON, and Fastify would refuse those that have nothing to send. */
+function forgetTypeOfNoBody({ raw: { headers } }: FastifyRequest): void {
+  if (!headers['transfer-encoding'] && !Number(headers['content-length'])) delete headers['content-type'];
 }
 
 function logRequest(log: Log, { id, method, url }: FastifyRequest, reply: FastifyReply): void {
