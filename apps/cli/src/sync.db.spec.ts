@@ -97,6 +97,7 @@ it('starts a sync on request, refuses a second, and shows its progress', async (
   mock.failNext('/nvd/rest/', 'hang', Infinity);
   expect((await server.local.post('/api/sync/trigger')).status).toBe(200);
   expect((await server.local.post('/api/sync/trigger')).status).toBe(429);
+  expect((await server.local.get('/api/audit?action=sync.trigger')).body.total).toBe(1);
   await eventually(async () =>
     expect(await status()).toMatchObject({
       running: true,

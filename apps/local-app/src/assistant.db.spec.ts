@@ -243,7 +243,8 @@ it('grounds chats, and takes three at once and 30 a minute', async () => {
   host.answer = (call) => call.say('CVE-2099-0001 is bad.').end();
   const answer = await app.post('/api/chat', asking(`Is Shop hit by ${LOG4SHELL} or cve-2099-0001?`));
   expect(answer).toContain('- CVE id: `CVE-2099-0001`');
-  await app.post('/api/chat', asking('What do I fix first, log4j?'));
+  const stopped = { role: 'assistant', content: '' };
+  await app.post('/api/chat', { messages: [stopped, ...asking('What do I fix first, log4j?').messages] });
   const [named, nicknamed] = host.calls.map(({ facts }) => facts);
   expect(named).toMatchObject({
     cves: [{ id: LOG4SHELL }],

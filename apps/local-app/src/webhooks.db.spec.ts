@@ -90,6 +90,23 @@ it('signs a generic test, and never shows the URL or the secret again', async ()
   expect((await api.post(`/api/webhooks/${hook.id}/test`)).status).toBe(404);
 });
 
+it('tells once of a critical CVE entered by hand, even before any sync', async () => {
+  const enter = (number, fields) => api.post('/api/cves/ingest', { id: `CVE-2030-${number}`, ...fields });
+  await enter('0001', { cvssScore: 9.8 });
+  const hook = await make('/entered', { events: ['cve.new_critical'] });
+  await enter('0002', { cvssScore: 8.9 });
+  await enter('0003', { severity: 'critical' });
+  await arrived('/entered', 1);
+  await enter('0003', { severity: 'critical', title: 'Renamed' });
+  await enter('0002', { cvssScore: 9 });
+  const told = (await arrived('/entered', 2)).map(({ json }) => json.data.cves.map(({ id }) => id));
+  expect(told).toEqual([['CVE-2030-0003'], ['CVE-2030-0002']]);
+
+  await api.post(`/api/webhooks/${hook.id}`, { url: receiver.url('/elsewhere') });
+  expect((await api.get('/api/audit')).body.entries[0].after.secretsChanged).toEqual(['url']);
+  await api.delete(`/api/webhooks/${hook.id}`);
+});
+
 it('tells of new critical CVEs once and in one message, but not of a first sync', async () => {
   const hooks = [
     await make('/slack', { type: 'slack', events: ['cve.new_critical'] }),
@@ -192,5 +209,6 @@ it('retries under one delivery id, also after a restart, and turns off a URL tha
   expect((await api.post(`/api/webhooks/deliveries/${(await logOf(slack))[0].id}/retry`)).body.status).toBe(
     'pending',
   );
+  expect((await api.get('/api/audit?action=webhook.retry')).body.total).toBe(1);
   await arrived('/gone', 2);
 });

@@ -3,6 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { Catalog, SyncScheduler, SyncStatus } from '@trisage/server/catalog';
 import { Describe } from '@trisage/server/http';
 import { Database, queryOne } from '@trisage/server/platform';
+import { AuditLog } from './audit/audit-log';
 import { Stats, SyncStarted, SyncState } from './catalog-status.dto';
 
 @ApiTags('System')
@@ -13,6 +14,7 @@ export class CatalogStatusController {
     private readonly status: SyncStatus,
     private readonly scheduler: SyncScheduler,
     private readonly database: Database,
+    private readonly audit: AuditLog,
   ) {}
 
   @Get('stats')
@@ -42,6 +44,7 @@ export class CatalogStatusController {
   @Describe('Starts the daily sync now', SyncStarted, { 429: 'A sync is already running.' })
   async trigger(): Promise<SyncStarted> {
     await this.scheduler.trigger();
+    await this.audit.record({ action: 'sync.trigger', subject: 'catalog' });
     return { started: true };
   }
 }

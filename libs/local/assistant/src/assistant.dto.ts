@@ -23,12 +23,18 @@ const message: InputType<Message> = {
   },
 };
 
+/** What a client holds after an answer was stopped before its first word. */
+function isEmptyAnswer(value: unknown): boolean {
+  const given = asObject(value);
+  return given?.['role'] === 'assistant' && given['content'] === '';
+}
+
 const messages = listOf(message, MOST_MESSAGES, 1);
 const conversation: InputType<Message[]> = {
   ...messages,
   expected: `${messages.expected}; the last must be the user's`,
   read(value) {
-    const read = messages.read(value);
+    const read = messages.read(Array.isArray(value) ? value.filter((one) => !isEmptyAnswer(one)) : value);
     return read?.at(-1)?.role === 'user' ? read : undefined;
   },
 };

@@ -11,6 +11,7 @@ import { EVENTS, type StoredWebhook, type WebhookSecrets, type WebhookSettings }
 import { WebhookStore } from './webhook-store';
 import type { Webhook, WebhookChanges } from './webhook.dto';
 
+const SECRET_FIELDS = ['url', 'secret', 'username', 'token'] as const;
 const DEFAULTS = {
   type: 'generic',
   events: [...EVENTS],
@@ -84,10 +85,12 @@ export class Webhooks {
       const saved = await this.store.save(sql, held?.id ?? null, settings, secrets);
       await this.announcer.subscribe(sql, saved, starts);
       const action = held ? 'webhook.update' : 'webhook.create';
-      await this.audit.record(
-        { action, subject: saved.name, before: held && masked(held), after: masked(saved) },
-        sql,
+      // Masked, a new channel or token would look like no change at all.
+      const secretsChanged = SECRET_FIELDS.filter(
+        (name) => secrets[name] !== (held?.secrets?.[name] ?? null),
       );
+      const after = { ...masked(saved), secretsChanged };
+      await this.audit.record({ action, subject: saved.name, before: held && masked(held), after }, sql);
       return saved;
     });
   }

@@ -95,13 +95,20 @@ export class Outbox {
     });
   }
 
-  async retry(id: number): Promise<Delivery> {
-    const [delivery] = await this.database.query<Delivery>(
-      `UPDATE local_delivery SET status = 'pending', due_at = $2 WHERE id = $1 AND status = 'failed' RETURNING ${SHOWN}`,
-      [id, this.clock.now()],
-    );
-    if (!delivery) throw notFound(`There is no failed delivery ${id}.`);
-    return delivery;
+  retry(id: number): Promise<Delivery> {
+    return this.database.transaction(async (sql) => {
+      const [delivery] = await sql.query<Delivery>(
+        `UPDATE local_delivery SET status = 'pending', due_at = $2 WHERE id = $1 AND status = 'failed' RETURNING ${SHOWN}`,
+        [id, this.clock.now()],
+      );
+      if (!delivery) throw notFound(`There is no failed delivery ${id}.`);
+      const { summary } = delivery;
+      await this.audit.record(
+        { action: 'webhook.retry', subject: `delivery ${id}`, after: { summary } },
+        sql,
+      );
+      return delivery;
+    });
   }
 
   async log(webhookId: number, page: Page): Promise<DeliveryPage> {

@@ -2,9 +2,9 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { Follower, Platform, type Sql } from '@trisage/server/platform';
 import { Outbox } from '../delivery/outbox';
 import { DESTINATIONS } from '../destinations';
-import { EVENTS, type StoredWebhook, type WebhookEvent } from '../webhook';
+import { EVENTS, type StoredWebhook } from '../webhook';
 import { WebhookStore } from '../webhook-store';
-import { CveNews } from './cve-news';
+import { CveNews, EntryNews } from './cve-news';
 import { ActNews, BreachNews } from './finding-news';
 import type { NewsSource } from './news-source';
 import { TriageNews } from './triage-news';
@@ -13,11 +13,14 @@ const POLL_MS = 1_000;
 /** After a message to people, more of its kind is gathered for this long. */
 const QUIET_MS = 60_000;
 
-type Positions = Map<WebhookEvent, number | null>;
+/** Each event has a log of its own name. Critical CVEs have a second, since entering one is no sync. */
+const LOGS = [...EVENTS, 'cve.entered'] as const;
+type Log = (typeof LOGS)[number];
+type Positions = Map<Log, number | null>;
 
 interface Subscription {
   webhookId: number;
-  event: WebhookEvent;
+  event: Log;
   startedAt: number | null;
   position: number | null;
 }
@@ -29,7 +32,7 @@ interface Subscription {
 @Injectable()
 export class Announcer implements OnApplicationBootstrap, OnModuleDestroy {
   private readonly follower: Follower;
-  private readonly sources: Readonly<Record<WebhookEvent, NewsSource>>;
+  private readonly sources: Readonly<Record<Log, NewsSource>>;
 
   constructor(
     private readonly platform: Platform,
@@ -37,12 +40,14 @@ export class Announcer implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly outbox: Outbox,
     triage: TriageNews,
     cves: CveNews,
+    entries: EntryNews,
     act: ActNews,
     breaches: BreachNews,
   ) {
     this.sources = {
       'triage.state_change': triage,
       'cve.new_critical': cves,
+      'cve.entered': entries,
       'finding.entered_act': act,
       'sla.breached': breaches,
     };
@@ -64,23 +69,26 @@ export class Announcer implements OnApplicationBootstrap, OnModuleDestroy {
   /** Null for a log that is in mid-change: it is then followed from the end of that change. */
   async startingPositions(): Promise<Positions> {
     const positions: Positions = new Map();
-    for (const event of EVENTS)
+    for (const event of LOGS)
       positions.set(event, (await this.isComplete(event)) ? await this.sources[event].end() : null);
     return positions;
   }
 
   /** A webhook is not told later of what happens while it is off. */
   async subscribe(sql: Sql, { id, enabled, events }: StoredWebhook, starts: Positions): Promise<void> {
-    const wanted = enabled ? events : [];
+    const wanted = LOGS.filter(
+      (log) => enabled && events.includes(log === 'cve.entered' ? 'cve.new_critical' : log),
+    );
     await sql.query('DELETE FROM webhook_subscription WHERE webhook_id = $1 AND event <> ALL($2)', [
       id,
       wanted,
     ]);
     for (const event of wanted) {
-      await sql.query(
-        'INSERT INTO webhook_subscription (webhook_id, event, started_at, position) VALUES ($1, $2, $3, $3) ON CONFLICT DO NOTHING',
+      const made = await sql.query(
+        'INSERT INTO webhook_subscription (webhook_id, event, started_at, position) VALUES ($1, $2, $3, $3) ON CONFLICT DO NOTHING RETURNING event',
         [id, event, starts.get(event)],
       );
+      if (made.length > 0) await this.sources[event].begin?.(sql, id);
     }
   }
 
@@ -106,7 +114,7 @@ export class Announcer implements OnApplicationBootstrap, OnModuleDestroy {
     });
   }
 
-  private async isComplete(event: WebhookEvent): Promise<boolean> {
+  private async isComplete(event: Log): Promise<boolean> {
     return (await this.sources[event].isComplete?.()) ?? true;
   }
 

@@ -20,6 +20,8 @@ export interface NewsSource {
   end(): Promise<number | null>;
   /** False while more of the same news is on its way. */
   isComplete?(): Promise<boolean>;
+  /** For a log without positions of its own: notes what is no news to a webhook that subscribes now. */
+  begin?(sql: Sql, webhookId: number): Promise<unknown>;
   read(webhook: StoredWebhook, span: Span): Promise<News>;
 }
 
