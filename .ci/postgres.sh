@@ -21,6 +21,10 @@ start_postgres() {
   export TRISAGE_TEST_DATABASE_URL="postgres://postgres@127.0.0.1:$port/postgres"
 }
 
+restart_postgres() {
+  as_database_user "$(postgres_bin)/pg_ctl" -D "$POSTGRES_DIR" -l "$POSTGRES_DIR/log" -m immediate -w restart >/dev/null
+}
+
 stop_postgres() {
   [ -n "${POSTGRES_DIR:-}" ] || return 0
   as_database_user "$(postgres_bin)/pg_ctl" -D "$POSTGRES_DIR" -m immediate stop >/dev/null || true

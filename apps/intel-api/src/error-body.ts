@@ -10,6 +10,7 @@ const CODES: Readonly<Record<number, string>> = {
   404: 'not_found',
   413: 'too_large',
   429: 'rate_limited',
+  503: 'unavailable',
 };
 
 export class ErrorBody {

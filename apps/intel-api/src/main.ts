@@ -1,5 +1,5 @@
 import { NO_KEY_HEADERS, tiersInMarkdown } from '@trisage/intel/access';
-import { type CatalogServices, DATA_NOTICE } from '@trisage/server/catalog';
+import { catalogGauges, type CatalogServices, DATA_NOTICE } from '@trisage/server/catalog';
 import { type RunningServer, startServer } from '@trisage/server/http';
 import { packageFile, type Platform } from '@trisage/server/platform';
 import { ErrorBody, toErrorBody } from './error-body';
@@ -15,6 +15,7 @@ export function startIntelApi(platform: Platform, catalog: CatalogServices): Pro
     port: platform.settings.intelPort,
     portSetting: 'TRISAGE_INTEL_PORT',
     pages: packageFile('dist', 'web', 'portal'),
+    gauges: catalogGauges(catalog),
     toErrorBody,
     unroutedHeaders: NO_KEY_HEADERS,
     api: {

@@ -1,5 +1,5 @@
 import { Deployment, describeAccess } from '@trisage/local/admin';
-import { type CatalogServices, DATA_NOTICE } from '@trisage/server/catalog';
+import { catalogGauges, type CatalogServices, DATA_NOTICE } from '@trisage/server/catalog';
 import { type RunningServer, startServer } from '@trisage/server/http';
 import { packageFile, type Platform } from '@trisage/server/platform';
 import { ErrorBody, toErrorBody } from './error-body';
@@ -21,6 +21,7 @@ export async function startLocalApp(platform: Platform, catalog: CatalogServices
     port: localPort,
     portSetting: 'TRISAGE_LOCAL_PORT',
     pages: packageFile('dist', 'web', 'console'),
+    gauges: catalogGauges(catalog),
     toErrorBody,
     api: {
       title: 'Trisage local-app',

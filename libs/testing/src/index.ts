@@ -12,3 +12,4 @@ export { type ModelCall, MockModelHost } from './mock-model-host';
 export { pdfPages } from './pdf-text';
 export { type Received, Receiver } from './receiver';
 export { type BrowserSession, hasChromium, openBrowser } from './browser';
+export { hasPostgres, TestPostgres } from './test-postgres';

@@ -16,3 +16,4 @@ export { OverlaidCatalog } from './overlay/overlaid-catalog';
 export { CVE_SORTS, type CveMatches, type CveQuery, CveSearch, type CveSort } from './search/cve-search';
 export { MATCH_KINDS, tidyQuery, wholeIdOf } from './search/matcher';
 export { Bundler, mayBeShared } from './bundle/bundler';
+export { catalogGauges } from './catalog-gauges';

@@ -32,9 +32,27 @@ export function toProblem(error: unknown, requestId: string): Problem {
     // Neither contract has 414 or 415; both mean a malformed request.
     return { status: status === 414 || status === 415 ? 400 : status, detail: messageOf(error), field: null };
   }
+  const outage = outageIn(error);
+  if (outage) return { status: 503, detail: outage, field: null, retryAfterSeconds: 5 };
   return {
     status: 500,
     detail: `Something went wrong here. The log has it under ${requestId}.`,
     field: null,
   };
+}
+
+const DISK_FULL = /no space left on device|quota exceeded|file too large/i;
+/** Node's codes for a lost connection, and PostgreSQL's for that, a shutdown and a start. */
+const DATABASE_AWAY = /^(ECONNREFUSED|ECONNRESET|EPIPE|08...|57P0[123])$/;
+const SAID_OF_DATABASE =
+  /^(Connection terminated|Client .* is not queryable|timeout exceeded when trying to connect|The embedded database (stopped|was lost))/;
+
+/** Faults that pass, or that the operator can mend, and that a client should try again after. */
+function outageIn(error: unknown): string | null {
+  const { code = '' } = Object(error) as { code?: string };
+  if (code !== '' && DISK_FULL.test(messageOf(error)))
+    return "The server's disk is full. Try again once there is room.";
+  return DATABASE_AWAY.test(code) || SAID_OF_DATABASE.test(messageOf(error))
+    ? 'The database does not answer. Try again shortly.'
+    : null;
 }

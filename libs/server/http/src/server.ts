@@ -2,12 +2,14 @@ import 'reflect-metadata';
 import { type ArgumentsHost, type DynamicModule, Module, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import { Clock, invalid, type Log, type Platform } from '@trisage/server/platform';
+import { Clock, invalid, type Log, type Platform, Refusal } from '@trisage/server/platform';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { randomUUID } from 'node:crypto';
 import type { AddressInfo } from 'node:net';
+import { closerOf } from './closer';
 import { HealthController } from './health.controller';
 import { Limiter } from './limiter';
+import { type GaugeSource, Metrics, PrometheusController } from './metrics';
 import { type ApiDescription, serveOpenApi } from './openapi';
 import { servePages } from './pages';
 import { type Problem, toProblem } from './problem';
@@ -16,7 +18,7 @@ import { leaveUploadsUnparsed } from './upload';
 import { validation } from './validation';
 
 const BODY_LIMIT_BYTES = 10 * 1024 * 1024;
-const DRAIN_MS = 20_000;
+const HEADERS_TIMEOUT_MS = 60_000;
 const USABLE_REQUEST_ID = /^[\w-]{8,64}$/;
 
 export interface ServerOptions {
@@ -32,6 +34,8 @@ export interface ServerOptions {
   api: ApiDescription;
   /** The folder of the built web pages to serve at `/`. */
   pages?: string;
+  /** What /metrics shows beside the requests and the process. */
+  gauges?: readonly GaugeSource[];
   toErrorBody(problem: Problem): object;
   /** For a request too malformed to route, which no hook sees. */
   unroutedHeaders?: Record<string, number>;
@@ -46,20 +50,34 @@ export interface RunningServer {
   close(): Promise<void>;
 }
 
-@Module({ controllers: [HealthController], providers: [Readiness, Limiter], exports: [Readiness, Limiter] })
+@Module({
+  controllers: [HealthController, PrometheusController],
+  providers: [Readiness, Limiter],
+  exports: [Readiness, Limiter],
+})
 class ServerModule {}
 
 export async function startServer(options: ServerOptions): Promise<RunningServer> {
   const log = options.platform.log.child({ server: options.name });
   const refuse = (error: unknown, request: FastifyRequest, reply: FastifyReply): void => {
     const problem = toProblem(error, request.id);
-    if (problem.status === 500) log.error({ err: error, requestId: request.id }, 'A request failed');
+    if (problem.status >= 500 && !(error instanceof Refusal))
+      log.error({ err: error, requestId: request.id }, 'A request failed');
     if (problem.status === 401) void reply.header('www-authenticate', 'Bearer');
     if (problem.retryAfterSeconds) void reply.header('retry-after', problem.retryAfterSeconds);
     void reply.status(problem.status).header('x-request-id', request.id).send(options.toErrorBody(problem));
   };
 
+  const { requestTimeoutMs: requestTimeout, trustedProxies } = options.platform.settings;
+  const metrics = new Metrics(options.name, options.gauges ?? []);
   const adapter = new FastifyAdapter({
+    trustProxy: trustedProxies.length > 0 && trustedProxies,
+    requestTimeout,
+    http: {
+      requestTimeout,
+      headersTimeout: Math.min(requestTimeout, HEADERS_TIMEOUT_MS),
+      connectionsCheckingInterval: 1_000,
+    },
     bodyLimit: BODY_LIMIT_BYTES,
     // These come before routing, so no hook runs for them.
     frameworkErrors: (error: unknown, request: FastifyRequest, reply: FastifyReply) => {
@@ -71,23 +89,24 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       return typeof given === 'string' && USABLE_REQUEST_ID.test(given) ? given : randomUUID();
     },
   });
-  addHooks(adapter.getInstance(), options, log);
+  addHooks(adapter.getInstance(), options, log, metrics);
   leaveUploadsUnparsed(adapter.getInstance());
   if (options.pages) servePages(adapter.getInstance(), options.pages);
-  const app = await NestFactory.create<NestFastifyApplication>(rootOf(options), adapter, {
-    logger: false,
-    abortOnError: false,
-  });
+  const app = await NestFactory.create<NestFastifyApplication>(
+    rootOf({ ...options, services: [...options.services, metrics] }),
+    adapter,
+    {
+      logger: false,
+      abortOnError: false,
+    },
+  );
   app.useGlobalPipes(validation).useGlobalFilters({
     catch: (error: unknown, host: ArgumentsHost) =>
       refuse(error, host.switchToHttp().getRequest(), host.switchToHttp().getResponse()),
   });
   serveOpenApi(app, options.api);
 
-  const close = async (): Promise<void> => {
-    const impatience = setTimeout(() => app.getHttpServer().closeAllConnections(), DRAIN_MS);
-    await app.close().finally(() => clearTimeout(impatience));
-  };
+  const close = closerOf(app);
   await app.listen(options.port, options.host).catch(async (error: NodeJS.ErrnoException) => {
     await close();
     throw explainListenError(error, options);
@@ -109,7 +128,7 @@ function rootOf({ rootModule, platform, services }: ServerOptions): DynamicModul
   };
 }
 
-function addHooks(fastify: FastifyInstance, options: ServerOptions, log: Log): void {
+function addHooks(fastify: FastifyInstance, options: ServerOptions, log: Log, metrics: Metrics): void {
   fastify.addHook('onRequest', (request, reply, done) => {
     void reply.header('x-request-id', request.id).header('x-content-type-options', 'nosniff');
     if (options.platform.settings.sampleData) void reply.header('x-trisage-sample-data', '1');
@@ -124,6 +143,7 @@ function addHooks(fastify: FastifyInstance, options: ServerOptions, log: Log): v
   });
   fastify.addHook('onResponse', (request, reply, done) => {
     logRequest(log, request, reply);
+    metrics.count(request, reply);
     done();
   });
 }

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type PgBoss from 'pg-boss';
+import type { Database } from './database/database';
 import { messageOf } from './errors';
 import type { Log } from './log';
 
@@ -14,9 +15,12 @@ export class JobWorker {
   private readonly finished: Promise<void>;
   private nap = new AbortController();
   private stopped = false;
+  /** Jobs that ended well here, but whose end could not be recorded. */
+  private readonly ranUnrecorded: string[] = [];
 
   constructor(
     private readonly boss: PgBoss,
+    private readonly database: Database,
     readonly queue: string,
     private readonly handler: (data: object) => Promise<void>,
     private readonly log: Log,
@@ -39,15 +43,33 @@ export class JobWorker {
     while (!this.stopped && !this.stopping.aborted) {
       this.nap = new AbortController();
       try {
-        const [job] = await this.boss.fetch<object>(this.queue);
-        if (job) {
-          await this.run(job);
-          continue;
-        }
+        if (await this.runNext()) continue;
       } catch (err) {
         this.log.warn({ err, queue: this.queue }, 'The job queue failed; it will try again');
       }
       await delay(POLL_MS, undefined, { signal: this.nap.signal }).catch(() => undefined);
+    }
+  }
+
+  /** A job runs under its queue's lock, so one that is marked active while the lock is free has lost its process. */
+  private async runNext(): Promise<boolean> {
+    const { database, queue } = this;
+    const unfinished = await database.query(
+      `SELECT FROM pgboss.job WHERE name = $1 AND state <= 'active' AND start_after <= now() LIMIT 1`,
+      [queue],
+    );
+    const lock = unfinished.length > 0 && (await database.tryLock(`job-${queue}`));
+    if (!lock) return false;
+    try {
+      await database.query(
+        `UPDATE pgboss.job SET state = 'created', started_on = NULL WHERE name = $1 AND state = 'active' AND id <> ALL($2)`,
+        [queue, this.ranUnrecorded],
+      );
+      const [job] = await this.boss.fetch<object>(queue);
+      if (job) await this.run(job);
+      return job !== undefined;
+    } finally {
+      await lock.release();
     }
   }
 
@@ -62,6 +84,8 @@ export class JobWorker {
       if (interrupted) await this.boss.retry(this.queue, id);
       return;
     }
+    this.ranUnrecorded.push(id);
     await this.boss.complete(this.queue, id);
+    this.ranUnrecorded.pop();
   }
 }

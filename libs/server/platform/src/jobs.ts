@@ -52,7 +52,7 @@ export class Jobs {
       await this.boss.updateQueue(queue, policy);
     });
     const run = (data: object): Promise<void> => handler(data as Data, this.stopping);
-    this.workers.push(new JobWorker(this.boss, queue, run, this.log, this.stopping));
+    this.workers.push(new JobWorker(this.boss, this.database, queue, run, this.log, this.stopping));
   }
 
   /** Given a transaction, the job exists only if that commits. */

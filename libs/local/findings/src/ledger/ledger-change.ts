@@ -1,5 +1,5 @@
 import { inBatches } from '@trisage/collections';
-import { type Columns, type Database, insertRows, type Sql } from '@trisage/server/platform';
+import { type Columns, type Database, insertRows, Refusal, type Sql } from '@trisage/server/platform';
 import { randomUUID } from 'node:crypto';
 import { LEDGER_TABLES, type LedgerTable, type LedgerTableName } from './ledger-table';
 import { TallyChange } from './tally-change';
@@ -148,5 +148,6 @@ export class LedgerChange {
 
 /** A PostgreSQL restart frees the lock without telling its holder, and another writer may then have begun. */
 function assertStillWriter(rows: unknown[]): void {
-  if (rows.length === 0) throw new Error('The lock on the findings was lost, so the change was not made.');
+  if (rows.length === 0)
+    throw new Refusal('unavailable', 'The lock on the findings was lost, so the change was not made.');
 }

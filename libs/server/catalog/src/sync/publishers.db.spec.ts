@@ -130,6 +130,25 @@ describe('the daily sync', () => {
     expect((await t.catalog.freshness()).warning).toContain('KEV data is from 2026-02-01');
   });
 
+  it.each(['cut', 'html'])(
+    'keeps the last KEV and takes the other feeds when KEV comes as %s, and then recovers',
+    async (fault) => {
+      pointAt('kev', 'epss');
+      await run('daily');
+      Object.assign(mock.data, {
+        kev: [kevEntry({ id: A }), kevEntry({ id: B })],
+        epss: { [A]: 0.1, [OLD]: 0.5 },
+        honoursRanges: false,
+      });
+      mock.failNext('/kev/', fault, Infinity);
+      expect((await run('daily')).errors).toHaveLength(1);
+      expect([await t.catalog.find(B), (await t.catalog.find(A)).epss.score]).toEqual([null, 0.1]);
+      mock.clearFaults();
+      expect((await run('daily')).errors).toEqual([]);
+      expect((await t.catalog.find(B)).kev).not.toBeNull();
+    },
+  );
+
   it('shows the step that it is held up at, and the feeds that are done', async () => {
     pointAt('kev', 'epss');
     mock.failNext('/epss/', 'hang');

@@ -1,3 +1,5 @@
+import { isIP } from 'node:net';
+
 export type Env = Readonly<Record<string, string | undefined>>;
 
 const SWITCH_VALUES = new Map([
@@ -35,6 +37,26 @@ export class EnvReader {
     const value = choices.find((choice) => choice === text.toLowerCase());
     if (!value) this.problems.push(`${name} must be one of ${choices.join(', ')}, not "${text}".`);
     return value ?? fallback;
+  }
+
+  /** Separated by commas or spaces, and in lower case. */
+  list(name: string): string[] {
+    return (
+      this.text(name)
+        ?.toLowerCase()
+        .split(/[\s,]+/)
+        .filter(Boolean) ?? []
+    );
+  }
+
+  networks(name: string): string[] {
+    const networks = this.list(name);
+    for (const network of networks) {
+      const [, address = '', bits = '1'] = /^([^/]+)(?:\/(\d+))?$/.exec(network) ?? [];
+      if (!isIP(address) || Number(bits) < 1 || Number(bits) > (isIP(address) === 4 ? 32 : 128))
+        this.problems.push(`${name} must list addresses or ranges such as 10.0.0.0/8, not "${network}".`);
+    }
+    return networks;
   }
 
   /** The complaint leaves the value out, because a URL can hold a password. */

@@ -39,6 +39,10 @@ export class Settings {
   /** Null when embedded and unset; the data directory then holds one. */
   readonly secretKey: string | null;
   readonly maxUploadBytes: number;
+  /** How long a client may take to send one request. */
+  readonly requestTimeoutMs: number;
+  /** Addresses and ranges whose X-Forwarded-For is believed. */
+  readonly trustedProxies: string[];
   readonly logLevel: LogLevel;
   readonly nvdApiKey: string | null;
   readonly redisUrl: string | null;
@@ -77,6 +81,8 @@ export class Settings {
     this.databaseUrl = read.url('DATABASE_URL', ['postgres', 'postgresql']);
     this.secretKey = read.text('TRISAGE_SECRET_KEY');
     this.maxUploadBytes = read.integer('TRISAGE_MAX_UPLOAD_MB', 50, 1, 4096) * MEGABYTE;
+    this.requestTimeoutMs = read.integer('TRISAGE_REQUEST_TIMEOUT_SECONDS', 600, 1, 86_400) * 1000;
+    this.trustedProxies = read.networks('TRISAGE_TRUSTED_PROXIES');
     this.logLevel = read.choice('TRISAGE_LOG_LEVEL', LOG_LEVELS, 'info');
     this.redisUrl = read.url('REDIS_URL', ['redis', 'rediss']);
     this.publicUrl = read.url('TRISAGE_PUBLIC_URL', ['http', 'https'])?.replace(/\/+$/, '') ?? null;
@@ -88,12 +94,7 @@ export class Settings {
     // Node's fetch gives up by itself after 300 seconds.
     this.aiTimeoutSeconds = read.integer('TRISAGE_AI_TIMEOUT_SECONDS', 180, 1, 300);
     this.licencePublicKey = read.text('TRISAGE_LICENCE_PUBLIC_KEY');
-    this.webhookAllowHosts =
-      read
-        .text('TRISAGE_WEBHOOK_ALLOW_HOSTS')
-        ?.toLowerCase()
-        .split(/[\s,]+/)
-        .filter(Boolean) ?? [];
+    this.webhookAllowHosts = read.list('TRISAGE_WEBHOOK_ALLOW_HOSTS');
     const [intelUrl, intelKey] = [
       read.url('TRISAGE_INTEL_URL', ['http', 'https']),
       read.text('TRISAGE_INTEL_KEY'),

@@ -1,6 +1,7 @@
 import { Worker } from 'node:worker_threads';
 import { messageOf } from '../../errors';
 import { workerFile } from '../../package-files';
+import { isPanic } from './session';
 
 /** PostgreSQL's own memory lies outside this. A leak in the glue restarts the thread, not the machine. */
 const HEAP_LIMIT = { maxOldGenerationSizeMb: 256 };
@@ -12,7 +13,14 @@ export class Engine {
   private waiting: { resolve(reply: Buffer): void; reject(error: Error): void } | null = null;
 
   private constructor(private readonly worker: Worker) {
-    worker.on('message', (reply: Uint8Array) => this.waiting?.resolve(Buffer.from(reply.buffer)));
+    worker.on('message', ({ buffer }: Uint8Array) => {
+      const reply = Buffer.from(buffer);
+      this.waiting?.resolve(reply);
+      if (!isPanic(reply)) return;
+      // PostgreSQL would now start again from its log. PGlite would go on with memory that cannot be trusted.
+      this.fail('it could not go on, as happens when the disk is full');
+      void worker.terminate();
+    });
     worker.on('error', (error) => this.fail(messageOf(error)));
     this.stopped = new Promise((resolve) => {
       worker.once('exit', () => {

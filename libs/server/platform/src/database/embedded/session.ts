@@ -17,3 +17,12 @@ export function simpleQuery(sql: string): Buffer {
   message.writeUInt32BE(message.length - 1, 1);
   return message;
 }
+
+const ERROR_RESPONSE = 'E'.charCodeAt(0);
+
+export function isPanic(reply: Buffer): boolean {
+  for (let at = 0; at + 5 <= reply.length; at += 1 + reply.readUInt32BE(at + 1)) {
+    if (reply[at] === ERROR_RESPONSE && reply.toString('latin1', at + 5, at + 12) === 'SPANIC\0') return true;
+  }
+  return false;
+}
