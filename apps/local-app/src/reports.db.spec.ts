@@ -348,6 +348,10 @@ it('repeats the heading of a long table on each numbered page, and wraps a long 
     plan.fixes.filter(({ band }) => band === 'ACT').map(({ score }) => `ACT ${score}`),
   );
   expect(await csv('/api/export/findings')).toHaveLength(total);
+  const { assets } = await app.get('/api/metrics/heatmap');
+  expect(assets.flatMap(({ recommendedActions }) => recommendedActions)).toContainEqual(
+    expect.stringMatching(/^Fix .*Heartbleed/),
+  );
 });
 
 it('lets a reader make reports, but not export the audit log', async () => {

@@ -47,7 +47,7 @@ export function measure(items: readonly Item[], { now, period }: Pick<Estate, 'n
   };
 }
 
-/** Judged as a compliance assessment's `deadlines` check judges it, but for any group of findings. */
+/** The rule of the compliance check `deadlines`. Asking the database for each finding's outcome slows large reports. */
 function outcomeOf(item: Item, { from, to }: Period): 'met' | 'missed' | null {
   const { state, dueAt, clockStart, breaches, decidedAt } = item;
   const spells = item.periods.filter((spell) => spell.from <= to && (spell.to === null || spell.to >= from));
