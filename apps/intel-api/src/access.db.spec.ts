@@ -226,7 +226,7 @@ it('keeps admin keys to the admin routes, and everyone else out of them', async 
 });
 
 it("keeps an account's own routes to its session", async () => {
-  const own = operations('/account').filter((operation) => !/sign-|verify|password/.test(operation));
+  const own = operations('/account').filter((operation) => !/sign-|session|verify|password/.test(operation));
   const calls = own.map((request) => [null, request]);
   expect(calls.length).toBeGreaterThan(8);
   expect([

@@ -53,7 +53,7 @@ async function eventually(find) {
 async function linkFor(email) {
   const mail = await eventually(() => inbox.find(({ to }) => to === email));
   inbox.splice(inbox.indexOf(mail), 1);
-  const [, path, token] = /(\/account\/\S+token=(\S+))/.exec(mail.text);
+  const [, path, token] = /(\/[\w-]+)\?token=(\S+)/.exec(mail.text);
   secrets.push(token);
   return { path, token };
 }
@@ -109,8 +109,11 @@ it('makes an account once its mailbox is proved', async () => {
   expect(await post('/account/reset-password', { token, password: PASSWORD })).toMatchObject(
     refusal('token'),
   );
-  expect(await statusOf(get(path))).toBe(200);
-  expect(await get(path)).toMatchObject(refusal('token'));
+  // As a mail scanner would.
+  await fetch(`${servers.intel.url}${path}?token=${token}`);
+  expect([path, await statusOf(post('/account/sign-in', credentials))]).toEqual(['/verify', 401]);
+  expect(await statusOf(post('/account/verify', { token }))).toBe(200);
+  expect(await post('/account/verify', { token })).toMatchObject(refusal('token'));
   expect((await post('/account/sign-in', credentials)).headers.get('set-cookie')).toMatch(
     /HttpOnly; SameSite=Lax$/,
   );
@@ -121,6 +124,12 @@ it('makes an account once its mailbox is proved', async () => {
     tier: 'community',
   });
   expect([await statusOf(get('/account')), await statusOf(get('/account', admin))]).toEqual([401, 403]);
+  expect((await get('/account/session')).body).toEqual({
+    account: null,
+    sends_mail: true,
+    takes_licences: true,
+  });
+  expect((await get('/account/session', ann)).body.account.email).toBe('ann@example.com');
 });
 
 it.each([
@@ -161,7 +170,7 @@ it('applies a licence that came before its account, and only to its address', as
   }
   expect((await post('/v1/admin/licences', { licence }, admin)).body.in_force).toBe(false);
   await post('/account/sign-up', { email: 'bob@example.com', password: PASSWORD });
-  await get((await linkFor('bob@example.com')).path);
+  await get(`/account/verify?token=${(await linkFor('bob@example.com')).token}`);
   bob = await signIn('bob@example.com');
   expect((await get('/account', bob)).body).toMatchObject({
     tier: 'commercial',
@@ -202,7 +211,8 @@ it("does not give an operator's account to whoever signs up with its address", a
   const fresh = await post('/account/sign-up', { ...credentials, email: 'new@example.com' });
   expect((await post('/account/sign-up', credentials)).body).toEqual(fresh.body);
   const { path, token } = await linkFor('op@example.com');
-  expect(await statusOf(get(path))).toBe(200);
+  expect(path).toBe('/reset-password');
+  expect(await statusOf(get(`/account/reset-password?token=${token}`))).toBe(200);
   expect(await get(`/account/verify?token=${token}`)).toMatchObject(refusal('token'));
   expect(await statusOf(post('/account/sign-in', credentials))).toBe(401);
   await post('/account/reset-password', { token, password: OTHER_PASSWORD });
@@ -289,11 +299,8 @@ it('logs the link when there is no SMTP server, and marks cookies Secure on http
   servers = await serveTrisage({ ...env, ...settings }, ['serve', 'intel-api']);
   const credentials = { email: 'cy@example.com', password: PASSWORD };
   await post('/account/sign-up', credentials);
-  await get(
-    await eventually(
-      () => /https:\/\/intel\.example(\/account\/verify[^"]+)"/.exec(servers.output.stderr)?.[1],
-    ),
-  );
+  const link = /https:\/\/intel\.example\/verify\?token=([^"]+)"/;
+  await post('/account/verify', { token: await eventually(() => link.exec(servers.output.stderr)?.[1]) });
   expect((await post('/account/sign-in', credentials)).headers.get('set-cookie')).toMatch(
     /^__Host-.*; Secure$/,
   );

@@ -47,7 +47,12 @@ it('lets exactly 60 of 200 concurrent Community calls through, and charges only 
   const refused = answers.findLast(({ status }) => status !== 200);
   expect(refused).toMatchObject({
     status: 429,
-    body: { window: 'minute', limit: 'calls', next_tier: 'developer', upgrade_url: `${server.intel.url}/v1` },
+    body: {
+      window: 'minute',
+      limit: 'calls',
+      next_tier: 'developer',
+      upgrade_url: `${server.intel.url}/tiers`,
+    },
   });
   expect(remaining(refused)).toBe(940);
   expect(Number(refused.headers.get('retry-after'))).toBeGreaterThan(0);

@@ -209,6 +209,8 @@ describe('scores', () => {
     expect(measured_layers.slice(4)).toEqual(['intelligence', 'internet_facing', 'asset_criticality']);
     expect((await post(`/v1/context/${ENTRY}`)).body.tris_contextual).toBe(risk.tris_baseline);
     expect((await body(`/v1/lookup/${ENTRY}`)).cve).toEqual(await body(`/v1/cve/${ENTRY}`));
+    const { layers, reasoning } = (await body(`/v1/context/${ENTRY}`)).risk;
+    expect(await body(`/v1/lookup/${ENTRY}`)).toMatchObject({ layers, reasoning });
   });
 
   it('come in the order asked, with those not found apart', async () => {

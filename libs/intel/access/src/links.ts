@@ -21,6 +21,6 @@ export class Links {
   }
 
   upgrade(): string {
-    return this.settings.upgradeUrl ?? `${this.base()}/v1`;
+    return this.settings.upgradeUrl ?? `${this.base()}/tiers`;
   }
 }

@@ -65,6 +65,8 @@ export class Lookup {
   @Field(Cve) cve!: Cve;
   @Field([ActorMatch], 'Documented use only.') actors!: ActorMatch[];
   @Field(ChainFacts) chain!: ChainFacts;
+  @Field(ScoreLayers, 'They add up to the baseline.') layers!: ScoreLayers;
+  @Field('text') reasoning!: string;
 }
 
 export function toFusedContext(intel: CveIntel): FusedContext {
@@ -114,5 +116,11 @@ export function toContextualFusedContext(intel: CveIntel, context?: AssetContext
 }
 
 export function toLookup(intel: CveIntel): Lookup {
-  return { cve: toCve(intel), actors: intel.actors.map(toActorMatch), chain: toChainFacts(intel) };
+  return {
+    cve: toCve(intel),
+    actors: intel.actors.map(toActorMatch),
+    chain: toChainFacts(intel),
+    layers: score(intel.signals).layers,
+    reasoning: explain(intel.signals),
+  };
 }

@@ -25,6 +25,12 @@ export class AccountView {
   @Field('time') created_at!: string;
 }
 
+export class SessionView {
+  @NullableField(AccountView) account!: AccountView | null;
+  @Field('boolean', "False when links go to the operator's log instead.") sends_mail!: boolean;
+  @Field('boolean', 'Whether the operator has set the key that checks licences.') takes_licences!: boolean;
+}
+
 export function toAccountView(account: Account): AccountView {
   const usual = TIER_TABLE[account.effectiveTier];
   return {

@@ -32,13 +32,19 @@ export class RegistrationController {
     return { message: 'A link is on its way to this address. Open it to go on.' };
   }
 
-  @Get('verify')
-  @Header('cache-control', 'no-store')
+  @Post('verify')
   @Describe('Verifies the address, and makes its account', Notice, TOKEN_REFUSALS)
-  async verify(@Query() { token }: TokenQuery, @Ip() ip: string): Promise<Notice> {
+  async confirm(@Body() { token }: TokenQuery, @Ip() ip: string): Promise<Notice> {
     await this.throttle.token(ip);
     await this.registration.verify(token);
     return { message: 'The address is verified. You can sign in now.' };
+  }
+
+  @Get('verify')
+  @Header('cache-control', 'no-store')
+  @Describe('The same, with the token in the query', Notice, TOKEN_REFUSALS)
+  verify(@Query() query: TokenQuery, @Ip() ip: string): Promise<Notice> {
+    return this.confirm(query, ip);
   }
 
   @Post('forgot-password')

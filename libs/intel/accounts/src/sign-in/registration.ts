@@ -6,15 +6,16 @@ import { copyLicence, lockAddress } from '../licences/licences';
 import { MailTokens } from './mail-tokens';
 import { type Letter, Mailer } from './mailer';
 
+// Both links open a page of the portal, so a mail scanner that fetches one changes nothing.
 const VERIFY: Letter = {
   subject: 'Verify your address for Trisage',
-  text: 'To finish signing up, open this link within 24 hours:',
-  path: '/account/verify',
+  text: 'To finish signing up, open this link within 24 hours and confirm:',
+  path: '/verify',
 };
 const RESET: Letter = {
   subject: 'Choose a password for Trisage',
   text: 'This address has an account. To choose a new password for it, use this link within an hour:',
-  path: '/account/reset-password',
+  path: '/reset-password',
 };
 
 /** How an address gets a password. Every way leads through its mailbox. */
@@ -27,7 +28,7 @@ export class Registration {
     private readonly mailer: Mailer,
   ) {}
 
-  /** An existing account gets a reset link: else one click, even a mail scanner's, would give it a stranger's password. */
+  /** An existing account gets a reset link: else one careless click would give it a stranger's password. */
   async signUp(email: string, password: string): Promise<void> {
     const passwordHash = await hashPassword(password);
     if (await this.exists(email)) this.mailer.send(email, RESET, await this.tokens.make('reset', email));

@@ -1,8 +1,9 @@
-import { Body, Controller, Post, Req, Res, UseGuards } from '@nestjs/common';
+import { Body, Controller, Get, Header, Post, Req, Res, UseGuards } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Describe } from '@trisage/server/http';
+import { Settings } from '@trisage/server/platform';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { AccountView, toAccountView } from '../account/account.dto';
+import { AccountView, SessionView, toAccountView } from '../account/account.dto';
 import { Accounts } from '../account/accounts';
 import { MALFORMED } from '../inputs';
 import { Notice } from '../notice.dto';
@@ -19,7 +20,20 @@ export class SessionController {
   constructor(
     private readonly sessions: Sessions,
     private readonly accounts: Accounts,
+    private readonly settings: Settings,
   ) {}
+
+  @Get('session')
+  @Header('cache-control', 'no-store')
+  @Describe('Says who is signed in, if anyone is', SessionView)
+  async show(@Req() request: FastifyRequest): Promise<SessionView> {
+    const id = await this.sessions.accountOf(request);
+    return {
+      account: id === null ? null : toAccountView(await this.accounts.byId(id)),
+      sends_mail: this.settings.smtpUrl !== null,
+      takes_licences: this.settings.licencePublicKey !== null,
+    };
+  }
 
   @Post('sign-in')
   @UseGuards(PasswordGuard)

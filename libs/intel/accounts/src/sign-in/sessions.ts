@@ -51,7 +51,7 @@ export class Sessions implements OnModuleInit {
     this.setCookie(reply, '', 0);
   }
 
-  private async accountOf(request: FastifyRequest): Promise<number | null> {
+  async accountOf(request: FastifyRequest): Promise<number | null> {
     const id = this.idOf(request);
     if (!id) return null;
     requireSameOrigin(request, this.links);
