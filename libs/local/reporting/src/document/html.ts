@@ -60,11 +60,12 @@ function blockHtml(block: Block): string {
   }
 }
 
+/** No style attributes: the console shows reports under a policy that refuses them. */
 function tableHtml({ columns, rows }: Table): string {
   const aligned = (index: number): string => (columns[index]?.numeric ? ' class="numeric"' : '');
   const headings = sharesOf(columns).map(
     (share, index) =>
-      `<th scope="col"${aligned(index)} style="width:${(share * 100).toFixed(1)}%">${escaped(columns[index]?.heading ?? '')}</th>`,
+      `<th scope="col"${aligned(index)} width="${(share * 100).toFixed(1)}%">${escaped(columns[index]?.heading ?? '')}</th>`,
   );
   const body = rows.map(
     (row) => `<tr>${row.map((cell, index) => `<td${aligned(index)}>${cellHtml(cell)}</td>`).join('')}</tr>`,

@@ -1,0 +1,152 @@
+import {
+  type BrowserSession,
+  daysAgo,
+  eventually,
+  hasChromium,
+  LocalAppDriver,
+  MockModelHost,
+  nessusReport,
+  openBrowser,
+  pdfPages,
+  Receiver,
+} from '@trisage/testing';
+import { readFile } from 'node:fs/promises';
+
+const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
+
+(hasChromium() ? describe : describe.skip)("the console's queue, reports, chat and settings", () => {
+  const model = new MockModelHost();
+  let app: LocalAppDriver;
+  let browser: BrowserSession;
+  let receiver: Receiver;
+
+  const button = (name) => browser.page.getByRole('button', { name, exact: true });
+  const shown = (text) => browser.page.getByText(text).first().waitFor();
+  const go = (name) => browser.page.getByRole('link', { name, exact: true }).click();
+  const tab = (name) => browser.page.getByRole('tab', { name }).click();
+
+  beforeAll(async () => {
+    app = await LocalAppDriver.start();
+    const items = CVES.map((cve, index) => ({ plugin: 100 + index, severity: 4 - index, cves: [cve] }));
+    await app.import(nessusReport(daysAgo(1), [{ ip: '192.0.2.1', items }]));
+    await app.post('/api/config/settings', { setupComplete: true });
+    [browser, receiver] = await Promise.all([openBrowser(app.api.url), Receiver.start()]);
+  });
+
+  afterAll(async () => {
+    try {
+      await browser?.close();
+    } finally {
+      await Promise.all([app?.stop(), receiver?.stop(), model.close()]);
+    }
+  });
+
+  it('works the queue without a mouse', async () => {
+    const { keyboard } = browser.page;
+    await browser.page.goto('/triage');
+    await shown('The queue is empty');
+    await keyboard.press('c');
+    await browser.page.locator('textarea:focus').waitFor();
+    await keyboard.insertText(CVES.join(', '));
+    await keyboard.press('Tab');
+    await keyboard.press('Enter');
+    await browser.page.getByRole('dialog').waitFor({ state: 'hidden' });
+    await shown('Added to the queue');
+
+    // Finishing the second moves on to the third, whose dismissal is then undone.
+    await keyboard.type('4aWeb team\nnPatch on Friday\nj56u');
+    await eventually(async () =>
+      expect(await app.get('/api/triage')).toMatchObject({
+        items: [
+          { cveId: CVES[0], state: 'in_progress', assignee: 'Web team', notes: 'Patch on Friday' },
+          { cveId: CVES[2], state: 'pending' },
+          { cveId: CVES[1], state: 'resolved' },
+        ],
+      }),
+    );
+    await shown('Dismissed → Pending');
+    await keyboard.press('ArrowUp');
+    await shown('Assigned to Web team');
+    await browser.check();
+  });
+
+  it('previews a report with its styles, and downloads its PDF', async () => {
+    const { page } = browser;
+    await go('Reports');
+    const table = page.frameLocator('iframe').locator('table').first();
+    expect(await table.evaluate((element) => getComputedStyle(element).tableLayout)).toBe('fixed');
+    await browser.check();
+    const [download] = await Promise.all([page.waitForEvent('download'), button('Download PDF').click()]);
+    expect(download.suggestedFilename()).toMatch(/^executive-report-.*\.pdf$/);
+    expect((await pdfPages(await readFile(await download.path()))).join()).toContain('192.0.2.1');
+    await go('Compliance');
+    await shown('11.3.1');
+    await browser.check();
+  });
+
+  it('connects a model, shows its answer as it comes and as text only, and stops it', async () => {
+    const { page } = browser;
+    const address = await model.listen();
+    model.answer = (call) => call.say('**Patch** <img src=x onerror=alert(1)> [now](javascript:alert(1)) please.\n\n').ponder();
+    await go('Chat');
+    await go('Connect a model');
+    await page.getByLabel('Address').fill(address);
+    await button('Save and check').click();
+    await shown('Ready: small:latest');
+    await go('Chat');
+    await button('What should I fix first, and why?').click();
+    await shown('Patch <img src=x onerror=alert(1)> now');
+    expect(await page.getByRole('log').locator('img, a').count()).toBe(0);
+    await button('Stop').click();
+    await shown('Stopped before the end');
+    await eventually(() => expect(model.calls).toMatchObject([{ isClosed: true }]));
+    await browser.check();
+  });
+
+  it('saves an owner rule, and tests a webhook', async () => {
+    const { page } = browser;
+    await go('Settings');
+    await tab('Owner rules');
+    await button('Add a rule').click();
+    await page.getByLabel('If its address is in').fill('192.0.2.0/24');
+    await page.getByLabel('Its owner is').fill('Network team');
+    await page.getByLabel('Also fill in').check();
+    await button('Save').click();
+    await shown('1 asset changed');
+    expect(await app.assets('192.0.2.1')).toMatchObject([{ owner: 'Network team' }]);
+
+    await tab('Webhooks');
+    await button('Add webhook').click();
+    await page.getByLabel('URL').fill(receiver.url('/slack'));
+    await button('Save').click();
+    await button('Send a test').click();
+    await shown('Delivered');
+    expect(receiver.at('/slack')).toHaveLength(1);
+  });
+
+  it.each([
+    ['Company', 'HIPAA'],
+    ['Feeds', 'Not loaded'],
+    ['SLA policies', 'FedRAMP'],
+    ['Owner rules', 'Rule 1'],
+    ['Webhooks', 'Last delivery'],
+    ['Model', 'Kind of host'],
+    ['Tokens', 'No named token yet'],
+    ['Licence', 'No licence is needed'],
+    ['Audit log', 'webhook.create'],
+    ['Deployment', 'in local mode'],
+  ])('opens the settings for %s', async (name, text) => {
+    await tab(name);
+    await shown(text);
+    await browser.check();
+  });
+
+  it('stays signed in on going into production mode', async () => {
+    await browser.page.getByLabel('Production').check();
+    await button('Save').click();
+    const token = await browser.page.getByRole('group', { name: 'Secret' }).innerText();
+    await button('Sign out').waitFor();
+    const answers = await Promise.all([app.api.get('/api/me'), app.api.get('/api/me', { 'x-access-token': token })]);
+    expect(answers.map(({ status }) => status)).toEqual([401, 200]);
+  });
+});

@@ -1,0 +1,121 @@
+import { Anchor, Button, Group, SimpleGrid, Stack, Text, Textarea, TextInput, Title } from '@mantine/core';
+import type { FocusEvent, KeyboardEvent, ReactNode } from 'react';
+import { BandBadge } from '../../shared/band';
+import { day, percent, plural, words } from '../../shared/format';
+import { PageLink } from '../../shared/links';
+import { Note } from '../../shared/status';
+import { useSession } from '../session';
+import { History } from './history';
+import { type Item, STATES } from './states';
+import type { QueueControl } from './use-queue';
+
+type TextField = HTMLInputElement | HTMLTextAreaElement;
+
+interface DetailProps {
+  item: Item;
+  queue: QueueControl;
+  /** Hands the keyboard back to the list. */
+  onDone(): void;
+}
+
+function evidenceOf({ cve }: Item): string {
+  if (!cve) return '';
+  return [
+    cve.isKev && 'In CISA KEV',
+    cve.ransomwareSignal && 'Used by ransomware',
+    cve.hasPublicPoc && 'Public exploit',
+    `EPSS ${percent(cve.epssScore)}`,
+    `CVSS ${cve.cvssScore?.toFixed(1) ?? 'unknown'}`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+export function ItemDetail({ item, queue, onDone }: DetailProps): ReactNode {
+  const canEdit = useSession().can('triage');
+  const { id, cveId, openFindings } = item;
+
+  /** Leaving a field saves it, and Escape first puts back what it held. */
+  const savedOnLeaving = (field: 'assignee' | 'dueDate' | 'notes', held: string): object => ({
+    id: `triage-${field}`,
+    defaultValue: held,
+    readOnly: !canEdit,
+    onBlur({ target }: FocusEvent<TextField>) {
+      if (target.validity.badInput) target.value = held;
+      if (target.value !== held) queue.save(id, { [field]: target.value.trim() || null });
+    },
+    onKeyDown(event: KeyboardEvent<TextField>) {
+      if (event.key === 'Escape') event.currentTarget.value = held;
+      else if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+      event.preventDefault();
+      event.currentTarget.blur();
+      onDone();
+    },
+  });
+
+  return (
+    <Stack gap="sm">
+      <div>
+        <Group justify="space-between">
+          <Title order={2}>
+            <PageLink to={`/cves/${cveId}`}>{cveId}</PageLink>
+          </Title>
+          <BandBadge band={item.priority} score={item.score} />
+        </Group>
+        <Text size="sm" lineClamp={3} my={4}>
+          {item.cve?.title}
+        </Text>
+        <Note>{evidenceOf(item)}</Note>
+        <Text size="sm" mt={4}>
+          {openFindings > 0 ? (
+            <PageLink to={`/findings?cve=${cveId}`}>{plural(openFindings, 'open finding')}</PageLink>
+          ) : item.findings > 0 ? (
+            'None of its findings is open.'
+          ) : (
+            'No scan has found it on your assets.'
+          )}
+        </Text>
+      </div>
+      <SimpleGrid cols={3} spacing={6} role="group" aria-label="State">
+        {STATES.map((state, index) => (
+          <Button
+            key={state}
+            size="xs"
+            px={8}
+            justify="flex-start"
+            variant={state === item.state ? 'filled' : 'default'}
+            aria-pressed={state === item.state}
+            aria-keyshortcuts={String(index + 1)}
+            disabled={!canEdit && state !== item.state}
+            onClick={() => canEdit && queue.setState(state)}
+          >
+            {index + 1}&ensp;{words(state)}
+          </Button>
+        ))}
+      </SimpleGrid>
+      <Text size="xs" c="dimmed" role="status">
+        {queue.news ?? 'Accepted means taken on as work. To accept a risk, go to its finding.'}{' '}
+        {queue.news && (
+          <Anchor component="button" inherit underline="always" onClick={queue.undo}>
+            Undo
+          </Anchor>
+        )}
+      </Text>
+      <SimpleGrid cols={2} spacing="xs">
+        <TextInput key={`by ${item.assignee}`} label="Assignee" placeholder="Nobody" maxLength={300} {...savedOnLeaving('assignee', item.assignee ?? '')} />
+        <TextInput key={`due ${item.dueDate}`} label="Due" type="date" {...savedOnLeaving('dueDate', item.dueDate ? day(item.dueDate) : '')} />
+      </SimpleGrid>
+      {item.slaDueAt && item.dueDate !== item.slaDueAt && <Note>The policy’s deadline is {day(item.slaDueAt)}. Clear the date to go back to it.</Note>}
+      <Textarea
+        key={`notes ${item.notes}`}
+        label="Notes"
+        placeholder="Enter saves. Shift+Enter starts a new line."
+        rows={3}
+        resize="vertical"
+        maxLength={10_000}
+        {...savedOnLeaving('notes', item.notes ?? '')}
+      />
+      <History id={id} />
+    </Stack>
+  );
+}
