@@ -1,9 +1,11 @@
 import { Button, Container, Group, Text } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { queryClient } from '../shared/mount';
 import { Shell } from '../shared/shell';
 import { Failure, Loading } from '../shared/states';
-import { type Account, api, SessionContext } from './api';
+import { type Account, api, client, SessionContext } from './api';
 import { pagesFor } from './pages';
 
 export function App(): ReactNode {
@@ -18,8 +20,14 @@ export function App(): ReactNode {
 }
 
 function AccountButton({ account }: { account: Account | null }): ReactNode {
-  // A fresh page holds nothing of the account.
-  const signOut = api.useMutation('post', '/account/sign-out', { onSuccess: () => location.assign('/') });
+  const signOut = useMutation({
+    mutationFn: async () => {
+      await client.POST('/account/sign-out');
+      // A fresh page holds nothing of the account. Until it comes, there is nothing to refresh.
+      queryClient.removeQueries();
+      location.assign('/');
+    },
+  });
   if (!account)
     return (
       <Button component={Link} to="/sign-in" variant="default" px="xs" flex="none">
@@ -31,7 +39,7 @@ function AccountButton({ account }: { account: Account | null }): ReactNode {
       <Text size="sm" c="dimmed" visibleFrom="sm" truncate maw={320}>
         {account.email} · {account.tier_name}
       </Text>
-      <Button variant="default" px="xs" loading={signOut.isPending} onClick={() => signOut.mutate({})}>
+      <Button variant="default" px="xs" loading={signOut.isPending} onClick={() => signOut.mutate()}>
         Sign out
       </Button>
     </Group>
