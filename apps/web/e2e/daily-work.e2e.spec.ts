@@ -87,7 +87,8 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
   it('connects a model, shows its answer as it comes and as text only, and stops it', async () => {
     const { page } = browser;
     const address = await model.listen();
-    model.answer = (call) => call.say('**Patch** <img src=x onerror=alert(1)> [now](javascript:alert(1)) please.\n\n').ponder();
+    model.answer = (call) =>
+      call.say('**Patch** <img src=x onerror=alert(1)> [now](javascript:alert(1)) please.\n\n').ponder();
     await go('Chat');
     await go('Connect a model');
     await page.getByLabel('Address').fill(address);
@@ -146,7 +147,10 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await button('Save').click();
     const token = await browser.page.getByRole('group', { name: 'Secret' }).innerText();
     await button('Sign out').waitFor();
-    const answers = await Promise.all([app.api.get('/api/me'), app.api.get('/api/me', { 'x-access-token': token })]);
+    const answers = await Promise.all([
+      app.api.get('/api/me'),
+      app.api.get('/api/me', { 'x-access-token': token }),
+    ]);
     expect(answers.map(({ status }) => status)).toEqual([401, 200]);
   });
 });

@@ -25,7 +25,8 @@ const CVE = 'CVE-2021-44228';
   const link = (name) => browser.page.getByRole('link', { name, exact: true });
   const shown = (text) => browser.page.getByText(text).first().waitFor();
   const secret = () => browser.page.getByRole('group', { name: 'Secret' }).innerText();
-  const statusWith = async (key) => (await servers.intel.get(`/v1/cve/${CVE}`, { authorization: `Bearer ${key}` })).status;
+  const statusWith = async (key) =>
+    (await servers.intel.get(`/v1/cve/${CVE}`, { authorization: `Bearer ${key}` })).status;
 
   async function openMailedLink(path) {
     const pattern = new RegExp(`"link":"([^"]+${path}\\?[^"]+)"`);
@@ -95,7 +96,9 @@ const CVE = 'CVE-2021-44228';
     await browser.check();
     await link(CVE).click();
     await shown('Listed on 2021-12-10');
-    expect(await browser.page.getByRole('group', { name: 'The layers of the score' }).innerText()).toMatch(/Threat\s+\+\d+/);
+    expect(await browser.page.getByRole('group', { name: 'The layers of the score' }).innerText()).toMatch(
+      /Threat\s+\+\d+/,
+    );
     await browser.check();
   });
 

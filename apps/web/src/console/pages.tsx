@@ -1,4 +1,12 @@
-import { ClipboardCheck, Download, FileText, Inbox, MessagesSquare, Settings as Cog, Sunrise } from 'lucide-react';
+import {
+  ClipboardCheck,
+  Download,
+  FileText,
+  Inbox,
+  MessagesSquare,
+  Settings as Cog,
+  Sunrise,
+} from 'lucide-react';
 import { lazy } from 'react';
 import type { PageEntry } from '../shared/shell';
 import type { Permission } from './session';
@@ -17,7 +25,11 @@ export const PAGES: (PageEntry & { needs?: Permission })[] = [
   { path: '/triage', element: <Triage />, nav: { label: 'Triage', icon: Inbox } },
   { path: '/chat', element: <Chat />, nav: { label: 'Chat', icon: MessagesSquare } },
   { path: '/reports', element: <Reports />, nav: { label: 'Reports', icon: FileText, group: 'Share' } },
-  { path: '/compliance', element: <Compliance />, nav: { label: 'Compliance', icon: ClipboardCheck, group: 'Share' } },
+  {
+    path: '/compliance',
+    element: <Compliance />,
+    nav: { label: 'Compliance', icon: ClipboardCheck, group: 'Share' },
+  },
   { path: '/exports', element: <Exports />, nav: { label: 'Exports', icon: Download, group: 'Share' } },
   { path: '/settings/*', element: <Settings />, nav: { label: 'Settings', icon: Cog, group: 'Manage' } },
 ];

@@ -14,7 +14,11 @@ export function App(): ReactNode {
     return <Container py="xl">{error ? <Failure error={error} retry={refetch} /> : <Loading />}</Container>;
   return (
     <SessionContext value={data}>
-      <Shell product="API" pages={pagesFor(data.account)} account={<AccountButton account={data.account} />} />
+      <Shell
+        product="API"
+        pages={pagesFor(data.account)}
+        account={<AccountButton account={data.account} />}
+      />
     </SessionContext>
   );
 }

@@ -33,8 +33,16 @@ export function pagesFor(account: Account | null): PageEntry[] {
     own('/lookup/:id', () => <LookupPage />),
     own('/keys', (one) => <KeysPage account={one} />, { label: 'Keys', icon: KeyRound, group: OWN }),
     own('/usage', () => <UsagePage />, { label: 'Usage', icon: ChartColumn, group: OWN }),
-    own('/webhooks', (one) => <WebhooksPage account={one} />, { label: 'Webhooks', icon: Webhook, group: OWN }),
-    own('/licence', (one) => <AccountPage account={one} />, { label: 'Licence', icon: BadgeCheck, group: OWN }),
+    own('/webhooks', (one) => <WebhooksPage account={one} />, {
+      label: 'Webhooks',
+      icon: Webhook,
+      group: OWN,
+    }),
+    own('/licence', (one) => <AccountPage account={one} />, {
+      label: 'Licence',
+      icon: BadgeCheck,
+      group: OWN,
+    }),
     { path: '/tiers', element: <TiersPage />, nav: { label: 'Tiers', icon: Layers } },
     { path: '/terms', element: <TermsPage /> },
     { path: '/sign-in', element: onward ?? <SignInPage /> },

@@ -34,7 +34,7 @@ export function WelcomePage(): ReactNode {
   const first = overview?.tiers[0];
   return (
     <Stack maw={920} mx="auto" gap="lg" py={{ sm: 'xl' }}>
-      <Stack gap="sm" maw={640}>
+      <Stack gap="sm" maw={780}>
         <Title order={1} fz={{ base: 28, sm: 40 }} lh={1.15} lts={-0.8}>
           Know which CVEs to fix first, and why
         </Title>

@@ -7,10 +7,10 @@ export function Copyable({ label, children }: { label: string; children: string 
   const { copy, copied, error } = useClipboard();
   return (
     <Stack gap={4}>
-      <Group gap="xs" wrap="nowrap" align="flex-start">
+      <Group gap="xs" align="flex-start">
         <Code
           block
-          flex={1}
+          flex="1 1 260px"
           miw={0}
           role="group"
           aria-label={label}

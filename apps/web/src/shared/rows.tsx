@@ -1,11 +1,12 @@
 import { Box, Table } from '@mantine/core';
 import type { ReactNode } from 'react';
+import './rows.css';
 
 interface RowsProps<T> {
   label: string;
   rows: readonly T[];
   keyOf(row: T): string | number;
-  /** On a narrow screen the table scrolls sideways rather than shrink below this. */
+  /** Short of a phone's width, the table scrolls sideways rather than shrink below this. */
   minWidth?: number;
   columns: [heading: string, cell: (row: T) => ReactNode, align?: 'right'][];
 }
@@ -14,11 +15,11 @@ interface RowsProps<T> {
 export function Rows<T>({ label, rows, keyOf, minWidth = 640, columns }: RowsProps<T>): ReactNode {
   return (
     <Box role="group" aria-label={label} tabIndex={0} style={{ overflowX: 'auto' }}>
-      <Table miw={minWidth} horizontalSpacing="md">
+      <Table className="rows" miw={{ sm: minWidth }} horizontalSpacing="md">
         <Table.Thead>
           <Table.Tr>
             {columns.map(([heading, , align]) => (
-              <Table.Th key={heading} ta={align}>
+              <Table.Th key={heading} data-align={align}>
                 {heading}
               </Table.Th>
             ))}
@@ -28,7 +29,7 @@ export function Rows<T>({ label, rows, keyOf, minWidth = 640, columns }: RowsPro
           {rows.map((row) => (
             <Table.Tr key={keyOf(row)}>
               {columns.map(([heading, cell, align]) => (
-                <Table.Td key={heading} ta={align}>
+                <Table.Td key={heading} data-heading={heading} data-align={align}>
                   {cell(row)}
                 </Table.Td>
               ))}

@@ -13,24 +13,45 @@ import { useSession } from '../session';
 import { type Chat, type Turn, useChat } from './use-chat';
 
 const MODES = ['fast', 'balanced', 'quality'] as const;
-const STARTERS = ['What should I fix first, and why?', 'Am I affected by Log4Shell?', 'Draft a patching plan for this week.'];
+const STARTERS = [
+  'What should I fix first, and why?',
+  'Am I affected by Log4Shell?',
+  'Draft a patching plan for this week.',
+];
 
 export default function ChatPage(): ReactNode {
   const url = useUrlState();
   const mode = url.oneOf('mode', MODES) ?? 'fast';
   const cveId = url.get('cve');
   const chat = useChat({ mode, cveId });
-  const status = api.useQuery('get', '/api/config/provider-status', undefined, { refetchOnWindowFocus: false });
+  const status = api.useQuery('get', '/api/config/provider-status', undefined, {
+    refetchOnWindowFocus: false,
+  });
   const canSetUp = useSession().can('admin');
   return (
     <Page
       title="Chat"
-      about={cveId ? `About ${cveId}.` : 'Ask about your fixes, assets and CVEs. The model is given facts from your findings.'}
+      about={
+        cveId
+          ? `About ${cveId}.`
+          : 'Ask about your fixes, assets and CVEs. The model is given facts from your findings.'
+      }
       actions={
         status.data?.ready && (
           <>
-            <SegmentedControl size="xs" aria-label="Mode" value={mode} onChange={(value) => url.set({ mode: value })} data={MODES.map((value) => ({ value, label: words(value) }))} />
-            <Button size="xs" variant="default" disabled={chat.isWriting || chat.turns.length === 0} onClick={chat.clear}>
+            <SegmentedControl
+              size="xs"
+              aria-label="Mode"
+              value={mode}
+              onChange={(value) => url.set({ mode: value })}
+              data={MODES.map((value) => ({ value, label: words(value) }))}
+            />
+            <Button
+              size="xs"
+              variant="default"
+              disabled={chat.isWriting || chat.turns.length === 0}
+              onClick={chat.clear}
+            >
               New chat
             </Button>
           </>
@@ -53,7 +74,11 @@ export default function ChatPage(): ReactNode {
                         Connect a model
                       </Button>
                     )}
-                    <Button variant="default" loading={status.isFetching} onClick={() => void status.refetch()}>
+                    <Button
+                      variant="default"
+                      loading={status.isFetching}
+                      onClick={() => void status.refetch()}
+                    >
                       Check again
                     </Button>
                   </Group>
@@ -95,7 +120,9 @@ function Conversation({ chat, model }: { chat: Chat; model: string | null }): Re
         aria-busy={isWriting}
         tabIndex={0}
         style={{ overflowY: 'auto' }}
-        onScroll={({ currentTarget: box }) => (isFollowing.current = box.scrollHeight - box.scrollTop - box.clientHeight < 60)}
+        onScroll={({ currentTarget: box }) =>
+          (isFollowing.current = box.scrollHeight - box.scrollTop - box.clientHeight < 60)
+        }
       >
         <Stack maw={800} mx="auto">
           {turns.length === 0 && (
@@ -112,7 +139,11 @@ function Conversation({ chat, model }: { chat: Chat; model: string | null }): Re
             </Empty>
           )}
           {turns.map((turn, index) => (
-            <Exchange key={index} {...turn} retry={index === turns.length - 1 ? () => chat.ask(turn.question, true) : undefined} />
+            <Exchange
+              key={index}
+              {...turn}
+              retry={index === turns.length - 1 ? () => chat.ask(turn.question, true) : undefined}
+            />
           ))}
         </Stack>
       </Box>
@@ -141,7 +172,10 @@ function Conversation({ chat, model }: { chat: Chat; model: string | null }): Re
             {isWriting ? 'Stop' : 'Send'}
           </Button>
         </Group>
-        <Note>Written by {model ?? 'a model'}, which can be wrong. Ids, links and versions that are not in the facts are marked unverified.</Note>
+        <Note>
+          Written by {model ?? 'a model'}, which can be wrong. Ids, links and versions that are not in the
+          facts are marked unverified.
+        </Note>
       </Stack>
     </Paper>
   );

@@ -21,15 +21,22 @@ export default function CompliancePage(): ReactNode {
   const url = useUrlState();
   const frameworks = api.useQuery('get', '/api/metrics/compliance').data?.frameworks ?? [];
   const preferred = api.useQuery('get', '/api/config/settings').data?.complianceFrameworks[0];
-  const framework = (frameworks.find(({ id }) => id === (url.get('framework') ?? preferred))?.id ?? 'PCI-DSS');
+  const framework = frameworks.find(({ id }) => id === (url.get('framework') ?? preferred))?.id ?? 'PCI-DSS';
   const query = { tag: url.get('tag'), from: url.get('from'), to: url.get('to') };
-  const assessment = api.useQuery('get', '/api/metrics/compliance/{framework}', { params: { path: { framework }, query } });
+  const assessment = api.useQuery('get', '/api/metrics/compliance/{framework}', {
+    params: { path: { framework }, query },
+  });
   return (
     <Page
       title="Compliance"
       about="What your scans and fixes show about each control."
       actions={
-        <Button component={Link} to={withQuery('/reports', { type: 'patch-compliance', ...query })} variant="default" leftSection={<FileText size={16} />}>
+        <Button
+          component={Link}
+          to={withQuery('/reports', { type: 'patch-compliance', ...query })}
+          variant="default"
+          leftSection={<FileText size={16} />}
+        >
           Report for auditors
         </Button>
       }
@@ -68,7 +75,8 @@ function Controls({ name, summary, controls, from, to }: Assessment): ReactNode 
       title={name}
       actions={
         <Note>
-          {summary.met} met, {summary.notMet} not met, {summary.noData} with no data · {day(from)} to {day(to)}
+          {summary.met} met, {summary.notMet} not met, {summary.noData} with no data · {day(from)} to{' '}
+          {day(to)}
         </Note>
       }
     >
@@ -98,8 +106,20 @@ function Coverage({ totalAssets, unscannedAssets, authenticatedCoverage: signedI
     <Panel title="Scan coverage">
       <Facts
         rows={[
-          ['In scope', totalAssets > 0 ? plural(totalAssets, 'asset') : <PageLink to="/import">No assets. Import a report</PageLink>],
-          ['Signed-in scans', signedIn.hosts === 0 ? 'No host was scanned in the period' : `${count(signedIn.authenticated)} of ${plural(signedIn.hosts, 'host')} (${percent(signedIn.rate)})`],
+          [
+            'In scope',
+            totalAssets > 0 ? (
+              plural(totalAssets, 'asset')
+            ) : (
+              <PageLink to="/import">No assets. Import a report</PageLink>
+            ),
+          ],
+          [
+            'Signed-in scans',
+            signedIn.hosts === 0
+              ? 'No host was scanned in the period'
+              : `${count(signedIn.authenticated)} of ${plural(signedIn.hosts, 'host')} (${percent(signedIn.rate)})`,
+          ],
           ['Not scanned in the period', total],
         ]}
       />
@@ -117,7 +137,17 @@ function Coverage({ totalAssets, unscannedAssets, authenticatedCoverage: signedI
 
 function Exceptions({ exceptions: { total, findings } }: Assessment): ReactNode {
   return (
-    <Panel flush={total > 0} title="Exceptions in force" actions={total > findings.length && <Note>The {findings.length} highest of {count(total)}</Note>}>
+    <Panel
+      flush={total > 0}
+      title="Exceptions in force"
+      actions={
+        total > findings.length && (
+          <Note>
+            The {findings.length} highest of {count(total)}
+          </Note>
+        )
+      }
+    >
       {total === 0 ? (
         <Text size="sm" c="dimmed">
           No finding stood accepted or dismissed at the end of the period.
@@ -129,8 +159,24 @@ function Exceptions({ exceptions: { total, findings } }: Assessment): ReactNode 
           rows={findings}
           keyOf={({ findingId }) => findingId}
           columns={[
-            ['Finding', ({ title, asset }) => <>{title}<Note>{asset}</Note></>],
-            ['Decision', ({ state, expiresAt, reason }) => <>{words(state)} {expiresAt && `until ${day(expiresAt)}`}<Note>{reason}</Note></>],
+            [
+              'Finding',
+              ({ title, asset }) => (
+                <>
+                  {title}
+                  <Note>{asset}</Note>
+                </>
+              ),
+            ],
+            [
+              'Decision',
+              ({ state, expiresAt, reason }) => (
+                <>
+                  {words(state)} {expiresAt && `until ${day(expiresAt)}`}
+                  <Note>{reason}</Note>
+                </>
+              ),
+            ],
           ]}
         />
       )}

@@ -15,7 +15,10 @@ const EXPORTS: [dataset: string, name: string, about: string, needs: Permission]
 export default function ExportsPage(): ReactNode {
   const { can } = useSession();
   return (
-    <Page title="Exports" about="CSV opens in a spreadsheet; JSON has every field. For part of a list, filter it and export from its own page.">
+    <Page
+      title="Exports"
+      about="CSV opens in a spreadsheet; JSON has every field. For part of a list, filter it and export from its own page."
+    >
       <SimpleGrid cols={{ base: 1, sm: 2, lg: 3 }}>
         {EXPORTS.filter(([, , , needs]) => can(needs)).map(([dataset, name, about]) => (
           <Panel key={dataset} title={name}>

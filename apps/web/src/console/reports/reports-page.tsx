@@ -46,7 +46,13 @@ export default function ReportsPage(): ReactNode {
 function Report({ id, name, description, formats }: Schemas['ReportTypeInfo']): ReactNode {
   const url = useUrlState();
   const band = url.oneOf('band', BANDS);
-  const filters = { band, owner: url.get('owner'), tag: url.get('tag'), from: url.get('from'), to: url.get('to') };
+  const filters = {
+    band,
+    owner: url.get('owner'),
+    tag: url.get('tag'),
+    from: url.get('from'),
+    to: url.get('to'),
+  };
   const body = { type: id, filters };
   const preview = useQuery({
     queryKey: ['report', body],
@@ -75,11 +81,28 @@ function Report({ id, name, description, formats }: Schemas['ReportTypeInfo']): 
       <Group gap="xs" my="sm">
         <UrlInput name="owner" label="Owner" placeholder="All" />
         <UrlInput name="tag" label="Tag" placeholder="All" />
-        <Select size="xs" w={150} label="Band" placeholder="All" data={BANDS} value={band ?? null} onChange={(value) => url.set({ band: value })} clearable />
+        <Select
+          size="xs"
+          w={150}
+          label="Band"
+          placeholder="All"
+          data={BANDS}
+          value={band ?? null}
+          onChange={(value) => url.set({ band: value })}
+          clearable
+        />
         <PeriodInputs />
       </Group>
       <Loaded query={preview} rows={12}>
-        {(html) => <iframe key={html} className="report-preview" title="Preview of the report" sandbox="" srcDoc={withNonce(html)} />}
+        {(html) => (
+          <iframe
+            key={html}
+            className="report-preview"
+            title="Preview of the report"
+            sandbox=""
+            srcDoc={withNonce(html)}
+          />
+        )}
       </Loaded>
     </Panel>
   );

@@ -15,7 +15,15 @@ interface UrlInputProps {
 export function UrlInput({ name, ...input }: UrlInputProps): ReactNode {
   const url = useUrlState();
   const set = useDebouncedCallback((value: string) => url.set({ [name]: value.trim() }), 400);
-  return <TextInput size="xs" w={150} defaultValue={url.get(name)} onChange={({ target }) => set(target.value)} {...input} />;
+  return (
+    <TextInput
+      size="xs"
+      w={150}
+      defaultValue={url.get(name)}
+      onChange={({ target }) => set(target.value)}
+      {...input}
+    />
+  );
 }
 
 export function PeriodInputs(): ReactNode {

@@ -36,7 +36,9 @@ export function AuditLog(): ReactNode {
             <>
               {entries.length === 0 ? (
                 <Empty icon={ScrollText} title="No entries">
-                  {Object.values(filter).some(Boolean) ? 'Try fewer filters.' : 'Every change that anyone makes will be listed here.'}
+                  {Object.values(filter).some(Boolean)
+                    ? 'Try fewer filters.'
+                    : 'Every change that anyone makes will be listed here.'}
                 </Empty>
               ) : (
                 <Rows
@@ -48,7 +50,15 @@ export function AuditLog(): ReactNode {
                     ['When', ({ at }) => <span style={{ whiteSpace: 'nowrap' }}>{dayAndTime(at)}</span>],
                     ['Who', ({ actor }) => actor],
                     ['Action', ({ action }) => <Code>{action}</Code>],
-                    ['Subject', ({ subject, reason }) => <>{subject}<Note>{reason}</Note></>],
+                    [
+                      'Subject',
+                      ({ subject, reason }) => (
+                        <>
+                          {subject}
+                          <Note>{reason}</Note>
+                        </>
+                      ),
+                    ],
                     ['Change', (entry) => <Change {...entry} />],
                   ]}
                 />
@@ -63,7 +73,7 @@ export function AuditLog(): ReactNode {
 }
 
 function shown(value: unknown): string {
-  if (value == null) return 'none';
+  if (value == null || (Array.isArray(value) && value.length === 0)) return 'none';
   return typeof value === 'string' ? value : JSON.stringify(value);
 }
 
@@ -72,7 +82,10 @@ function Change(entry: Schemas['AuditEntry']): ReactNode {
   const after: Record<string, unknown> = entry.after ?? {};
   const lines = Object.keys({ ...before, ...after })
     .filter((name) => shown(before[name]) !== shown(after[name]))
-    .map((name) => `${name}: ${[entry.before && shown(before[name]), entry.after && shown(after[name])].filter(Boolean).join(' → ')}`);
+    .map(
+      (name) =>
+        `${name}: ${[entry.before && shown(before[name]), entry.after && shown(after[name])].filter(Boolean).join(' → ')}`,
+    );
   const all = lines.join('\n');
   const text = (
     <Text size="xs" maw={420} style={{ whiteSpace: 'pre-wrap', overflowWrap: 'anywhere' }}>

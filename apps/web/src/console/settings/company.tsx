@@ -9,21 +9,32 @@ import { FormPanel } from './form-panel';
 export function Company(): ReactNode {
   return (
     <FormPanel title="Company" about="The name heads your reports.">
-      <Loaded query={api.useQuery('get', '/api/config/settings')}>{(settings) => <CompanyForm {...settings} />}</Loaded>
+      <Loaded query={api.useQuery('get', '/api/config/settings')}>
+        {(settings) => <CompanyForm {...settings} />}
+      </Loaded>
     </FormPanel>
   );
 }
 
-function CompanyForm({ companyName, industry, complianceFrameworks: held }: Schemas['CurrentSettings']): ReactNode {
+function CompanyForm({
+  companyName,
+  industry,
+  complianceFrameworks: held,
+}: Schemas['CurrentSettings']): ReactNode {
   const [complianceFrameworks, setFrameworks] = useState(held);
   const known = api.useQuery('get', '/api/metrics/compliance').data?.frameworks ?? [];
   // The API takes any name for a framework, and one that was set there must not be lost here.
-  const offered = [...known, ...held.filter((id) => !known.some((one) => one.id === id)).map((id) => ({ id, name: id }))];
+  const offered = [
+    ...known,
+    ...held.filter((id) => !known.some((one) => one.id === id)).map((id) => ({ id, name: id })),
+  ];
   return (
     <Form
       action="Save"
       onSubmit={async ({ text }) => {
-        await client.POST('/api/config/settings', { body: { companyName: text('companyName'), industry: text('industry'), complianceFrameworks } });
+        await client.POST('/api/config/settings', {
+          body: { companyName: text('companyName'), industry: text('industry'), complianceFrameworks },
+        });
         announce('Saved.');
       }}
     >
@@ -31,7 +42,12 @@ function CompanyForm({ companyName, industry, complianceFrameworks: held }: Sche
         <>
           <TextInput label="Company name" defaultValue={companyName ?? ''} {...field('companyName')} />
           <TextInput label="Industry" defaultValue={industry ?? ''} {...field('industry')} />
-          <Checkbox.Group label="Frameworks" description="The compliance report covers these, or all if none is ticked." value={complianceFrameworks} onChange={setFrameworks}>
+          <Checkbox.Group
+            label="Frameworks"
+            description="The compliance report covers these, or all if none is ticked."
+            value={complianceFrameworks}
+            onChange={setFrameworks}
+          >
             <Group mt="xs" gap="10px 20px">
               {offered.map(({ id, name }) => (
                 <Checkbox key={id} value={id} label={name} />

@@ -10,14 +10,19 @@ import { api, client, keepToken, type Schemas } from '../api';
 import { FormPanel } from './form-panel';
 
 function randomToken(): string {
-  return [...crypto.getRandomValues(new Uint8Array(24))].map((byte) => byte.toString(16).padStart(2, '0')).join('');
+  return [...crypto.getRandomValues(new Uint8Array(24))]
+    .map((byte) => byte.toString(16).padStart(2, '0'))
+    .join('');
 }
 
 export function Deployment(): ReactNode {
   return (
     <Loaded query={api.useQuery('get', '/api/config/deployment')}>
       {(state) => (
-        <FormPanel title="Deployment" about={`This server is in ${state.mode} mode, and listens on ${state.host}.`}>
+        <FormPanel
+          title="Deployment"
+          about={`This server is in ${state.mode} mode, and listens on ${state.host}.`}
+        >
           {state.restartRequired && (
             <Alert color="yellow" mb="sm">
               Restart the server to make it listen on <Code>TRISAGE_HOST</Code>.
@@ -25,7 +30,8 @@ export function Deployment(): ReactNode {
           )}
           {state.setByEnvironment ? (
             <Alert>
-              <Code>TRISAGE_ACCESS_TOKEN</Code> sets the mode and the token. Change it, and restart the server.
+              <Code>TRISAGE_ACCESS_TOKEN</Code> sets the mode and the token. Change it, and restart the
+              server.
             </Alert>
           ) : (
             <ModeForm {...state} />
@@ -39,7 +45,8 @@ export function Deployment(): ReactNode {
 function ModeForm(state: Schemas['DeploymentState']): ReactNode {
   const [mode, setMode] = useState(state.mode);
   const [madeToken, setMadeToken] = useState<string>();
-  if (madeToken) return <ShownOnce title="Your access token" secret={madeToken} onClose={() => setMadeToken(undefined)} />;
+  if (madeToken)
+    return <ShownOnce title="Your access token" secret={madeToken} onClose={() => setMadeToken(undefined)} />;
   return (
     <Form
       action="Save"
@@ -55,10 +62,22 @@ function ModeForm(state: Schemas['DeploymentState']): ReactNode {
     >
       {(field) => (
         <>
-          <Radio.Group aria-label="Mode" value={mode} onChange={(value) => setMode(value === 'local' ? value : 'production')}>
+          <Radio.Group
+            aria-label="Mode"
+            value={mode}
+            onChange={(value) => setMode(value === 'local' ? value : 'production')}
+          >
             <Stack gap="sm">
-              <Radio value="local" label="Local" description="No sign-in. Only this machine can reach it, and everyone on it is an admin." />
-              <Radio value="production" label="Production" description="Every caller needs a token. Put it behind a TLS proxy." />
+              <Radio
+                value="local"
+                label="Local"
+                description="No sign-in. Only this machine can reach it, and everyone on it is an admin."
+              />
+              <Radio
+                value="production"
+                label="Production"
+                description="Every caller needs a token. Put it behind a TLS proxy."
+              />
             </Stack>
           </Radio.Group>
           {mode === 'production' && (
@@ -91,13 +110,20 @@ export function Licence(): ReactNode {
               key={expires}
               action="Apply"
               onSubmit={async ({ raw }) => {
-                await client.POST('/api/config/licence', { body: { licence: raw('licence').replace(/\s/g, '') } });
+                await client.POST('/api/config/licence', {
+                  body: { licence: raw('licence').replace(/\s/g, '') },
+                });
                 announce('The licence is applied.');
               }}
             >
               {(field) => (
                 <>
-                  <Facts rows={[['Made out to', email], ['Last day', expires]]} />
+                  <Facts
+                    rows={[
+                      ['Made out to', email],
+                      ['Last day', expires],
+                    ]}
+                  />
                   <Textarea label="New licence" rows={4} required {...field('licence')} />
                 </>
               )}

@@ -41,7 +41,13 @@ export function Feeds(): ReactNode {
             title="Syncs"
             actions={
               canSync && (
-                <Button size="xs" leftSection={<RefreshCw size={14} />} disabled={running} loading={sync.isPending} onClick={() => sync.mutate({})}>
+                <Button
+                  size="xs"
+                  leftSection={<RefreshCw size={14} />}
+                  disabled={running}
+                  loading={sync.isPending}
+                  onClick={() => sync.mutate({})}
+                >
                   {running ? 'Syncing' : 'Sync now'}
                 </Button>
               )
@@ -59,13 +65,26 @@ export function Feeds(): ReactNode {
               ]}
             />
           </Panel>
-          <Panel flush title="Feeds" hint="When a feed fails, its earlier data is kept." actions={intel.asOf && <Note>Scores are as of {intel.asOf}</Note>}>
+          <Panel
+            flush
+            title="Feeds"
+            hint="When a feed fails, its earlier data is kept."
+            actions={intel.asOf && <Note>Scores are as of {intel.asOf}</Note>}
+          >
             <Rows
               label="Feeds"
               rows={feeds}
               keyOf={({ feed }) => feed}
               columns={[
-                ['Feed', ({ name, modelVersion }) => <>{name}<Note>{modelVersion && `Model ${modelVersion}`}</Note></>],
+                [
+                  'Feed',
+                  ({ name, modelVersion }) => (
+                    <>
+                      {name}
+                      <Note>{modelVersion && `Model ${modelVersion}`}</Note>
+                    </>
+                  ),
+                ],
                 ['State', (feed) => <FeedState {...feed} />],
                 ['Data from', ({ dataDate, succeededAt }) => dataDate ?? (succeededAt && 'Undated')],
                 ['Last loaded', ({ succeededAt }) => when(succeededAt, 'Never')],
@@ -93,7 +112,8 @@ function JobState({ status, progress, error, changed, finishedAt }: Job): ReactN
 }
 
 function FeedState({ error, succeededAt }: Schemas['Feed']): ReactNode {
-  if (!error) return <Status tone={succeededAt ? 'good' : 'none'}>{succeededAt ? 'Loaded' : 'Not loaded'}</Status>;
+  if (!error)
+    return <Status tone={succeededAt ? 'good' : 'none'}>{succeededAt ? 'Loaded' : 'Not loaded'}</Status>;
   return (
     <>
       <Status tone="bad">Failed</Status>

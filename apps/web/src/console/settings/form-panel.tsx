@@ -15,7 +15,7 @@ export function FormPanel({ title, about, actions, wide, children }: FormPanelPr
   return (
     <Box maw={wide ? undefined : 720}>
       <Panel title={title} actions={actions}>
-        <Text size="sm" c="dimmed" mb={children ? 'md' : 0} maw={720}>
+        <Text size="sm" c="dimmed" mb={children ? 'md' : 0}>
           {about}
         </Text>
         {children}

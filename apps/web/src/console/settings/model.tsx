@@ -1,4 +1,14 @@
-import { Alert, Autocomplete, Checkbox, NativeSelect, PasswordInput, SimpleGrid, Stack, Text, TextInput } from '@mantine/core';
+import {
+  Alert,
+  Autocomplete,
+  Checkbox,
+  NativeSelect,
+  PasswordInput,
+  SimpleGrid,
+  Stack,
+  Text,
+  TextInput,
+} from '@mantine/core';
 import type { ReactNode } from 'react';
 import { Form, type FormValues } from '../../shared/form';
 import { words } from '../../shared/format';
@@ -42,7 +52,13 @@ export function Model(): ReactNode {
     <FormPanel
       title="Language model"
       about="Optional. It writes guides, scripts and chat answers. Prompts hold your assets’ names, addresses and owners, and go only to this host."
-      actions={status && <Status tone={status.ready ? 'good' : 'none'}>{status.ready ? `Ready: ${status.model}` : 'Not connected'}</Status>}
+      actions={
+        status && (
+          <Status tone={status.ready ? 'good' : 'none'}>
+            {status.ready ? `Ready: ${status.model}` : 'Not connected'}
+          </Status>
+        )
+      }
     >
       {status?.problem && (
         <Alert color="yellow" mb="sm" role="status">
@@ -61,11 +77,32 @@ export function Model(): ReactNode {
           >
             {(field) => (
               <>
-                <NativeSelect label="Kind of host" data={PROVIDERS} defaultValue={aiProvider} {...field('aiProvider')} />
-                <TextInput label="Address" placeholder={status?.url ?? 'http://host:port'} defaultValue={aiUrl ?? ''} {...field('aiUrl')} />
-                <PasswordInput label="API key" placeholder={aiApiKeySet ? 'Stored. Type to replace it' : 'Only if the host asks for one'} autoComplete="new-password" {...field('aiApiKey')} />
+                <NativeSelect
+                  label="Kind of host"
+                  data={PROVIDERS}
+                  defaultValue={aiProvider}
+                  {...field('aiProvider')}
+                />
+                <TextInput
+                  label="Address"
+                  placeholder={status?.url ?? 'http://host:port'}
+                  defaultValue={aiUrl ?? ''}
+                  {...field('aiUrl')}
+                />
+                <PasswordInput
+                  label="API key"
+                  placeholder={aiApiKeySet ? 'Stored. Type to replace it' : 'Only if the host asks for one'}
+                  autoComplete="new-password"
+                  {...field('aiApiKey')}
+                />
                 {aiApiKeySet && <Checkbox label="Forget the stored key" name="forgetKey" />}
-                <Autocomplete label="Model" placeholder="The first that the host lists" data={models} defaultValue={aiModel ?? ''} {...field('aiModel')} />
+                <Autocomplete
+                  label="Model"
+                  placeholder="The first that the host lists"
+                  data={models}
+                  defaultValue={aiModel ?? ''}
+                  {...field('aiModel')}
+                />
                 <details>
                   <Text component="summary" size="sm" fw={500} style={{ cursor: 'pointer' }}>
                     Model and tokens for each mode
@@ -73,7 +110,14 @@ export function Model(): ReactNode {
                   <Stack gap="xs" mt="xs">
                     {MODES.map((mode) => (
                       <SimpleGrid key={mode} cols={{ base: 1, xs: 3 }} spacing="xs">
-                        <Autocomplete size="xs" label={`${words(mode)}: model`} placeholder="As above" data={models} defaultValue={aiModes[mode].model ?? ''} {...field(`aiModes.${mode}.model`)} />
+                        <Autocomplete
+                          size="xs"
+                          label={`${words(mode)}: model`}
+                          placeholder="As above"
+                          data={models}
+                          defaultValue={aiModes[mode].model ?? ''}
+                          {...field(`aiModes.${mode}.model`)}
+                        />
                         {BUDGETS.map(([name, label]) => (
                           <TextInput
                             key={name}

@@ -1,4 +1,15 @@
-import { ActionIcon, Button, Checkbox, Group, NativeSelect, Paper, SimpleGrid, TagsInput, Text, TextInput } from '@mantine/core';
+import {
+  ActionIcon,
+  Button,
+  Checkbox,
+  Group,
+  NativeSelect,
+  Paper,
+  SimpleGrid,
+  TagsInput,
+  Text,
+  TextInput,
+} from '@mantine/core';
 import { useListState } from '@mantine/hooks';
 import { ArrowDown, ArrowUp, Plus, Trash2, UserCog } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -12,7 +23,8 @@ import { FormPanel } from './form-panel';
 type Rule = Schemas['OwnerRules']['rules'][number];
 
 const FLAGS = { Yes: true, No: false };
-const valuesOf = (...names: string[]): Record<string, string> => Object.fromEntries(names.map((name) => [words(name), name]));
+const valuesOf = (...names: string[]): Record<string, string> =>
+  Object.fromEntries(names.map((name) => [words(name), name]));
 const LEVELS = valuesOf('low', 'medium', 'high', 'critical');
 const CONTEXT: [field: keyof NonNullable<Rule['context']>, choices: Record<string, string | boolean>][] = [
   ['internet_facing', FLAGS],
@@ -31,8 +43,14 @@ const TEXTS = [
 
 export function OwnerRules(): ReactNode {
   return (
-    <FormPanel wide title="Owner rules" about="The first rule that a new asset meets gives it an owner, tags and context. An empty condition matches every asset.">
-      <Loaded query={api.useQuery('get', '/api/assets/owner-rules')}>{({ rules }) => <RulesForm held={rules} />}</Loaded>
+    <FormPanel
+      wide
+      title="Owner rules"
+      about="The first rule that a new asset meets gives it an owner, tags and context. An empty condition matches every asset."
+    >
+      <Loaded query={api.useQuery('get', '/api/assets/owner-rules')}>
+        {({ rules }) => <RulesForm held={rules} />}
+      </Loaded>
     </FormPanel>
   );
 }
@@ -57,7 +75,9 @@ function RulesForm({ held }: { held: Rule[] }): ReactNode {
       onSubmit={async ({ text }) => {
         const applyToExisting = text('applyToExisting') !== null;
         const { data } = await client.POST('/api/assets/owner-rules', { body: { rules, applyToExisting } });
-        announce(data && applyToExisting ? `Saved. ${plural(data.assetsChanged, 'asset')} changed.` : 'Saved.');
+        announce(
+          data && applyToExisting ? `Saved. ${plural(data.assetsChanged, 'asset')} changed.` : 'Saved.',
+        );
       }}
     >
       {(field) => (
@@ -68,17 +88,31 @@ function RulesForm({ held }: { held: Rule[] }): ReactNode {
                 <Text size="sm" fw={600} flex={1}>
                   Rule {index + 1}
                 </Text>
-                <ActionIcon variant="default" aria-label="Move up" disabled={index === 0} onClick={() => list.swap({ from: index, to: index - 1 })}>
+                <ActionIcon
+                  variant="default"
+                  aria-label="Move up"
+                  disabled={index === 0}
+                  onClick={() => list.swap({ from: index, to: index - 1 })}
+                >
                   <ArrowUp size={15} />
                 </ActionIcon>
-                <ActionIcon variant="default" aria-label="Move down" disabled={index === rules.length - 1} onClick={() => list.swap({ from: index, to: index + 1 })}>
+                <ActionIcon
+                  variant="default"
+                  aria-label="Move down"
+                  disabled={index === rules.length - 1}
+                  onClick={() => list.swap({ from: index, to: index + 1 })}
+                >
                   <ArrowDown size={15} />
                 </ActionIcon>
                 <ActionIcon variant="default" aria-label="Remove" onClick={() => list.remove(index)}>
                   <Trash2 size={15} />
                 </ActionIcon>
               </Group>
-              <RuleInputs rule={rule} field={(name) => field(`rules[${index}].${name}`)} onChange={(changes) => list.setItem(index, { ...rule, ...changes })} />
+              <RuleInputs
+                rule={rule}
+                field={(name) => field(`rules[${index}].${name}`)}
+                onChange={(changes) => list.setItem(index, { ...rule, ...changes })}
+              />
             </Paper>
           ))}
           <Checkbox name="applyToExisting" label="Also fill in what my present assets lack" />
@@ -88,14 +122,35 @@ function RulesForm({ held }: { held: Rule[] }): ReactNode {
   );
 }
 
-function RuleInputs({ rule, field, onChange }: { rule: Rule; field: FieldProps; onChange(changes: Rule): void }): ReactNode {
+function RuleInputs({
+  rule,
+  field,
+  onChange,
+}: {
+  rule: Rule;
+  field: FieldProps;
+  onChange(changes: Rule): void;
+}): ReactNode {
   return (
     <>
       <SimpleGrid cols={{ base: 1, xs: 3, lg: 5 }} spacing="xs">
         {TEXTS.map(([name, label, example]) => (
-          <TextInput key={name} size="xs" label={label} placeholder={`e.g. ${example}`} value={rule[name] ?? ''} onChange={({ target }) => onChange({ [name]: target.value })} {...field(name)} />
+          <TextInput
+            key={name}
+            size="xs"
+            label={label}
+            placeholder={`e.g. ${example}`}
+            value={rule[name] ?? ''}
+            onChange={({ target }) => onChange({ [name]: target.value })}
+            {...field(name)}
+          />
         ))}
-        <TagsInput size="xs" label="Its tags are" value={rule.tags ?? []} onChange={(tags) => onChange({ tags })} />
+        <TagsInput
+          size="xs"
+          label="Its tags are"
+          value={rule.tags ?? []}
+          onChange={(tags) => onChange({ tags })}
+        />
       </SimpleGrid>
       <SimpleGrid cols={{ base: 2, xs: 3, lg: 6 }} spacing="xs" mt="xs">
         {CONTEXT.map(([name, choices]) => (
@@ -105,7 +160,9 @@ function RuleInputs({ rule, field, onChange }: { rule: Rule; field: FieldProps; 
             label={words(name)}
             data={['Not set', ...Object.keys(choices)]}
             value={Object.keys(choices).find((label) => choices[label] === rule.context?.[name]) ?? 'Not set'}
-            onChange={({ target }) => onChange({ context: { ...rule.context, [name]: choices[target.value] } })}
+            onChange={({ target }) =>
+              onChange({ context: { ...rule.context, [name]: choices[target.value] } })
+            }
           />
         ))}
       </SimpleGrid>

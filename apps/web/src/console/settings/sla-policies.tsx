@@ -13,7 +13,9 @@ export function SlaPolicies(): ReactNode {
       title="SLA policies"
       about="Where several policies cover an asset, the earliest deadline counts. An asset that none covers goes by the TRIS bands."
     >
-      <Loaded query={api.useQuery('get', '/api/config/sla-policies')}>{(list) => <PolicyForm {...list} />}</Loaded>
+      <Loaded query={api.useQuery('get', '/api/config/sla-policies')}>
+        {(list) => <PolicyForm {...list} />}
+      </Loaded>
     </FormPanel>
   );
 }
@@ -32,10 +34,18 @@ function PolicyForm({ policies: held, available }: Schemas['SlaPolicyList']): Re
         available.map(({ id, name, summary }) => {
           const chosen = policies.filter(({ policy }) => policy === id).map(({ tag }) => tag);
           const choose = (tags: (string | null)[]): void =>
-            setPolicies([...policies.filter(({ policy }) => policy !== id), ...tags.map((tag) => ({ policy: id, tag }))]);
+            setPolicies([
+              ...policies.filter(({ policy }) => policy !== id),
+              ...tags.map((tag) => ({ policy: id, tag })),
+            ]);
           return (
             <Stack key={id} gap={6}>
-              <Checkbox label={name} description={summary} checked={chosen.length > 0} onChange={({ target }) => choose(target.checked ? [null] : [])} />
+              <Checkbox
+                label={name}
+                description={summary}
+                checked={chosen.length > 0}
+                onChange={({ target }) => choose(target.checked ? [null] : [])}
+              />
               {chosen.length > 0 && (
                 <TagsInput
                   size="xs"

@@ -32,7 +32,11 @@ export function Tokens(): ReactNode {
   return (
     <>
       {issued ? (
-        <ShownOnce title={`The token for ${issued.name}`} secret={issued.token} onClose={() => setIssued(undefined)}>
+        <ShownOnce
+          title={`The token for ${issued.name}`}
+          secret={issued.token}
+          onClose={() => setIssued(undefined)}
+        >
           <Note>Sign in with it, or send it as “Authorization: Bearer …”.</Note>
         </ShownOnce>
       ) : (
@@ -44,7 +48,11 @@ export function Tokens(): ReactNode {
           <Form
             action="Create token"
             onSubmit={async ({ raw, text }) => {
-              const body = { name: raw('name'), role: raw('role') as Permission, expiresAt: text('expiresAt') ?? undefined };
+              const body = {
+                name: raw('name'),
+                role: raw('role') as Permission,
+                expiresAt: text('expiresAt') ?? undefined,
+              };
               setIssued((await client.POST('/api/tokens', { body })).data);
             }}
           >
@@ -73,9 +81,18 @@ export function Tokens(): ReactNode {
                 columns={[
                   ['Name', ({ name }) => name],
                   ['Role', ({ role }) => words(role)],
-                  ['State', (token) => <Status tone={stateOf(token) === 'Active' ? 'good' : 'none'}>{stateOf(token)}</Status>],
+                  [
+                    'State',
+                    (token) => (
+                      <Status tone={stateOf(token) === 'Active' ? 'good' : 'none'}>{stateOf(token)}</Status>
+                    ),
+                  ],
                   ['Created', ({ createdAt }) => day(createdAt)],
-                  ['Ends', ({ revokedAt, expiresAt }) => ((revokedAt ?? expiresAt) ? day(revokedAt ?? expiresAt) : 'Never')],
+                  [
+                    'Ends',
+                    ({ revokedAt, expiresAt }) =>
+                      (revokedAt ?? expiresAt) ? day(revokedAt ?? expiresAt) : 'Never',
+                  ],
                   ['Actions', (token) => stateOf(token) === 'Active' && <Revoke {...token} />, 'right'],
                 ]}
               />
@@ -89,7 +106,11 @@ export function Tokens(): ReactNode {
 
 function Revoke({ id, name }: Schemas['Token']): ReactNode {
   return (
-    <AskFirst action="Revoke" question={`Revoke ${name}?`} onConfirm={() => client.DELETE('/api/tokens/{id}', { params: { path: { id } } })}>
+    <AskFirst
+      action="Revoke"
+      question={`Revoke ${name}?`}
+      onConfirm={() => client.DELETE('/api/tokens/{id}', { params: { path: { id } } })}
+    >
       Whoever uses this token is refused from now on.
     </AskFirst>
   );

@@ -23,7 +23,13 @@ export const EVENTS: Record<Webhook['events'][number], string> = {
 };
 
 /** Changes `held`, or else makes a new one. */
-export function WebhookForm({ held, onSaved }: { held?: Webhook; onSaved(saved?: Webhook): void }): ReactNode {
+export function WebhookForm({
+  held,
+  onSaved,
+}: {
+  held?: Webhook;
+  onSaved(saved?: Webhook): void;
+}): ReactNode {
   const [type, setType] = useState<Kind>(held?.type ?? 'slack');
   const [events, setEvents] = useState<string[]>(held?.events ?? Object.keys(EVENTS));
   const makesTickets = type === 'jira' || type === 'servicenow';
@@ -55,16 +61,34 @@ export function WebhookForm({ held, onSaved }: { held?: Webhook; onSaved(saved?:
             />
             <TextInput label="Name" defaultValue={held?.name} {...field('name')} />
           </SimpleGrid>
-          <TextInput label="URL" description={KINDS[type].url} defaultValue={held?.url ?? ''} required {...field('url')} />
+          <TextInput
+            label="URL"
+            description={KINDS[type].url}
+            defaultValue={held?.url ?? ''}
+            required
+            {...field('url')}
+          />
           {type === 'jira' && (
             <SimpleGrid cols={2}>
               <TextInput label="Project key" defaultValue={held?.project ?? ''} {...field('project')} />
-              <TextInput label="Issue type" placeholder="Task" defaultValue={held?.issueType ?? ''} {...field('issueType')} />
+              <TextInput
+                label="Issue type"
+                placeholder="Task"
+                defaultValue={held?.issueType ?? ''}
+                {...field('issueType')}
+              />
             </SimpleGrid>
           )}
-          {makesTickets && <TextInput label="User name" placeholder={stored} autoComplete="off" {...field('username')} />}
+          {makesTickets && (
+            <TextInput label="User name" placeholder={stored} autoComplete="off" {...field('username')} />
+          )}
           {(makesTickets || type === 'generic') && (
-            <PasswordInput label={makesTickets ? 'API token or password' : 'Bearer token, if it needs one'} placeholder={stored} autoComplete="new-password" {...field('token')} />
+            <PasswordInput
+              label={makesTickets ? 'API token or password' : 'Bearer token, if it needs one'}
+              placeholder={stored}
+              autoComplete="new-password"
+              {...field('token')}
+            />
           )}
           <Checkbox.Group label="Tell it when" value={events} onChange={setEvents}>
             <Stack gap={8} mt={6}>
@@ -73,7 +97,12 @@ export function WebhookForm({ held, onSaved }: { held?: Webhook; onSaved(saved?:
               ))}
             </Stack>
           </Checkbox.Group>
-          <TextInput label="Only for the owner" placeholder="All owners" defaultValue={held?.owner ?? ''} {...field('owner')} />
+          <TextInput
+            label="Only for the owner"
+            placeholder="All owners"
+            defaultValue={held?.owner ?? ''}
+            {...field('owner')}
+          />
         </>
       )}
     </Form>

@@ -10,12 +10,23 @@ import { api, type Schemas } from '../api';
 const PAGE_SIZE = 20;
 const TONES = { delivered: 'good', pending: 'waiting', failed: 'bad' } as const;
 
-export function DeliveryState({ status, error, reference, nextAttemptAt, attemptedAt, attempts }: Schemas['Delivery']): ReactNode {
+export function DeliveryState({
+  status,
+  statusCode,
+  error,
+  reference,
+  nextAttemptAt,
+  attemptedAt,
+  attempts,
+}: Schemas['Delivery']): ReactNode {
   const notes = [
     error,
+    error && statusCode && `HTTP ${statusCode}`,
     reference && `Ticket ${reference}`,
     attempts > 1 && plural(attempts, 'attempt'),
-    status === 'pending' && nextAttemptAt ? `next try ${relative(nextAttemptAt)}` : attemptedAt && relative(attemptedAt),
+    status === 'pending' && nextAttemptAt
+      ? `next try ${relative(nextAttemptAt)}`
+      : attemptedAt && relative(attemptedAt),
   ];
   return (
     <>
@@ -43,14 +54,26 @@ export function WebhookLog({ id }: { id: number }): ReactNode {
               rows={deliveries}
               keyOf={(delivery) => delivery.id}
               columns={[
-                ['Message', ({ summary, createdAt }) => <>{summary}<Note>{dayAndTime(createdAt)}</Note></>],
+                [
+                  'Message',
+                  ({ summary, createdAt }) => (
+                    <>
+                      {summary}
+                      <Note>{dayAndTime(createdAt)}</Note>
+                    </>
+                  ),
+                ],
                 ['Outcome', (delivery) => <DeliveryState {...delivery} />],
                 [
                   'Actions',
                   (delivery) =>
                     delivery.status === 'failed' &&
                     delivery.event !== 'test' && (
-                      <Button size="compact-sm" variant="default" onClick={() => retry.mutate({ params: { path: { id: delivery.id } } })}>
+                      <Button
+                        size="compact-sm"
+                        variant="default"
+                        onClick={() => retry.mutate({ params: { path: { id: delivery.id } } })}
+                      >
                         Send again
                       </Button>
                     ),

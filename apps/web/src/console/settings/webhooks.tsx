@@ -19,7 +19,13 @@ export function Webhooks(): ReactNode {
   const [secret, setSecret] = useState<string>();
   return (
     <>
-      {secret && <ShownOnce title="The webhook’s signing secret" secret={secret} onClose={() => setSecret(undefined)} />}
+      {secret && (
+        <ShownOnce
+          title="The webhook’s signing secret"
+          secret={secret}
+          onClose={() => setSecret(undefined)}
+        />
+      )}
       <Panel
         flush
         title="Webhooks"
@@ -33,7 +39,8 @@ export function Webhooks(): ReactNode {
           {({ webhooks }) =>
             webhooks.length === 0 ? (
               <Empty icon={WebhookIcon} title="No webhook yet">
-                Add one to hear of urgent findings and missed deadlines in Slack, Teams or Discord, or to get tickets in Jira or ServiceNow.
+                Add one to hear of urgent findings and missed deadlines in Slack, Teams or Discord, or to get
+                tickets in Jira or ServiceNow.
               </Empty>
             ) : (
               <Rows
@@ -43,10 +50,45 @@ export function Webhooks(): ReactNode {
                 keyOf={({ id }) => id}
                 columns={[
                   ['On', (hook) => <OnOff {...hook} />],
-                  ['Name', ({ name, type, url }) => <>{name}<Note>{KINDS[type].name} · {url ?? 'Enter its URL again'}</Note></>],
-                  ['Hears of', ({ events, owner }) => <>{plural(events.length, 'kind of event', 'kinds of event')}<Note>{owner ?? 'All owners'}</Note></>],
-                  ['Last delivery', ({ lastDelivery }) => <div role="status">{lastDelivery ? <DeliveryState {...lastDelivery} /> : <Note>None yet</Note>}</div>],
-                  ['Actions', (hook) => <Actions hook={hook} onEdit={() => setEditing({ held: hook })} onLog={() => setLogged(hook)} />, 'right'],
+                  [
+                    'Name',
+                    ({ name, type, url }) => (
+                      <>
+                        {name}
+                        <Note>
+                          {KINDS[type].name} · {url ?? 'Enter its URL again'}
+                        </Note>
+                      </>
+                    ),
+                  ],
+                  [
+                    'Hears of',
+                    ({ events, owner }) => (
+                      <>
+                        {plural(events.length, 'kind of event', 'kinds of event')}
+                        <Note>{owner ?? 'All owners'}</Note>
+                      </>
+                    ),
+                  ],
+                  [
+                    'Last delivery',
+                    ({ lastDelivery }) => (
+                      <div role="status">
+                        {lastDelivery ? <DeliveryState {...lastDelivery} /> : <Note>None yet</Note>}
+                      </div>
+                    ),
+                  ],
+                  [
+                    'Actions',
+                    (hook) => (
+                      <Actions
+                        hook={hook}
+                        onEdit={() => setEditing({ held: hook })}
+                        onLog={() => setLogged(hook)}
+                      />
+                    ),
+                    'right',
+                  ],
                 ]}
               />
             )
@@ -54,7 +96,12 @@ export function Webhooks(): ReactNode {
         </Loaded>
       </Panel>
       {editing && (
-        <Modal opened onClose={() => setEditing(null)} title={<b>{editing.held?.name ?? 'New webhook'}</b>} size="lg">
+        <Modal
+          opened
+          onClose={() => setEditing(null)}
+          title={<b>{editing.held?.name ?? 'New webhook'}</b>}
+          size="lg"
+        >
           <WebhookForm
             held={editing.held}
             onSaved={(saved) => {
@@ -64,7 +111,12 @@ export function Webhooks(): ReactNode {
           />
         </Modal>
       )}
-      <Drawer opened={logged !== null} onClose={() => setLogged(null)} title={<b>Sent to {logged?.name}</b>} size="xl">
+      <Drawer
+        opened={logged !== null}
+        onClose={() => setLogged(null)}
+        title={<b>Sent to {logged?.name}</b>}
+        size="xl"
+      >
         {logged && <WebhookLog id={logged.id} />}
       </Drawer>
     </>
@@ -73,7 +125,13 @@ export function Webhooks(): ReactNode {
 
 function OnOff({ id, name, enabled }: Webhook): ReactNode {
   const { mutate } = api.useMutation('post', '/api/webhooks/{id}');
-  return <Switch aria-label={`${name} is on`} checked={enabled} onChange={() => mutate({ params: { path: { id } }, body: { enabled: !enabled } })} />;
+  return (
+    <Switch
+      aria-label={`${name} is on`}
+      checked={enabled}
+      onChange={() => mutate({ params: { path: { id } }, body: { enabled: !enabled } })}
+    />
+  );
 }
 
 function Actions({ hook, onEdit, onLog }: { hook: Webhook; onEdit(): void; onLog(): void }): ReactNode {
@@ -81,7 +139,12 @@ function Actions({ hook, onEdit, onLog }: { hook: Webhook; onEdit(): void; onLog
   const test = api.useMutation('post', '/api/webhooks/{id}/test');
   return (
     <Group gap={6} justify="flex-end" wrap="nowrap" miw="max-content">
-      <Button size="compact-sm" variant="default" loading={test.isPending} onClick={() => test.mutate({ params })}>
+      <Button
+        size="compact-sm"
+        variant="default"
+        loading={test.isPending}
+        onClick={() => test.mutate({ params })}
+      >
         Send a test
       </Button>
       <Button size="compact-sm" variant="default" onClick={onLog}>
@@ -90,7 +153,11 @@ function Actions({ hook, onEdit, onLog }: { hook: Webhook; onEdit(): void; onLog
       <Button size="compact-sm" variant="default" onClick={onEdit}>
         Edit
       </Button>
-      <AskFirst action="Delete" question={`Delete ${hook.name}?`} onConfirm={() => client.DELETE('/api/webhooks/{id}', { params })}>
+      <AskFirst
+        action="Delete"
+        question={`Delete ${hook.name}?`}
+        onConfirm={() => client.DELETE('/api/webhooks/{id}', { params })}
+      >
         Its log goes with it. To pause it instead, switch it off.
       </AskFirst>
     </Group>

@@ -20,17 +20,38 @@ export function AddDialog({ opened, onClose }: { opened: boolean; onClose(): voi
       <Form
         action="Add"
         onSubmit={({ raw }) =>
-          client.POST('/api/triage/batch', { body: { cveIds: raw('cveIds').split(/[\s,;]+/).filter(Boolean) } }).then(report)
+          client
+            .POST('/api/triage/batch', {
+              body: {
+                cveIds: raw('cveIds')
+                  .split(/[\s,;]+/)
+                  .filter(Boolean),
+              },
+            })
+            .then(report)
         }
       >
-        {(field) => <Textarea label="CVE ids" description="Separated by spaces, commas or lines." rows={3} required data-autofocus {...field('cveIds')} />}
+        {(field) => (
+          <Textarea
+            label="CVE ids"
+            description="Separated by spaces, commas or lines."
+            rows={3}
+            required
+            data-autofocus
+            {...field('cveIds')}
+          />
+        )}
       </Form>
       {withCves.length > 0 && (
         <>
           <Divider label="or" my="md" />
           <Form
             action="Add its CVEs"
-            onSubmit={({ raw }) => client.POST('/api/scanner/imports/{id}/triage', { params: { path: { id: Number(raw('import')) } } }).then(report)}
+            onSubmit={({ raw }) =>
+              client
+                .POST('/api/scanner/imports/{id}/triage', { params: { path: { id: Number(raw('import')) } } })
+                .then(report)
+            }
           >
             {(field) => (
               <NativeSelect

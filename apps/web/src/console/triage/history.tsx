@@ -29,7 +29,10 @@ export function History({ id }: { id: number }): ReactNode {
         {({ history }) => (
           <Stack component="ol" gap={8} m={0} p={0} aria-label="History">
             {history.toReversed().map((entry, index) => (
-              <li key={index} style={{ listStyle: 'none', borderLeft: '2px solid var(--line)', paddingLeft: 10 }}>
+              <li
+                key={index}
+                style={{ listStyle: 'none', borderLeft: '2px solid var(--line)', paddingLeft: 10 }}
+              >
                 <Text size="sm" lineClamp={4}>
                   {describe(entry)}
                 </Text>

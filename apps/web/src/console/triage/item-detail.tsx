@@ -14,6 +14,8 @@ type TextField = HTMLInputElement | HTMLTextAreaElement;
 interface DetailProps {
   item: Item;
   queue: QueueControl;
+  /** Gets the focus when a drawer opens. */
+  firstField?: string;
   /** Hands the keyboard back to the list. */
   onDone(): void;
 }
@@ -31,7 +33,7 @@ function evidenceOf({ cve }: Item): string {
     .join(' · ');
 }
 
-export function ItemDetail({ item, queue, onDone }: DetailProps): ReactNode {
+export function ItemDetail({ item, queue, firstField, onDone }: DetailProps): ReactNode {
   const canEdit = useSession().can('triage');
   const { id, cveId, openFindings } = item;
 
@@ -40,6 +42,9 @@ export function ItemDetail({ item, queue, onDone }: DetailProps): ReactNode {
     id: `triage-${field}`,
     defaultValue: held,
     readOnly: !canEdit,
+    'data-autofocus': field === firstField || undefined,
+    // Pins the item, in case a scan reorders the list meanwhile.
+    onFocus: () => queue.select(item),
     onBlur({ target }: FocusEvent<TextField>) {
       if (target.validity.badInput) target.value = held;
       if (target.value !== held) queue.save(id, { [field]: target.value.trim() || null });
@@ -102,10 +107,23 @@ export function ItemDetail({ item, queue, onDone }: DetailProps): ReactNode {
         )}
       </Text>
       <SimpleGrid cols={2} spacing="xs">
-        <TextInput key={`by ${item.assignee}`} label="Assignee" placeholder="Nobody" maxLength={300} {...savedOnLeaving('assignee', item.assignee ?? '')} />
-        <TextInput key={`due ${item.dueDate}`} label="Due" type="date" {...savedOnLeaving('dueDate', item.dueDate ? day(item.dueDate) : '')} />
+        <TextInput
+          key={`by ${item.assignee}`}
+          label="Assignee"
+          placeholder="Nobody"
+          maxLength={300}
+          {...savedOnLeaving('assignee', item.assignee ?? '')}
+        />
+        <TextInput
+          key={`due ${item.dueDate}`}
+          label="Due"
+          type="date"
+          {...savedOnLeaving('dueDate', item.dueDate ? day(item.dueDate) : '')}
+        />
       </SimpleGrid>
-      {item.slaDueAt && item.dueDate !== item.slaDueAt && <Note>The policy’s deadline is {day(item.slaDueAt)}. Clear the date to go back to it.</Note>}
+      {item.slaDueAt && item.dueDate !== item.slaDueAt && (
+        <Note>The policy’s deadline is {day(item.slaDueAt)}. Clear the date to go back to it.</Note>
+      )}
       <Textarea
         key={`notes ${item.notes}`}
         label="Notes"

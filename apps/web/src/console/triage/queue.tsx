@@ -20,7 +20,14 @@ interface QueueProps {
   pager: ReactNode;
 }
 
-const MOVES: Record<string, number> = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, End: Infinity, Home: -Infinity };
+const MOVES: Record<string, number> = {
+  ArrowDown: 1,
+  ArrowUp: -1,
+  PageDown: 10,
+  PageUp: -10,
+  End: Infinity,
+  Home: -Infinity,
+};
 const FIELD_KEYS = { a: 'assignee', d: 'dueDate', n: 'notes' };
 const READING_KEYS = { 'j k': 'move', o: 'open CVE' };
 const EDITING_KEYS = { '1–6': 'state', u: 'undo', a: 'assign', d: 'due', n: 'notes', c: 'add' };
@@ -32,11 +39,16 @@ export function Queue({ items, shownState, isPaused, pager }: QueueProps): React
   const { current, step } = queue;
   const list = useRef<HTMLDivElement>(null);
   const isWide = useMediaQuery('(min-width: 70em)', true, { getInitialValueInEffect: false });
-  const [isDrawerOpen, setDrawerOpen] = useState(false);
+  // On a narrow screen the item opens in a drawer, perhaps at one field.
+  const [drawer, setDrawer] = useState<{ field?: string } | null>(null);
 
   const edit = (field: string): void => {
-    setDrawerOpen(true);
+    setDrawer({ field });
     document.getElementById(`triage-${field}`)?.focus();
+  };
+  const backToList = (): void => {
+    setDrawer(null);
+    list.current?.focus({ preventScroll: true });
   };
   const reading: HotkeyItem[] = [
     ['j', () => step(1)],
@@ -54,7 +66,13 @@ export function Queue({ items, shownState, isPaused, pager }: QueueProps): React
   }, [current?.id]);
 
   const detail = current && (
-    <ItemDetail key={current.id} item={current} queue={queue} onDone={() => list.current?.focus({ preventScroll: true })} />
+    <ItemDetail
+      key={current.id}
+      item={current}
+      queue={queue}
+      firstField={drawer?.field}
+      onDone={backToList}
+    />
   );
   return (
     <div className="triage" data-wide={isWide || undefined}>
@@ -75,7 +93,7 @@ export function Queue({ items, shownState, isPaused, pager }: QueueProps): React
           tabIndex={0}
           onKeyDown={(event) => {
             const by = MOVES[event.key];
-            if (event.key === 'Enter') setDrawerOpen(true);
+            if (event.key === 'Enter') setDrawer({});
             if (!by) return;
             event.preventDefault();
             step(by);
@@ -89,7 +107,7 @@ export function Queue({ items, shownState, isPaused, pager }: QueueProps): React
               aria-selected={item === current}
               onClick={() => {
                 queue.select(item);
-                setDrawerOpen(true);
+                setDrawer({});
               }}
             >
               <Row {...item} />
@@ -101,7 +119,7 @@ export function Queue({ items, shownState, isPaused, pager }: QueueProps): React
       {isWide ? (
         <Panel>{detail}</Panel>
       ) : (
-        <Drawer opened={isDrawerOpen} onClose={() => setDrawerOpen(false)} title="Triage item">
+        <Drawer opened={drawer !== null} onClose={backToList} returnFocus={false} title="Triage item">
           {detail}
         </Drawer>
       )}

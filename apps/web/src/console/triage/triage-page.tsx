@@ -1,4 +1,4 @@
-import { Button, Chip, Group, Select, TextInput } from '@mantine/core';
+import { Button, Group, Select, TextInput } from '@mantine/core';
 import { useDebouncedCallback, useDisclosure, useHotkeys } from '@mantine/hooks';
 import { keepPreviousData } from '@tanstack/react-query';
 import { Inbox, Plus } from 'lucide-react';
@@ -31,7 +31,12 @@ export default function TriagePage(): ReactNode {
     cve: url.get('cve'),
   };
   const query = { ...filter, limit: PAGE_SIZE, offset: (url.page - 1) * PAGE_SIZE };
-  const queue = api.useQuery('get', '/api/triage', { params: { query } }, { placeholderData: keepPreviousData });
+  const queue = api.useQuery(
+    'get',
+    '/api/triage',
+    { params: { query } },
+    { placeholderData: keepPreviousData },
+  );
   const stats = api.useQuery('get', '/api/triage/stats').data;
   const setAssignee = useDebouncedCallback((assignee: string) => url.set({ assignee: assignee.trim() }), 300);
   const add = canEdit && (
@@ -57,21 +62,28 @@ export default function TriagePage(): ReactNode {
       {stats?.total === 0 ? (
         <Panel>
           <Empty icon={Inbox} title="The queue is empty" action={add}>
-            Add the CVEs of an import, or any that you want to follow. Each gets a priority and a deadline from its findings.
+            Add the CVEs of an import, or any that you want to follow. Each gets a priority and a deadline
+            from its findings.
           </Empty>
         </Panel>
       ) : (
         <>
           <Group justify="space-between" gap="xs">
-            <Chip.Group value={filter.state ?? 'all'} onChange={(state) => url.set({ state: state === 'all' ? null : String(state) })}>
-              <Group gap={6} role="radiogroup" aria-label="Show">
-                {(['all', ...STATES] as const).map((state) => (
-                  <Chip key={state} value={state} size="xs" variant="outline">
-                    {words(state)} {stats && count(stats[state === 'all' ? 'total' : state])}
-                  </Chip>
-                ))}
-              </Group>
-            </Chip.Group>
+            <Group gap={4} role="group" aria-label="Show">
+              {[undefined, ...STATES].map((state) => (
+                <Button
+                  key={state ?? 'all'}
+                  size="xs"
+                  px={10}
+                  radius="xl"
+                  variant={state === filter.state ? 'filled' : 'default'}
+                  aria-pressed={state === filter.state}
+                  onClick={() => url.set({ state })}
+                >
+                  {words(state ?? 'all')} {stats && count(stats[state ?? 'total'])}
+                </Button>
+              ))}
+            </Group>
             <Group gap="xs">
               {filter.cve && <PageLink to="/triage">Show more than {filter.cve}</PageLink>}
               <Select
@@ -96,7 +108,14 @@ export default function TriagePage(): ReactNode {
           </Group>
           <Loaded query={queue} rows={10}>
             {({ items, total }) => {
-              const pager = <Pager total={total} size={PAGE_SIZE} page={url.page} onChange={(page) => url.set({ page })} />;
+              const pager = (
+                <Pager
+                  total={total}
+                  size={PAGE_SIZE}
+                  page={url.page}
+                  onChange={(page) => url.set({ page })}
+                />
+              );
               return items.length > 0 ? (
                 <Queue items={items} shownState={filter.state} isPaused={isAdding} pager={pager} />
               ) : (

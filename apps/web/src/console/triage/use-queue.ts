@@ -22,12 +22,16 @@ export function useQueue(items: Item[], shownState: State | undefined): QueueCon
   const [selectedId, setSelectedId] = useState<number>();
   const [last, setLast] = useState<{ item: Item; state: State } | null>(null);
   const { mutate } = useMutation({
-    mutationFn: ({ id, ...body }: Handling & { id: number }) => client.POST('/api/triage/{id}', { params: { path: { id } }, body }),
+    mutationFn: ({ id, ...body }: Handling & { id: number }) =>
+      client.POST('/api/triage/{id}', { params: { path: { id } }, body }),
     // One at a time, so that quick keys arrive in their order.
     scope: { id: 'triage' },
     onError: () => setLast(null),
   });
-  const index = Math.max(0, items.findIndex(({ id }) => id === selectedId));
+  const index = Math.max(
+    0,
+    items.findIndex(({ id }) => id === selectedId),
+  );
   const current = items[index];
 
   return {

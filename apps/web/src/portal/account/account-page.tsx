@@ -24,10 +24,18 @@ export function AccountPage({ account }: { account: Account }): ReactNode {
             rows={[
               ['Address', account.email],
               ['Tier', <PageLink to="/tiers">{account.tier_name}</PageLink>],
-              ['Limits', `${count(account.limit_per_day)} calls a day, ${count(account.rate_per_min)} a minute`],
+              [
+                'Limits',
+                `${count(account.limit_per_day)} calls a day, ${count(account.rate_per_min)} a minute`,
+              ],
               ['Licence', licenceOf(account)],
               ['Add-ons', account.entitlements.join(', ')],
-              ['Terms', <PageLink to="/terms">{acceptedAt ? `Accepted on ${day(acceptedAt)}` : 'Not accepted yet'}</PageLink>],
+              [
+                'Terms',
+                <PageLink to="/terms">
+                  {acceptedAt ? `Accepted on ${day(acceptedAt)}` : 'Not accepted yet'}
+                </PageLink>,
+              ],
               ['Password', <PageLink to="/forgot-password">Choose a new one</PageLink>],
             ]}
           />
@@ -39,12 +47,20 @@ export function AccountPage({ account }: { account: Account }): ReactNode {
               action="Apply"
               onSubmit={async ({ raw }) => {
                 // A mail program may have broken it into lines.
-                await client.POST('/account/licence', { body: { licence: raw('licence').replace(/\s/g, '') } });
+                await client.POST('/account/licence', {
+                  body: { licence: raw('licence').replace(/\s/g, '') },
+                });
                 announce('The licence is applied.');
               }}
             >
               {(field) => (
-                <Textarea label="Licence" description={`It must be made out to ${account.email}.`} rows={4} required {...field('licence')} />
+                <Textarea
+                  label="Licence"
+                  description={`It must be made out to ${account.email}.`}
+                  rows={4}
+                  required
+                  {...field('licence')}
+                />
               )}
             </Form>
           ) : (

@@ -11,11 +11,13 @@ export function Terms(): ReactNode {
       <List.Item>Keep your keys secret. Every call made with one counts as yours.</List.Item>
       <List.Item>Stay within your tier’s limits, which count all of your keys together.</List.Item>
       <List.Item>
-        Scores are advice, worked out from public sources that can be late or wrong. They come with no warranty.
+        Scores are advice, worked out from public sources that can be late or wrong. They come with no
+        warranty.
       </List.Item>
       <List.Item>The data stays under its publishers’ terms. {notice}</List.Item>
       <List.Item>
-        This server keeps your address, and 30 days of call counts by route. Its operator can revoke your keys.
+        This server keeps your address, and 30 days of call counts by route. Its operator can revoke your
+        keys.
       </List.Item>
     </List>
   );
@@ -26,7 +28,9 @@ export function TermsPage(): ReactNode {
   return (
     <Page
       title="API terms"
-      about={acceptedAt ? `You accepted them on ${day(acceptedAt)}.` : 'You accept them before your first key.'}
+      about={
+        acceptedAt ? `You accepted them on ${day(acceptedAt)}.` : 'You accept them before your first key.'
+      }
     >
       <Panel>
         <Terms />

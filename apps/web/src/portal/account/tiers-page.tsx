@@ -21,7 +21,11 @@ const LIMITS: Line[] = [
   ['List records a day', 'Rows returned by the CVE list', (tier) => limit(tier.list_records_per_day)],
   ['Rows a page', '', (tier) => count(tier.max_page_size)],
   ['Days of changes', 'How far back “since” reaches', (tier) => limit(tier.since_days)],
-  ['Website lookups a day', 'The board and lookups on these pages', (tier) => count(tier.website_lookups_per_day)],
+  [
+    'Website lookups a day',
+    'The board and lookups on these pages',
+    (tier) => count(tier.website_lookups_per_day),
+  ],
   ['Active keys', '', (tier) => count(tier.active_keys)],
 ];
 
@@ -53,7 +57,9 @@ function featureLine(feature: string): Line {
 export function TiersPage(): ReactNode {
   const { account, takes_licences } = useSession();
   const query = api.useQuery('get', '/v1');
-  const standing: Line[] = account ? [['Your tier', '', ({ id }) => id === account.tier && <Badge>Current</Badge>]] : [];
+  const standing: Line[] = account
+    ? [['Your tier', '', ({ id }) => id === account.tier && <Badge miw="max-content">Current</Badge>]]
+    : [];
   return (
     <Page
       title="Tiers"

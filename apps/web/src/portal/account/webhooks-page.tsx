@@ -32,7 +32,11 @@ export function WebhooksPage({ account }: { account: Account }): ReactNode {
           if (having.some(({ id }) => id === account.tier)) return <OwnWebhooks />;
           return (
             <Panel>
-              <Empty icon={Lock} title={`Webhooks start at the ${having[0]?.name} tier`} action={<PageLink to="/tiers">Compare the tiers</PageLink>}>
+              <Empty
+                icon={Lock}
+                title={`Webhooks start at the ${having[0]?.name} tier`}
+                action={<PageLink to="/tiers">Compare the tiers</PageLink>}
+              >
                 On {account.tier_name}, ask /v1/board once a day for the same CVEs.
               </Empty>
             </Panel>
@@ -51,16 +55,28 @@ function OwnWebhooks(): ReactNode {
       {secret ? (
         <ShownOnce title="The webhook’s signing secret" secret={secret} onClose={() => setSecret(undefined)}>
           <Note>
-            Each POST has x-intel-signature: t=…,v1=…, where v1 is the HMAC-SHA256 of t, a dot and the raw body.
+            Each POST has x-intel-signature: t=…,v1=…, where v1 is the HMAC-SHA256 of t, a dot and the raw
+            body.
           </Note>
         </ShownOnce>
       ) : (
         <Panel title="New webhook">
           <Form
             action="Add webhook"
-            onSubmit={async ({ raw }) => setSecret((await client.POST('/account/webhooks', { body: { url: raw('url') } })).data?.secret)}
+            onSubmit={async ({ raw }) =>
+              setSecret((await client.POST('/account/webhooks', { body: { url: raw('url') } })).data?.secret)
+            }
           >
-            {(field) => <TextInput label="URL" description="https, on a public host name." type="url" maw={560} required {...field('url')} />}
+            {(field) => (
+              <TextInput
+                label="URL"
+                description="https, on a public host name."
+                type="url"
+                maw={560}
+                required
+                {...field('url')}
+              />
+            )}
           </Form>
         </Panel>
       )}
@@ -96,7 +112,11 @@ function State({ status, failed_days }: Hook): ReactNode {
   return (
     <>
       <Status tone={isOn ? 'good' : 'bad'}>{isOn ? 'On' : 'Off'}</Status>
-      {failed_days > 0 && <Note>{plural(failed_days, 'failed day')}.{!isOn && ' A test that succeeds turns it on.'}</Note>}
+      {failed_days > 0 && (
+        <Note>
+          {plural(failed_days, 'failed day')}.{!isOn && ' A test that succeeds turns it on.'}
+        </Note>
+      )}
     </>
   );
 }
@@ -120,10 +140,19 @@ function Actions({ id, url }: Hook): ReactNode {
   const test = api.useMutation('post', '/account/webhooks/{id}/test');
   return (
     <Group gap={6} justify="flex-end" wrap="nowrap">
-      <Button size="compact-sm" variant="default" loading={test.isPending} onClick={() => test.mutate({ params })}>
+      <Button
+        size="compact-sm"
+        variant="default"
+        loading={test.isPending}
+        onClick={() => test.mutate({ params })}
+      >
         Send a test
       </Button>
-      <AskFirst action="Delete" question="Delete this webhook?" onConfirm={() => client.DELETE('/account/webhooks/{id}', { params })}>
+      <AskFirst
+        action="Delete"
+        question="Delete this webhook?"
+        onConfirm={() => client.DELETE('/account/webhooks/{id}', { params })}
+      >
         {url} gets nothing more, not even what is waiting to be sent.
       </AskFirst>
     </Group>

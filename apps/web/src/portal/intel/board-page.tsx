@@ -23,7 +23,10 @@ export function BoardPage(): ReactNode {
   const { data } = query;
   const error: unknown = query.error;
   return (
-    <Page title="Board" about={data && `${plural(data.total, 'CVE')} by their TRIS score, as of ${data.board_date}.`}>
+    <Page
+      title="Board"
+      about={data && `${plural(data.total, 'CVE')} by their TRIS score, published on ${data.board_date}.`}
+    >
       {error instanceof ApiError && error.status === 404 ? (
         <Panel>
           <Empty icon={Hourglass} title="There is no board yet">
@@ -35,7 +38,9 @@ export function BoardPage(): ReactNode {
           {(board) => (
             <>
               {board.epss_model_changed && (
-                <Alert color="yellow">EPSS has a new model since the last board, which moves scores with no new threat.</Alert>
+                <Alert color="yellow">
+                  EPSS has a new model since the last board, which moves scores with no new threat.
+                </Alert>
               )}
               <BandCounts {...board} />
               <ActBand {...board} />
@@ -107,7 +112,10 @@ function ActBand({ act }: Board): ReactNode {
       }
     >
       {rows.length === 0 ? (
-        <Empty title="No such CVE in the ACT band" action={<PageLink to="/lookup">Look up any CVE</PageLink>} />
+        <Empty
+          title="No such CVE in the ACT band"
+          action={<PageLink to="/lookup">Look up any CVE</PageLink>}
+        />
       ) : (
         <Rows
           label="The ACT band"
@@ -115,12 +123,13 @@ function ActBand({ act }: Board): ReactNode {
           rows={rows.slice((url.page - 1) * PAGE_SIZE, url.page * PAGE_SIZE)}
           keyOf={({ id }) => id}
           columns={[
-            ['Rank', ({ rank }) => count(rank)],
-            ['Score', (cve) => <BandBadge band={cve.tris_band} score={cve.tris_baseline} />],
             [
               'CVE',
-              ({ id, products, summary }) => (
+              ({ rank, id, products, summary }) => (
                 <Box maw={680}>
+                  <Text span inherit c="dimmed" mr={6}>
+                    {count(rank)}.
+                  </Text>
                   <PageLink to={`/lookup/${id}`} fw={600} mr="xs">
                     {id}
                   </PageLink>
@@ -131,8 +140,14 @@ function ActBand({ act }: Board): ReactNode {
                 </Box>
               ),
             ],
+            ['Score', (cve) => <BandBadge band={cve.tris_band} score={cve.tris_baseline} />],
             ['Evidence', (cve) => <Signs cve={cve} />],
-            ['In KEV since', ({ kev_date_added }) => <span style={{ whiteSpace: 'nowrap' }}>{kev_date_added ?? 'Not listed'}</span>],
+            [
+              'In KEV since',
+              ({ kev_date_added }) => (
+                <span style={{ whiteSpace: 'nowrap' }}>{kev_date_added ?? 'Not listed'}</span>
+              ),
+            ],
             ['EPSS', ({ epss_score }) => percent(epss_score), 'right'],
             ['CVSS', ({ cvss_score }) => cvss_score?.toFixed(1) ?? 'unknown', 'right'],
           ]}

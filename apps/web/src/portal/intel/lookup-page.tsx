@@ -48,8 +48,17 @@ export function LookupPage(): ReactNode {
       }}
     >
       <Group gap="xs" wrap="nowrap">
-        <TextInput aria-label="CVE id" placeholder="CVE-2021-44228" value={typed} onChange={({ target }) => setTyped(target.value)} autoFocus={!id} required />
-        <Button type="submit" flex="none">Look up</Button>
+        <TextInput
+          aria-label="CVE id"
+          placeholder={id ? 'Another CVE' : 'CVE-2021-44228'}
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+          autoFocus={!id}
+          required
+        />
+        <Button type="submit" flex="none">
+          Look up
+        </Button>
       </Group>
     </form>
   );
@@ -61,7 +70,11 @@ export function LookupPage(): ReactNode {
     <Page title="CVE lookup">
       <Panel>
         <Empty icon={Search} title="See a CVE’s score, and why it has it" action={search}>
-          Enter its id, or pick one from <PageLink to="/" underline="always">the board</PageLink>.
+          Enter its id, or pick one from{' '}
+          <PageLink to="/" underline="always">
+            the board
+          </PageLink>
+          .
         </Empty>
       </Panel>
     </Page>
@@ -82,7 +95,10 @@ function Found({ id }: { id: string }): ReactNode {
             <Text size="sm">{cve.summary}</Text>
           </Panel>
           <SimpleGrid cols={{ base: 1, md: 2 }}>
-            <Panel title="Why this score" hint="Exposure and business are 0 here, because they depend on your asset.">
+            <Panel
+              title="Why this score"
+              hint="Exposure and business are 0 here, because they depend on your asset."
+            >
               <LayersChart layers={layers} band={cve.tris_band} />
               <Text size="sm" mt="md">
                 {reasoning}
@@ -91,14 +107,38 @@ function Found({ id }: { id: string }): ReactNode {
             <Panel title="Facts">
               <Facts
                 rows={[
-                  ['CVSS', cve.cvss_score === null ? 'unknown' : <>{cve.cvss_score.toFixed(1)}<Note>{cve.cvss_vector}</Note></>],
-                  ['EPSS', cve.epss_score === null ? 'unknown' : `${percent(cve.epss_score)} chance of exploitation in 30 days`],
+                  [
+                    'CVSS',
+                    cve.cvss_score === null ? (
+                      'unknown'
+                    ) : (
+                      <>
+                        {cve.cvss_score.toFixed(1)}
+                        <Note>{cve.cvss_vector}</Note>
+                      </>
+                    ),
+                  ],
+                  [
+                    'EPSS',
+                    cve.epss_score === null
+                      ? 'unknown'
+                      : `${percent(cve.epss_score)} chance of exploitation in 30 days`,
+                  ],
                   ['CISA KEV', cve.is_kev ? `Listed on ${cve.kev_date_added}` : 'Not listed'],
                   ['Weaknesses', cve.cwe_ids.join(', ')],
                   ['Attacker needs', chain.requires ? NEEDS[chain.requires] : 'unknown'],
                   ['Attacker gains', words(chain.grants.map((grant) => GAINS[grant]).join(', '))],
-                  ['Products', cve.products.join(', ') + (cve.products_total > cve.products.length ? ` and ${count(cve.products_total - cve.products.length)} more` : '')],
-                  ['Coverage', cve.coverage && <OutsideLink href={cve.coverage.url}>{cve.coverage.title}</OutsideLink>],
+                  [
+                    'Products',
+                    cve.products.join(', ') +
+                      (cve.products_total > cve.products.length
+                        ? ` and ${count(cve.products_total - cve.products.length)} more`
+                        : ''),
+                  ],
+                  [
+                    'Coverage',
+                    cve.coverage && <OutsideLink href={cve.coverage.url}>{cve.coverage.title}</OutsideLink>,
+                  ],
                 ]}
               />
             </Panel>

@@ -6,7 +6,11 @@ export function Signs({ cve }: { cve: Schemas['Cve'] }): ReactNode {
   return (
     <Group gap={4} wrap="nowrap">
       {cve.is_kev === 1 && (
-        <Badge color="red" miw="max-content" title={`CISA has listed it as exploited since ${cve.kev_date_added}`}>
+        <Badge
+          color="red"
+          miw="max-content"
+          title={`CISA has listed it as exploited since ${cve.kev_date_added}`}
+        >
           KEV
         </Badge>
       )}

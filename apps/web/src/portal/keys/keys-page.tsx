@@ -51,10 +51,23 @@ export function KeysPage({ account }: { account: Account }): ReactNode {
                 keyOf={({ id }) => id}
                 columns={[
                   ['Key', ({ prefix }) => <Code>{prefix}…</Code>],
-                  ['State', ({ state }) => <Status tone={state === 'active' ? 'good' : 'none'}>{words(state)}</Status>],
+                  [
+                    'State',
+                    ({ state }) => (
+                      <Status tone={state === 'active' ? 'good' : 'none'}>{words(state)}</Status>
+                    ),
+                  ],
                   ['Created', ({ created_at }) => day(created_at)],
-                  ['Ends', (key) => ((key.revoked_at ?? key.expires_at) ? day(key.revoked_at ?? key.expires_at) : 'Never')],
-                  ['Actions', (key) => key.state === 'active' && <KeyActions of={key} onIssued={setIssued} />, 'right'],
+                  [
+                    'Ends',
+                    (key) =>
+                      (key.revoked_at ?? key.expires_at) ? day(key.revoked_at ?? key.expires_at) : 'Never',
+                  ],
+                  [
+                    'Actions',
+                    (key) => key.state === 'active' && <KeyActions of={key} onIssued={setIssued} />,
+                    'right',
+                  ],
                 ]}
               />
             )
@@ -106,7 +119,9 @@ function KeyActions({ of, onIssued }: { of: Schemas['KeyView'] } & Pick<Issuing,
       <AskFirst
         action="Rotate"
         question={`Rotate ${of.prefix}…?`}
-        onConfirm={async () => onIssued((await client.POST('/account/keys/{id}/rotate', { params })).data?.key)}
+        onConfirm={async () =>
+          onIssued((await client.POST('/account/keys/{id}/rotate', { params })).data?.key)
+        }
       >
         You get a new key with the same expiry, and this one stops working at once.
       </AskFirst>

@@ -17,7 +17,10 @@ const DAYS = 30;
 export default function UsagePage(): ReactNode {
   const query = api.useQuery('get', '/account/usage', undefined, { refetchInterval: 3000 });
   return (
-    <Page title="Usage" about="All of your keys together. A day ends at 00:00 UTC, and refused calls do not count.">
+    <Page
+      title="Usage"
+      about="All of your keys together. A day ends at 00:00 UTC, and refused calls do not count."
+    >
       <Loaded query={query}>
         {(usage) => (
           <>
@@ -57,7 +60,12 @@ function Meter({ title, used, limit }: { title: string; used: number; limit: num
     <Panel title={title}>
       <Figure value={used}>{limit === null ? 'with no limit' : `of ${count(limit)}`}</Figure>
       {limit !== null && (
-        <Progress mt="sm" value={(100 * used) / limit} color={used >= limit * 0.9 ? 'red' : undefined} aria-label={title} />
+        <Progress
+          mt="sm"
+          value={(100 * used) / limit}
+          color={used >= limit * 0.9 ? 'red' : undefined}
+          aria-label={title}
+        />
       )}
     </Panel>
   );
@@ -73,7 +81,11 @@ function History({ usage, today }: Usage): ReactNode {
   if (usage.length === 0)
     return (
       <Panel>
-        <Empty icon={ChartColumn} title={`No calls in the last ${DAYS} days`} action={<PageLink to="/keys">Go to your keys</PageLink>}>
+        <Empty
+          icon={ChartColumn}
+          title={`No calls in the last ${DAYS} days`}
+          action={<PageLink to="/keys">Go to your keys</PageLink>}
+        >
           A call made with one of your keys shows here within seconds.
         </Empty>
       </Panel>
@@ -102,7 +114,11 @@ function History({ usage, today }: Usage): ReactNode {
           valueFormatter={count}
           xAxisProps={{ minTickGap: 24 }}
           yAxisProps={{ allowDecimals: false, domain: [0, reachesLimit ? Math.max(limit, peak) : 'auto'] }}
-          referenceLines={reachesLimit ? [{ y: limit, label: 'Daily limit', color: 'red', labelPosition: 'insideTopLeft' }] : []}
+          referenceLines={
+            reachesLimit
+              ? [{ y: limit, label: 'Daily limit', color: 'red', labelPosition: 'insideTopLeft' }]
+              : []
+          }
         />
       </Panel>
       <Panel flush title="By route">

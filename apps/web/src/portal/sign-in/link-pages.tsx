@@ -46,7 +46,9 @@ export function ResetPage(): ReactNode {
         action="Set password"
         aside={<PageLink to="/forgot-password">Ask for a new link</PageLink>}
         onSubmit={({ raw }) =>
-          follow((token) => client.POST('/account/reset-password', { body: { token, password: raw('password') } }))
+          follow((token) =>
+            client.POST('/account/reset-password', { body: { token, password: raw('password') } }),
+          )
         }
       >
         {(field) => <NewPasswordInput {...field('password')} />}
