@@ -121,6 +121,7 @@ const CVE = 'CVE-2021-44228';
     await browser.page.getByRole('textbox', { name: 'Password' }).fill('the second password');
     await button('Set password').click();
     await submit('Sign in', 'the second password');
+    await link(CVE).waitFor();
     await button('Sign out').click();
     await shown('Know which CVEs to fix first');
     await browser.check();

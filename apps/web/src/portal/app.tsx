@@ -1,8 +1,8 @@
 import { Button, Container, Group, Text } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
+import { notifications } from '@mantine/notifications';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { queryClient } from '../shared/mount';
+import { messageOf } from '../shared/http';
 import { Shell } from '../shared/shell';
 import { Failure, Loading } from '../shared/states';
 import { type Account, api, client, SessionContext } from './api';
@@ -23,15 +23,15 @@ export function App(): ReactNode {
   );
 }
 
+/** Not a mutation, which would refresh what is on screen and be refused. A fresh page holds nothing of the account. */
+function signOut(): void {
+  client.POST('/account/sign-out').then(
+    () => location.assign('/'),
+    (error: unknown) => notifications.show({ color: 'red', message: messageOf(error) }),
+  );
+}
+
 function AccountButton({ account }: { account: Account | null }): ReactNode {
-  const signOut = useMutation({
-    mutationFn: async () => {
-      await client.POST('/account/sign-out');
-      // A fresh page holds nothing of the account. Until it comes, there is nothing to refresh.
-      queryClient.removeQueries();
-      location.assign('/');
-    },
-  });
   if (!account)
     return (
       <Button component={Link} to="/sign-in" variant="default" px="xs" flex="none">
@@ -43,7 +43,7 @@ function AccountButton({ account }: { account: Account | null }): ReactNode {
       <Text size="sm" c="dimmed" visibleFrom="sm" truncate maw={320}>
         {account.email} · {account.tier_name}
       </Text>
-      <Button variant="default" px="xs" loading={signOut.isPending} onClick={() => signOut.mutate()}>
+      <Button variant="default" px="xs" onClick={signOut}>
         Sign out
       </Button>
     </Group>
