@@ -48,12 +48,20 @@ export class SignIn implements OnModuleInit {
   private async admit(request: FastifyRequest): Promise<void> {
     // The matched route decides, since a path can be spelt in many ways.
     const isOpen = !isGuarded(request.routeOptions.url ?? '') && !isGuarded(request.url);
-    const mode = isOpen ? this.deployment.lastKnownMode() : (await this.deployment.state()).mode;
-    if (mode === 'local') {
-      refuseForeignPeer(request.socket.remoteAddress);
-      refuseForeignRequests(request);
+    if (isOpen) return this.admitToOpenRoute(request);
+    const { mode } = await this.deployment.state();
+    if (mode === 'local') refuseForeigners(request);
+    callers.set(request, mode === 'local' ? LOCAL_USER : await this.authenticate(request));
+  }
+
+  /** These must answer while the database does not, so it is asked only before a refusal. */
+  private async admitToOpenRoute(request: FastifyRequest): Promise<void> {
+    try {
+      if (this.deployment.lastKnownMode() === 'local') refuseForeigners(request);
+    } catch (refusal) {
+      // Another process may have changed the mode.
+      if ((await this.deployment.state()).mode === 'local') throw refusal;
     }
-    if (!isOpen) callers.set(request, mode === 'local' ? LOCAL_USER : await this.authenticate(request));
   }
 
   private authenticate(request: FastifyRequest): Promise<Caller> {
@@ -72,6 +80,12 @@ export class SignIn implements OnModuleInit {
       ? this.tokens.callerWith(token)
       : this.owner.callerWith(token, request.ip);
   }
+}
+
+function refuseForeigners(request: FastifyRequest): void {
+  // The two differ behind a trusted proxy.
+  for (const address of [request.socket.remoteAddress, request.ip]) refuseForeignPeer(address);
+  refuseForeignRequests(request);
 }
 
 function tokenOf({ headers }: FastifyRequest): string {
