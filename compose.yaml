@@ -6,15 +6,13 @@ x-trisage: &trisage
   depends_on:
     postgres: { condition: service_healthy }
     redis: { condition: service_started }
+  env_file: .env
   environment:
     DATABASE_URL: postgres://trisage:${POSTGRES_PASSWORD:?}@postgres/trisage
     REDIS_URL: redis://redis
     TRISAGE_SECRET_KEY: ${TRISAGE_SECRET_KEY:?}
     TRISAGE_ACCESS_TOKEN: ${TRISAGE_ACCESS_TOKEN:?}
     TRISAGE_PUBLIC_URL: ${TRISAGE_PUBLIC_URL:-http://localhost:3000}
-    TRISAGE_TRUSTED_PROXIES: ${TRISAGE_TRUSTED_PROXIES:-}
-    TRISAGE_AI_URL: ${TRISAGE_AI_URL:-}
-    NVD_API_KEY: ${NVD_API_KEY:-}
 
 services:
   local-app:
@@ -33,6 +31,8 @@ services:
 
   postgres:
     image: postgres:15
+    # Parallel queries need more than Docker's 64 MB.
+    shm_size: 256mb
     restart: unless-stopped
     environment:
       POSTGRES_USER: trisage

@@ -60,7 +60,7 @@ it('shows only whole records of a sync that is killed, and the next one finishes
   );
   const stored = async () => (await servers.local.get('/api/stats')).body.cves;
   const sync = spawnTrisage(['sync', '--from', path], database.env);
-  while ((await stored()) === 0);
+  while ((await stored()) === 0) expect(sync.child.exitCode).toBeNull();
   await sync.stop('SIGKILL');
 
   const some = await stored();

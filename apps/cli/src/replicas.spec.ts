@@ -1,4 +1,5 @@
 import { ApiKeys } from '@trisage/intel/access';
+import { catalogServices } from '@trisage/server/catalog';
 import { Platform, Settings } from '@trisage/server/platform';
 import {
   daysAgo,
@@ -61,7 +62,7 @@ const post = (api, path, token, json = {}, headers = {}) =>
       publishers = await startPublishers({ kev: [kevEntry({ id: OLD })] });
       env = {
         ...place.env,
-        DATABASE_URL: postgres.url,
+        DATABASE_URL: `${postgres.url}?application_name=mine`,
         REDIS_URL: redis.url,
         TRISAGE_SECRET_KEY: 'shared by the replicas',
         TRISAGE_KEV_URL: publishers.urls.kev,
@@ -113,6 +114,7 @@ const post = (api, path, token, json = {}, headers = {}) =>
     it('migrate once and sync once, and either serves the snapshots', async () => {
       pair = await Promise.all([serveTrisage(env), serveTrisage(env)]);
       platform = await Platform.open(new Settings(env));
+      expect(await platform.database.hasOtherUsers()).toBe(true);
       scaleKey = await issue('scale@example.com', 'enterprise');
       await eventually(async () =>
         expect((await pair[0].intel.get('/v1/bundle', bearer(scaleKey))).status).toBe(200),
@@ -144,10 +146,13 @@ const post = (api, path, token, json = {}, headers = {}) =>
       expect(statuses(await onBoth(lookUp))).toEqual([401, 401]);
 
       const scrape = (token) => onBoth(({ local }) => local.get('/metrics', bearer(token)));
+      const fromAfar = (path) => onBoth(({ local }) => local.get(path, { 'x-forwarded-for': '192.0.2.1' }));
+      expect(statuses(await fromAfar('/api/findings'))).toEqual([403, 403]);
       await pair[0].local.post('/api/config/deployment', {
         mode: 'production',
         accessToken: `first-${TOKEN}`,
       });
+      expect(statuses(await fromAfar('/ready'))).toEqual([200, 200]);
       expect(statuses(await scrape(`first-${TOKEN}`))).toEqual([200, 200]);
       await post(pair[1].local, '/api/config/deployment', `first-${TOKEN}`, {
         mode: 'production',
@@ -155,7 +160,7 @@ const post = (api, path, token, json = {}, headers = {}) =>
       });
       expect(statuses(await scrape(`first-${TOKEN}`))).toEqual([401, 401]);
       expect((await scrape(TOKEN))[0].body).toMatch(
-        /^trisage_feed_failing\{feed="kev",server="local-app"\} 0$/m,
+        /^trisage_feed_failing\{feed="kev",server="local-app"\} 0$.*^trisage_sync_failing\{sync="daily",\S+ 0$/ms,
       );
       expect((await pair[0].intel.get('/metrics')).body).toMatch(
         /duration_seconds_count\{.*route="GET \/v1\/cve\/:id",status="401".*\} 1$/m,
@@ -239,9 +244,12 @@ const post = (api, path, token, json = {}, headers = {}) =>
       const goesOn = (from = acknowledged.length) =>
         eventually(() => expect(acknowledged.length).toBeGreaterThan(from + 5));
       await goesOn();
+      const { sync } = catalogServices(platform);
+      const lockOfSync = await sync.waitForLock({});
       await Promise.all([postgres.crash(), redis.stop().then(() => redis.resume())]);
       await goesOn().finally(() => (isOver = true));
       await load;
+      await expect(sync.runHolding(lockOfSync, { job: 'fresh' })).rejects.toThrow(/lost, and a lock with it/);
 
       expect([...seen].sort()).toEqual([200, 503]);
       const { assets } = (await pair[0].local.get('/api/assets?q=load-&limit=1000', bearer(TOKEN))).body;
@@ -257,7 +265,15 @@ const post = (api, path, token, json = {}, headers = {}) =>
 
     it('finish the job of the one that is killed', async () => {
       const [victim, survivor] = pair;
-      survivor.child.kill('SIGSTOP');
+      // Frozen with a lock in hand, it would hold up the other.
+      await eventually(async () => {
+        survivor.child.kill('SIGSTOP');
+        const locks = await platform.database.query(
+          `SELECT FROM pg_locks WHERE locktype IN ('advisory', 'transactionid')`,
+        );
+        if (locks.length > 0) survivor.child.kill('SIGCONT');
+        expect(locks).toEqual([]);
+      });
       publishers.data.kev.push(kevEntry({ id: LATER, dateAdded: TODAY }));
       publishers.failNext('known_exploited', 'hang');
       const asked = kevRequests();

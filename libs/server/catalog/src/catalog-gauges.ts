@@ -30,5 +30,14 @@ export function catalogGauges({ status }: CatalogServices): Gauge[] {
       label: 'feed',
       read: () => byFeed(({ attemptedAt, error }) => (attemptedAt ? Number(error !== null) : null)),
     },
+    {
+      name: 'trisage_sync_failing',
+      help: 'Whether the last run of each sync failed. A bundle that cannot be fetched shows only here.',
+      label: 'sync',
+      read: async () => {
+        const begun = Object.entries(await status.jobs()).filter(([, { startedAt }]) => startedAt);
+        return Object.fromEntries(begun.map(([job, { error }]) => [job, Number(error !== null)]));
+      },
+    },
   ];
 }

@@ -42,8 +42,9 @@ export function toProblem(error: unknown, requestId: string): Problem {
 }
 
 const DISK_FULL = /no space left on device|quota exceeded|file too large/i;
-/** Node's codes for a lost connection, and PostgreSQL's for that, a shutdown and a start. */
-const DATABASE_AWAY = /^(ECONNREFUSED|ECONNRESET|EPIPE|08...|57P0[123])$/;
+/** Node's codes for a lost connection or host, and PostgreSQL's for that, a shutdown, a start and too many clients. */
+const DATABASE_AWAY =
+  /^(ECONN(REFUSED|RESET)|EPIPE|ETIMEDOUT|E(HOST|NET)UNREACH|ENOTFOUND|EAI_AGAIN|08...|57P0[123]|53300)$/;
 const SAID_OF_DATABASE =
   /^(Connection terminated|Client .* is not queryable|timeout exceeded when trying to connect|The embedded database (stopped|was lost))/;
 

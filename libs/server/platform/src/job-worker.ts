@@ -16,7 +16,7 @@ export class JobWorker {
   private nap = new AbortController();
   private stopped = false;
   /** Jobs that ended well here, but whose end could not be recorded. */
-  private readonly ranUnrecorded: string[] = [];
+  private readonly ranUnrecorded = new Set<string>();
 
   constructor(
     private readonly boss: PgBoss,
@@ -54,6 +54,7 @@ export class JobWorker {
   /** A job runs under its queue's lock, so one that is marked active while the lock is free has lost its process. */
   private async runNext(): Promise<boolean> {
     const { database, queue } = this;
+    for (const id of this.ranUnrecorded) await this.recordEnd(id).catch(() => undefined);
     const unfinished = await database.query(
       `SELECT FROM pgboss.job WHERE name = $1 AND state <= 'active' AND start_after <= now() LIMIT 1`,
       [queue],
@@ -63,7 +64,7 @@ export class JobWorker {
     try {
       await database.query(
         `UPDATE pgboss.job SET state = 'created', started_on = NULL WHERE name = $1 AND state = 'active' AND id <> ALL($2)`,
-        [queue, this.ranUnrecorded],
+        [queue, [...this.ranUnrecorded]],
       );
       const [job] = await this.boss.fetch<object>(queue);
       if (job) await this.run(job);
@@ -84,8 +85,12 @@ export class JobWorker {
       if (interrupted) await this.boss.retry(this.queue, id);
       return;
     }
-    this.ranUnrecorded.push(id);
+    this.ranUnrecorded.add(id);
+    await this.recordEnd(id);
+  }
+
+  private async recordEnd(id: string): Promise<void> {
     await this.boss.complete(this.queue, id);
-    this.ranUnrecorded.pop();
+    this.ranUnrecorded.delete(id);
   }
 }

@@ -61,6 +61,7 @@ it('carries on when the end of a job cannot be recorded', async () => {
   await platform.jobs.enqueue('unlucky', { n: 2 });
   await eventually(async () => expect(await statesIn('unlucky')).toContain('completed'));
   await platform.database.query('ALTER TABLE pgboss.job DROP CONSTRAINT jam');
+  await reaches('unlucky', ['completed', 'completed']);
   expect(ran).toEqual([1, 2]);
 });
 

@@ -54,7 +54,7 @@ export class SnapshotPublisher implements OnApplicationBootstrap, OnModuleDestro
         if (!(await this.isDue(group))) continue;
         // A build is too long to keep syncs waiting. What one changes meanwhile is in the `since` pages.
         const edition = await this.settled.hold((settled) => settled);
-        if (edition) await this.build(group, edition, signal);
+        if (edition) await this.build(group, edition, AbortSignal.any([signal, lock.lost ?? signal]));
       }
     } finally {
       await lock.release();

@@ -88,6 +88,8 @@ export class CatalogSync {
       const run = new SyncRun(this.platform.database, day, isLive, {
         bundleKey: this.platform.settings.bundlePublicKey,
         ...request,
+        // Two syncs at once would sweep away each other's snapshots.
+        signal: AbortSignal.any([request.signal ?? [], lock.lost ?? []].flat()),
         onProgress,
       });
       await this.journal.begin(request.job);

@@ -56,3 +56,11 @@ it('reports every mistake at once, and echoes no password', () => {
   ]);
   expect(problems.join()).not.toContain('hunter2');
 });
+
+it('trusts no proxy unless told to, and never every address', () => {
+  expect(new Settings({}).trustedProxies).toEqual([]);
+  expect(problemsOf({ TRISAGE_TRUSTED_PROXIES: '10.0.0.0/8, ::1 0.0.0.0/0,true' })).toEqual([
+    expect.stringContaining('"0.0.0.0/0"'),
+    expect.stringContaining('"true"'),
+  ]);
+});

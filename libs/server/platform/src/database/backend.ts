@@ -2,6 +2,8 @@ import type { PoolConfig } from 'pg';
 import type { Sql } from './sql';
 
 export interface Lock {
+  /** Fires if the lock ends by itself, as it does when PostgreSQL restarts. Another process may then take it. */
+  lost?: AbortSignal;
   release(): Promise<void>;
 }
 
