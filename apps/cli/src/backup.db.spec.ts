@@ -2,7 +2,14 @@ import { withFileImporter } from '@trisage/local/findings';
 import { ApiKeys } from '@trisage/intel/access';
 import { backUp, restore } from '@trisage/server/backup';
 import { catalogServices } from '@trisage/server/catalog';
-import { knownMigrations, Platform, Settings, withSeal, writeArchive } from '@trisage/server/platform';
+import {
+  knownMigrations,
+  Platform,
+  readPrivateKeyFile,
+  Settings,
+  withSeal,
+  writeArchive,
+} from '@trisage/server/platform';
 import { eventually, examplePath, Receiver, runTrisage, serveTrisage, testDatabase } from '@trisage/testing';
 import { generateKeyPairSync } from 'node:crypto';
 import { readdir, readFile, writeFile } from 'node:fs/promises';
@@ -37,9 +44,12 @@ async function withPlatform(env, work) {
 }
 async function answersOf({ local, intel }) {
   const answers = {};
-  for (const path of LOCAL) answers[path] = (await local.get(`/api/${path}`)).body;
-  for (const path of INTEL)
-    answers[path] = (await intel.get(`/v1/${path}`, { authorization: `Bearer ${key}` })).body;
+  const keep = (path, { status, body }) => {
+    expect([path, status]).toEqual([path, 200]);
+    answers[path] = body;
+  };
+  for (const path of LOCAL) keep(path, await local.get(`/api/${path}`));
+  for (const path of INTEL) keep(path, await intel.get(`/v1/${path}`, { authorization: `Bearer ${key}` }));
   return answers;
 }
 
@@ -90,6 +100,8 @@ it("reaches another install's scores from its bundle, and only from one that it 
     TRISAGE_INTEL_KEY: key,
   };
   expect((await runTrisage(['bundle', pathOf('unsigned')], source.env)).stdout).toMatch(/not signed/);
+  expect(() => readPrivateKeyFile(pathOf('no.key'), 'SETTING')).toThrow(/^SETTING names .*no such file/);
+  expect(() => readPrivateKeyFile(pathOf('unsigned'), '--key')).toThrow(/unsigned: This is not an Ed25519/);
   await withPlatform(env, async (platform) => {
     const { sync } = catalogServices(platform);
     expect(await sync.run({ job: 'files', from: pathOf('unsigned') })).toMatchObject({
@@ -162,7 +174,17 @@ it('changes nothing when it refuses, and takes the backups of earlier releases',
         forced,
       ),
     ).rejects.toThrow(/null/);
+    await platform.database.query('CREATE VIEW their_dashboard AS SELECT band FROM finding');
+    await expect(restore(platform, pathOf('own'), forced)).rejects.toThrow(/Drop those.*their_dashboard/s);
+    await platform.database.query('DROP VIEW their_dashboard');
     expect(await count('local_webhook')).toBe(2);
+
+    await expect(backUp(platform, source.dataDir)).rejects.toThrow(/is a folder/);
+    await expect(backUp(platform, pathOf('missing/backup'))).rejects.toThrow(/no folder .*missing$/);
+    await expect(backUp(platform, pathOf('bundle.key'))).rejects.toThrow(/not a Trisage backup/);
+    await backUp(platform, pathOf('own'));
+    await restore(platform, await written(names), forced);
+    await expect(backUp(platform, pathOf('own'))).rejects.toThrow(/not replaced.* is empty/);
 
     const account = {
       table: 'account',

@@ -14,9 +14,12 @@ export function describeFileError(error: unknown): string {
 /** For a `catch`: names the file in an error that is about it, and passes any other on. */
 export function aboutFile(path: string): (error: unknown) => never {
   return (error) => {
-    const { syscall, code } = error as NodeJS.ErrnoException;
-    if (code === 'EACCES') throw new Error(`${path}: this user may not open it`);
-    const isAboutIt = error instanceof ArchiveError || syscall !== undefined;
-    throw isAboutIt ? new Error(`${path}: ${describeFileError(error)}`) : error;
+    const { path: failed, syscall, code } = error as NodeJS.ErrnoException;
+    // The database's sockets and files fail too, and a failed write names no path.
+    const isAboutIt =
+      error instanceof ArchiveError ||
+      (failed?.startsWith(path) ?? (code === 'ENOSPC' && syscall !== undefined));
+    if (!isAboutIt) throw error;
+    throw new Error(`${path}: ${code === 'EACCES' ? 'this user may not open it' : describeFileError(error)}`);
   };
 }

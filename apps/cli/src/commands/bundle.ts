@@ -1,7 +1,7 @@
-import { catalogServices } from '@trisage/server/catalog';
-import { readPrivateKey, writeArchive } from '@trisage/server/platform';
+import { BUNDLE, catalogServices } from '@trisage/server/catalog';
+import { checkDestination, readPrivateKeyFile, writeArchive } from '@trisage/server/platform';
 import type { Command } from 'commander';
-import { readFile, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { aboutFile } from '../file-errors';
 import { print } from '../output/terminal';
 import { withPlatform } from '../with-platform';
@@ -16,8 +16,8 @@ export function addBundle(program: Command): void {
 }
 
 async function runBundle(file: string, { key }: { key?: string }): Promise<void> {
-  const privateKey =
-    key === undefined ? null : readPrivateKey(await readFile(key, 'utf8').catch(aboutFile(key)));
+  const privateKey = key === undefined ? null : readPrivateKeyFile(key, '--key');
+  await checkDestination(file, BUNDLE.format).catch(aboutFile(file));
   await withPlatform(async (platform) => {
     const { sync, bundler } = catalogServices(platform);
     const lock = await sync.waitForLock({ signal: platform.stopping });

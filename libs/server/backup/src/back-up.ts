@@ -1,4 +1,6 @@
 import {
+  ArchiveError,
+  checkDestination,
   knownMigrations,
   type Platform,
   productVersion,
@@ -8,7 +10,7 @@ import {
   writeArchive,
 } from '@trisage/server/platform';
 import { BACKUP, type BackupEntry, type BackupHead, type BackupSummary, keyCheckOf } from './backup-format';
-import { type Column, quoted, readTables } from './schema';
+import { type Column, holdsUsersWork, quoted, readTables } from './schema';
 
 const LINE_CHARACTERS = 2_000_000;
 const MOST_ROWS_A_LINE = 5_000;
@@ -19,6 +21,7 @@ export async function backUp(
   path: string,
   onProgress?: (message: string) => void,
 ): Promise<BackupSummary> {
+  if (await checkDestination(path, BACKUP.format)) await refuseIfEmpty(platform);
   const summary = { release: productVersion(), createdAt: platform.clock.now().toISOString(), rows: 0 };
   const migrations = knownMigrations();
 
@@ -50,6 +53,16 @@ export async function backUp(
   }
   await platform.database.longSnapshot((sql) => writeArchive(path, withSeal(lines(sql)), platform.stopping));
   return summary;
+}
+
+/** A scheduled job that lacks the server's settings opens a new database, and must not put that over a good backup. */
+async function refuseIfEmpty({ database, settings }: Platform): Promise<void> {
+  const hasCatalog = (await database.query('SELECT FROM catalog WHERE day IS NOT NULL')).length > 0;
+  if (hasCatalog || (await holdsUsersWork(database))) return;
+  const place = settings.databaseUrl ? 'at DATABASE_URL' : `in ${settings.dataDir}`;
+  throw new ArchiveError(
+    `it is not replaced, since the database ${place} is empty. Check TRISAGE_DATA_DIR and DATABASE_URL`,
+  );
 }
 
 async function* rowsOf(sql: Sql, table: string, columns: Column[]): AsyncGenerator<(string | null)[][]> {

@@ -11,19 +11,9 @@ import {
 } from '@trisage/server/platform';
 import { createReadStream } from 'node:fs';
 import { BACKUP, type BackupEntry, type BackupHead, type BackupSummary, keyCheckOf } from './backup-format';
-import { type Column, namesMadeBy, quoted, readTables } from './schema';
+import { type Column, holdsUsersWork, namesMadeBy, quoted, readTables } from './schema';
 
-/** If none of these has a row, replacing the database loses nobody's work. */
-const USERS_TABLES = [
-  'scan_import_row',
-  'asset_row',
-  'account',
-  'audit_entry',
-  'cve_overlay',
-  'validated_chain',
-  'cve_coverage',
-  'licence',
-];
+const HAS_DEPENDENTS = '2BP01';
 
 export interface RestoreOptions {
   /** Replace a database that is in use. */
@@ -85,21 +75,26 @@ async function refuseIfUnsafe(
   // A server keeps much in memory, and would go on serving that.
   if (await database.hasOtherUsers())
     throw new Error('Another Trisage process is using this database. Stop it first.');
-  const holdings = await database.query(
-    USERS_TABLES.map((table) => `(SELECT FROM ${table} LIMIT 1)`).join(' UNION ALL '),
-  );
-  if (holdings.length > 0 && !options.force)
+  if (!options.force && (await holdsUsersWork(database)))
     throw new Error('This database holds findings, accounts or settings. Add --force to replace them all.');
 }
 
 /** Builds the schema as the backup's release had it. */
 async function emptySchema(sql: Sql, all: Migration[], made: Migration[]): Promise<Map<string, Column[]>> {
-  await sql.query(`DROP TABLE IF EXISTS ${namesMadeBy(all, 'TABLE').join()} CASCADE`);
-  for (const name of namesMadeBy(all, 'FUNCTION')) await sql.query(`DROP FUNCTION IF EXISTS ${name} CASCADE`);
+  // Without CASCADE, which would take others' views and foreign keys with it.
+  for (const kind of ['VIEW', 'TABLE', 'FUNCTION'] as const)
+    await sql.query(`DROP ${kind} IF EXISTS ${namesMadeBy(all, kind).join()}`).catch(explainDependents);
   for (const migration of made) await sql.query(migration.sql);
   const tables = await readTables(sql, made);
   await sql.query(`TRUNCATE ${[...tables.keys()].join()}`);
   return tables;
+}
+
+function explainDependents(error: Error & { code?: string; detail?: string }): never {
+  if (error.code !== HAS_DEPENDENTS) throw error;
+  throw new Error(
+    `A restore makes Trisage's tables anew, and other things in this database depend on them. Drop those first:\n${error.detail}`,
+  );
 }
 
 async function insert(

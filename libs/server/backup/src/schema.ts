@@ -1,5 +1,17 @@
 import { type Migration, type Sql } from '@trisage/server/platform';
 
+/** If none of these has a row, replacing the database loses nobody's work. */
+const USERS_TABLES = [
+  'scan_import_row',
+  'asset_row',
+  'account',
+  'audit_entry',
+  'cve_overlay',
+  'validated_chain',
+  'cve_coverage',
+  'licence',
+];
+
 export interface Column {
   name: string;
   type: string;
@@ -11,7 +23,7 @@ export function quoted(name: string): string {
 }
 
 /** In the order of their making, so that each comes after those it refers to. The database may hold others' too. */
-export function namesMadeBy(migrations: readonly Migration[], kind: 'TABLE' | 'FUNCTION'): string[] {
+export function namesMadeBy(migrations: readonly Migration[], kind: 'TABLE' | 'VIEW' | 'FUNCTION'): string[] {
   const making = new RegExp(`CREATE (?:UNLOGGED |OR REPLACE )?${kind} (\\w+)`, 'g');
   return [
     ...new Set(migrations.flatMap(({ sql }) => [...sql.matchAll(making)].map(([, name = '']) => name))),
@@ -30,4 +42,11 @@ export async function readTables(sql: Sql, migrations: readonly Migration[]): Pr
     if (columns.length > 0) tables.set(table, columns);
   }
   return tables;
+}
+
+export async function holdsUsersWork(sql: Sql): Promise<boolean> {
+  const rows = await sql.query(
+    USERS_TABLES.map((table) => `(SELECT FROM ${table} LIMIT 1)`).join(' UNION ALL '),
+  );
+  return rows.length > 0;
 }

@@ -17,3 +17,4 @@ export { CVE_SORTS, type CveMatches, type CveQuery, CveSearch, type CveSort } fr
 export { MATCH_KINDS, tidyQuery, wholeIdOf } from './search/matcher';
 export { Bundler, mayBeShared } from './bundle/bundler';
 export { catalogGauges } from './catalog-gauges';
+export { BUNDLE } from './bundle/bundle-format';

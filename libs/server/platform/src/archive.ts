@@ -1,10 +1,7 @@
 // Backups and bundles share one container: gzipped lines of JSON, of which the last holds the checksum of the rest.
-import { createHash, type KeyObject, randomUUID, sign, verify } from 'node:crypto';
-import { createWriteStream } from 'node:fs';
-import { rename, rm } from 'node:fs/promises';
+import { createHash, type KeyObject, sign, verify } from 'node:crypto';
 import { pipeline as connect, Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
-import { createGunzip, createGzip } from 'node:zlib';
+import { createGunzip } from 'node:zlib';
 import { messageOf } from './errors';
 
 /** Its message completes "FILE: …". */
@@ -43,24 +40,8 @@ export async function* withSeal(
   yield JSON.stringify({ seal });
 }
 
-/** The file appears whole or not at all, and only its owner can read it. */
-export async function writeArchive(
-  path: string,
-  lines: AsyncIterable<string>,
-  signal?: AbortSignal,
-): Promise<void> {
-  const draft = `${path}.${randomUUID().slice(0, 8)}.partial`;
-  async function* text(): AsyncGenerator<string> {
-    for await (const line of lines) yield `${line}\n`;
-  }
-  try {
-    await pipeline(text, createGzip({ level: 3 }), createWriteStream(draft, { mode: 0o600, flush: true }), {
-      signal,
-    });
-    await rename(draft, path);
-  } finally {
-    await rm(draft, { force: true });
-  }
+export function nameOfFormat(format: string): string {
+  return format.replace('trisage-', 'Trisage ');
 }
 
 export async function isArchive(open: Open, format: string): Promise<boolean> {
@@ -80,7 +61,7 @@ export async function checkArchive<Head extends ArchiveHead>(
   publicKey: KeyObject | null = null,
 ): Promise<Head> {
   if (!(await isArchive(open, known.format)))
-    throw new ArchiveError(`it is not a ${known.format.replace('trisage-', 'Trisage ')}`);
+    throw new ArchiveError(`it is not a ${nameOfFormat(known.format)}`);
   const digest = createHash('sha256');
   let first: Buffer | undefined;
   let last: Buffer | undefined;

@@ -17,14 +17,7 @@ export { productVersion } from './version';
 export { andThen, Leases } from './leases';
 export { openLicence } from './signed-licence';
 export { Follower } from './follower';
-export { readPrivateKey, readPublicKey } from './signing-keys';
-export {
-  ArchiveError,
-  type ArchiveHead,
-  checkArchive,
-  entriesOf,
-  isArchive,
-  withSeal,
-  writeArchive,
-} from './archive';
+export { readPrivateKey, readPrivateKeyFile } from './signing-keys';
+export { ArchiveError, type ArchiveHead, checkArchive, entriesOf, isArchive, withSeal } from './archive';
+export { checkDestination, writeArchive } from './archive-file';
 export { knownMigrations, type Migration } from './database/migrate';

@@ -1,5 +1,6 @@
 import { createPrivateKey, createPublicKey, type KeyObject } from 'node:crypto';
-import { invalid } from './errors';
+import { readFileSync } from 'node:fs';
+import { invalid, messageOf } from './errors';
 
 /** From base64, with or without PEM's first and last lines. Null for anything but an Ed25519 key. */
 export function readPublicKey(text: string): KeyObject | null {
@@ -11,6 +12,19 @@ export function readPrivateKey(pem: string): KeyObject {
   const key = ed25519(() => createPrivateKey(pem));
   if (key) return key;
   throw invalid('key', 'This is not an Ed25519 private key. Make one with `trisage licence keygen`.');
+}
+
+/** `source` is the flag or setting that named the file. */
+export function readPrivateKeyFile(path: string, source: string): KeyObject {
+  try {
+    return readPrivateKey(readFileSync(path, 'utf8'));
+  } catch (error) {
+    const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    throw invalid(
+      source,
+      `${source} names ${path}: ${isMissing ? 'there is no such file' : messageOf(error)}`,
+    );
+  }
 }
 
 function ed25519(load: () => KeyObject): KeyObject | null {

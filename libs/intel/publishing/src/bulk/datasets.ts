@@ -13,9 +13,8 @@ import {
   type Edition,
   mayBeShared,
 } from '@trisage/server/catalog';
-import { readPrivateKey, Settings } from '@trisage/server/platform';
+import { readPrivateKeyFile, Settings } from '@trisage/server/platform';
 import type { KeyObject } from 'node:crypto';
-import { readFileSync } from 'node:fs';
 
 export const DATASETS = ['cves', 'actors', 'cve_actors', 'iocs', 'chain_facts'] as const;
 /** The bundle is stored as the others are, but is for other installs, so the manifest does not list it. */
@@ -62,7 +61,7 @@ export class Datasets {
     private readonly bundler: Bundler,
     { bundleKeyFile }: Settings,
   ) {
-    this.privateKey = bundleKeyFile ? readPrivateKey(readFileSync(bundleKeyFile, 'utf8')) : null;
+    this.privateKey = bundleKeyFile ? readPrivateKeyFile(bundleKeyFile, 'TRISAGE_BUNDLE_KEY_FILE') : null;
   }
 
   private async *bundleBatches(): Batches {

@@ -51,6 +51,8 @@ export async function loadBundle(run: SyncRun, file: FeedFile): Promise<void> {
         await storeRecords(run, feed, records);
     }
   }
+  // An older bundle may come next.
+  await run.advanceDay();
   if (head.kevConfirmedAt && run.outcome('kev').errors.length === 0) {
     await run.database.query(
       `INSERT INTO feed_status AS held (feed, attempted_at, confirmed_at) VALUES ('kev', $1, $1)
