@@ -186,7 +186,7 @@ describe.each(['local', 'intel'] as const)('the %s server, without a key', (name
     expect((await servers[name].get('/ready')).body).toEqual({
       status: 'ready',
       database: 'up',
-      ...(name === 'intel' && { limits: 'memory' }),
+      limits: 'memory',
     });
   });
 
