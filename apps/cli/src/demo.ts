@@ -32,6 +32,7 @@ export async function fillDemo(platform: Platform, { sync, overlaid }: CatalogSe
 export function demoGuide(urls: { 'local-app'?: string; 'intel-api'?: string }, key: string): string {
   const lines = [
     '\nThis is sample data, and it is thrown away when you press Ctrl-C. Try:',
+    urls['local-app'] && `  ${urls['local-app']} in a browser`,
     urls['local-app'] && `  curl '${urls['local-app']}/api/findings?limit=3'`,
     urls['intel-api'] &&
       `  curl -H 'Authorization: Bearer ${key}' ${urls['intel-api']}/v1/cve/CVE-2021-44228`,

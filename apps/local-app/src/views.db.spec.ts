@@ -92,6 +92,29 @@ describe('on the example reports', () => {
     });
   });
 
+  it('filters by KEV and by deadline', async () => {
+    const { findings } = await app.get('/api/findings');
+    const [, middle] = [...new Set(findings.map(({ dueAt }) => dueAt))].sort();
+    for (const [filter, passes] of [
+      ['kev=1', ({ isKev }) => isKev],
+      ['kev=0', ({ isKev }) => !isKev],
+      [`dueBefore=${middle}`, ({ dueAt }) => dueAt < middle],
+    ]) {
+      const wanted = findings.filter(passes);
+      expect(wanted.length).toBeGreaterThan(0);
+      expect(await app.get(`/api/findings?${filter}`)).toEqual({ total: wanted.length, findings: wanted });
+    }
+  });
+
+  it("ends a CVE's history at its present score", async () => {
+    const { remedioScore, epssScore } = await app.get('/api/cves/CVE-2021-44228');
+    expect(await app.get('/api/cves/cve-2021-44228/history')).toMatchObject({
+      total: 1,
+      days: [{ score: remedioScore, band: 'ACT', epss: epssScore, isKev: true }],
+    });
+    expect((await app.api.get('/api/cves/CVE-2021-999999/history')).status).toBe(404);
+  });
+
   it('puts every fixable finding in exactly one fix, and rank prints the same plan', async () => {
     const { fixes, withoutFix } = await app.get('/api/fixes');
     const { findings } = await app.get('/api/findings');
@@ -103,13 +126,15 @@ describe('on the example reports', () => {
         .sort(byNumber),
     );
     expect(withoutFix).toBe(1);
+    for (const { worstFindingId, score, title } of fixes)
+      expect(findings.find(({ id }) => id === worstFindingId)).toMatchObject({ score, title });
     expect(fixes[0]).toMatchObject({
       action: 'Upgrade org.apache.logging.log4j:log4j-core to 2.16.0',
       cveIds: ['CVE-2021-44228', 'CVE-2021-45046'],
     });
 
     const ranked = JSON.parse((await trisage('rank', '--by-fix', '--json', ...REPORTS)).stdout);
-    expect(ranked.fixes).toEqual(fixes.map(({ findingIds, ...fix }) => fix));
+    expect(ranked.fixes).toEqual(fixes.map(({ findingIds, worstFindingId, ...fix }) => fix));
   });
 });
 

@@ -1,4 +1,17 @@
-import { type BrowserSession, hasChromium, LocalAppDriver, openBrowser } from '@trisage/testing';
+import {
+  type BrowserSession,
+  daysAgo,
+  examplePath,
+  hasChromium,
+  LocalAppDriver,
+  MockModelHost,
+  nessusReport,
+  openBrowser,
+  pdfPages,
+  runTrisage,
+} from '@trisage/testing';
+import { readFile } from 'node:fs/promises';
+import type { Page } from 'playwright-core';
 
 let app: LocalAppDriver;
 
@@ -38,20 +51,203 @@ describe('serving the pages', () => {
   );
 });
 
-(hasChromium() ? describe : describe.skip)('in a browser', () => {
+const MARKUP = '<img src=x onerror=alert(1)>';
+const LOG4SHELL = {
+  plugin: 1,
+  severity: 4,
+  cves: ['CVE-2021-44228'],
+  title: `Log4Shell ${MARKUP}`,
+  solution: 'Upgrade Log4j to 2.17.1.',
+};
+const OTHERS = [
+  {
+    plugin: 2,
+    severity: 4,
+    port: 80,
+    cves: ['CVE-2012-1823'],
+    title: 'PHP-CGI',
+    solution: 'Patch PHP.',
+  },
+  { plugin: 3, severity: 1, title: 'Weak cipher', solution: 'Turn the cipher off.' },
+];
+
+function scan(name: string, age: number, items: typeof OTHERS) {
+  const report = nessusReport(daysAgo(age), [{ ip: '192.0.2.10', fqdn: 'shop.example.com', items }]);
+  return { name, mimeType: 'text/xml', buffer: Buffer.from(report) };
+}
+
+// One journey: each step starts where the one before it ended.
+(hasChromium() ? describe : describe.skip)('from an empty install with a synced catalog', () => {
+  const model = new MockModelHost();
   let browser: BrowserSession;
+  let page: Page;
+  let token: string;
+
+  const button = (name: string | RegExp) => page.getByRole('button', { name, exact: true });
+  const region = (name: string) => page.getByRole('region', { name });
+  const visit = (name: string) =>
+    page.getByRole('navigation').getByRole('link', { name, exact: true }).click();
+  const read = async (path: string) => (await app.api.get(path, { 'x-access-token': token })).body;
+  const check = async () => {
+    await page.waitForFunction(() => !document.querySelector('[aria-label=Loading], [aria-busy=true]'));
+    await browser.check();
+  };
+  const downloadBy = async (name: string) => {
+    const [download] = await Promise.all([page.waitForEvent('download'), button(name).click()]);
+    return readFile(await download.path());
+  };
 
   beforeAll(async () => {
-    browser = await openBrowser(app.api.url);
+    [browser] = await Promise.all([
+      openBrowser(app.api.url),
+      runTrisage(['sync', '--from', examplePath('feeds')], app.database.env),
+    ]);
+    ({ page } = browser);
   });
-  afterAll(() => browser.close());
+  afterAll(() => Promise.all([browser.close(), model.close()]));
 
-  it('shows the first page, and the API reference', async () => {
-    const { page } = browser;
+  it('reaches a ranked list through the wizard in three clicks, one of them for production mode', async () => {
     await page.goto('/');
-    await page.getByText('MONITOR').waitFor();
-    await browser.check();
-    await page.getByRole('link', { name: 'API reference' }).click();
+    await page.getByLabel('Company name').fill('Example Ltd');
+    await page.getByLabel('Address').fill(await model.listen());
+    await page.evaluate(() =>
+      addEventListener('pointerdown', () => (window.clicks = (window.clicks ?? 0) + 1)),
+    );
+
+    await page.getByLabel('A team').click();
+    token = await page.getByLabel('Access token').inputValue();
+    const [chooser] = await Promise.all([
+      page.waitForEvent('filechooser'),
+      page.getByText('Drop reports here').click(),
+    ]);
+    await chooser.setFiles(scan('first.nessus', 10, [...OTHERS, LOG4SHELL]));
+    await page.getByText('3 new').waitFor();
+    await check();
+    await button('Import and finish').click();
+
+    const fixes = region('Fix these first').getByRole('listitem');
+    await fixes.first().waitFor();
+    expect(await page.evaluate(() => window.clicks)).toBe(3);
+    expect(await fixes.allInnerTexts()).toEqual([
+      expect.stringMatching(/ACT\s+Upgrade Log4j to 2.17.1/),
+      expect.stringMatching(/ACT\s+Patch PHP/),
+      expect.stringMatching(/MONITOR\s+Turn the cipher off/),
+    ]);
+    expect(await read('/api/config/settings')).toMatchObject({
+      companyName: 'Example Ltd',
+      setupComplete: true,
+    });
+    await page.getByText('Fixed in this period').waitFor();
+    await check();
+  });
+
+  it("assigns the top fix, and explains its finding with the scanner's markup as text", async () => {
+    await button('Assign').first().click();
+    await page.getByLabel('Assignee').fill('Web team');
+    await page.keyboard.press('Enter');
+    await button('Web team').waitFor();
+    expect(await read('/api/findings?owner=Web team')).toMatchObject({
+      total: 1,
+      findings: [{ worstCve: 'CVE-2021-44228' }],
+    });
+
+    await button(/^Upgrade Log4j/).click();
+    await button(/^Why it scores/).click();
+    await page.getByRole('heading', { name: LOG4SHELL.title }).waitFor();
+    await region('Why this score').getByText('Known Exploited').waitFor();
+    await check();
+    await page.keyboard.press('Escape');
+  });
+
+  it('edits assets in bulk', async () => {
+    await visit('Assets');
+    await page.getByLabel('Select this page').check();
+    await check();
+    await button('Edit owner and context').click();
+    await page.getByLabel('Faces the internet').selectOption('yes');
+    await button('Save').click();
+    await page.getByText('Faces the internet: yes').waitFor();
+    expect((await read('/api/assets')).assets).toMatchObject([
+      { owner: null, context: { internet_facing: true } },
+    ]);
+  });
+
+  it('previews a rescan beside a file that it cannot read, and closes the fixed finding once confirmed', async () => {
+    browser.expectRefusals(400);
+    await visit('Import');
+    const notes = { name: 'notes.txt', mimeType: 'text/plain', buffer: Buffer.from('Not a report') };
+    await page.locator('input[type=file]').setInputFiles([notes, scan('second.nessus', 0, OTHERS)]);
+    await page.getByRole('group', { name: 'notes.txt' }).getByRole('alert').waitFor();
+    await page.getByRole('group', { name: 'second.nessus' }).getByText('1 fixed').waitFor();
+    expect((await read('/api/findings')).total).toBe(3);
+    await check();
+    await button('Import 1 file').click();
+    await page.getByRole('link', { name: 'See what to fix' }).click();
+    await button(/^Patch PHP/).waitFor();
+    expect(await button(/^Upgrade Log4j/).count()).toBe(0);
+  });
+
+  it('keeps filters in the address, exports by them, and dismisses a selection', async () => {
+    await visit('Findings');
+    await page.getByRole('table', { name: 'Findings' }).waitFor();
+    await page.getByPlaceholder('Title, CVE, asset or package').fill('cipher');
+    await page.waitForURL('**/findings?q=cipher');
+    await page.reload();
+    await page.getByText('1–1 of 1').waitFor();
+    const csv = (await downloadBy('CSV')).toString();
+    expect([csv.includes('Weak cipher'), csv.includes('PHP-CGI')]).toEqual([true, false]);
+
+    await page.getByLabel('Select this page').check();
+    await check();
+    await button('Dismiss').click();
+    await page.getByLabel('Reason').fill('The cipher is off.');
+    await page.getByRole('dialog').getByRole('button', { name: 'Dismiss' }).click();
+    await page.getByText('No open findings pass these filters').waitFor();
+    expect((await read('/api/findings?state=dismissed')).findings).toMatchObject([
+      { decision: { reason: 'The cipher is off.' } },
+    ]);
+  });
+
+  it("finds a CVE, shows a model's guide as it comes and without its markup, and saves the PDF", async () => {
+    model.answer = (call) =>
+      call.say(`## Patch it\n\n${MARKUP}\n\n[Run](javascript:alert(1)) ![chart](/chart.png)\n\n`);
+    await button('Use the dark theme').click();
+    await page.getByLabel('Look up a CVE').fill('2012-1823');
+    await page.keyboard.press('Enter');
+    await page.getByRole('table', { name: 'CVEs' }).getByRole('link', { name: 'CVE-2012-1823' }).click();
+    await region('Your affected assets').getByText('shop.example.com').waitFor();
+    await button('Write the guide').click();
+    await page.getByRole('heading', { name: 'Patch it' }).waitFor();
+    model.calls[0].end();
+    await button('Write the guide again').waitFor();
+    expect(await page.locator('.markdown').innerText()).toContain(MARKUP);
+    expect(await page.locator('.markdown :is(img, a)').count()).toBe(0);
+    await check();
+    expect((await pdfPages(await downloadBy('PDF'))).join()).toContain('CVE-2012-1823');
+  });
+
+  it('signs out, refuses a wrong token, and offers a reader nothing that changes data', async () => {
+    const headers = { 'x-access-token': token, 'content-type': 'application/json' };
+    const reader = await app.api.send('/api/tokens', {
+      method: 'POST',
+      headers,
+      body: JSON.stringify({ name: 'Auditor', role: 'read' }),
+    });
+    browser.expectRefusals(401);
+    await button('Sign out').click();
+    const field = page.locator('input[type=password]');
+    await field.fill('not-the-token');
+    await button('Sign in').click();
+    await page.getByText('This token is wrong').waitFor();
+    await check();
+    await field.fill(reader.body.token);
+    await button('Sign in').click();
+    await button(/^Patch PHP/).waitFor();
+    expect(await page.getByText(/^(Assign|Import a report)$/).count()).toBe(0);
+  });
+
+  it('still shows the API reference', async () => {
+    await visit('API reference');
     await page.getByText('/api/findings/batch').waitFor();
   });
 });

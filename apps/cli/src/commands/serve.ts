@@ -18,6 +18,7 @@ const STARTERS = {
 type ServerName = keyof typeof STARTERS;
 type Urls = Partial<Record<ServerName, string>>;
 
+const PAGES: Record<string, string> = { 'local-app': 'console', 'intel-api': 'account portal' };
 const SERVER_NAMES = Object.keys(STARTERS) as ServerName[];
 
 export function addServe(program: Command): void {
@@ -66,7 +67,7 @@ async function runServers(
       running.push(await (await STARTERS[name]())(platform, services));
     await services.scheduler.start();
     for (const { name, url } of running)
-      await print(`${name} is listening on ${url} (API docs: ${url}/docs)\n`);
+      await print(`${name} is listening on ${url} (open it for the ${PAGES[name]}; API docs: ${url}/docs)\n`);
     if (guide) await print(guide(Object.fromEntries(running.map(({ name, url }) => [name, url]))));
     if (!platform.stopping.aborted) await once(platform.stopping, 'abort');
     platform.log.info('Stopping');

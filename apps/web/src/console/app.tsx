@@ -1,11 +1,14 @@
 import { Button, Container } from '@mantine/core';
 import { LogOut } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Navigate } from 'react-router';
 import { ApiError } from '../shared/http';
 import { Shell } from '../shared/shell';
 import { Failure, Loading } from '../shared/states';
 import { api, keepToken } from './api';
+import { IntelNotice } from './intel-notice';
 import { PAGES } from './pages';
+import { SearchBox } from './search-box';
 import { IdentityContext, useSession } from './session';
 import { SignIn } from './sign-in';
 
@@ -28,7 +31,20 @@ export function App(): ReactNode {
 
 function Console(): ReactNode {
   const { can } = useSession();
-  return <Shell pages={PAGES.filter(({ needs = 'read' }) => can(needs))} account={<SignOut />} />;
+  if (!can('read')) {
+    const toImport = { path: '/', element: <Navigate to="/import" replace /> };
+    return (
+      <Shell pages={[toImport, ...PAGES.filter(({ path }) => path === '/import')]} account={<SignOut />} />
+    );
+  }
+  return (
+    <Shell
+      pages={PAGES.filter(({ needs = 'read' }) => can(needs))}
+      search={<SearchBox />}
+      account={<SignOut />}
+      notice={<IntelNotice />}
+    />
+  );
 }
 
 function SignOut(): ReactNode {

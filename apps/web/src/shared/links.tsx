@@ -12,6 +12,8 @@ export function OutsideLink({ href, children }: { href?: string | null; children
   );
 }
 
-export function PageLink(props: AnchorProps & { to: string; children: ReactNode }): ReactNode {
+export function PageLink(
+  props: AnchorProps & { to: string; title?: string; children: ReactNode },
+): ReactNode {
   return <Anchor component={Link} inherit {...props} />;
 }

@@ -8,9 +8,11 @@ interface PagerProps {
   /** From 1. */
   page: number;
   onChange(page: number): void;
+  /** Only the two arrows. */
+  compact?: boolean;
 }
 
-export function Pager({ total, size, page, onChange }: PagerProps): ReactNode {
+export function Pager({ total, size, page, onChange, compact }: PagerProps): ReactNode {
   const pages = Math.ceil(total / size);
   if (total === 0) return null;
   return (
@@ -23,6 +25,7 @@ export function Pager({ total, size, page, onChange }: PagerProps): ReactNode {
       {(pages > 1 || page > 1) && (
         <Pagination
           size="sm"
+          withPages={!compact}
           total={pages}
           value={page}
           onChange={onChange}

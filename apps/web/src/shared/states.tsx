@@ -2,6 +2,7 @@ import { Alert, Button, Skeleton, Stack, Text, ThemeIcon } from '@mantine/core';
 import { CircleAlert, Inbox, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { messageOf } from './http';
+import { WithCode } from './with-code';
 
 export function Loading({ rows = 4 }: { rows?: number }): ReactNode {
   return (
@@ -39,7 +40,9 @@ export function Empty({ title, icon: Icon = Inbox, children, action }: EmptyProp
 export function Failure({ error, retry }: { error: unknown; retry?: () => unknown }): ReactNode {
   return (
     <Alert color="red" icon={<CircleAlert size={18} />}>
-      <Text size="sm">{messageOf(error)}</Text>
+      <Text size="sm">
+        <WithCode>{messageOf(error)}</WithCode>
+      </Text>
       {retry && (
         <Button size="xs" variant="default" mt="xs" onClick={() => void retry()}>
           Try again

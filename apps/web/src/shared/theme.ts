@@ -57,7 +57,9 @@ export const theme = createTheme({
 
 const DARKER = { red: '#b91c1c', orange: '#9a3412', yellow: '#854d0e', green: '#166534', teal: '#115e59' };
 
-/** The library's own greys and warm colours are too faint for small text on white. */
+const TINTED = ['brand', 'gray', 'blue', ...Object.keys(DARKER)];
+
+/** The library's own greys and warm colours are too faint for small text on white, and muddy on dark. */
 export const cssVariablesResolver: CSSVariablesResolver = () => ({
   variables: {},
   light: {
@@ -71,5 +73,21 @@ export const cssVariablesResolver: CSSVariablesResolver = () => ({
       ),
     ),
   },
-  dark: { '--mantine-color-error': '#fca5a5', '--mantine-color-red-filled': DARKER.red },
+  dark: {
+    '--mantine-color-error': '#fca5a5',
+    '--mantine-color-red-filled': DARKER.red,
+    ...Object.fromEntries(
+      TINTED.flatMap((name) => [
+        [
+          `--mantine-color-${name}-light`,
+          `color-mix(in srgb, var(--mantine-color-${name}-5) 17%, transparent)`,
+        ],
+        [
+          `--mantine-color-${name}-light-hover`,
+          `color-mix(in srgb, var(--mantine-color-${name}-5) 25%, transparent)`,
+        ],
+        [`--mantine-color-${name}-light-color`, `var(--mantine-color-${name}-2)`],
+      ]),
+    ),
+  },
 });

@@ -8,10 +8,11 @@ import { CvesController } from './cves.controller';
 import { EnterpriseScoreController } from './enterprise-score.controller';
 import { EnterpriseScores } from './enterprise-scores';
 import { GuideCache } from './guide-cache';
+import { ScoreHistoryController } from './score-history.controller';
 
 @Module({
   imports: [FindingsModule],
-  controllers: [CvesController, EnterpriseScoreController],
+  controllers: [CvesController, EnterpriseScoreController, ScoreHistoryController],
   providers: [CveDetails, CveList, CveEntries, AffectedAssets, EnterpriseScores, GuideCache],
   exports: [CveDetails, CveList, GuideCache],
 })

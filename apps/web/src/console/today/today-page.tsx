@@ -1,25 +1,65 @@
-import { Group } from '@mantine/core';
-import type { ReactNode } from 'react';
-import { BandBadge, BANDS } from '../../shared/band';
+import { Button, Stack } from '@mantine/core';
+import { Upload } from 'lucide-react';
+import { lazy, type ReactNode, Suspense } from 'react';
+import { Link } from 'react-router';
+import { day } from '../../shared/format';
 import { Page, Panel } from '../../shared/page';
-import { Loaded } from '../../shared/states';
-import { api } from '../api';
+import { Empty } from '../../shared/states';
+import { FindingDrawer } from '../findings/finding-drawer';
+import { useSyncState } from '../intel-notice';
+import { useSession } from '../session';
+import { Changes } from './changes';
+import { KeyFigures } from './key-figures';
+import { Overdue } from './overdue';
+import { TopFixes } from './top-fixes';
 
-export default function TodayPage(): ReactNode {
-  const summary = api.useQuery('get', '/api/metrics/summary');
+const Burndown = lazy(() => import('./burndown'));
+
+export function TodayPage({
+  companyName,
+  hasImports,
+}: {
+  companyName: string | null;
+  hasImports: boolean;
+}): ReactNode {
+  const intel = useSyncState()?.intel;
+  const about = [
+    companyName,
+    intel?.kevDate && `KEV of ${day(intel.kevDate)}`,
+    intel?.epssDate && `EPSS of ${day(intel.epssDate)}`,
+  ];
+  const importing = useSession().can('import') && (
+    <Button component={Link} to="/import" leftSection={<Upload size={16} />}>
+      Import a report
+    </Button>
+  );
   return (
-    <Page title="Today">
-      <Panel title="Open findings">
-        <Loaded query={summary}>
-          {({ distribution }) => (
-            <Group>
-              {BANDS.map((band) => (
-                <BandBadge key={band} band={band} score={distribution[band]} />
-              ))}
-            </Group>
-          )}
-        </Loaded>
-      </Panel>
+    <Page title="Today" about={about.filter(Boolean).join(' · ')} actions={hasImports && importing}>
+      {hasImports ? (
+        <>
+          <KeyFigures />
+          <div className="columns">
+            <Stack>
+              <TopFixes />
+              <Overdue />
+            </Stack>
+            <Stack>
+              <Changes />
+              <Suspense>
+                <Burndown />
+              </Suspense>
+            </Stack>
+          </div>
+          <FindingDrawer />
+        </>
+      ) : (
+        <Panel>
+          <Empty icon={Upload} title="No reports yet" action={importing}>
+            Once a scanner’s report is imported, this page shows what to fix first, what changed and what is
+            overdue.
+          </Empty>
+        </Panel>
+      )}
     </Page>
   );
 }

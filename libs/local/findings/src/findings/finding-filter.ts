@@ -18,6 +18,8 @@ export interface FindingFilter extends Ownership {
   cve?: string;
   q?: string;
   informational?: boolean;
+  kev?: boolean;
+  dueBefore?: string;
 }
 
 const SEARCHED = `concat_ws(' ', f.title, f.asset_name, f.location, f.rule, array_to_string(f.cve_ids || f.aliases, ' '))`;
@@ -31,6 +33,8 @@ export function findingConditions(filter: FindingFilter): Conditions {
     .given(filter.assetId, (value) => `f.asset_id = ${value}`)
     .given(band, (value) => `f.band = ${value}`)
     .given(cve, (value) => `f.cve_ids <> '{}' AND f.cve_ids @> ARRAY[${value}::text]`)
+    .given(filter.kev, (value) => `(f.kev_cve_ids <> '{}') = ${value}`)
+    .given(filter.dueBefore, (value) => `f.due_at < ${value}`)
     .when(!informational, 'NOT f.informational')
     .given(asset?.toLowerCase(), (value) => onAssets(`${value} = ANY(match_keys) OR id::text = ${value}`))
     .given(tag?.toLowerCase(), (value) => onAssets(`${value} = ANY(tags)`))

@@ -70,21 +70,12 @@ export class FindingList {
   }
 }
 
+const UNTALLIED = ['asset', 'assetId', 'owner', 'tag', 'cve', 'q', 'kev', 'dueBefore'] as const;
+
 /** From the tallies where the filter allows, so that the usual pages cost the same at any size. */
 async function countOf(sql: Sql, filter: FindingFilter): Promise<number> {
-  const {
-    state = 'open',
-    band,
-    informational = state === 'all',
-    asset,
-    assetId,
-    owner,
-    tag,
-    cve,
-    q,
-  } = filter;
-  const isTallied =
-    !informational && [asset, assetId, owner, tag, cve, q].every((value) => value === undefined);
+  const { state = 'open', band, informational = state === 'all' } = filter;
+  const isTallied = !informational && UNTALLIED.every((name) => filter[name] === undefined);
   const { where, values } = isTallied
     ? new Conditions()
         .when(true, `measure = 'state'`)

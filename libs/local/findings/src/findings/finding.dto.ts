@@ -16,6 +16,7 @@ import {
   Field,
   flag,
   Input,
+  instant,
   NullableField,
   PageQuery,
   ScoreLayers,
@@ -35,6 +36,12 @@ export class OpenFindingsQuery extends IntersectionType(OwnershipQuery, PageQuer
   @Input(choice(BANDS)) band?: Band;
   @Input(cveId, { description: 'Only findings that name this CVE.' }) cve?: string;
   @Input(text(200), { description: 'Words to find in the title, asset, location, rule or ids.' }) q?: string;
+  @Input(flag, { description: 'Only findings with a CVE in KEV; or, with 0, only those without.' })
+  kev?: boolean;
+  @Input(instant('start'), {
+    description: 'Only findings due before this. The present time gives the overdue.',
+  })
+  dueBefore?: string;
 }
 
 export class FindingsQuery extends OpenFindingsQuery implements FindingFilter {

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { maxBy } from '@trisage/collections';
 import { type Finding, type Fixable, type FixView, fixViewOf, planFixes } from '@trisage/finding-model';
 import { type Page, pageOf } from '@trisage/server/http';
 import { Database } from '@trisage/server/platform';
@@ -16,7 +17,7 @@ export class FixList {
 
   async page(
     query: Omit<FindingFilter, 'state' | 'informational'> & Page,
-  ): Promise<{ total: number; withoutFix: number; fixes: FixView[] }> {
+  ): Promise<{ total: number; withoutFix: number; fixes: (FixView & { worstFindingId: number })[] }> {
     const { database } = this;
     await this.rescorer.catchUpBriefly();
     const { where, values } = findingConditions(query);
@@ -45,15 +46,12 @@ export class FixList {
     return {
       total: fixes.length,
       withoutFix,
-      fixes: shown.flatMap(
-        (fix) =>
-          fixViewOf(
-            fix,
-            fix.findingIds.flatMap((id) => findings.get(id) ?? []),
-            totalRisk,
-            ownerOf,
-          ) ?? [],
-      ),
+      fixes: shown.flatMap((fix) => {
+        const closed = fix.findingIds.flatMap((id) => findings.get(id) ?? []);
+        const view = fixViewOf(fix, closed, totalRisk, ownerOf);
+        const worst = maxBy(closed, ({ exactScore }) => exactScore);
+        return view && worst ? { ...view, worstFindingId: worst.id } : [];
+      }),
     };
   }
 }

@@ -23,6 +23,7 @@ class Fix implements FixView {
   @Field('number', 'From 0 to 1, of the risk of all open findings that pass the filters.') riskShare!: number;
   @Field('integer', 'How many findings it closes.') findings!: number;
   @Field(['integer']) findingIds!: number[];
+  @Field('integer') worstFindingId!: number;
   @Field(['text']) cveIds!: string[];
   @Field(['text']) assets!: string[];
   @Field(['text']) owners!: string[];

@@ -1,0 +1,23 @@
+import { Badge, Group, Tooltip } from '@mantine/core';
+import type { ReactNode } from 'react';
+import type { Schemas } from '../api';
+
+const SIGNALS = [
+  ['isKev', 'KEV', 'red', 'CISA lists it as exploited in the wild.'],
+  ['ransomwareSignal', 'Ransomware', 'red', 'A source reports its use by ransomware.'],
+  ['hasPublicPoc', 'Exploit', 'orange', 'A source lists a public exploit.'],
+  ['wormable', 'Wormable', 'gray', 'Derived by rule from its record, not observed.'],
+] as const;
+
+export function Signals({ cve }: { cve: Schemas['CveRow'] }): ReactNode {
+  return (
+    <Group gap={4}>
+      {cve.status === 'rejected' && <Badge color="gray">Rejected</Badge>}
+      {SIGNALS.filter(([field]) => cve[field]).map(([field, name, colour, meaning]) => (
+        <Tooltip key={field} label={meaning}>
+          <Badge color={colour}>{name}</Badge>
+        </Tooltip>
+      ))}
+    </Group>
+  );
+}

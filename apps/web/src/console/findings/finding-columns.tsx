@@ -1,0 +1,75 @@
+import { Badge, Text } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { BandBadge } from '../../shared/band';
+import { words } from '../../shared/format';
+import type { Schemas } from '../api';
+import { AssetLink, CveLink, Deadline, Detail } from '../cells';
+import type { Column } from '../data-table';
+import { FindingTitle } from './finding-title';
+
+type Finding = Schemas['Finding'];
+
+export function FindingStatus({ finding: { state, dueAt, dueRule } }: { finding: Finding }): ReactNode {
+  if (state === 'open') return <Deadline dueAt={dueAt} rule={dueRule} />;
+  return (
+    <Badge color={state === 'fixed' ? 'green' : 'gray'} miw="max-content">
+      {words(state)}
+    </Badge>
+  );
+}
+
+export const FINDING_COLUMNS: Column<Finding>[] = [
+  { name: 'Score', width: 110, cell: ({ band, score }) => <BandBadge band={band} score={score} /> },
+  {
+    name: 'Finding, and why',
+    wide: true,
+    cell: ({ id, title, headline, worstCve, cveIds }) => (
+      <>
+        <FindingTitle id={id}>{title}</FindingTitle>
+        <Text size="xs" c="dimmed" lineClamp={2}>
+          {worstCve && (
+            <>
+              <b>
+                <CveLink id={worstCve} />
+              </b>
+              {cveIds.length > 1 && ` +${cveIds.length - 1}`} ·{' '}
+            </>
+          )}
+          {headline}
+        </Text>
+      </>
+    ),
+  },
+  {
+    name: 'Asset',
+    width: '19%',
+    wide: true,
+    cell: ({ assetId, asset, location }) => (
+      <>
+        <AssetLink id={assetId} name={asset} />
+        <Detail>{location}</Detail>
+      </>
+    ),
+  },
+  {
+    name: 'Fix',
+    width: '19%',
+    wide: true,
+    cell: ({ fix, fixedVersion }) => (
+      <Detail lines={2}>
+        {fix && fix === fixedVersion ? `Upgrade to ${fix}` : (fix ?? 'No fix is known')}
+      </Detail>
+    ),
+  },
+  {
+    name: 'Status',
+    width: 130,
+    wide: true,
+    cell: (finding) => (
+      <>
+        <FindingStatus finding={finding} />
+        <Detail>{finding.assignee ?? finding.owner ?? 'Unassigned'}</Detail>
+      </>
+    ),
+  },
+];

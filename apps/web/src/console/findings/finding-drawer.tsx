@@ -1,0 +1,134 @@
+import { Code, Drawer, Group, Stack, Text, Title } from '@mantine/core';
+import { type ReactNode, useState } from 'react';
+import { BandBadge } from '../../shared/band';
+import { day, dayAndTime, words } from '../../shared/format';
+import { LayersChart } from '../../shared/layers-chart';
+import { OutsideLink } from '../../shared/links';
+import { Facts, Panel } from '../../shared/page';
+import { Loaded } from '../../shared/states';
+import { useUrlState } from '../../shared/url-state';
+import { api, type Schemas } from '../api';
+import { AssetLink, CveLink } from '../cells';
+import { CHANGE_NAMES } from './change-names';
+import { FindingStatus } from './finding-columns';
+import { HandlingButtons } from './handling-buttons';
+
+type Finding = Schemas['FindingDetail'];
+
+/** Shows the finding that the address names. */
+export function FindingDrawer(): ReactNode {
+  const url = useUrlState();
+  const id = Number(url.get('finding'));
+  const [hasDialog, setHasDialog] = useState(false);
+  const detail = api.useQuery('get', '/api/findings/{id}', { params: { path: { id } } }, { enabled: id > 0 });
+  if (!(id > 0)) return null;
+  return (
+    <Drawer
+      opened
+      size={640}
+      title={`Finding ${id}`}
+      closeOnEscape={!hasDialog}
+      onClose={() => url.set({ finding: null, page: url.page })}
+    >
+      <Loaded query={detail} rows={10}>
+        {(finding) => (
+          <Stack gap="sm">
+            <Title order={2} fz="lg">
+              {finding.title}
+            </Title>
+            <Group gap="xs">
+              <BandBadge band={finding.band} score={finding.score} />
+              <FindingStatus finding={finding} />
+              <Group gap="xs" ml="auto">
+                <HandlingButtons
+                  ids={[id]}
+                  canDecide={finding.state === 'open'}
+                  canWithdraw={finding.decision !== null}
+                  onDialog={setHasDialog}
+                />
+              </Group>
+            </Group>
+            <Panel>
+              <FindingFacts finding={finding} />
+            </Panel>
+            <Panel title="Why this score">
+              <LayersChart layers={finding.layers} band={finding.band} />
+              <Text size="sm" mt="sm">
+                {finding.reasoning}
+              </Text>
+            </Panel>
+            <ScannerWords reports={finding.reports} />
+            <Panel title="History">
+              <Stack gap={6}>
+                {finding.history.map(({ type, at, reason }, index) => (
+                  <Text size="sm" key={index}>
+                    {day(at)} <b>{CHANGE_NAMES[type]}.</b> {reason}
+                  </Text>
+                ))}
+              </Stack>
+            </Panel>
+          </Stack>
+        )}
+      </Loaded>
+    </Drawer>
+  );
+}
+
+function FindingFacts({ finding }: { finding: Finding }): ReactNode {
+  const { cveIds, decision, dueAt, ticket } = finding;
+  return (
+    <Facts
+      rows={[
+        ['Fix', finding.fix ?? 'None is known'],
+        ['Asset', <AssetLink id={finding.assetId} name={finding.asset} />],
+        ['Location', finding.location],
+        ['Installed', finding.installedVersion],
+        [
+          'CVEs',
+          cveIds.length > 0 && (
+            <Group gap="0 10px" mah={110} style={{ overflowY: 'auto' }}>
+              {cveIds.map((id) => (
+                <CveLink key={id} id={id} />
+              ))}
+            </Group>
+          ),
+        ],
+        ['Deadline', dueAt && `${dayAndTime(dueAt)}. ${finding.dueRule ?? ''}`],
+        ['Missed', finding.breaches.map((breach) => day(breach.dueAt)).join(', ')],
+        ['Assignee', finding.assignee ?? finding.owner ?? 'Nobody'],
+        ['Ticket', ticket && <OutsideLink href={ticket}>{ticket}</OutsideLink>],
+        [
+          'Decision',
+          decision &&
+            `${words(decision.state)}${decision.expiresAt ? ` until ${day(decision.expiresAt)}` : ''}: ${decision.reason}`,
+        ],
+        [
+          'Seen',
+          `${day(finding.firstSeen)} to ${day(finding.lastSeen)} by ${finding.scanners.join(', ')}, rated ${finding.severity}`,
+        ],
+      ]}
+    />
+  );
+}
+
+function ScannerWords({ reports }: { reports: Finding['reports'] }): ReactNode {
+  return reports
+    .filter(({ description, evidence, path }) => description ?? evidence ?? path)
+    .map(({ rule, path, description, evidence }, index) => (
+      <Panel key={index} title={`What the scanner said (${rule})`}>
+        <Stack gap="xs">
+          {path && <Code>{path}</Code>}
+          {description && (
+            <Text size="sm" className="scanner-text" tabIndex={0}>
+              {description}
+            </Text>
+          )}
+          {evidence && (
+            <Code block className="scanner-text" tabIndex={0}>
+              {evidence}
+            </Code>
+          )}
+        </Stack>
+      </Panel>
+    ));
+}

@@ -1,0 +1,31 @@
+import { Text, UnstyledButton } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { useUrlState } from '../../shared/url-state';
+
+export function RowTitle({
+  lines,
+  onClick,
+  children,
+}: {
+  lines: number;
+  onClick(): void;
+  children: string;
+}): ReactNode {
+  return (
+    <UnstyledButton className="row-title" display="block" title={children} onClick={onClick}>
+      <Text span inherit lineClamp={lines}>
+        {children}
+      </Text>
+    </UnstyledButton>
+  );
+}
+
+/** Opens the finding in the page's FindingDrawer. */
+export function FindingTitle({ id, children }: { id: number; children: string }): ReactNode {
+  const url = useUrlState();
+  return (
+    <RowTitle lines={1} onClick={() => url.set({ finding: id, page: url.page })}>
+      {children}
+    </RowTitle>
+  );
+}

@@ -1,0 +1,42 @@
+import { Box, Progress, Text, Tooltip } from '@mantine/core';
+import { type ReactNode, useState } from 'react';
+import { count, percent, plural, someOf } from '../../shared/format';
+import type { Schemas } from '../api';
+import { Detail } from '../cells';
+import { RowTitle } from './finding-title';
+import { FixDrawer } from './fix-drawer';
+
+export const RISK_HINT =
+  'Fixes are ranked by the risk that they remove. A finding that scores 100 is a risk of 100, which halves with every 5 points less, so many minor findings do not outweigh one that is being exploited.';
+
+export function FixTitle({ fix }: { fix: Schemas['Fix'] }): ReactNode {
+  // As it was when opened, since a refresh may put another fix in this row.
+  const [shown, setShown] = useState<Schemas['Fix'] | null>(null);
+  return (
+    <>
+      <RowTitle lines={2} onClick={() => setShown(fix)}>
+        {fix.action}
+      </RowTitle>
+      {shown && <FixDrawer fix={shown} onClose={() => setShown(null)} />}
+      <Detail lines={2}>{`Closes ${plural(fix.findings, 'finding')} on ${someOf(fix.assets)}`}</Detail>
+    </>
+  );
+}
+
+export function RiskShare({ fix: { riskShare, riskRemoved, findings } }: { fix: Schemas['Fix'] }): ReactNode {
+  return (
+    <Tooltip
+      label={`A risk of ${count(riskRemoved)} from ${plural(findings, 'finding')}, as a share of the risk of all open findings that this list covers.`}
+    >
+      <Box w={96}>
+        <Text size="xs" c="dimmed" mb={3}>
+          <Text span inherit fw={650} c="var(--mantine-color-text)">
+            {percent(riskShare)}
+          </Text>{' '}
+          of risk
+        </Text>
+        <Progress size={5} color="brand.5" value={riskShare * 100} aria-label="Share of the risk" />
+      </Box>
+    </Tooltip>
+  );
+}

@@ -1,0 +1,32 @@
+import { Badge, Group, Tooltip } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { count } from '../../shared/format';
+import type { Schemas } from '../api';
+
+const EFFECTS = [
+  ['new', 'brand', 'Findings that no earlier report showed.'],
+  ['reopened', 'orange', 'Findings that had been fixed, and are back.'],
+  ['fixed', 'green', 'Open findings that this report covers and no longer shows.'],
+  [
+    'held',
+    'yellow',
+    'So many would close at once that the scan may be faulty. They stay open until someone confirms.',
+  ],
+  ['unchanged', 'gray', 'Findings that were known already.'],
+] as const;
+
+/** What an import does to the findings, informational ones included. */
+export function Effects({ result }: { result: Schemas['ImportSummary'] }): ReactNode {
+  const shown = EFFECTS.filter(([name]) => result[name] > 0 || name === 'new' || name === 'fixed');
+  return (
+    <Group gap={6}>
+      {shown.map(([name, colour, meaning]) => (
+        <Tooltip key={name} label={`${meaning} Informational ones count too.`}>
+          <Badge color={result[name] > 0 ? colour : 'gray'}>
+            {count(result[name])} {name}
+          </Badge>
+        </Tooltip>
+      ))}
+    </Group>
+  );
+}

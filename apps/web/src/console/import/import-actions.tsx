@@ -1,0 +1,76 @@
+import { ActionIcon, Drawer, Menu } from '@mantine/core';
+import { Ellipsis } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import { count, plural } from '../../shared/format';
+import { announce } from '../../shared/mount';
+import { api, client, type Schemas } from '../api';
+import { ConfirmDialog } from '../confirm-dialog';
+import { useSession } from '../session';
+import { WrittenAnswer } from '../written-answer';
+
+export function ImportActions({
+  past: { id, filename, held },
+}: {
+  past: Schemas['ImportSummary'];
+}): ReactNode {
+  const { can } = useSession();
+  const [open, setOpen] = useState<'summary' | 'held' | 'undo' | null>(null);
+  const queueing = api.useMutation('post', '/api/scanner/imports/{id}/triage', {
+    onSuccess: ({ created, existing }) =>
+      announce(`Queued ${plural(created, 'CVE')}; ${count(existing)} were there already.`),
+  });
+  if (id === null) return null;
+  const ofImport = { params: { path: { id } } };
+  const close = (): void => setOpen(null);
+  return (
+    <>
+      <Menu position="bottom-end">
+        <Menu.Target>
+          <ActionIcon variant={held > 0 ? 'filled' : 'default'} aria-label={`Actions for ${filename}`}>
+            <Ellipsis size={16} />
+          </ActionIcon>
+        </Menu.Target>
+        <Menu.Dropdown>
+          {held > 0 && (
+            <Menu.Item disabled={!can('triage')} onClick={() => setOpen('held')}>
+              Close the held findings
+            </Menu.Item>
+          )}
+          <Menu.Item onClick={() => setOpen('summary')}>Summarise</Menu.Item>
+          <Menu.Item disabled={!can('triage')} onClick={() => queueing.mutate(ofImport)}>
+            Queue its CVEs for triage
+          </Menu.Item>
+          <Menu.Item disabled={!can('admin')} color="red" onClick={() => setOpen('undo')}>
+            Undo
+          </Menu.Item>
+        </Menu.Dropdown>
+      </Menu>
+      {open === 'summary' && (
+        <Drawer opened size="lg" title={`Summary of ${filename}`} onClose={close}>
+          <WrittenAnswer path={`/api/assets/imports/${id}/analyze`} noun="summary" />
+        </Drawer>
+      )}
+      {open === 'held' && (
+        <ConfirmDialog
+          title={`Close ${plural(held, 'finding')}?`}
+          verb="Close them"
+          onClose={close}
+          action={() => client.POST('/api/scanner/imports/{id}/confirm', ofImport)}
+        >
+          They were held because {filename} would close most of what was open on its assets. Go on only if
+          that scan was complete.
+        </ConfirmDialog>
+      )}
+      {open === 'undo' && (
+        <ConfirmDialog
+          title={`Undo ${filename}?`}
+          verb="Undo the import"
+          onClose={close}
+          action={() => client.DELETE('/api/scanner/imports/{id}', ofImport)}
+        >
+          What it closed opens again, and the findings that only it showed are removed.
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,69 @@
+import { Text } from '@mantine/core';
+import { keepPreviousData } from '@tanstack/react-query';
+import type { ReactNode } from 'react';
+import { count, day } from '../../shared/format';
+import { Panel } from '../../shared/page';
+import { Pager } from '../../shared/pager';
+import { Empty, Loaded } from '../../shared/states';
+import { useUrlState } from '../../shared/url-state';
+import { api, type Schemas } from '../api';
+import { Detail, When } from '../cells';
+import { type Column, DataTable } from '../data-table';
+import { Effects } from './effects';
+import { ImportActions } from './import-actions';
+
+const PAGE_SIZE = 20;
+
+const COLUMNS: Column<Schemas['ImportSummary']>[] = [
+  {
+    name: 'Report',
+    wide: true,
+    cell: ({ filename, format, scope, scannedAt, warnings }) => (
+      <>
+        <Text size="sm" fw={550} style={{ overflowWrap: 'anywhere' }}>
+          {filename}
+        </Text>
+        <Detail>
+          {[format, scope !== format && scope, scannedAt && `scanned ${day(scannedAt)}`]
+            .filter(Boolean)
+            .join(' · ')}
+        </Detail>
+        {warnings.length > 0 && <Detail>{warnings.join(' ')}</Detail>}
+      </>
+    ),
+  },
+  { name: 'Findings', wide: true, width: '26%', cell: (result) => <Effects result={result} /> },
+  { name: 'Assets', numeric: true, cell: ({ assets }) => count(assets) },
+  { name: 'CVEs', numeric: true, cell: ({ uniqueCVEs }) => count(uniqueCVEs) },
+  { name: 'Uploaded', cell: ({ uploadedAt }) => <When time={uploadedAt} /> },
+  { name: 'Actions', width: 60, cell: (past) => <ImportActions key={past.id} past={past} /> },
+];
+
+export function PastImports(): ReactNode {
+  const url = useUrlState();
+  const query = { limit: PAGE_SIZE, offset: (url.page - 1) * PAGE_SIZE };
+  const list = api.useQuery(
+    'get',
+    '/api/scanner/imports',
+    { params: { query } },
+    { placeholderData: keepPreviousData },
+  );
+  return (
+    <Panel title="Past imports" flush>
+      <Loaded query={list}>
+        {({ total, imports }) =>
+          total === 0 ? (
+            <Empty title="Nothing has been imported yet">
+              Each report will be listed here, with what it opened and closed.
+            </Empty>
+          ) : (
+            <>
+              <DataTable label="Past imports" rows={imports} columns={COLUMNS} />
+              <Pager total={total} size={PAGE_SIZE} page={url.page} onChange={(page) => url.set({ page })} />
+            </>
+          )
+        }
+      </Loaded>
+    </Panel>
+  );
+}

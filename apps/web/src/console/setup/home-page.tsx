@@ -1,0 +1,31 @@
+import { type ReactNode, useState } from 'react';
+import { Loaded } from '../../shared/states';
+import { api } from '../api';
+import { useSession } from '../session';
+import { TodayPage } from '../today/today-page';
+import { Wizard } from './wizard';
+
+/** An install that has imports needs no wizard, however they came. */
+export default function HomePage(): ReactNode {
+  const { can } = useSession();
+  const settings = api.useQuery('get', '/api/config/settings');
+  const imports = api.useQuery('get', '/api/scanner/imports', { params: { query: { limit: 1 } } });
+  // The wizard's own import must not take it away while it has more to do or say.
+  const [wasEmpty, setWasEmpty] = useState(false);
+  if (!wasEmpty && imports.data?.total === 0 && !imports.isFetching) setWasEmpty(true);
+  return (
+    <Loaded query={settings}>
+      {(current) => (
+        <Loaded query={imports}>
+          {({ total }) =>
+            !current.setupComplete && (total === 0 || wasEmpty) && can('admin') ? (
+              <Wizard settings={current} />
+            ) : (
+              <TodayPage companyName={current.companyName} hasImports={total > 0} />
+            )
+          }
+        </Loaded>
+      )}
+    </Loaded>
+  );
+}
