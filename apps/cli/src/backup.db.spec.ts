@@ -1,7 +1,7 @@
 import { withFileImporter } from '@trisage/local/findings';
 import { ApiKeys } from '@trisage/intel/access';
 import { backUp, restore } from '@trisage/server/backup';
-import { catalogServices } from '@trisage/server/catalog';
+import { BUNDLE, catalogServices } from '@trisage/server/catalog';
 import {
   knownMigrations,
   Platform,
@@ -12,7 +12,7 @@ import {
 } from '@trisage/server/platform';
 import { eventually, examplePath, Receiver, runTrisage, serveTrisage, testDatabase } from '@trisage/testing';
 import { generateKeyPairSync } from 'node:crypto';
-import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
 const SECRET = {
@@ -116,6 +116,13 @@ it("reaches another install's scores from its bundle, and only from one that it 
       changed: 0,
       skipped: [],
     });
+
+    await mkdir(pathOf('two'));
+    for (const [name, day] of Object.entries({ first: '2026-08-23', second: '2026-08-22' })) {
+      const lines = [{ ...BUNDLE, day }, { advisories: [] }].map((entry) => JSON.stringify(entry));
+      await writeArchive(pathOf(`two/${name}`), withSeal(lines, signing.privateKey));
+    }
+    expect(await sync.run({ job: 'files', from: pathOf('two') })).toMatchObject({ day: '2026-08-23' });
 
     platform.settings.intel.key = 'cvk_wrong';
     expect((await sync.run({ job: 'daily' })).errors).toEqual([

@@ -52,8 +52,6 @@ export interface Circumstances {
 
 export type FindingDraft = Pick<Finding, 'id' | 'history' | 'details' | 'handling' | 'clocks'>;
 
-export const UNHANDLED: Handling = { assignedTo: null, ticket: null, decision: null };
-
 /** Works out a finding's score, state and deadline. Doing it again changes nothing. */
 export function settle(
   draft: FindingDraft,
