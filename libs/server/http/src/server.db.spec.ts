@@ -184,6 +184,7 @@ describe('refusals', () => {
     sending.flushHeaders();
     const [response] = await once(sending, 'response');
     expect([response.statusCode, JSON.parse(await readText(response)).field]).toEqual([413, null]);
+    expect(response.headers.connection).toBe('keep-alive');
     sending.destroy();
   });
 });

@@ -64,6 +64,11 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     if (problem.status >= 500 && !(error instanceof Refusal))
       log.error({ err: error, requestId: request.id }, 'A request failed');
     if (problem.status === 401) void reply.header('www-authenticate', 'Bearer');
+    if (problem.status === 413 && reply.raw.shouldKeepAlive) {
+      // Fastify would hang up, and a client that is still sending would then never read the answer.
+      void reply.header('connection', 'keep-alive');
+      request.raw.resume();
+    }
     if (problem.retryAfterSeconds) void reply.header('retry-after', problem.retryAfterSeconds);
     void reply.status(problem.status).header('x-request-id', request.id).send(options.toErrorBody(problem));
   };
