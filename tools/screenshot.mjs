@@ -17,7 +17,7 @@ const args = [
 await withDemo(async (urls) => {
   const browser = await chromium.launch({ executablePath, args: [...args, '--disable-lcd-text'] });
   try {
-    const page = await browser.newPage({ viewport: { width: 1366, height: 980 }, reducedMotion: 'reduce' });
+    const page = await browser.newPage({ viewport: { width: 1366, height: 1015 }, reducedMotion: 'reduce' });
     await page.goto(urls['local-app'], { waitUntil: 'networkidle' });
     await page.getByText('Fixed in this period').waitFor();
     await page.screenshot({ path: join(ROOT, 'docs/today.png') });

@@ -226,6 +226,25 @@ function scan(name: string, age: number, items: typeof OTHERS) {
     expect((await pdfPages(await downloadBy('PDF'))).join()).toContain('CVE-2012-1823');
   });
 
+  it("makes one asset's context unknown again, and undoes the rescan", async () => {
+    await page.getByRole('link', { name: 'shop.example.com' }).click();
+    await button('Edit owner and context').click();
+    await page.getByLabel('Owner', { exact: true }).fill('Shop team');
+    await page.getByLabel('Faces the internet').selectOption('unknown');
+    await button('Save').click();
+    await region('About it').getByText('Shop team').waitFor();
+    expect((await read('/api/assets')).assets[0].context).toEqual({});
+
+    await visit('Import');
+    await button('Actions for second.nessus').click();
+    await page.getByRole('menuitem', { name: 'Undo' }).click();
+    await button('Undo the import').click();
+    await page.getByText('1–1 of 1').waitFor();
+    expect((await read('/api/findings?cve=CVE-2021-44228')).findings).toMatchObject([
+      { assignee: 'Web team' },
+    ]);
+  });
+
   it('signs out, refuses a wrong token, and offers a reader nothing that changes data', async () => {
     const headers = { 'x-access-token': token, 'content-type': 'application/json' };
     const reader = await app.api.send('/api/tokens', {

@@ -74,7 +74,7 @@ export function ModelStep({ choices, choose }: StepProps): ReactNode {
         <TextInput
           label="Address"
           placeholder="http://localhost:11434"
-          flex="1 1 170px"
+          flex="1 1 110px"
           value={choices.aiUrl}
           onChange={({ target }) => choose({ aiUrl: target.value })}
         />

@@ -51,7 +51,7 @@ export default function Burndown(): ReactNode {
               minTickGap: 50,
               tickFormatter: (date: string) => (period === '365' ? date : date.slice(5)),
             }}
-            yAxisProps={{ width: 'auto', allowDecimals: false }}
+            yAxisProps={{ width: 'auto', allowDecimals: false, padding: { top: 8 } }}
           />
         )}
       </Loaded>
