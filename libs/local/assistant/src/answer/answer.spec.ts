@@ -65,7 +65,7 @@ it('says which script is missing or unguarded', () => {
 
 it('queues a fourth guide for 15 seconds and no longer', async () => {
   jest.useFakeTimers();
-  const places = new Places();
+  const places = new Places({ tryLock: async () => ({ release: async () => undefined }) });
   const take = () => places.take('guide', new AbortController().signal);
   const [release] = await Promise.all([take(), take(), take()]);
   const [fourth, fifth] = [take(), take()];
