@@ -1,7 +1,7 @@
 import { Button, Group, Stack } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
-import { ApiError } from './http';
+import { ApiError, messageOf } from './http';
 import { Failure } from './states';
 
 export interface FormValues {
@@ -30,6 +30,12 @@ function valuesOf(data: FormData): FormValues {
   return { all, raw, text: (name) => raw(name).trim() || null };
 }
 
+/** Under its input, a refusal need not begin with the API's name for it. */
+function reasonFor(name: string, error: unknown): string {
+  const message = messageOf(error);
+  return message.startsWith(`${name} `) ? `This${message.slice(name.length)}` : message;
+}
+
 /** Reads its inputs when it is sent, and keeps what was typed if the server refuses. */
 export function Form({ action, onSubmit, aside, children }: FormProps): ReactNode {
   const [names, setNames] = useState<string[]>([]);
@@ -48,7 +54,7 @@ export function Form({ action, onSubmit, aside, children }: FormProps): ReactNod
       }}
     >
       <Stack gap="sm">
-        {children((name) => ({ name, error: name === blamed ? error?.message : undefined }))}
+        {children((name) => ({ name, error: name === blamed ? reasonFor(name, error) : undefined }))}
         {error && !blamed && <Failure error={error} />}
         <Group gap="sm" mt={4}>
           <Button type="submit" loading={isPending}>

@@ -1,45 +1,14 @@
-import {
-  ActionIcon,
-  Button,
-  Checkbox,
-  Group,
-  NativeSelect,
-  Paper,
-  SimpleGrid,
-  TagsInput,
-  Text,
-  TextInput,
-} from '@mantine/core';
+import { ActionIcon, Button, Checkbox, Group, Paper, Text } from '@mantine/core';
 import { useListState } from '@mantine/hooks';
 import { ArrowDown, ArrowUp, Plus, Trash2, UserCog } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { type FieldProps, Form } from '../../shared/form';
-import { plural, words } from '../../shared/format';
+import { Form } from '../../shared/form';
+import { plural } from '../../shared/format';
 import { announce } from '../../shared/mount';
 import { Empty, Loaded } from '../../shared/states';
-import { api, client, type Schemas } from '../api';
+import { api, client } from '../api';
 import { FormPanel } from './form-panel';
-
-type Rule = Schemas['OwnerRules']['rules'][number];
-
-const FLAGS = { Yes: true, No: false };
-const valuesOf = (...names: string[]): Record<string, string> =>
-  Object.fromEntries(names.map((name) => [words(name), name]));
-const LEVELS = valuesOf('low', 'medium', 'high', 'critical');
-const CONTEXT: [field: keyof NonNullable<Rule['context']>, choices: Record<string, string | boolean>][] = [
-  ['internet_facing', FLAGS],
-  ['reachable', FLAGS],
-  ['compensating_controls', FLAGS],
-  ['asset_criticality', LEVELS],
-  ['business_impact', LEVELS],
-  ['data_classification', valuesOf('public', 'internal', 'confidential', 'restricted')],
-];
-const TEXTS = [
-  ['cidr', 'If its address is in', '192.0.2.0/24'],
-  ['name', 'and its name is like', 'web-*.example.com'],
-  ['os', 'and its system has', 'Windows'],
-  ['owner', 'Its owner is', 'Web team'],
-] as const;
+import { type Rule, RuleInputs } from './rule-inputs';
 
 export function OwnerRules(): ReactNode {
   return (
@@ -119,53 +88,5 @@ function RulesForm({ held }: { held: Rule[] }): ReactNode {
         </>
       )}
     </Form>
-  );
-}
-
-function RuleInputs({
-  rule,
-  field,
-  onChange,
-}: {
-  rule: Rule;
-  field: FieldProps;
-  onChange(changes: Rule): void;
-}): ReactNode {
-  return (
-    <>
-      <SimpleGrid cols={{ base: 1, xs: 3, lg: 5 }} spacing="xs">
-        {TEXTS.map(([name, label, example]) => (
-          <TextInput
-            key={name}
-            size="xs"
-            label={label}
-            placeholder={`e.g. ${example}`}
-            value={rule[name] ?? ''}
-            onChange={({ target }) => onChange({ [name]: target.value })}
-            {...field(name)}
-          />
-        ))}
-        <TagsInput
-          size="xs"
-          label="Its tags are"
-          value={rule.tags ?? []}
-          onChange={(tags) => onChange({ tags })}
-        />
-      </SimpleGrid>
-      <SimpleGrid cols={{ base: 2, xs: 3, lg: 6 }} spacing="xs" mt="xs">
-        {CONTEXT.map(([name, choices]) => (
-          <NativeSelect
-            key={name}
-            size="xs"
-            label={words(name)}
-            data={['Not set', ...Object.keys(choices)]}
-            value={Object.keys(choices).find((label) => choices[label] === rule.context?.[name]) ?? 'Not set'}
-            onChange={({ target }) =>
-              onChange({ context: { ...rule.context, [name]: choices[target.value] } })
-            }
-          />
-        ))}
-      </SimpleGrid>
-    </>
   );
 }

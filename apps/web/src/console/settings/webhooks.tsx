@@ -65,7 +65,7 @@ export function Webhooks(): ReactNode {
                     'Hears of',
                     ({ events, owner }) => (
                       <>
-                        {plural(events.length, 'kind of event', 'kinds of event')}
+                        {plural(events.length, 'event')}
                         <Note>{owner ?? 'All owners'}</Note>
                       </>
                     ),

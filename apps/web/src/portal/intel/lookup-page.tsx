@@ -1,39 +1,11 @@
-import { Button, Group, SimpleGrid, Spoiler, Stack, Text, TextInput } from '@mantine/core';
+import { Button, Group, TextInput } from '@mantine/core';
 import { Search } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { useNavigate, useParams } from 'react-router';
-import { BandBadge } from '../../shared/band';
-import { count, percent, words } from '../../shared/format';
-import { LayersChart } from '../../shared/layers-chart';
-import { OutsideLink, PageLink } from '../../shared/links';
-import { Facts, Page, Panel } from '../../shared/page';
-import { Empty, Loaded } from '../../shared/states';
-import { Note } from '../../shared/status';
-import { api, COUNTED, type Schemas } from '../api';
-import { Signs } from './signs';
-
-type Lookup = Schemas['Lookup'];
-
-const NEEDS: Record<NonNullable<Lookup['chain']['requires']>, string> = {
-  none: 'Nothing but network access',
-  user_action: 'A user’s action',
-  adjacent: 'A place on the same network',
-  low_priv: 'An ordinary account',
-  high_priv: 'A privileged account',
-  physical: 'Physical access',
-};
-
-const GAINS: Record<Lookup['chain']['grants'][number], string> = {
-  code_exec: 'code execution',
-  high_priv: 'high privileges',
-  auth_bypass: 'a way past sign-in',
-  credentials: 'credentials',
-  internal_access: 'internal access',
-  file_write: 'writing files',
-  info_disclosure: 'information',
-  tampering: 'tampering',
-  dos: 'denial of service',
-};
+import { PageLink } from '../../shared/links';
+import { Page, Panel } from '../../shared/page';
+import { Empty } from '../../shared/states';
+import { Found } from './found-cve';
 
 export function LookupPage(): ReactNode {
   const id = useParams()['id']?.toUpperCase();
@@ -78,92 +50,5 @@ export function LookupPage(): ReactNode {
         </Empty>
       </Panel>
     </Page>
-  );
-}
-
-function Found({ id }: { id: string }): ReactNode {
-  return (
-    <Loaded query={api.useQuery('get', '/v1/lookup/{id}', { params: { path: { id } } }, COUNTED)} rows={8}>
-      {({ cve, chain, actors, layers, reasoning }) => (
-        <>
-          <Panel>
-            <Group gap="xs" mb="xs">
-              <BandBadge band={cve.tris_band} score={cve.tris_baseline} />
-              <Signs cve={cve} />
-              {cve.status === 'rejected' && <b>This CVE was rejected.</b>}
-            </Group>
-            <Text size="sm">{cve.summary}</Text>
-          </Panel>
-          <SimpleGrid cols={{ base: 1, md: 2 }}>
-            <Panel
-              title="Why this score"
-              hint="Exposure and business are 0 here, because they depend on your asset."
-            >
-              <LayersChart layers={layers} band={cve.tris_band} />
-              <Text size="sm" mt="md">
-                {reasoning}
-              </Text>
-            </Panel>
-            <Panel title="Facts">
-              <Facts
-                rows={[
-                  [
-                    'CVSS',
-                    cve.cvss_score === null ? (
-                      'unknown'
-                    ) : (
-                      <>
-                        {cve.cvss_score.toFixed(1)}
-                        <Note>{cve.cvss_vector}</Note>
-                      </>
-                    ),
-                  ],
-                  [
-                    'EPSS',
-                    cve.epss_score === null
-                      ? 'unknown'
-                      : `${percent(cve.epss_score)} chance of exploitation in 30 days`,
-                  ],
-                  ['CISA KEV', cve.is_kev ? `Listed on ${cve.kev_date_added}` : 'Not listed'],
-                  ['Weaknesses', cve.cwe_ids.join(', ')],
-                  ['Attacker needs', chain.requires ? NEEDS[chain.requires] : 'unknown'],
-                  ['Attacker gains', words(chain.grants.map((grant) => GAINS[grant]).join(', '))],
-                  [
-                    'Products',
-                    cve.products.join(', ') +
-                      (cve.products_total > cve.products.length
-                        ? ` and ${count(cve.products_total - cve.products.length)} more`
-                        : ''),
-                  ],
-                  [
-                    'Coverage',
-                    cve.coverage && <OutsideLink href={cve.coverage.url}>{cve.coverage.title}</OutsideLink>,
-                  ],
-                ]}
-              />
-            </Panel>
-          </SimpleGrid>
-          <Actors actors={actors} />
-        </>
-      )}
-    </Loaded>
-  );
-}
-
-function Actors({ actors }: Pick<Lookup, 'actors'>): ReactNode {
-  return (
-    <Panel title="Who has used it">
-      {actors.length === 0 && <Note>None of our sources documents its use by a named actor.</Note>}
-      <Spoiler maxHeight={300} showLabel={`Show all ${actors.length}`} hideLabel="Show fewer">
-        <Stack gap="xs">
-          {actors.map((actor) => (
-            <div key={actor.actor_id}>
-              <b>{actor.actor_name}</b> · <OutsideLink href={actor.ref_url}>{actor.source}</OutsideLink>
-              <Note>{actor.evidence}</Note>
-            </div>
-          ))}
-        </Stack>
-      </Spoiler>
-    </Panel>
   );
 }
