@@ -1,8 +1,8 @@
 import { Box, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
+import { GRANTS, REQUIRES } from '../../shared/chain-words';
 import type { Schemas } from '../api';
 import { Detail } from '../cells';
-import { GRANTS, REQUIRES } from '../cves/chain-words';
 import { FindingTitle } from '../findings/finding-title';
 
 type Step = Schemas['Step'];

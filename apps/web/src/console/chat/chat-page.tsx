@@ -6,6 +6,7 @@ import { words } from '../../shared/format';
 import { Page, Panel } from '../../shared/page';
 import { Empty, Loaded } from '../../shared/states';
 import { useUrlState } from '../../shared/url-state';
+import { WithCode } from '../../shared/with-code';
 import { api } from '../api';
 import { useSession } from '../session';
 import { useChat } from './use-chat';
@@ -78,7 +79,7 @@ export default function ChatPage(): ReactNode {
                   </Group>
                 }
               >
-                {problem} Scores, fix plans and reports all work without one.
+                <WithCode>{problem}</WithCode> Scores, fix plans and reports all work without one.
               </Empty>
             </Panel>
           )

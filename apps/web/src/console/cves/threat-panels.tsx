@@ -1,11 +1,11 @@
 import { Badge, Group, Stack, Text } from '@mantine/core';
 import { Fragment, type ReactNode } from 'react';
+import { GRANTS, REQUIRES } from '../../shared/chain-words';
 import { percent, words } from '../../shared/format';
 import { OutsideLink } from '../../shared/links';
 import { Facts, Panel } from '../../shared/page';
 import type { Schemas } from '../api';
 import { CveLink, Detail } from '../cells';
-import { GRANTS, REQUIRES } from './chain-words';
 import type { CveProps } from './fact-panels';
 import { ShortList } from '../short-list';
 

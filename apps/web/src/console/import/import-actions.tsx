@@ -1,10 +1,10 @@
 import { ActionIcon, Drawer, Menu } from '@mantine/core';
 import { Ellipsis } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
+import { ConfirmDialog } from '../../shared/confirm-dialog';
 import { count, plural } from '../../shared/format';
 import { announce } from '../../shared/mount';
 import { api, client, type Schemas } from '../api';
-import { ConfirmDialog } from '../confirm-dialog';
 import { useSession } from '../session';
 import { WrittenAnswer } from '../written-answer';
 

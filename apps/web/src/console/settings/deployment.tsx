@@ -7,13 +7,8 @@ import { announce } from '../../shared/mount';
 import { Facts } from '../../shared/page';
 import { Loaded } from '../../shared/states';
 import { api, client, keepToken, type Schemas } from '../api';
+import { newAccessToken } from '../setup/choices';
 import { FormPanel } from './form-panel';
-
-function randomToken(): string {
-  return [...crypto.getRandomValues(new Uint8Array(24))]
-    .map((byte) => byte.toString(16).padStart(2, '0'))
-    .join('');
-}
 
 export function Deployment(): ReactNode {
   return (
@@ -52,7 +47,7 @@ function ModeForm(state: Schemas['DeploymentState']): ReactNode {
       action="Save"
       onSubmit={async ({ text }) => {
         const typed = text('accessToken');
-        const made = mode === 'production' && !typed && !state.tokenSet ? randomToken() : undefined;
+        const made = mode === 'production' && !typed && !state.tokenSet ? newAccessToken() : undefined;
         const accessToken = typed ?? made;
         await client.POST('/api/config/deployment', { body: { mode, accessToken } });
         if (accessToken || mode === 'local') keepToken(accessToken ?? null);

@@ -1,12 +1,14 @@
-import { Alert, Button, Text } from '@mantine/core';
-import { RefreshCw, TriangleAlert } from 'lucide-react';
+import { Button, Text } from '@mantine/core';
+import { RefreshCw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { count, dayAndTime, plural, relative, words } from '../../shared/format';
+import { count, plural, words } from '../../shared/format';
 import { Panel } from '../../shared/page';
 import { Rows } from '../../shared/rows';
 import { Loaded } from '../../shared/states';
 import { Note, Status, type Tone } from '../../shared/status';
+import { WithCode } from '../../shared/with-code';
 import { api, type Schemas } from '../api';
+import { When } from '../cells';
 import { useSession } from '../session';
 
 type Job = Schemas['SyncJob'];
@@ -18,8 +20,7 @@ const JOBS: [id: keyof Schemas['SyncJobs'], name: string][] = [
   ['files', 'From files or a bundle'],
 ];
 
-const when = (time: string | null, otherwise: string): ReactNode =>
-  time ? <span title={dayAndTime(time)}>{relative(time)}</span> : otherwise;
+const when = (time: string | null, otherwise: string): ReactNode => (time ? <When time={time} /> : otherwise);
 
 export function Feeds(): ReactNode {
   const query = api.useQuery('get', '/api/sync/status', undefined, {
@@ -31,11 +32,6 @@ export function Feeds(): ReactNode {
     <Loaded query={query} rows={8}>
       {({ feeds, jobs, intel, running }) => (
         <>
-          {intel.warning && (
-            <Alert color="yellow" icon={<TriangleAlert size={18} />}>
-              {intel.warning}
-            </Alert>
-          )}
           <Panel
             flush
             title="Syncs"
@@ -100,12 +96,12 @@ export function Feeds(): ReactNode {
 
 function JobState({ status, progress, error, changed, finishedAt }: Job): ReactNode {
   const tone: Tone = status === 'running' ? 'waiting' : error ? 'bad' : finishedAt ? 'good' : 'none';
-  const outcome = changed !== null && `${plural(changed, 'CVE')} added or changed`;
+  const outcome = changed === null ? null : `${plural(changed, 'CVE')} added or changed`;
   return (
     <>
       <Status tone={tone}>{words(status)}</Status>
       <Text size="xs" c="dimmed" maw={480}>
-        {status === 'running' ? progress : (error ?? outcome)}
+        <WithCode>{status === 'running' ? progress : (error ?? outcome)}</WithCode>
       </Text>
     </>
   );

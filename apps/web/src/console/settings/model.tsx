@@ -15,6 +15,7 @@ import { words } from '../../shared/format';
 import { announce } from '../../shared/mount';
 import { Loaded } from '../../shared/states';
 import { Status } from '../../shared/status';
+import { WithCode } from '../../shared/with-code';
 import { api, client, type Schemas } from '../api';
 import { FormPanel } from './form-panel';
 
@@ -62,7 +63,7 @@ export function Model(): ReactNode {
     >
       {status?.problem && (
         <Alert color="yellow" mb="sm" role="status">
-          {status.problem}
+          <WithCode>{status.problem}</WithCode>
         </Alert>
       )}
       <Loaded query={settings}>

@@ -1,23 +1,11 @@
 import { NativeSelect, SimpleGrid, TagsInput, TextInput } from '@mantine/core';
 import type { ReactNode } from 'react';
 import type { FieldProps } from '../../shared/form';
-import { words } from '../../shared/format';
 import type { Schemas } from '../api';
+import { CONTEXT_FIELDS, contextWord } from '../assets/context-fields';
 
 export type Rule = Schemas['OwnerRules']['rules'][number];
 
-const FLAGS = { Yes: true, No: false };
-const valuesOf = (...names: string[]): Record<string, string> =>
-  Object.fromEntries(names.map((name) => [words(name), name]));
-const LEVELS = valuesOf('low', 'medium', 'high', 'critical');
-const CONTEXT: [field: keyof NonNullable<Rule['context']>, choices: Record<string, string | boolean>][] = [
-  ['internet_facing', FLAGS],
-  ['reachable', FLAGS],
-  ['compensating_controls', FLAGS],
-  ['asset_criticality', LEVELS],
-  ['business_impact', LEVELS],
-  ['data_classification', valuesOf('public', 'internal', 'confidential', 'restricted')],
-];
 const TEXTS = [
   ['cidr', 'If its address is in', '192.0.2.0/24'],
   ['name', 'and its name is like', 'web-*.example.com'],
@@ -56,15 +44,20 @@ export function RuleInputs({
         />
       </SimpleGrid>
       <SimpleGrid cols={{ base: 2, xs: 3, lg: 6 }} spacing="xs" mt="xs">
-        {CONTEXT.map(([name, choices]) => (
+        {CONTEXT_FIELDS.map(({ name, label, values }) => (
           <NativeSelect
             key={name}
             size="xs"
-            label={words(name)}
-            data={['Not set', ...Object.keys(choices)]}
-            value={Object.keys(choices).find((label) => choices[label] === rule.context?.[name]) ?? 'Not set'}
+            label={label}
+            data={[undefined, ...values].map(contextWord)}
+            value={contextWord(rule.context?.[name])}
             onChange={({ target }) =>
-              onChange({ context: { ...rule.context, [name]: choices[target.value] } })
+              onChange({
+                context: {
+                  ...rule.context,
+                  [name]: values.find((value) => contextWord(value) === target.value),
+                },
+              })
             }
           />
         ))}

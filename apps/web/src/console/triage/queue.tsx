@@ -3,9 +3,10 @@ import { type HotkeyItem, useHotkeys, useMediaQuery } from '@mantine/hooks';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { BandBadge } from '../../shared/band';
-import { relative, span, words } from '../../shared/format';
+import { words } from '../../shared/format';
 import { Panel } from '../../shared/page';
 import { Note } from '../../shared/status';
+import { Deadline } from '../cells';
 import { useSession } from '../session';
 import { ItemDetail } from './item-detail';
 import { isFinished, type Item, type State, STATE_COLOURS, STATES } from './states';
@@ -127,7 +128,7 @@ export function Queue({ items, shownState, isPaused, pager }: QueueProps): React
   );
 }
 
-function Row({ cveId, cve, priority, score, state, assignee, dueDate, overdue }: Item): ReactNode {
+function Row({ cveId, cve, priority, score, state, assignee, dueDate }: Item): ReactNode {
   return (
     <>
       <Box w={{ sm: 96 }} flex="none">
@@ -143,11 +144,7 @@ function Row({ cveId, cve, priority, score, state, assignee, dueDate, overdue }:
       </Box>
       <Box ta="right" flex="none">
         <Badge color={STATE_COLOURS[state]}>{words(state)}</Badge>
-        {dueDate && !isFinished(state) && (
-          <Text size="xs" c={overdue ? 'var(--act-text)' : 'dimmed'}>
-            {overdue ? `${span(dueDate)} late` : `Due ${relative(dueDate)}`}
-          </Text>
-        )}
+        <div>{dueDate && !isFinished(state) && <Deadline dueAt={dueDate} />}</div>
       </Box>
     </>
   );

@@ -1,5 +1,5 @@
-import { Button, Group, Select, TextInput } from '@mantine/core';
-import { useDebouncedCallback, useDisclosure, useHotkeys } from '@mantine/hooks';
+import { Button, Group } from '@mantine/core';
+import { useDisclosure, useHotkeys } from '@mantine/hooks';
 import { keepPreviousData } from '@tanstack/react-query';
 import { Inbox, Plus } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -12,6 +12,7 @@ import { Empty, Loaded } from '../../shared/states';
 import { useUrlState } from '../../shared/url-state';
 import { api, withQuery } from '../api';
 import { DownloadButton } from '../download-button';
+import { ChoiceFilter, TextFilter } from '../filters';
 import { useSession } from '../session';
 import { AddDialog } from './add-dialog';
 import { Queue } from './queue';
@@ -38,7 +39,6 @@ export default function TriagePage(): ReactNode {
     { placeholderData: keepPreviousData },
   );
   const stats = api.useQuery('get', '/api/triage/stats').data;
-  const setAssignee = useDebouncedCallback((assignee: string) => url.set({ assignee: assignee.trim() }), 300);
   const add = canEdit && (
     <Button leftSection={<Plus size={16} />} onClick={adding.open}>
       Add CVEs
@@ -86,24 +86,12 @@ export default function TriagePage(): ReactNode {
             </Group>
             <Group gap="xs">
               {filter.cve && <PageLink to="/triage">Show more than {filter.cve}</PageLink>}
-              <Select
-                size="xs"
-                w={130}
-                aria-label="Priority"
-                placeholder="Any priority"
-                data={BANDS}
-                value={filter.priority ?? null}
-                onChange={(priority) => url.set({ priority })}
-                clearable
+              <ChoiceFilter
+                name="priority"
+                label="Priority"
+                choices={{ '': 'Any priority', ...Object.fromEntries(BANDS.map((band) => [band, band])) }}
               />
-              <TextInput
-                size="xs"
-                w={150}
-                aria-label="Filter by assignee"
-                placeholder="Any assignee"
-                defaultValue={filter.assignee}
-                onChange={({ target }) => setAssignee(target.value)}
-              />
+              <TextFilter name="assignee" label="Assigned to" w={150} />
             </Group>
           </Group>
           <Loaded query={queue} rows={10}>

@@ -2,6 +2,7 @@ import { Group, SimpleGrid, Spoiler, Stack, Text } from '@mantine/core';
 import { SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { BandBadge } from '../../shared/band';
+import { GRANTS, REQUIRES } from '../../shared/chain-words';
 import { count, percent, words } from '../../shared/format';
 import { ApiError } from '../../shared/http';
 import { LayersChart } from '../../shared/layers-chart';
@@ -13,27 +14,6 @@ import { api, COUNTED, type Schemas } from '../api';
 import { Signs } from './signs';
 
 type Lookup = Schemas['Lookup'];
-
-const NEEDS: Record<NonNullable<Lookup['chain']['requires']>, string> = {
-  none: 'Nothing but network access',
-  user_action: 'A user’s action',
-  adjacent: 'A place on the same network',
-  low_priv: 'An ordinary account',
-  high_priv: 'A privileged account',
-  physical: 'Physical access',
-};
-
-const GAINS: Record<Lookup['chain']['grants'][number], string> = {
-  code_exec: 'code execution',
-  high_priv: 'high privileges',
-  auth_bypass: 'a way past sign-in',
-  credentials: 'credentials',
-  internal_access: 'internal access',
-  file_write: 'writing files',
-  info_disclosure: 'information',
-  tampering: 'tampering',
-  dos: 'denial of service',
-};
 
 export function Found({ id }: { id: string }): ReactNode {
   const query = api.useQuery('get', '/v1/lookup/{id}', { params: { path: { id } } }, COUNTED);
@@ -90,8 +70,8 @@ export function Found({ id }: { id: string }): ReactNode {
                   ],
                   ['CISA KEV', cve.is_kev ? `Listed on ${cve.kev_date_added}` : 'Not listed'],
                   ['Weaknesses', cve.cwe_ids.join(', ')],
-                  ['Attacker needs', chain.requires ? NEEDS[chain.requires] : 'unknown'],
-                  ['Attacker gains', words(chain.grants.map((grant) => GAINS[grant]).join(', '))],
+                  ['Attacker needs', chain.requires ? words(REQUIRES[chain.requires]) : 'unknown'],
+                  ['Attacker gains', words(chain.grants.map((grant) => GRANTS[grant]).join(', '))],
                   [
                     'Products',
                     cve.products.join(', ') +

@@ -1,6 +1,6 @@
-import type { Schemas } from '../api';
+import type { components } from '../generated/local-app';
 
-type ChainFacts = Schemas['ChainFacts'];
+type ChainFacts = components['schemas']['ChainFacts'];
 
 export const REQUIRES: Record<NonNullable<ChainFacts['requires']>, string> = {
   none: 'only network access',
