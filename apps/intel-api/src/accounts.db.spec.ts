@@ -53,7 +53,7 @@ async function eventually(find) {
 async function linkFor(email) {
   const mail = await eventually(() => inbox.find(({ to }) => to === email));
   inbox.splice(inbox.indexOf(mail), 1);
-  const [, path, token] = /(\/[\w-]+)\?token=(\S+)/.exec(mail.text);
+  const [, path, token] = /(\/account\/\S+token=(\S+))/.exec(mail.text);
   secrets.push(token);
   return { path, token };
 }
@@ -109,10 +109,11 @@ it('makes an account once its mailbox is proved', async () => {
   expect(await post('/account/reset-password', { token, password: PASSWORD })).toMatchObject(
     refusal('token'),
   );
-  // As a mail scanner would.
-  await fetch(`${servers.intel.url}${path}?token=${token}`);
-  expect([path, await statusOf(post('/account/sign-in', credentials))]).toEqual(['/verify', 401]);
-  expect(await statusOf(post('/account/verify', { token }))).toBe(200);
+  const inBrowser = await fetch(servers.intel.url + path, { headers: { accept: 'text/html' } });
+  expect([inBrowser.status, inBrowser.url]).toEqual([200, `${servers.intel.url}/verify?token=${token}`]);
+  expect(await statusOf(post('/account/sign-in', credentials))).toBe(401);
+  expect(await statusOf(get(path))).toBe(200);
+  expect(await get(path)).toMatchObject(refusal('token'));
   expect(await post('/account/verify', { token })).toMatchObject(refusal('token'));
   expect((await post('/account/sign-in', credentials)).headers.get('set-cookie')).toMatch(
     /HttpOnly; SameSite=Lax$/,
@@ -130,6 +131,7 @@ it('makes an account once its mailbox is proved', async () => {
     takes_licences: true,
   });
   expect((await get('/account/session', ann)).body.account.email).toBe('ann@example.com');
+  expect(await statusOf(get('/tiers'))).toBe(200);
 });
 
 it.each([
@@ -170,7 +172,7 @@ it('applies a licence that came before its account, and only to its address', as
   }
   expect((await post('/v1/admin/licences', { licence }, admin)).body.in_force).toBe(false);
   await post('/account/sign-up', { email: 'bob@example.com', password: PASSWORD });
-  await get(`/account/verify?token=${(await linkFor('bob@example.com')).token}`);
+  await get((await linkFor('bob@example.com')).path);
   bob = await signIn('bob@example.com');
   expect((await get('/account', bob)).body).toMatchObject({
     tier: 'commercial',
@@ -211,8 +213,7 @@ it("does not give an operator's account to whoever signs up with its address", a
   const fresh = await post('/account/sign-up', { ...credentials, email: 'new@example.com' });
   expect((await post('/account/sign-up', credentials)).body).toEqual(fresh.body);
   const { path, token } = await linkFor('op@example.com');
-  expect(path).toBe('/reset-password');
-  expect(await statusOf(get(`/account/reset-password?token=${token}`))).toBe(200);
+  expect(await statusOf(get(path))).toBe(200);
   expect(await get(`/account/verify?token=${token}`)).toMatchObject(refusal('token'));
   expect(await statusOf(post('/account/sign-in', credentials))).toBe(401);
   await post('/account/reset-password', { token, password: OTHER_PASSWORD });
@@ -299,8 +300,11 @@ it('logs the link when there is no SMTP server, and marks cookies Secure on http
   servers = await serveTrisage({ ...env, ...settings }, ['serve', 'intel-api']);
   const credentials = { email: 'cy@example.com', password: PASSWORD };
   await post('/account/sign-up', credentials);
-  const link = /https:\/\/intel\.example\/verify\?token=([^"]+)"/;
-  await post('/account/verify', { token: await eventually(() => link.exec(servers.output.stderr)?.[1]) });
+  await get(
+    await eventually(
+      () => /https:\/\/intel\.example(\/account\/verify[^"]+)"/.exec(servers.output.stderr)?.[1],
+    ),
+  );
   expect((await post('/account/sign-in', credentials)).headers.get('set-cookie')).toMatch(
     /^__Host-.*; Secure$/,
   );

@@ -15,6 +15,7 @@ export function startIntelApi(platform: Platform, catalog: CatalogServices): Pro
     port: platform.settings.intelPort,
     portSetting: 'TRISAGE_INTEL_PORT',
     pages: packageFile('dist', 'web', 'portal'),
+    linkedPages: ['/tiers'],
     gauges: catalogGauges(catalog),
     toErrorBody,
     unroutedHeaders: NO_KEY_HEADERS,

@@ -8,6 +8,7 @@ import { KeysController } from './keys/keys.controller';
 import { OwnKeys } from './keys/own-keys';
 import { LicencesController } from './licences/licences.controller';
 import { Licences } from './licences/licences';
+import { BrowserLinks } from './sign-in/browser-links';
 import { MailTokens } from './sign-in/mail-tokens';
 import { Mailer } from './sign-in/mailer';
 import { PasswordStrategy } from './sign-in/password.strategy';
@@ -30,6 +31,7 @@ import { Throttle } from './sign-in/throttle';
   ],
   providers: [
     Accounts,
+    BrowserLinks,
     Licences,
     Mailer,
     MailTokens,

@@ -30,10 +30,13 @@ function securityPolicy(nonce: string): string {
 }
 
 /** Answers only what no route has matched, so that the API and its 404s are the same with pages as without. */
-export function servePages(fastify: FastifyInstance, folder: string): void {
+export function servePages(fastify: FastifyInstance, folder: string, linked: readonly string[] = []): void {
   fastify.addHook('preHandler', (request, reply, done) => {
     if (!request.is404 || !['GET', 'HEAD'].includes(request.method)) return done();
-    contentFor(request, reply, folder).then((content) => (content ? void reply.send(content) : done()), done);
+    contentFor(request, reply, folder, ['/', ...linked]).then(
+      (content) => (content ? void reply.send(content) : done()),
+      done,
+    );
   });
 }
 
@@ -41,12 +44,13 @@ async function contentFor(
   request: FastifyRequest,
   reply: FastifyReply,
   folder: string,
+  alwaysPages: readonly string[],
 ): Promise<Buffer | string | null> {
   const [path = ''] = request.url.split('?');
   const [, name, extension = ''] = STATIC_FILE.exec(path) ?? [];
   const mediaType = MEDIA_TYPES.get(extension);
   if (name && mediaType) return staticFile(request, reply, join(folder, 'static', name), mediaType);
-  const wantsPage = path === '/' || request.headers.accept?.includes('text/html');
+  const wantsPage = alwaysPages.includes(path) || request.headers.accept?.includes('text/html');
   return wantsPage && !NEVER_A_PAGE.test(path) ? page(reply, folder) : null;
 }
 

@@ -34,6 +34,8 @@ export interface ServerOptions {
   api: ApiDescription;
   /** The folder of the built web pages to serve at `/`. */
   pages?: string;
+  /** Pages that answers link to. They are served even to a client that does not ask for HTML. */
+  linkedPages?: readonly string[];
   /** What /metrics shows beside the requests and the process. */
   gauges?: readonly GaugeSource[];
   toErrorBody(problem: Problem): object;
@@ -96,7 +98,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   });
   addHooks(adapter.getInstance(), options, log, metrics);
   leaveUploadsUnparsed(adapter.getInstance());
-  if (options.pages) servePages(adapter.getInstance(), options.pages);
+  if (options.pages) servePages(adapter.getInstance(), options.pages, options.linkedPages);
   const app = await NestFactory.create<NestFastifyApplication>(
     rootOf({ ...options, services: [...options.services, metrics] }),
     adapter,

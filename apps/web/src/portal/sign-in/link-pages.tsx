@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { useNavigate } from 'react-router';
 import { Form } from '../../shared/form';
 import { PageLink } from '../../shared/links';
-import { announce } from '../../shared/mount';
+import { announce, queryClient } from '../../shared/mount';
 import { useUrlState } from '../../shared/url-state';
 import { client } from '../api';
 import { Card, NewPasswordInput } from './card';
@@ -15,6 +15,8 @@ function useMailedLink(): (use: (token: string) => Promise<{ data?: { message: s
     if (!token) throw new Error('This link is cut short. Open the whole of it, or ask for a new one.');
     const { data } = await use(token);
     if (data) announce(data.message);
+    // A reset ends the session, and the sign-in page would send on a visitor who still seems to have one.
+    await queryClient.invalidateQueries({ queryKey: ['get', '/account/session'] });
     await navigate('/sign-in', { replace: true });
   };
 }

@@ -6,16 +6,15 @@ import { copyLicence, lockAddress } from '../licences/licences';
 import { MailTokens } from './mail-tokens';
 import { type Letter, Mailer } from './mailer';
 
-// Both links open a page of the portal, so a mail scanner that fetches one changes nothing.
 const VERIFY: Letter = {
   subject: 'Verify your address for Trisage',
   text: 'To finish signing up, open this link within 24 hours and confirm:',
-  path: '/verify',
+  path: '/account/verify',
 };
 const RESET: Letter = {
   subject: 'Choose a password for Trisage',
   text: 'This address has an account. To choose a new password for it, use this link within an hour:',
-  path: '/reset-password',
+  path: '/account/reset-password',
 };
 
 /** How an address gets a password. Every way leads through its mailbox. */
