@@ -1,6 +1,16 @@
 import type { Content, Style, TableLayout } from 'pdfmake';
 import { CHART_WIDTH } from './charts';
-import { type Block, type Cell, type Figure, INK, richCell, sharesOf, type Table, type TextStyle, TONES } from './document';
+import {
+  type Block,
+  type Cell,
+  type Figure,
+  INK,
+  richCell,
+  sharesOf,
+  type Table,
+  type TextStyle,
+  TONES,
+} from './document';
 import { printable } from './text';
 
 const PADDING = 4;
@@ -76,7 +86,10 @@ function figuresContent(figures: readonly Figure[]): Content {
   const gap = 6;
   const width = (CHART_WIDTH + gap) / figures.length - gap;
   const tiles = figures.map(({ label, value, tone = 'plain' }): Content => ({
-    stack: [words(value, { fontSize: 18, bold: true, color: TONES[tone] }), words(label, { fontSize: 8, color: INK.faint })],
+    stack: [
+      words(value, { fontSize: 18, bold: true, color: TONES[tone] }),
+      words(label, { fontSize: 8, color: INK.faint }),
+    ],
     fillColor: INK.panel,
     lineHeight: 1.05,
     margin: [8, 5, 4, 5],
@@ -119,7 +132,9 @@ function cellContent(cell: Cell, style: Style): Content {
   return {
     stack: [
       words(text, { ...style, ...(tone && { bold: true, color: TONES[tone] }) }),
-      ...details.map((line) => words(line, { ...style, fontSize: 7.2, color: INK.faint, margin: [0, 1, 0, 0] })),
+      ...details.map((line) =>
+        words(line, { ...style, fontSize: 7.2, color: INK.faint, margin: [0, 1, 0, 0] }),
+      ),
     ],
   };
 }

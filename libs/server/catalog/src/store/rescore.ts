@@ -9,7 +9,8 @@ import { readScoresAfter, saveScores, type ScoreRow, scoreRow } from './score-ta
 import { unsearchableKeys } from './search-table';
 import { readSources } from './source-table';
 
-const PAGE_SIZE = 2_000;
+/** A lookup is several statements, and each may wait behind one page. */
+const PAGE_SIZE = 500;
 const MERGE_BATCH = 400;
 /** The text digest by which a migration asks for a record to be merged again. */
 const UNMERGED = 0;

@@ -27,17 +27,15 @@ const LOCK_RETRY_MS = 250;
 const MOST_DAYS_AHEAD = 366;
 const TABLES = [
   'catalog',
-  'cve_source',
   'cve_score',
   'cve_change',
   'feed_fact',
   'epss_block',
   'feed_file',
-  'cve_chain',
-  'cve_search',
   'feed_part',
   'advisory_name',
 ];
+const RECORD_TABLES = ['cve_source', 'cve_chain', 'cve_search'];
 const FRESH_SNAPSHOTS = ['kev'] as const;
 const DAILY_SNAPSHOTS = ['kev', 'epss', 'exploitdb', 'metasploit', 'nuclei'] as const;
 
@@ -141,7 +139,8 @@ export class CatalogSync {
     const after = await readState(database);
     if (after.revision !== before.revision) {
       run.progress('Tidying the database');
-      await database.tidy(TABLES);
+      const hasNewRecords = run.outcomes.has('nvd') || run.outcomes.has('cve5');
+      await database.tidy(hasNewRecords ? [...TABLES, ...RECORD_TABLES] : TABLES);
     }
     const { changed } = await queryOne<{ changed: number }>(
       database,

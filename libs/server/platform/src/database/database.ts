@@ -15,6 +15,7 @@ import type { Sql } from './sql';
 import { runTransaction } from './transaction';
 
 const LOCK_RETRY_MS = 100;
+const LONGEST_PAUSE_MS = 200;
 
 const parseTime = types.getTypeParser(types.builtins.TIMESTAMPTZ) as (text: string) => Date;
 
@@ -118,9 +119,16 @@ export class Database implements Sql {
 
   /** After large writes: refreshes the planner's figures and, with no autovacuum, frees dead rows. */
   async tidy(tables: readonly string[]): Promise<void> {
-    // One table a statement, so that waiting requests get a turn.
-    for (const table of tables)
-      await this.query(`${this.backend.needsVacuum ? 'VACUUM ' : ''}ANALYZE ${table}`);
+    // In several short statements, since nothing else runs during one.
+    const steps = this.backend.needsVacuum
+      ? ['VACUUM (INDEX_CLEANUP off)', 'VACUUM', 'ANALYZE']
+      : ['ANALYZE'];
+    for (const statement of tables.flatMap((table) => steps.map((step) => `${step} ${table}`))) {
+      const start = performance.now();
+      await this.query(statement);
+      // A request is several statements, so those that waited need more than one turn.
+      if (this.backend.needsVacuum) await delay(Math.min(performance.now() - start, LONGEST_PAUSE_MS) / 2);
+    }
   }
 
   /** What autovacuum and the checkpointer would do. A PostgreSQL server does it for itself. */

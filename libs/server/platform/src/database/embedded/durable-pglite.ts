@@ -12,6 +12,10 @@ const SETTINGS = [
   'max_wal_size=96MB',
   'work_mem=16MB',
   'random_page_cost=1.1',
+  // Every request waits while a table is analysed, and the usual sample takes ten times as long.
+  'default_statistics_target=10',
+  // A vacuum kept to a few buffers flushes the log each time that it reuses one.
+  'vacuum_buffer_usage_limit=0',
 ];
 
 /** At V8's usual budget, every start spends most of a second optimising code that runs only then. */
