@@ -1,6 +1,6 @@
 // Bundles the command and each worker thread into dist/, and then the pages. The servers' packages stay outside the bundles.
 import { transformFile } from '@swc/core';
-import { build } from 'esbuild';
+import { build, transform } from 'esbuild';
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { buildPages } from './build-pages.mjs';
@@ -15,7 +15,9 @@ const decoratorMetadata = {
   setup(bundler) {
     bundler.onLoad({ filter: /\.ts$/ }, async ({ path }) => {
       if (!/^\s*@[A-Z]/m.test(readFileSync(path, 'utf8'))) return undefined;
-      return { contents: (await transformFile(path, swcOptions)).code, loader: 'js' };
+      const { code } = await transformFile(path, swcOptions);
+      // Class names become the names of the OpenAPI schemas. Keeping every name would slow each closure.
+      return { contents: (await transform(code, { keepNames: true })).code, loader: 'js' };
     });
   },
 };
@@ -35,8 +37,6 @@ const { outputFiles } = await build({
   platform: 'node',
   target: 'node20',
   format: 'cjs',
-  // Class names become the names of the OpenAPI schemas.
-  keepNames: true,
   external: Object.keys(dependencies),
   tsconfig: 'tsconfig.base.json',
   plugins: [decoratorMetadata],
