@@ -42,13 +42,17 @@ export function asNumber(value: unknown): number | null {
   return typeof value === 'string' ? parseDecimal(value) : null;
 }
 
+/** Most times in a feed are such, and checking them with Date is much slower. */
+const SURELY_EXISTS = /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|1\d|2[0-8])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d/;
+
 /** An ISO 8601 day or time, as UTC with milliseconds. No zone means UTC. Go's zero time (year 1) is null. */
 export function asInstant(value: unknown): string | null {
   const match = typeof value === 'string' ? INSTANT.exec(value.trim()) : null;
   if (!match) return null;
   const [, day = '', clock = '00:00', seconds = '00', fraction = '', hours = '+00', minutes = '00'] = match;
-  const milliseconds = fraction.slice(0, 3).padEnd(3, '0');
-  const time = new Date(`${day}T${clock}:${seconds}.${milliseconds}${hours}:${minutes}`);
+  const local = `${day}T${clock}:${seconds}.${fraction.slice(0, 3).padEnd(3, '0')}`;
+  if (hours === '+00' && minutes === '00' && SURELY_EXISTS.test(local)) return `${local}Z`;
+  const time = new Date(`${local}${hours}:${minutes}`);
   // Date turns 30 February into 2 March.
   const dayExists = new Date(day).getUTCDate() === Number(day.slice(8));
   return dayExists && time.getUTCFullYear() <= 9999 ? time.toISOString() : null;

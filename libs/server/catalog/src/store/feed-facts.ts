@@ -69,11 +69,13 @@ async function loadListings(
   const feeds = new Map(
     state.snapshots.filter(({ feed }) => feed !== 'epss').map(({ id, feed }) => [id, feed]),
   );
-  if (feeds.size === 0) return new Map();
+  if (feeds.size === 0 || keys.length === 0) return new Map();
+  // The range spares the planner from reading each snapshot whole for a batch of neighbours.
+  const range = [keys.reduce((a, b) => Math.min(a, b)), keys.reduce((a, b) => Math.max(a, b))];
   const rows = await sql.query<{ snapshot: number; key: number; fact: string }>(
     `SELECT snapshot_id AS snapshot, cve_key AS key, fact FROM feed_fact
-     WHERE snapshot_id = ANY($1) AND cve_key = ANY($2)`,
-    [[...feeds.keys()], keys],
+     WHERE snapshot_id = ANY($1) AND cve_key = ANY($2) AND cve_key BETWEEN $3 AND $4`,
+    [[...feeds.keys()], keys, ...range],
   );
   const listings = rows.map(({ snapshot, key, fact }) => ({ key, fact, feed: feeds.get(snapshot) ?? '' }));
   return groupBy(

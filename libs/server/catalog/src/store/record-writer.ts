@@ -1,4 +1,5 @@
 import { chainFactsOf } from '@trisage/chain-facts';
+import { inBatches } from '@trisage/collections';
 import { cveKey, type CveRecord, type Day, fixedVersionsOf, type SourceRecord } from '@trisage/cve-model';
 import type { Sql } from '@trisage/server/platform';
 import { setImmediate as onceSent } from 'node:timers/promises';
@@ -6,7 +7,7 @@ import { crc32 } from 'node:zlib';
 import { type CatalogState, lockState } from './catalog-state';
 import { type ChainRow, saveChainRows } from './chain-table';
 import { type FactsByKey, loadFacts } from './feed-facts';
-import { saveSearchRows, type SearchedCve, withTerms } from './search-table';
+import { type IndexedCve, saveSearchRows, type SearchedCve, withTerms } from './search-table';
 import { readScores, saveScores, type ScoreRow, scoreRow } from './score-table';
 import { NO_TRAITS, traitsOf } from './signals';
 import {
@@ -17,6 +18,8 @@ import {
   type Sources,
   taggedExploitsOf,
 } from './source-table';
+
+const INDEXED_BETWEEN_PAUSES = 25;
 
 /** Stores the records that are newer than what is held, with their scores. Repeating it changes nothing. */
 export async function writeRecords(
@@ -63,10 +66,10 @@ export async function mergeAndScore(
   const { rows, chainRows, searched, unknownKeys } = await whileWriting(writeMeanwhile(), () =>
     merge(day, keys, sources, factsOf),
   );
-  const indexed = await whileWriting(saveScores(transaction, state, day, rows, previous), () =>
-    searched.map(withTerms),
+  const saving = saveScores(transaction, state, day, rows, previous).then(() =>
+    saveChainRows(transaction, chainRows),
   );
-  await saveChainRows(transaction, chainRows);
+  const indexed = await whileWriting(saving, () => indexInSlices(searched));
   await saveSearchRows(transaction, indexed);
   if (unknownKeys.length > 0) {
     await transaction.query('DELETE FROM cve_score WHERE cve_key = ANY($1)', [unknownKeys]);
@@ -74,9 +77,19 @@ export async function mergeAndScore(
 }
 
 /** The database is another thread or process, so a first load need not take turns with it. */
-async function whileWriting<T>(writing: Promise<void>, compute: () => T): Promise<T> {
+async function whileWriting<T>(writing: Promise<void>, compute: () => T | Promise<T>): Promise<T> {
   const [, result] = await Promise.all([writing, onceSent().then(compute)]);
   return result;
+}
+
+/** Each pause lets the next of several writes be sent. */
+async function indexInSlices(searched: readonly SearchedCve[]): Promise<IndexedCve[]> {
+  const indexed: IndexedCve[] = [];
+  for (const slice of inBatches(searched, INDEXED_BETWEEN_PAUSES)) {
+    indexed.push(...slice.map(withTerms));
+    await onceSent();
+  }
+  return indexed;
 }
 
 function merge(

@@ -16,7 +16,7 @@ export interface SearchRow {
 
 export type SearchedCve = Searchable & { key: number };
 
-type IndexedCve = SearchedCve & { terms: Buffer };
+export type IndexedCve = SearchedCve & { terms: Buffer };
 
 const PAIR_BYTES = 16;
 
