@@ -12,6 +12,7 @@ import {
 } from '@trisage/testing';
 import { gzipSync } from 'node:zlib';
 import { cveIds, TestCatalog, TODAY } from './fixtures/test-catalog';
+import { readCounts } from './store/catalog-counts';
 
 const t = new TestCatalog();
 const [A, B, C, D] = cveIds(4);
@@ -53,6 +54,8 @@ describe('which version wins', () => {
     });
     expect((await t.catalog.find(B)).record.title).toBe('New title');
     expect(await t.catalog.counts()).toMatchObject({ cves: 3, kev: 1 });
+    for (const pageSize of [1, 2, 3])
+      expect(await readCounts(t.platform.database, pageSize)).toEqual(await t.catalog.counts());
     await t.expectStoredScoresToBeLive();
   });
 

@@ -9,9 +9,10 @@ import {
   type KevEntry,
 } from '@trisage/cve-model';
 import { type Clock, type Database, notFound, queryOne } from '@trisage/server/platform';
-import type { Band, Signals } from '@trisage/tris-scoring';
+import type { Signals } from '@trisage/tris-scoring';
 import { type Freshness, readFreshness } from './freshness';
 import { readCvesOfAdvisories } from './store/advisory-table';
+import { type CatalogCounts, readCounts } from './store/catalog-counts';
 import { readState } from './store/catalog-state';
 import { type Coverage, readCoverage } from './store/coverage-table';
 import { type DatedEpss, loadFacts } from './store/feed-facts';
@@ -37,19 +38,6 @@ export interface CveIntel {
   chain: ChainFacts;
   signals: Signals;
   coverage?: Coverage;
-}
-
-export interface CatalogCounts {
-  /** Rejected ones included. */
-  cves: number;
-  rejected: number;
-  kev: number;
-  withEpss: number;
-  withExploit: number;
-  /** Those with EPSS, a KEV entry or a public exploit. */
-  enriched: number;
-  /** Rejected ones left out. */
-  bands: Record<Band, number>;
 }
 
 /** Reads the catalog. Ids must be canonical. */
@@ -141,20 +129,7 @@ export class Catalog {
     return readFreshness(this.database, this.clock.today());
   }
 
-  async counts(): Promise<CatalogCounts> {
-    const { ACT, ATTEND, TRACK, MONITOR, ...totals } = await queryOne<
-      Omit<CatalogCounts, 'bands'> & Record<Band, number>
-    >(
-      this.database,
-      `SELECT count(*) AS cves, count(*) FILTER (WHERE rejected) AS rejected,
-         count(*) FILTER (WHERE is_kev) AS kev, count(epss) AS "withEpss",
-         count(*) FILTER (WHERE has_exploit) AS "withExploit",
-         count(*) FILTER (WHERE epss IS NOT NULL OR is_kev OR has_exploit) AS enriched,
-         count(*) FILTER (WHERE band = 'ACT') AS "ACT", count(*) FILTER (WHERE band = 'ATTEND') AS "ATTEND",
-         count(*) FILTER (WHERE band = 'TRACK') AS "TRACK",
-         count(*) FILTER (WHERE band = 'MONITOR' AND NOT rejected) AS "MONITOR"
-       FROM cve_score`,
-    );
-    return { ...totals, bands: { ACT, ATTEND, TRACK, MONITOR } };
+  counts(): Promise<CatalogCounts> {
+    return readCounts(this.database);
   }
 }

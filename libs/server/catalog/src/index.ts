@@ -1,4 +1,5 @@
-export { Catalog, type CatalogCounts, type CveIntel } from './catalog';
+export { Catalog, type CveIntel } from './catalog';
+export type { CatalogCounts } from './store/catalog-counts';
 export { type CatalogServices, catalogServices } from './catalog-services';
 export { CveFetcher } from './cve-fetcher';
 export type { Freshness } from './freshness';
