@@ -34,11 +34,14 @@ export function WrittenAnswer({ path, noun, kept, isCached }: WrittenAnswerProps
     meta: { quiet: true },
     async mutationFn(force: boolean) {
       const { signal } = (call.current = new AbortController());
+      let part = '';
       try {
-        await readStream(await send(path, { mode, ...(force && { force }) }, signal), setStreamed);
+        const response = await send(path, { mode, ...(force && { force }) }, signal);
+        await readStream(response, (soFar) => setStreamed((part = soFar)));
       } catch (error) {
+        // In the text itself, so that half a script is not saved as if it were whole.
+        if (part) setStreamed(`${part}\n\n**Stopped before the end.**`);
         if (!signal.aborted) throw error;
-        setStreamed((part) => part && `${part}\n\n**Stopped before the end.**`);
       }
     },
   });

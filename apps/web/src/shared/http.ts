@@ -44,6 +44,11 @@ export async function fetchOrThrow(request: Request): Promise<Response> {
   return response;
 }
 
+/** The browser's own words for this are "network error" or "Failed to fetch". */
+function brokeOff(): never {
+  throw new ApiError('The answer broke off. Check that the server is running, then try again.', 0);
+}
+
 export function saveFile(content: Blob, name: string): void {
   const url = URL.createObjectURL(content);
   Object.assign(document.createElement('a'), { href: url, download: name }).click();
@@ -53,14 +58,16 @@ export function saveFile(content: Blob, name: string): void {
 /** Saves an answer under the name that the server gave it. */
 export async function saveResponse(response: Response, fallbackName = 'download'): Promise<void> {
   const given = /filename="?([^";]+)/.exec(response.headers.get('content-disposition') ?? '')?.[1];
-  saveFile(await response.blob(), given ?? fallbackName);
+  saveFile(await response.blob().catch(brokeOff), given ?? fallbackName);
 }
 
 /** Calls `onText` with all of the text so far, whenever more arrives. */
 export async function readStream(response: Response, onText: (text: string) => void): Promise<string> {
   const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
   let text = '';
-  for (let part = await reader?.read(); part && !part.done; part = await reader?.read())
+  for (;;) {
+    const part = await reader?.read().catch(brokeOff);
+    if (!part || part.done) return text;
     onText((text += part.value));
-  return text;
+  }
 }
