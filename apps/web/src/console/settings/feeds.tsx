@@ -56,7 +56,10 @@ export function Feeds(): ReactNode {
               columns={[
                 ['Fetches', ({ name }) => name],
                 ['State', (job) => <JobState {...job} />],
-                ['Last ended', ({ finishedAt }) => when(finishedAt, 'Never')],
+                [
+                  'Last ended',
+                  ({ finishedAt, status }) => when(finishedAt, status === 'running' ? 'Not yet' : 'Never'),
+                ],
                 ['Next', ({ nextRunAt }) => when(nextRunAt, 'Not scheduled')],
               ]}
             />
