@@ -142,7 +142,34 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await browser.check();
   });
 
+  it('leaves a page that a dismissal has emptied, and closes held findings from the menu', async () => {
+    const { page } = browser;
+    const items = Array.from({ length: 51 }, (_, index) => ({ plugin: 200 + index, severity: 2 }));
+    await app.import(nessusReport(daysAgo(2), [{ ip: '192.0.2.2', items }]));
+    await page.goto('/findings?asset=192.0.2.2&page=2');
+    await page.getByLabel('Select this page').check();
+    await button('Dismiss').click();
+    await page.getByLabel('Reason').fill('Not ours.');
+    await page.getByRole('dialog').getByRole('button', { name: 'Dismiss' }).click();
+    await shown('1–50 of 50');
+
+    await app.import(nessusReport(daysAgo(1), [{ ip: '192.0.2.2', items: items.slice(0, 1) }]));
+    await go('Import');
+    await shown('close them from its menu');
+    await page.getByRole('button', { name: 'Actions for' }).first().click();
+    await page.getByRole('menuitem', { name: 'Close the held findings' }).click();
+    await button('Close them').click();
+    await shown('50 fixed');
+
+    await page.goto('/findings?state=fixed');
+    await page.getByLabel('Select this page').check();
+    await button('Assign').waitFor();
+    expect(await button('Dismiss').count()).toBe(0);
+  });
+
   it('stays signed in on going into production mode', async () => {
+    await go('Settings');
+    await tab('Deployment');
     await browser.page.getByLabel('Production').check();
     await button('Save').click();
     const token = await browser.page.getByRole('group', { name: 'Secret' }).innerText();

@@ -1,5 +1,5 @@
 import { Group, Pagination, Text } from '@mantine/core';
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect } from 'react';
 import { count } from './format';
 
 interface PagerProps {
@@ -10,10 +10,15 @@ interface PagerProps {
   onChange(page: number): void;
   /** Only the two arrows. */
   compact?: boolean;
+  /** The total is up to date, so a page that a change has emptied can give way to the last. */
+  settled?: boolean;
 }
 
-export function Pager({ total, size, page, onChange, compact }: PagerProps): ReactNode {
+export function Pager({ total, size, page, onChange, compact, settled }: PagerProps): ReactNode {
   const pages = Math.ceil(total / size);
+  useEffect(() => {
+    if (settled && pages > 0 && page > pages) onChange(pages);
+  }, [settled, pages, page, onChange]);
   if (total === 0) return null;
   return (
     <Group justify="space-between" px="md" py="xs" style={{ borderTop: '1px solid var(--line)' }}>

@@ -46,7 +46,7 @@ const COLUMNS: Column<Asset>[] = [
     wide: true,
     cell: ({ owner, tags, context }) => (
       <>
-        <Text size="sm" c={owner ? undefined : 'dimmed'}>
+        <Text size="sm" c={owner ? undefined : 'dimmed'} style={{ overflowWrap: 'anywhere' }}>
           {owner ?? 'No owner'}
         </Text>
         <Detail>{[tags.join(', '), contextSummary(context)].filter(Boolean).join(' · ')}</Detail>
@@ -134,6 +134,7 @@ export default function AssetsPage(): ReactNode {
                   total={total}
                   size={PAGE_SIZE}
                   page={url.page}
+                  settled={!list.isFetching}
                   onChange={(page) => url.set({ page })}
                 />
               </>

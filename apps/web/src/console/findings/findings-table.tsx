@@ -67,6 +67,7 @@ export function FindingsTable({ title, filters, empty }: FindingsTableProps): Re
                   total={total}
                   size={PAGE_SIZE}
                   page={url.page}
+                  settled={!list.isFetching}
                   onChange={(page) => url.set({ page })}
                 />
               </>
@@ -82,6 +83,7 @@ export function FindingsTable({ title, filters, empty }: FindingsTableProps): Re
         )}
         <HandlingButtons
           ids={selection.ids}
+          canDecide={filters.state !== 'fixed' && filters.state !== 'retired'}
           canWithdraw={filters.state === 'accepted' || filters.state === 'dismissed'}
           onDone={selection.clear}
         />

@@ -101,6 +101,7 @@ export default function FixesPage(): ReactNode {
                   total={total}
                   size={PAGE_SIZE}
                   page={url.page}
+                  settled={!plan.isFetching}
                   onChange={(page) => url.set({ page })}
                 />
               </>

@@ -1,7 +1,7 @@
 import { Button, Group, Modal, NativeSelect, Stack, Text, Textarea, TextInput } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import type { FormEvent, ReactNode } from 'react';
-import { plural, words } from '../../shared/format';
+import { day, plural, words } from '../../shared/format';
 import { announce } from '../../shared/mount';
 import { Failure } from '../../shared/states';
 import { client, type Schemas } from '../api';
@@ -43,6 +43,7 @@ const FIELDS: Record<Handling, ReactNode> = {
       <TextInput
         name="expiresAt"
         type="date"
+        min={day(new Date().toISOString())}
         label="Until"
         description="90 days by default. It also ends if one of the CVEs enters KEV."
       />

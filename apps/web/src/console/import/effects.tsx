@@ -15,6 +15,15 @@ const EFFECTS = [
   ['unchanged', 'gray', 'Findings that were known already.'],
 ] as const;
 
+const API_ADVICE = /(Import it with confirm=1|POST \S+\/confirm) to close them\.$/;
+
+/** The server tells programs how to close held findings; here there is a menu for it. */
+export function warningsOf({ warnings }: Schemas['ImportSummary']): string[] {
+  return warnings.map((warning) =>
+    warning.replace(API_ADVICE, 'If the scan was complete, close them from its menu under Past imports.'),
+  );
+}
+
 /** What an import does to the findings, informational ones included. */
 export function Effects({ result }: { result: Schemas['ImportSummary'] }): ReactNode {
   const shown = EFFECTS.filter(([name]) => result[name] > 0 || name === 'new' || name === 'fixed');

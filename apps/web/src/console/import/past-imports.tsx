@@ -9,7 +9,7 @@ import { useUrlState } from '../../shared/url-state';
 import { api, type Schemas } from '../api';
 import { Detail, When } from '../cells';
 import { type Column, DataTable } from '../data-table';
-import { Effects } from './effects';
+import { Effects, warningsOf } from './effects';
 import { ImportActions } from './import-actions';
 
 const PAGE_SIZE = 20;
@@ -18,17 +18,21 @@ const COLUMNS: Column<Schemas['ImportSummary']>[] = [
   {
     name: 'Report',
     wide: true,
-    cell: ({ filename, format, scope, scannedAt, warnings }) => (
+    cell: (past) => (
       <>
         <Text size="sm" fw={550} style={{ overflowWrap: 'anywhere' }}>
-          {filename}
+          {past.filename}
         </Text>
         <Detail>
-          {[format, scope !== format && scope, scannedAt && `scanned ${day(scannedAt)}`]
+          {[
+            past.format,
+            past.scope !== past.format && past.scope,
+            past.scannedAt && `scanned ${day(past.scannedAt)}`,
+          ]
             .filter(Boolean)
             .join(' · ')}
         </Detail>
-        {warnings.length > 0 && <Detail>{warnings.join(' ')}</Detail>}
+        {past.warnings.length > 0 && <Detail>{warningsOf(past).join(' ')}</Detail>}
       </>
     ),
   },
@@ -59,7 +63,13 @@ export function PastImports(): ReactNode {
           ) : (
             <>
               <DataTable label="Past imports" rows={imports} columns={COLUMNS} />
-              <Pager total={total} size={PAGE_SIZE} page={url.page} onChange={(page) => url.set({ page })} />
+              <Pager
+                total={total}
+                size={PAGE_SIZE}
+                page={url.page}
+                settled={!list.isFetching}
+                onChange={(page) => url.set({ page })}
+              />
             </>
           )
         }

@@ -4,7 +4,7 @@ import { dayAndTime, plural } from '../../shared/format';
 import { Failure } from '../../shared/states';
 import type { Schemas } from '../api';
 import { Detail } from '../cells';
-import { Effects } from './effects';
+import { Effects, warningsOf } from './effects';
 import type { ImportOptions } from './send-report';
 import type { Upload, Uploads } from './use-uploads';
 
@@ -60,7 +60,7 @@ export function UploadCard({ upload, uploads }: { upload: Upload; uploads: Uploa
 }
 
 function Outcome({ result }: { result: Schemas['ImportResult'] }): ReactNode {
-  const { dryRun, format, totalFindings, assets, scannedAt, warnings } = result;
+  const { dryRun, format, totalFindings, assets, scannedAt } = result;
   const isInventory = format === 'inventory';
   return (
     <>
@@ -75,7 +75,7 @@ function Outcome({ result }: { result: Schemas['ImportResult'] }): ReactNode {
           ? `An inventory of ${plural(assets, 'asset')}`
           : `${format} · ${plural(totalFindings, 'item')} on ${plural(assets, 'asset')} · ${scannedAt ? `scanned ${dayAndTime(scannedAt)}` : 'no scan time, so it counts as of now'}`}
       </Detail>
-      {warnings.map((warning, index) => (
+      {warningsOf(result).map((warning, index) => (
         <Text key={index} size="xs" c="var(--attend-text)">
           {warning}
         </Text>

@@ -101,6 +101,7 @@ export default function TriagePage(): ReactNode {
                   total={total}
                   size={PAGE_SIZE}
                   page={url.page}
+                  settled={!queue.isFetching}
                   onChange={(page) => url.set({ page })}
                 />
               );
