@@ -1,23 +1,27 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useEffect, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { Form } from '../../shared/form';
 import { PageLink } from '../../shared/links';
-import { announce, queryClient } from '../../shared/mount';
+import { announce } from '../../shared/mount';
 import { useUrlState } from '../../shared/url-state';
-import { client } from '../api';
+import { client, useSession } from '../api';
 import { Card, NewPasswordInput } from './card';
 
 /** Gives `use` the token of the mailed link, and then leaves the page that has it in its address. */
 function useMailedLink(): (use: (token: string) => Promise<{ data?: { message: string } }>) => Promise<void> {
   const token = useUrlState().get('token');
   const navigate = useNavigate();
+  const seemsSignedIn = useSession().account !== null;
+  const [isSignedInAfter, setSignedInAfter] = useState<boolean>();
+  // A reset ends the session, and the sign-in page would send on a visitor who still seems to have one.
+  useEffect(() => {
+    if (isSignedInAfter === seemsSignedIn) void navigate('/sign-in', { replace: true });
+  }, [isSignedInAfter, seemsSignedIn, navigate]);
   return async (use) => {
     if (!token) throw new Error('This link is cut short. Open the whole of it, or ask for a new one.');
     const { data } = await use(token);
     if (data) announce(data.message);
-    // A reset ends the session, and the sign-in page would send on a visitor who still seems to have one.
-    await queryClient.invalidateQueries({ queryKey: ['get', '/account/session'] });
-    await navigate('/sign-in', { replace: true });
+    setSignedInAfter(Boolean((await client.GET('/account/session')).data?.account));
   };
 }
 
