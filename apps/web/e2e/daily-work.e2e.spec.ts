@@ -142,6 +142,20 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await browser.check();
   });
 
+  it('keeps a form on screen when its refresh fails', async () => {
+    const { page } = browser;
+    browser.expectRefusals(503);
+    await tab('Company');
+    await shown('HIPAA');
+    await page.route('**/api/config/settings', (route) =>
+      route.request().method() === 'GET' ? route.fulfill({ status: 503 }) : route.continue(),
+    );
+    await button('Save').click();
+    await shown('The server answered 503.');
+    expect(await button('Save').count()).toBe(1);
+    await page.unrouteAll();
+  });
+
   it('leaves a page that a dismissal has emptied, and closes held findings from the menu', async () => {
     const { page } = browser;
     const items = Array.from({ length: 51 }, (_, index) => ({ plugin: 200 + index, severity: 2 }));

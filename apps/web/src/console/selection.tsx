@@ -2,6 +2,7 @@ import { CloseButton, Group, Paper, Text } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { plural } from '../shared/format';
 import { messageOf } from '../shared/http';
+import { queryClient } from '../shared/mount';
 
 /** The most ids that the server takes in one call. */
 export const BATCH_SIZE = 1000;
@@ -34,7 +35,9 @@ export function useSelection(filters: object): Selection {
 export async function inBatches(ids: number[], change: (batch: number[]) => Promise<unknown>): Promise<void> {
   for (let done = 0; done < ids.length; done += BATCH_SIZE) {
     await change(ids.slice(done, done + BATCH_SIZE)).catch((error: unknown) => {
-      throw done === 0 ? error : new Error(`Only the first ${done} were changed. ${messageOf(error)}`);
+      if (done === 0) throw error;
+      void queryClient.invalidateQueries();
+      throw new Error(`Only the first ${done} were changed. ${messageOf(error)}`);
     });
   }
 }

@@ -1,7 +1,7 @@
 import { Alert, Button, Skeleton, Stack, Text, ThemeIcon } from '@mantine/core';
 import { CircleAlert, Inbox, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { messageOf } from './http';
+import { ApiError, messageOf } from './http';
 import { WithCode } from './with-code';
 
 export function Loading({ rows = 4 }: { rows?: number }): ReactNode {
@@ -60,6 +60,14 @@ interface LoadedProps<T> {
 
 /** Shows a query's data, or else that it is loading, or why it failed. */
 export function Loaded<T>({ query, rows, children }: LoadedProps<T>): ReactNode {
-  if (query.error) return <Failure error={query.error} retry={() => query.refetch()} />;
-  return query.data === undefined ? <Loading rows={rows} /> : children(query.data);
+  const { data, error } = query;
+  if (data === undefined && !error) return <Loading rows={rows} />;
+  // An outage during a refresh must not take away a half-filled form.
+  const isRefused = error instanceof ApiError && error.status >= 400 && error.status < 500;
+  return (
+    <>
+      {Boolean(error) && <Failure error={error} retry={() => query.refetch()} />}
+      {data !== undefined && !isRefused && children(data)}
+    </>
+  );
 }
