@@ -24,6 +24,8 @@ export async function timeUpload(syncedDir, warmUpFile, file) {
   try {
     const [banner] = await Promise.race([once(server.stdout, 'data'), exited]);
     const [url] = /http:\S+/.exec(String(banner));
+    // A server reads its search index as it starts, which a list waits for.
+    await (await fetch(`${url}/api/cves/recent`)).text();
     await upload(url, warmUpFile);
     await delay(SETTLE_MS);
 
