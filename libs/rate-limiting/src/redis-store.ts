@@ -1,3 +1,4 @@
+import { setImmediate as endOfTurn } from 'node:timers/promises';
 import {
   DAY_MS,
   judge,
@@ -17,15 +18,17 @@ const READ = `local held = redis.call('HMGET', KEYS[1], ${FIELDS.map((field) => 
 const write = (start: string, minute: string, calls: string, records: string): string =>
   `redis.call('HSET', KEYS[1], 'minuteStart', ${start}, 'minuteCalls', ${minute}, 'day', day, 'dayCalls', ${calls}, 'dayRecords', ${records})`;
 
-// Charges by the rules of `usageAt` and `judge`, and returns the usage from before, for `judge` to word the verdict.
+// Charges some equal calls by the rules of `usageAt` and `judge`, and returns the usage from before them.
 const CHARGE = `${READ}
   local now, wanted = tonumber(ARGV[1]), tonumber(ARGV[5])
   local today = math.floor(now / ${DAY_MS})
   if minute == 0 or now >= start + ${MINUTE_MS} then start, minute = now, 0 end
   if day < today then day, calls, records = today, 0, 0 end
-  local granted = math.max(0, math.min(wanted, tonumber(ARGV[4]) - records))
-  if minute < tonumber(ARGV[2]) and calls < tonumber(ARGV[3]) and (wanted == 0 or granted > 0) then
-    ${write('start', 'minute + 1', 'calls + 1', 'records + granted')}
+  local left = math.max(0, ARGV[4] - records)
+  local allowed = math.ceil(math.min(ARGV[6], ARGV[2] - minute, ARGV[3] - calls))
+  if wanted > 0 then allowed = math.min(allowed, math.ceil(left / wanted)) end
+  if allowed > 0 then
+    ${write('start', 'minute + allowed', 'calls + allowed', 'records + math.min(allowed * wanted, left)')}
     if minute == 0 then redis.call('PEXPIRE', KEYS[1], ${2 * DAY_MS}) end
   end
   return { start, minute, day, calls, records }`;
@@ -47,9 +50,15 @@ interface Scripts {
   trisageRefund(key: string, ...values: number[]): Promise<null>;
 }
 
+interface Batch {
+  calls: number;
+  verdicts: Promise<Verdict[]>;
+}
+
 /** Counts that any number of processes share. */
 export class RedisStore implements QuotaStore {
   private readonly redis: Redis & Scripts;
+  private readonly batches = new Map<string, Batch>();
 
   constructor(
     redis: Redis,
@@ -60,16 +69,19 @@ export class RedisStore implements QuotaStore {
     this.redis = redis as Redis & Scripts;
   }
 
+  /** Equal calls that come in together share one script, which is most of the cost of a busy key. */
   async charge(subject: string, quota: Quota, now: number, records = 0): Promise<Verdict> {
-    const limits = [quota.perMinute, quota.perDay, quota.recordsPerDay ?? Infinity].map((limit) =>
-      Math.min(limit, Number.MAX_SAFE_INTEGER),
-    );
-    return judge(
-      toUsage(await this.redis.trisageCharge(this.prefix + subject, now, ...limits, records)),
-      quota,
-      now,
-      records,
-    );
+    const name = `${now} ${quota.perMinute} ${quota.perDay} ${quota.recordsPerDay} ${records} ${subject}`;
+    const batch: Batch = this.batches.get(name) ?? {
+      calls: 0,
+      verdicts: endOfTurn().then(() => {
+        this.batches.delete(name);
+        return this.chargeMany(subject, quota, now, records, batch.calls);
+      }),
+    };
+    const place = batch.calls++;
+    if (place === 0) this.batches.set(name, batch);
+    return (await batch.verdicts)[place] as Verdict;
   }
 
   async refund(subject: string, { charged, calls, records }: Refund): Promise<void> {
@@ -78,6 +90,26 @@ export class RedisStore implements QuotaStore {
 
   async usage(subject: string, now: number): Promise<Usage> {
     return usageAt(toUsage((await this.redis.hmget(this.prefix + subject, ...FIELDS)).map(Number)), now);
+  }
+
+  private async chargeMany(
+    subject: string,
+    quota: Quota,
+    now: number,
+    records: number,
+    calls: number,
+  ): Promise<Verdict[]> {
+    const limits = [quota.perMinute, quota.perDay, quota.recordsPerDay ?? Infinity].map((limit) =>
+      Math.min(limit, Number.MAX_SAFE_INTEGER),
+    );
+    let usage = toUsage(
+      await this.redis.trisageCharge(this.prefix + subject, now, ...limits, records, calls),
+    );
+    return Array.from({ length: calls }, () => {
+      const verdict = judge(usage, quota, now, records);
+      usage = verdict.usage;
+      return verdict;
+    });
   }
 }
 

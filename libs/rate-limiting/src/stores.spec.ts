@@ -75,6 +75,22 @@ describe.each([['memory', () => new MemoryStore()], ...(hasRedis() ? [['Redis', 
       expect(verdicts.filter(({ refused }) => !refused)).toHaveLength(60);
     });
 
+    it('judges calls that come together as it would one by one', async () => {
+      const bursts = fc.array(fc.tuple(fc.nat(70_000), fc.nat(6), fc.integer({ min: 1, max: 5 })));
+      const quota = { perMinute: 4, perDay: 12, recordsPerDay: 17 };
+      const property = fc.asyncProperty(bursts, async (sequence) => {
+        const [subject, oneByOne] = [randomUUID(), new MemoryStore()];
+        let now = at('23:56:00');
+        for (const [gap, records, length] of sequence) {
+          now += gap;
+          const burst = (on) => Array.from({ length }, () => on.charge(subject, quota, now, records));
+          expect(await Promise.all(burst(store))).toEqual(burst(oneByOne));
+          expect(await store.usage(subject, now)).toEqual(oneByOne.usage(subject, now));
+        }
+      });
+      await fc.assert(property, { seed: 1, numRuns: 60 });
+    });
+
     it('gives a Retry-After that is enough, and not a second too long', async () => {
       const steps = fc.array(
         fc.record({ gap: fc.oneof(fc.nat(40_000), fc.nat(50_000_000)), records: fc.nat(6) }),
