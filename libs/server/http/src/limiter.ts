@@ -122,7 +122,6 @@ export class Limiter implements OnModuleInit, OnApplicationShutdown {
     // With no queue, a call fails at once while Redis is away; one that stops answering is dropped like one that is gone.
     const redis = new Redis(url, {
       enableOfflineQueue: false,
-      enableAutoPipelining: true,
       maxRetriesPerRequest: 0,
       autoResendUnfulfilledCommands: false,
       socketTimeout: 3 * REDIS_PATIENCE_MS,
