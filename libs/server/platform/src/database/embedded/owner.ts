@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Lock } from '../backend';
 import { Engine } from './engine';
 import { tryFileLock } from './file-lock';
@@ -7,6 +8,7 @@ import { type Session, simpleQuery } from './session';
 import { SharedEngine } from './shared-engine';
 
 const WAL_CHECK_MS = 2_000;
+const PAUSE_MS = 150;
 const MOST_WAL_BYTES = 64 * 1024 * 1024;
 const IS_WAL_LONG = simpleQuery(
   `SELECT 'wal is long' FROM pg_control_checkpoint() WHERE pg_current_wal_lsn() - redo_lsn > ${MOST_WAL_BYTES}`,
@@ -63,6 +65,9 @@ export class Owner {
   private async checkpointIfDue(): Promise<void> {
     const session = this.session();
     const answer = await session.exchange(IS_WAL_LONG);
-    if (answer?.includes('wal is long')) await session.exchange(simpleQuery('CHECKPOINT'));
+    if (!answer?.includes('wal is long')) return;
+    // The check may have waited behind a long statement. Requests that did too should not wait twice.
+    await delay(PAUSE_MS, undefined, { ref: false });
+    await session.exchange(simpleQuery('CHECKPOINT'));
   }
 }
