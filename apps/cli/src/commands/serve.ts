@@ -5,7 +5,6 @@ import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { setFlagsFromString } from 'node:v8';
 import { demoEnvironment, demoGuide, fillDemo } from '../demo';
 import { print } from '../output/terminal';
 import { withPlatform } from '../with-platform';
@@ -21,9 +20,6 @@ type Urls = Partial<Record<ServerName, string>>;
 
 const PAGES: Record<string, string> = { 'local-app': 'console', 'intel-api': 'account portal' };
 const SERVER_NAMES = Object.keys(STARTERS) as ServerName[];
-
-/** V8 lets garbage pile up to three times what is live, and the search index alone keeps 100 MB live. */
-const COLLECT_SOONER = '--heap-growing-percent=50';
 
 export function addServe(program: Command): void {
   const server = (): Argument => new Argument('[server]', 'start only this one').choices(SERVER_NAMES);
@@ -64,7 +60,6 @@ async function runServers(
   only: ServerName | undefined,
   guide?: (urls: Urls) => string,
 ): Promise<void> {
-  setFlagsFromString(COLLECT_SOONER);
   const running: { name: string; url: string; close(): Promise<void> }[] = [];
   try {
     await platform.scheduleUpkeep();

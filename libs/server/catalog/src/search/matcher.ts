@@ -1,5 +1,5 @@
 import { cveKey, findCveIds, parseCveId } from '@trisage/cve-model';
-import type { IndexEntry } from './search-index';
+import type { IndexEntry } from './entry-table';
 import { hashesOfQuery, shareInNames } from './terms';
 
 export const MATCH_KINDS = ['id', 'advisory', 'keyword'] as const;

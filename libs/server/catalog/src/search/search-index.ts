@@ -1,9 +1,10 @@
-import { cveKey, type CvssSeverity } from '@trisage/cve-model';
+import { cveKey } from '@trisage/cve-model';
 import { type Database, Mutex, queryOne } from '@trisage/server/platform';
 import { score } from '@trisage/tris-scoring';
 import type { CveIntel } from '../catalog';
 import { readScorePairs, readSearchRows, type SearchRow } from '../store/search-table';
-import { type TermRange, termsOf } from './terms';
+import { EntryTable, type IndexEntry } from './entry-table';
+import { termsOf } from './terms';
 
 const ROWS_PER_READ = 2_000;
 const SCORES_PER_READ = 10_000;
@@ -11,23 +12,12 @@ const TERM_BYTES = Uint32Array.BYTES_PER_ELEMENT;
 /** Sorts below every known value. */
 const UNKNOWN = -1;
 
-/** What a CVE is filtered and ordered by. */
-export interface IndexEntry extends TermRange {
-  key: number;
-  score: number;
-  cvss: number;
-  /** In minutes since 1970. */
-  published: number;
-  severity: CvssSeverity | null;
-  rejected: boolean;
-}
-
 /**
  * The catalog's search rows, in memory. Scanning them is quicker than a text index is for a common word,
  * and costs a sync only one narrow row for each CVE.
  */
 export class SearchIndex {
-  readonly entries = new Map<number, IndexEntry>();
+  readonly entries = new EntryTable();
   private readonly turns = new Mutex();
   private position = 0;
   private scoredFor: string | null = null;
@@ -44,7 +34,9 @@ export class SearchIndex {
         this.database,
         `SELECT scored_for AS "scoredFor", (SELECT coalesce(max(position), 0) FROM cve_search) AS last FROM catalog`,
       );
-      if (scoredFor !== this.scoredFor && this.entries.size > 0) await this.readScores();
+      // A scoring pass moves scores and can drop a CVE, without touching the search rows.
+      if (scoredFor !== this.scoredFor && !this.entries.isEmpty)
+        await this.entries.replaceScores(this.readScores());
       this.scoredFor = scoredFor;
       while (this.position < last) {
         this.stopping.throwIfAborted();
@@ -65,46 +57,43 @@ export class SearchIndex {
       end += terms.length / TERM_BYTES;
       if (score === null) this.entries.delete(key);
       else {
-        const order = { score, cvss: cvss ?? UNKNOWN, published: publishedAt ?? UNKNOWN };
-        this.entries.set(key, entry(key, { pool, start, end }, order, severity, rejected === true));
+        this.entries.set({
+          key,
+          pool,
+          start,
+          end,
+          score,
+          cvss: cvss ?? UNKNOWN,
+          published: publishedAt ?? UNKNOWN,
+          severity,
+          rejected: rejected === true,
+        });
       }
     }
   }
 
-  /** A scoring pass moves scores and can drop a CVE, without touching the search rows. */
-  private async readScores(): Promise<void> {
-    const present = new Set<IndexEntry>();
+  private async *readScores(): AsyncGenerator<[key: number, score: number][]> {
     for (let after: number | undefined = -1; after !== undefined;) {
       this.stopping.throwIfAborted();
       const pairs = await readScorePairs(this.database, after, SCORES_PER_READ);
-      for (const [key, score] of pairs) {
-        const held = this.entries.get(key);
-        if (held) present.add(Object.assign(held, { score }));
-      }
+      yield pairs;
       after = pairs.at(-1)?.[0];
     }
-    for (const held of this.entries.values()) if (!present.has(held)) this.entries.delete(held.key);
   }
 }
 
 export function entryOf(intel: CveIntel): IndexEntry {
   const { id, cvss, publishedAt, severity, status } = intel.record;
   const pool = termsOf(intel);
-  const order = {
+  return {
+    key: cveKey(id),
+    pool,
+    start: 0,
+    end: pool.length,
     score: score(intel.signals).exact,
     cvss: cvss?.score ?? UNKNOWN,
     published: publishedAt ? Math.round(Date.parse(publishedAt) / 60_000) : UNKNOWN,
+    severity,
+    rejected: status === 'rejected',
   };
-  return entry(cveKey(id), { pool, start: 0, end: pool.length }, order, severity, status === 'rejected');
-}
-
-/** Made in one place and with no spread, so that all entries share one compact layout. */
-function entry(
-  key: number,
-  { pool, start, end }: TermRange,
-  { score, cvss, published }: Pick<IndexEntry, 'score' | 'cvss' | 'published'>,
-  severity: CvssSeverity | null,
-  rejected: boolean,
-): IndexEntry {
-  return { key, pool, start, end, score, cvss, published, severity, rejected };
 }
