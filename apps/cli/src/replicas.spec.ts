@@ -194,6 +194,9 @@ const post = (api, path, token, json = {}, headers = {}) =>
 
     it('send each webhook once', async () => {
       // The first board's day has no news, so that board becomes yesterday's.
+      await eventually(async () =>
+        expect(await platform.database.query('SELECT FROM board')).toHaveLength(1),
+      );
       await platform.database.query(`UPDATE board SET standing = replace(standing, $1, $2)`, [
         TODAY,
         daysAgo(1).slice(0, 10),
