@@ -14,7 +14,7 @@ free_port() {
 start_postgres() {
   local port
   port=$(free_port)
-  POSTGRES_DIR=$(as_database_user mktemp -d /tmp/trisage-postgres.XXXXXX)
+  POSTGRES_DIR=$(as_database_user mktemp -d "${TMPDIR:-/tmp}/trisage-postgres.XXXXXX")
   as_database_user "$(postgres_bin)/initdb" -D "$POSTGRES_DIR" -U postgres -A trust -E UTF8 --locale=C.UTF-8 --no-sync >/dev/null
   as_database_user "$(postgres_bin)/pg_ctl" -D "$POSTGRES_DIR" -l "$POSTGRES_DIR/log" -w \
     -o "-p $port -k $POSTGRES_DIR -c listen_addresses=127.0.0.1" start >/dev/null
