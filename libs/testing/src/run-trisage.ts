@@ -19,15 +19,12 @@ export interface Running {
   stop(signal?: NodeJS.Signals): Promise<Finished>;
 }
 
-/** A test's process ends before optimising most of the embedded database's code would pay, so only the hottest is. */
-const NODE_FLAGS = ['--wasm-tiering-budget=200000000'];
-
 /** Starts the built command with these settings and none of the developer's own. */
 export function spawnTrisage(args: readonly string[], env: Record<string, string>): Running {
   const inherited = Object.entries(process.env).filter(
     ([name]) => !/^(TRISAGE_|DATABASE_URL|REDIS_URL|NVD_)/.test(name),
   );
-  const child = spawn(process.execPath, [...NODE_FLAGS, join(WORKSPACE_ROOT, 'dist/trisage.js'), ...args], {
+  const child = spawn(process.execPath, [join(WORKSPACE_ROOT, 'dist/trisage.js'), ...args], {
     env: { ...Object.fromEntries(inherited), TRISAGE_OFFLINE: '1', ...env },
   });
   const output = { stdout: '', stderr: '' };
