@@ -5,6 +5,12 @@ export type ScannerSeverity = 'critical' | 'high' | 'medium' | 'low' | 'info';
 export type Level = 'low' | 'medium' | 'high' | 'critical';
 export type DataClassification = 'public' | 'internal' | 'confidential' | 'restricted';
 
+export interface ExploitedReport {
+  /** As a sentence would name it: `ENISA`, `VulnCheck KEV`, `your team`. */
+  source: string;
+  dateAdded: Day;
+}
+
 /** Everything that a baseline score depends on, as plain JSON. Absent and null both mean unknown. */
 export interface Signals {
   asOf: Day;
@@ -19,6 +25,8 @@ export interface Signals {
   /** The same model's score some days earlier, to tell a rise. */
   earlierEpss?: { score: number; day: Day } | null;
   kev?: { dateAdded: Day } | null;
+  /** Who besides CISA reports it as exploited, earliest first. */
+  exploitedReports?: readonly ExploitedReport[] | null;
   ssvcExploitation?: 'none' | 'poc' | 'active' | null;
   /** The most mature public exploit, and the name of the source that lists it. */
   exploit?: { maturity: ExploitMaturity; source: string } | null;
