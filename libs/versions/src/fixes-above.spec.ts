@@ -55,6 +55,7 @@ it.each<[VersionScheme, string, string, string[]]>([
   ['redhat', '1:1.1.1k-9.el8', '1.1.1k-7.el8', ['1:1.1.1k-9.el8']],
   ['redhat', '2.28-9.el8', '0:2.28-7.el8', ['2.28-9.el8']],
   ['pypi', '1.0, 2.4', '2.3ubuntu1', ['2.4']],
+  ['packagist', '3.0-p1, 3.1', '3.0.1', ['3.1']],
   ['packagist', '3.0.0-beta, 3.0.1', 'v3.0', ['3.0.1']],
   ['packagist', '1.9.0-ALPHA.2, 1.9.0', '1.9.0-BETA.1', ['1.9.0']],
 ])('in %s, of %s with %s installed, offers %j', (scheme, stated, installed, fixes) => {

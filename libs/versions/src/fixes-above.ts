@@ -11,9 +11,15 @@ function withEpochOf(installed: string, fixes: string[]): string[] {
   return fixes.map((fix) => (splitEpoch(fix)[0] === undefined ? `${epoch}:${fix}` : fix));
 }
 
-function above(installed: string, fixes: string[], scheme: VersionScheme): string[] {
-  const installedKey = sortKeyOf(installed, scheme);
-  return fixes.filter((fix) => sortKeyOf(fix, scheme) > installedKey);
+/** Where the scheme's order is in doubt, the generic one must agree. */
+function upgradesOf(installed: string, fixes: string[], scheme: VersionScheme): string[] {
+  const { misplaces } = SCHEMES[scheme];
+  const [key, genericKey] = [sortKeyOf(installed, scheme), sortKeyOf(installed, 'generic')];
+  const isMisplaced = misplaces?.(installed);
+  return fixes.filter((fix) => {
+    const inDoubt = isMisplaced || misplaces?.(fix);
+    return sortKeyOf(fix, scheme) > key && (!inDoubt || sortKeyOf(fix, 'generic') > genericKey);
+  });
 }
 
 /**
@@ -24,7 +30,6 @@ export function fixesAbove(stated: string, installed: string | null, scheme: Ver
   const fixes = statedFixes(stated, scheme);
   const current = installed?.trim();
   if (!current) return sortDistinct(fixes, scheme);
-  const { hasEpoch, underrates } = SCHEMES[scheme];
-  const upgrades = above(current, hasEpoch ? withEpochOf(current, fixes) : fixes, scheme);
-  return sortDistinct(underrates?.(current) ? above(current, upgrades, 'generic') : upgrades, scheme);
+  const comparable = SCHEMES[scheme].hasEpoch ? withEpochOf(current, fixes) : fixes;
+  return sortDistinct(upgradesOf(current, comparable, scheme), scheme);
 }

@@ -6,6 +6,6 @@ export interface Scheme {
   sortKey(version: string): string;
   /** Whether a version may start with an epoch, as `1:2.3-4` does. */
   hasEpoch?: boolean;
-  /** Whether the scheme sorts this version lower than its author meant, so that a downgrade could pass for a fix. */
-  underrates?(version: string): boolean;
+  /** Whether this version may not sort where its author meant, so that a downgrade could pass for a fix. */
+  misplaces?(version: string): boolean;
 }
