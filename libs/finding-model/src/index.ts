@@ -25,6 +25,7 @@ export { type Change, changesBetween, LOGGED_CHANGES, stillHolds } from './findi
 export { clocksWithout, deadlineOf } from './findings/deadline';
 export {
   currentObservationIds,
+  detailsOf,
   detailsOfObservation,
   type FindingDetails,
   fixOf,
@@ -47,6 +48,7 @@ export {
   highestFirst,
   type RankKey,
   rankKeyOf,
+  UNKNOWN_DETECTION,
   viewOf,
 } from './findings/finding-view';
 export { identityOf, lastPeriod } from './findings/history';
@@ -74,3 +76,4 @@ export { decisionFor, type KnownAsset, knownDecisionOf } from './decisions/known
 export { type AdvisoryLookup, resolvedFlaws, withAdvisoryCves } from './findings/advisory-cves';
 export { type Breach, isBreached } from './findings/breaches';
 export { deadlineUnder, slaCvesOf } from './findings/policy-deadline';
+export { type Override, type OverrideView, withBand } from './findings/override';

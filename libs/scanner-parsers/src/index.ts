@@ -1,6 +1,7 @@
 export { InputError, InputTooLargeError } from '@trisage/text-streams';
 export { parseImageReference } from './common/assets';
 export { detectFormat, HEAD_CHARS } from './detect-format';
+export { inferDetection } from './detection/detect';
 export { formats } from './formats/registry';
 export { parseReport } from './parse-report';
 export { readReport } from './read-report';

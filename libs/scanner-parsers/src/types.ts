@@ -1,3 +1,5 @@
+import type { Detection } from '@trisage/cve-model';
+
 export type FormatId =
   | 'nessus'
   | 'qualys'
@@ -74,6 +76,8 @@ export interface ScannerFinding {
   firstSeenAt: string | null;
   /** Whether only a signed-in scan can see it. Null: the report does not say. */
   needsCredentials: boolean | null;
+  /** What kind of flaw it is, and how the scanner found it. Every format here sets it. */
+  detection?: Detection;
   /** Set on all but the first finding made of one item of the report, which counts once in a summary. */
   continuesItem?: true;
 }

@@ -1,30 +1,39 @@
 import { yearOf } from './age';
-import { BAND_MINIMUMS } from './bands';
+import { BAND_MINIMUMS, bandOf } from './bands';
+import { isRaisedByScanner, isRejected, isVoid } from './baseline';
+import { checkInput } from './check-input';
+import { detectionClause, isDecidedByDetection } from './detection-wording';
 import { agePoints, isEpssRising } from './layers/temporal';
-import { isLiveThreat } from './likelihood';
 import { ASSUMED_RATING } from './rating';
-import { isRejected, score } from './score';
+import { leastInContext, score } from './score';
 import type { AssetContext, Signals } from './types';
-import { EXPLOIT_WORDS, listed, percent, present, severityWord } from './wording';
+import { EXPLOIT_WORDS, listed, percent, present, severityWord, uncapitalised } from './wording';
 
 const NAMED_ACTORS = 2;
 const NOTABLE_AGE_POINTS = 2;
 
-/** Two or three sentences: the threat, the flaw and its exploits, and what the context did. */
+/** Two or three sentences: the deciding fact, the flaw and its exploits, and what the context did. */
 export function explain(signals: Signals, context: AssetContext = {}): string {
   const subject = signals.cveId ?? 'This finding';
-  if (isRejected(signals)) return `${subject} was rejected and is not a valid CVE. It scores 0.`;
-  return present([
-    `${subject} ${threatClause(signals)}`,
-    [ratingClause(signals), ...evidenceClauses(signals)].join('; '),
-    contextClause(signals, context),
-  ])
+  checkInput(signals, context);
+  if (isVoid(signals)) return `${subject} was rejected and is not a valid CVE. It scores 0.`;
+  const threat = `${subject} ${threatClause(signals)}`;
+  const flaw = [ratingClause(signals), ...evidenceClauses(signals)].join('; ');
+  const shown = detectionClause(signals);
+  // What the scanner showed comes first, unless a listing decides the score.
+  const sentences = !shown
+    ? [threat, flaw]
+    : isDecidedByDetection(signals)
+      ? [shown, signals.cveId ? `${threat}; ${uncapitalised(flaw)}` : flaw]
+      : [threat, `${flaw}; ${uncapitalised(shown)}`];
+  return present([...sentences, contextClause(signals, context)])
     .map((sentence) => `${sentence}.`)
     .join(' ');
 }
 
 function threatClause(signals: Signals): string {
   const { cveId, epss } = signals;
+  if (isRejected(signals)) return 'was rejected and is not a valid CVE';
   const exploited = exploitedClause(signals);
   const forecast = forecastClause(signals);
   if (exploited) return `${exploited}, and ${forecast ?? 'has no EPSS score'}`;
@@ -34,8 +43,10 @@ function threatClause(signals: Signals): string {
     : 'names no CVE, so there is no threat intelligence to look up';
 }
 
-function exploitedClause({ kev, ssvcExploitation }: Signals): string | null {
+function exploitedClause({ kev, exploitedReports, ssvcExploitation }: Signals): string | null {
   if (kev) return `has been in CISA's Known Exploited Vulnerabilities (KEV) catalog since ${kev.dateAdded}`;
+  const reports = exploitedReports?.map(({ source, dateAdded }) => `${source} (since ${dateAdded})`) ?? [];
+  if (reports.length > 0) return `is exploited according to ${listed(reports)}`;
   return ssvcExploitation === 'active' ? "is actively exploited according to CISA's SSVC assessment" : null;
 }
 
@@ -56,17 +67,20 @@ function ageClause(signals: Signals): string {
   const basis = publishedOn
     ? `published ${publishedOn}`
     : `going by the year ${yearOf(cveId ?? '')} in its id`;
-  if (points > 0) return `, which counts for more because it is recent (${basis})`;
-  return isLiveThreat(signals)
-    ? `, which keeps it a live threat despite its age (${basis})`
+  return points > 0
+    ? `, which counts for more because it is recent (${basis})`
     : `, which counts for less because of its age (${basis})`;
 }
 
-function ratingClause({ cveId, cvss, scanner }: Signals): string {
-  if (cvss) return `Its CVSS score is ${cvss.score.toFixed(1)}`;
-  if (!scanner) return `It has no CVSS score, so ${ASSUMED_RATING} is assumed`;
+function ratingClause(signals: Signals): string {
+  const { cveId, cvss, scanner } = signals;
+  const own = cvss && `Its CVSS score is ${cvss.score.toFixed(1)}`;
+  if (!scanner) return own ?? `It has no CVSS score, so ${ASSUMED_RATING} is assumed`;
   const quoted = scanner.cvssScore ? ` (CVSS ${scanner.cvssScore.toFixed(1)})` : '';
   const rating = `${severityWord(scanner.severity)}${quoted}`;
+  if (isRejected(signals) || isRaisedByScanner(signals))
+    return `The scanner rates the finding ${rating}, which counts for more than the CVE does`;
+  if (own) return own;
   return cveId
     ? `The catalog has no CVSS score for it, so the scanner's rating of ${rating} stands in`
     : `The scanner rates it ${rating}`;
@@ -114,7 +128,10 @@ function contextClause(signals: Signals, context: AssetContext): string | null {
     after === before
       ? `leaves the score at ${after}`
       : `${after > before ? 'raises' : 'lowers'} the score from ${before} to ${after}`;
-  const held = signals.kev && after < BAND_MINIMUMS.ACT ? '; a KEV entry never falls below ATTEND' : '';
+  const least = leastInContext(signals);
+  const isHeld = least > 0 && after < before && after < least + BAND_MINIMUMS.ACT - BAND_MINIMUMS.ATTEND;
+  const what = signals.kev ? 'a KEV entry' : 'such a finding';
+  const held = isHeld ? `; ${what} never falls below ${bandOf(least)}` : '';
   return `The asset's context (${facts.join(', ')}) ${effect}${held}`;
 }
 

@@ -1,4 +1,6 @@
-import { isRejected, score } from './score';
+import { isRaisedByScanner, isRejected, isVoid } from './baseline';
+import { detectionFact, isDecidedByDetection } from './detection-wording';
+import { score } from './score';
 import type { AssetContext, Signals } from './types';
 import { capitalised, EXPLOIT_WORDS, percent, present } from './wording';
 
@@ -6,8 +8,12 @@ const MAX_LENGTH = 45;
 
 /** The weightiest facts that fit in a table's column. */
 export function headline(signals: Signals, context: AssetContext = {}): string {
-  if (isRejected(signals)) return 'Rejected CVE';
-  const [lead, ...details] = factsOf(signals);
+  if (isVoid(signals)) return 'Rejected CVE';
+  const [first, ...others] = factsOf(signals);
+  const shown = detectionFact(signals);
+  const [lead, ...details] = present(
+    isDecidedByDetection(signals) ? [shown, first, ...others] : [first, shown, ...others],
+  );
   const line = present([contextFact(signals, context), ...details]).reduce((text, fact) => {
     const longer = `${text}; ${fact}`;
     return longer.length <= MAX_LENGTH ? longer : text;
@@ -16,15 +22,22 @@ export function headline(signals: Signals, context: AssetContext = {}): string {
 }
 
 function factsOf(signals: Signals): string[] {
-  const { cveId, kev, ssvcExploitation, epss, exploit, ransomware } = signals;
-  const exploited = kev
-    ? `in KEV since ${kev.dateAdded}`
-    : ssvcExploitation === 'active' && 'actively exploited';
+  const { cveId, epss, exploit, ransomware } = signals;
+  const exploited = exploitedFact(signals);
   const forecast = epss && `EPSS ${percent(epss.score)}`;
+  if (isRejected(signals) || isRaisedByScanner(signals))
+    return present([ratingFact({ ...signals, cvss: null }), forecast]);
   const evidence = present([ransomware && 'ransomware', exploit && EXPLOIT_WORDS[exploit.maturity]]);
   if (exploited || forecast) return present([exploited, forecast, ...evidence, ratingFact(signals)]);
   const missing = signals.cvss || evidence.length > 0 ? 'no EPSS' : 'no intelligence';
   return [ratingFact(signals), ...evidence, cveId ? missing : 'no CVE'];
+}
+
+function exploitedFact({ kev, exploitedReports, ssvcExploitation }: Signals): string | null {
+  if (kev) return `in KEV since ${kev.dateAdded}`;
+  const report = exploitedReports?.[0];
+  if (report) return `exploited, per ${report.source}`;
+  return ssvcExploitation === 'active' ? 'actively exploited' : null;
 }
 
 function ratingFact({ cvss, scanner }: Signals): string {

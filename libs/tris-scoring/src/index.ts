@@ -1,5 +1,5 @@
 export { attackerScore } from './attacker-score';
-export { BANDS, bandOf, DEFAULT_SLA_HOURS, parseBand, reaches } from './bands';
+export { BAND_MINIMUMS, BANDS, bandOf, DEFAULT_SLA_HOURS, parseBand, reaches } from './bands';
 export { CONTEXT_FIELDS, type ContextField, parseContext, type ParsedContext } from './context';
 export { explain } from './explain';
 export { percent } from './wording';

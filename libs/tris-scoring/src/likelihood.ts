@@ -1,27 +1,23 @@
+import { isKnownExploited } from './exploitation';
 import type { Signals } from './types';
 
 export const LEAST_LIKELIHOOD = 25;
 
-const LIVE_EPSS = 0.5;
-const LIVE_LOG_ODDS = -0.5;
+const EXPLOITED_LOG_ODDS = -0.5;
 
 /** Steepest where the line between "later" and "soon" is drawn, and level beyond both ends. */
 const CURVE = [
   { logOdds: -12, points: LEAST_LIKELIHOOD },
   { logOdds: -5.5, points: 36 },
-  { logOdds: LIVE_LOG_ODDS, points: 72 },
+  { logOdds: EXPLOITED_LOG_ODDS, points: 72 },
   { logOdds: 6.5, points: 84 },
 ] as const;
-
-/** Exploitation is reported, or more likely than not. */
-export function isLiveThreat({ kev, ssvcExploitation, epss }: Signals): boolean {
-  return kev != null || ssvcExploitation === 'active' || (epss != null && epss.score >= LIVE_EPSS);
-}
 
 /** Points for the chance of exploitation, with EPSS's log-odds moved by `shift`. Null when nothing tells. */
 export function likelihoodOf(signals: Signals, shift = 0): number | null {
   const forecast = signals.epss ? logOddsOf(signals.epss.score) + shift : null;
-  if (isLiveThreat(signals)) return pointsAt(Math.max(forecast ?? LIVE_LOG_ODDS, LIVE_LOG_ODDS));
+  if (isKnownExploited(signals))
+    return pointsAt(Math.max(forecast ?? EXPLOITED_LOG_ODDS, EXPLOITED_LOG_ODDS));
   return forecast === null ? null : pointsAt(forecast);
 }
 

@@ -13,8 +13,11 @@ const SCANNER_RATINGS: Record<ScannerSeverity, { least: number; usual: number; m
 };
 
 /** How bad the flaw is, on the CVSS scale of 0 to 10. */
-export function ratingOf({ cvss, scanner }: Signals): number {
-  if (cvss) return Math.min(10, Math.max(0, cvss.score));
+export function ratingOf(signals: Signals): number {
+  return signals.cvss ? signals.cvss.score : scannerRatingOf(signals);
+}
+
+export function scannerRatingOf({ scanner }: Signals): number {
   if (!scanner) return ASSUMED_RATING;
   const { least, usual, most } = SCANNER_RATINGS[scanner.severity];
   const stated = scanner.cvssScore ?? (scanner.cvssVector ? cvssBaseScore(scanner.cvssVector) : null);
@@ -30,6 +33,16 @@ export function impactOf(rating: number): number {
 /** The score when only the rating is known: critical is ATTEND, high is TRACK, the rest is MONITOR. */
 export function scoreOfRating(rating: number): number {
   return rating < 7 ? (rating * 40) / 7 : rating * 10 - 30;
+}
+
+/** What a finding scores on the scanner's word alone. A mere match of versions shows less than a test does. */
+export function scannerScoreOf(signals: Signals): number {
+  return scoreOfRating(scannerRatingOf(signals)) * versionMatchShare(signals);
+}
+
+export function versionMatchShare({ detection }: Signals): number {
+  if (detection?.category && detection.category !== 'kernel_headers') return 1;
+  return detection?.method === 'local' ? 0.75 : detection?.method === 'banner' ? 0.85 : 1;
 }
 
 /** A scanner's word is not enough here: some say "info" or "low" when they have no rating. */

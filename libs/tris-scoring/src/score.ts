@@ -1,73 +1,37 @@
 import { BAND_MINIMUMS, bandOf } from './bands';
+import { type BaselineTotals, baselineTotals, heldAt, isVoid } from './baseline';
+import { checkInput } from './check-input';
+import { isListedExploited } from './exploitation';
 import { businessFactor } from './layers/business';
 import { exposureFactor } from './layers/exposure';
-import { intelligencePoints } from './layers/intelligence';
-import { intrinsicPoints } from './layers/intrinsic';
-import { recentListingPoints, temporalPoints } from './layers/temporal';
-import { threatPoints } from './layers/threat';
-import { validationPoints } from './layers/validation';
-import { isLiveThreat } from './likelihood';
-import { isKnownLowImpact, ratingOf } from './rating';
-import type { AssetContext, LayerName, Layers, Signals, TrisScore } from './types';
+import { discountOf, proofOf } from './proof';
+import type { AssetContext, Layers, Signals, TrisScore } from './types';
 
 /** Changes whenever the same signals would give another score. */
-export const TRIS_VERSION = '1.0';
+export const TRIS_VERSION = '2.0';
 
-/** Below what the same evidence scores in KEV, so that a listing never lowers a score. */
-const MOST_OUTSIDE_KEV = 90;
-const KEV_SPREAD_FROM = 40;
-const KEV_SPREAD_SHARE = 0.25;
-
-/** The score so far after each baseline layer. */
-type BaselineTotals = Record<Exclude<LayerName, 'exposure' | 'business'>, number>;
-
-const REJECTED: BaselineTotals = { intrinsic: 0, threat: 0, temporal: 0, validation: 0, intelligence: 0 };
-
-/** The baseline score, or with a context the contextual one. */
+/** The baseline score, or with a context the contextual one. Input of the wrong shape is a TypeError. */
 export function score(signals: Signals, context: AssetContext = {}): TrisScore {
-  const baseline = isRejected(signals) ? REJECTED : baselineTotals(signals);
+  checkInput(signals, context);
+  const baseline = baselineTotals(signals);
   const exposed = scaled(baseline.intelligence, exposureFactor(context));
   const weighed = scaled(exposed, businessFactor(context));
-  const exact = settled(signals.kev ? heldAtAttend(weighed) : weighed);
+  const exact = settled(withinLimits(signals, weighed));
   const whole = Math.round(exact);
-  const layers = wholePoints(baseline, signals.kev ? heldAtAttend(exposed) : exposed, whole);
+  const layers = wholePoints(baseline, withinLimits(signals, exposed), whole);
   return { score: whole, exact, band: bandOf(whole), layers };
 }
 
-/** A KEV entry is never rejected. */
-export function isRejected({ rejected, kev }: Signals): boolean {
-  return rejected === true && !kev;
+/** The least that any context leaves of the score. */
+export function leastInContext(signals: Signals): number {
+  if (isVoid(signals)) return 0;
+  return Math.max(isListedExploited(signals) ? BAND_MINIMUMS.ATTEND : 0, proofOf(signals)?.held ?? 0);
 }
 
-function baselineTotals(signals: Signals): BaselineTotals {
-  const rating = ratingOf(signals);
-  const intrinsic = intrinsicPoints(signals, rating);
-  const threat = intrinsic + threatPoints(signals, rating);
-  const temporal = threat + temporalPoints(signals, rating);
-  const validation = temporal + validationPoints(signals, rating);
-  const evidence = validation + intelligencePoints(signals, rating);
-
-  // Both floors come from exploitation, so the threat layer is credited with them.
-  const lift = withFloors(signals, evidence) - evidence;
-  const listing = recentListingPoints(signals);
-  const most = signals.kev ? 100 : MOST_OUTSIDE_KEV;
-  return {
-    intrinsic,
-    threat: Math.min(most, threat + lift),
-    temporal: Math.min(most, temporal + lift + listing),
-    validation: Math.min(most, validation + lift + listing),
-    intelligence: Math.min(most, evidence + lift + listing),
-  };
-}
-
-function withFloors(signals: Signals, evidence: number): number {
-  if (signals.kev) return BAND_MINIMUMS.ACT + KEV_SPREAD_SHARE * Math.max(0, evidence - KEV_SPREAD_FROM);
-  return isLiveThreat(signals) && !isKnownLowImpact(signals) ? heldAtAttend(evidence) : evidence;
-}
-
-/** The slight slope keeps scores in order where a level floor would tie them. */
-function heldAtAttend(value: number): number {
-  return Math.max(value, BAND_MINIMUMS.ATTEND + value / 50);
+function withinLimits(signals: Signals, value: number): number {
+  if (discountOf(signals)) return Math.min(value, BAND_MINIMUMS.ATTEND - 2 + value / 70);
+  const least = leastInContext(signals);
+  return least > 0 ? heldAt(least, value) : value;
 }
 
 /** Raising multiplies the score's odds, so it nears 100 without piling up there, and 0 stays 0. */

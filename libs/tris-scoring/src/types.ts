@@ -1,4 +1,4 @@
-import type { Day, ExploitMaturity } from '@trisage/cve-model';
+import type { Day, Detection, ExploitMaturity } from '@trisage/cve-model';
 
 export type Band = 'ACT' | 'ATTEND' | 'TRACK' | 'MONITOR';
 export type ScannerSeverity = 'critical' | 'high' | 'medium' | 'low' | 'info';
@@ -19,8 +19,10 @@ export interface Signals {
   rejected?: boolean;
   publishedOn?: Day | null;
   cvss?: { score: number; vector?: string | null } | null;
-  /** Stands in for a missing `cvss`. */
+  /** For a finding. It stands in for a missing `cvss`, and gives the least that the finding scores. */
   scanner?: { severity: ScannerSeverity; cvssScore?: number | null; cvssVector?: string | null } | null;
+  /** For a finding, what the scanner showed on the asset. */
+  detection?: Detection | null;
   epss?: { score: number; day?: Day | null } | null;
   /** The same model's score some days earlier, to tell a rise. */
   earlierEpss?: { score: number; day: Day } | null;

@@ -30,6 +30,10 @@ export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+export function uncapitalised(text: string): string {
+  return text.charAt(0).toLowerCase() + text.slice(1);
+}
+
 /** Keeps the phrases that apply. */
 export function present(phrases: readonly (string | false | null | undefined)[]): string[] {
   return phrases.filter((phrase): phrase is string => Boolean(phrase));

@@ -2,7 +2,7 @@ import type { Day, Ssvc } from '@trisage/cve-model';
 import { type AssetContext, type Band, score, type Signals, type TrisScore } from '@trisage/tris-scoring';
 import type { FindingDetails } from './details';
 
-export type Rated = Pick<FindingDetails, 'cveIds' | 'severity' | 'cvssScore' | 'cvssVector'>;
+export type Rated = Pick<FindingDetails, 'cveIds' | 'severity' | 'cvssScore' | 'cvssVector' | 'detection'>;
 
 /** The catalog's scoring input for some CVEs. One that it lacks is scored by the scanner's rating. */
 export interface Intel {
@@ -22,9 +22,9 @@ export interface Assessment {
 }
 
 export function signalsFor(finding: Rated, cveId: string | null, intel: Intel): Signals {
-  const { severity, cvssScore, cvssVector } = finding;
+  const { severity, cvssScore, cvssVector, detection } = finding;
   const known = cveId === null ? undefined : intel.signals.get(cveId);
-  return { asOf: intel.asOf, cveId, ...known, scanner: { severity, cvssScore, cvssVector } };
+  return { asOf: intel.asOf, cveId, ...known, scanner: { severity, cvssScore, cvssVector }, detection };
 }
 
 /** A finding scores as its worst CVE. */

@@ -1,6 +1,7 @@
 import { deadlineOf } from './deadline';
 import type { Finding } from './finding';
 import type { History } from './history';
+import { clocksUnder } from './override';
 
 /** A deadline that passed while the finding was open. */
 export interface Breach {
@@ -8,10 +9,11 @@ export interface Breach {
   rule: string;
 }
 
-type Timed = Pick<Finding, 'state' | 'dueAt' | 'term' | 'clocks' | 'history'>;
+type Timed = Pick<Finding, 'state' | 'dueAt' | 'term' | 'clocks' | 'history' | 'handling'>;
 
-export function dueRuleOf({ dueAt, term, clocks, history }: Timed): string | null {
-  return term?.rule ?? (dueAt === null ? null : (deadlineOf(clocks, history.clockStart)?.rule ?? null));
+export function dueRuleOf({ dueAt, term, clocks, history, handling }: Timed): string | null {
+  if (term || dueAt === null) return term?.rule ?? null;
+  return deadlineOf(clocksUnder(handling.override, clocks), history.clockStart)?.rule ?? null;
 }
 
 export function isOverdue({ state, dueAt }: Pick<Finding, 'state' | 'dueAt'>, now: string): boolean {

@@ -2,7 +2,8 @@ import { lapseOf } from '../decisions/decision';
 import { isInformational, signalsFor } from './assessment';
 import { type Circumstances, type Finding, isClosed } from './finding';
 import { lastPeriod } from './history';
-import { type AssetContext, explain } from '@trisage/tris-scoring';
+import { type AssetContext, explain, TRIS_VERSION } from '@trisage/tris-scoring';
+import type { Override } from './override';
 
 export const LOGGED_CHANGES = [
   'new',
@@ -13,6 +14,9 @@ export const LOGGED_CHANGES = [
   'accepted',
   'dismissed',
   'decision_ended',
+  'rescored',
+  'overridden',
+  'override_ended',
 ] as const;
 
 export interface Change {
@@ -68,10 +72,20 @@ export function changesBetween(
       change('entered_kev', `CISA added ${id} to KEV on ${intel.signals.get(id)?.kev?.dateAdded}.`),
     );
   }
+  const [oldOverride, override] = [previous.handling.override, next.handling.override];
+  if (override && override.at !== oldOverride?.at)
+    changes.push(change('overridden', describeOverride(override)));
+  else if (oldOverride && !override)
+    changes.push(change('override_ended', 'Its band and deadline are computed again.'));
   if (next.band === 'ACT' && previous.band !== 'ACT') {
-    const scores = `Its score rose from ${Math.round(previous.exactScore)} to ${Math.round(next.exactScore)}.`;
+    const rise = `from ${Math.round(previous.exactScore)} to ${Math.round(next.exactScore)}`;
+    const why = override?.band
+      ? describeOverride(override)
+      : explain(signalsFor(next.details, next.worstCve, intel), context);
     changes.push(
-      change('entered_act', `${scores} ${explain(signalsFor(next.details, next.worstCve, intel), context)}`),
+      isByNewFormula(previous, next)
+        ? change('rescored', `TRIS ${TRIS_VERSION} raised its score ${rise}. ${why}`)
+        : change('entered_act', `Its score rose ${rise}. ${why}`),
     );
   }
   const [before, after] = [previous.handling.decision, next.handling.decision];
@@ -82,6 +96,21 @@ export function changesBetween(
     changes.push(change('decision_ended', `It is no longer ${before.state}: ${cause}.`));
   }
   return changes;
+}
+
+/** The formula changed, or it has only now been given the evidence that it asks for. That is no alert. */
+function isByNewFormula(previous: Finding, next: Finding): boolean {
+  if (next.kevCveIds.some((id) => !previous.kevCveIds.includes(id))) return false;
+  const isFirstEvidence = previous.details.isDetectionInferred === true && !next.details.isDetectionInferred;
+  return (
+    previous.trisVersion !== next.trisVersion ||
+    (isFirstEvidence && previous.details.severity === next.details.severity)
+  );
+}
+
+function describeOverride({ band, dueAt, by, reason }: Override): string {
+  const set = [band && `the band to ${band}`, dueAt && `the deadline to ${dueAt.slice(0, 10)}`];
+  return `Override by ${by}, setting ${set.filter(Boolean).join(' and ')}: ${reason}`;
 }
 
 /** Whether a logged change still fits the finding's history, once that has been replayed. */

@@ -1,6 +1,8 @@
 import { distinct, maxBy } from '@trisage/collections';
+import type { Detection } from '@trisage/cve-model';
 import type { FormatId, Severity } from '@trisage/scanner-parsers';
 import type { Observation } from '../reports/sighting';
+import { strongestDetection } from './detection';
 import type { History } from './history';
 import type { ObservationLookup } from './timeline';
 import { compareVersions, fixesAbove, versionFixingAll } from './versions';
@@ -26,6 +28,10 @@ export interface FindingDetails {
   laterFixes: string[];
   solution: string | null;
   scanners: FormatId[];
+  /** Absent until a finding from before TRIS 2 has been worked out again. */
+  detection?: Detection;
+  /** Its scans were stored without their detection, so that is a guess from the title. */
+  isDetectionInferred?: true;
 }
 
 /** Those of the trails that still show the flaw; for a closed finding, the last that did. */
@@ -71,6 +77,8 @@ function combined(all: Observation[], scanners: FormatId[]): FindingDetails {
     // Scanners wrap their text at a fixed width.
     solution: (worst.flaw.solution ?? gathered(({ flaw }) => flaw.solution)[0])?.replace(/\s+/g, ' ') ?? null,
     scanners,
+    detection: strongestDetection(all, scanners),
+    ...(all.every(({ detection }) => !detection) && { isDetectionInferred: true }),
   };
 }
 

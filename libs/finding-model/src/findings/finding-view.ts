@@ -1,4 +1,5 @@
 import { compareText } from '@trisage/collections';
+import type { Detection } from '@trisage/cve-model';
 import type { Severity } from '@trisage/scanner-parsers';
 import { type Band, DEFAULT_SLA_HOURS, explain, headline, type Layers, score } from '@trisage/tris-scoring';
 import type { AssetSettings } from '../assets/asset';
@@ -8,6 +9,15 @@ import { dueRuleOf } from './breaches';
 import { fixOf } from './details';
 import { type Finding, type FindingState, lastSeenOf } from './finding';
 import { lastPeriod } from './history';
+import { type OverrideView, overrideViewOf, overrideWording, scoreWithBand } from './override';
+
+export const UNKNOWN_DETECTION: Required<Detection> = {
+  category: null,
+  method: null,
+  confidence: null,
+  distroRating: null,
+  fixState: null,
+};
 
 export type DecisionView = Omit<Decision, 'knownKevIds'>;
 
@@ -34,6 +44,9 @@ export interface FindingView {
   layers: Layers;
   headline: string;
   reasoning: string;
+  /** What the scanner showed on the asset. */
+  detection: Required<Detection>;
+  override: OverrideView | null;
   isKev: boolean;
   slaHours: number | null;
   dueAt: string | null;
@@ -58,7 +71,10 @@ export interface FindingView {
 export function viewOf(finding: Finding, { context, owner }: AssetSettings, intel: Intel): FindingView {
   const { details, history, handling } = finding;
   const signals = signalsFor(details, finding.worstCve, intel);
-  const { score: whole, band, layers } = score(signals, context);
+  const { override } = handling;
+  const computed = score(signals, context);
+  const { score: whole, band, layers } = scoreWithBand(computed, override?.band);
+  const reasoning = explain(signals, context);
   const period = lastPeriod(history);
   const fix = fixOf(details);
   return {
@@ -77,7 +93,10 @@ export function viewOf(finding: Finding, { context, owner }: AssetSettings, inte
     band,
     layers,
     headline: headline(signals, context),
-    reasoning: explain(signals, context),
+    reasoning,
+    ...(override && overrideWording(override, computed, reasoning)),
+    detection: { ...UNKNOWN_DETECTION, ...details.detection },
+    override: override ? overrideViewOf(override, computed) : null,
     isKev: finding.kevCveIds.length > 0,
     slaHours: finding.dueAt === null ? null : (finding.term?.hours ?? DEFAULT_SLA_HOURS[band]),
     dueAt: finding.dueAt,

@@ -1,4 +1,4 @@
-import { policiesFor, type SlaChoice } from '@trisage/tris-scoring';
+import { policiesFor, type SlaChoice, TRIS_VERSION } from '@trisage/tris-scoring';
 import type { Asset } from '../assets/asset';
 import { type Decision, decisionInForce, type RuleException } from '../decisions/decision';
 import { assess, type Assessment, type Intel, isInformational } from './assessment';
@@ -6,6 +6,7 @@ import { type Breach, breachesAfter, isOverdue } from './breaches';
 import { type BandClock, clocksAfter } from './deadline';
 import type { FindingDetails } from './details';
 import { type History, lastPeriod } from './history';
+import { clocksUnder, deadlineOfOverride, type Override, overrideInForce, withBand } from './override';
 import { type PastAcceptance, pastAcceptancesAfter } from './past-acceptances';
 import { type Deadline, deadlineUnder, slaCvesOf } from './policy-deadline';
 
@@ -18,6 +19,7 @@ export interface Handling {
   assignedTo: string | null;
   ticket: string | null;
   decision: Decision | null;
+  override?: Override;
 }
 
 export interface Finding extends Assessment, Deadline {
@@ -30,7 +32,10 @@ export interface Finding extends Assessment, Deadline {
   history: History;
   details: FindingDetails;
   handling: Handling;
+  /** Those of the computed bands, whatever an override says. */
   clocks: BandClock[];
+  /** The formula that it was scored by. Absent for TRIS 1.0. */
+  trisVersion?: string;
   /** As of when it was settled. */
   overdue: boolean;
   breaches: Breach[];
@@ -71,6 +76,7 @@ export function settle(
       : draft.clocks;
   const subject = { history, kevCveIds: assessment.kevCveIds, tags: asset.tags };
   const decision = decisionInForce(handling.decision, subject, exceptions, now);
+  const override = overrideInForce(handling.override, assessment.kevCveIds);
   const deadline = (): Deadline => {
     if (!hasDeadline) return { dueAt: null, term: null };
     // A closed finding stays judged by the policy of its day.
@@ -82,12 +88,19 @@ export function settle(
       previous.history.clockStart === history.clockStart
     )
       return { dueAt: previous.dueAt, term: previous.term };
+    const chosen = deadlineOfOverride(override, history.clockStart);
+    if (chosen) return chosen;
     const facts = {
       severity: details.severity,
       internetFacing: asset.context.internet_facing ?? null,
       cves: slaCvesOf(details.cveIds, intel),
     };
-    return deadlineUnder(policiesFor(policies, asset.tags), facts, clocks, history.clockStart);
+    return deadlineUnder(
+      policiesFor(policies, asset.tags),
+      facts,
+      clocksUnder(override, clocks),
+      history.clockStart,
+    );
   };
   const finding: Omit<Finding, 'overdue' | 'breaches' | 'pastAcceptances'> = {
     id,
@@ -97,10 +110,16 @@ export function settle(
     state: endedAs ?? decision?.state ?? 'open',
     history,
     details,
-    handling: { ...handling, decision },
+    handling: {
+      assignedTo: handling.assignedTo,
+      ticket: handling.ticket,
+      decision,
+      ...(override && { override }),
+    },
     clocks,
+    trisVersion: TRIS_VERSION,
     ...deadline(),
-    ...assessment,
+    ...withBand(assessment, override?.band),
   };
   return {
     ...finding,

@@ -106,7 +106,9 @@ const DECISION_SOURCES = ['user', 'vex', 'exception'] as const;
 
 function joinedHandling(all: readonly Handling[]): Handling {
   const decisions = all.flatMap(({ decision }) => decision ?? []);
+  const override = all.find((handling) => handling.override)?.override;
   return {
+    ...(override && { override }),
     assignedTo: all.find(({ assignedTo }) => assignedTo !== null)?.assignedTo ?? null,
     ticket: all.find(({ ticket }) => ticket !== null)?.ticket ?? null,
     decision:

@@ -94,6 +94,7 @@ function sightingOf(finding: ScannerFinding, flaw: DescribedFlaw): Sighting {
     fixedVersion: finding.fixedVersion,
     firstSeenAt: finding.firstSeenAt,
     needsCredentials: finding.needsCredentials,
+    detection: finding.detection,
     evidence: finding.evidence,
   };
   return { ...details, digest: digestOf(details) };

@@ -24,7 +24,13 @@ export interface DescribedFlaw extends Flaw {
 /** What is particular to one item of a report. */
 export interface SightingDetails extends Pick<
   ScannerFinding,
-  'location' | 'package' | 'installedVersion' | 'fixedVersion' | 'firstSeenAt' | 'needsCredentials'
+  | 'location'
+  | 'package'
+  | 'installedVersion'
+  | 'fixedVersion'
+  | 'firstSeenAt'
+  | 'needsCredentials'
+  | 'detection'
 > {
   /** Equal for items that say exactly the same. */
   digest: string;

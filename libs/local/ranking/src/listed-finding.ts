@@ -1,5 +1,5 @@
 import { cvssSeverity } from '@trisage/cve-model';
-import { deadlineOf } from '@trisage/finding-model';
+import { deadlineOf, UNKNOWN_DETECTION } from '@trisage/finding-model';
 import type { Severity } from '@trisage/scanner-parsers';
 import type { CveIntel } from '@trisage/server/catalog';
 import {
@@ -56,6 +56,8 @@ export function listedFinding(
     layers: result.layers,
     headline: headline(signals, context),
     reasoning: explain(signals, context),
+    detection: UNKNOWN_DETECTION,
+    override: null,
     isKev: signals.kev != null,
     slaHours: DEFAULT_SLA_HOURS[result.band],
     dueAt: deadline?.dueAt ?? null,

@@ -1,3 +1,5 @@
+import type { Detection } from '@trisage/cve-model';
+import { withDetection } from '../detection/detect';
 import type { ScannerFinding } from '../types';
 import { advisoryIds } from './identifiers';
 import { fileLocation, packageLocation } from './locations';
@@ -6,7 +8,11 @@ import { label } from './texts';
 
 export type Cvss = Pick<ScannerFinding, 'cvssScore' | 'cvssVector'>;
 
-export interface Advisory extends Cvss, Pick<ScannerFinding, 'description' | 'cweIds' | 'severity'> {
+export interface Advisory
+  extends
+    Cvss,
+    Pick<ScannerFinding, 'description' | 'cweIds' | 'severity'>,
+    Pick<Detection, 'distroRating' | 'fixState'> {
   id: string;
   otherIds: readonly string[];
   title: string | null;
@@ -44,7 +50,7 @@ export function packageFinding(
   // OSS Index's ids are UUIDs, which tell a reader nothing.
   const knownAs = UUID.test(ids.rule) ? (ids.cveIds[0] ?? ids.rule) : ids.rule;
   const fixedVersion = label([...new Set(affected.fixedVersions)].join(', '));
-  return {
+  const finding: ScannerFinding = {
     assetKey,
     location: packageLocation(name ?? '', parsePurl(purl)?.ecosystem ?? affected.ecosystem),
     ...ids,
@@ -63,6 +69,8 @@ export function packageFinding(
     firstSeenAt: null,
     needsCredentials: null,
   };
+  const { distroRating, fixState = fixedVersion ? 'fixed' : null } = advisory;
+  return withDetection(finding, { method: 'local', distroRating, fixState });
 }
 
 /** Marks the findings made of one item of a report, so that the item is counted once. */

@@ -1,9 +1,16 @@
-import { LEAST_LIKELIHOOD, isLiveThreat } from '../likelihood';
-import { impactOf, scoreOfRating } from '../rating';
+import { isKnownExploited } from '../exploitation';
+import { LEAST_LIKELIHOOD } from '../likelihood';
+import { impactOf, scoreOfRating, versionMatchShare } from '../rating';
 import type { Signals } from '../types';
 
-/** What the flaw is worth however unlikely its use. With no CVE there is no threat to look up, so it is all. */
+/** What the flaw is worth however unlikely its use. */
 export function intrinsicPoints(signals: Signals, rating: number): number {
-  const ratingIsAll = !signals.cveId && !signals.epss && !isLiveThreat(signals);
-  return ratingIsAll ? scoreOfRating(rating) : impactOf(rating) * LEAST_LIKELIHOOD;
+  return isRatingAll(signals)
+    ? scoreOfRating(rating) * versionMatchShare(signals)
+    : impactOf(rating) * LEAST_LIKELIHOOD;
+}
+
+/** With no CVE there is no threat to look up. */
+export function isRatingAll(signals: Signals): boolean {
+  return !signals.cveId && !signals.epss && !isKnownExploited(signals);
 }

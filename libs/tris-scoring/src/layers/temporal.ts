@@ -14,10 +14,11 @@ export function temporalPoints(signals: Signals, rating: number): number {
   return impactOf(rating) * (agePoints(signals) + (isEpssRising(signals) ? RISE_POINTS : 0));
 }
 
-/** The rest of the temporal layer. It is added after KEV's scaling, which would leave little of it. */
-export function recentListingPoints({ kev, asOf }: Signals): number {
-  if (!kev) return 0;
-  const days = daysBetween(kev.dateAdded, asOf);
+/** The rest of the temporal layer. It is added after a listing's scaling, which would leave little of it. */
+export function recentListingPoints({ kev, exploitedReports, asOf }: Signals): number {
+  if (!kev && !exploitedReports) return 0;
+  const listings = [...(kev ? [kev] : []), ...(exploitedReports ?? [])];
+  const days = Math.min(...listings.map(({ dateAdded }) => daysBetween(dateAdded, asOf)));
   if (days <= 30) return 3;
   if (days <= 90) return 2;
   return days <= 365 ? 1 : 0;

@@ -59,7 +59,7 @@ export class Decisions {
         revisions.push({
           previous,
           asset,
-          draft: { ...previous, handling: { assignedTo: assignee, ticket, decision } },
+          draft: { ...previous, handling: { ...previous.handling, assignedTo: assignee, ticket, decision } },
         });
       }
       const written = await edit.write(revisions);

@@ -4,6 +4,8 @@ import {
   type Asset,
   changesBetween,
   type Circumstances,
+  currentObservationIds,
+  detailsOf,
   type Finding,
   type FindingDraft,
   type Intel,
@@ -19,6 +21,7 @@ import type { LedgerChange } from '../ledger/ledger-change';
 import { assetsById, ASSETS } from '../store/assets.table';
 import { CHANGES } from '../store/changes.table';
 import { FINDINGS, findingsOfAssets, storedFormOf } from '../store/findings.table';
+import { ObservationCache } from '../store/observations.table';
 import type { IntelSource } from './intel-source';
 
 export const ASSETS_PER_STEP = 20;
@@ -70,10 +73,11 @@ export class Edit {
   }
 
   async write<R extends Revision>(
-    revisions: readonly R[],
+    given: readonly R[],
     options: WriteOptions = {},
   ): Promise<(R & { next: Finding })[]> {
     const { change, now } = this;
+    const revisions = await this.withCurrentDetails(given);
     const circumstances = {
       ...(await this.circumstancesOf(revisions.map(({ draft }) => draft))),
       importId: options.importId,
@@ -132,6 +136,22 @@ export class Edit {
       draft: { ...pair.previous, details: details[at] ?? pair.previous.details },
     }));
     return (await this.write(revisions)).map(({ next }) => next);
+  }
+
+  /** Details that an earlier formula kept lack what this one reads, so they are built again from the scans. */
+  private async withCurrentDetails<R extends Revision>(revisions: readonly R[]): Promise<readonly R[]> {
+    const isOld = ({ draft }: R): boolean => draft.details.detection === undefined;
+    if (!revisions.some(isOld)) return revisions;
+    const cache = new ObservationCache(this.advisories);
+    await cache.load(
+      this.sql,
+      revisions.filter(isOld).flatMap(({ draft }) => currentObservationIds(draft.history)),
+    );
+    return revisions.map((revision) =>
+      isOld(revision)
+        ? { ...revision, draft: { ...revision.draft, details: detailsOf(revision.draft.history, cache.get) } }
+        : revision,
+    );
   }
 
   /** Stores assets whose settings changed, and re-scores their findings. */

@@ -1,8 +1,15 @@
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
-import { assess, type Assessment, type Rated, withAdvisoryCves } from '@trisage/finding-model';
+import {
+  assess,
+  type Assessment,
+  type Intel,
+  type Rated,
+  withAdvisoryCves,
+  withBand,
+} from '@trisage/finding-model';
 import { OverlaidCatalog } from '@trisage/server/catalog';
 import { Platform, queryOne } from '@trisage/server/platform';
-import { type AssetContext, TRIS_VERSION } from '@trisage/tris-scoring';
+import { type AssetContext, type Band, TRIS_VERSION } from '@trisage/tris-scoring';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Ledger } from '../ledger/ledger';
 import { logBreaches } from '../sla/breach-log';
@@ -14,7 +21,15 @@ const PAGE_SIZE = 1_000;
 const POLL_MS = 15_000;
 const READER_PATIENCE_MS = 3_000;
 
-type ScoringRow = Rated & Assessment & { id: number; rule: string; aliases: string[]; context: string };
+interface ScoringRow extends Omit<Rated, 'detection'>, Assessment {
+  id: number;
+  rule: string;
+  aliases: string[];
+  context: string;
+  detection: string | null;
+  overrideBand: Band | null;
+  trisVersion: string | null;
+}
 
 /** Keeps the findings in step with the clock, and with the catalog whichever process synced it. */
 @Injectable()
@@ -89,7 +104,8 @@ export class Rescorer implements OnApplicationBootstrap, OnApplicationShutdown {
   private rescorePage(after: number): Promise<number | null> {
     return this.editor.edit(async (edit) => {
       const stored = await edit.sql.query<ScoringRow>(
-        `SELECT ${SCORING_COLUMNS}, f.rule, f.aliases, (SELECT context FROM asset WHERE id = f.asset_id)
+        `SELECT ${SCORING_COLUMNS}, f.rule, f.aliases, f.detection, f.override_band AS "overrideBand",
+           f.tris_version AS "trisVersion", (SELECT context FROM asset WHERE id = f.asset_id)
          FROM finding f WHERE f.id > $1 ORDER BY f.id LIMIT ${PAGE_SIZE}`,
         [after],
       );
@@ -98,8 +114,9 @@ export class Rescorer implements OnApplicationBootstrap, OnApplicationShutdown {
       // SSVC's values can move a deadline and leave the score as it was.
       const behind = rows.filter(
         (row) =>
+          row.trisVersion !== TRIS_VERSION ||
           (needsSsvc(edit.policies) && row.cveIds.length > 0) ||
-          !isSame(row, assess(row, JSON.parse(row.context) as AssetContext, intel)),
+          !isSame(row, assessmentOf(row, intel)),
       );
       for await (const findings of findingsById(
         edit.sql,
@@ -132,6 +149,14 @@ export class Rescorer implements OnApplicationBootstrap, OnApplicationShutdown {
         await edit.resettle(findings);
     });
   }
+}
+
+function assessmentOf(row: ScoringRow, intel: Intel): Assessment {
+  const detection = JSON.parse(row.detection ?? '{}') as Rated['detection'];
+  return withBand(
+    assess({ ...row, detection }, JSON.parse(row.context) as AssetContext, intel),
+    row.overrideBand,
+  );
 }
 
 function isSame(a: Assessment, b: Assessment): boolean {

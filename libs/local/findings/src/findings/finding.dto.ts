@@ -1,5 +1,13 @@
 import { IntersectionType } from '@nestjs/swagger';
 import {
+  CONFIDENCES,
+  type Detection,
+  DETECTION_METHODS,
+  DISTRO_RATINGS,
+  FIX_STATES,
+  FLAW_CATEGORIES,
+} from '@trisage/cve-model';
+import {
   type DecisionView,
   FINDING_STATES,
   type FindingState,
@@ -7,6 +15,7 @@ import {
   type Justification,
   JUSTIFICATIONS,
   LOGGED_CHANGES,
+  type OverrideView,
   SEVERITIES,
 } from '@trisage/finding-model';
 import type { Severity } from '@trisage/scanner-parsers';
@@ -61,6 +70,27 @@ export class Decision implements DecisionView {
   @NullableField('integer') exceptionId!: number | null;
 }
 
+type Known = Required<Detection>;
+
+class FindingDetection implements Known {
+  @NullableField({ oneOf: FLAW_CATEGORIES }, 'The kind of flaw.') category!: Known['category'];
+  @NullableField({ oneOf: DETECTION_METHODS }, 'How the scanner found it.') method!: Known['method'];
+  @NullableField({ oneOf: CONFIDENCES }) confidence!: Known['confidence'];
+  @NullableField({ oneOf: DISTRO_RATINGS }, "The distribution's own rating.")
+  distroRating!: Known['distroRating'];
+  @NullableField({ oneOf: FIX_STATES }, 'Whether its publisher has a fix.') fixState!: Known['fixState'];
+}
+
+class FindingOverride implements OverrideView {
+  @NullableField({ oneOf: BANDS }) band!: Band | null;
+  @NullableField('time') dueAt!: string | null;
+  @Field('text') reason!: string;
+  @Field('text') by!: string;
+  @Field('time') at!: string;
+  @Field('integer', 'What the formula gives, as does computedBand.') computedScore!: number;
+  @Field({ oneOf: BANDS }) computedBand!: Band;
+}
+
 export class Finding implements FindingView {
   @Field('integer') id!: number;
   @Field('text') asset!: string;
@@ -78,6 +108,8 @@ export class Finding implements FindingView {
   @Field(ScoreLayers) layers!: ScoreLayers;
   @Field('text', 'The deciding facts, in a few words.') headline!: string;
   @Field('text') reasoning!: string;
+  @Field(FindingDetection, 'What the scanner showed on the asset.') detection!: FindingDetection;
+  @NullableField(FindingOverride, "A person's band or deadline.") override!: FindingOverride | null;
   @Field('boolean') isKev!: boolean;
   @NullableField('integer') slaHours!: number | null;
   @NullableField('time') dueAt!: string | null;

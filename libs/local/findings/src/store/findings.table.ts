@@ -19,8 +19,8 @@ import type { LedgerTable } from '../ledger/ledger-table';
 const READ_BATCH = 1_000;
 
 /** The details that are searched, sorted or re-scored by have columns; the rest are in `body`. */
-type ColumnDetails = Rated & Pick<FindingDetails, 'rule' | 'title' | 'aliases'>;
-type Body = Pick<Finding, 'handling' | 'clocks'> & {
+type ColumnDetails = Omit<Rated, 'detection'> & Pick<FindingDetails, 'rule' | 'title' | 'aliases'>;
+type Body = Pick<Finding, 'handling' | 'clocks' | 'trisVersion'> & {
   /** Absent where the bands give the deadline. */
   term?: Finding['term'];
   history: StoredHistory;
@@ -69,6 +69,9 @@ export const FINDINGS: LedgerTable<Finding> = {
     cvss_vector: ['text', ({ details }) => details.cvssVector],
     cve_ids: ['text[]', ({ details }) => details.cveIds],
     aliases: ['text[]', ({ details }) => details.aliases],
+    detection: ['json', ({ details }) => details.detection],
+    override_band: ['text', ({ handling }) => handling.override?.band],
+    tris_version: ['text', ({ trisVersion }) => trisVersion],
     fix_key: ['text', (finding) => fixOfRow(finding).fixKey],
     fix_version: ['text', (finding) => fixOfRow(finding).fixVersion],
     body: ['json', bodyOf],
@@ -158,12 +161,13 @@ export async function* findingsWhere(
   );
 }
 
-function bodyOf({ history, latestScans, handling, clocks, term, details }: Finding): Body {
+function bodyOf({ history, latestScans, handling, clocks, trisVersion, term, details }: Finding): Body {
   const { rule, title, severity, cvssScore, cvssVector, cveIds, aliases, ...rest } = details;
   return {
     history: toStoredHistory(history, latestScans),
     handling,
     clocks,
+    trisVersion,
     ...(term && { term }),
     details: rest,
   };

@@ -6,6 +6,9 @@ import { parseWebUrl } from '../../common/locations';
 import { severityOfWord } from '../../common/ratings';
 import { label, plainText, solutionText } from '../../common/texts';
 import { pathLocation } from '../../common/web-sites';
+import { categoryOf } from '../../detection/category';
+import { withDetection } from '../../detection/detect';
+import { confidenceOfWord } from '../../detection/stated';
 import type { ScannerFinding, Severity } from '../../types';
 
 /** All issues raised by extensions share this type, so their names tell them apart. */
@@ -43,7 +46,7 @@ export class BurpIssue {
     const name = label(this.field('name')) ?? `Burp issue ${check}`;
     const input = this.insertionPoint();
     const detail = QUOTES_TRAFFIC.test(name) ? null : plainText(this.field('issueDetail'));
-    return {
+    const finding = {
       ...bareFinding({
         assetKey,
         location: this.location(),
@@ -58,6 +61,13 @@ export class BurpIssue {
       ),
       evidence: evidenceOf(detail?.replace(QUERY, ''), `${name} ${input ?? ''}`),
     };
+    // The input's name is the site's word, not the scanner's.
+    const category = categoryOf({ ...finding, title: name }, {});
+    return withDetection(finding, {
+      category,
+      method: 'probed',
+      confidence: confidenceOfWord(this.field('confidence')),
+    });
   }
 
   private check(): string | null {

@@ -6,6 +6,7 @@ import { preferredCvss } from '../../common/preferred-cvss';
 import { parsePurl } from '../../common/purl';
 import { severityOfWord } from '../../common/ratings';
 import { label, prose } from '../../common/texts';
+import { distroRatingOf, fixStateOfWord } from '../../detection/stated';
 import type { ScannerFinding } from '../../types';
 
 /** Empty for a match with no id. */
@@ -55,6 +56,8 @@ function advisoryOf(id: string, vulnerability: unknown, related: readonly unknow
     // Grype omits the rating `Unknown`, and the score may be another database's.
     severity: severityOfWord(at(vulnerability, 'severity')) ?? 'info',
     ...preferredCvss(ratings),
+    distroRating: distroRatingOf(at(vulnerability, 'severity'), at(vulnerability, 'namespace')),
+    fixState: fixStateOfWord(at(vulnerability, 'fix', 'state')) ?? undefined,
   };
 }
 

@@ -61,6 +61,8 @@ const AUDIT_SOLUTION =
 export function readCsvItem(row: CsvRow): NessusItem {
   const cvss = cvssOf(CVSS_COLUMNS, (names) => cell(row, ...names));
   const references = cell(row, 'XREF', 'Cross References')?.match(/(?<=CWE ?[:#])\d+/g) ?? [];
+  const family = cell(row, 'Family', 'Plugin Family', 'definition.family');
+  const isSet = (...names: string[]): boolean => /^(?:true|yes)$/i.test(cell(row, ...names) ?? '');
   const item: NessusItem = {
     pluginId: wholeNumber(cell(row, ...PLUGIN_ID))?.toString() ?? null,
     pluginName: label(cell(row, ...PLUGIN_NAME)),
@@ -77,8 +79,12 @@ export function readCsvItem(row: CsvRow): NessusItem {
     ...cvss,
     firstSeenAt: cell(row, 'First Found', 'First Discovered', 'first_observed', 'First Seen'),
     triesDefaultAccount:
-      /^(?:true|yes)$/i.test(cell(row, 'Default Account', 'definition.default_account') ?? '') ||
-      cell(row, 'Family', 'Plugin Family', 'definition.family') === 'Default Unix Accounts',
+      isSet('Default Account', 'definition.default_account', 'default_account') ||
+      family === 'Default Unix Accounts',
+    family,
+    synopsis: cell(row, 'Synopsis', 'definition.synopsis'),
+    exploited: isSet('Exploited by Nessus', 'definition.exploited_by_nessus'),
+    unsupported: isSet('Unsupported By Vendor', 'definition.unsupported_by_vendor'),
     audit: null,
   };
   return withAudit(item);

@@ -2,6 +2,8 @@ import { evidenceOf } from '../../common/evidence';
 import { parseWebUrl, portLocation } from '../../common/locations';
 import { statedVersions } from '../../common/stated-versions';
 import { pathLocation } from '../../common/web-sites';
+import { type DetectionHints, withDetection } from '../../detection/detect';
+import { LOCAL_FAMILY } from '../../detection/vocabulary';
 import type { ScannerFinding } from '../../types';
 import type { NessusHost } from './host';
 import type { NessusItem } from './item';
@@ -17,7 +19,7 @@ export function toFinding(item: NessusItem, host: NessusHost, texts: PluginTexts
     item.audit?.check ?? item.pluginName ?? (plugin === '0' ? 'Open port' : `Nessus plugin ${plugin}`);
   const rule = ruleOf(plugin, item.audit);
   const { description, solution } = texts.of(rule, item);
-  return {
+  const finding: ScannerFinding = {
     assetKey: host.key,
     location: locationOf(item, host),
     rule,
@@ -36,6 +38,21 @@ export function toFinding(item: NessusItem, host: NessusHost, texts: PluginTexts
     evidence: item.triesDefaultAccount ? null : evidenceOf(item.output, title),
     firstSeenAt: item.firstSeenAt,
     needsCredentials: item.pluginType === 'local' ? true : item.pluginType === 'remote' ? false : null,
+  };
+  return withDetection(finding, hintsOf(item));
+}
+
+function hintsOf(item: NessusItem): DetectionHints {
+  // An audit's check is named for the setting that it wants, such as "no account has an empty password".
+  if (item.audit) return { category: null, method: 'source' };
+  const isLocal = item.pluginType === 'local' || LOCAL_FAMILY.test(item.family ?? '');
+  return {
+    category: item.triesDefaultAccount ? 'credentials' : item.unsupported ? 'end_of_life' : undefined,
+    method: item.exploited || item.triesDefaultAccount ? 'exploited' : isLocal ? 'local' : null,
+    usualMethod: item.pluginType === 'remote' ? 'probed' : null,
+    summary: item.synopsis,
+    families: [item.family],
+    output: item.output,
   };
 }
 

@@ -26,6 +26,11 @@ export interface NessusItem {
   firstSeenAt: string | null;
   /** Whether it signed in with a well-known password, which its output then states. */
   triesDefaultAccount: boolean;
+  family: string | null;
+  synopsis: string | null;
+  /** Whether the plugin itself got in. */
+  exploited: boolean;
+  unsupported: boolean;
   audit: { check: string; passed: boolean } | null;
 }
 
@@ -64,6 +69,10 @@ export function readItem(element: XmlElement): NessusItem {
     triesDefaultAccount:
       element.textOf('default_account') === 'true' ||
       element.attribute('pluginFamily') === 'Default Unix Accounts',
+    family: element.attribute('pluginFamily'),
+    synopsis: element.textOf('synopsis'),
+    exploited: element.textOf('exploited_by_nessus') === 'true',
+    unsupported: element.textOf('unsupported_by_vendor') === 'true',
     audit: null,
   };
   return withAudit(item, element);

@@ -34,6 +34,10 @@ export function readVersion1Item(element: XmlElement): NessusItem {
     cvssVector: label(/CVSS2#([\w:/]+)/.exec(risk)?.[1]),
     firstSeenAt: null,
     triesDefaultAccount: false,
+    family: null,
+    synopsis: sections.get('synopsis') ?? null,
+    exploited: false,
+    unsupported: false,
     audit: null,
   };
 }

@@ -5,6 +5,7 @@ import { portLocation } from '../../common/locations';
 import type { Oddities } from '../../common/oddities';
 import { severityOfScore } from '../../common/ratings';
 import { label } from '../../common/texts';
+import { withDetection } from '../../detection/detect';
 import type { ScannerFinding } from '../../types';
 import { verdictsOf } from './verdicts';
 import { isVulners, vulnersScores } from './vulners';
@@ -48,6 +49,7 @@ function listedCves(scripts: XmlElement[], { product, version, ...place }: Place
     cveIds: [id],
     cvssScore: score,
     installedVersion: version,
+    detection: { method: 'banner' },
     evidence: evidenceOf(service && `Inferred from the service's version: ${service}`, id),
   }));
 }
@@ -67,11 +69,12 @@ function provenFlaws(
     if (severity === null) oddities.note('Vulnerable results with no rating, taken as medium', script.line);
     // One script can test for several flaws.
     const rule = label([id, facts.cveIds[0] ?? title].filter(Boolean).join(':')) ?? id;
-    return {
+    const finding = {
       ...bareFinding({ assetKey, location, rule, title: title ?? id, severity: severity ?? 'medium' }),
       ...facts,
       installedVersion: version,
       evidence: label(`${id}: ${state}`),
     };
+    return withDetection(finding, { method: /exploitable/i.test(state) ? 'exploited' : 'probed' });
   });
 }

@@ -5,6 +5,7 @@ import { evidenceOf } from '../../common/evidence';
 import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
 import { asCvssScore } from '../../common/ratings';
 import { label, prose, solutionText } from '../../common/texts';
+import { withDetection } from '../../detection/detect';
 import type { ScannerFinding } from '../../types';
 import { listed, type NucleiResult } from './result';
 import type { Target } from './target';
@@ -13,6 +14,7 @@ const CVE_TEMPLATE = /^CVE-\d{4}-\d{4,}\b/i;
 const SECRET_TAGS = ['token', 'tokens', 'keys', 'secret', 'secrets', 'token-spray'];
 const LOGIN_TAGS = ['default-login', 'creds-stuffing', 'credentials', 'password'];
 const MISCONFIGURATION_TAGS = ['misconfig', 'misconfiguration', 'default-login'];
+const VERSION_TAGS = ['passive', 'version', 'wordfence'];
 const VERSION = /^v?\d{1,4}(?:\.\d{1,5}){1,3}[a-z]?\d?$/;
 const BANNER = /^[A-Za-z][\w.-]{1,30}[/_ ]v?\d{1,4}(?:\.\d{1,5}){1,3}(?:[a-z]\d?)?(?= |$)/;
 
@@ -25,7 +27,7 @@ export function toFinding(result: NucleiResult, target: Target): ScannerFinding 
   const cveIds = cveIdsIn([...listed(classification['cve-id']), ...(CVE_TEMPLATE.exec(templateId) ?? [])]);
   const shown = harmlessExtracts(result);
   const evidence = evidenceOf(shown.join(', '), name);
-  return {
+  const finding = {
     ...bareFinding({
       assetKey: target.key,
       location: target.location,
@@ -43,6 +45,8 @@ export function toFinding(result: NucleiResult, target: Target): ScannerFinding 
     solution: solutionText(info['remediation']),
     evidence,
   };
+  const method = result.protocol === 'file' ? 'source' : hasTag(result, VERSION_TAGS) ? 'banner' : 'probed';
+  return withDetection(finding, { method, families: result.tags, output: result.extracted.join('\n') });
 }
 
 function kindOf(result: NucleiResult): ScannerFinding['kind'] {

@@ -34,6 +34,7 @@ export async function* readOpenVasCsv(text: AsyncIterable<string>): AsyncIterabl
 function resultOf(row: CsvRow): OpenVasResult {
   const port = cell(row, 'Port');
   const number = wholeNumber(port);
+  const quality = asNumber(cell(row, 'QoD'));
   return {
     line: row.line,
     address: cell(row, ...ADDRESS),
@@ -50,6 +51,8 @@ function resultOf(row: CsvRow): OpenVasResult {
     output: cell(row, 'Specific Result'),
     cves: [cell(row, 'CVEs', 'CVE') ?? ''],
     cwes: [],
-    method: asNumber(cell(row, 'QoD')) === LOCAL_QUALITY ? 'package' : null,
+    method: quality === LOCAL_QUALITY ? 'package' : null,
+    quality,
+    solutionType: cell(row, 'Solution Type'),
   };
 }

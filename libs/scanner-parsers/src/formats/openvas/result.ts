@@ -5,6 +5,9 @@ import { portLocation } from '../../common/locations';
 import { asCvssScore, severityOfScore, severityOfWord } from '../../common/ratings';
 import { statedVersions } from '../../common/stated-versions';
 import { label, prose, solutionText } from '../../common/texts';
+import { type DetectionHints, withDetection } from '../../detection/detect';
+import { fixStateOfWord } from '../../detection/stated';
+import { LOCAL_FAMILY } from '../../detection/vocabulary';
 import type { ScannerFinding, Severity } from '../../types';
 
 /** One result of one test, whichever export it came in. */
@@ -27,6 +30,9 @@ export interface OpenVasResult {
   cwes: string[];
   /** How it was detected, such as `package` or `remote_banner`. */
   method: string | null;
+  /** The quality of detection, from 0 to 100. */
+  quality: number | null;
+  solutionType: string | null;
 }
 
 // Not `evidenceOf`'s usual titles: these tests print `user:password` under headings of their own.
@@ -49,7 +55,7 @@ export function toFinding(result: OpenVasResult, assetKey: string, rule: string)
   const [, port, protocol] = /\b(\d{1,5})\/(\w+)/.exec(result.port ?? '') ?? [];
   const mayHoldLogin = [title, result.family, result.output].some((text) => TRIES_LOGINS.test(text ?? ''));
   const solution = solutionText(unwrapped(result.solution));
-  return {
+  const finding: ScannerFinding = {
     assetKey,
     location: portLocation(asNumber(port), label(protocol)),
     rule,
@@ -69,6 +75,24 @@ export function toFinding(result: OpenVasResult, assetKey: string, rule: string)
     firstSeenAt: null,
     needsCredentials: result.method === null ? null : LOCAL_METHOD.test(result.method),
   };
+  return withDetection(finding, {
+    ...hintsOfQuality(result),
+    summary: finding.description,
+    families: [result.family],
+    output: result.output,
+    fixState: fixStateOfWord(result.solutionType),
+  });
+}
+
+function hintsOfQuality({ method, quality, family }: OpenVasResult): DetectionHints {
+  const confidence =
+    quality === null ? null : quality >= 95 ? 'certain' : quality >= 70 ? 'firm' : 'tentative';
+  if (LOCAL_METHOD.test(method ?? '') || LOCAL_FAMILY.test(family ?? ''))
+    return { method: 'local', confidence };
+  if (method === 'exploit' || quality === 100) return { method: 'exploited', confidence };
+  if (method?.startsWith('remote_banner') || quality === 80 || quality === 30)
+    return { usualMethod: 'banner', confidence };
+  return { method: confidence === 'certain' ? 'probed' : null, confidence };
 }
 
 /** The tests' authors wrap their texts by hand and indent the next line. */

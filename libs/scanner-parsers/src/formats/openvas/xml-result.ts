@@ -1,4 +1,4 @@
-import type { XmlElement } from '@trisage/text-streams';
+import { asNumber, type XmlElement } from '@trisage/text-streams';
 import type { OpenVasResult } from './result';
 
 export function readResult(element: XmlElement): OpenVasResult {
@@ -26,6 +26,8 @@ export function readResult(element: XmlElement): OpenVasResult {
     cves: [...(nvt?.textsOf('cve') ?? []), ...references('cve')],
     cwes: references('cwe'),
     method: element.child('qod')?.textOf('type') ?? tags.get('qod_type') ?? null,
+    quality: asNumber(element.child('qod')?.textOf('value')),
+    solutionType: nvt?.child('solution')?.attribute('type') ?? tags.get('solution_type') ?? null,
   };
 }
 

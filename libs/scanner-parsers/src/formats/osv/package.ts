@@ -1,3 +1,4 @@
+import type { DistroRating } from '@trisage/cve-model';
 import { asObject, asObjects, asTexts } from '@trisage/text-streams';
 import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
 import { at } from '../../common/json-at';
@@ -6,6 +7,7 @@ import { type Advisory, type AffectedPackage, packageFinding } from '../../commo
 import { preferredCvss } from '../../common/preferred-cvss';
 import { asCvssScore, severityOfScore, severityOfWord } from '../../common/ratings';
 import { label, prose } from '../../common/texts';
+import { distroRatingOf } from '../../detection/stated';
 import type { ScannerFinding } from '../../types';
 import { type AliasGroup, aliasGroupsOf } from './groups';
 
@@ -17,7 +19,11 @@ export function findingsOf(entry: unknown, assetKey: string, note: Note): Scanne
   return aliasGroupsOf(entry).flatMap((group) => {
     const advisory = advisoryOf(group, note);
     if (!advisory) note('Vulnerabilities skipped for having no id');
-    return advisory ? [packageFinding(assetKey, advisory, affectedPackage(at(entry, 'package'), group))] : [];
+    if (!advisory) return [];
+    const installed = at(entry, 'package');
+    const entries = entriesAbout(installed, group);
+    const distroRating = distroRatingIn(entries, group, at(installed, 'ecosystem'));
+    return packageFinding(assetKey, { ...advisory, distroRating }, affectedPackage(installed, entries));
   });
 }
 
@@ -52,7 +58,8 @@ function advisoryOf({ ids, aliases, maxSeverity, records }: AliasGroup, note: No
   };
 }
 
-function affectedPackage(installed: unknown, { records }: AliasGroup): AffectedPackage {
+/** The advisories' `affected` entries for this package and release. */
+function entriesAbout(installed: unknown, { records }: AliasGroup): Record<string, unknown>[] {
   const name = label(at(installed, 'name'));
   const ecosystem = label(at(installed, 'ecosystem'));
   const spelt = (other: string | null): string => packageLocation(other ?? '', ecosystem);
@@ -60,17 +67,35 @@ function affectedPackage(installed: unknown, { records }: AliasGroup): AffectedP
     .flatMap((record) => asObjects(record['affected']))
     .filter((entry) => spelt(label(at(entry, 'package', 'name'))) === spelt(name));
   // One advisory lists the fixes for every release of a distribution, which may add `:LTS` to its name.
-  const entries = named.filter((entry) => {
+  return named.filter((entry) => {
     const other = label(at(entry, 'package', 'ecosystem'));
     return ecosystem === null || other === null || `${other}:`.startsWith(`${ecosystem}:`);
   });
+}
+
+/** Debian rates each release's entry, and Ubuntu the entry or the record. */
+function distroRatingIn(
+  entries: unknown[],
+  { records }: AliasGroup,
+  ecosystem: unknown,
+): DistroRating | null {
+  const words = [
+    ...entries.flatMap((entry) =>
+      ['urgency', 'ubuntu_priority'].map((key) => at(entry, 'ecosystem_specific', key)),
+    ),
+    ...records.flatMap((record) => asObjects(record['severity'])).map((rating) => rating['score']),
+  ];
+  return words.map((word) => distroRatingOf(word, ecosystem)).find(Boolean) ?? null;
+}
+
+function affectedPackage(installed: unknown, entries: unknown[]): AffectedPackage {
   const events = entries
-    .flatMap((entry) => asObjects(entry['ranges']))
+    .flatMap((entry) => asObjects(at(entry, 'ranges')))
     .flatMap((range) => (range['type'] === 'GIT' ? [] : asObjects(range['events'])));
   return {
     // For a system package, `name` is the source package; other scanners name the installed one.
-    name: label(at(installed, 'os_package_name')) ?? name,
-    ecosystem,
+    name: label(at(installed, 'os_package_name')) ?? label(at(installed, 'name')),
+    ecosystem: label(at(installed, 'ecosystem')),
     purl: label(asTexts(entries.map((entry) => at(entry, 'package', 'purl')))[0]),
     path: null,
     version: label(at(installed, 'version')) ?? label(at(installed, 'commit')),

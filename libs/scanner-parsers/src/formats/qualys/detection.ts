@@ -1,3 +1,4 @@
+import type { Confidence } from '@trisage/cve-model';
 import { bareFinding } from '../../common/bare-finding';
 import { evidenceOf } from '../../common/evidence';
 import { parseWebUrl, portLocation } from '../../common/locations';
@@ -5,6 +6,7 @@ import { statedVersions, versionList, type Versions } from '../../common/stated-
 import { label } from '../../common/texts';
 import { pathLocation } from '../../common/web-sites';
 import { wholeNumber } from '../../common/whole-number';
+import { withDetection } from '../../detection/detect';
 import type { ScannerFinding } from '../../types';
 import { type Definition, INFORMATION, readCveIds, readCvss, readSeverity } from './definition';
 import type { Fields } from './fields';
@@ -51,7 +53,14 @@ export function readDetection(fields: Fields, assetKey: string, qid: string, isW
     evidence: SENSITIVE.test(type) ? null : evidenceOf(parameter ? `Parameter ${parameter}` : output, ''),
     firstSeenAt: fields.get(...FIRST_SEEN),
     needsCredentials: isWeb && authentication !== null ? /^required$/i.test(authentication) : null,
+    // Completed with the definition.
+    detection: { method: isWeb ? 'probed' : null, confidence: confidenceOf(type) },
   };
+}
+
+function confidenceOf(type: string): Confidence | null {
+  if (/^(?:practice|potential)/i.test(type)) return 'tentative';
+  return /^(?:vuln|confirmed)/i.test(type) ? 'firm' : null;
 }
 
 export function isInformation(fields: Fields): boolean {
@@ -60,9 +69,9 @@ export function isInformation(fields: Fields): boolean {
 
 export function withDefinition(finding: ScannerFinding, definition: Definition | undefined): ScannerFinding {
   // With no title, nothing tells whether the check prints a password.
-  if (!definition?.title) return { ...finding, evidence: null };
+  if (!definition?.title) return withDetection({ ...finding, evidence: null }, { ...finding.detection });
   const { title, category, description, solution, cveIds, cweIds, cvss } = definition;
-  return {
+  const defined = {
     ...finding,
     ...(finding.cvssScore === null && cvss),
     title,
@@ -73,6 +82,15 @@ export function withDefinition(finding: ScannerFinding, definition: Definition |
     evidence: PRINTS_SECRETS.test(`${title} ${category}`) ? null : evidenceOf(finding.evidence, title),
     needsCredentials: finding.needsCredentials ?? (category === 'Local' ? true : null),
   };
+  const confidence = finding.detection?.confidence;
+  return withDetection(defined, {
+    confidence,
+    method: category === 'Local' ? 'local' : finding.detection?.method,
+    // Qualys calls a flaw potential when it could only compare versions.
+    usualMethod: confidence === 'tentative' ? 'banner' : null,
+    families: [category],
+    output: finding.evidence,
+  });
 }
 
 function locationOf(fields: Fields, isWeb: boolean): string {

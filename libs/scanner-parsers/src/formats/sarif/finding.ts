@@ -3,9 +3,11 @@ import { at } from '../../common/json-at';
 import { type Advisory, NO_PACKAGE, packageFinding } from '../../common/package-finding';
 import { severityOfScore } from '../../common/ratings';
 import { label, prose, solutionText } from '../../common/texts';
+import { withDetection } from '../../detection/detect';
+import { distroRatingOf } from '../../detection/stated';
 import type { ScannerFinding, Severity } from '../../types';
 import { textOf } from './fields';
-import { packageOf } from './package';
+import { labelled, packageOf } from './package';
 import type { SarifResult } from './result';
 import type { SarifRule } from './rules';
 
@@ -28,6 +30,7 @@ const SECRET_TOOL =
   /leaks|trufflehog|secret|ggshield|gitguardian|nosey ?parker|kingfisher|credscan|talisman|whispers/;
 const SECRET_RULE = /(?:^|[._/-])secrets?[._/-]|hard.?coded.?(?:pass|secret|cred|key|token)/i;
 const SECRET_CWES = ['CWE-259', 'CWE-321', 'CWE-798'];
+const PROBING_TOOL = /\bzap|zed attack|nuclei|burp|dastardly|stackhawk|wapiti/;
 const CONFIGURATION_TOOL = /checkov|tfsec|kics|terrascan|dockle|hadolint|kubescape|kube-?linter|snyk iac/;
 
 export function toFinding(result: SarifResult, rule: SarifRule, context: Context): ScannerFinding {
@@ -46,13 +49,21 @@ export function toFinding(result: SarifResult, rule: SarifRule, context: Context
     cvssVector: null,
   };
   const affected = SECRET_TOOL.test(context.tool ?? '') ? null : packageOf(result, rule, context);
-  if (!affected) return codeFinding(advisory, result, rule, context);
+  if (!affected) {
+    const method = PROBING_TOOL.test(context.tool ?? '') ? 'probed' : 'source';
+    return withDetection(codeFinding(advisory, result, rule, context), { method });
+  }
 
   const [first = id, ...others] = id.match(ADVISORY_ID) ?? [];
   const ids = id.startsWith('SNYK-') ? {} : { id: first, otherIds: [...others, ...rule.otherIds] };
   // Dependency-Check, which gives the purl of a file, describes the flaw in the message.
   const description = rule.description ?? (context.purl === null ? null : result.message);
-  const finding = packageFinding('', { ...advisory, ...ids, title: rule.title, description }, affected);
+  const distroRating = distroRatingOf(labelled(rule.help, 'Severity'), labelled(rule.help, 'Data Namespace'));
+  const finding = packageFinding(
+    '',
+    { ...advisory, ...ids, title: rule.title, description, distroRating },
+    affected,
+  );
   return { ...finding, solution: finding.solution ?? result.fix };
 }
 

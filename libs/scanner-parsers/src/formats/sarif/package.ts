@@ -46,6 +46,6 @@ export function packageOf(
   };
 }
 
-function labelled(text: string | null, name: string): string | null {
+export function labelled(text: string | null, name: string): string | null {
   return label(new RegExp(`^${name}:(.*)$`, 'm').exec(text ?? '')?.[1]);
 }

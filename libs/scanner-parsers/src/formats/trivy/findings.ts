@@ -6,6 +6,8 @@ import { fileLocation } from '../../common/locations';
 import { packageFinding } from '../../common/package-finding';
 import { asCvssScore, severityOfScore, severityOfWord } from '../../common/ratings';
 import { label, prose, solutionText } from '../../common/texts';
+import { withDetection } from '../../detection/detect';
+import { distroRatingOf, fixStateOfWord } from '../../detection/stated';
 import type { ScannerFinding } from '../../types';
 import { parseOsTarget } from './assets';
 
@@ -53,6 +55,8 @@ function vulnerability(entry: Entry, context: ResultContext): ScannerFinding | n
     cweIds: cweIdsIn(asTexts(entry['CweIDs'])),
     severity: severityOfWord(entry['Severity']) ?? severityOfScore(cvss.cvssScore) ?? 'info',
     ...cvss,
+    distroRating: distroRatingOf(entry['Severity'], entry['SeveritySource']),
+    fixState: fixStateOfWord(entry['Status']) ?? undefined,
   };
   return packageFinding(context.assetKey, advisory, {
     name: label(entry['PkgName']),
@@ -103,7 +107,7 @@ function common(
     title: label(entry['Title']) ?? rule,
     severity: severityOfWord(entry['Severity']) ?? 'info',
   });
-  return { ...finding, kind, description: prose(entry['Description']) };
+  return withDetection({ ...finding, kind, description: prose(entry['Description']) }, { method: 'source' });
 }
 
 /** The image's name is known only if it came before the results; failing that, a tag or digest gives it away. */

@@ -1,3 +1,4 @@
+import type { Confidence } from '@trisage/cve-model';
 import { asArray, asNumber, asObject, asObjects, asText, asTexts } from '@trisage/text-streams';
 import { bareFinding } from '../../common/bare-finding';
 import { evidenceOf } from '../../common/evidence';
@@ -6,11 +7,14 @@ import { parseWebUrl } from '../../common/locations';
 import { severityOfWord } from '../../common/ratings';
 import { label, plainText, solutionText } from '../../common/texts';
 import { pathLocation } from '../../common/web-sites';
+import { withDetection } from '../../detection/detect';
+import { confidenceOfWord } from '../../detection/stated';
 import type { ScannerFinding, Severity } from '../../types';
 
 type Alert = Record<string, unknown>;
 
 const RISKS: readonly Severity[] = ['info', 'low', 'medium', 'high'];
+const CONFIDENCES: readonly (Confidence | null)[] = [null, 'tentative', 'firm', 'certain', 'certain'];
 const VULNERABLE_LIBRARY = '10003';
 /** What these match is a product and its version. What others match may be a session, a hash or a card number. */
 const MATCHES_VERSIONS = [VULNERABLE_LIBRARY, '10036', '10037'];
@@ -47,7 +51,7 @@ export function toFinding(alert: Alert): ScannerFinding | null {
       ? label(`${reference}:${name}`)
       : (reference ?? name);
   if (rule === null) return null;
-  return {
+  const finding = {
     ...bareFinding({
       assetKey: '',
       location: '',
@@ -61,6 +65,10 @@ export function toFinding(alert: Alert): ScannerFinding | null {
     solution: solutionText(plainText(alert['solution'])),
     evidence: describeInstances(alert, MATCHES_VERSIONS.includes(plugin ?? '')),
   };
+  return withDetection(finding, {
+    method: MATCHES_VERSIONS.includes(plugin ?? '') ? 'banner' : 'probed',
+    confidence: CONFIDENCES[asNumber(alert['confidence']) ?? 0] ?? confidenceOfWord(alert['confidence']),
+  });
 }
 
 /** Reports list tags with their links; the API maps each tag to its link. */

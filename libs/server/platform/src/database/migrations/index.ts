@@ -11,6 +11,7 @@ import { Triage } from './0010-triage';
 import { Search } from './0011-search';
 import { LocalWebhooks } from './0012-local-webhooks';
 import { Guides } from './0013-guides';
+import { Detection } from './0014-detection';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
 export const MIGRATIONS = [
@@ -27,4 +28,5 @@ export const MIGRATIONS = [
   Search,
   LocalWebhooks,
   Guides,
+  Detection,
 ];
