@@ -9,7 +9,7 @@ import { withPlatform } from './with-platform';
 export function withIntel<T>(settings: Settings, work: (intel: RankIntel) => Promise<T>): Promise<T> {
   if (!settings.databaseUrl && !existsSync(join(settings.dataDir, 'database'))) return work(NO_INTEL);
   return withPlatform(
-    (platform) => work(catalogIntel(catalogServices(platform).catalog, platform.stopping)),
+    (platform) => work(catalogIntel(catalogServices(platform).overlaid, platform.stopping)),
     settings,
   );
 }

@@ -1,14 +1,19 @@
 import { Platform, Settings } from '@trisage/server/platform';
 import {
+  enisaDump,
+  epssCsv,
   eventually,
   kevCatalog,
   kevEntry,
+  metasploitModules,
   nvdCve,
   nvdPage,
   runTrisage,
   serveTrisage,
   testDatabase,
+  vulnCheckKev,
 } from '@trisage/testing';
+import { TRIS_VERSION } from '@trisage/tris-scoring';
 import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
@@ -222,6 +227,83 @@ it('announces a CVE that enters ACT once, and a kill -9 loses neither a retry no
     { day: FIRST_DAY, is_kev: 0 },
     { day: SECOND_DAY, is_kev: 1, tris_band: 'ACT' },
   ]);
+});
+
+describe('after an upgrade from TRIS 1.0', () => {
+  const [BY_FORMULA, BY_ENISA, BY_KEV, BY_VULNCHECK, LATER] = [1, 2, 3, 4, 5].map((n) => `CVE-2026-200${n}`);
+  const [UPGRADE_DAY, NEXT_DAY] = ['2026-08-22', '2026-08-23'];
+  const read = async (path) => (await call('ann', 'GET', `/v1/${path}`)).body;
+  const boardOf = (day) =>
+    eventually(async () => {
+      const board = await read('board');
+      expect(board.board_date).toBe(day);
+      return board;
+    });
+  const publish = (name, content) => writeFileSync(join(feeds, name), JSON.stringify(content));
+
+  beforeAll(async () => {
+    publish(
+      'more.json',
+      nvdPage([BY_FORMULA, BY_ENISA, BY_KEV, BY_VULNCHECK, LATER].map((id) => nvdCve({ id }))),
+    );
+    publish('modules.json', metasploitModules([BY_FORMULA]));
+    writeFileSync(join(feeds, 'epss.csv'), epssCsv(SECOND_DAY, { [BY_FORMULA]: 0.97 }));
+    await servers.stop();
+    await sync(SECOND_DAY);
+    const platform = await Platform.open(new Settings(database.env));
+    // As 1.0 would have left it, had it kept one CVE out of ACT.
+    const asOldFormula = `tris_version = '1.0', band = CASE WHEN is_kev THEN band ELSE 'ATTEND' END`;
+    await platform.database
+      .query(
+        `UPDATE cve_score SET ${asOldFormula}; UPDATE cve_change SET ${asOldFormula};
+         UPDATE catalog SET scored_for = '1.0';
+         UPDATE board SET standing = (standing::jsonb #- '{latest,trisVersion}')::text`,
+      )
+      .finally(() => platform.close());
+  });
+
+  it("announces KEV's addition and ENISA's next one, but neither the formula's nor the first load's", async () => {
+    const listed = [OLD, ENTERING, BY_KEV].map((id) => kevEntry({ id, dateAdded: '2026-08-01' }));
+    publish('kev-third.json', kevCatalog(listed, UPGRADE_DAY));
+    publish('enisa.json', enisaDump({ [BY_ENISA]: FIRST_DAY, [BY_KEV]: FIRST_DAY, [LATER]: NEXT_DAY }));
+    publish('vulncheck.json', vulnCheckKev({ [BY_VULNCHECK]: FIRST_DAY, [BY_ENISA]: FIRST_DAY }));
+    const receiver = await openReceiver();
+    await serve();
+    await create('ann', { url: receiver.url });
+    await eventually(async () =>
+      expect(await read('board')).toMatchObject({ board_date: SECOND_DAY, tris_version_changed: true }),
+    );
+
+    await sync(UPGRADE_DAY);
+    const board = await boardOf(UPGRADE_DAY);
+    expect(board.act.map(({ id }) => id).sort()).toEqual([OLD, BY_FORMULA, BY_ENISA, BY_KEV, ENTERING]);
+    await sync(NEXT_DAY);
+    await eventually(() =>
+      expect(receiver.received.map(({ raw }) => JSON.parse(raw).cves)).toEqual([[BY_KEV], [LATER]]),
+    );
+    expect(await boardOf(NEXT_DAY)).toMatchObject({
+      tris_version: TRIS_VERSION,
+      tris_version_changed: false,
+    });
+  });
+
+  it('marks the new version in a history', async () => {
+    expect((await read(`cve/${ENTERING}/history?days=365`)).history.slice(0, 3)).toMatchObject([
+      { day: FIRST_DAY, tris_version: '1.0', tris_version_changed: false },
+      { day: SECOND_DAY, tris_version: '1.0', tris_version_changed: false },
+      { day: SECOND_DAY, tris_version: TRIS_VERSION, tris_version_changed: true },
+    ]);
+  });
+
+  it("credits ENISA, and serves nothing of VulnCheck's", async () => {
+    const context = await read(`context/${BY_ENISA}`);
+    expect(context.risk).toMatchObject({ is_kev: 0, reasoning: expect.stringContaining('ENISA') });
+    expect(JSON.stringify(context)).not.toMatch(/vulncheck/i);
+    expect((await read(`cve/${BY_ENISA}`)).exploited_reports).toEqual([
+      { source: 'ENISA', date_added: FIRST_DAY },
+    ]);
+    expect((await read(`cve/${BY_VULNCHECK}`)).tris_band).not.toBe('ACT');
+  });
 });
 
 it('logs attempts without secrets or URLs', async () => {

@@ -1,5 +1,6 @@
 import {
   daysAgo,
+  enisaDump,
   kevCatalog,
   kevEntry,
   LocalAppDriver,
@@ -8,6 +9,7 @@ import {
   nvdPage,
   osvRecord,
   runTrisage,
+  vulnCheckKev,
 } from '@trisage/testing';
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -192,4 +194,79 @@ it.each([
   [{ id: LOGGER, affectedProducts: 'One' }, 'affectedProducts'],
 ])('refuses to ingest %j', async (body, field) => {
   expect(await app.api.post('/api/cves/ingest', body)).toMatchObject({ status: 400, body: { field } });
+});
+
+describe('exploitation that CISA does not list', () => {
+  const mark = (id, json) => app.api.post(`/api/cves/${id}/exploited`, json);
+  const scan = (ip, id) =>
+    app.import(nessusReport(daysAgo(1), [{ ip, items: [{ plugin: 9, severity: 2, cves: [id] }] }]));
+  const sync = async (list) =>
+    expect(
+      await runTrisage(['sync', '--from', await app.file(JSON.stringify(list))], app.database.env),
+    ).toMatchObject({ code: 0 });
+
+  it("counts VulnCheck's list in findings, lists and rank, for a CVE with no record too", async () => {
+    const [unrecorded, dateAdded] = ['CVE-2025-900002', '2026-01-05'];
+    await scan('192.0.2.10', unrecorded);
+    await sync(vulnCheckKev({ [unrecorded]: dateAdded, [SIBLING]: dateAdded }));
+    const credited = { band: 'ACT', reasoning: expect.stringContaining('VulnCheck KEV') };
+    const exploitedReports = [{ source: 'VulnCheck KEV', dateAdded }];
+    expect(await app.findings('192.0.2.10')).toMatchObject([credited]);
+    for (const id of [SIBLING, unrecorded])
+      expect(await app.get(`/api/cves/${id}`)).toMatchObject({ ...credited, isKev: false, exploitedReports });
+    expect(await idsAt('top-risk?limit=2')).toEqual([LOGGER, SIBLING]);
+    expect(
+      (await runTrisage(['rank', await app.file(SIBLING), '--json'], app.database.env)).stdout,
+    ).toContain('VulnCheck KEV');
+  });
+
+  it('lets a user mark any CVE, through syncs, until the mark is removed', async () => {
+    const [id, reason] = ['CVE-2025-900003', 'Incident <b>41</b>'];
+    await scan('192.0.2.11', id);
+    const [before] = await app.findings('192.0.2.11');
+    const { body } = await mark(id, { reason, dateAdded: '2026-01-06' });
+    expect(body).toMatchObject({ cveId: id, reason, dateAdded: '2026-01-06', markedBy: 'local user' });
+    await sync(enisaDump({ [MENTION]: '2026-01-05' }));
+
+    expect(await app.findings('192.0.2.11')).toMatchObject([
+      { band: 'ACT', reasoning: expect.stringMatching(/your team/i) },
+    ]);
+    expect(await app.get('/api/cves/exploited')).toEqual({ total: 1, marks: [body] });
+    expect(await app.get(`/api/cves/${id}/exploited`)).toEqual(body);
+    expect(await app.get(`/api/cves/${id}`)).toMatchObject({
+      band: 'ACT',
+      isKev: false,
+      exploitedMark: body,
+    });
+
+    expect((await app.api.delete(`/api/cves/${id}/exploited`)).status).toBe(200);
+    expect((await app.api.delete(`/api/cves/${id}/exploited`)).status).toBe(404);
+    expect(await app.findings('192.0.2.11')).toMatchObject([{ score: before.score }]);
+    expect((await app.get(`/api/audit?q=${id}`)).entries).toMatchObject([
+      { action: 'cve.unmark_exploited' },
+      { action: 'cve.mark_exploited', reason },
+    ]);
+  });
+
+  it('marks a CVE as it is entered', async () => {
+    const entry = { id: 'CVE-2025-900004', title: 'Payroll flaw' };
+    const enter = (more) => app.post('/api/cves/ingest', { ...entry, ...more });
+    const marked = {
+      band: 'ACT',
+      exploitedReports: [{ source: 'your team' }],
+      exploitedMark: { reason: 'Seen' },
+    };
+    expect(await enter({ exploited: true, exploitedReason: 'Seen' })).toMatchObject(marked);
+    expect(await enter({})).toMatchObject(marked);
+    expect(await enter({ exploited: false })).toMatchObject({ exploitedReports: [], exploitedMark: null });
+  });
+
+  it.each([
+    [LOGGER, {}, 'reason'],
+    [LOGGER, { reason: 'Seen', dateAdded: '2999-01-01' }, 'dateAdded'],
+    [LOGGER, { reason: 'Seen', dateAdded: '2026-02-30' }, 'dateAdded'],
+    ['CVE-1', { reason: 'Seen' }, 'id'],
+  ])('refuses to mark %s with %j', async (id, json, field) => {
+    expect(await mark(id, json)).toMatchObject({ status: 400, body: { field } });
+  });
 });

@@ -226,6 +226,19 @@ function scan(name: string, age: number, items: typeof OTHERS) {
     expect((await pdfPages(await downloadBy('PDF'))).join()).toContain('CVE-2012-1823');
   });
 
+  it('marks that CVE as exploited, and removes the mark', async () => {
+    const { page } = browser;
+    await page.getByRole('button', { name: 'Mark as exploited' }).click();
+    await page.getByLabel('How you know').fill('Incident <b>41</b>');
+    await page.getByRole('button', { name: 'Mark', exact: true }).click();
+    await page.getByRole('dialog').waitFor({ state: 'hidden' });
+    await page.getByText('Incident <b>41</b>').waitFor();
+    await browser.check();
+    await page.getByRole('button', { name: 'Remove the mark' }).click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Remove the mark' }).click();
+    await page.getByRole('button', { name: 'Mark as exploited' }).waitFor();
+  });
+
   it("makes one asset's context unknown again, and undoes the rescan", async () => {
     await page.getByRole('link', { name: 'shop.example.com' }).click();
     await button('Edit owner and context').click();

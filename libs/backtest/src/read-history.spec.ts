@@ -1,6 +1,15 @@
 import { fileOfBytes } from '@trisage/feeds';
-import { epssCsv, exploitDbCsv, kevCatalog, kevEntry, nvdCve, nvdPage } from '@trisage/testing';
-import { headlineRankings, recordRankings } from '@trisage/tris-scoring';
+import {
+  enisaDump,
+  epssCsv,
+  exploitDbCsv,
+  kevCatalog,
+  kevEntry,
+  nvdCve,
+  nvdPage,
+  vulnCheckKev,
+} from '@trisage/testing';
+import { backtest, headlineRankings, recordRankings } from '@trisage/tris-scoring';
 import { readHistory } from './read-history';
 
 const asOf = '2024-04-13';
@@ -42,6 +51,21 @@ describe('readHistory', () => {
     expect([now.exploits.size, now.records.size]).toEqual([2, 2]);
     expect(headlineRankings(now, asOf)).toEqual(headlineRankings(then, asOf));
     expect(recordRankings(now, asOf)).toEqual(recordRankings(then, asOf));
+  });
+
+  it("uses the other lists' own entries up to the day, and no later one", async () => {
+    const base = [KEV, epss(asOf)];
+    const withLists = (...lists: object[]) => read([...base, ...lists.map((list) => JSON.stringify(list))]);
+    const plain = headlineRankings(await read(base), asOf);
+    const unknown = await withLists(
+      vulnCheckKev({ [B]: '2024-04-14' }),
+      enisaDump({ [A]: '2024-04-14' }, { [B]: asOf }),
+    );
+    expect(headlineRankings(unknown, asOf)).toEqual(plain);
+
+    const known = await withLists(vulnCheckKev({ [B]: asOf }), enisaDump({ [B]: '2024-04-14' }));
+    expect(headlineRankings(known, asOf).values[0].values[1]).toBeGreaterThanOrEqual(80);
+    expect(backtest(known, asOf).exploitedLists).toEqual([{ source: 'VulnCheck KEV', cves: 1 }]);
   });
 
   it.each([

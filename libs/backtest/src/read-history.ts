@@ -3,6 +3,7 @@ import { type FeedFile, type FeedId, identifyFeed, type OnSkip } from '@trisage/
 import type { History } from '@trisage/tris-scoring';
 import { readDatedExploits } from './dated-exploits';
 import { readEpssDays } from './epss-days';
+import { readExploitedReports } from './exploited-reports';
 import { readKevDays } from './kev-days';
 import { readRatedRecords } from './rated-records';
 
@@ -15,6 +16,7 @@ export async function readHistory(files: readonly FeedFile[], asOf: Day, onSkip:
     kev: await readKevDays(filesOf('kev'), asOf, onSkip),
     ...(await readEpssDays(filesOf('epss'), asOf, onSkip)),
     exploits: await readDatedExploits(filesOf('exploitdb'), onSkip),
+    exploitedReports: await readExploitedReports(filesOf, onSkip),
     records: await readRatedRecords({ nvd: filesOf('nvd'), cve5: filesOf('cve5') }, onSkip),
   };
 }

@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import {
   cve5Record,
+  enisaDump,
   epssCsv,
   exploitDbCsv,
   kevCatalog,
@@ -11,6 +12,7 @@ import {
   nucleiIndex,
   nvdCve,
   nvdPage,
+  vulnCheckKev,
   zipOf,
 } from '@trisage/testing';
 import { cveIds, feedError, fileOf } from './fixtures/reading';
@@ -34,6 +36,8 @@ describe('identifyFeed', () => {
     ['kev', 'JSON', kev],
     ['kev', 'reversed keys', reversed(kev)],
     ['kev', 'CSV', kevCsv([kevEntry({ id })])],
+    ['enisa', 'JSON', enisaDump({}, { [id]: '2026-01-15' })],
+    ['vulncheck', 'JSON', vulnCheckKev({ [id]: '2026-01-15' })],
     ['epss', 'CSV', epssCsv('2026-01-15', { [id]: 0.5 })],
     ['exploitdb', 'CSV', exploitDbCsv(ids)],
     ['metasploit', 'JSON', metasploitModules(ids)],
@@ -57,6 +61,7 @@ describe('identifyFeed', () => {
   });
 
   it.each([
+    ['vulncheck', { 'list.json': JSON.stringify(vulnCheckKev({ [id]: '2026-01-15' })) }],
     ['nvd', { 'nvdcve-2.0-2025.json': JSON.stringify(nvd) }],
     ['cve5', { 'README.md': 'Hello', [`deltaCves/${id}.json`]: JSON.stringify(cve5) }],
     ['cve5', { 'cves.zip': zipOf({ [`${id}.json`]: JSON.stringify(cve5) }) }],
@@ -81,7 +86,7 @@ describe('identifyFeed', () => {
   });
 
   it('knows every source that has a folder', () => {
-    const shared = ['exploits', 'files', 'fixtures', 'knowledge', 'network', 'records'];
+    const shared = ['exploited', 'exploits', 'files', 'fixtures', 'knowledge', 'network', 'records'];
     const folders = readdirSync(__dirname).filter((name) => !name.includes('.') && !shared.includes(name));
     expect([...FEED_IDS].sort()).toEqual(folders.sort());
   });

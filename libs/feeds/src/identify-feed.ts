@@ -1,7 +1,7 @@
 import { headOf } from './files/head';
 import { namingFailures } from './files/read-failure';
 import { isZip, zipMembers } from './files/zip';
-import { detectors, FEED_IDS, knowledgeReaders, recordReaders } from './registry';
+import { detectors, exploitedListReaders, FEED_IDS, knowledgeReaders, recordReaders } from './registry';
 import type { FeedFile, FeedId } from './types';
 
 const MEMBERS_TO_SAMPLE = 25;
@@ -24,7 +24,8 @@ async function identifyZip(zip: FeedFile): Promise<FeedId | null> {
     // The cvelistV5 release. A look inside would mean unpacking some 600 MB.
     if (member.name.endsWith('/cves.zip')) return 'cve5';
     const id = await identifyText(member);
-    if (id && (id in recordReaders || id in knowledgeReaders || id === 'osv')) return id;
+    if (id && (id in recordReaders || id in knowledgeReaders || id in exploitedListReaders || id === 'osv'))
+      return id;
     if (++sampled === MEMBERS_TO_SAMPLE) break;
   }
   return null;

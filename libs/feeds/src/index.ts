@@ -16,5 +16,15 @@ export { NvdApi, type NvdApiOptions, type NvdChanges } from './nvd/nvd-api';
 export { readNvd } from './nvd/read-nvd';
 export { readAdvisories } from './osv/read-advisories';
 export { type FeedUrls, PUBLISHER_URLS } from './publisher-urls';
-export { exploitReaders, FEED_IDS, KNOWLEDGE_FEEDS, knowledgeReaders, recordReaders } from './registry';
+export {
+  EXPLOITED_LIST_NAMES,
+  EXPLOITED_LISTS,
+  exploitedListReaders,
+  exploitReaders,
+  FEED_IDS,
+  KNOWLEDGE_FEEDS,
+  knowledgeReaders,
+  recordReaders,
+} from './registry';
 export type * from './types';
+export { fetchVulnCheck } from './vulncheck/fetch-vulncheck';

@@ -4,7 +4,9 @@ import type { Day, ExploitIndex, ExploitReference, KevEntry, SourceRecord } from
 export type RecordFeed = 'nvd' | 'cve5';
 export type KnowledgeFeed =
   'attack' | 'misp-actors' | 'techniques' | 'ransomware' | 'iocs' | 'actor-links' | 'cwe';
-export type FeedId = RecordFeed | 'kev' | 'epss' | ExploitIndex | KnowledgeFeed | 'osv';
+/** The lists of exploited CVEs besides CISA's. */
+export type ExploitedList = 'enisa' | 'vulncheck';
+export type FeedId = RecordFeed | 'kev' | ExploitedList | 'epss' | ExploitIndex | KnowledgeFeed | 'osv';
 
 /** Hears of each odd record that a reader passed over, with its place and the cause. */
 export type OnSkip = (reason: string) => void;
@@ -24,6 +26,18 @@ export interface KevSnapshot {
   /** ISO 8601 in UTC, where the file says; tells two releases of one day apart. */
   releasedAt: string | null;
   entries: KevEntry[];
+}
+
+export interface ExploitedEntry {
+  dateAdded: Day;
+  /** The list only repeats CISA's entry, so this is no report of its own. */
+  copied?: true;
+}
+
+export interface ExploitedSnapshot {
+  /** From the file's name, else its latest entry. */
+  day: Day;
+  byCve: Map<string, ExploitedEntry>;
 }
 
 /** Columns rather than objects: a file has some 360,000 rows. */

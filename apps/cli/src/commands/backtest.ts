@@ -77,15 +77,21 @@ function setting({ asOf, trisVersion, epss, outcomes, headline }: Backtest): str
   ];
 }
 
-function signalsUsed({ epss, latestExploit, leftOut }: Backtest): string[] {
+function signalsUsed({ epss, latestExploit, exploitedLists, leftOut }: Backtest): string[] {
   const used = [
     'EPSS',
     "the id's year",
     epss.earlierDay && `the rise in EPSS since ${epss.earlierDay}`,
     latestExploit && `Exploit-DB entries (the latest of ${latestExploit})`,
+    ...exploitedLists.map(
+      ({ source, cves }) => `${count(cves, 'CVE')} that ${source} reported as exploited by then`,
+    ),
   ].filter(Boolean);
   return [
     `TRIS used no CVE record, only: ${used.join(', ')}.`,
+    ...(exploitedLists.length > 0
+      ? ['A list can date an entry by evidence that it found later, which flatters TRIS.']
+      : []),
     `Left out as undated: ${leftOut.join(', ')}.`,
   ];
 }

@@ -24,7 +24,11 @@ export function addSync(program: Command): void {
     .command('sync')
     .description('update the catalog from the publishers, or from files')
     .option('--from <path>', 'a feed file, a folder of them, or a bundle')
-    .option('--as-of <day>', 'sync as if it were this day, leaving out later EPSS files and KEV entries', day)
+    .option(
+      '--as-of <day>',
+      'sync as if it were this day, leaving out later EPSS files and entries of exploited CVEs',
+      day,
+    )
     .option('--allow-shrink', 'take a feed even if it is much smaller than the last')
     .option('--json', 'print the result as JSON')
     .action(runSync);
@@ -66,13 +70,14 @@ function describe(
     lines.push(`Skipped, as ${reason}:`, ...files.map(({ file }) => `  ${oneLine(file)}`));
   }
   if (skipped.length > MOST_SKIPPED_SHOWN) lines.push(`  and ${skipped.length - MOST_SKIPPED_SHOWN} more`);
+  const width = Math.max(12, ...feeds.map(({ feed }) => FEED_NAMES[feed].length + 1));
   for (const { feed, recordsRead, oddRecords, oddRecordReasons, errors } of feeds) {
     const parts = [
       recordsRead > 0 && `${count(recordsRead, 'record')} read`,
       oddRecords > 0 && `${count(oddRecords, 'odd record')} skipped`,
       errors.length > 0 && count(errors.length, 'failure'),
     ].filter(Boolean);
-    lines.push(`${FEED_NAMES[feed].padEnd(12)}${parts.join(', ') || 'nothing new'}`);
+    lines.push(`${FEED_NAMES[feed].padEnd(width)}${parts.join(', ') || 'nothing new'}`);
     lines.push(...oddRecordReasons.map((reason) => `  ${oneLine(reason)}`));
   }
   const holdings = `${count(cves, 'CVE')} (${rejected.toLocaleString('en')} rejected), ${kev.toLocaleString('en')} in KEV, ${bands.ACT.toLocaleString('en')} in ACT`;

@@ -10,9 +10,13 @@ const LARGEST_BODY_MB = 256;
 export const ACCEPT_GZIP = { 'accept-encoding': 'gzip' };
 
 /** Fetches a document that is small enough to hold in memory. */
-export function fetchBytes(url: URL, options: NetworkOptions): Promise<Buffer> {
+export function fetchBytes(
+  url: URL,
+  options: NetworkOptions,
+  secretHeaders?: Record<string, string>,
+): Promise<Buffer> {
   return withRetries(options, async () => {
-    const response = await get({ url, headers: ACCEPT_GZIP }, options);
+    const response = await get({ url, headers: ACCEPT_GZIP, secretHeaders }, options);
     if (response.status !== 200) throw refusalOf(response, options.now());
     return wholeBodyOf(response);
   });

@@ -12,6 +12,11 @@ export class Coverage {
   @Field('day') published!: string;
 }
 
+class ExploitedReport {
+  @Field('text', 'Such as ENISA.') source!: string;
+  @Field('day') date_added!: string;
+}
+
 export class Cve {
   @Field('text') id!: string;
   @Field({ oneOf: ['published', 'rejected'] }, 'A rejected CVE scores 0.') status!: string;
@@ -28,6 +33,11 @@ export class Cve {
   @NullableField('number') epss_percentile!: number | null;
   @Field({ oneOf: [0, 1] }) is_kev!: number;
   @NullableField('day') kev_date_added!: string | null;
+  @ApiPropertyOptional({
+    type: [ExploitedReport],
+    description: 'Only when a source besides CISA reports it as exploited.',
+  })
+  exploited_reports?: ExploitedReport[];
   @Field({ oneOf: [0, 1] }, '1 when a source that we read lists a public exploit.') has_public_poc!: number;
   @ApiPropertyOptional({ type: Coverage, description: 'Only when the operator has set it.' })
   coverage?: Coverage;
@@ -35,6 +45,10 @@ export class Cve {
 
 export function toCve({ record, kev, epss, exploits, signals, coverage }: CveIntel): Cve {
   const baseline = score(signals);
+  const reports = signals.exploitedReports?.map(({ source, dateAdded }) => ({
+    source,
+    date_added: dateAdded,
+  }));
   return {
     id: record.id,
     status: record.status,
@@ -51,6 +65,7 @@ export function toCve({ record, kev, epss, exploits, signals, coverage }: CveInt
     epss_percentile: epss?.percentile ?? null,
     is_kev: kev ? 1 : 0,
     kev_date_added: kev?.dateAdded ?? null,
+    ...(reports && { exploited_reports: reports }),
     has_public_poc: exploits.length > 0 ? 1 : 0,
     ...(coverage && { coverage }),
   };

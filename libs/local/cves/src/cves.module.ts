@@ -7,13 +7,15 @@ import { CveList } from './cve-list';
 import { CvesController } from './cves.controller';
 import { EnterpriseScoreController } from './enterprise-score.controller';
 import { EnterpriseScores } from './enterprise-scores';
+import { ExploitedMarks } from './exploited-marks';
+import { ExploitedMarksController } from './exploited-marks.controller';
 import { GuideCache } from './guide-cache';
 import { ScoreHistoryController } from './score-history.controller';
 
 @Module({
   imports: [FindingsModule],
-  controllers: [CvesController, EnterpriseScoreController, ScoreHistoryController],
-  providers: [CveDetails, CveList, CveEntries, AffectedAssets, EnterpriseScores, GuideCache],
+  controllers: [CvesController, EnterpriseScoreController, ScoreHistoryController, ExploitedMarksController],
+  providers: [CveDetails, CveList, CveEntries, ExploitedMarks, AffectedAssets, EnterpriseScores, GuideCache],
   exports: [CveDetails, CveList, GuideCache],
 })
 export class CvesModule {}

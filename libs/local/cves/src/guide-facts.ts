@@ -12,6 +12,7 @@ export function guideFactsOf(cve: CveDetail): Record<string, unknown> {
     cvssVector: cve.cvssVector,
     band: cve.band,
     knownExploitedSince: cve.kevDateAdded,
+    ...(cve.exploitedReports.length > 0 && { reportedExploitedBy: cve.exploitedReports }),
     publicExploitListed: cve.hasPublicPoc,
     ransomwareUseReported: cve.ransomwareSignal,
     products: cve.affectedProducts,

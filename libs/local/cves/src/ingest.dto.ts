@@ -1,5 +1,6 @@
 import { CVSS_SEVERITIES, type CvssSeverity } from '@trisage/cve-model';
-import { choice, cveId, Field, Input, type InputType, listOf, text } from '@trisage/server/http';
+import { choice, cveId, Field, flag, Input, type InputType, listOf, text } from '@trisage/server/http';
+import { markReason } from './exploited-mark.dto';
 
 const cvssScore: InputType<number> = {
   schema: { type: 'number', minimum: 0, maximum: 10 },
@@ -17,6 +18,11 @@ export class IngestBody {
   @Input(choice(CVSS_SEVERITIES), { description: 'Follows cvssScore if left out.' }) severity?: CvssSeverity;
   @Input(cvssScore) cvssScore?: number;
   @Input(listOf(text(), 200), { description: 'The flawed product first.' }) affectedProducts?: string[];
+  @Input(flag, {
+    description: 'Marks it as exploited, or removes the mark. Left out, the mark stays as it is.',
+  })
+  exploited?: boolean;
+  @Input(markReason, { description: 'How you know that it is exploited.' }) exploitedReason?: string;
 }
 
 export class EntryRemoved {

@@ -14,6 +14,9 @@ class ScoreDay {
   @Field({ oneOf: BANDS }) band!: Band;
   @NullableField('number') epss!: number | null;
   @Field('boolean') isKev!: boolean;
+  @Field('text') trisVersion!: string;
+  @Field('boolean', 'This is the first entry by a new formula, which moves scores with no new threat.')
+  trisVersionChanged!: boolean;
 }
 
 class ScoreHistory {

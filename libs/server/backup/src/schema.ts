@@ -7,6 +7,7 @@ const USERS_TABLES = [
   'account',
   'audit_entry',
   'cve_overlay',
+  'cve_mark',
   'validated_chain',
   'cve_coverage',
   'licence',

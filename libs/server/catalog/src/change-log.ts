@@ -9,6 +9,9 @@ export interface DayScore {
   band: Band;
   epss: number | null;
   isKev: boolean;
+  trisVersion: string;
+  /** The entry before it was scored by another formula. */
+  trisVersionChanged: boolean;
 }
 
 /** A CVE's move into the ACT band or out of it. */
@@ -22,13 +25,16 @@ export interface ActMove {
 export class ChangeLog {
   constructor(private readonly database: Database) {}
 
-  /** Each day's last change, oldest first. */
+  /** Each day's last change, oldest first. A day that two formulas scored has the last change by each. */
   async historyOf(id: string, from: Day): Promise<DayScore[]> {
     const key = cveKey(id);
     if (!(await readScores(this.database, [key])).has(key)) throw notFound(`${id} is not in the catalog.`);
     return this.database.query(
-      `SELECT DISTINCT ON (day) day, score, band, epss, is_kev AS "isKev" FROM cve_change
-       WHERE cve_key = $1 AND day >= $2 ORDER BY day, position DESC`,
+      `SELECT day, score, band, epss, is_kev AS "isKev", tris_version AS "trisVersion", changed AS "trisVersionChanged"
+       FROM (SELECT *, tris_version <> lag(tris_version, 1, tris_version) OVER (ORDER BY day, position) AS changed
+             FROM (SELECT DISTINCT ON (day, tris_version) * FROM cve_change WHERE cve_key = $1
+                   ORDER BY day, tris_version, position DESC) AS last_of_day) AS entries
+       WHERE day >= $2 ORDER BY day, position`,
       [key, from],
     );
   }
@@ -47,6 +53,16 @@ export class ChangeLog {
       [day],
     );
     return position;
+  }
+
+  /** Those whose last move into ACT came only of a new formula or a list's first load, and that KEV still lacks. */
+  async quietlyInAct(): Promise<Set<string>> {
+    const rows = await this.database.query<{ key: number }>(
+      `SELECT cve_key AS key FROM cve_change entry WHERE quiet AND NOT EXISTS (
+         SELECT FROM cve_change later WHERE later.cve_key = entry.cve_key AND later.position > entry.position
+           AND (later.is_kev OR (later.band = 'ACT' AND later.previous_band IS DISTINCT FROM 'ACT')))`,
+    );
+    return new Set(rows.map(({ key }) => cveIdOfKey(key)));
   }
 
   async actMovesBetween(after: number, upTo: number): Promise<ActMove[]> {

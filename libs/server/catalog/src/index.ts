@@ -19,3 +19,5 @@ export { MATCH_KINDS, tidyQuery, wholeIdOf } from './search/matcher';
 export { Bundler, mayBeShared } from './bundle/bundler';
 export { catalogGauges } from './catalog-gauges';
 export { BUNDLE } from './bundle/bundle-format';
+export type { ExploitedMark } from './overlay/exploited-marks';
+export { EXPLOITED_SOURCES } from './overlay/private-reports';

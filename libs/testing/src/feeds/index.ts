@@ -19,6 +19,7 @@ export {
 export { type Cve5Record, cve5Record, type Cve5Values } from './cve5-builders';
 export { epssCsv, type EpssValues } from './epss-builders';
 export { exploitDbCsv, metasploitModules, nucleiIndex } from './exploit-builders';
+export { enisaDump, vulnCheckKev } from './exploited-builders';
 export { type FakeClock, fakeClock } from './fake-clock';
 export { kevCatalog, kevCsv, kevEntry, type KevValues, type PublishedKevEntry } from './kev-builders';
 export { type NvdCve, nvdCve, type NvdCveValues, nvdPage } from './nvd-builders';

@@ -1,6 +1,7 @@
 import type { Cve5Record } from './cve5-builders';
 import { DEFAULT_DAY } from './defaults';
 import { DEFAULT_EPSS_MODEL, type EpssValues } from './epss-builders';
+import type { ListedDays } from './exploited-builders';
 import type { PublishedKevEntry } from './kev-builders';
 import { defaultKnowledge, type KnowledgeData } from './knowledge-data';
 import type { NvdCve } from './nvd-builders';
@@ -20,6 +21,10 @@ export interface PublisherData extends KnowledgeData {
   cve5Delta: string[] | null;
   kev: PublishedKevEntry[];
   kevDay: string;
+  enisa: object[];
+  vulncheck: ListedDays;
+  /** The one token that VulnCheck accepts. */
+  vulncheckToken: string;
   epss: EpssValues;
   epssDay: string;
   epssModel: string;
@@ -48,6 +53,9 @@ export function publisherData(overrides: Partial<PublisherData>): PublisherData 
     cve5Delta: null,
     kev: [],
     kevDay: DEFAULT_DAY,
+    enisa: [],
+    vulncheck: {},
+    vulncheckToken: 'test-vulncheck-token',
     epss: {},
     epssDay: DEFAULT_DAY,
     epssModel: DEFAULT_EPSS_MODEL,

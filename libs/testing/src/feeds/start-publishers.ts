@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { EXPLOITED_PATHS, exploitedList } from './mock-exploited';
 import { PUBLISHER_PATHS, publishedFile } from './mock-files';
 import { KNOWLEDGE_PATHS, knowledgeFile } from './mock-knowledge';
 import { MockNvdApi } from './mock-nvd-api';
@@ -26,6 +27,7 @@ export interface Publishers {
   urls: typeof PUBLISHER_PATHS;
   /** Apart from `urls`, so that a test asks for these feeds only if it needs them. */
   knowledgeUrls: typeof KNOWLEDGE_PATHS;
+  exploitedUrls: typeof EXPLOITED_PATHS;
   data: PublisherData;
   requests: PublisherRequest[];
   /** Spoils the next requests whose path or query contains `pathPart`. `times` may be Infinity. */
@@ -56,7 +58,13 @@ export async function startPublishers(initial: Partial<PublisherData> = {}): Pro
   function answer({ pathname, searchParams }: URL, headers: IncomingHttpHeaders): Reply {
     if (pathname === PUBLISHER_PATHS.nvdApi)
       return nvdApi.answer(searchParams, headers['apikey']?.toString());
-    return serveStatically(knowledgeFile(data, pathname) ?? publishedFile(data, pathname), headers, data);
+    return serveStatically(
+      exploitedList(data, pathname, headers) ??
+        knowledgeFile(data, pathname) ??
+        publishedFile(data, pathname),
+      headers,
+      data,
+    );
   }
 
   const server = createServer(({ url: path = '/', headers }, response) => {
@@ -72,6 +80,7 @@ export async function startPublishers(initial: Partial<PublisherData> = {}): Pro
   return {
     urls: urlsAt(origin, PUBLISHER_PATHS),
     knowledgeUrls: urlsAt(origin, KNOWLEDGE_PATHS),
+    exploitedUrls: urlsAt(origin, EXPLOITED_PATHS),
     data,
     requests,
     failNext: (pathPart, fault, times = 1) => void faults.push({ pathPart, fault, times }),

@@ -1,9 +1,9 @@
-import { maxBy } from '@trisage/collections';
+import { groupBy, maxBy } from '@trisage/collections';
 import { addDays, type Day } from '@trisage/cve-model';
 import { TRIS_VERSION } from '../score';
 import { BOOTSTRAP } from './bootstrap';
 import { compareRankings } from './compare';
-import { publicBy, UNDATED_SIGNALS } from './known-signals';
+import { publicBy, reportedBy, UNDATED_SIGNALS } from './known-signals';
 import { headlineRankings, recordRankings } from './rankings';
 import type { Backtest, History } from './types';
 
@@ -14,9 +14,11 @@ export function backtest(history: History, asOf: Day): Backtest {
   const { epss, earlierEpss, kev, exploits } = history;
   const until = addDays(asOf, HORIZON_DAYS);
   const added = new Set([...kev.addedOn].filter(([, day]) => day > asOf && day <= until).map(([id]) => id));
-  const headline = compareRankings(headlineRankings(history, asOf), added);
+  const rankings = headlineRankings(history, asOf);
+  const headline = compareRankings(rankings, added);
   const withRecords = compareRankings(recordRankings(history, asOf), added);
   const knownExploits = publicBy([...exploits.values()].flat(), asOf);
+  const reports = rankings.cveIds.flatMap((id) => reportedBy(history, id, asOf));
   return {
     asOf,
     trisVersion: TRIS_VERSION,
@@ -35,6 +37,10 @@ export function backtest(history: History, asOf: Day): Backtest {
       notInEpss: added.size - headline.laterInKev,
     },
     latestExploit: maxBy(knownExploits, ({ publishedOn }) => publishedOn)?.publishedOn ?? null,
+    exploitedLists: [...groupBy(reports, ({ source }) => source)].map(([source, { length }]) => ({
+      source,
+      cves: length,
+    })),
     leftOut: UNDATED_SIGNALS,
     bootstrap: BOOTSTRAP,
     headline,

@@ -1,6 +1,6 @@
 import { maxBy } from '@trisage/collections';
 import type { Day, ExploitMaturity } from '@trisage/cve-model';
-import type { Signals } from '../types';
+import type { ExploitedReport, Signals } from '../types';
 import type { DatedExploit, History } from './types';
 
 /** Signals that the servers use, but whose sources do not say since when they were known. */
@@ -28,14 +28,20 @@ export function* knownSignals(history: History, asOf: Day): Generator<KnownSigna
     if (addedOn && addedOn <= asOf) continue;
     const earlier = earlierEpss?.scores.get(cveId);
     const published = exploits.get(cveId);
+    const exploitedReports = reportedBy(history, cveId, asOf);
     yield {
       asOf,
       cveId,
       epss: { score, day: epss.day },
       earlierEpss: earlierEpss && earlier !== undefined ? { score: earlier, day: earlierEpss.day } : null,
       exploit: published && maxBy(publicBy(published, asOf), ({ maturity }) => MATURITIES.indexOf(maturity)),
+      ...(exploitedReports.length > 0 && { exploitedReports }),
     };
   }
+}
+
+export function reportedBy({ exploitedReports }: History, cveId: string, asOf: Day): ExploitedReport[] {
+  return exploitedReports?.get(cveId)?.filter(({ dateAdded }) => dateAdded <= asOf) ?? [];
 }
 
 export function publicBy(exploits: readonly DatedExploit[], asOf: Day): DatedExploit[] {

@@ -1,4 +1,5 @@
 import type { Day, ExploitMaturity } from '@trisage/cve-model';
+import type { ExploitedReport } from '../types';
 
 export interface EpssDay {
   day: Day;
@@ -24,6 +25,8 @@ export interface History {
   kev: { day: Day; addedOn: ReadonlyMap<string, Day> };
   exploits: ReadonlyMap<string, readonly DatedExploit[]>;
   records: ReadonlyMap<string, RatedRecord>;
+  /** From lists of exploited CVEs besides CISA's, earliest first. */
+  exploitedReports?: ReadonlyMap<string, readonly ExploitedReport[]>;
 }
 
 export type RankingName = 'tris' | 'epss' | 'newest' | 'cvss';
@@ -66,6 +69,8 @@ export interface Backtest {
   outcomes: { until: Day; kevDay: Day; complete: boolean; additions: number; notInEpss: number };
   /** The newest public exploit that was known on the day. */
   latestExploit: Day | null;
+  /** The other lists of exploited CVEs, with how many of the ranked CVEs each had reported by the day. */
+  exploitedLists: { source: string; cves: number }[];
   leftOut: readonly string[];
   bootstrap: { rounds: number; seed: number };
   headline: Comparison;

@@ -13,6 +13,11 @@ export function Signals({ cve }: { cve: Schemas['CveRow'] }): ReactNode {
   return (
     <Group gap={4}>
       {cve.status === 'rejected' && <Badge color="gray">Rejected</Badge>}
+      {cve.exploitedReports.map(({ source, dateAdded }) => (
+        <Tooltip key={source} label={`Exploited since ${dateAdded}, according to ${source}.`}>
+          <Badge color="red">{source === 'your team' ? 'Marked exploited' : source}</Badge>
+        </Tooltip>
+      ))}
       {SIGNALS.filter(([field]) => cve[field]).map(([field, name, colour, meaning]) => (
         <Tooltip key={field} label={meaning}>
           <Badge color={colour}>{name}</Badge>

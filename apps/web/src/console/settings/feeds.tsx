@@ -77,10 +77,15 @@ export function Feeds(): ReactNode {
               columns={[
                 [
                   'Feed',
-                  ({ name, modelVersion }) => (
+                  ({ feed, name, modelVersion, attemptedAt }) => (
                     <>
                       {name}
                       <Note>{modelVersion && `Model ${modelVersion}`}</Note>
+                      {feed === 'vulncheck' && !attemptedAt && (
+                        <Note>
+                          <WithCode>Needs your own token in `VULNCHECK_API_TOKEN`</WithCode>
+                        </Note>
+                      )}
                     </>
                   ),
                 ],

@@ -25,7 +25,10 @@ export function BoardPage(): ReactNode {
   return (
     <Page
       title="Board"
-      about={data && `${plural(data.total, 'CVE')} by their TRIS score, published on ${data.board_date}.`}
+      about={
+        data &&
+        `${plural(data.total, 'CVE')} by their TRIS ${data.tris_version} score, published on ${data.board_date}.`
+      }
     >
       {error instanceof ApiError && error.status === 404 ? (
         <Panel>
@@ -37,6 +40,12 @@ export function BoardPage(): ReactNode {
         <Loaded query={query} rows={10}>
           {(board) => (
             <>
+              {board.tris_version_changed && (
+                <Alert color="yellow">
+                  This board is scored by a new formula, TRIS {board.tris_version}, which moves scores with no
+                  new threat.
+                </Alert>
+              )}
               {board.epss_model_changed && (
                 <Alert color="yellow">
                   EPSS has a new model since the last board, which moves scores with no new threat.

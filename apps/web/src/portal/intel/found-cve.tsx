@@ -69,6 +69,12 @@ export function Found({ id }: { id: string }): ReactNode {
                       : `${percent(cve.epss_score)} chance of exploitation in 30 days`,
                   ],
                   ['CISA KEV', cve.is_kev ? `Listed on ${cve.kev_date_added}` : 'Not listed'],
+                  [
+                    'Reported exploited by',
+                    cve.exploited_reports
+                      ?.map(({ source, date_added }) => `${source}, since ${date_added}`)
+                      .join('; '),
+                  ],
                   ['Weaknesses', cve.cwe_ids.join(', ')],
                   ['Attacker needs', chain.requires ? words(REQUIRES[chain.requires]) : 'unknown'],
                   ['Attacker gains', words(chain.grants.map((grant) => GRANTS[grant]).join(', '))],

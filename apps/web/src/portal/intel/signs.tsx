@@ -14,6 +14,16 @@ export function Signs({ cve }: { cve: Schemas['Cve'] }): ReactNode {
           KEV
         </Badge>
       )}
+      {cve.exploited_reports?.map(({ source, date_added }) => (
+        <Badge
+          key={source}
+          color="red"
+          miw="max-content"
+          title={`${source} has listed it as exploited since ${date_added}`}
+        >
+          {source}
+        </Badge>
+      ))}
       {cve.has_public_poc === 1 && (
         <Badge color="orange" miw="max-content" title="A public exploit is known">
           Exploit

@@ -2,6 +2,7 @@ import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@
 import { toCve } from '@trisage/intel/lookup';
 import { Catalog, ChangeLog, type Edition, SettledCatalog } from '@trisage/server/catalog';
 import { Follower, notFound, Platform } from '@trisage/server/platform';
+import { TRIS_VERSION } from '@trisage/tris-scoring';
 import { BoardListeners } from '../board-listeners';
 import type { Board } from './board.dto';
 import { advance, crossesEpssModels, type Standing } from './standing';
@@ -62,7 +63,8 @@ export class BoardPublisher implements OnApplicationBootstrap, OnModuleDestroy {
     const last = stored ? (JSON.parse(stored.standing) as Standing) : null;
     const moves = last ? await this.changes.actMovesBetween(last.position, lastPosition) : [];
     const ids = await this.settled.actIds();
-    const { standing, news } = advance(last, moves, { day, ids, epssModel }, lastPosition);
+    const band = { day, ids, epssModel, trisVersion: TRIS_VERSION };
+    const { standing, news } = advance(last, moves, band, lastPosition, await this.changes.quietlyInAct());
 
     const { cves, rejected, bands } = await this.catalog.counts();
     const act = [...(await this.catalog.findAll(ids)).values()];
@@ -71,6 +73,8 @@ export class BoardPublisher implements OnApplicationBootstrap, OnModuleDestroy {
       total: cves - rejected,
       bands,
       epss_model_changed: crossesEpssModels(standing),
+      tris_version: TRIS_VERSION,
+      tris_version_changed: standing.hasNewFormula === true,
       act: act.map((cve, index) => ({ rank: index + 1, ...toCve(cve) })),
     };
     await database.transaction(async (sql) => {

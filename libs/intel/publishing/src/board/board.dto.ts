@@ -11,5 +11,11 @@ export class Board {
   @Field(BandCounts) bands!: BandCounts;
   @Field('boolean', "EPSS has a new model since the last day's board, which moves scores with no new threat.")
   epss_model_changed!: boolean;
+  @Field('text') tris_version!: string;
+  @Field(
+    'boolean',
+    "TRIS has a new formula since the last day's board, which moves scores with no new threat.",
+  )
+  tris_version_changed!: boolean;
   @Field([RankedCve], 'The whole ACT band, highest score first.') act!: RankedCve[];
 }

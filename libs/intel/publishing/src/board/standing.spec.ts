@@ -38,3 +38,27 @@ it('marks only the day on which the EPSS model changed', () => {
   const later = advance(again, [], band(WEDNESDAY, [], 'v2'), 4).standing;
   expect([first.standing, changed, again, later].map(crossesEpssModels)).toEqual([false, true, true, false]);
 });
+
+it('holds back quiet entries, also on a missed day, until one of them becomes news', () => {
+  const moves = ['B', 'C'].map((id) => ({ id, day: TUESDAY, entered: true }));
+  const { standing, news } = advance(
+    first.standing,
+    moves,
+    band(WEDNESDAY, ['A', 'B', 'C', 'D']),
+    3,
+    new Set(['B', 'D']),
+  );
+  expect(news).toEqual([{ boardDate: TUESDAY, entered: ['C'] }]);
+  expect(advance(standing, [], standing.latest, 4, new Set(['B'])).news).toEqual([
+    { boardDate: WEDNESDAY, entered: ['D'] },
+  ]);
+});
+
+it('marks only the day on which the formula changed, even if that day had a board already', () => {
+  let { standing } = first;
+  const marks = [MONDAY, MONDAY, TUESDAY].map((day) => {
+    ({ standing } = advance(standing, [], { ...band(day, []), trisVersion: '2.0' }, 2));
+    return standing.hasNewFormula;
+  });
+  expect(marks).toEqual([true, true, false]);
+});

@@ -7,6 +7,8 @@ export interface ActBand {
   day: Day;
   ids: string[];
   epssModel: string | null;
+  /** Absent from what was stored under TRIS 1.0. */
+  trisVersion?: string;
 }
 
 /** What one board leaves for the next. */
@@ -18,14 +20,17 @@ export interface Standing {
   announced: string[];
   /** How far the change log has been read. */
   position: number;
+  /** The formula changed on the latest day, or since the board before it. */
+  hasNewFormula?: boolean;
 }
 
-/** The standing after a new board, and its news: that of each day missed, then its own. */
+/** The standing after a new board, and its news: that of each day missed, then its own. `quiet` CVEs are no news. */
 export function advance(
   last: Standing | null,
   moves: readonly ActMove[],
   band: ActBand,
   position: number,
+  quiet: ReadonlySet<string> = new Set(),
 ): { standing: Standing; news: BoardNews[] } {
   if (!last) return { standing: { latest: band, earlier: null, announced: [], position }, news: [] };
   let { latest, earlier, announced } = last;
@@ -33,11 +38,14 @@ export function advance(
   for (const next of [...missedBands(latest, moves, band.day), band]) {
     if (next.day > latest.day) [earlier, announced] = [latest, []];
     const known = new Set([...(earlier ?? next).ids, ...announced]);
-    const entered = next.ids.filter((id) => !known.has(id));
+    const entered = next.ids.filter((id) => !known.has(id) && !quiet.has(id));
     if (entered.length > 0) news.push({ boardDate: next.day, entered });
     [latest, announced] = [next, [...announced, ...entered]];
   }
-  return { standing: { latest, earlier, announced, position }, news };
+  const hasNewFormula =
+    last.latest.trisVersion !== band.trisVersion ||
+    (last.latest.day === band.day && last.hasNewFormula === true);
+  return { standing: { latest, earlier, announced, position, hasNewFormula }, news };
 }
 
 /** The ACT band at the end of each day that was synced but got no board. */

@@ -24,6 +24,9 @@ class HistoryEntry {
   @Field({ oneOf: BANDS }) tris_band!: Band;
   @NullableField('number') epss_score!: number | null;
   @Field({ oneOf: [0, 1] }) is_kev!: number;
+  @Field('text') tris_version!: string;
+  @Field('boolean', 'This is the first entry by a new formula, which moves scores with no new threat.')
+  tris_version_changed!: boolean;
 }
 
 export class History {
@@ -32,6 +35,22 @@ export class History {
   @Field([HistoryEntry], 'How it ended each day on which it changed, oldest first.') history!: HistoryEntry[];
 }
 
-export function toHistoryEntry({ day, score, band, epss, isKev }: DayScore): HistoryEntry {
-  return { day, tris_baseline: score, tris_band: band, epss_score: epss, is_kev: isKev ? 1 : 0 };
+export function toHistoryEntry({
+  day,
+  score,
+  band,
+  epss,
+  isKev,
+  trisVersion,
+  trisVersionChanged,
+}: DayScore): HistoryEntry {
+  return {
+    day,
+    tris_baseline: score,
+    tris_band: band,
+    epss_score: epss,
+    is_kev: isKev ? 1 : 0,
+    tris_version: trisVersion,
+    tris_version_changed: trisVersionChanged,
+  };
 }

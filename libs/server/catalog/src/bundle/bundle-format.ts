@@ -24,4 +24,5 @@ export type BundleEntry =
   | { snapshot: BundledSnapshot }
   | { feed: KnowledgeFeed; part: KnowledgePart }
   | { advisories: AdvisoryName[] }
-  | { records: SourceRecord[] };
+  /** A release that knows no such list sees an empty batch here, and could not read it as a `snapshot`. */
+  | { records: SourceRecord[]; exploitedList?: BundledSnapshot };

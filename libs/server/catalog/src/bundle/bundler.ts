@@ -2,7 +2,7 @@ import type { KnowledgePart } from '@trisage/feeds';
 import { type Database, Refusal, withSeal } from '@trisage/server/platform';
 import type { KeyObject } from 'node:crypto';
 import { readAdvisoryNamesAfter } from '../store/advisory-table';
-import { readState, type StoredSnapshot } from '../store/catalog-state';
+import { readState, sharedSnapshots, type StoredSnapshot } from '../store/catalog-state';
 import { readHeldParts } from '../store/knowledge-table';
 import { readSourceTextsAfter } from '../store/source-table';
 import { BUNDLE, type BundleHead } from './bundle-format';
@@ -16,7 +16,7 @@ export interface BundleOptions {
   forOthers?: boolean;
 }
 
-/** Writes out what the catalog holds of every feed, in short reads. */
+/** Writes out what the catalog holds of every feed but VulnCheck's, in short reads. */
 export class Bundler {
   constructor(private readonly database: Database) {}
 
@@ -26,7 +26,8 @@ export class Bundler {
 
   private async *content(forOthers: boolean): AsyncGenerator<string> {
     const { database } = this;
-    const { day, snapshots } = await readState(database);
+    const state = await readState(database);
+    const { day } = state;
     if (!day)
       throw new Refusal(
         'invalid',
@@ -37,10 +38,9 @@ export class Bundler {
     );
     yield JSON.stringify({ ...BUNDLE, day, kevConfirmedAt: kev?.at ?? null } satisfies BundleHead);
 
-    for (const { id, ...snapshot } of snapshots.filter(({ feed }) => feed !== 'actors'))
-      yield JSON.stringify({
-        snapshot: { ...snapshot, rows: await this.rowsOf({ id, feed: snapshot.feed }) },
-      });
+    const snapshots = sharedSnapshots(state);
+    for (const snapshot of snapshots.filter(({ feed }) => feed !== 'actors' && feed !== 'enisa'))
+      yield JSON.stringify({ snapshot: await this.withRows(snapshot) });
     yield* this.knowledge(forOthers);
     for (
       let advisories = await readAdvisoryNamesAfter(database, undefined, ADVISORIES_A_LINE);
@@ -49,12 +49,18 @@ export class Bundler {
       yield JSON.stringify({ advisories });
       advisories = await readAdvisoryNamesAfter(database, advisories.at(-1), ADVISORIES_A_LINE);
     }
+    for (const snapshot of snapshots.filter(({ feed }) => feed === 'enisa'))
+      yield JSON.stringify({ records: [], exploitedList: await this.withRows(snapshot) });
     for (let after = -1; ;) {
       const { texts, lastKey } = await readSourceTextsAfter(database, after, RECORDS_A_LINE);
       if (lastKey === null) return;
       yield `{"records":[${texts.join()}]}`;
       after = lastKey;
     }
+  }
+
+  private async withRows({ id, ...snapshot }: StoredSnapshot): Promise<object> {
+    return { ...snapshot, rows: await this.rowsOf({ id, feed: snapshot.feed }) };
   }
 
   private async rowsOf({ id, feed }: Pick<StoredSnapshot, 'id' | 'feed'>): Promise<[number, string][]> {

@@ -44,7 +44,8 @@ export async function loadBundle(run: SyncRun, file: FeedFile): Promise<void> {
       run.outcome('osv').recordsRead += entry.advisories.filter(
         ({ name, advisory }) => name === advisory.toUpperCase(),
       ).length;
-    } else {
+    } else if (entry.exploitedList) await loadSnapshot(run, file, entry.exploitedList);
+    else {
       if (!areActorsLinked) await linkActors(run);
       areActorsLinked = true;
       for (const [feed, records] of groupBy(entry.records, ({ source }) => source))

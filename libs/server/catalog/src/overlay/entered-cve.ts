@@ -85,7 +85,7 @@ export function blankIntel(id: string, facts: FeedFacts, signals: Signals): CveI
     cweIds: [],
     products: [],
     references: [],
-    provenance: { status: SOURCE, description: null, cvss: null, ssvc: null, products: null },
+    provenance: { status: 'none', description: null, cvss: null, ssvc: null, products: null },
   };
   const { kev, epss, exploits, actors } = facts;
   return {

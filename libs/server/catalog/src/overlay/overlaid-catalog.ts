@@ -3,51 +3,83 @@ import { queryOne, type Sql } from '@trisage/server/platform';
 import type { Signals } from '@trisage/tris-scoring';
 import { Catalog, type CveIntel } from '../catalog';
 import { readState } from '../store/catalog-state';
+import { readListed } from '../store/exploited-lists';
 import { loadFacts } from '../store/feed-facts';
 import { signalsOf } from '../store/signals';
 import { blankIntel, type EnteredCve, overlayIntel, overlaySignals } from './entered-cve';
+import { type ExploitedMark, readMarks, saveMark } from './exploited-marks';
+import { isMarked, readPrivateReports, withReports } from './private-reports';
 
-/** The catalog with the CVEs that users entered laid over it. No sync and no plain `Catalog` sees those. */
+/**
+ * The catalog with what is private to this install laid over it: the CVEs that users entered or marked as
+ * exploited, and VulnCheck's list. No stored score and no plain `Catalog` sees those.
+ */
 export class OverlaidCatalog extends Catalog {
   /** In the order of the ids. */
   override async findAll(ids: readonly string[]): Promise<Map<string, CveIntel>> {
     const found = await super.findAll(ids);
     const entries = await readEntries(this.database, ids);
-    if (entries.length === 0) return found;
-    const state = await readState(this.database);
-    const keys = entries.map(({ id }) => cveKey(id));
-    const factsOf = await loadFacts(this.database, state, keys);
-    for (const entered of entries) {
-      const { id } = entered;
-      const facts = factsOf(cveKey(id));
-      const intel =
-        found.get(id) ?? blankIntel(id, facts, signalsOf(id, state.day ?? this.clock.today(), null, facts));
-      found.set(id, overlayIntel(intel, entered));
-    }
+    const reports = await readPrivateReports(this.database, ids);
+    if (entries.length + reports.size === 0) return found;
+
+    const usersIds = [
+      ...entries.map(({ id }) => id),
+      ...[...reports].flatMap(([id, of]) => (isMarked(of) ? id : [])),
+    ];
+    for (const blank of await this.blanks(usersIds.filter((id) => !found.has(id))))
+      found.set(blank.record.id, blank);
+    for (const entered of entries) update(found, entered.id, (intel) => overlayIntel(intel, entered));
+    for (const [id, added] of reports)
+      update(found, id, (intel) => ({ ...intel, signals: withReports(intel.signals, added) }));
     return new Map(ids.flatMap((id) => (found.has(id) ? [[id, found.get(id) as CveIntel]] : [])));
+  }
+
+  /** For a CVE with no record: what is known of it, if a list reports it as exploited. */
+  async findListedOnly(id: string): Promise<CveIntel | null> {
+    const signals = (await this.signalsOf([id])).get(id);
+    const [blank] = signals?.exploitedReports?.length ? await this.blanks([id]) : [];
+    return blank && signals ? { ...blank, signals } : null;
   }
 
   override async signalsOf(ids: Iterable<string>): Promise<Map<string, Signals>> {
     const signals = await super.signalsOf(ids);
-    for (const entered of await readEntries(this.database, [...signals.keys()])) {
-      const known = signals.get(entered.id);
-      if (known) signals.set(entered.id, overlaySignals(known, entered));
-    }
+    const wanted = [...signals.keys()];
+    for (const entered of await readEntries(this.database, wanted))
+      update(signals, entered.id, (known) => overlaySignals(known, entered));
+    for (const [id, added] of await readPrivateReports(this.database, wanted))
+      update(signals, id, (known) => withReports(known, added));
     return signals;
   }
 
   override async revision(): Promise<number> {
     const { revision } = await queryOne<{ revision: number }>(
       this.database,
-      'SELECT revision + (SELECT coalesce(sum(version), 0) FROM cve_overlay) AS revision FROM catalog',
+      `SELECT revision + (SELECT coalesce(sum(version), 0) FROM cve_overlay)
+         + (SELECT coalesce(sum(version), 0) FROM cve_mark) AS revision FROM catalog`,
     );
     return revision;
   }
 
-  /** Every CVE that has an entry. */
+  /** Every CVE that has an entry or a mark. */
   async entered(): Promise<CveIntel[]> {
-    const ids = (await readEntries(this.database, null)).map(({ id }) => id);
-    return [...(await this.findAll(ids)).values()];
+    const entered = (await readEntries(this.database, null)).map(({ id }) => id);
+    const marked = (await this.marks()).map(({ cveId }) => cveId);
+    return [...(await this.findAll([...new Set([...entered, ...marked])])).values()];
+  }
+
+  /** The scoring input of the CVEs in VulnCheck's list, whose stored scores leave it out. */
+  async privatelyListed(): Promise<Map<string, Signals>> {
+    return this.signalsOf((await readListed(this.database, 'vulncheck', null)).keys());
+  }
+
+  /** The users' marks on the given CVEs, or on all. */
+  marks(ids: readonly string[] | null = null, sql: Sql = this.database): Promise<ExploitedMark[]> {
+    return readMarks(sql, ids);
+  }
+
+  /** Replaces the CVE's mark, or with null removes it. */
+  mark(transaction: Sql, id: string, mark: ExploitedMark | null): Promise<void> {
+    return saveMark(transaction, id, mark);
   }
 
   /** Replaces the CVE's entry, or with null removes it. Returns the entry that there was. */
@@ -66,6 +98,21 @@ export class OverlaidCatalog extends Catalog {
     );
     return before;
   }
+
+  private async blanks(ids: readonly string[]): Promise<CveIntel[]> {
+    if (ids.length === 0) return [];
+    const state = await readState(this.database);
+    const factsOf = await loadFacts(this.database, state, ids.map(cveKey));
+    return ids.map((id) => {
+      const facts = factsOf(cveKey(id));
+      return blankIntel(id, facts, signalsOf(id, state.day ?? this.clock.today(), null, facts));
+    });
+  }
+}
+
+function update<T>(byId: Map<string, T>, id: string, change: (held: T) => T): void {
+  const held = byId.get(id);
+  if (held) byId.set(id, change(held));
 }
 
 async function readEntries(sql: Sql, ids: readonly string[] | null): Promise<EnteredCve[]> {

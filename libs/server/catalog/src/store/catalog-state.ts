@@ -1,7 +1,8 @@
 import type { Day, ExploitIndex } from '@trisage/cve-model';
+import type { ExploitedList } from '@trisage/feeds';
 import { queryOne, type Sql } from '@trisage/server/platform';
 
-export type SnapshotFeed = 'kev' | 'epss' | ExploitIndex;
+export type SnapshotFeed = 'kev' | 'epss' | ExploitedList | ExploitIndex;
 
 export interface StoredSnapshot {
   id: number;
@@ -48,6 +49,11 @@ export async function raiseRevision(transaction: Sql): Promise<void> {
 
 export function currentSnapshot(state: CatalogState, feed: StoredSnapshot['feed']): StoredSnapshot | null {
   return state.snapshots.find((snapshot) => snapshot.feed === feed) ?? null;
+}
+
+/** VulnCheck's list is for its token's holder, so nothing that is stored for others or passed on may use it. */
+export function sharedSnapshots({ snapshots }: CatalogState): StoredSnapshot[] {
+  return snapshots.filter(({ feed }) => feed !== 'vulncheck');
 }
 
 /** What a rise in EPSS is measured from. A new model shifts every score, so only the same one counts. */

@@ -1,12 +1,15 @@
 import type { ActorMatch } from '@trisage/actor-intel';
 import { groupBy } from '@trisage/collections';
 import type { Day, EpssScore, ExploitReference, KevEntry } from '@trisage/cve-model';
+import { EXPLOITED_LIST_NAMES, type ExploitedEntry } from '@trisage/feeds';
 import { type Sql } from '@trisage/server/platform';
+import type { ExploitedReport } from '@trisage/tris-scoring';
 import { crc32 } from 'node:zlib';
 import {
   type CatalogState,
   currentSnapshot,
   earlierEpssSnapshot,
+  sharedSnapshots,
   type StoredSnapshot,
 } from './catalog-state';
 import { blockOf, unpackEpss } from './epss-blocks';
@@ -19,12 +22,14 @@ export interface DatedEpss extends EpssScore {
 /** What the feeds that are published whole say about one CVE. */
 export interface FeedFacts {
   kev: KevEntry | null;
+  /** From the lists that may be passed on. */
+  exploitedReports: ExploitedReport[];
   epss: DatedEpss | null;
   earlierEpss: DatedEpss | null;
   exploits: ExploitReference[];
   /** Documented use only. */
   actors: ActorMatch[];
-  /** A checksum of `kev`, `exploits` and `actors`. */
+  /** A checksum of `kev`, `exploitedReports`, `exploits` and `actors`. */
   digest: number;
 }
 
@@ -39,6 +44,7 @@ export async function loadFacts(sql: Sql, state: CatalogState, keys: readonly nu
   return (key) => {
     const facts: FeedFacts = {
       kev: null,
+      exploitedReports: [],
       epss: epssOf(key),
       earlierEpss: earlierEpssOf(key),
       exploits: [],
@@ -46,7 +52,11 @@ export async function loadFacts(sql: Sql, state: CatalogState, keys: readonly nu
       digest: 0,
     };
     for (const { feed, fact } of listed.get(key) ?? []) {
-      if (feed === 'kev') facts.kev = JSON.parse(fact) as KevEntry;
+      if (feed === 'enisa') {
+        const { dateAdded, copied } = JSON.parse(fact) as ExploitedEntry;
+        if (copied) continue;
+        facts.exploitedReports.push({ source: EXPLOITED_LIST_NAMES.enisa, dateAdded });
+      } else if (feed === 'kev') facts.kev = JSON.parse(fact) as KevEntry;
       else if (feed === 'actors') facts.actors = JSON.parse(fact) as ActorMatch[];
       else facts.exploits.push(...(JSON.parse(fact) as ExploitReference[]));
       facts.digest = crc32(fact, facts.digest >>> 0) | 0;
@@ -67,7 +77,9 @@ async function loadListings(
   keys: readonly number[],
 ): Promise<Map<number, Listing[]>> {
   const feeds = new Map(
-    state.snapshots.filter(({ feed }) => feed !== 'epss').map(({ id, feed }) => [id, feed]),
+    sharedSnapshots(state)
+      .filter(({ feed }) => feed !== 'epss')
+      .map(({ id, feed }) => [id, feed]),
   );
   if (feeds.size === 0 || keys.length === 0) return new Map();
   // The range spares the planner from reading each snapshot whole for a batch of neighbours.

@@ -2,7 +2,7 @@ import { inBatches } from '@trisage/collections';
 import type { Day } from '@trisage/cve-model';
 import { type Database, type Sql } from '@trisage/server/platform';
 import { TRIS_VERSION } from '@trisage/tris-scoring';
-import { type CatalogState, currentSnapshot, lockState, readState } from './catalog-state';
+import { type CatalogState, currentSnapshot, lockState, readState, sharedSnapshots } from './catalog-state';
 import { loadFacts } from './feed-facts';
 import { mergeAndScore } from './record-writer';
 import { readScoresAfter, saveScores, type ScoreRow, scoreRow } from './score-table';
@@ -19,6 +19,10 @@ export function needsRescore(state: CatalogState): boolean {
   return state.day !== null && state.scoredFor !== scoringBasis(state);
 }
 
+export function isScoredByOtherFormula({ scoredFor }: CatalogState): boolean {
+  return scoredFor !== null && scoredFor.split(' ')[0] !== TRIS_VERSION;
+}
+
 /** Records are scored as they are stored, so a first load needs no pass over them all afterwards. */
 export async function markEmptyAsScored(database: Database): Promise<void> {
   const state = await readState(database);
@@ -28,16 +32,23 @@ export async function markEmptyAsScored(database: Database): Promise<void> {
 
 /**
  * Brings every stored score up to the catalog's day and snapshots, a page at a time. The mark is set
- * last, so an interrupted pass is made again. The caller holds the sync lock.
+ * last, so an interrupted pass is made again. The caller holds the sync lock. Changes are logged under the
+ * catalog's day, unless `loggedOn` gives a later one.
  */
-export async function rescore(database: Database, onProgress: (done: number) => void): Promise<void> {
+export async function rescore(
+  database: Database,
+  onProgress: (done: number) => void,
+  loggedOn?: Day,
+): Promise<void> {
   const state = await readState(database);
   const { day } = state;
   if (day === null) return;
 
   let done = 0;
   for (let after = -1, more = needsRescore(state); more;) {
-    const keys = await database.transaction((transaction) => rescorePage(transaction, day, after));
+    const keys = await database.transaction((transaction) =>
+      rescorePage(transaction, day, loggedOn ?? day, after),
+    );
     after = keys.at(-1) ?? after;
     more = keys.length === PAGE_SIZE;
     onProgress((done += keys.length));
@@ -50,7 +61,7 @@ export async function rescore(database: Database, onProgress: (done: number) => 
   await database.query('UPDATE catalog SET scored_for = $1', [scoringBasis(state)]);
 }
 
-async function rescorePage(transaction: Sql, day: Day, after: number): Promise<number[]> {
+async function rescorePage(transaction: Sql, day: Day, loggedOn: Day, after: number): Promise<number[]> {
   const state = await lockState(transaction);
   const stored = await readScoresAfter(transaction, after, PAGE_SIZE);
   const keys = stored.map(({ key }) => key);
@@ -65,7 +76,7 @@ async function rescorePage(transaction: Sql, day: Day, after: number): Promise<n
     if (hasNewText || row.textDigest === UNMERGED || unsearchable.has(row.key)) toRemerge.push(row.key);
     else rows.push(scoreRow(row.key, day, row, row.textDigest, facts));
   }
-  await saveScores(transaction, state, day, rows, new Map(stored.map((row) => [row.key, row])));
+  await saveScores(transaction, state, loggedOn, rows, new Map(stored.map((row) => [row.key, row])));
   if (toRemerge.length > 0) await remerge(transaction, state, day, toRemerge);
   return keys;
 }
@@ -83,6 +94,6 @@ async function unscoredKevKeys(sql: Sql, state: CatalogState): Promise<number[]>
   return rows.map(({ key }) => key);
 }
 
-function scoringBasis({ day, snapshots }: CatalogState): string {
-  return [TRIS_VERSION, day, ...snapshots.map(({ id }) => id)].join(' ');
+function scoringBasis(state: CatalogState): string {
+  return [TRIS_VERSION, state.day, ...sharedSnapshots(state).map(({ id }) => id)].join(' ');
 }

@@ -1,8 +1,9 @@
 import { cveIdOfKey, type Day } from '@trisage/cve-model';
 import { type Columns, insertRows, type Sql } from '@trisage/server/platform';
-import { type Band, score } from '@trisage/tris-scoring';
+import { type Band, score, TRIS_VERSION } from '@trisage/tris-scoring';
 import type { CatalogState } from './catalog-state';
 import type { FeedFacts } from './feed-facts';
+import { quietEntries } from './quiet-entries';
 import { type RecordTraits, signalsOf } from './signals';
 
 /** A row of `cve_score`, apart from its place in the change log. */
@@ -15,6 +16,9 @@ export interface ScoreRow extends RecordTraits {
   hasExploit: boolean;
   textDigest: number;
   factsDigest: number;
+  trisVersion: string;
+  /** It would not be in ACT but for a list other than CISA's. Not stored. */
+  isActByListAlone?: boolean;
 }
 
 export interface StoredScoreRow extends ScoreRow {
@@ -22,12 +26,17 @@ export interface StoredScoreRow extends ScoreRow {
   changedOn: Day;
 }
 
+export interface ScoreChange {
+  row: StoredScoreRow;
+  before: StoredScoreRow | undefined;
+}
+
 const SELECT_SCORES = `
   SELECT cve_key AS key, score, band, epss, is_kev AS "isKev", has_exploit AS "hasExploit",
     text_digest AS "textDigest", facts_digest AS "factsDigest", rejected, published_on AS "publishedOn",
     cvss, cvss_vector AS "cvssVector", ssvc_exploitation AS "ssvcExploitation",
     exploit_reference_source AS "exploitReferenceSource", wormable, chain_role AS "chainRole",
-    change_position AS "changePosition", changed_on AS "changedOn"
+    tris_version AS "trisVersion", change_position AS "changePosition", changed_on AS "changedOn"
   FROM cve_score`;
 
 const SCORE_COLUMNS: Columns<StoredScoreRow> = {
@@ -47,11 +56,12 @@ const SCORE_COLUMNS: Columns<StoredScoreRow> = {
   exploit_reference_source: ['text', (row) => row.exploitReferenceSource],
   wormable: ['boolean', (row) => row.wormable],
   chain_role: ['text', (row) => row.chainRole],
+  tris_version: ['text', (row) => row.trisVersion],
   change_position: ['bigint', (row) => row.changePosition],
   changed_on: ['date', (row) => row.changedOn],
 };
 
-const CHANGE_COLUMNS: Columns<{ row: StoredScoreRow; previousBand: Band | null }> = {
+const CHANGE_COLUMNS: Columns<ScoreChange> = {
   position: ['bigint', ({ row }) => row.changePosition],
   cve_key: ['bigint', ({ row }) => row.key],
   day: ['date', ({ row }) => row.changedOn],
@@ -59,7 +69,8 @@ const CHANGE_COLUMNS: Columns<{ row: StoredScoreRow; previousBand: Band | null }
   band: ['text', ({ row }) => row.band],
   epss: ['float8', ({ row }) => row.epss],
   is_kev: ['boolean', ({ row }) => row.isKev],
-  previous_band: ['text', ({ previousBand }) => previousBand],
+  previous_band: ['text', ({ before }) => before?.band ?? null],
+  tris_version: ['text', ({ row }) => row.trisVersion],
 };
 
 export async function readScores(sql: Sql, keys: readonly number[]): Promise<Map<number, StoredScoreRow>> {
@@ -89,6 +100,9 @@ export function scoreRow(
     hasExploit: signals.exploit != null,
     textDigest,
     factsDigest: facts.digest,
+    trisVersion: TRIS_VERSION,
+    isActByListAlone:
+      facts.exploitedReports.length > 0 && score({ ...signals, exploitedReports: null }).band !== 'ACT',
     rejected: traits.rejected,
     publishedOn: traits.publishedOn,
     cvss: traits.cvss,
@@ -109,20 +123,26 @@ export async function saveScores(
   previous: ReadonlyMap<number, StoredScoreRow>,
 ): Promise<void> {
   const writes: StoredScoreRow[] = [];
-  const changes: { row: StoredScoreRow; previousBand: Band | null }[] = [];
+  const changes: ScoreChange[] = [];
   for (const next of rows) {
     const before = previous.get(next.key);
     if (!before || servedFieldsDiffer(before, next)) {
       const row = { ...next, changePosition: ++state.lastPosition, changedOn: day };
       writes.push(row);
-      changes.push({ row, previousBand: before?.band ?? null });
+      changes.push({ row, before });
     } else if (before.score !== next.score) {
       writes.push({ ...before, score: next.score });
     }
   }
   if (writes.length === 0) return;
   await insertRows(transaction, 'cve_score', SCORE_COLUMNS, writes, 'cve_key');
-  await insertRows(transaction, 'cve_change', CHANGE_COLUMNS, changes);
+  const quiet = await quietEntries(transaction, changes);
+  await insertRows(
+    transaction,
+    'cve_change',
+    { ...CHANGE_COLUMNS, quiet: ['boolean', (change) => quiet.has(change)] },
+    changes,
+  );
   await transaction.query('UPDATE catalog SET last_position = $1, revision = revision + 1', [
     state.lastPosition,
   ]);
@@ -132,6 +152,7 @@ function servedFieldsDiffer(a: ScoreRow, b: ScoreRow): boolean {
   return (
     Math.round(a.score) !== Math.round(b.score) ||
     a.band !== b.band ||
+    a.trisVersion !== b.trisVersion ||
     a.epss !== b.epss ||
     a.textDigest !== b.textDigest ||
     a.factsDigest !== b.factsDigest

@@ -62,7 +62,7 @@ export function traitsOf(
 
 /** `traits` is null for a CVE with no record, which the feeds may still know. */
 export function signalsOf(cveId: string, asOf: Day, traits: RecordTraits | null, facts: FeedFacts): Signals {
-  const { epss, earlierEpss, kev } = facts;
+  const { epss, earlierEpss, kev, exploitedReports } = facts;
   return {
     asOf,
     cveId,
@@ -72,6 +72,7 @@ export function signalsOf(cveId: string, asOf: Day, traits: RecordTraits | null,
     epss: epss && { score: epss.score, day: epss.day },
     earlierEpss: earlierEpss && { score: earlierEpss.score, day: earlierEpss.day },
     kev: kev && { dateAdded: kev.dateAdded },
+    ...(exploitedReports.length > 0 && { exploitedReports }),
     ssvcExploitation: traits?.ssvcExploitation ?? null,
     exploit: mostMatureExploit(traits, facts),
     actors: facts.actors.length > 0 ? facts.actors.map(({ actorName }) => actorName) : null,

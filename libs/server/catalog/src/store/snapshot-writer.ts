@@ -6,6 +6,7 @@ import { type Database, insertRows, queryOne, type Sql } from '@trisage/server/p
 import { createHash } from 'node:crypto';
 import { lockState, raiseRevision, type StoredSnapshot } from './catalog-state';
 import { type EpssBlock, packEpss } from './epss-blocks';
+import { noteFirstLoad } from './quiet-entries';
 
 const FACT_BATCH = 2_000;
 const BLOCK_BATCH = 500;
@@ -91,6 +92,7 @@ export async function activateSnapshot(database: Database, snapshot: NewSnapshot
       (feed === 'epss' && other.day !== day && other.day >= addDays(day, -EPSS_DAYS_KEPT));
     const activeIds = [id, ...snapshots.filter(isKept).map((other) => other.id)];
     await transaction.query('UPDATE feed_snapshot SET active = (id = ANY($1))', [activeIds]);
+    if (feed === 'enisa' && !snapshots.some((held) => held.feed === feed)) await noteFirstLoad(transaction);
     await raiseRevision(transaction);
   });
 }

@@ -3,7 +3,7 @@ import type { FeedId } from '@trisage/feeds';
 import { invalid, type Lock, messageOf, type Platform, queryOne } from '@trisage/server/platform';
 import { pullBundle } from '../bundle/pull-bundle';
 import { readState } from '../store/catalog-state';
-import { needsRescore, rescore } from '../store/rescore';
+import { isScoredByOtherFormula, needsRescore, rescore } from '../store/rescore';
 import { sweepSnapshots } from '../store/snapshot-writer';
 import { enrich } from './enrich';
 import { loadPath } from './load-files';
@@ -37,7 +37,7 @@ const TABLES = [
 ];
 const RECORD_TABLES = ['cve_source', 'cve_chain', 'cve_search'];
 const FRESH_SNAPSHOTS = ['kev'] as const;
-const DAILY_SNAPSHOTS = ['kev', 'epss', 'exploitdb', 'metasploit', 'nuclei'] as const;
+const DAILY_SNAPSHOTS = ['kev', 'epss', 'enisa', 'vulncheck', 'exploitdb', 'metasploit', 'nuclei'] as const;
 
 const NOTHING_TO_ASK =
   'TRISAGE_OFFLINE is on and no feed URL is set, so there is nobody to ask. Use `trisage sync --from PATH`.';
@@ -131,6 +131,13 @@ export class CatalogSync {
     const { database } = this.platform;
     const before = await readState(database);
 
+    // A pass of its own tells what the new formula moved from what the new data does.
+    if (isScoredByOtherFormula(before))
+      await rescore(
+        database,
+        (done) => run.progress(`Applying the new formula: ${done.toLocaleString('en')} CVEs`),
+        run.day,
+      );
     if (request.job === 'files') await loadPath(run, request.from);
     else await this.askPublishers(run, request.job);
     await this.score(run);
@@ -159,7 +166,11 @@ export class CatalogSync {
     if (!publishers.any) return void run.errors.push(NOTHING_TO_ASK);
     if (job === 'deepEnrichment') return enrich(run, publishers);
     const { intel } = publishers;
-    if (intel) return void (await run.attempt(null, () => pullBundle(run, publishers, intel)));
+    if (intel) {
+      await run.attempt(null, () => pullBundle(run, publishers, intel));
+      if (job === 'daily') await pullSnapshot(run, publishers, 'vulncheck');
+      return;
+    }
 
     // KEV and EPSS decide most of a ranking and take seconds, so they never wait behind NVD.
     for (const feed of job === 'daily' ? DAILY_SNAPSHOTS : FRESH_SNAPSHOTS) {

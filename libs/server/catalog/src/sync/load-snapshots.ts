@@ -1,6 +1,14 @@
 import { EPSS_DAYS_KEPT } from '@trisage/backtest';
 import { addDays, type Day } from '@trisage/cve-model';
-import { epssDayOf, exploitReaders, FeedError, type FeedFile, readEpss, readKev } from '@trisage/feeds';
+import {
+  epssDayOf,
+  exploitedListReaders,
+  exploitReaders,
+  FeedError,
+  type FeedFile,
+  readEpss,
+  readKev,
+} from '@trisage/feeds';
 import { currentSnapshot, readState, type SnapshotFeed, type StoredSnapshot } from '../store/catalog-state';
 import {
   activateSnapshot,
@@ -165,6 +173,15 @@ async function toCandidate(
     const whole = candidate(day, content, releasedAt);
     if (!clipped) return whole;
     return { ...candidate(day > asOf ? asOf : day, content), issue: whole.issue, clipped };
+  }
+  if (feed === 'enisa' || feed === 'vulncheck') {
+    const { day, byCve } = await exploitedListReaders[feed](file, onSkip);
+    const entries = [...byCve].filter(([, { dateAdded }]) => !asOf || dateAdded <= asOf);
+    if (entries.length === 0) return tooLate();
+    const content = async (): Promise<Content> => ({ ...factContent(entries), modelVersion: null });
+    // Stored under a later day than the sync's, one mistyped entry would shut out every issue until then.
+    const stored = candidate(run.isLive ? null : day < run.day ? day : run.day, content);
+    return { ...stored, issue: { ...stored.issue, day }, clipped: entries.length < byCve.size };
   }
   const { day, byCve } = await exploitReaders[feed](file, onSkip);
   // An index is dated by its latest entry, which may be mistyped or withdrawn. A download needs no such guess.

@@ -1,13 +1,20 @@
+import { writeArchive } from '@trisage/server/platform';
 import {
   cve5Record,
+  enisaDump,
+  epssCsv,
   eventually,
   exploitDbCsv,
   kevEntry,
+  metasploitModules,
   nvdCve,
+  nvdPage,
   type Publishers,
   startPublishers,
+  vulnCheckKev,
+  zipOf,
 } from '@trisage/testing';
-import { readdir } from 'node:fs/promises';
+import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { cveIds, TestCatalog, TODAY } from '../fixtures/test-catalog';
 
@@ -292,4 +299,134 @@ it("queues the daily job for another try when NVD's API is down", async () => {
     nextRunAt: '2026-03-11T14:15:00.000Z',
   });
   expect((await t.catalog.counts()).kev).toBe(1);
+});
+
+describe('the other lists of exploited CVEs', () => {
+  const DAY = '2026-03-01';
+  const reportsOf = async (id, catalog = t.services.overlaid) =>
+    (await catalog.signalsOf([id])).get(id).exploitedReports;
+  const askBoth = (token = mock.data.vulncheckToken) =>
+    t.pointAt({ ...mock.urls, ...mock.exploitedUrls }, token);
+  const listed = (ids, day = DAY) => Object.fromEntries(ids.map((id) => [id, day]));
+  const bundle = async () => {
+    const path = join(t.platform.settings.dataDir, 'bundle');
+    await writeArchive(path, t.services.bundler.lines(), t.platform.stopping);
+    return readFile(path);
+  };
+
+  beforeEach(() => {
+    Object.assign(mock.data, { epss: { [OLD]: 0.01 }, exploitdb: [A] });
+    mock.data.enisa = enisaDump(listed([OLD, B]), listed([A, D]));
+    mock.data.vulncheck = listed([OLD, C], '2026-02-01');
+    askBoth();
+  });
+
+  it('credits each source, also for a CVE with no record, and leaves KEV to CISA', async () => {
+    expect((await run('daily')).errors).toEqual([]);
+    const [byEnisa, byVulnCheck] = [
+      { source: 'ENISA', dateAdded: DAY },
+      { source: 'VulnCheck KEV', dateAdded: '2026-02-01' },
+    ];
+    expect(await Promise.all([OLD, B, C, A, D].map((id) => reportsOf(id)))).toEqual([
+      [byVulnCheck, byEnisa],
+      [byEnisa],
+      [byVulnCheck],
+      undefined,
+      undefined,
+    ]);
+    expect(await reportsOf(OLD, t.catalog)).toEqual([byEnisa]);
+    expect(await t.catalog.counts()).toMatchObject({ kev: 1, bands: { ACT: 2 } });
+    expect(await t.feedStatus('vulncheck')).toMatchObject({ entries: 2, dataDate: TODAY, error: null });
+    expect(asked('/vulncheck').map(({ headers }) => headers.authorization)).toEqual([
+      'Bearer test-vulncheck-token',
+      undefined,
+    ]);
+    await t.expectStoredScoresToBeLive();
+  });
+
+  it("stores no score by VulnCheck's list, and bundles only ENISA's", async () => {
+    mock.data.enisa = enisaDump(listed([B]));
+    askBoth(null);
+    await run('daily');
+    expect(asked('/vulncheck')).toEqual([]);
+    const [log, without] = [await t.changeLog(), await bundle()];
+
+    askBoth();
+    expect(await run('daily')).toMatchObject({ errors: [], changed: 0 });
+    expect(await reportsOf(OLD)).toHaveLength(1);
+    expect(await t.changeLog()).toEqual(log);
+    const bytes = await bundle();
+    expect(bytes.equals(without)).toBe(true);
+
+    await t.reset();
+    expect((await t.load({ bundle: bytes })).errors).toEqual([]);
+    expect([await reportsOf(OLD), await reportsOf(B)]).toEqual([
+      undefined,
+      [{ source: 'ENISA', dateAdded: DAY }],
+    ]);
+  });
+
+  it.each([
+    [
+      'enisa',
+      'a cut reply',
+      () => mock.failNext('/enisa', { status: 200, body: '[{"cveId": "CVE-' }),
+      'dump',
+    ],
+    ['enisa', 'a shrunken list', () => (mock.data.enisa = enisaDump(listed([B]))), '--allow-shrink'],
+    ['vulncheck', 'a shrunken list', () => (mock.data.vulncheck = listed([B])), '--allow-shrink'],
+    ['vulncheck', 'a wrong token', () => askBoth('wrong-token'), 'Check VULNCHECK_API_TOKEN'],
+    ['vulncheck', 'another zip', () => mock.failNext('.zip', { status: 200, body: 'PK' }), 'sha256'],
+    ['vulncheck', 'a lapsed link', () => mock.failNext('.zip', 403), 'answered 403'],
+    ['vulncheck', "a proxy's page", () => mock.failNext('/backup', 'html'), 'names no backup'],
+  ])('keeps what it has of %s after %s', async (feed, _name, spoil, cause) => {
+    mock.data.vulncheck = listed(cveIds(20));
+    mock.data.enisa = enisaDump(mock.data.vulncheck);
+    t.pointAt(mock.exploitedUrls, mock.data.vulncheckToken);
+    await run('daily');
+    spoil();
+    const { errors } = await run('daily');
+    expect(errors).toEqual([expect.stringContaining(cause)]);
+    expect(errors[0]).not.toMatch(/-token|signed-link/);
+    expect(await t.feedStatus(feed)).toMatchObject({ entries: 20, error: errors[0] });
+    expect(await reportsOf(A)).toHaveLength(2);
+  });
+
+  it('replays files day by day', async () => {
+    const days = { [A]: '2026-03-01', [B]: '2026-03-05' };
+    const files = { one: enisaDump(days), two: zipOf({ 'list.json': JSON.stringify(vulnCheckKev(days)) }) };
+    await t.load(files, { asOf: '2026-03-02' });
+    expect([(await reportsOf(A)).length, await reportsOf(B)]).toEqual([2, undefined]);
+    await t.load(files, { asOf: '2026-03-05' });
+    expect(await reportsOf(B)).toHaveLength(2);
+  });
+
+  it('keeps quiet about a new formula, but not about what the same sync loads', async () => {
+    const epss = (day, ids) => epssCsv(day, Object.fromEntries(ids.map((id) => [id, 0.97])));
+    const nvd = nvdPage([A, B].map((id) => nvdCve({ id })));
+    await t.load({ nvd, epss: epss(DAY, [A]), modules: metasploitModules([A, B]) }, { asOf: DAY });
+    const asOldFormula = `tris_version = '1.0', band = 'ATTEND'`;
+    await t.platform.database.query(
+      `UPDATE cve_score SET ${asOldFormula}; UPDATE cve_change SET ${asOldFormula}; UPDATE catalog SET scored_for = '1.0'`,
+    );
+    await t.load({ epss: epss(TODAY, [A, B]) });
+    expect((await t.services.settled.actIds()).sort()).toEqual([A, B]);
+    expect([...(await t.services.changes.quietlyInAct())]).toEqual([A]);
+    expect(await t.services.changes.historyOf(A, DAY)).toMatchObject([
+      { day: DAY, band: 'ATTEND', trisVersion: '1.0', trisVersionChanged: false },
+      { day: TODAY, band: 'ACT', trisVersionChanged: true },
+    ]);
+  });
+
+  it("keeps quiet about ENISA's first load, but not about its later entries or KEV's", async () => {
+    mock.data.nvd.push(nvdCve({ id: B }), nvdCve({ id: C }));
+    await run('daily');
+    expect([...(await t.services.changes.quietlyInAct())].sort()).toEqual([OLD, B]);
+
+    mock.data.enisa = enisaDump(listed([OLD, B, C]), listed([A, D]));
+    mock.data.kev.push(kevEntry({ id: B }));
+    await run('daily');
+    expect(await t.services.settled.actIds()).toHaveLength(4);
+    expect([...(await t.services.changes.quietlyInAct())]).toEqual([OLD]);
+  });
 });

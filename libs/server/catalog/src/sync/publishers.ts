@@ -6,7 +6,9 @@ import { join } from 'node:path';
 export class Publishers {
   readonly intel: Settings['intel'];
   /** Offline, or with an intel-api to ask, only those that the operator set. */
-  readonly urls: Partial<FeedUrls>;
+  readonly urls: Partial<Omit<FeedUrls, 'vulncheck'>>;
+  /** Null without the user's token. No bundle has this list, so it is asked for beside an intel-api too. */
+  readonly vulncheck: { url: string; token: string } | null;
   /** Partial downloads wait here for the next sync. */
   readonly downloadDir: string;
   /** One client, because NVD's rate limit covers all our calls. */
@@ -17,7 +19,11 @@ export class Publishers {
     readonly clock: Clock,
     stopping: AbortSignal,
   ) {
-    this.urls = { ...(settings.offline || settings.intel ? {} : PUBLISHER_URLS), ...settings.feedUrls };
+    const { offline, feedUrls, vulncheckToken: token } = settings;
+    const { vulncheck, ...urls } = { ...(offline || settings.intel ? {} : PUBLISHER_URLS), ...feedUrls };
+    const vulncheckUrl = vulncheck ?? (offline ? null : PUBLISHER_URLS.vulncheck);
+    this.urls = urls;
+    this.vulncheck = vulncheckUrl && token ? { url: vulncheckUrl, token } : null;
     this.intel = settings.intel;
     this.downloadDir = join(settings.dataDir, 'downloads');
     const url = this.urls.nvdApi;
@@ -25,7 +31,7 @@ export class Publishers {
   }
 
   get any(): boolean {
-    return this.intel !== null || Object.keys(this.urls).length > 0;
+    return this.intel !== null || this.vulncheck !== null || Object.keys(this.urls).length > 0;
   }
 
   network(signal?: AbortSignal): NetworkOptions {

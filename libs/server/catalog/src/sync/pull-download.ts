@@ -25,11 +25,16 @@ export async function pullDownload<File extends FeedFile & { path: string }>(
       ),
   });
   try {
-    const printed = await fingerprinted(file);
-    const isKnown = (await readKnownFiles(run.database)).has(printed.fingerprint);
-    if (isKnown) run.outcome(feed).succeeded = true;
-    return isKnown || (await loadFeedFiles(run, feed, [printed])) ? file : null;
+    return (await loadUnlessKnown(run, feed, file)) ? file : null;
   } finally {
     await rm(file.path, { force: true });
   }
+}
+
+/** Says whether the file was good. */
+export async function loadUnlessKnown(run: SyncRun, feed: FeedId, file: FeedFile): Promise<boolean> {
+  const printed = await fingerprinted(file);
+  const isKnown = (await readKnownFiles(run.database)).has(printed.fingerprint);
+  if (isKnown) run.outcome(feed).succeeded = true;
+  return isKnown || loadFeedFiles(run, feed, [printed]);
 }

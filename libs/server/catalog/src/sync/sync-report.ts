@@ -1,9 +1,10 @@
 import type { Day } from '@trisage/cve-model';
-import type { FeedId } from '@trisage/feeds';
+import { EXPLOITED_LIST_NAMES, type FeedId } from '@trisage/feeds';
 
 export const FEED_NAMES: Readonly<Record<FeedId, string>> = {
   kev: 'KEV',
   epss: 'EPSS',
+  ...EXPLOITED_LIST_NAMES,
   exploitdb: 'Exploit-DB',
   metasploit: 'Metasploit',
   nuclei: 'Nuclei',

@@ -11,6 +11,8 @@ export const FEED_URL_SETTINGS = {
   nvdFeeds: 'TRISAGE_NVD_FEEDS_URL',
   cve5: 'TRISAGE_CVE5_URL',
   kev: 'TRISAGE_KEV_URL',
+  enisa: 'TRISAGE_ENISA_URL',
+  vulncheck: 'TRISAGE_VULNCHECK_URL',
   epss: 'TRISAGE_EPSS_URL',
   exploitdb: 'TRISAGE_EXPLOITDB_URL',
   metasploit: 'TRISAGE_METASPLOIT_URL',
@@ -45,6 +47,8 @@ export class Settings {
   readonly trustedProxies: string[];
   readonly logLevel: LogLevel;
   readonly nvdApiKey: string | null;
+  /** Without it, VulnCheck is never asked. */
+  readonly vulncheckToken: string | null;
   readonly redisUrl: string | null;
   /** Where users reach intel-api, for links. Null when that is its own address. */
   readonly publicUrl: string | null;
@@ -110,6 +114,9 @@ export class Settings {
       );
     this.bundleKeyFile = read.text('TRISAGE_BUNDLE_KEY_FILE');
     this.nvdApiKey = read.text('NVD_API_KEY');
+    this.vulncheckToken = read.text('VULNCHECK_API_TOKEN');
+    if (this.vulncheckToken && !/^[!-~]+$/.test(this.vulncheckToken))
+      read.problems.push('VULNCHECK_API_TOKEN must be the token alone, with no spaces.');
     for (const [feed, name] of Object.entries(FEED_URL_SETTINGS)) {
       const url = read.url(name, ['http', 'https']);
       if (url) this.feedUrls[feed as FeedUrlName] = url;

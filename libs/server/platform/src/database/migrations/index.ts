@@ -12,6 +12,7 @@ import { Search } from './0011-search';
 import { LocalWebhooks } from './0012-local-webhooks';
 import { Guides } from './0013-guides';
 import { Detection } from './0014-detection';
+import { Exploited } from './0015-exploited';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
 export const MIGRATIONS = [
@@ -29,4 +30,5 @@ export const MIGRATIONS = [
   LocalWebhooks,
   Guides,
   Detection,
+  Exploited,
 ];

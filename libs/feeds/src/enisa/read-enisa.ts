@@ -1,0 +1,24 @@
+import { asTexts } from '@trisage/text-streams';
+import { listReader, requireDay } from '../exploited/list-reader';
+import { isJsonWith } from '../files/head';
+import { requireCveId } from '../files/ids';
+import { OddRecord, quoted } from '../files/tally';
+
+const OWN_SOURCE = /^eu_?kev/i;
+const CISA_SOURCE = /^cisa/i;
+
+export function isEnisa(head: string): boolean {
+  return isJsonWith(head, /"cveId"\s*:/, /"dateAdded"\s*:/, /"euvdId"\s*:|"(cisa|eukev)_kev"/);
+}
+
+/** Reads the KEV dump of ENISA's EU Vulnerability Database, most of which repeats CISA's catalog. */
+export const readEnisa = listReader('ENISA entry', isEnisa, (fields) => {
+  const id = requireCveId(fields['cveId']);
+  const entry = { cveIds: [id], dateAdded: requireDay(`dateAdded of ${id}`, fields['dateAdded']) };
+  const sources = asTexts(fields['sources']);
+  if (sources.some((source) => OWN_SOURCE.test(source))) return entry;
+  if (sources.some((source) => CISA_SOURCE.test(source))) return { ...entry, copied: true };
+  throw new OddRecord(
+    `sources of ${id} should hold eukev_kev or cisa_kev, but is ${quoted(fields['sources'])}`,
+  );
+});
