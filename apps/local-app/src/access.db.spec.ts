@@ -134,6 +134,7 @@ describe('in production mode', () => {
     ['POST', '/api/assets/batch', { ids: [1], addTags: ['PCI'] }, [403, 403, 200]],
     ['POST', '/api/findings/1', { state: 'accepted', reason: 'Why not.' }, [403, 403, 403]],
     ['POST', '/api/findings/1', { state: 'dismissed', reason: 'Everywhere.', tag: 'pci' }, [403, 403, 403]],
+    ['POST', '/api/findings/1', { band: 'MONITOR', reason: 'Less urgent.' }, [403, 403, 403]],
     ['POST', '/api/tokens', { name: 'more', role: 'admin' }, [403, 403, 403]],
     ['GET', '/api/audit', undefined, [403, 403, 403]],
     ['GET', '/api/webhooks', undefined, [403, 403, 403]],

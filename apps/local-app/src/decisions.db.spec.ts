@@ -238,3 +238,65 @@ it("lets rank use a server's intelligence, context and decisions, and stores not
   });
   expect((await app.get('/api/scanner/imports')).total).toBe(imports);
 });
+
+describe('an override', () => {
+  const sum = (layers) => Object.values(layers).reduce((total, points) => total + points);
+  const refusal = async (image, body) =>
+    (await app.api.post(`/api/findings/${(await first(image)).id}`, body)).body.error;
+
+  it('sets the band and its deadline, survives re-imports, and is shown and audited', async () => {
+    await build('override/up', 9);
+    const computed = await first('override/up');
+    const raised = await decide('override/up', { band: 'act', reason: 'It guards the payment keys.' });
+    expect(raised).toMatchObject({
+      band: 'ACT',
+      score: 80,
+      override: { band: 'ACT', by: 'local user', computedBand: computed.band, computedScore: computed.score },
+      reasoning: expect.stringContaining('It guards the payment keys.'),
+    });
+    expect(sum(raised.layers)).toBe(80);
+    // The stricter clock starts now, so the finding is not made overdue in the past.
+    expect(Date.parse(raised.dueAt) - Date.parse(raised.override.at)).toBe(72 * 3_600_000);
+
+    await build('override/up', 8, [{ ...FLAW, installed: '1.5.0' }]);
+    await build('override/up', 20);
+    await decide('override/up', { assignee: 'Payments' });
+    expect(await app.get('/api/findings?asset=override/up&band=ACT')).toMatchObject({
+      findings: [{ id: computed.id, dueAt: raised.dueAt, override: raised.override }],
+    });
+    expect(await app.get('/api/fixes?asset=override/up')).toMatchObject({ fixes: [{ band: 'ACT' }] });
+    expect(await changes('asset=override/up&type=overridden')).toHaveLength(1);
+    expect(JSON.stringify(await app.get('/api/audit?action=finding.override'))).toContain('payment keys');
+
+    expect(await decide('override/up', { band: null })).toMatchObject({
+      band: computed.band,
+      override: null,
+    });
+  });
+
+  it('moves a deadline either way, until the CVE enters KEV', async () => {
+    await build('override/later', 9, [{ id: 'CVE-2099-0077' }]);
+    const dueAt = daysAgo(-200);
+    await decide('override/later', { band: 'MONITOR', dueAt, reason: 'Replaced in the spring.' });
+    expect(await first('override/later')).toMatchObject({
+      band: 'MONITOR',
+      score: 39,
+      dueAt,
+      dueRule: expect.stringContaining('Override'),
+    });
+    await app.addToKev('CVE-2099-0077');
+    await eventually(async () =>
+      expect(await first('override/later')).toMatchObject({ band: 'ACT', override: null }),
+    );
+    expect(await changes('asset=override/later&type=override_ended')).toHaveLength(1);
+  });
+
+  it('needs a reason, and a deadline in the future', async () => {
+    await build('override/refused', 9);
+    expect(await refusal('override/refused', { band: 'ACT' })).toContain('only with a reason');
+    expect(await refusal('override/refused', { dueAt: daysAgo(1), reason: 'Now.' })).toContain(
+      'in the future',
+    );
+    expect((await first('override/refused')).override).toBeNull();
+  });
+});

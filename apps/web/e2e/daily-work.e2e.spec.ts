@@ -70,6 +70,23 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await browser.check();
   });
 
+  it("overrides a finding's band, shows that, and withdraws it", async () => {
+    const { page } = browser;
+    await go('Findings');
+    await page.getByText('Check 102').click();
+    await button('Override').click();
+    await page.getByLabel('Band', { exact: true }).last().selectOption('ACT');
+    await page.getByLabel('Reason').fill('It faces the internet.');
+    await button('Save').click();
+    await shown(/Set to ACT in place of MONITOR, by local user on .*: It faces the internet/);
+    await shown('Overridden');
+    await browser.check();
+    await button('Override').click();
+    await button('Withdraw').click();
+    await shown('Override ended');
+    await page.keyboard.press('Escape');
+  });
+
   it('previews a report with its styles, and downloads its PDF', async () => {
     const { page } = browser;
     await go('Reports');

@@ -40,7 +40,11 @@ export function baselineTotals(signals: Signals): BaselineTotals {
 
 /** Whether the scanner's rating gives more than the CVE's intelligence does. */
 export function isRaisedByScanner(signals: Signals): boolean {
-  return signals.cveId != null && scannerScoreOf(signals) > cveTotals(signals).intelligence + 1;
+  return (
+    signals.cveId != null &&
+    signals.scanner != null &&
+    scannerScoreOf(signals) > cveTotals(signals).intelligence + 1
+  );
 }
 
 /** The slight slope keeps scores in order where a level floor would tie them. */
@@ -81,8 +85,8 @@ function withExploitationFloor(signals: Signals, evidence: number): number {
 function withScannerFloor(signals: Signals, totals: BaselineTotals): BaselineTotals {
   if (!signals.cveId || !signals.scanner) return totals;
   const total = totals.intelligence;
-  // The slope orders the findings on one floor, and is too small to change a whole score.
-  const lift = Math.max(0, scannerScoreOf(signals) + total / 200 - total);
+  // The slope orders the findings on one floor, and is far too small to show.
+  const lift = Math.max(0, scannerScoreOf(signals) + total / 10_000 - total);
   return {
     intrinsic: totals.intrinsic + lift,
     threat: totals.threat + lift,

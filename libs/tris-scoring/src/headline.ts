@@ -1,4 +1,5 @@
 import { isRaisedByScanner, isRejected, isVoid } from './baseline';
+import { checkInput } from './check-input';
 import { detectionFact, isDecidedByDetection } from './detection-wording';
 import { score } from './score';
 import type { AssetContext, Signals } from './types';
@@ -8,6 +9,7 @@ const MAX_LENGTH = 45;
 
 /** The weightiest facts that fit in a table's column. */
 export function headline(signals: Signals, context: AssetContext = {}): string {
+  checkInput(signals, context);
   if (isVoid(signals)) return 'Rejected CVE';
   const [first, ...others] = factsOf(signals);
   const shown = detectionFact(signals);

@@ -35,14 +35,15 @@ export function scoreOfRating(rating: number): number {
   return rating < 7 ? (rating * 40) / 7 : rating * 10 - 30;
 }
 
-/** What a finding scores on the scanner's word alone. A mere match of versions shows less than a test does. */
+/** What a finding scores on the scanner's word alone. A match of versions, or a guess, shows less than a test does. */
 export function scannerScoreOf(signals: Signals): number {
-  return scoreOfRating(scannerRatingOf(signals)) * versionMatchShare(signals);
+  return scoreOfRating(scannerRatingOf(signals)) * certaintyShare(signals);
 }
 
-export function versionMatchShare({ detection }: Signals): number {
+export function certaintyShare({ detection }: Signals): number {
   if (detection?.category && detection.category !== 'kernel_headers') return 1;
-  return detection?.method === 'local' ? 0.75 : detection?.method === 'banner' ? 0.85 : 1;
+  if (detection?.method === 'local') return 0.75;
+  return detection?.method === 'banner' || detection?.confidence === 'tentative' ? 0.85 : 1;
 }
 
 /** A scanner's word is not enough here: some say "info" or "low" when they have no rating. */

@@ -1,4 +1,4 @@
-import { addDays } from '@trisage/cve-model';
+import { addDays, CONFIDENCES, DETECTION_METHODS, DISTRO_RATINGS, FLAW_CATEGORIES } from '@trisage/cve-model';
 import fc from 'fast-check';
 import { bandOf, CONTEXT_FIELDS, explain, headline, score } from './index';
 import type { AssetContext, Signals } from './types';
@@ -18,12 +18,20 @@ const probabilities = fc.oneof(
 );
 const kevEntries = fc.record({ dateAdded: days });
 
-const anySignals: fc.Arbitrary<Signals> = fc.record({
+const detections = fc.record({
+  category: maybe(fc.constantFrom(...FLAW_CATEGORIES)),
+  method: maybe(fc.constantFrom(...DETECTION_METHODS)),
+  confidence: maybe(fc.constantFrom(...CONFIDENCES)),
+  distroRating: fc.oneof(fc.constant(null), maybe(fc.constantFrom(...DISTRO_RATINGS))),
+});
+const scanners = fc.record({ severity: fc.constantFrom(...SEVERITIES), cvssScore: maybe(ratings) });
+
+const cveSignals: fc.Arbitrary<Signals> = fc.record({
   asOf: fc.constant(asOf),
   cveId: fc.option(fc.integer({ min: 1999, max: 2026 }).map((year) => `CVE-${year}-1234`)),
   publishedOn: maybe(days),
   cvss: maybe(fc.record({ score: ratings })),
-  scanner: maybe(fc.record({ severity: fc.constantFrom(...SEVERITIES), cvssScore: maybe(ratings) })),
+  scanner: maybe(scanners),
   epss: fc.option(fc.record({ score: probabilities, day: maybe(days) })),
   earlierEpss: maybe(fc.record({ score: probabilities, day: days })),
   kev: fc.oneof({ arbitrary: fc.constant(null), weight: 3 }, { arbitrary: kevEntries, weight: 1 }),
@@ -34,6 +42,11 @@ const anySignals: fc.Arbitrary<Signals> = fc.record({
   wormable: maybe(fc.boolean()),
   chainRole: maybe(fc.constantFrom('entry', 'escalation', 'other')),
 });
+
+const findingSignals = fc
+  .tuple(cveSignals, scanners, detections)
+  .map(([signals, scanner, detection]): Signals => ({ ...signals, scanner, detection }));
+const anySignals = fc.oneof(cveSignals, findingSignals);
 
 const anyContext: fc.Arbitrary<AssetContext> = fc.record(
   {
@@ -47,8 +60,8 @@ const anyContext: fc.Arbitrary<AssetContext> = fc.record(
   { requiredKeys: [] },
 );
 
-function always(check: (signals: Signals, context: AssetContext) => void): void {
-  fc.assert(fc.property(anySignals, anyContext, check), RUNS);
+function always(check: (signals: Signals, context: AssetContext) => void, among = anySignals): void {
+  fc.assert(fc.property(among, anyContext, check), RUNS);
 }
 
 function expectRising(values: number[]): void {
@@ -79,7 +92,8 @@ it.each<[keyof Signals, unknown[]]>([
   ['scanner', SEVERITIES.map((severity) => ({ severity }))],
   ['scanner', SEVERITIES.map((severity, rank) => ({ severity, cvssScore: 10 - rank * 2 }))],
   ['epss', [0, 0.0001, 0.004, 0.1, 0.38, 0.499, 0.5, 0.9, 1].map((value) => ({ score: value }))],
-  ['epss', [null, { score: 0.5 }]],
+  ['epss', [null, { score: 1 }]],
+  ['exploitedReports', [null, [], ...[1000, 0].map((age) => [{ source: 'ENISA', dateAdded: daysAgo(age) }])]],
   ['earlierEpss', [null, { score: 0.5, day: daysAgo(7) }, { score: 0, day: daysAgo(7) }]],
   ['publishedOn', [9000, 1080, 720, 719, 30, 0].map(daysAgo)],
   ['kev', [null, ...[1000, 365, 90, 0].map((age) => ({ dateAdded: daysAgo(age) }))]],
@@ -118,19 +132,19 @@ it('lets likelihood count for more where the impact is greater', () => {
 
 it('ranks a likely catastrophe over a likely nuisance and an improbable catastrophe', () => {
   always((signals, context) => {
-    const unlisted = { ...signals, kev: null, ssvcExploitation: null };
+    const unlisted = { ...signals, kev: null, ssvcExploitation: null, scanner: null };
     const exact = (cvss: number, epss: number) =>
       score({ ...unlisted, cvss: { score: cvss }, epss: { score: epss } }, context).exact;
     expect(exact(9.8, 0.9)).toBeGreaterThan(Math.max(exact(3, 0.9), exact(9.8, 0.0005)));
-  });
+  }, cveSignals);
 });
 
 it('spreads KEV entries over their band', () => {
   always((signals) => {
     const whole = (cvss: number) =>
-      score({ ...signals, kev: { dateAdded: daysAgo(400) }, cvss: { score: cvss } }).score;
+      score({ ...signals, scanner: null, kev: { dateAdded: daysAgo(400) }, cvss: { score: cvss } }).score;
     expect(whole(9.8) - whole(4)).toBeGreaterThanOrEqual(5);
-  });
+  }, cveSignals);
 });
 
 it('puts every KEV entry in ACT, short of 100, and no context takes it below ATTEND', () => {
@@ -143,20 +157,63 @@ it('puts every KEV entry in ACT, short of 100, and no context takes it below ATT
   );
 });
 
-it('holds an EPSS of 0.5 or more at ATTEND at any age, unless the impact is known to be low', () => {
+it('sets no floor for a high EPSS alone', () => {
+  const old = { asOf, cveId: 'CVE-2004-0230', cvss: { score: 5 } };
+  const [lower, higher] = [0.6, 0.8].map((value) => score({ ...old, epss: { score: value } }));
+  expect(higher.band).toBe('MONITOR');
+  expect(higher.score).toBeGreaterThan(lower.score);
+});
+
+it('puts a CVE that another list calls exploited in ACT, and names the list', () => {
   always((signals) => {
-    fc.pre(!signals.cvss || signals.cvss.score >= 4);
-    const epss = { score: Math.max(0.5, signals.epss?.score ?? 0) };
-    expect(score({ ...signals, epss }).score).toBeGreaterThanOrEqual(60);
+    const reported = {
+      ...signals,
+      kev: null,
+      exploitedReports: [{ source: 'ENISA', dateAdded: daysAgo(9) }],
+    };
+    expect(score(reported).band).toBe('ACT');
+    if (signals.cveId) expect(explain(reported)).toContain(`according to ENISA (since ${daysAgo(9)})`);
   });
 });
+
+it('never lowers a finding for naming a CVE', () => {
+  always((signals, context) => {
+    const { scanner, detection } = signals;
+    const named = score({ ...signals, cveId: 'CVE-2002-1809' }, context).exact;
+    expect(named).toBeGreaterThanOrEqual(score({ asOf, scanner, detection }, context).exact);
+  }, findingSignals);
+});
+
+it('holds a proven way in at ATTEND, and a backdoor at ACT, at any age and in any context', () => {
+  always((signals, context) => {
+    const proven = (category, method) =>
+      score({ ...signals, scanner: { severity: 'high' }, detection: { category, method } }, context).score;
+    for (const method of ['exploited', 'probed']) {
+      for (const category of ['credentials', 'code_execution', 'injection'])
+        expect(proven(category, method)).toBeGreaterThanOrEqual(60);
+      expect(proven('compromise', method)).toBeGreaterThanOrEqual(80);
+    }
+  });
+});
+
+it.each([{ category: 'hygiene' }, { category: 'kernel_headers' }, { distroRating: 'negligible' }] as const)(
+  'keeps %o below ATTEND in any context, unless it is known to be exploited',
+  (detection) => {
+    always((signals, context) => {
+      const isExploited = signals.kev || signals.ssvcExploitation === 'active';
+      const result = score({ ...signals, detection }, context);
+      if (isExploited) expect(result).toEqual(score({ ...signals, detection: {} }, context));
+      else expect(result.score).toBeLessThan(60);
+    });
+  },
+);
 
 it('does not take a missing EPSS for a low one', () => {
   always((signals) => {
     const unforecast = { ...signals, cveId: 'CVE-2026-1234', cvss: { score: 9.8 }, epss: null };
     expect(score(unforecast).score).toBeGreaterThanOrEqual(40);
     expect(explain(unforecast)).toContain('no EPSS');
-  });
+  }, cveSignals);
 });
 
 it("never reaches ACT on a scanner's rating alone", () => {
@@ -182,16 +239,16 @@ it('scores a rejected CVE 0 in every layer', () => {
   always((signals, context) => {
     const { exact, layers } = score({ ...signals, kev: null, rejected: true }, context);
     expect(new Set([exact, ...Object.values(layers)])).toEqual(new Set([0]));
-  });
+  }, cveSignals);
 });
 
 it('explains in two or three sentences, and in a headline that fits a column', () => {
   always((signals, context) => {
     const reasoning = explain(signals, context);
     expectRising([2, reasoning.split(/\. /).length, 3]);
-    expect(reasoning).toContain(signals.cveId ?? 'This finding');
-    expect(reasoning).toContain(signals.kev?.dateAdded ?? '.');
-    expect(reasoning).toContain(signals.epss?.day ?? '.');
+    if (signals.cveId || !signals.detection)
+      for (const fact of [signals.cveId ?? 'This finding', signals.kev?.dateAdded, signals.epss?.day])
+        expect(reasoning).toContain(fact ?? '.');
     expect(reasoning).not.toMatch(/undefined|null|NaN|false/);
     expectRising([1, headline(signals, context).length, 45]);
   });

@@ -15,15 +15,15 @@ describe('score', () => {
       epss: { score: 0.02 },
       exploit: { maturity: 'poc', source: 'Exploit-DB' },
     };
-    expect(score(signals)).toMatchObject({ score: 58, band: 'TRACK', exact: expect.closeTo(57.87, 2) });
+    expect(score(signals)).toMatchObject({ score: 56, band: 'TRACK', exact: expect.closeTo(55.56, 2) });
     expect(score(signals, { internet_facing: true, business_impact: 'critical' })).toEqual({
-      score: 74,
-      exact: expect.closeTo(74.08, 2),
+      score: 72,
+      exact: expect.closeTo(72.23, 2),
       band: 'ATTEND',
       layers: {
         intrinsic: 23,
         threat: 21,
-        temporal: 11,
+        temporal: 9,
         validation: 3,
         intelligence: 0,
         exposure: 11,

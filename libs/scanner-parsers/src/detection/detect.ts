@@ -74,12 +74,13 @@ function methodOf(
   const said = output?.slice(0, MAX_SEARCHED_CHARS) ?? '';
   if (CAN_BE_EXPLOITED.includes(category) && SAYS_GOT_IN.test(said)) return 'exploited';
   if (method) return method;
-  if (UPDATE_TITLE.test(title) || SAYS_READ_ON_HOST.test(said)) return 'local';
+  const isProbe = SAYS_PROBED.test(title);
+  if ((UPDATE_TITLE.test(title) && !isProbe) || SAYS_READ_ON_HOST.test(said)) return 'local';
   if (
     VERSION_TITLE.test(title) ||
     SAYS_VERSION_CHECK.test(said) ||
     SAYS_VERSION_CHECK.test(description ?? '')
   )
     return 'banner';
-  return SAYS_PROBED.test(title) ? 'probed' : (usualMethod ?? null);
+  return isProbe ? 'probed' : (usualMethod ?? null);
 }

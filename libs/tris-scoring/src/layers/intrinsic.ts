@@ -1,12 +1,12 @@
 import { isKnownExploited } from '../exploitation';
 import { LEAST_LIKELIHOOD } from '../likelihood';
-import { impactOf, scoreOfRating, versionMatchShare } from '../rating';
+import { impactOf, scoreOfRating, certaintyShare } from '../rating';
 import type { Signals } from '../types';
 
 /** What the flaw is worth however unlikely its use. */
 export function intrinsicPoints(signals: Signals, rating: number): number {
   return isRatingAll(signals)
-    ? scoreOfRating(rating) * versionMatchShare(signals)
+    ? scoreOfRating(rating) * certaintyShare(signals)
     : impactOf(rating) * LEAST_LIKELIHOOD;
 }
 

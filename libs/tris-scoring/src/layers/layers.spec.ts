@@ -64,9 +64,13 @@ it.each<Case>([
 });
 
 it.each<Case>([
-  ['youth', { epss: epssAt(-5.5), publishedOn: asOf }, 7.2 * 2.5 * Math.log(4)],
-  ['old age', { epss: epssAt(-1), publishedOn: daysAgo(3600) }, 7.2 * 2.5 * Math.log(4 / (1 + 3600 / 365))],
-  ['little against a live threat', { epss: { score: 0.5 }, publishedOn: daysAgo(9000) }, (-0.5 * 12) / 7],
+  ['youth', { epss: epssAt(-5.5), publishedOn: asOf }, 7.2 * 2 * Math.log(4)],
+  ['old age', { epss: epssAt(-1), publishedOn: daysAgo(3600) }, 7.2 * 2 * Math.log(4 / (1 + 3600 / 365))],
+  [
+    'little against known exploitation',
+    { epss: { score: 0.5 }, ssvcExploitation: 'active', publishedOn: daysAgo(9000) },
+    (-0.5 * 12) / 7,
+  ],
   ['no age without EPSS', { publishedOn: daysAgo(9000) }, 0],
   ['a rise of 0.1', { cveId: null, epss: { score: 0.3 }, earlierEpss: { score: 0.2, day: daysAgo(7) } }, 3],
   [

@@ -4,7 +4,7 @@ import { likelihoodOf } from '../likelihood';
 import { impactOf } from '../rating';
 import type { Signals } from '../types';
 
-const AGE_WEIGHT = 2.5;
+const AGE_WEIGHT = 2;
 const NEUTRAL_AGE_YEARS = 3;
 const EPSS_RISE = 0.1;
 const RISE_POINTS = 3;

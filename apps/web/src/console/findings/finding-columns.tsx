@@ -19,7 +19,16 @@ export function FindingStatus({ finding: { state, dueAt, dueRule } }: { finding:
 }
 
 export const FINDING_COLUMNS: Column<Finding>[] = [
-  { name: 'Score', width: 110, cell: ({ band, score }) => <BandBadge band={band} score={score} /> },
+  {
+    name: 'Score',
+    width: 110,
+    cell: ({ band, score, override }) => (
+      <>
+        <BandBadge band={band} score={score} />
+        {override && <Detail>Overridden</Detail>}
+      </>
+    ),
+  },
   {
     name: 'Finding, and why',
     wide: true,

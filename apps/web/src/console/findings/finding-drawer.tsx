@@ -11,7 +11,9 @@ import { api, type Schemas } from '../api';
 import { AssetLink, CveLink } from '../cells';
 import { CHANGE_NAMES } from './change-names';
 import { FindingStatus } from './finding-columns';
+import { describeDetection, describeOverride } from './finding-words';
 import { HandlingButtons } from './handling-buttons';
+import { OverrideButton } from './override-dialog';
 
 type Finding = Schemas['FindingDetail'];
 
@@ -46,6 +48,7 @@ export function FindingDrawer(): ReactNode {
                   canWithdraw={finding.decision !== null}
                   onDialog={setHasDialog}
                 />
+                <OverrideButton finding={finding} onDialog={setHasDialog} />
               </Group>
             </Group>
             <Panel>
@@ -94,6 +97,7 @@ function FindingFacts({ finding }: { finding: Finding }): ReactNode {
           ),
         ],
         ['Deadline', dueAt && `${dayAndTime(dueAt)}. ${finding.dueRule ?? ''}`],
+        ['Override', finding.override && describeOverride(finding.override)],
         ['Missed', finding.breaches.map((breach) => day(breach.dueAt)).join(', ')],
         ['Assignee', finding.assignee ?? finding.owner ?? 'Nobody'],
         ['Ticket', ticket && <OutsideLink href={ticket}>{ticket}</OutsideLink>],
@@ -102,6 +106,7 @@ function FindingFacts({ finding }: { finding: Finding }): ReactNode {
           decision &&
             `${words(decision.state)}${decision.expiresAt ? ` until ${day(decision.expiresAt)}` : ''}: ${decision.reason}`,
         ],
+        ['Evidence', describeDetection(finding.detection)],
         [
           'Seen',
           `${day(finding.firstSeen)} to ${day(finding.lastSeen)} by ${finding.scanners.join(', ')}, rated ${finding.severity}`,

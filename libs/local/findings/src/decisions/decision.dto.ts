@@ -8,6 +8,7 @@ import {
   type UnmatchedStatement,
 } from '@trisage/finding-model';
 import { choice, Field, flag, Input, instant, integer, listOf, text } from '@trisage/server/http';
+import { type Band, BANDS } from '@trisage/tris-scoring';
 import { Decision, OwnershipQuery } from '../findings/finding.dto';
 import { DEFAULT_ACCEPTANCE_DAYS, type FindingUpdate } from './decisions';
 import type { OpenVexDocument, VexOutcome } from './vex';
@@ -20,7 +21,14 @@ class HandlingBody implements FindingUpdate {
     description: 'Accept the risk, dismiss a false positive, or withdraw either.',
   })
   state?: FindingUpdate['state'];
-  @Input(text(2_000), { description: 'Needed to accept or dismiss.' }) reason?: string;
+  @Input(choice(BANDS), { clearable: true, description: 'Overrides the computed band. Null withdraws that.' })
+  band?: Band | null;
+  @Input(instant('end'), {
+    clearable: true,
+    description: 'Overrides the computed deadline. Null withdraws that.',
+  })
+  dueAt?: string | null;
+  @Input(text(2_000), { description: 'Needed to accept, dismiss or override.' }) reason?: string;
   @Input(instant('end'), {
     description: `A day holds through its end, in UTC. By default an acceptance lasts ${DEFAULT_ACCEPTANCE_DAYS} days, and a dismissal does not expire.`,
   })

@@ -17,17 +17,17 @@ import { findingConditions } from '../findings/finding-filter';
 import { findingsById, findingsWhere } from '../store/findings.table';
 import { EXCEPTIONS, selectExceptions } from '../store/rules.table';
 import { auditOfHandling } from './handling-audit';
+import { changesOverride, overrideFrom, type OverrideUpdate, refuseEasingWithoutRole } from './overrides';
 
 export const DEFAULT_ACCEPTANCE_DAYS = 90;
 const DAY_MS = 86_400_000;
 const DECISION_FIELDS = ['reason', 'expiresAt', 'justification', 'tag'] as const;
 
 /** What is not given stays as it is. */
-export interface FindingUpdate {
+export interface FindingUpdate extends OverrideUpdate {
   assignee?: string | null;
   ticket?: string | null;
   state?: 'open' | Decision['state'];
-  reason?: string;
   expiresAt?: string;
   justification?: Justification;
   /** Makes the decision an exception for the finding's rule, on every asset with this tag. */
@@ -51,18 +51,21 @@ export class Decisions {
       const { intel } = await edit.circumstancesOf(held.map(({ previous }) => previous));
       const revisions: (Revision & { previous: Finding })[] = [];
       for (const { previous, asset } of held) {
-        const { kevCveIds } = assess(previous.details, asset.context, intel);
-        let decision = decisionFrom(update, previous, kevCveIds, edit.now);
+        const assessment = assess(previous.details, asset.context, intel);
+        const override = overrideFrom(update, previous, assessment, edit.now);
+        let decision = decisionFrom(update, previous, assessment.kevCveIds, edit.now);
         if (decision && update.tag !== undefined)
           decision = await makeException(edit, previous, asset, update.tag.toLowerCase(), decision);
         const { assignee = previous.handling.assignedTo, ticket = previous.handling.ticket } = update;
         revisions.push({
           previous,
           asset,
-          draft: { ...previous, handling: { ...previous.handling, assignedTo: assignee, ticket, decision } },
+          draft: { ...previous, handling: { assignedTo: assignee, ticket, decision, override } },
         });
       }
       const written = await edit.write(revisions);
+      if (changesOverride(update))
+        for (const { previous, next } of written) refuseEasingWithoutRole(previous, next);
       const exceptionId = written.map(({ next }) => next.handling.decision?.exceptionId).find(Boolean);
       if (update.state === 'open' && exceptionId) {
         throw invalid(
@@ -139,7 +142,9 @@ function decisionFrom(
 ): Decision | null {
   const { state, reason, justification = null } = update;
   if (state === undefined) {
-    const stray = DECISION_FIELDS.find((field) => update[field] !== undefined);
+    const stray = DECISION_FIELDS.find(
+      (field) => update[field] !== undefined && !(field === 'reason' && changesOverride(update)),
+    );
     if (stray) throw invalid('state', `${stray} goes with state, which must then be accepted or dismissed.`);
     return finding.handling.decision;
   }

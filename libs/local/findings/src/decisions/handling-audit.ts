@@ -5,12 +5,25 @@ export function auditOfHandling(
   { previous, next, asset }: { previous: Finding; next: Finding; asset: Asset },
   reason: string | undefined,
 ): AuditedChange {
-  const handlingOf = ({ state, handling: { assignedTo, ticket, decision } }: Finding): object => ({
+  const isOverride = previous.handling.override?.at !== next.handling.override?.at;
+  const handlingOf = ({
+    state,
+    band,
+    dueAt,
+    handling: { assignedTo, ticket, decision, override },
+  }: Finding): object => ({
     state,
     assignee: assignedTo,
     ticket,
     expiresAt: decision?.expiresAt ?? null,
+    ...(isOverride && { band, dueAt, overridden: override !== undefined }),
   });
   const subject = `finding ${next.id} on ${asset.name}`;
-  return { action: 'finding.update', subject, before: handlingOf(previous), after: handlingOf(next), reason };
+  return {
+    action: isOverride ? 'finding.override' : 'finding.update',
+    subject,
+    before: handlingOf(previous),
+    after: handlingOf(next),
+    reason,
+  };
 }

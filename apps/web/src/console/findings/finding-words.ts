@@ -1,0 +1,42 @@
+import { day, words } from '../../shared/format';
+import type { Schemas } from '../api';
+
+type Detection = Schemas['FindingDetection'];
+
+const METHODS: Record<NonNullable<Detection['method']>, string> = {
+  exploited: 'The scanner got in',
+  probed: 'Tested by the scanner',
+  local: 'Read from what is installed',
+  banner: 'Inferred from a banner or version',
+  source: 'Read from code or settings',
+};
+
+export function describeDetection({
+  category,
+  method,
+  confidence,
+  distroRating,
+  fixState,
+}: Detection): string {
+  return [
+    category && words(category),
+    method && METHODS[method],
+    confidence && `Confidence: ${confidence}`,
+    distroRating && `The distribution rates it ${distroRating}`,
+    fixState && fixState !== 'fixed' && `Publisher: ${words(fixState).toLowerCase()}`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
+}
+
+export function describeOverride({
+  band,
+  dueAt,
+  by,
+  at,
+  reason,
+  computedBand,
+}: Schemas['FindingOverride']): string {
+  const set = [band && `${band} in place of ${computedBand}`, dueAt && `due ${day(dueAt)}`].filter(Boolean);
+  return `Set to ${set.join(', ')}, by ${by} on ${day(at)}: ${reason}`;
+}
