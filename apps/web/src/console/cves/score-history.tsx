@@ -18,7 +18,7 @@ export function ScoreHistory({ id }: { id: string }): ReactNode {
         {({ days }) => (
           <ShortList items={days.toReversed()} empty="It has not changed in the last year.">
             {({ day, band, score, epss, isKev, trisVersion, trisVersionChanged }) => (
-              <Group gap="sm">
+              <Group gap="sm" style={{ rowGap: 0 }}>
                 <Text size="sm">{day}</Text>
                 <BandBadge band={band} score={score} />
                 <Text size="xs" c="dimmed">
