@@ -19,7 +19,8 @@ class ExploitedReport {
 
 export class Cve {
   @Field('text') id!: string;
-  @Field({ oneOf: ['published', 'rejected'] }, 'A rejected CVE scores 0.') status!: string;
+  @Field({ oneOf: ['published', 'rejected'] }, 'A rejected CVE scores 0, unless it is reported as exploited.')
+  status!: string;
   @Field('integer', 'From 0 to 100, with no asset context.') tris_baseline!: number;
   @Field({ oneOf: BANDS }) tris_band!: Band;
   @Field('text') summary!: string;

@@ -58,10 +58,11 @@ export class SettledCatalog {
     });
   }
 
-  /** The highest score first. */
+  /** The highest score first, and without rejected ones, as in every list. */
   async actIds(): Promise<string[]> {
     const rows = await this.database.query<{ key: number }>(
-      `SELECT cve_key AS key FROM cve_score WHERE band = 'ACT' ORDER BY score DESC, epss DESC NULLS LAST, cve_key`,
+      `SELECT cve_key AS key FROM cve_score WHERE band = 'ACT' AND NOT rejected
+       ORDER BY score DESC, epss DESC NULLS LAST, cve_key`,
     );
     return rows.map(({ key }) => cveIdOfKey(key));
   }

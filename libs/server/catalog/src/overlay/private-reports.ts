@@ -27,12 +27,10 @@ export function isMarked(reports: readonly ExploitedReport[]): boolean {
   return reports.some(({ source }) => source === OWN_TEAM);
 }
 
-/** A user's mark outweighs a rejection, as an entry by hand does. */
 export function withReports(signals: Signals, reports: readonly ExploitedReport[]): Signals {
   const all = [...(signals.exploitedReports ?? []), ...reports];
   return {
     ...signals,
-    ...(isMarked(reports) && { rejected: false }),
     exploitedReports: all.sort((a, b) => a.dateAdded.localeCompare(b.dateAdded)),
   };
 }

@@ -26,7 +26,7 @@ const COUNTED: Record<Figure, string> = {
   withEpss: 'epss IS NOT NULL',
   withExploit: 'has_exploit',
   enriched: 'epss IS NOT NULL OR is_kev OR has_exploit',
-  ACT: "band = 'ACT'",
+  ACT: "band = 'ACT' AND NOT rejected",
   ATTEND: "band = 'ATTEND'",
   TRACK: "band = 'TRACK'",
   MONITOR: "band = 'MONITOR' AND NOT rejected",

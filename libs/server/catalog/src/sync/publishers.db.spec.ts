@@ -392,6 +392,13 @@ describe('the other lists of exploited CVEs', () => {
     expect(await reportsOf(A)).toHaveLength(2);
   });
 
+  it('scores a rejected CVE that is listed, but keeps it off the board', async () => {
+    await t.load({ nvd: nvdPage([nvdCve({ id: A, rejected: true })]), list: enisaDump(listed([A])) });
+    expect(await t.changeLog()).toMatchObject([{ id: A, band: 'ACT' }]);
+    expect(await t.catalog.counts()).toMatchObject({ cves: 1, rejected: 1, bands: { ACT: 0 } });
+    expect(await t.services.settled.actIds()).toEqual([]);
+  });
+
   it('replays files day by day', async () => {
     const days = { [A]: '2026-03-01', [B]: '2026-03-05' };
     const files = { one: enisaDump(days), two: zipOf({ 'list.json': JSON.stringify(vulnCheckKev(days)) }) };
