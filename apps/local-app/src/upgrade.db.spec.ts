@@ -1,0 +1,73 @@
+import { restore } from '@trisage/server/backup';
+import { catalogServices } from '@trisage/server/catalog';
+import { Clock, Platform, Settings } from '@trisage/server/platform';
+import { ApiClient, eventually, testDatabase } from '@trisage/testing';
+import { readFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { startLocalApp } from './main';
+
+// tools/make-upgrade-fixture.sh had the release write these, on the day before this clock's.
+const fixture = (path) => join(__dirname, 'fixtures', path);
+const linesOf = (path) => readFileSync(fixture(path), 'utf8').trim().split('\n');
+const released = linesOf('upgrade/0.1.0.ndjson').map((line) => JSON.parse(line));
+const UPGRADED_AT = '2026-12-27T12:00:00.000Z';
+
+let now = Date.parse(UPGRADED_AT);
+let database, platform, server, api;
+
+beforeAll(async () => {
+  database = await testDatabase();
+  const settings = new Settings({ ...database.env, TRISAGE_SECRET_KEY: 'the key of the fixtures' });
+  platform = await Platform.open(settings, Object.assign(new Clock(), { now: () => new Date(now++) }));
+  await restore(platform, fixture('upgrade/0.1.0.backup'), { force: true });
+  server = await startLocalApp(platform, catalogServices(platform));
+  api = new ApiClient(server.url);
+  await eventually(async () =>
+    expect(await platform.database.query('SELECT FROM finding WHERE tris_version IS NULL')).toEqual([]),
+  );
+});
+afterAll(async () => {
+  await server.close();
+  await platform.close();
+  await database.drop();
+});
+
+const findings = async () =>
+  (await api.get('/api/findings?state=all&limit=1000')).body.findings.sort((a, b) => a.id - b.id);
+const changesSinceUpgrade = async () =>
+  (await api.get(`/api/changes?limit=1000&since=${UPGRADED_AT}`)).body.changes;
+async function upload(line) {
+  const [path, query] = line.split(' ');
+  const options = Object.fromEntries(new URLSearchParams(query));
+  return (await api.upload('/api/scanner/import', basename(path), readFileSync(fixture(path)), options)).body;
+}
+
+it('scores stored findings by the new formula, with no alert and no deadline in the past', async () => {
+  const all = await findings();
+  expect(all.filter(({ asset }) => asset === 'db1').map(({ band }) => band)).toEqual([
+    'ATTEND',
+    'ATTEND',
+    'ACT',
+    'ATTEND',
+    'MONITOR',
+    'MONITOR',
+    'MONITOR',
+  ]);
+  for (const [at, { dueAt }] of all.entries())
+    if (dueAt !== released[at].dueAt)
+      expect([dueAt > UPGRADED_AT, dueAt < released[at].dueAt]).toEqual([true, true]);
+  expect(await changesSinceUpgrade()).toMatchObject([
+    { type: 'rescored', reason: expect.stringMatching(/^TRIS 2\.0 raised its score from 70 to 95/) },
+  ]);
+});
+
+it('reads the full evidence at the next scan, again with no alert', async () => {
+  const report = readFileSync(fixture('cases/inversions.nessus'), 'utf8').replace(
+    '<cvss_base_score>7.5',
+    '<default_account>true</default_account>$&',
+  );
+  const { body } = await api.upload('/api/scanner/import', 'again.nessus', report);
+  expect((await findings())[0]).toMatchObject({ band: 'ACT', detection: { method: 'exploited' } });
+  expect((await changesSinceUpgrade()).map(({ type }) => type)).toEqual(['rescored', 'rescored']);
+  await api.send(`/api/scanner/imports/${body.id}`, { method: 'DELETE' });
+});
