@@ -350,7 +350,7 @@ it('repeats the heading of a long table on each numbered page, and wraps a long 
   expect(await csv('/api/export/findings')).toHaveLength(total);
   const { assets } = await app.get('/api/metrics/heatmap');
   expect(assets.flatMap(({ recommendedActions }) => recommendedActions)).toContainEqual(
-    expect.stringMatching(/^Fix .*Heartbleed/),
+    expect.stringMatching(/^Upgrade OpenSSL to /),
   );
 });
 

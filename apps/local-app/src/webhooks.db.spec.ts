@@ -176,6 +176,14 @@ it('makes one ticket for each fix and owner, and tells an owner of their own fin
   await scan({ fqdn: 'd.test', items });
   await announced();
   expect((await logOf(jira)).map(({ reference }) => reference)).toEqual([null, 'SEC-1']);
+
+  // As tickets were stored before fixes had their present keys.
+  await platform.database.query('UPDATE webhook_ticket SET subject = md5(subject)');
+  pass(1);
+  await api.upload('/api/assets/import', 'inventory', 'host,owner\ne.test,Web\n');
+  await scan({ fqdn: 'e.test', items });
+  await announced();
+  expect(await logOf(jira)).toHaveLength(2);
 });
 
 it('retries under one delivery id, also after a restart, and turns off a URL that is gone', async () => {

@@ -60,7 +60,11 @@ export {
   replayHistory,
 } from './findings/reconcile';
 export { fromStoredHistory, type StoredHistory, toStoredHistory } from './findings/stored-history';
-export { type Fixable, fixableOf, type FixView, fixViewOf, planFixes } from './fixes/fix-plan';
+export { cvesWantingFix, type KnownFix, knownFixOf } from './fixes/catalog-fix';
+export { findingFixOf, FIX_SOURCES, type FixSource } from './fixes/finding-fix';
+export type { FixPart } from './fixes/fix-parts';
+export { type Fixable, fixableOf, planFixes, remedyKeysOf } from './fixes/fix-plan';
+export { type FixView, fixViewOf, worstOf } from './fixes/fix-view';
 export { assetRiskScore, POINTS_TO_DOUBLE, riskOf } from './fixes/risk';
 export { isMassClosure } from './reports/held-closures';
 export { nameAssets, type PlacedScan, placeReport, type ReportOptions } from './reports/place-report';

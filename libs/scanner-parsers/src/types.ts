@@ -44,6 +44,28 @@ export interface Coverage {
   credentials: 'used' | 'failed' | 'none' | null;
 }
 
+/** What a report says about a fix, beyond its version and its solution. */
+export interface FixFacts {
+  /** The package's type, where no package URL gives it; for a service, the distribution that built it. */
+  ecosystem?: string;
+  /** The distribution's release, if the scanner says that it has reached its end of life. */
+  endedRelease?: string;
+  /** The product that the scanner detected. */
+  cpe?: string;
+  /** The numbers of the Microsoft updates that the output says are missing. */
+  kbs?: string[];
+  /** Those updates are cumulative. */
+  isRollup?: true;
+  /** The newest version of the checked file that has the flaw, where no fixed version is given. */
+  build?: string;
+  /** When the patch was published: `2018-09`. */
+  patchMonth?: string;
+  /** No update closes the finding alone. */
+  needsRegistryValue?: true;
+  /** An update is missing as well as the registry value. */
+  lacksUpdate?: true;
+}
+
 export interface ScannerFinding {
   /** The `key` of the asset's event. */
   assetKey: string;
@@ -78,6 +100,7 @@ export interface ScannerFinding {
   needsCredentials: boolean | null;
   /** What kind of flaw it is, and how the scanner found it. Every format here sets it. */
   detection?: Detection;
+  fixFacts?: FixFacts;
   /** Set on all but the first finding made of one item of the report, which counts once in a summary. */
   continuesItem?: true;
 }

@@ -14,13 +14,18 @@ function percent(share: number): string {
   return share < 0.001 ? '<0.1%' : `${(share * 100).toFixed(1)}%`;
 }
 
+function closedBy({ findings, worstCve, cveIds, title }: RankedFix): string {
+  const others = cveIds.length > 1 ? ` +${cveIds.length - 1}` : '';
+  return `${findings}: ${worstCve ? worstCve + others : shortened(title, 44)}`;
+}
+
 const COLUMNS: Column<RankedFix>[] = [
   { heading: 'RISK', cell: ({ riskShare }) => percent(riskShare), alignRight: true },
   { heading: 'BAND', cell: ({ band }) => band },
-  { heading: 'FIX', cell: ({ action }) => shortened(action, 90), narrowest: 18 },
+  { heading: 'FIX', cell: ({ action }) => action, narrowest: 18 },
   {
     heading: 'CLOSES',
-    cell: ({ findings, cveIds, title }) => `${findings}: ${few(cveIds) || shortened(title, 44)}`,
+    cell: closedBy,
     narrowest: 15,
   },
   {

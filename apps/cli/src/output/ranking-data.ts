@@ -31,6 +31,9 @@ const FIX_COLUMNS = [
   'assets',
   'owners',
   'dueAt',
+  'why',
+  'worstCve',
+  'detail',
 ] as const satisfies readonly (keyof RankedFix)[];
 
 async function* upTo(limit: number, pages: AsyncIterable<RankedFinding[]>): AsyncGenerator<RankedFinding[]> {

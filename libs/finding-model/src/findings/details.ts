@@ -1,11 +1,11 @@
 import { distinct, maxBy } from '@trisage/collections';
 import type { Detection } from '@trisage/cve-model';
-import type { FormatId, Severity } from '@trisage/scanner-parsers';
+import type { FixFacts, FormatId, Severity } from '@trisage/scanner-parsers';
 import type { Observation } from '../reports/sighting';
 import { strongestDetection } from './detection';
+import { statedFixOf } from './stated-fix';
 import type { History } from './history';
 import type { ObservationLookup } from './timeline';
-import { compareVersions, fixesAbove, versionFixingAll } from './versions';
 
 /** Worst first. */
 export const SEVERITIES: readonly Severity[] = ['critical', 'high', 'medium', 'low', 'info'];
@@ -27,6 +27,7 @@ export interface FindingDetails {
   /** Its fixes on newer release branches than that of `fixedVersion`. */
   laterFixes: string[];
   solution: string | null;
+  fixFacts?: FixFacts;
   scanners: FormatId[];
   /** Absent until a finding from before TRIS 2 has been worked out again. */
   detection?: Detection;
@@ -55,10 +56,6 @@ function combined(all: Observation[], scanners: FormatId[]): FindingDetails {
   const rated = maxBy(all, ({ flaw }) => flaw.cvssScore ?? -1)?.flaw ?? worst.flaw;
   const gathered = (pick: (one: Observation) => string | string[] | null | undefined): string[] =>
     distinct(all.flatMap((one) => pick(one) ?? []));
-  const fixes = all.flatMap((one) =>
-    one.fixedVersion ? [fixesAbove(one.fixedVersion, one.installedVersion)] : [],
-  );
-  const fixedVersion = versionFixingAll(fixes);
 
   return {
     rule: worst.flaw.rule,
@@ -72,10 +69,7 @@ function combined(all: Observation[], scanners: FormatId[]): FindingDetails {
     packageName: gathered((one) => one.package?.name)[0] ?? null,
     purls: gathered((one) => one.package?.purl),
     installedVersion: gathered((one) => one.installedVersion).join(', ') || null,
-    fixedVersion,
-    laterFixes: distinct(fixes.flat()).filter((fix) => compareVersions(fix, fixedVersion ?? fix) > 0),
-    // Scanners wrap their text at a fixed width.
-    solution: (worst.flaw.solution ?? gathered(({ flaw }) => flaw.solution)[0])?.replace(/\s+/g, ' ') ?? null,
+    ...statedFixOf(worst, all),
     scanners,
     detection: strongestDetection(all, scanners),
     ...(all.every(({ detection }) => !detection) && { isDetectionInferred: true }),

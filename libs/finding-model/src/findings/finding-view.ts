@@ -4,9 +4,9 @@ import type { Severity } from '@trisage/scanner-parsers';
 import { type Band, DEFAULT_SLA_HOURS, explain, headline, type Layers, score } from '@trisage/tris-scoring';
 import type { AssetSettings } from '../assets/asset';
 import type { Decision } from '../decisions/decision';
+import { type FindingFix, findingFixOf } from '../fixes/finding-fix';
 import { type Intel, signalsFor } from './assessment';
 import { dueRuleOf } from './breaches';
-import { fixOf } from './details';
 import { type Finding, type FindingState, lastSeenOf } from './finding';
 import { lastPeriod } from './history';
 import { type OverrideView, overrideViewOf, overrideWording, scoreWithBand } from './override';
@@ -26,7 +26,7 @@ export function decisionViewOf({ knownKevIds, ...view }: Decision): DecisionView
 }
 
 /** A finding as the API and `trisage rank` show it. */
-export interface FindingView {
+export interface FindingView extends FindingFix {
   id: number;
   asset: string;
   assetId: number;
@@ -53,9 +53,6 @@ export interface FindingView {
   dueRule: string | null;
   package: string | null;
   installedVersion: string | null;
-  fixedVersion: string | null;
-  fix: string | null;
-  fixAvailable: boolean;
   owner: string | null;
   assignee: string | null;
   ticket: string | null;
@@ -76,7 +73,6 @@ export function viewOf(finding: Finding, { context, owner }: AssetSettings, inte
   const { score: whole, band, layers } = scoreWithBand(computed, override?.band);
   const reasoning = explain(signals, context);
   const period = lastPeriod(history);
-  const fix = fixOf(details);
   return {
     id: finding.id,
     asset: finding.assetName,
@@ -103,9 +99,7 @@ export function viewOf(finding: Finding, { context, owner }: AssetSettings, inte
     dueRule: dueRuleOf(finding),
     package: details.packageName,
     installedVersion: details.installedVersion,
-    fixedVersion: details.fixedVersion,
-    fix,
-    fixAvailable: fix !== null,
+    ...findingFixOf(finding),
     owner,
     assignee: handling.assignedTo ?? owner,
     ticket: handling.ticket,

@@ -1,6 +1,8 @@
 import { policiesFor, type SlaChoice, TRIS_VERSION } from '@trisage/tris-scoring';
 import type { Asset } from '../assets/asset';
 import { type Decision, decisionInForce, type RuleException } from '../decisions/decision';
+import type { KnownFix } from '../fixes/catalog-fix';
+import { type FixBasis, fixBasisOf } from '../fixes/fix-basis';
 import { assess, type Assessment, type Intel, isInformational } from './assessment';
 import { type Breach, breachesAfter, isOverdue } from './breaches';
 import { type BandClock, clocksAfter } from './deadline';
@@ -31,6 +33,7 @@ export interface Finding extends Assessment, Deadline {
   state: FindingState;
   history: History;
   details: FindingDetails;
+  fixBasis?: FixBasis;
   handling: Handling;
   /** Those of the computed bands, whatever an override says. */
   clocks: BandClock[];
@@ -47,6 +50,8 @@ export interface Circumstances {
   intel: Intel;
   now: string;
   exceptions: readonly RuleException[];
+  /** For the CVEs that `cvesWantingFix` names. Null: the catalog has none. */
+  knownFixes?: ReadonlyMap<string, KnownFix | null>;
   /** The import that is being made, if one is. */
   importId?: number;
   /** Without any, deadlines go by band. */
@@ -61,7 +66,7 @@ export type FindingDraft = Pick<Finding, 'id' | 'history' | 'details' | 'handlin
 export function settle(
   draft: FindingDraft,
   asset: Asset,
-  { intel, now, exceptions, importId, policies = [], isCorrection = false }: Circumstances,
+  { intel, now, exceptions, knownFixes, importId, policies = [], isCorrection = false }: Circumstances,
   previous: Finding | null = null,
 ): Finding {
   const { id, history, details, handling } = draft;
@@ -110,6 +115,7 @@ export function settle(
     state: endedAs ?? decision?.state ?? 'open',
     history,
     details,
+    ...fixBasisOf(details, asset, knownFixes),
     handling: {
       assignedTo: handling.assignedTo,
       ticket: handling.ticket,

@@ -1,24 +1,27 @@
-import { compareText, distinct, groupBy, maxBy } from '@trisage/collections';
-import { compareCveIds } from '@trisage/cve-model';
-import type { Band } from '@trisage/tris-scoring';
-import { fixOf } from '../findings/details';
+import { compareText, distinct, groupBy } from '@trisage/collections';
+import { versionFixingAll } from '@trisage/versions';
 import type { Finding } from '../findings/finding';
-import { listedFixes, versionFixingAll } from '../findings/versions';
+import { type Need, needText, readNeed } from './fix-need';
+import { newestOf } from './microsoft-updates';
 import { remedyOf } from './remedy';
-import { riskOf } from './risk';
+import { riskOf, significant } from './risk';
+import { joinChains } from './update-chains';
 
 /** The little of an open finding that planning needs. */
 export interface Fixable {
   id: number;
   assetId: number;
   exactScore: number;
+  /** The remedy's key, and after a tab its place, if it has one. */
   fixKey: string | null;
-  /** One for each release branch, separated by commas. */
+  /** The remedy's need, as `needText` writes it. */
   fixVersion: string | null;
 }
 
 export interface PlannedFix {
   key: string;
+  /** The same for fixes that differ only in how far they go. */
+  remedyKey: string;
   version: string | null;
   findingIds: number[];
   risk: number;
@@ -32,48 +35,33 @@ export interface FixPlan {
   withoutFix: number;
 }
 
-export interface FixView {
-  action: string;
-  /** The version to go to, or the scanner's solution. */
-  fix: string;
-  package: string | null;
-  fixedVersion: string | null;
-  /** Those of its worst finding. */
-  title: string;
-  score: number;
-  band: Band;
-  /** The earliest of its findings'. */
-  dueAt: string | null;
-  riskRemoved: number;
-  riskShare: number;
-  findings: number;
-  findingIds: number[];
-  cveIds: string[];
-  assets: string[];
-  owners: string[];
-}
-
-export function fixableOf({ id, assetId, exactScore, details, history }: Finding): Fixable {
-  const remedy = remedyOf(details, history.location);
+export function fixableOf(finding: Finding): Fixable {
+  const { id, assetId, exactScore } = finding;
+  const remedy = remedyOf(finding);
   return {
     id,
     assetId,
     exactScore,
-    fixKey: remedy?.key ?? null,
-    fixVersion: remedy?.upgrade ? [remedy.upgrade.version, ...(remedy.laterFixes ?? [])].join(', ') : null,
+    fixKey: remedy && (remedy.place ? `${remedy.key}\t${remedy.place}` : remedy.key),
+    fixVersion: remedy?.need ? needText(remedy.need) : null,
   };
 }
 
-/** Each asset is upgraded once, to the version that closes all it has; assets with one target share a fix. */
+/** Each installation is upgraded once, far enough to close all it has; those with one target share a fix. */
 export function planFixes(findings: readonly Fixable[]): FixPlan {
   const fixes = new Map<string, PlannedFix>();
-  const fixable = findings.filter(({ fixKey }) => fixKey !== null);
+  const targets = new Map<string, Target>();
+  const fixable = joinChains(findings.filter(({ fixKey }) => fixKey !== null));
   for (const together of groupBy(fixable, ({ fixKey, assetId }) => `${assetId} ${fixKey}`).values()) {
-    const version = versionFixingAll(
-      distinct(together.flatMap(({ fixVersion }) => fixVersion ?? [])).map(listedFixes),
-    );
-    const key = `${together[0]?.fixKey} ${version}`;
-    const fix = fixes.get(key) ?? { key, version, findingIds: [], risk: 0 };
+    // An estate's assets are much alike, and ordering versions is the costly part.
+    const needs = distinct(together.flatMap(({ fixVersion }) => fixVersion ?? []));
+    const asked = needs.join('\n');
+    const target = targets.get(asked) ?? targetOf(needs.map(readNeed));
+    targets.set(asked, target);
+
+    const remedyKey = together[0]?.fixKey?.split('\t')[0] ?? '';
+    const key = `${remedyKey} ${target.name}`;
+    const fix = fixes.get(key) ?? { key, remedyKey, version: target.version, findingIds: [], risk: 0 };
     fixes.set(key, fix);
     for (const { id, exactScore } of together) {
       fix.findingIds.push(id);
@@ -90,44 +78,23 @@ export function planFixes(findings: readonly Fixable[]): FixPlan {
   };
 }
 
-/** Null if none of its findings is left. */
-export function fixViewOf(
-  { version, risk }: PlannedFix,
-  findings: readonly Finding[],
-  totalRisk: number,
-  ownerOf: (finding: Finding) => string | null,
-): FixView | null {
-  const worst = maxBy(findings, ({ exactScore }) => exactScore);
-  if (!worst) return null;
-  const { details, history } = worst;
-  const remedy = remedyOf(details, history.location);
-  const product = remedy?.upgrade?.product;
-  const solution = remedy?.action ?? fixOf(details) ?? '';
-  const action =
-    product && version
-      ? `Upgrade ${product} to ${version}`
-      : details.solution
-        ? solution
-        : `Upgrade to ${solution}`;
-  return {
-    action,
-    fix: details.packageName && version ? version : action,
-    package: details.packageName,
-    fixedVersion: version,
-    title: details.title,
-    score: Math.round(worst.exactScore),
-    band: worst.band,
-    dueAt: findings.flatMap(({ dueAt }) => dueAt ?? []).sort()[0] ?? null,
-    riskRemoved: significant(risk, 4),
-    riskShare: significant(risk / totalRisk, 4),
-    findings: findings.length,
-    findingIds: findings.map(({ id }) => id).sort((a, b) => a - b),
-    cveIds: distinct(findings.flatMap((finding) => finding.details.cveIds)).sort(compareCveIds),
-    assets: distinct(findings.map(({ assetName }) => assetName)).sort(),
-    owners: distinct(findings.flatMap((finding) => ownerOf(finding) ?? [])).sort(),
-  };
+/** The remedy that the plan gives each finding that has one, by id. */
+export function remedyKeysOf(findings: readonly Finding[]): Map<number, string> {
+  const { fixes } = planFixes(findings.map(fixableOf));
+  return new Map(fixes.flatMap(({ findingIds, remedyKey }) => findingIds.map((id) => [id, remedyKey])));
 }
 
-function significant(value: number, digits: number): number {
-  return Number(value.toPrecision(digits));
+interface Target {
+  name: string;
+  version: string | null;
+}
+
+function targetOf(needs: readonly Need[]): Target {
+  const newest = newestOf(needs.filter((need) => need.type === 'update'));
+  if (newest) return { name: `${newest.month} ${newest.kbs[0] ?? ''}`, version: null };
+  const versioned = needs.filter((need) => need.type === 'version');
+  const lists = versioned.map(({ versions }) => versions);
+  const version = versioned[0] ? versionFixingAll(lists, versioned[0].scheme) : null;
+  const beyond = ['supported', 'latest'].find((type) => needs.some((need) => need.type === type));
+  return { name: beyond ? `${version} ${beyond}` : `${version}`, version };
 }

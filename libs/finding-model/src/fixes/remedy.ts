@@ -1,46 +1,224 @@
-import { hash } from 'node:crypto';
 import { parsePurl } from '../decisions/purl';
-import type { FindingDetails } from '../findings/details';
-import { fixesAbove } from '../findings/versions';
-import { packageUpdateOf, reachOf, upgradeOf } from './solution-text';
+import { isInformational } from '../findings/assessment';
+import type { Finding } from '../findings/finding';
+import { upgradesAmong } from './catalog-fix';
+import { type CheckReading, readCheck } from './check-reading';
+import type { Need } from './fix-need';
+import { chainedUpdateOf, INTERNET_EXPLORER, isWindowsBulletin, WINDOWS } from './microsoft-updates';
+import { isSystemPackage, versionSchemeOf } from './package-type';
+import { productInTitle, productKeyOf, productOfCpe } from './product-names';
+import { usesSchannel } from './service-settings';
 
-/** What closes a finding. Findings with one key are closed together, by one version that has all their fixes. */
+export type Remediable = Pick<Finding, 'assetId' | 'band' | 'details' | 'fixBasis'> & {
+  history: Pick<Finding['history'], 'location'>;
+};
+
+/** What closes a finding. Findings with one key are closed together, by a fix that meets all their needs. */
 export interface Remedy {
+  kind:
+    | 'package'
+    | 'system_packages'
+    | 'distribution'
+    | 'chain'
+    | 'bulletins'
+    | 'registry'
+    | 'product'
+    | 'setting'
+    | 'investigate'
+    | 'replace'
+    | 'credentials'
+    | 'mitigate'
+    | 'own';
   key: string;
-  /** What to upgrade, and to which version. Null for a patch or a change of settings. */
-  upgrade: { product: string; version: string } | null;
-  /** The fixes on newer release branches than that of `upgrade`. */
-  laterFixes?: string[];
-  /** Stands in for a solution that does not say what to update. */
-  action?: string;
+  /** The package, product, chain or distribution; for a setting, what to do. */
+  subject: string;
+  need?: Need;
+  /** Tells an asset's installations of one product apart. */
+  place?: string;
 }
 
-/** Null when no fix is known. */
-export function remedyOf(details: FindingDetails, location: string): Remedy | null {
-  const { packageName, fixedVersion, installedVersion, purls, rule, scanners, solution, title } = details;
-  if (packageName && fixedVersion) {
-    // Debian's and Alpine's openssl share a name, but not their versions.
-    const purl = parsePurl(purls[0] ?? '');
-    const key = `package ${purl ? `${purl.type}/${purl.name}` : location}`;
-    return { key, upgrade: { product: packageName, version: fixedVersion }, laterFixes: details.laterFixes };
-  }
-  const ownKey = `rule ${scanners[0]} ${rule}${packageName ? ` ${location}` : ''}`;
-  if (!solution) return fixedVersion ? { key: `${ownKey} ${fixedVersion}`, upgrade: null } : null;
+/** Credentialed checks of a Windows host are reported on the port that the scanner signed in by. */
+const SIGN_IN_PORTS = [139, 445];
 
-  const upgrade = upgradeOf(solution, title);
-  if (upgrade) {
-    const { product, versions } = upgrade;
-    const [version = versions, ...laterFixes] = fixesAbove(versions, installedVersion);
-    return { key: `product ${product.toLowerCase()}`, upgrade: { product, version }, laterFixes };
+export function portOf(location: string): number | null {
+  const port = /^(\d+)\/[a-z]+$/.exec(location)?.[1];
+  return port ? Number(port) : null;
+}
+
+export function chainKey(chain: string): string {
+  return `updates ${chain.toLowerCase()}`;
+}
+
+/** Null when no fix is known, and the finding is not grave enough to need a row without one. */
+export function remedyOf(finding: Remediable): Remedy | null {
+  const { details } = finding;
+  if (details.packageName) return packageRemedy(finding, details.packageName);
+  const reading = readCheck(details);
+  const category = details.detection?.category;
+  if (reading.advisory) {
+    const { system } = reading.advisory;
+    return { kind: 'distribution', key: `distribution ${system.toLowerCase()}`, subject: system };
   }
-  const update = packageUpdateOf(solution, title);
-  if (update) {
-    const { system, name } = update;
-    const action = solution.startsWith('Run ') ? solution : `Update the ${name} packages (${system})`;
-    return { key: `update ${system} ${name}`.toLowerCase(), upgrade: null, action };
+  // An upgrade does not undo what an intruder did.
+  if (category === 'compromise') return own('investigate', finding);
+  if (category === 'end_of_life') return unsupportedRemedy(finding, reading);
+  if (isInformational(details) && details.solution === null) return null;
+  return (
+    microsoftRemedy(finding, reading) ??
+    productRemedy(finding, reading) ??
+    settingRemedy(finding, reading) ??
+    (category === 'credentials' && !reading.offersUpdate ? own('credentials', finding) : null) ??
+    statedRemedy(finding, reading)
+  );
+}
+
+function own(kind: Remedy['kind'], { details, history }: Remediable): Remedy {
+  const { scanners, rule, packageName, title } = details;
+  return {
+    kind,
+    key: `rule ${scanners[0]} ${rule}${packageName ? ` ${history.location}` : ''}`,
+    subject: title,
+  };
+}
+
+function packageRemedy(finding: Remediable, name: string): Remedy | null {
+  const { assetId, band, details, fixBasis, history } = finding;
+  const { fixedVersion, laterFixes, fixFacts } = details;
+  const versions = fixedVersion ? [fixedVersion, ...laterFixes] : fixBasis?.catalogVersions;
+  const need: Need | undefined = versions
+    ? { type: 'version', scheme: versionSchemeOf(details), versions }
+    : mayHaveUntoldFix(finding)
+      ? { type: 'latest' }
+      : undefined;
+  // A release that has reached its end gets no more fixes, so leaving it is the only one.
+  if (isSystemPackage(details) && (need || fixFacts?.endedRelease))
+    return { kind: 'system_packages', key: `system packages ${assetId}`, subject: name };
+  if (need) {
+    const purl = parsePurl(details.purls[0] ?? '');
+    return {
+      kind: 'package',
+      key: `package ${purl ? `${purl.type}/${purl.name}` : history.location}`,
+      subject: name,
+      need,
+    };
   }
-  const reach = packageName ? 'rule' : reachOf(solution);
-  if (reach === 'rule') return { key: ownKey, upgrade: null };
-  const key = `text ${hash('sha1', solution.toLowerCase(), 'base64')}`;
-  return { key: reach === 'location' ? `${key} ${location}` : key, upgrade: null };
+  if (details.detection?.category === 'compromise') return own('investigate', finding);
+  if (details.solution) return own('own', finding);
+  return band === 'ACT' ? { kind: 'mitigate', key: `mitigate ${history.location}`, subject: name } : null;
+}
+
+/** An SBOM need not name fixes, so its silence about a pressing flaw does not say that there is none. */
+function mayHaveUntoldFix({ band, details }: Remediable): boolean {
+  const isSilent = details.scanners.every((scanner) => scanner === 'cyclonedx') && details.solution === null;
+  return (
+    isSilent &&
+    !hasNoFix(details) &&
+    (band === 'ACT' || band === 'ATTEND') &&
+    details.detection?.category !== 'compromise'
+  );
+}
+
+function product(name: string, need: Need, { history }: Remediable): Remedy {
+  const port = portOf(history.location);
+  const place = port === null || SIGN_IN_PORTS.includes(port) ? undefined : String(port);
+  return { kind: 'product', key: `product ${productKeyOf(name)}`, subject: name, need, place };
+}
+
+function unsupportedRemedy(finding: Remediable, reading: CheckReading): Remedy {
+  const name = reading.product ?? productOfCpe(finding.details.fixFacts?.cpe ?? '');
+  const isSystem = /\b(?:operating system|OS|Linux|Unix|Windows|Ubuntu|CentOS|FreeBSD)\b/i.test(
+    finding.details.title,
+  );
+  return name && !isSystem ? product(name, { type: 'supported' }, finding) : own('replace', finding);
+}
+
+function microsoftRemedy(finding: Remediable, { chain: titled }: CheckReading): Remedy | null {
+  const { details } = finding;
+  const facts = details.fixFacts;
+  if (facts?.needsRegistryValue) return own('registry', finding);
+  const chain = facts?.isRollup && (titled === null || titled === INTERNET_EXPLORER) ? WINDOWS : titled;
+  if (chain === null && isWindowsBulletin(details))
+    return { kind: 'bulletins', key: 'windows bulletins', subject: WINDOWS };
+  if (chain === null) return null;
+  return {
+    kind: 'chain',
+    key: chainKey(chain),
+    subject: chain,
+    need: { type: 'update', ...chainedUpdateOf(details) },
+  };
+}
+
+function productRemedy(finding: Remediable, reading: CheckReading): Remedy | null {
+  const { details, fixBasis } = finding;
+  const { cveIds, fixedVersion, fixFacts, solution, title } = details;
+  const told =
+    fixedVersion !== null && /^\d[\w.+-]*$/.test(fixedVersion) ? [fixedVersion] : fixBasis?.catalogVersions;
+  // Where a setting closes it, a mention of updates is only the second choice.
+  if (reading.setting && !reading.upgrade?.versions.length && !(reading.upgrade && cveIds.length > 0))
+    return null;
+  // A check that is named for its CVE only looked the product's version up.
+  const isVersionLookup = title.startsWith('CVE-') && solution === null;
+  const isPatchable =
+    solution === null && (told !== undefined || isVersionLookup || isGraveProductFlaw(finding));
+  const titled = isPatchable || (told && reading.offersUpdate) ? productInTitle(title)?.name : null;
+  const detected = isPatchable || reading.offersUpdate ? productOfCpe(fixFacts?.cpe ?? '') : null;
+  const name = reading.upgrade?.product ?? titled ?? detected;
+  if (!name || productKeyOf(name) === null) return null;
+  const stated = reading.upgrade?.versions ?? [];
+  // With the installed version unknown, the check's output knows the branch better than the solution does.
+  const isBranchUnknown = stated.length > 1 && details.installedVersion === null;
+  const candidates = stated.length === 0 || isBranchUnknown ? (told ?? stated) : stated;
+  const scheme = productKeyOf(name) === 'openssl' ? 'openssl' : 'generic';
+  const above = upgradesAmong(candidates, details, scheme);
+  const versions = above.length > 0 ? above : upgradesAmong(told ?? [], details, scheme);
+  return product(
+    name,
+    versions.length > 0 ? { type: 'version', scheme, versions } : { type: 'latest' },
+    finding,
+  );
+}
+
+/** A flaw in a product's code that must be in the plan, and that nobody has said will stay unfixed. */
+function isGraveProductFlaw(finding: Remediable): boolean {
+  const { cveIds, detection, fixFacts } = finding.details;
+  const isOfProduct = cveIds.length > 0 || fixFacts?.cpe !== undefined;
+  return (
+    isOfProduct && detection?.category !== 'credentials' && !hasNoFix(finding.details) && isGrave(finding)
+  );
+}
+
+export function hasNoFix({ detection }: Finding['details']): boolean {
+  return detection?.fixState != null && detection.fixState !== 'fixed';
+}
+
+function isGrave({ band, details: { detection, severity } }: Remediable): boolean {
+  const isWayIn = ['code_execution', 'injection', 'secret'].includes(detection?.category ?? '');
+  return isWayIn || band === 'ACT' || band === 'ATTEND' || severity === 'critical' || severity === 'high';
+}
+
+function settingRemedy({ details, fixBasis, history }: Remediable, { setting }: CheckReading): Remedy | null {
+  const port = portOf(history.location);
+  // An audit's or a template's check of a file is about that file.
+  const isOfService = port !== null || history.location === '' || history.location.startsWith('/');
+  if (!setting || !isOfService || isInformational(details)) return null;
+  if (setting.id === 'tls' && (port === 445 || (fixBasis?.platform === 'windows' && usesSchannel(port))))
+    return { kind: 'setting', key: 'setting schannel', subject: `${setting.action} in Windows (Schannel)` };
+  if (!setting.perPort || port === null)
+    return { kind: 'setting', key: `setting ${setting.id}`, subject: setting.action };
+  return {
+    kind: 'setting',
+    key: `setting ${setting.id} ${port}`,
+    subject: `${setting.action} on port ${port}`,
+  };
+}
+
+function statedRemedy(finding: Remediable, { reach, solutionDigest }: CheckReading): Remedy | null {
+  const { details, history } = finding;
+  const remedy = own('own', finding);
+  if (details.solution === null) {
+    if (details.fixedVersion) return { ...remedy, key: `${remedy.key} ${details.fixedVersion}` };
+    return isGrave(finding) ? remedy : null;
+  }
+  if (reach === 'rule') return remedy;
+  return { ...remedy, key: `text ${solutionDigest}${reach === 'location' ? ` ${history.location}` : ''}` };
 }

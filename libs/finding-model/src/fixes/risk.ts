@@ -16,3 +16,7 @@ export function assetRiskScore(worstScore: number, totalRisk: number): number {
   const othersShare = Math.max(0, 1 - riskOf(worstScore) / totalRisk);
   return Math.round(worst + (BAND_TOPS[bandOf(worst)] - worst) * othersShare);
 }
+
+export function significant(value: number, digits: number): number {
+  return Number(value.toPrecision(digits));
+}

@@ -1,38 +1,64 @@
-const VERSIONS = String.raw`\d[\w.+-]*(?:(?: \/ |, (?:or )?)\d[\w.+-]*)*`;
-const OR_LATER = String.raw`v?(${VERSIONS}),? or (?:later|higher|newer|above)\b`;
+import { productInTitle, productKeyOf } from './product-names';
+
+const VERSION = String.raw`\d+\.\d[\w.+-]*`;
+const VERSIONS = String.raw`(${VERSION}(?:(?: ?\/ ?|,? (?:or|and) |, )${VERSION})*|\d+(?=,? or (?:later|higher|newer|above)\b))`;
 const UPGRADE = new RegExp(
-  String.raw`^(?:Upgrade|Update) (?:to )?(?!version\b|to\b)([^,;]{1,60}?) (?:to )?(?:versions? )?${OR_LATER}`,
+  String.raw`(?:^|[.,:] |\b(?:to|please|should) )(?:upgrade|update) ([^,;:]{0,70}?)(?<![\w.-])v?${VERSIONS}`,
   'i',
 );
-const BARE_UPGRADE = new RegExp(String.raw`^(?:Upgrade|Update) to (?:versions? )?${OR_LATER}`, 'i');
-const TITLE_PRODUCT =
-  /^(\w[\w .+-]{0,40}?) (?:<|\d+\.[\dx]|(?:Security Updates?|Multiple|XSS|Cross.Site|Denial of Service|DoS|RCE)\b)/;
-
-const PACKAGE_UPDATE =
-  /^(?:Update the affected\b.*\bpackages?\b|Upgrade the \S+ packages?\b|Run '(?:yum|dnf) update)/;
-/** `CentOS 7 : glibc (CESA-2020:3861)`, `Ubuntu 18.04 LTS : curl vulnerabilities (USN-5702-1)`. */
-const ADVISORY_TITLE =
-  /^([A-Za-z]+)[^:]{0,80} : (.{1,80}?)(?: vulnerabilit(?:y|ies))? \([A-Za-z][\w-]*-\d[\d:-]*\)/;
-
+const RELEASED = new RegExp(
+  String.raw`\bhas released (?:\w+ )?versions? ${VERSIONS}|\b(?:fixed|resolved) in versions? ${VERSIONS}|\bversions? ${VERSIONS} (?:has|have) been released`,
+  'i',
+);
+const BELOW = new RegExp(String.raw`(?:<|\bprior to|\bbefore) v?(${VERSION})`, 'gi');
+const AROUND_A_NAME = /\b(?:to|the|your|latest|fixed|versions?|release|of|at least)\b/gi;
+const OFFERS_UPDATE =
+  /\b(?:(?:updates?|patch(?:es)?|fix(?:es|ed)?) (?:(?:are|is) )?available|(?:has|have|vendor)(?: been)? (?:released|issued)|(?:apply|install) the (?:\w+ ){0,2}(?:patch|update)|upgrad(?:e|ing)\b|update to\b|downloading patches)/i;
 const PATCH_ID = /\b(?:(?:KB ?|Update )\d{6,}|MS\d\d-\d{3})\b/i;
 /** Many rules share these words and mean a different change by them. */
 const BOILERPLATE =
   /\b(?:affected (?:packages?|applications?|files?|services?|software|hosts?|systems?)|appropriate|relevant|reference|vendor|advisory|updat|upgrad|patch|hotfix)/i;
 const ABOUT_ONE_SERVICE = /\b(?:th(?:is|e) (?:service|port)|the (?:default )?password)\b/i;
+const LONGEST_ADVICE = 400;
 
-/** OpenVAS leaves the product out of its solution, and starts the title with it. */
-export function upgradeOf(solution: string, title: string): { product: string; versions: string } | null {
-  const bare = BARE_UPGRADE.exec(solution)?.[1];
-  const [, product, versions] = bare
-    ? [null, TITLE_PRODUCT.exec(title)?.[1], bare]
-    : (UPGRADE.exec(solution) ?? []);
-  return product && versions ? { product, versions: versions.replaceAll(', or ', ', ') } : null;
+export interface StatedUpgrade {
+  product: string;
+  /** One for each release branch. Empty if it says only that there is an update. */
+  versions: string[];
 }
 
-/** The package of a distribution's advisory. Its updates are cumulative, so the latest closes them all. */
-export function packageUpdateOf(solution: string, title: string): { system: string; name: string } | null {
-  const [, system, name] = (PACKAGE_UPDATE.test(solution) && ADVISORY_TITLE.exec(title)) || [];
-  return system && name ? { system, name } : null;
+/** What comes before the workarounds. */
+function adviceIn(solution: string): string {
+  return solution.slice(0, LONGEST_ADVICE).split(/\bWorkarounds?:/)[0] ?? '';
+}
+
+export function offersUpdate(solution: string): boolean {
+  return OFFERS_UPDATE.test(adviceIn(solution));
+}
+
+/** OpenVAS and Qualys leave the product out of their solutions, and start the title with it. */
+export function upgradeOf(solution: string, title: string, hasCve: boolean): StatedUpgrade | null {
+  const advice = adviceIn(solution);
+  const titled = productInTitle(title);
+  const [, between = '', stated] = UPGRADE.exec(advice) ?? [];
+  const named = between.replace(AROUND_A_NAME, '').replace(/\s+/g, ' ').trim();
+  // In "Java 8 Update 45" the version has begun before the number that was found.
+  if (stated && !/(?:^| )\d+(?: |$)|\. /.test(named)) {
+    const product = named === '' ? titled?.name : productKeyOf(named) && named;
+    if (product) return { product, versions: listed(stated) };
+  }
+  if (!titled) return null;
+  const released = RELEASED.exec(advice)?.slice(1).find(Boolean);
+  if (released) return { product: titled.name, versions: listed(released) };
+  if (!OFFERS_UPDATE.test(advice) || !(titled.isWhole || hasCve)) return null;
+  return {
+    product: titled.name,
+    versions: [...title.matchAll(BELOW)].flatMap(([, one]) => listed(one ?? '')),
+  };
+}
+
+function listed(versions: string): string[] {
+  return versions.split(/ ?\/ ?|,? (?:or|and) |, /).map((version) => version.replace(/\.+$/, ''));
 }
 
 /** How far the same words mean the same action. */

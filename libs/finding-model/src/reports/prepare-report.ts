@@ -95,6 +95,7 @@ function sightingOf(finding: ScannerFinding, flaw: DescribedFlaw): Sighting {
     firstSeenAt: finding.firstSeenAt,
     needsCredentials: finding.needsCredentials,
     detection: finding.detection,
+    ...(finding.fixFacts && { fixFacts: finding.fixFacts }),
     evidence: finding.evidence,
   };
   return { ...details, digest: digestOf(details) };

@@ -31,6 +31,7 @@ export interface SightingDetails extends Pick<
   | 'firstSeenAt'
   | 'needsCredentials'
   | 'detection'
+  | 'fixFacts'
 > {
   /** Equal for items that say exactly the same. */
   digest: string;

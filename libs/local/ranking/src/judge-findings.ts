@@ -1,6 +1,7 @@
-import { groupBy } from '@trisage/collections';
+import { distinct, groupBy } from '@trisage/collections';
 import {
   type Asset,
+  cvesWantingFix,
   decisionFor,
   type Finding,
   type Intel,
@@ -40,7 +41,10 @@ export async function judgeFindings(scanned: ReportFindings, grounds: Grounds): 
       anyKind: name === assetName,
     })),
   );
-  const circumstances = { intel, now, exceptions: estate?.exceptions ?? [] };
+  const wanting = drafted.flatMap(({ drafts }) => drafts.flatMap(({ details }) => cvesWantingFix(details)));
+  const notes = wanting.length > 0 ? await source.notesOf(distinct(wanting)) : [];
+  const knownFixes = new Map([...notes].map(([id, { knownFix }]) => [id, knownFix ?? null]));
+  const circumstances = { intel, now, knownFixes, exceptions: estate?.exceptions ?? [] };
 
   return drafted.flatMap(({ asset: bare, drafts }, index) => {
     const known = estate?.assets[index];

@@ -1,5 +1,5 @@
 import { cvssSeverity } from '@trisage/cve-model';
-import { deadlineOf, UNKNOWN_DETECTION } from '@trisage/finding-model';
+import { deadlineOf, type KnownFix, knownFixOf, UNKNOWN_DETECTION } from '@trisage/finding-model';
 import type { Severity } from '@trisage/scanner-parsers';
 import type { CveIntel } from '@trisage/server/catalog';
 import {
@@ -16,12 +16,19 @@ import type { RankedFinding } from './ranked-finding';
 export interface CveNotes {
   title: string;
   fix: string | null;
+  /** Absent from an older server's answer. */
+  knownFix?: KnownFix | null;
 }
 
-export function notesOf({ record, kev, fixedVersions }: CveIntel): CveNotes {
+export function notesOf(intel: CveIntel): CveNotes {
+  const { record, kev, fixedVersions } = intel;
   const [product = 'it'] = record.products;
   const versions = fixedVersions.length > 0 ? `Upgrade ${product} to ${fixedVersions.join(' or ')}` : null;
-  return { title: record.title ?? record.summary, fix: versions ?? (kev?.requiredAction || null) };
+  return {
+    title: record.title ?? record.summary,
+    fix: versions ?? (kev?.requiredAction || null),
+    knownFix: knownFixOf(intel),
+  };
 }
 
 /** No scanner rated a listed CVE, so its CVSS does. */
@@ -67,6 +74,7 @@ export function listedFinding(
     fixedVersion: null,
     fix: notes?.fix ?? null,
     fixAvailable: notes?.fix != null,
+    fixSource: notes?.fix == null ? null : 'catalog',
     owner: null,
     assignee: null,
     ticket: null,

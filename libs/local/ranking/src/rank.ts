@@ -2,7 +2,7 @@ import { distinct, inBatches } from '@trisage/collections';
 import { dayOf } from '@trisage/cve-model';
 import {
   type Finding,
-  fixOf,
+  findingFixOf,
   highestFirst,
   type Intel,
   isInformational,
@@ -141,7 +141,7 @@ export async function rank(
     bands,
     leftOut,
     unmatchedVex: vex.unmatched(),
-    fixPlan: () => rankFixes(ranked),
+    fixPlan: () => rankFixes(ranked, intel),
     async *pages() {
       for (const page of inBatches(entries, PAGE_SIZE)) {
         const notes = await source.notesOf(page.flatMap(({ view, rule }) => (view ? [] : rule)));
@@ -155,11 +155,9 @@ export async function rank(
   };
 }
 
-function reasonToLeaveOut(
-  { details, state }: Finding,
-  options: RankOptions,
-): keyof Ranking['leftOut'] | null {
+function reasonToLeaveOut(finding: Finding, options: RankOptions): keyof Ranking['leftOut'] | null {
+  const { details, state } = finding;
   if (isInformational(details) && !options.informational) return 'informational';
   if (state !== 'open') return 'decided';
-  return options.onlyFixable && fixOf(details) === null ? 'unfixable' : null;
+  return options.onlyFixable && !findingFixOf(finding).fixAvailable ? 'unfixable' : null;
 }

@@ -3,6 +3,7 @@ import { withDetection } from '../detection/detect';
 import type { ScannerFinding } from '../types';
 import { advisoryIds } from './identifiers';
 import { fileLocation, packageLocation } from './locations';
+import { withFixFacts } from './patch-facts';
 import { parsePurl } from './purl';
 import { label } from './texts';
 
@@ -26,6 +27,7 @@ export interface AffectedPackage {
   path: string | null;
   version: string | null;
   fixedVersions: readonly string[];
+  endedRelease?: string | null;
 }
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/;
@@ -45,7 +47,7 @@ export function packageFinding(
   advisory: Advisory,
   affected: AffectedPackage,
 ): ScannerFinding {
-  const { name, purl, path } = affected;
+  const { name, purl, path, ecosystem, endedRelease } = affected;
   const ids = advisoryIds(advisory.id, advisory.otherIds);
   // OSS Index's ids are UUIDs, which tell a reader nothing.
   const knownAs = UUID.test(ids.rule) ? (ids.cveIds[0] ?? ids.rule) : ids.rule;
@@ -68,6 +70,7 @@ export function packageFinding(
     evidence: null,
     firstSeenAt: null,
     needsCredentials: null,
+    ...withFixFacts({ ...(!purl && ecosystem && { ecosystem }), ...(endedRelease && { endedRelease }) }),
   };
   const { distroRating, fixState = fixedVersion ? 'fixed' : null } = advisory;
   return withDetection(finding, { method: 'local', distroRating, fixState });

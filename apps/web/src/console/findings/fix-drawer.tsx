@@ -6,13 +6,14 @@ import { PageLink } from '../../shared/links';
 import { Facts, Panel } from '../../shared/page';
 import { useUrlState } from '../../shared/url-state';
 import { type Schemas, withQuery } from '../api';
-import { CveLink, Deadline } from '../cells';
+import { CveLink, Deadline, Detail } from '../cells';
 import { ShortList } from '../short-list';
 import { HandlingButtons } from './handling-buttons';
 
 export function FixDrawer({ fix, onClose }: { fix: Schemas['Fix']; onClose(): void }): ReactNode {
   const url = useUrlState();
   const [hasDialog, setHasDialog] = useState(false);
+  const cveIds = [...new Set([...(fix.worstCve ? [fix.worstCve] : []), ...fix.cveIds])];
   const openWorst = (): void => {
     onClose();
     url.set({ finding: fix.worstFindingId, page: url.page });
@@ -29,6 +30,11 @@ export function FixDrawer({ fix, onClose }: { fix: Schemas['Fix']; onClose(): vo
         <Text fw={600} className="scanner-text" tabIndex={0}>
           {fix.action}
         </Text>
+        {fix.detail && (
+          <Text size="sm" className="scanner-text" tabIndex={0}>
+            {fix.detail}
+          </Text>
+        )}
         <Group gap="xs">
           <BandBadge band={fix.band} score={fix.score} />
           <Deadline dueAt={fix.dueAt} rule="The earliest of its findings’ deadlines." />
@@ -39,6 +45,7 @@ export function FixDrawer({ fix, onClose }: { fix: Schemas['Fix']; onClose(): vo
         <Panel>
           <Facts
             rows={[
+              ['Why', fix.why],
               ['Removes', `${percent(fix.riskShare)} of the risk in this list`],
               [
                 'Worst finding',
@@ -48,6 +55,19 @@ export function FixDrawer({ fix, onClose }: { fix: Schemas['Fix']; onClose(): vo
                     Why it scores {fix.score}
                   </Button>
                 </>,
+              ],
+              [
+                'Parts',
+                fix.parts.length > 0 && (
+                  <ShortList items={fix.parts} shown={10}>
+                    {({ name, fixedVersion, findings }) => (
+                      <>
+                        {name}
+                        <Detail>{`${fixedVersion ? `Fixed in ${fixedVersion}; ` : ''}${plural(findings, 'finding')}`}</Detail>
+                      </>
+                    )}
+                  </ShortList>
+                ),
               ],
               ['With', fix.owners.join(', ') || 'Nobody'],
               [
@@ -59,7 +79,7 @@ export function FixDrawer({ fix, onClose }: { fix: Schemas['Fix']; onClose(): vo
               [
                 'CVEs',
                 fix.cveIds.length > 0 && (
-                  <ShortList items={fix.cveIds} shown={10}>
+                  <ShortList items={cveIds} shown={10}>
                     {(id) => <CveLink id={id} />}
                   </ShortList>
                 ),

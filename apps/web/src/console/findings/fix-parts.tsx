@@ -2,7 +2,7 @@ import { Box, Progress, Text, Tooltip } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { count, percent, plural, someOf } from '../../shared/format';
 import type { Schemas } from '../api';
-import { Detail } from '../cells';
+import { CveLink, Detail } from '../cells';
 import { RowTitle } from './finding-title';
 import { FixDrawer } from './fix-drawer';
 
@@ -12,14 +12,28 @@ export const RISK_HINT =
 export function FixTitle({ fix }: { fix: Schemas['Fix'] }): ReactNode {
   // As it was when opened, since a refresh may put another fix in this row.
   const [shown, setShown] = useState<Schemas['Fix'] | null>(null);
+  const parts = fix.parts.length > 1 ? `, in ${plural(fix.parts.length, 'part')}` : '';
   return (
     <>
       <RowTitle lines={2} onClick={() => setShown(fix)}>
         {fix.action}
       </RowTitle>
       {shown && <FixDrawer fix={shown} onClose={() => setShown(null)} />}
-      <Detail lines={2}>{`Closes ${plural(fix.findings, 'finding')} on ${someOf(fix.assets)}`}</Detail>
+      <Detail
+        lines={2}
+      >{`Closes ${plural(fix.findings, 'finding')} on ${someOf(fix.assets)}${parts}`}</Detail>
     </>
+  );
+}
+
+/** Why it matters: its worst CVE, and what decides its worst finding's score. */
+export function FixReason({ fix: { worstCve, why } }: { fix: Schemas['Fix'] }): ReactNode {
+  return (
+    <Text size="xs" lineClamp={2}>
+      {worstCve && <CveLink id={worstCve} />}
+      {worstCve && why && ': '}
+      {why}
+    </Text>
   );
 }
 

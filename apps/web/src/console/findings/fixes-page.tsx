@@ -27,17 +27,18 @@ const COLUMNS: Column<Schemas['Fix']>[] = [
     name: 'For',
     width: '24%',
     wide: true,
-    cell: ({ title, cveIds: [first, ...others] }) => (
+    cell: ({ title, worstCve, cveIds, why }) => (
       <>
-        {first && (
+        {worstCve && (
           <Text size="xs">
             <b>
-              <CveLink id={first} />
+              <CveLink id={worstCve} />
             </b>{' '}
-            {others.length > 0 && `+${others.length}`}
+            {cveIds.length > 1 && `+${cveIds.length - 1}`}
           </Text>
         )}
-        <Detail lines={first ? 1 : 2}>{title}</Detail>
+        <Detail>{title}</Detail>
+        {why && <Detail>{why}</Detail>}
       </>
     ),
   },

@@ -7,7 +7,8 @@ import { PageLink } from '../../shared/links';
 import { Panel } from '../../shared/page';
 import { Empty, Loaded } from '../../shared/states';
 import { api } from '../api';
-import { FixTitle, RISK_HINT, RiskShare } from '../findings/fix-parts';
+import { Deadline } from '../cells';
+import { FixReason, FixTitle, RISK_HINT, RiskShare } from '../findings/fix-parts';
 import { AssignButton } from '../findings/handling-buttons';
 
 export function TopFixes(): ReactNode {
@@ -37,6 +38,10 @@ export function TopFixes(): ReactNode {
                     </Box>
                     <Box flex="1 1 200px" miw={0}>
                       <FixTitle fix={fix} />
+                      <FixReason fix={fix} />
+                    </Box>
+                    <Box w={{ sm: 104 }}>
+                      <Deadline dueAt={fix.dueAt} rule="The earliest of its findings’ deadlines." />
                     </Box>
                     <RiskShare fix={fix} />
                     <AssignButton fix={fix} />

@@ -22,11 +22,13 @@ export class EstateFacts {
     return {
       actionCount: total,
       openFindingsWithNoKnownFix: withoutFix,
-      actions: fixes.map(({ action, band, dueAt, findings, cveIds, assets, owners }) => ({
+      actions: fixes.map(({ action, band, why, dueAt, findings, worstCve, cveIds, assets, owners }) => ({
         action,
         band,
+        why,
         due: dueAt?.slice(0, 10) ?? null,
         findingsClosed: findings,
+        worstCve,
         cveIds: cveIds.slice(0, NAMES_TOLD),
         assetCount: assets.length,
         assets: assets.slice(0, NAMES_TOLD),

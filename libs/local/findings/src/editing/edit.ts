@@ -5,10 +5,12 @@ import {
   changesBetween,
   type Circumstances,
   currentObservationIds,
+  cvesWantingFix,
   detailsOf,
   type Finding,
   type FindingDraft,
   type Intel,
+  type KnownFix,
   type RuleException,
   settle,
   withAdvisoryCves,
@@ -42,6 +44,7 @@ export interface WriteOptions {
 /** One change in progress. Every finding that it touches is scored, staged and logged here. */
 export class Edit {
   private intel: Intel | undefined;
+  private readonly knownFixes = new Map<string, KnownFix | null>();
 
   constructor(
     /** Shows the state before the change. */
@@ -78,8 +81,13 @@ export class Edit {
   ): Promise<(R & { next: Finding })[]> {
     const { change, now } = this;
     const revisions = await this.withCurrentDetails(given);
+    await this.intelSource.addFixes(
+      revisions.flatMap(({ draft }) => cvesWantingFix(draft.details)),
+      this.knownFixes,
+    );
     const circumstances = {
       ...(await this.circumstancesOf(revisions.map(({ draft }) => draft))),
+      knownFixes: this.knownFixes,
       importId: options.importId,
       isCorrection: options.isCorrection,
     };

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { AdvisoryLookup, Intel } from '@trisage/finding-model';
+import { type AdvisoryLookup, type Intel, type KnownFix, knownFixOf } from '@trisage/finding-model';
 import { OverlaidCatalog } from '@trisage/server/catalog';
 import { Clock } from '@trisage/server/platform';
 import type { SlaChoice } from '@trisage/tris-scoring';
@@ -22,6 +22,14 @@ export class IntelSource {
     const records = await this.catalog.findAll(missing);
     const loaded = missing.map((id) => [id, records.get(id)?.record.ssvc ?? null] as const);
     return { ...intel, ssvc: new Map([...(intel.ssvc ?? []), ...loaded]) };
+  }
+
+  /** Adds the fixed versions of the CVEs that are not there yet. Full records are costly, so few are asked for. */
+  async addFixes(cveIds: readonly string[], known: Map<string, KnownFix | null>): Promise<void> {
+    const missing = [...new Set(cveIds)].filter((id) => !known.has(id));
+    if (missing.length === 0) return;
+    const records = await this.catalog.findAll(missing);
+    for (const id of missing) known.set(id, knownFixOf(records.get(id)));
   }
 
   private async withSignals(ids: readonly string[], known?: Intel): Promise<Intel> {

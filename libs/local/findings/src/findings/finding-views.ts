@@ -12,6 +12,11 @@ export class FindingViews {
     private readonly intelSource: IntelSource,
   ) {}
 
+  async headlinesOf(findings: readonly Finding[]): Promise<(finding: Finding) => string | null> {
+    const headlines = new Map((await this.of(findings)).map(({ id, headline }) => [id, headline]));
+    return ({ id }) => headlines.get(id) ?? null;
+  }
+
   async of(findings: readonly Finding[]): Promise<FindingView[]> {
     const assets = await assetsById(
       this.database,

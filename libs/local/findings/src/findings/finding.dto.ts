@@ -12,6 +12,8 @@ import {
   FINDING_STATES,
   type FindingState,
   type FindingView,
+  FIX_SOURCES,
+  type FixSource,
   type Justification,
   JUSTIFICATIONS,
   LOGGED_CHANGES,
@@ -91,6 +93,9 @@ class FindingOverride implements OverrideView {
   @Field({ oneOf: BANDS }) computedBand!: Band;
 }
 
+export const FIX_SOURCE_HINT =
+  "Who names the fix: the scanner, the catalog's record of the CVE, or Trisage, from the kind of flaw.";
+
 export class Finding implements FindingView {
   @Field('integer') id!: number;
   @Field('text') asset!: string;
@@ -120,6 +125,7 @@ export class Finding implements FindingView {
   @NullableField('text') fixedVersion!: string | null;
   @NullableField('text', "The fixed version, or the scanner's solution.") fix!: string | null;
   @Field('boolean') fixAvailable!: boolean;
+  @NullableField({ oneOf: FIX_SOURCES }, FIX_SOURCE_HINT) fixSource!: FixSource | null;
   @NullableField('text') owner!: string | null;
   @NullableField('text') assignee!: string | null;
   @NullableField('text') ticket!: string | null;

@@ -1,10 +1,17 @@
 import { Injectable } from '@nestjs/common';
-import { maxBy } from '@trisage/collections';
-import { type Finding, type Fixable, type FixView, fixViewOf, planFixes } from '@trisage/finding-model';
+import {
+  type Finding,
+  type Fixable,
+  type FixView,
+  fixViewOf,
+  planFixes,
+  worstOf,
+} from '@trisage/finding-model';
 import { type Page, pageOf } from '@trisage/server/http';
 import { Database } from '@trisage/server/platform';
 import { Rescorer } from '../editing/rescorer';
 import { findingConditions, type FindingFilter } from '../findings/finding-filter';
+import { FindingViews } from '../findings/finding-views';
 import { assetsById } from '../store/assets.table';
 import { findingsById } from '../store/findings.table';
 
@@ -13,6 +20,7 @@ export class FixList {
   constructor(
     private readonly database: Database,
     private readonly rescorer: Rescorer,
+    private readonly views: FindingViews,
   ) {}
 
   async page(
@@ -43,13 +51,15 @@ export class FixList {
     );
     const ownerOf = ({ handling, assetId }: Finding): string | null =>
       handling.assignedTo ?? assets.get(assetId)?.owner ?? null;
+    const closedBy = shown.map(({ findingIds }) => findingIds.flatMap((id) => findings.get(id) ?? []));
+    const whyOf = await this.views.headlinesOf(closedBy.flatMap((closed) => worstOf(closed) ?? []));
     return {
       total: fixes.length,
       withoutFix,
-      fixes: shown.flatMap((fix) => {
-        const closed = fix.findingIds.flatMap((id) => findings.get(id) ?? []);
-        const view = fixViewOf(fix, closed, totalRisk, ownerOf);
-        const worst = maxBy(closed, ({ exactScore }) => exactScore);
+      fixes: shown.flatMap((fix, at) => {
+        const closed = closedBy[at] ?? [];
+        const view = fixViewOf(fix, closed, totalRisk, ownerOf, whyOf);
+        const worst = worstOf(closed);
         return view && worst ? { ...view, worstFindingId: worst.id } : [];
       }),
     };

@@ -1,19 +1,36 @@
 import { Controller, Get, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type FixView, POINTS_TO_DOUBLE } from '@trisage/finding-model';
+import {
+  FIX_SOURCES,
+  type FixPart,
+  type FixSource,
+  type FixView,
+  POINTS_TO_DOUBLE,
+} from '@trisage/finding-model';
 import { Describe, Field, NullableField } from '@trisage/server/http';
 import { type Band, BANDS } from '@trisage/tris-scoring';
-import { OpenFindingsQuery } from '../findings/finding.dto';
+import { FIX_SOURCE_HINT, OpenFindingsQuery } from '../findings/finding.dto';
 import { FixList } from './fix-list';
+
+class PartOfFix implements FixPart {
+  @Field('text', "Packages that are updated together, or a check's title.") name!: string;
+  @NullableField('text') fixedVersion!: string | null;
+  @Field('integer') findings!: number;
+}
 
 class Fix implements FixView {
   @Field('text', 'The one thing to do.') action!: string;
   @Field('text', "The package's version to go to; otherwise the action.") fix!: string;
+  @NullableField('text', "The scanner's own advice, or where the version came from.") detail!: string | null;
+  @Field({ oneOf: FIX_SOURCES }, FIX_SOURCE_HINT) fixSource!: FixSource;
+  @Field([PartOfFix], 'What a merged fix consists of, the worst first. Otherwise empty.') parts!: PartOfFix[];
   @NullableField('text') package!: string | null;
   @NullableField('text') fixedVersion!: string | null;
   @Field('text', 'Of its worst finding, as are score and band.') title!: string;
   @Field('integer') score!: number;
   @Field({ oneOf: BANDS }) band!: Band;
+  @NullableField('text', "Its worst finding's headline.") why!: string | null;
+  @NullableField('text', 'That of the worst finding that has one.') worstCve!: string | null;
   @NullableField('time', "The earliest of its findings' deadlines.") dueAt!: string | null;
   @Field(
     'number',

@@ -163,9 +163,7 @@ export class ImportList {
           aliases,
           cweIds,
           installedVersion,
-          fixedVersion,
-          fix,
-          fixAvailable: fix !== null,
+          ...(fix !== null && { fixedVersion, fix, fixAvailable: true, fixSource: 'scanner' as const }),
         };
         return [
           {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type HostPaths, type PathStep, pathsOnHost } from '@trisage/chain-facts';
 import { distinct } from '@trisage/collections';
-import { type Finding, fixableOf, fixViewOf, planFixes } from '@trisage/finding-model';
+import { type Finding, fixableOf, fixViewOf, planFixes, remedyKeysOf } from '@trisage/finding-model';
 import { Catalog, linkOf } from '@trisage/server/catalog';
 import { Database } from '@trisage/server/platform';
 import { Rescorer } from '../editing/rescorer';
@@ -28,10 +28,11 @@ export class AssetPaths {
     );
     const links = new Map(known.map((intel) => [intel.record.id, linkOf(intel)]));
 
+    const remedyKeys = remedyKeysOf(open);
     const { total, paths, bestFix } = pathsOnHost(
       open.map((finding) => ({
         id: finding.id,
-        fixKey: fixableOf(finding).fixKey,
+        fixKey: remedyKeys.get(finding.id) ?? null,
         links: finding.details.cveIds.flatMap((id) => links.get(id) ?? []),
       })),
     );

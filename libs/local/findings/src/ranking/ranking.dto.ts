@@ -72,10 +72,16 @@ export class KnownAdvisories implements AdvisoriesAnswer {
   @Field([KnownAdvisory], 'Unknown ones are left out.') advisories!: KnownAdvisory[];
 }
 
+class KnownFix {
+  @Field('text') product!: string;
+  @Field(['text']) versions!: string[];
+}
+
 class CveNote {
   @Field('text') id!: string;
   @Field('text') title!: string;
   @NullableField('text') fix!: string | null;
+  @NullableField(KnownFix, 'The flawed product and its fixed versions.') knownFix?: KnownFix | null;
 }
 
 export class KnownCves implements CvesAnswer {

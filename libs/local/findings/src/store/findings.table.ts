@@ -20,7 +20,7 @@ const READ_BATCH = 1_000;
 
 /** The details that are searched, sorted or re-scored by have columns; the rest are in `body`. */
 type ColumnDetails = Omit<Rated, 'detection'> & Pick<FindingDetails, 'rule' | 'title' | 'aliases'>;
-type Body = Pick<Finding, 'handling' | 'clocks' | 'trisVersion'> & {
+type Body = Pick<Finding, 'handling' | 'clocks' | 'trisVersion' | 'fixBasis'> & {
   /** Absent where the bands give the deadline. */
   term?: Finding['term'];
   history: StoredHistory;
@@ -161,13 +161,23 @@ export async function* findingsWhere(
   );
 }
 
-function bodyOf({ history, latestScans, handling, clocks, trisVersion, term, details }: Finding): Body {
+function bodyOf({
+  history,
+  latestScans,
+  handling,
+  clocks,
+  trisVersion,
+  fixBasis,
+  term,
+  details,
+}: Finding): Body {
   const { rule, title, severity, cvssScore, cvssVector, cveIds, aliases, ...rest } = details;
   return {
     history: toStoredHistory(history, latestScans),
     handling,
     clocks,
     trisVersion,
+    fixBasis,
     ...(term && { term }),
     details: rest,
   };

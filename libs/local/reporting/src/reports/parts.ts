@@ -16,8 +16,6 @@ import {
   UNASSIGNED,
 } from '../estate/measures';
 
-const LONGEST_ACTION = 100;
-
 export const BAND_SERIES: Series[] = BANDS.map((band) => ({ name: band, tone: band }));
 export const ALL_FINDINGS = 'The findings export has them all.';
 
@@ -106,12 +104,14 @@ export function ownerCell({ assignee }: FindingView): Cell {
   return clipped(assignee ?? UNASSIGNED, 80);
 }
 
-/** A scanner's solution can be a paragraph, or mean little without the flaw that it is for. */
-export function actionCell({ action, title, findings }: FixView): RichCell {
+export function actionCell({ action, title, findings, fixedVersion, parts }: FixView): RichCell {
   const flaw = `${clipped(title, 120)}${findings > 1 ? ` and ${count(findings - 1, 'more finding')}` : ''}`;
-  return action.length > LONGEST_ACTION
-    ? { text: `Fix ${flaw}`, details: [clipped(action, 200)] }
-    : { text: clipped(action, LONGEST_ACTION), details: [`Closes ${flaw}`] };
+  const versions = parts.flatMap(({ name, fixedVersion }) => (fixedVersion ? `${name} ${fixedVersion}` : []));
+  const isOfPackages = fixedVersion === null && versions.length > 0;
+  return {
+    text: action,
+    details: [`Closes ${flaw}`, ...(isOfPackages ? [`Updates ${some(versions, 3)}`] : [])],
+  };
 }
 
 export function fixTable({ fixes, total }: Plan, now: string, empty: string, rest: string): Block[] {

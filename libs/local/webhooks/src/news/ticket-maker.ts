@@ -1,11 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { distinct, groupBy } from '@trisage/collections';
-import { type Finding, type FindingView, fixableOf, fixViewOf, planFixes } from '@trisage/finding-model';
+import {
+  type Finding,
+  type FindingView,
+  fixableOf,
+  type FixView,
+  fixViewOf,
+  planFixes,
+  remedyKeysOf,
+} from '@trisage/finding-model';
 import { Database, insertRows } from '@trisage/server/platform';
-import { hash } from 'node:crypto';
 import type { Notice } from '../webhook';
 import { describeFinding } from './describe-finding';
 import { counted, type News } from './news-source';
+import { noFixFor, standingTickets, subjectOf } from './standing-tickets';
+
+const MOST_PARTS = 20;
+const LONGEST_DETAIL = 600;
 
 /** One ticket for each fix and owner. It stands, and takes in later findings, until none of its findings is open. */
 @Injectable()
@@ -19,11 +30,11 @@ export class TicketMaker {
     views: readonly FindingView[],
   ): Promise<News> {
     const viewsById = new Map(views.map((view) => [view.id, view]));
-    const groups = groupBy(findings, (finding) => {
-      const fix = fixableOf(finding).fixKey ?? `no fix for ${finding.details.rule}`;
-      return hash('sha256', JSON.stringify([fix, viewsById.get(finding.id)?.assignee?.toLowerCase()]));
-    });
-    const standing = await this.standing(webhookId, [...groups.keys()]);
+    const remedyKeys = remedyKeysOf(findings);
+    const groups = groupBy(findings, ({ id, details }) =>
+      subjectOf(remedyKeys.get(id) ?? noFixFor(details.rule), viewsById.get(id)?.assignee),
+    );
+    const standing = await standingTickets(this.database, webhookId, [...groups.keys()]);
     const notices = [...groups]
       .filter(([subject]) => !standing.has(subject))
       .flatMap(
@@ -58,22 +69,13 @@ export class TicketMaker {
       },
     };
   }
-
-  private async standing(webhookId: number, subjects: string[]): Promise<Map<string, number[]>> {
-    const rows = await this.database.query<{ subject: string; ids: number[] }>(
-      `SELECT subject, finding_ids AS ids FROM webhook_ticket t WHERE webhook_id = $1 AND subject = ANY($2)
-         AND EXISTS (SELECT FROM finding f WHERE f.id = ANY(t.finding_ids) AND f.state = 'open')`,
-      [webhookId, subjects],
-    );
-    return new Map(rows.map(({ subject, ids }) => [subject, ids]));
-  }
 }
 
 function ticketFor(event: Notice['event'], findings: Finding[], views: FindingView[]): Notice | null {
   const [worst] = views.sort((a, b) => b.score - a.score);
   if (!worst) return null;
   const { fixes, totalRisk } = planFixes(findings.map(fixableOf));
-  const actions = fixes.flatMap((fix) => {
+  const planned = fixes.flatMap((fix) => {
     const ids = new Set(fix.findingIds);
     return (
       fixViewOf(
@@ -81,16 +83,17 @@ function ticketFor(event: Notice['event'], findings: Finding[], views: FindingVi
         findings.filter(({ id }) => ids.has(id)),
         totalRisk,
         () => null,
-      )?.action ?? []
+      ) ?? []
     );
   });
+  const actions = planned.map(({ action }) => action);
   const assets = counted(distinct(views.map(({ assetId }) => assetId)).length, 'asset');
   const [dueAt] = views.flatMap((view) => view.dueAt ?? []).sort();
   return {
     event,
     title: `${worst.band}, ${assets}${worst.assignee ? ` of ${worst.assignee}` : ''}: ${actions[0] ?? worst.title}`,
     lines: [
-      ...(actions.length > 0 ? actions.map((action) => `Fix: ${action}`) : ['No fix is known yet.']),
+      ...(actions.length > 0 ? planned.flatMap(linesOf) : ['No fix is known yet.']),
       `Why: ${worst.reasoning}`,
       ...(dueAt ? [`Due: ${dueAt.slice(0, 10)}`] : []),
       ...views.map(describeFinding),
@@ -98,4 +101,18 @@ function ticketFor(event: Notice['event'], findings: Finding[], views: FindingVi
     urgent: worst.band === 'ACT',
     data: { actions, owner: worst.assignee, dueAt: dueAt ?? null, findingIds: views.map(({ id }) => id) },
   };
+}
+
+function linesOf({ action, detail, fixedVersion, parts }: FixView): string[] {
+  // Where the fix has one version, its parts are only the findings that follow.
+  const versions = parts.flatMap((part) => (part.fixedVersion ? `${part.name} ${part.fixedVersion}` : []));
+  return [
+    `Fix: ${action}`,
+    ...(fixedVersion === null && versions.length > 0
+      ? [`Updates: ${versions.slice(0, MOST_PARTS).join('; ')}${versions.length > MOST_PARTS ? '; …' : ''}`]
+      : []),
+    ...(detail
+      ? [`Detail: ${detail.length > LONGEST_DETAIL ? `${detail.slice(0, LONGEST_DETAIL)}…` : detail}`]
+      : []),
+  ];
 }

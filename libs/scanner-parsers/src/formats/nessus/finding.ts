@@ -1,10 +1,11 @@
 import { evidenceOf } from '../../common/evidence';
 import { parseWebUrl, portLocation } from '../../common/locations';
+import { patchFactsIn, withFixFacts } from '../../common/patch-facts';
 import { statedVersions } from '../../common/stated-versions';
 import { pathLocation } from '../../common/web-sites';
 import { type DetectionHints, withDetection } from '../../detection/detect';
 import { LOCAL_FAMILY } from '../../detection/vocabulary';
-import type { ScannerFinding } from '../../types';
+import type { FixFacts, ScannerFinding } from '../../types';
 import type { NessusHost } from './host';
 import type { NessusItem } from './item';
 import type { PluginTexts } from './plugin-texts';
@@ -38,8 +39,16 @@ export function toFinding(item: NessusItem, host: NessusHost, texts: PluginTexts
     evidence: item.triesDefaultAccount ? null : evidenceOf(item.output, title),
     firstSeenAt: item.firstSeenAt,
     needsCredentials: item.pluginType === 'local' ? true : item.pluginType === 'remote' ? false : null,
+    ...withFixFacts(fixFactsOf(item)),
   };
   return withDetection(finding, hintsOf(item));
+}
+
+function fixFactsOf({ audit, output, patchDate, severity }: NessusItem): FixFacts {
+  if (audit || severity === 'info') return {};
+  const facts = patchFactsIn(output);
+  const [, year, month] = (facts.kbs && /^(\d{4})[/-](0[1-9]|1[0-2])/.exec(patchDate ?? '')) ?? [];
+  return year ? { ...facts, patchMonth: `${year}-${month}` } : facts;
 }
 
 function hintsOf(item: NessusItem): DetectionHints {

@@ -31,6 +31,8 @@ export interface NessusItem {
   /** Whether the plugin itself got in. */
   exploited: boolean;
   unsupported: boolean;
+  /** `2018/09/11`. */
+  patchDate?: string | null;
   audit: { check: string; passed: boolean } | null;
 }
 
@@ -73,6 +75,7 @@ export function readItem(element: XmlElement): NessusItem {
     synopsis: element.textOf('synopsis'),
     exploited: element.textOf('exploited_by_nessus') === 'true',
     unsupported: element.textOf('unsupported_by_vendor') === 'true',
+    patchDate: element.textOf('patch_publication_date'),
     audit: null,
   };
   return withAudit(item, element);

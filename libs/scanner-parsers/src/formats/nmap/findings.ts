@@ -15,7 +15,11 @@ interface Place {
   location: string;
   product: string | null;
   version: string | null;
+  /** The distribution that the banner names, whose versions are not the maker's. */
+  builtBy: string | undefined;
 }
+
+const DISTRIBUTION = /\b(?:Ubuntu|Debian|CentOS|Red Hat|Fedora|Amazon|Rocky|AlmaLinux|SUSE)\b/i;
 
 export function findingsOf(host: XmlElement, assetKey: string, oddities: Oddities): ScannerFinding[] {
   const ports = host.child('ports')?.childrenNamed('port') ?? [];
@@ -26,6 +30,7 @@ export function findingsOf(host: XmlElement, assetKey: string, oddities: Odditie
       location: portLocation(asNumber(parent.attribute('portid')), parent.attribute('protocol')),
       product: label(service?.attribute('product') ?? service?.attribute('name')),
       version: label(service?.attribute('version')),
+      builtBy: DISTRIBUTION.exec(`${service?.attribute('version')} ${service?.attribute('extrainfo')}`)?.[0],
     };
     const scripts = parent.childrenNamed('script');
     const lookups = scripts.filter(isVulners);
@@ -37,7 +42,7 @@ export function findingsOf(host: XmlElement, assetKey: string, oddities: Odditie
   });
 }
 
-function listedCves(scripts: XmlElement[], { product, version, ...place }: Place): ScannerFinding[] {
+function listedCves(scripts: XmlElement[], { product, version, builtBy, ...place }: Place): ScannerFinding[] {
   const service = [product, version].filter(Boolean).join(' ');
   return [...vulnersScores(scripts)].map(([id, score]) => ({
     ...bareFinding({
@@ -50,6 +55,7 @@ function listedCves(scripts: XmlElement[], { product, version, ...place }: Place
     cvssScore: score,
     installedVersion: version,
     detection: { method: 'banner' },
+    ...(builtBy && { fixFacts: { ecosystem: builtBy } }),
     evidence: evidenceOf(service && `Inferred from the service's version: ${service}`, id),
   }));
 }

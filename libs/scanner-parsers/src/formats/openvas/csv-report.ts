@@ -51,6 +51,7 @@ function resultOf(row: CsvRow): OpenVasResult {
     output: cell(row, 'Specific Result'),
     cves: [cell(row, 'CVEs', 'CVE') ?? ''],
     cwes: [],
+    product: cell(row, 'Product Detection Result'),
     method: quality === LOCAL_QUALITY ? 'package' : null,
     quality,
     solutionType: cell(row, 'Solution Type'),

@@ -2,6 +2,7 @@ import { asNumber } from '@trisage/text-streams';
 import { evidenceOf } from '../../common/evidence';
 import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
 import { portLocation } from '../../common/locations';
+import { patchFactsIn, withFixFacts } from '../../common/patch-facts';
 import { asCvssScore, severityOfScore, severityOfWord } from '../../common/ratings';
 import { statedVersions } from '../../common/stated-versions';
 import { label, prose, solutionText } from '../../common/texts';
@@ -33,12 +34,17 @@ export interface OpenVasResult {
   /** The quality of detection, from 0 to 100. */
   quality: number | null;
   solutionType: string | null;
+  /** Text that holds the CPE of the product that was detected. */
+  product: string | null;
 }
 
 // Not `evidenceOf`'s usual titles: these tests print `user:password` under headings of their own.
 const TRIES_LOGINS =
   /brute.?force|default accounts|possible to (?:log ?in|authenticate)|following credentials/i;
 const LOCAL_METHOD = /^(?:package|registry|executable_version)/;
+const CPE = /cpe:\/a:[\w.-]+:[\w.+-]+(?::\d[\w.-]*)?/;
+const CARRIED_PRODUCT = /^The host carries the product: (\S+)/;
+const SOLUTION_HEADING = /^[ \t]*Solution ?:\s*/m;
 
 export function severityOf({ threat, score }: OpenVasResult): Severity | null {
   return severityOfWord(threat) ?? severityOfScore(asCvssScore(score));
@@ -54,7 +60,9 @@ export function toFinding(result: OpenVasResult, assetKey: string, rule: string)
   const title = label(result.name) ?? rule;
   const [, port, protocol] = /\b(\d{1,5})\/(\w+)/.exec(result.port ?? '') ?? [];
   const mayHoldLogin = [title, result.family, result.output].some((text) => TRIES_LOGINS.test(text ?? ''));
-  const solution = solutionText(unwrapped(result.solution));
+  const solution = solutionText(unwrapped(result.solution ?? solutionInOutput(result.output)));
+  const cpe = label(CPE.exec(result.product ?? CARRIED_PRODUCT.exec(result.output ?? '')?.[1] ?? '')?.[0]);
+  const versions = statedVersions(result.output);
   const finding: ScannerFinding = {
     assetKey,
     location: portLocation(asNumber(port), label(protocol)),
@@ -69,11 +77,13 @@ export function toFinding(result: OpenVasResult, assetKey: string, rule: string)
     cvssScore: asCvssScore(result.score),
     cvssVector: label(result.vector),
     package: null,
-    ...statedVersions(result.output),
+    installedVersion: versions.installedVersion ?? cpe?.split(':')[4] ?? null,
+    fixedVersion: versions.fixedVersion,
     solution: /^No (?:known )?solution/i.test(solution ?? '') ? null : solution,
     evidence: mayHoldLogin ? null : evidenceOf(result.output, title),
     firstSeenAt: null,
     needsCredentials: result.method === null ? null : LOCAL_METHOD.test(result.method),
+    ...withFixFacts({ ...patchFactsIn(result.output), ...(cpe && { cpe }) }),
   };
   return withDetection(finding, {
     ...hintsOfQuality(result),
@@ -93,6 +103,11 @@ function hintsOfQuality({ method, quality, family }: OpenVasResult): DetectionHi
   if (method?.startsWith('remote_banner') || quality === 80 || quality === 30)
     return { usualMethod: 'banner', confidence };
   return { method: confidence === 'certain' ? 'probed' : null, confidence };
+}
+
+/** Old versions print it among the output. Only its first paragraph is taken, since a password may follow. */
+function solutionInOutput(output: string | null): string | null {
+  return output?.split(SOLUTION_HEADING, 2)[1]?.split(/\n[ \t\r]*\n/, 1)[0] ?? null;
 }
 
 /** The tests' authors wrap their texts by hand and indent the next line. */

@@ -8,6 +8,7 @@ export function readResult(element: XmlElement): OpenVasResult {
     (nvt?.child('refs')?.children ?? [])
       .filter((ref) => ref.attribute('type')?.toLowerCase() === type)
       .flatMap((ref) => ref.attribute('id') ?? []);
+  const detected = element.child('detection')?.child('result')?.child('details')?.children;
   return {
     line: element.line,
     address: element.textOf('host') ?? element.child('host')?.textOf('ip') ?? null,
@@ -28,6 +29,7 @@ export function readResult(element: XmlElement): OpenVasResult {
     method: element.child('qod')?.textOf('type') ?? tags.get('qod_type') ?? null,
     quality: asNumber(element.child('qod')?.textOf('value')),
     solutionType: nvt?.child('solution')?.attribute('type') ?? tags.get('solution_type') ?? null,
+    product: detected?.find((detail) => detail.textOf('name') === 'product')?.textOf('value') ?? null,
   };
 }
 

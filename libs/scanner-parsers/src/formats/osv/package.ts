@@ -67,10 +67,15 @@ function entriesAbout(installed: unknown, { records }: AliasGroup): Record<strin
     .flatMap((record) => asObjects(record['affected']))
     .filter((entry) => spelt(label(at(entry, 'package', 'name'))) === spelt(name));
   // One advisory lists the fixes for every release of a distribution, which may add `:LTS` to its name.
-  return named.filter((entry) => {
-    const other = label(at(entry, 'package', 'ecosystem'));
-    return ecosystem === null || other === null || `${other}:`.startsWith(`${ecosystem}:`);
-  });
+  const ofRelease = (release: string | null): typeof named =>
+    named.filter((entry) => {
+      const other = label(at(entry, 'package', 'ecosystem'));
+      return release === null || other === null || `${other}:`.startsWith(`${release}:`);
+    });
+  const own = ofRelease(ecosystem);
+  // Ubuntu publishes an older release's fixes only for subscribers, under a name of their own.
+  const pro = ecosystem?.replace(/^Ubuntu:(?!Pro)/, 'Ubuntu:Pro:') ?? null;
+  return pro === ecosystem || fixesIn(own).length > 0 ? own : [...own, ...ofRelease(pro)];
 }
 
 /** Debian rates each release's entry, and Ubuntu the entry or the record. */
@@ -89,9 +94,6 @@ function distroRatingIn(
 }
 
 function affectedPackage(installed: unknown, entries: unknown[]): AffectedPackage {
-  const events = entries
-    .flatMap((entry) => asObjects(at(entry, 'ranges')))
-    .flatMap((range) => (range['type'] === 'GIT' ? [] : asObjects(range['events'])));
   return {
     // For a system package, `name` is the source package; other scanners name the installed one.
     name: label(at(installed, 'os_package_name')) ?? label(at(installed, 'name')),
@@ -99,6 +101,13 @@ function affectedPackage(installed: unknown, entries: unknown[]): AffectedPackag
     purl: label(asTexts(entries.map((entry) => at(entry, 'package', 'purl')))[0]),
     path: null,
     version: label(at(installed, 'version')) ?? label(at(installed, 'commit')),
-    fixedVersions: asTexts(events.map((event) => event['fixed'])),
+    fixedVersions: fixesIn(entries),
   };
+}
+
+function fixesIn(entries: readonly unknown[]): string[] {
+  const events = entries
+    .flatMap((entry) => asObjects(at(entry, 'ranges')))
+    .flatMap((range) => (range['type'] === 'GIT' ? [] : asObjects(range['events'])));
+  return asTexts(events.map((event) => event['fixed']));
 }

@@ -1,4 +1,4 @@
-import { asObject, asTexts } from '@trisage/text-streams';
+import { asObject, asObjects, asTexts } from '@trisage/text-streams';
 import { knownAttributes, newAsset, projectName } from '../../common/assets';
 import { imageAsset } from '../../common/image-asset';
 import { label } from '../../common/texts';
@@ -39,6 +39,15 @@ export function artifactAsset(
     os,
     attributes: knownAttributes({ branch: metadata['Branch'], commit: metadata['Commit'] }),
   };
+}
+
+/** Null for a system that is supported, and for a workload whose images have several. */
+export function endedSystem(metadata: unknown): { family: string; release: string } | null {
+  const [only, ...others] = asObjects([metadata].flat());
+  const system = others.length === 0 ? asObject(only?.['OS']) : null;
+  const family = label(system?.['Family']);
+  if (family === null || system?.['EOSL'] !== true) return null;
+  return { family, release: label(asTexts([family, system['Name']]).join(' ')) ?? family };
 }
 
 /** `namespace/Kind/name`; a resource of the whole cluster has no namespace. */

@@ -17,6 +17,8 @@ export interface ResultContext {
   assetKey: string;
   /** With its tag, as Trivy names the target for findings in the image's own configuration. Undefined: not known yet. */
   imageName: string | null | undefined;
+  /** The distribution, if Trivy says that it has reached its end of life. */
+  ended: { family: string; release: string } | null;
   target: string;
   type: string | null;
 }
@@ -60,11 +62,13 @@ function vulnerability(entry: Entry, context: ResultContext): ScannerFinding | n
   };
   return packageFinding(context.assetKey, advisory, {
     name: label(entry['PkgName']),
-    ecosystem: context.type,
+    // The first versions name a distribution only in the target.
+    ecosystem: context.type ?? parseOsTarget(context.target)?.os.split(' ')[0] ?? null,
     purl: label(asObject(entry['PkgIdentifier'])?.['PURL']),
     path: packagePath(entry, context),
     version: label(entry['InstalledVersion']),
     fixedVersions: asTexts(entry['FixedVersion']),
+    endedRelease: context.type === context.ended?.family ? context.ended.release : null,
   });
 }
 

@@ -12,7 +12,7 @@ export class TrivyResult {
   private hasFindings = false;
 
   constructor(
-    private readonly owner: Pick<ResultContext, 'assetKey' | 'imageName'>,
+    private readonly owner: Pick<ResultContext, 'assetKey' | 'imageName' | 'ended'>,
     private readonly emit: (event: ReportEvent) => void,
     private readonly oddities: Oddities,
   ) {}

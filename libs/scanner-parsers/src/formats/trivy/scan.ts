@@ -2,7 +2,7 @@ import { asArray, asInstant, asObject, type JsonPath } from '@trisage/text-strea
 import type { Oddities } from '../../common/oddities';
 import { label } from '../../common/texts';
 import type { ReportEvent, ScannedAsset } from '../../types';
-import { artifactAsset, resourceAsset, resourcePath } from './assets';
+import { artifactAsset, endedSystem, resourceAsset, resourcePath } from './assets';
 import { TrivyResult } from './result';
 
 /** Where the versions of `trivy k8s` list a cluster's resources. */
@@ -65,7 +65,7 @@ export class TrivyScan {
   private resultAt(index: unknown): TrivyResult {
     if (index !== this.resultIndex) this.endResult();
     this.resultIndex = index;
-    return (this.result ??= this.newResult(this.key));
+    return (this.result ??= this.newResult(this.key, this.header.get('Metadata')));
   }
 
   private endResult(): void {
@@ -83,15 +83,15 @@ export class TrivyScan {
     if (failed) this.oddities.note('Resources that Trivy could not scan', line);
     this.resources.set(path, { failed: failed || this.resources.get(path)?.failed === true });
     for (const result of asArray(resource['Results']))
-      this.newResult(`${this.key}/${path}`).readWhole(result, line);
+      this.newResult(`${this.key}/${path}`, resource['Metadata']).readWhole(result, line);
   }
 
-  private newResult(assetKey: string): TrivyResult {
+  private newResult(assetKey: string, metadata: unknown): TrivyResult {
     const isImage = this.header.get('ArtifactType') === 'container_image';
     const imageName = isImage ? label(this.header.get('ArtifactName')) : null;
     const isKnown = this.header.has('ArtifactType') || assetKey !== this.key;
     return new TrivyResult(
-      { assetKey, imageName: isKnown ? imageName : undefined },
+      { assetKey, imageName: isKnown ? imageName : undefined, ended: endedSystem(metadata) },
       this.emit,
       this.oddities,
     );

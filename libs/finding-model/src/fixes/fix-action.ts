@@ -1,0 +1,169 @@
+import { distinct } from '@trisage/collections';
+import type { Finding } from '../findings/finding';
+import { readCheck } from './check-reading';
+import { monthName, newestOf, OFFICE, WINDOWS } from './microsoft-updates';
+import { productInTitle } from './product-names';
+import { hasNoFix, portOf, type Remedy } from './remedy';
+import { clipped, instructionIn, LONGEST_ACTION } from './short-action';
+
+export interface Member {
+  finding: Finding;
+  remedy: Remedy;
+}
+
+/** The findings of one fix, and the one that words it. */
+export interface Members {
+  lead: Member;
+  all: readonly Member[];
+}
+
+/** The worst finding; of a chain of updates, the newest, since that is the one to install. */
+export function leadOf(worst: Member, all: readonly Member[]): Member {
+  if (worst.remedy.kind !== 'chain') return worst;
+  const chain = all.some(({ remedy }) => remedy.subject === WINDOWS) ? WINDOWS : worst.remedy.subject;
+  const links = all.flatMap((member) => {
+    const { need, subject } = member.remedy;
+    return need?.type === 'update' && subject === chain ? [{ ...need, member }] : [];
+  });
+  return newestOf(links)?.member ?? worst;
+}
+
+/** One short imperative line that names its object. */
+export function actionOf(members: Members, version: string | null): string {
+  return clipped(wordingOf(members, version), LONGEST_ACTION + 30);
+}
+
+function wordingOf(members: Members, version: string | null): string {
+  const { finding, remedy } = members.lead;
+  const { subject } = remedy;
+  const flaw = flawOf(members);
+  switch (remedy.kind) {
+    case 'package':
+    case 'product':
+      return upgradeAction(members, version);
+    case 'system_packages':
+      return systemAction(members, version);
+    case 'distribution':
+      return distributionAction(members);
+    case 'chain':
+      return chainAction(remedy);
+    case 'bulletins':
+      return members.all.every((one) => one.finding.details.rule === finding.details.rule)
+        ? ownAction(members, flaw)
+        : 'Install the missing Windows security updates';
+    case 'setting':
+      return subject;
+    case 'registry':
+      return finding.details.fixFacts?.lacksUpdate
+        ? `Install the update and set its registry values: ${flaw}`
+        : `Set the registry values for ${/^(?:KB\d+|MS\d\d-\d+)/.exec(flaw)?.[0] ?? flaw}`;
+    case 'investigate':
+      return `Investigate a possible compromise${onPorts(members)}: ${flaw}`;
+    case 'replace':
+      return replaceAction(members, flaw);
+    case 'credentials':
+      return credentialsAction(members, flaw);
+    case 'mitigate':
+      return `Remove or isolate ${subject}, for which no fixed version is known`;
+    case 'own':
+      return ownAction(members, flaw);
+  }
+}
+
+/** Without what tells one occurrence from another, such as a parameter. */
+function flawOf({ lead, all }: Members): string {
+  const { title } = lead.finding.details;
+  const stem = title.split(' (')[0] ?? title;
+  return all.every(({ finding }) => finding.details.title === title) ? title : stem;
+}
+
+function onPorts({ all }: Members): string {
+  const ports = distinct(all.flatMap(({ finding }) => portOf(finding.history.location) ?? [])).sort(
+    (a, b) => a - b,
+  );
+  if (ports.length === 0 || ports.length > 3) return '';
+  return ` on ${ports.length === 1 ? 'port' : 'ports'} ${ports.join(', ')}`;
+}
+
+function upgradeAction({ lead, all }: Members, version: string | null): string {
+  const needs = new Set(all.map(({ remedy }) => remedy.need?.type));
+  const { subject } = lead.remedy;
+  if (version && needs.size === 1) return `Upgrade ${subject} to ${version}`;
+  const goal = needs.has('supported') ? 'a supported version' : 'its latest release';
+  return `Upgrade ${subject} to ${goal}${version ? ` (at least ${version})` : ''}`;
+}
+
+function systemAction({ lead, all }: Members, version: string | null): string {
+  const { assetName, fixBasis } = lead.finding;
+  const isImage = fixBasis?.platform === 'image';
+  const ended = all.find(({ finding }) => finding.details.fixFacts?.endedRelease)?.finding.details.fixFacts;
+  if (ended)
+    return `Move ${assetName} from ${ended.endedRelease} to a supported ${isImage ? 'base image' : 'release'}`;
+  if (version)
+    return `Upgrade ${lead.remedy.subject} to ${version}${isImage ? ` and rebuild ${assetName}` : ''}`;
+  return isImage
+    ? `Rebuild ${assetName} with updated system packages`
+    : `Update the system packages of ${assetName}`;
+}
+
+function distributionAction({ lead, all }: Members): string {
+  const [name, ...others] = distinct(
+    all.map(({ finding }) => readCheck(finding.details).advisory?.packageName),
+  );
+  const system = lead.remedy.subject;
+  return name && others.length === 0
+    ? `Update the ${name} packages (${system})`
+    : `Install the pending ${system} security updates`;
+}
+
+function chainAction({ subject, need }: Remedy): string {
+  const { month = '', kbs = [] } = need?.type === 'update' ? need : {};
+  if (subject !== WINDOWS) {
+    // Office has a KB for each of its programs.
+    const kb = subject !== OFFICE && kbs[0] ? ` (KB${kbs[0]})` : '';
+    return `Install the Microsoft ${subject} updates${month && ` up to ${monthName(month)}`}${kb}`;
+  }
+  const update = `the ${month ? '' : 'latest '}${subject} cumulative update${month && ` of ${monthName(month)}`}`;
+  return kbs[0] ? `Install KB${kbs[0]}, ${update.replace('latest ', '')}` : `Install ${update}`;
+}
+
+function replaceAction(members: Members, flaw: string): string {
+  if (/\b(?:operating system|OS)\b/i.test(flaw))
+    return 'Replace the unsupported operating system with a supported release';
+  const name = flaw
+    .replace(/^EOL\/Obsolete[\w ]*: /, '')
+    .replace(/\b(?:Unsupported|Version|Installation|Detect(?:ion|ed)|SEoL|End.of.Life|EOL)\b/gi, '')
+    .replace(/\(\)/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+  return `Replace the unsupported ${name || 'software'}${onPorts(members)}`;
+}
+
+function credentialsAction(members: Members, flaw: string): string {
+  const { solution } = members.lead.finding.details;
+  const isAboutAccounts = /passw|credential|account|log[io]n\b/i.test(solution ?? flaw);
+  if (!isAboutAccounts) return ownAction(members, flaw);
+  const name = productInTitle(flaw)?.name;
+  return name
+    ? `Set strong credentials for ${name}${onPorts(members)}`
+    : `Set strong credentials${onPorts(members)}: ${flaw}`;
+}
+
+function ownAction(members: Members, flaw: string): string {
+  const { details } = members.lead.finding;
+  const instruction = details.solution && instructionIn(details.solution, flaw);
+  if (instruction) return instruction;
+  if (!details.solution && details.fixedVersion)
+    return `Upgrade to ${clipped(details.fixedVersion, 40)}: ${flaw}`;
+  if (!details.solution && hasNoFix(details))
+    return `Remove or isolate ${productInTitle(flaw)?.name ?? 'the service'}${onPorts(members)}, for which no fix is known`;
+  const bulletin = /\bMS\d\d-\d{3}\b/.exec(flaw)?.[0];
+  const kbs = details.fixFacts?.kbs ?? [];
+  const patch = kbs.length === 1 ? `KB${kbs[0]}` : bulletin;
+  if (patch) return `Install ${patch}: ${flaw.replace(`${patch}: `, '').replace(` (${patch})`, '')}`;
+  // An audit's check is named for what it wants.
+  if (/^(?:Ensure|Do not) /.test(flaw)) return flaw;
+  const [path, ...others] = distinct(members.all.map(({ finding }) => finding.history.location));
+  const where = others.length === 0 && /^\/./.test(path ?? '') ? ` at ${path}` : '';
+  return `${readCheck(details).offersUpdate ? 'Patch' : 'Fix'} ${flaw}${where}`;
+}

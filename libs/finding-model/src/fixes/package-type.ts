@@ -1,0 +1,32 @@
+import { schemeOf, type VersionScheme } from '@trisage/versions';
+import type { FindingDetails } from '../findings/details';
+
+type Packaged = Pick<FindingDetails, 'packageName' | 'purls' | 'installedVersion' | 'fixFacts'>;
+
+const SYSTEM_TYPE =
+  /^(?:deb|rpm|apk|alpm|alpine|debian|ubuntu|red ?hat|centos|rocky|alma|amazon|oracle|fedora|photon|(?:open)?suse|sles|wolfi|chainguard|cbl-mariner|azurelinux|mageia|openeuler)/i;
+/** A packager's revision, which tells the type where the report does not. */
+const REVISIONS = [
+  ['apk', /-r\d+$/],
+  ['rpm', /\.(?:el|fc|amzn|ph)\d/],
+  ['deb', /ubuntu|[+~.]deb\d|dfsg|^\d+:|^\d[\w.+~]*-\d[\d.]*(?:\+b\d+)?$/i],
+] as const;
+
+function typeOf({ packageName, purls, installedVersion, fixFacts }: Packaged): string | null {
+  const hasNamespace = /[:/]/.test(packageName ?? '');
+  return (
+    /^pkg:\/*([^/]+)/.exec(purls[0] ?? '')?.[1] ??
+    fixFacts?.ecosystem ??
+    (hasNamespace ? null : REVISIONS.find(([, revision]) => revision.test(installedVersion ?? ''))?.[0]) ??
+    null
+  );
+}
+
+export function versionSchemeOf(packaged: Packaged): VersionScheme {
+  return schemeOf(typeOf(packaged) ?? '');
+}
+
+/** Whether a distribution built it. Its versions are then the distribution's, not the maker's. */
+export function isSystemPackage(packaged: Packaged): boolean {
+  return SYSTEM_TYPE.test(typeOf(packaged) ?? '');
+}
