@@ -13,10 +13,13 @@ export { type OwnerRule, parseCidr, withOwnerRules } from './assets/owner-rules'
 export { type UnmatchedStatement, VexJudge } from './decisions/apply-vex';
 export {
   type Decision,
+  DECISION_SOURCES,
+  DEFAULT_ACCEPTANCE_DAYS,
   type Justification,
   JUSTIFICATIONS,
   type RuleException,
   rulesOf,
+  usualExpiryOf,
 } from './decisions/decision';
 export { type OpenVexStatement, vexStatementsOf } from './decisions/export-vex';
 export { readVex, type VexStatement } from './decisions/vex-document';
@@ -48,12 +51,14 @@ export {
   highestFirst,
   type RankKey,
   rankKeyOf,
+  shownSeverityOf,
   UNKNOWN_DETECTION,
   viewOf,
 } from './findings/finding-view';
-export { identityOf, lastPeriod } from './findings/history';
+export { heldObservationIds, identityOf, isOfLine, lastPeriod } from './findings/history';
 export {
   type AssetFile,
+  canExtend,
   extendHistory,
   type ReconciledFinding,
   type Reconciliation,
@@ -66,7 +71,7 @@ export type { FixPart } from './fixes/fix-parts';
 export { type Fixable, fixableOf, planFixes, remedyKeysOf } from './fixes/fix-plan';
 export { type FixView, fixViewOf, worstOf } from './fixes/fix-view';
 export { assetRiskScore, POINTS_TO_DOUBLE, riskOf } from './fixes/risk';
-export { isMassClosure } from './reports/held-closures';
+export { isAlwaysBelieved, isMassClosure } from './reports/held-closures';
 export { nameAssets, type PlacedScan, placeReport, type ReportOptions } from './reports/place-report';
 export {
   type CoveredAsset,
@@ -74,10 +79,13 @@ export {
   prepareReport,
   type ReportHeader,
 } from './reports/prepare-report';
-export type { AssetEvent, Retirement, Scan } from './reports/scan';
+export { type AssetEvent, inTimeOrder, type Retirement, type Scan } from './reports/scan';
 export type { DescribedFlaw, Flaw, Observation, Sighting } from './reports/sighting';
-export { decisionFor, type KnownAsset, knownDecisionOf } from './decisions/known-decisions';
+export { decisionsFor, type KnownAsset, knownDecisionOf } from './decisions/known-decisions';
 export { type AdvisoryLookup, resolvedFlaws, withAdvisoryCves } from './findings/advisory-cves';
 export { type Breach, isBreached } from './findings/breaches';
 export { deadlineUnder, slaCvesOf } from './findings/policy-deadline';
 export { type Override, type OverrideView, withBand } from './findings/override';
+export { type AssetLine, lineNameOf, linesAfter } from './coverage/asset-lines';
+export { type Gap, GAPS } from './coverage/gaps';
+export { type Look, looksOf } from './coverage/looks';

@@ -1,7 +1,7 @@
 import { decodeText, peekText } from '@trisage/text-streams';
 import { detectFormat, HEAD_CHARS } from './detect-format';
 import { formats } from './formats/registry';
-import type { FormatId, ParseEvent, ParseOptions, ScannerFormat } from './types';
+import type { FormatId, ParseEvent, ParseOptions, ReportEvent, ScannerFormat } from './types';
 import { describeUnknownFile, UnknownFormatError } from './unknown-format-error';
 
 /**
@@ -17,10 +17,15 @@ export async function* parseReport(
     const format = options.format ? formatById(options.format) : detectFormat(head);
     if (!format) throw new UnknownFormatError(describeUnknownFile(head));
     yield [{ type: 'format', format: format.id }];
-    yield* format.parse(text);
+    for await (const events of format.parse(text)) yield events.map(withSuppressedApart);
   } finally {
     await close();
   }
+}
+
+/** A program that knows nothing of suppressions must not take those findings for open ones. */
+function withSuppressedApart(event: ReportEvent): ParseEvent {
+  return event.type === 'finding' && event.finding.suppression ? { ...event, type: 'suppressed' } : event;
 }
 
 function formatById(id: FormatId): ScannerFormat {

@@ -21,6 +21,7 @@ export async function readReport(
   for await (const events of parseReport(bytes, options)) {
     for (const event of events) {
       if (event.type === 'finding') report.findings.push(sharingTexts(event.finding, knownTexts));
+      else if (event.type === 'suppressed') (report.suppressed ??= []).push(event.finding);
       else if (event.type === 'asset') report.assets.set(event.key, event.coverage);
       else if (event.type === 'warning') report.warnings.push(event.message);
       else if (event.type === 'report') Object.assign(report, event.facts);

@@ -1,4 +1,4 @@
-import type { Detection } from '@trisage/cve-model';
+import type { Confidence, Detection } from '@trisage/cve-model';
 
 export type FormatId =
   | 'nessus'
@@ -31,6 +31,59 @@ export interface ScannedAsset {
   os: string | null;
   /** Facts that change between scans without making it another asset: `tag`, `digest`, `mac`. */
   attributes: Record<string, string>;
+  /** What release 0.1.0 called it, where that differs, so that an asset stored then is found again. */
+  formerName?: string;
+}
+
+export type FindingClass = 'system-package' | 'library' | 'misconfiguration' | 'secret';
+
+/** How far a report's list for one asset goes. What is absent sets no limit. */
+export interface Extent {
+  /** It is a page, a difference or a set of statements, so what it leaves out may still be there. */
+  isIncomplete?: true;
+  /** It lists only findings with one of these ratings. */
+  severities?: Severity[];
+  confidences?: Confidence[];
+  /** It lists only findings that have a fixed version. */
+  onlyFixable?: true;
+  /** The kinds of finding that it shows to have been looked for. */
+  classes?: FindingClass[];
+  /** Only these locations were looked at. A package counts as its `path`, if it has one. */
+  locations?: string[];
+  /** Locations that were not looked at, each with all that lies under it. */
+  skipped?: string[];
+  /** Only these rules ran. */
+  rules?: string[];
+  /** In Docker's spelling, such as `arm64`. It and `category` name one of several analyses that live side by side. */
+  architecture?: string;
+  category?: string;
+}
+
+/** What tells one hit of a rule from the others in its file. The texts are short hashes. */
+export interface Hit {
+  line: number | null;
+  /** Of the tool's own fingerprint. */
+  fingerprint?: string;
+  /** Of the code, without its white space. */
+  snippet?: string;
+  /** Of what else stays the same when lines shift: the message and the columns. */
+  shape?: string;
+  /** The location starts with a checkout folder, because the report does not say where the project's root is. */
+  isPathAbsolute?: true;
+}
+
+/** The report's own word that a finding needs no fix. A false positive or "not affected" is `dismissed`, and the rest `accepted`. */
+export interface Suppression {
+  state: 'accepted' | 'dismissed';
+  /** What the report calls it, with its reason if it gives one. */
+  statement: string;
+  /** In OpenVEX's terms. */
+  justification?:
+    | 'component_not_present'
+    | 'vulnerable_code_not_present'
+    | 'vulnerable_code_not_in_execute_path'
+    | 'vulnerable_code_cannot_be_controlled_by_adversary'
+    | 'inline_mitigations_already_exist';
 }
 
 /** One asset that the report covers, with or without findings. */
@@ -42,6 +95,7 @@ export interface Coverage {
   reachable: boolean;
   /** Whether the scanner signed in. `failed`: it tried and could not. Null: the report does not say. */
   credentials: 'used' | 'failed' | 'none' | null;
+  extent?: Extent;
 }
 
 /** What a report says about a fix, beyond its version and its solution. */
@@ -101,6 +155,13 @@ export interface ScannerFinding {
   /** What kind of flaw it is, and how the scanner found it. Every format here sets it. */
   detection?: Detection;
   fixFacts?: FixFacts;
+  /** For a finding in a file, of which one rule can have several. */
+  hit?: Hit;
+  /** For a hit, its location as release 0.1.0 spelt it, where that differs. */
+  formerLocation?: string;
+  suppression?: Suppression;
+  /** It comments on a flaw that a scan found, as VEX does. With no location, it is about the whole asset. */
+  isStatement?: true;
   /** Set on all but the first finding made of one item of the report, which counts once in a summary. */
   continuesItem?: true;
 }
@@ -139,11 +200,14 @@ export interface Report extends ReportFacts {
   assets: Map<string, Coverage>;
   /** One per item of the report, repeats included, and those marked `continuesItem`. */
   findings: ScannerFinding[];
+  /** Those with a `suppression`, which `findings` and the summary leave out. */
+  suppressed?: ScannerFinding[];
   warnings: string[];
 }
 
 /** What `parseReport` yields: the format first, then that format's events. */
-export type ParseEvent = { type: 'format'; format: FormatId } | ReportEvent;
+export type ParseEvent =
+  { type: 'format'; format: FormatId } | { type: 'suppressed'; finding: ScannerFinding } | ReportEvent;
 
 export interface ParseOptions {
   /** Skips detection. */

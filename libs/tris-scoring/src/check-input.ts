@@ -43,6 +43,7 @@ const SIGNALS = Object.entries({
       confidence: oneOf(CONFIDENCES),
       distroRating: oneOf(DISTRO_RATINGS),
       fixState: oneOf(FIX_STATES),
+      unrated: flag,
     },
   ),
   epss: object({ score: probability }, { day }),

@@ -1,16 +1,19 @@
 import { distinct, maxBy } from '@trisage/collections';
-import type { Asset, AssetKind, AssetNames } from './asset';
+import { type Asset, type AssetKind, type AssetNames, hasOldScans } from './asset';
 import { addressesOf, isSameNamedHost, namesOf, shortName } from './host-names';
 
 /** Something to find an asset for. With `anyKind`, a person named it, so a host of that name will do. */
 export interface AssetClue extends AssetNames {
   kind: AssetKind;
   anyKind?: boolean;
+  formerName?: string;
 }
 
 /** Coarse keys: assets that could be the same always share one. */
 export function matchKeysOf(asset: AssetClue): string[] {
-  const spellings = [asset.name, ...asset.aliases].map((name) => name.toLowerCase());
+  const spellings = [asset.name, ...asset.aliases, ...(asset.formerName ? [asset.formerName] : [])].map(
+    (name) => name.toLowerCase(),
+  );
   if (asset.kind !== 'host' && !asset.anyKind) return distinct(spellings);
   return distinct([...spellings, ...namesOf(asset).map(shortName), ...addressesOf(asset)]);
 }
@@ -48,6 +51,7 @@ export class AssetDirectory {
       (kind !== 'host' && (clue.anyKind === true || (kind === 'site') === (clue.kind === 'site')));
     return (
       candidates.find((asset) => isAlike(asset) && isCalled(asset, clue.name)) ??
+      candidates.find((asset) => isAlike(asset) && hasOldScans(asset) && asset.name === clue.formerName) ??
       (clue.anyKind ? findHost(clue, hosts) : undefined)
     );
   }

@@ -1,6 +1,8 @@
 import { distinct } from '@trisage/collections';
 import type { ScannedAsset } from '@trisage/scanner-parsers';
 import type { AssetContext } from '@trisage/tris-scoring';
+import { type AssetLine, linesAfter } from '../coverage/asset-lines';
+import { looksOf } from '../coverage/looks';
 import { type AssetEvent, viewpointKey } from '../reports/scan';
 import { isFullName, namesOf } from './host-names';
 
@@ -32,11 +34,19 @@ export interface Asset extends AssetNames, AssetSettings {
   attributes: Record<string, string>;
   /** The time of each viewpoint's latest scan. */
   latestScans: Record<string, string>;
+  /** Absent until an asset that release 0.1.0 stored has had its history replayed. */
+  lines?: AssetLine[];
+  hasOldScans?: true;
   lastScanAt: string | null;
   lastCredentialedScanAt: string | null;
   /** The time of the latest event of any kind. One dated no later means that the history is replayed. */
   lastEventAt: string | null;
   retiredAt: string | null;
+}
+
+/** Whether it has scans from before they kept what they covered. */
+export function hasOldScans(asset: Asset): boolean {
+  return asset.hasOldScans ?? (asset.lines === undefined && asset.lastEventAt !== null);
 }
 
 export function newAsset(id: number, kind: AssetKind, names: AssetNames): Asset {
@@ -54,6 +64,7 @@ export function newAsset(id: number, kind: AssetKind, names: AssetNames): Asset 
     os: null,
     attributes: {},
     latestScans: {},
+    lines: [],
     lastScanAt: null,
     lastCredentialedScanAt: null,
     lastEventAt: null,
@@ -70,10 +81,22 @@ export function unscanned(asset: Asset, firstSeenAs: ScannedAsset | undefined): 
 
 /** Events must come in time order. */
 export function afterEvent(asset: Asset, event: AssetEvent): Asset {
-  if (event.type === 'retirement') return { ...asset, lastEventAt: event.at, retiredAt: event.decidedAt };
+  const lines = linesAfter(asset.lines ?? [], event);
+  if (event.type === 'retirement')
+    return {
+      ...asset,
+      lines,
+      lastEventAt: event.at,
+      retiredAt: event.line ? asset.retiredAt : event.decidedAt,
+    };
   const next = event.seenAs.reduce<Asset>(withNamesOf, {
     ...asset,
-    latestScans: { ...asset.latestScans, [viewpointKey(event)]: event.at },
+    latestScans: {
+      ...asset.latestScans,
+      ...Object.fromEntries(looksOf(event).map((look) => [viewpointKey(look), event.at])),
+    },
+    lines,
+    ...(!event.sections && { hasOldScans: true }),
     lastEventAt: event.at,
   });
   if (!event.reachable) return next;

@@ -46,6 +46,7 @@ function joined(a: Scan, b: Scan): Partial<Scan> {
     credentials: weakestCredentials([a, b]),
     parts: distinct([...(a.parts ?? []), ...(b.parts ?? [])]),
     seenAs: [...a.seenAs, ...b.seenAs],
+    sections: a.sections && b.sections && [...a.sections, ...b.sections],
     observationIds: [...a.observationIds, ...b.observationIds],
   };
 }

@@ -11,6 +11,17 @@ export const JUSTIFICATIONS = [
 ] as const;
 export type Justification = (typeof JUSTIFICATIONS)[number];
 
+/** A person's decision outranks a document's. An exception's comes last, since it is worked out again anyway. */
+export const DECISION_SOURCES = ['user', 'vex', 'report', 'exception'] as const;
+
+export const DEFAULT_ACCEPTANCE_DAYS = 90;
+
+export function usualExpiryOf(state: Decision['state'], now: string): string | null {
+  return state === 'accepted'
+    ? new Date(Date.parse(now) + DEFAULT_ACCEPTANCE_DAYS * 86_400_000).toISOString()
+    : null;
+}
+
 /** A risk accepted, or a false positive dismissed. */
 export interface Decision {
   state: 'accepted' | 'dismissed';
@@ -18,7 +29,7 @@ export interface Decision {
   justification: Justification | null;
   decidedAt: string;
   expiresAt: string | null;
-  source: 'user' | 'vex' | 'exception';
+  source: (typeof DECISION_SOURCES)[number];
   exceptionId: number | null;
   /** What was in KEV when it was made. Any other entry is news, and ends it. */
   knownKevIds: string[];

@@ -1,6 +1,9 @@
+import { groupBy } from '@trisage/collections';
+import type { Hit } from '@trisage/scanner-parsers';
 import type { AssetSettings } from '../assets/asset';
 import type { Finding } from '../findings/finding';
 import { isAdvisory } from '../findings/finding-index';
+import { pairHits } from '../findings/hits';
 import { type Decision, isSameRule, rulesOf, type ScannerRule } from './decision';
 
 /** A stored decision, with enough of its finding to recognise that in a report which is not stored. */
@@ -8,6 +11,8 @@ export interface KnownDecision {
   location: string;
   rules: ScannerRule[];
   cveIds: string[];
+  /** For a finding in a file. */
+  hits?: Hit[];
   decision: Decision;
 }
 
@@ -17,12 +22,44 @@ export interface KnownAsset extends AssetSettings {
 
 export function knownDecisionOf({ history, details, handling: { decision } }: Finding): KnownDecision | null {
   return (
-    decision && { location: history.location, rules: rulesOf(history), cveIds: details.cveIds, decision }
+    decision && {
+      location: history.location,
+      rules: rulesOf(history),
+      cveIds: details.cveIds,
+      hits: details.hits,
+      decision,
+    }
   );
 }
 
+/** The decision for each of an asset's drafts. A hit takes one only from the hit that it surely is. */
+export function decisionsFor<Draft extends Pick<Finding, 'history' | 'details'>>(
+  drafts: readonly Draft[],
+  known: readonly KnownDecision[],
+): Map<Draft, Decision | null> {
+  const decisions = new Map<Draft, Decision | null>();
+  const byLocation = groupBy(known, ({ location }) => location);
+  for (const alike of groupBy(
+    drafts,
+    ({ history, details }) => `${history.location}\0${details.rule}`,
+  ).values()) {
+    const here = byLocation.get(alike[0]?.history.location ?? '') ?? [];
+    const seen = alike.flatMap((draft) => (draft.details.hits ?? []).map((hit) => ({ hit, draft })));
+    const [first] = seen;
+    // A finding that an earlier release stored has no hits, and stands for all those of its rule.
+    const ofRule = first ? here.filter((one) => one.hits && decisionFor(first.draft, [one])) : [];
+    const hits = ofRule.flatMap(({ hits: own = [], decision }) =>
+      own.map((hit) => ({ hit, decision, isClosed: false })),
+    );
+    for (const draft of alike) decisions.set(draft, hits.length > 0 ? null : decisionFor(draft, here));
+    for (const pair of pairHits(hits, seen))
+      if (!pair.isDoubtful) decisions.set(pair.seen.draft, pair.known.decision);
+  }
+  return decisions;
+}
+
 /** By the rules that would merge the two if the report were imported. `known` are those at its location. */
-export function decisionFor(
+function decisionFor(
   { history, details }: Pick<Finding, 'history' | 'details'>,
   known: readonly KnownDecision[],
 ): Decision | null {

@@ -24,7 +24,12 @@ export interface Assessment {
 export function signalsFor(finding: Rated, cveId: string | null, intel: Intel): Signals {
   const { severity, cvssScore, cvssVector, detection } = finding;
   const known = cveId === null ? undefined : intel.signals.get(cveId);
-  return { asOf: intel.asOf, cveId, ...known, scanner: { severity, cvssScore, cvssVector }, detection };
+  // An unrated finding is scored by its CVSS score if it has one, and otherwise by the rating that TRIS assumes.
+  const quoted = cvssScore === null ? null : { score: cvssScore, vector: cvssVector };
+  const rating = isUnrated(finding)
+    ? { cvss: known?.cvss ?? quoted }
+    : { scanner: { severity, cvssScore, cvssVector } };
+  return { asOf: intel.asOf, cveId, ...known, ...rating, detection };
 }
 
 /** A finding scores as its worst CVE. */
@@ -41,6 +46,11 @@ export function assess(finding: Rated, context: AssetContext, intel: Intel): Ass
 }
 
 /** Such findings are inventory, not risk: they have no deadline and stay out of the default views. */
-export function isInformational({ severity, cveIds }: Pick<Rated, 'severity' | 'cveIds'>): boolean {
-  return severity === 'info' && cveIds.length === 0;
+export function isInformational(finding: Pick<Rated, 'severity' | 'cveIds' | 'detection'>): boolean {
+  return finding.severity === 'info' && finding.cveIds.length === 0 && !isUnrated(finding);
+}
+
+/** A report's counts have no place for an unknown rating, so it comes as `info` with this mark. */
+export function isUnrated({ severity, detection }: Pick<Rated, 'severity' | 'detection'>): boolean {
+  return severity === 'info' && detection?.unrated === true;
 }

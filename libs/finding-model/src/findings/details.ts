@@ -1,11 +1,11 @@
 import { distinct, maxBy } from '@trisage/collections';
 import type { Detection } from '@trisage/cve-model';
-import type { FixFacts, FormatId, Severity } from '@trisage/scanner-parsers';
-import type { Observation } from '../reports/sighting';
+import type { FixFacts, FormatId, Hit, Severity } from '@trisage/scanner-parsers';
+import { type FindingSuppression, suppressionOf } from '../decisions/report-decision';
+import type { Observation, ObservationLookup } from '../reports/sighting';
 import { strongestDetection } from './detection';
 import { statedFixOf } from './stated-fix';
 import type { History } from './history';
-import type { ObservationLookup } from './timeline';
 
 /** Worst first. */
 export const SEVERITIES: readonly Severity[] = ['critical', 'high', 'medium', 'low', 'info'];
@@ -29,6 +29,9 @@ export interface FindingDetails {
   solution: string | null;
   fixFacts?: FixFacts;
   scanners: FormatId[];
+  /** For a finding in a file. */
+  hits?: Hit[];
+  suppression?: FindingSuppression;
   /** Absent until a finding from before TRIS 2 has been worked out again. */
   detection?: Detection;
   /** Its scans were stored without their detection, so that is a guess from the title. */
@@ -37,13 +40,18 @@ export interface FindingDetails {
 
 /** Those of the trails that still show the flaw; for a closed finding, the last that did. */
 export function currentObservationIds({ trails }: History): number[] {
-  const live = trails.filter(({ gone }) => !gone);
-  return distinct((live.length > 0 ? live : trails).flatMap(({ observationIds }) => observationIds));
+  const scanned = trails.filter(({ isStatement }) => !isStatement);
+  const all = scanned.length > 0 ? scanned : trails;
+  const live = all.filter(({ gone }) => !gone);
+  return distinct((live.length > 0 ? live : all).flatMap(({ observationIds }) => observationIds));
 }
 
 export function detailsOf(history: History, observation: ObservationLookup): FindingDetails {
   const scanners = distinct(history.trails.map(({ scanner }) => scanner)).sort();
-  return combined(currentObservationIds(history).map(observation), scanners);
+  const sightings = currentObservationIds(history).map(observation);
+  const statement = history.statementId === undefined ? undefined : observation(history.statementId);
+  const suppression = suppressionOf(sightings, statement);
+  return { ...combined(sightings, scanners), ...(suppression && { suppression }) };
 }
 
 export function detailsOfObservation(observation: Observation): FindingDetails {
@@ -71,6 +79,7 @@ function combined(all: Observation[], scanners: FormatId[]): FindingDetails {
     installedVersion: gathered((one) => one.installedVersion).join(', ') || null,
     ...statedFixOf(worst, all),
     scanners,
+    ...(all.some(({ hit }) => hit) && { hits: all.flatMap(({ hit }) => hit ?? []) }),
     detection: strongestDetection(all, scanners),
     ...(all.every(({ detection }) => !detection) && { isDetectionInferred: true }),
   };

@@ -12,5 +12,7 @@ export function strongestDetection(all: readonly Observation[], scanners: readon
   const detections = all.map((one) => one.detection ?? inferDetection({ ...one.flaw, ...one }, scanners));
   const weightOf = (detection: Detection): number =>
     score({ asOf: ANY_DAY, scanner: { severity: 'high' }, detection }).exact;
-  return (detections.length > 1 ? maxBy(detections, weightOf) : detections[0]) ?? {};
+  const { unrated, ...strongest } =
+    (detections.length > 1 ? maxBy(detections, weightOf) : detections[0]) ?? {};
+  return detections.every((detection) => detection.unrated) ? { ...strongest, unrated: true } : strongest;
 }

@@ -3,10 +3,13 @@ import type { Detection } from '@trisage/cve-model';
 import type { Severity } from '@trisage/scanner-parsers';
 import { type Band, DEFAULT_SLA_HOURS, explain, headline, type Layers, score } from '@trisage/tris-scoring';
 import type { AssetSettings } from '../assets/asset';
+import { keptOpenBecause } from '../coverage/kept-open';
 import type { Decision } from '../decisions/decision';
+import type { FindingSuppression } from '../decisions/report-decision';
 import { type FindingFix, findingFixOf } from '../fixes/finding-fix';
-import { type Intel, signalsFor } from './assessment';
+import { type Intel, isUnrated, signalsFor } from './assessment';
 import { dueRuleOf } from './breaches';
+import type { FindingDetails } from './details';
 import { type Finding, type FindingState, lastSeenOf } from './finding';
 import { lastPeriod } from './history';
 import { type OverrideView, overrideViewOf, overrideWording, scoreWithBand } from './override';
@@ -17,6 +20,7 @@ export const UNKNOWN_DETECTION: Required<Detection> = {
   confidence: null,
   distroRating: null,
   fixState: null,
+  unrated: false,
 };
 
 export type DecisionView = Omit<Decision, 'knownKevIds'>;
@@ -31,6 +35,8 @@ export interface FindingView extends FindingFix {
   asset: string;
   assetId: number;
   location: string;
+  /** For a finding in a file. */
+  line: number | null;
   rule: string;
   title: string;
   cveIds: string[];
@@ -38,7 +44,7 @@ export interface FindingView extends FindingFix {
   aliases: string[];
   cweIds: string[];
   /** The scanner's rating. */
-  severity: Severity;
+  severity: Severity | 'unknown';
   score: number;
   band: Band;
   layers: Layers;
@@ -58,6 +64,9 @@ export interface FindingView extends FindingFix {
   ticket: string | null;
   state: FindingState;
   decision: DecisionView | null;
+  /** What a report says against it, whether or not that became its decision. */
+  suppression: Omit<FindingSuppression, 'justification'> | null;
+  keptOpenBecause: string | null;
   firstSeen: string;
   lastSeen: string;
   fixedAt: string | null;
@@ -78,13 +87,14 @@ export function viewOf(finding: Finding, { context, owner }: AssetSettings, inte
     asset: finding.assetName,
     assetId: finding.assetId,
     location: history.location,
+    line: details.hits?.[0]?.line ?? null,
     rule: details.rule,
     title: details.title,
     cveIds: details.cveIds,
     worstCve: finding.worstCve,
     aliases: details.aliases,
     cweIds: details.cweIds,
-    severity: details.severity,
+    severity: shownSeverityOf(details),
     score: whole,
     band,
     layers,
@@ -105,11 +115,21 @@ export function viewOf(finding: Finding, { context, owner }: AssetSettings, inte
     ticket: handling.ticket,
     state: finding.state,
     decision: handling.decision && decisionViewOf(handling.decision),
+    suppression: details.suppression ? suppressionViewOf(details.suppression) : null,
+    keptOpenBecause: keptOpenBecause(history),
     firstSeen: (history.periods[0] ?? period).from,
     lastSeen: lastSeenOf(history),
     fixedAt: period.endedAs === 'fixed' ? period.to : null,
     scanners: details.scanners,
   };
+}
+
+export function shownSeverityOf(details: FindingDetails): FindingView['severity'] {
+  return isUnrated(details) ? 'unknown' : details.severity;
+}
+
+function suppressionViewOf({ justification, ...view }: FindingSuppression): FindingView['suppression'] {
+  return view;
 }
 
 export interface RankKey {

@@ -1,6 +1,7 @@
 import { policiesFor, type SlaChoice, TRIS_VERSION } from '@trisage/tris-scoring';
 import type { Asset } from '../assets/asset';
-import { type Decision, decisionInForce, type RuleException } from '../decisions/decision';
+import { decisionInForce, type RuleException } from '../decisions/decision';
+import { type Decided, withReportDecision } from '../decisions/report-decision';
 import type { KnownFix } from '../fixes/catalog-fix';
 import { type FixBasis, fixBasisOf } from '../fixes/fix-basis';
 import { assess, type Assessment, type Intel, isInformational } from './assessment';
@@ -15,12 +16,11 @@ import { type Deadline, deadlineUnder, slaCvesOf } from './policy-deadline';
 export const FINDING_STATES = ['open', 'fixed', 'accepted', 'dismissed', 'retired'] as const;
 export type FindingState = (typeof FINDING_STATES)[number];
 
-/** What people have said about a finding. No import changes it. */
-export interface Handling {
+/** What people have said about a finding. An import changes only a decision that a report made. */
+export interface Handling extends Decided {
   /** Null leaves it with the asset's owner. */
   assignedTo: string | null;
   ticket: string | null;
-  decision: Decision | null;
   override?: Override;
 }
 
@@ -80,7 +80,13 @@ export function settle(
       ? clocksAfter(draft.clocks, assessment.band, now, importId ?? null)
       : draft.clocks;
   const subject = { history, kevCveIds: assessment.kevCveIds, tags: asset.tags };
-  const decision = decisionInForce(handling.decision, subject, exceptions, now);
+  const { decision: own, usedSuppression } = withReportDecision(
+    handling,
+    details.suppression,
+    assessment.kevCveIds,
+    now,
+  );
+  const decision = decisionInForce(own, subject, exceptions, now);
   const override = overrideInForce(handling.override, assessment.kevCveIds);
   const deadline = (): Deadline => {
     if (!hasDeadline) return { dueAt: null, term: null };
@@ -121,6 +127,7 @@ export function settle(
       ticket: handling.ticket,
       decision,
       ...(override && { override }),
+      ...(usedSuppression !== undefined && { usedSuppression }),
     },
     clocks,
     trisVersion: TRIS_VERSION,

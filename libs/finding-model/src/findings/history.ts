@@ -1,3 +1,4 @@
+import type { Gap } from '../coverage/gaps';
 import type { Viewpoint } from '../reports/scan';
 
 /** One rule, as one viewpoint has seen it at one location. */
@@ -11,6 +12,14 @@ export interface Trail extends Viewpoint {
   needsCredentials: boolean;
   /** Which of the assets that were merged it was last seen on, if that was before the merge. */
   part?: number;
+  /** Why the scans that have since missed it did not prove it gone. */
+  gap?: Gap;
+  /** It was last seen by a scan that did not keep what it covered. */
+  isOld?: true;
+  /** For such a trail, when each line that it could belong to first missed it. */
+  missedBy?: { line: string; at: string }[];
+  /** A VEX statement named it, which is no scan. */
+  isStatement?: true;
 }
 
 /** A stretch of time during which the flaw was there. */
@@ -28,6 +37,24 @@ export interface History {
   periods: Period[];
   /** When the present deadline's clock started. */
   clockStart: string;
+  /** For a finding in a file, the key of its first sighting. */
+  origin?: string;
+  /** When a hit was last taken for this one although it might have been new. */
+  doubtedAt?: string;
+  /** The observation of the VEX statement that stands about it. */
+  statementId?: number;
+}
+
+export function sightingKey(observationId: number, at: string): string {
+  return `${observationId}@${at}`;
+}
+
+/** All that its history points to. */
+export function heldObservationIds({ trails, statementId }: History): number[] {
+  return [
+    ...trails.flatMap(({ observationIds }) => observationIds),
+    ...(statementId === undefined ? [] : [statementId]),
+  ];
 }
 
 export function lastPeriod({ periods }: History): Period {
@@ -46,6 +73,13 @@ export function copyHistory(history: History): History {
 
 export function isSameScanner(a: Viewpoint, b: Viewpoint): boolean {
   return a.scanner === b.scanner && a.tool === b.tool;
+}
+
+/** A trail from before lines were kept could be of any line that would have had its name. */
+export function isOfLine(trail: Trail, look: Viewpoint & { formerLine?: string }): boolean {
+  const isSameLine =
+    trail.line === look.line || (trail.isOld === true && (trail.line ?? '') === look.formerLine);
+  return isSameLine && trail.scope === look.scope && isSameScanner(trail, look);
 }
 
 /** What makes two sightings on one asset the same finding beyond doubt. */

@@ -1,11 +1,14 @@
-import { distinct, groupBy } from '@trisage/collections';
+import { groupBy } from '@trisage/collections';
 import { afterEvent, type Asset, unscanned } from '../assets/asset';
+import { DECISION_SOURCES } from '../decisions/decision';
 import { type AssetEvent, inTimeOrder } from '../reports/scan';
+import type { ObservationLookup } from '../reports/sighting';
+import { ancestryOf } from './ancestry';
 import { joinedClocks } from './deadline';
 import { detailsOf } from './details';
 import { type Finding, type FindingDraft, type Handling } from './finding';
-import { copyHistory, type History, identityOf, lastPeriod } from './history';
-import { type ObservationLookup, Timeline } from './timeline';
+import { copyHistory, type History, lastPeriod } from './history';
+import { Timeline } from './timeline';
 
 export interface ReconciledFinding {
   previous: Finding | null;
@@ -29,10 +32,15 @@ export interface AssetFile {
   nextFindingId(): number;
 }
 
+/** Whether an event can be folded in by `extendHistory`. An asset that an earlier release stored is replayed once. */
+export function canExtend({ lastEventAt, lines }: Asset, at: string): boolean {
+  return lastEventAt === null || (lines !== undefined && at > lastEventAt);
+}
+
 /** The quick way, for an event that is newer than all before it. */
 export function extendHistory(file: AssetFile, event: AssetEvent): Reconciliation {
   const histories = file.findings.map(({ history }) => copyHistory(history));
-  const timeline = new Timeline(file.asset.kind, file.observation, histories);
+  const timeline = new Timeline(file.asset, file.observation, histories);
   const seen = timeline.apply([event]).get(event) ?? new Set<History>();
   return {
     asset: afterEvent(file.asset, event),
@@ -50,25 +58,17 @@ export function replayHistory(
   ofInterest?: AssetEvent,
 ): Reconciliation {
   const ordered = events.toSorted(inTimeOrder);
-  const timeline = new Timeline(file.asset.kind, file.observation);
+  const timeline = new Timeline({ kind: file.asset.kind }, file.observation);
   let seen = new Set<History>();
   for (const simultaneous of groupBy(ordered, ({ at }) => at).values()) {
     const shown = timeline.apply(simultaneous);
     seen = (ofInterest && shown.get(ofInterest)) ?? seen;
   }
 
-  const identities = ({ location, trails }: History): string[] =>
-    trails.map((trail) => identityOf(trail, location, trail.rule));
-  const byIdentity = new Map<string, Finding[]>();
-  for (const finding of file.findings) {
-    for (const identity of identities(finding.history))
-      byIdentity.set(identity, [...(byIdentity.get(identity) ?? []), finding]);
-  }
+  const ancestorsOf = ancestryOf(file.findings, timeline.sightings.keys);
   const unclaimed = new Set(file.findings);
   const findings = timeline.histories.map((history) => {
-    const ancestors = distinct(
-      identities(history).flatMap((identity) => byIdentity.get(identity) ?? []),
-    ).sort((a, b) => a.id - b.id);
+    const ancestors = ancestorsOf(history);
     const previous = ancestors.find((ancestor) => unclaimed.delete(ancestor)) ?? null;
     return reconciled(file, history, previous, seen, ancestors);
   });
@@ -95,20 +95,24 @@ function reconciled(
     id: previous?.id ?? file.nextFindingId(),
     history,
     details: detailsOf(history, file.observation),
-    handling: joinedHandling(ancestors.map(({ handling }) => handling)),
+    handling: joinedHandling(ancestors.map((ancestor) => inheritedFrom(ancestor, history))),
     clocks: joinedClocks(ancestors.filter((ancestor) => !startsAfresh(ancestor)).map(({ clocks }) => clocks)),
   };
   return { previous, draft, seen: seen.has(history) };
 }
 
-/** A person's decision outranks a document's. An exception's comes last, since it is worked out again anyway. */
-const DECISION_SOURCES = ['user', 'vex', 'exception'] as const;
+/** A hit that may be a new one keeps the finding's id, but not what was decided about it. */
+function inheritedFrom({ handling, history: before }: Finding, { doubtedAt = '' }: History): Handling {
+  const isInDoubt = doubtedAt > (before.doubtedAt ?? '');
+  return isInDoubt ? { assignedTo: handling.assignedTo, ticket: handling.ticket, decision: null } : handling;
+}
 
 function joinedHandling(all: readonly Handling[]): Handling {
   const decisions = all.flatMap(({ decision }) => decision ?? []);
   const override = all.find((handling) => handling.override)?.override;
   return {
     ...(override && { override }),
+    usedSuppression: all.find(({ usedSuppression }) => usedSuppression)?.usedSuppression,
     assignedTo: all.find(({ assignedTo }) => assignedTo !== null)?.assignedTo ?? null,
     ticket: all.find(({ ticket }) => ticket !== null)?.ticket ?? null,
     decision:

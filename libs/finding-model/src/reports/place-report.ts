@@ -1,9 +1,11 @@
 import { distinct, groupBy, maxBy } from '@trisage/collections';
-import type { ScannedAsset } from '@trisage/scanner-parsers';
+import type { ScannedAsset, Suppression } from '@trisage/scanner-parsers';
 import { type Asset, withNamesOf } from '../assets/asset';
 import type { AssetClue, AssetDirectory } from '../assets/asset-directory';
 import { addressesOf, namesOf } from '../assets/host-names';
-import type { CoveredAsset, PreparedReport } from './prepare-report';
+import { sectionsOf } from '../coverage/sections';
+import { isGenericFileName } from './file-names';
+import { type CoveredAsset, digestOf, type PreparedReport } from './prepare-report';
 import { type Scan, weakestCredentials } from './scan';
 import type { Sighting } from './sighting';
 
@@ -16,10 +18,13 @@ export interface ReportOptions {
   scope?: string;
   /** The time of a report that has none of its own. */
   receivedAt: string;
+  /** The decisions that the uploader could make, and so the report may. All, by default. */
+  mayDecide?: readonly Suppression['state'][];
 }
 
 export interface NamedCoverage extends CoveredAsset {
   clue: AssetClue;
+  isUnidentified?: true;
 }
 
 /** All that one report says about one asset. */
@@ -48,7 +53,13 @@ export function nameAssets(
     const anyKind = takesOption && options.asset !== undefined;
     const name = (takesOption ? options.asset : undefined) ?? asset.name ?? options.filename;
     const addresses = asset.kind === 'host' ? distinct(addressesOf({ ...asset, name })) : [];
-    return { ...entry, clue: { kind: asset.kind, name, aliases: asset.aliases, addresses, anyKind } };
+    const formerName = anyKind ? undefined : asset.formerName;
+    const isUnidentified = asset.name === null && !options.asset && !options.scope && isGenericFileName(name);
+    return {
+      ...entry,
+      clue: { kind: asset.kind, name, aliases: asset.aliases, addresses, anyKind, formerName },
+      ...(isUnidentified && { isUnidentified }),
+    };
   });
   return { covered, warnings: [...warnings] };
 }
@@ -84,15 +95,17 @@ export function* placeReport(
 
   return [...places.values()].map(({ asset, parts }) => {
     const coverages = parts.map(({ coverage }) => coverage);
-    const sightings = parts.flatMap((part) => part.sightings);
+    const scope = options.scope ?? report.policy ?? report.format;
+    const { sections, sightings } = sectionsOf(asset, parts, scope !== report.format);
     return {
       asset,
-      sightings,
+      sightings: sightings.map((sighting) => withSource(sighting, options)),
       scan: {
         type: 'scan',
         scanner: report.format,
         tool: report.tool,
-        scope: options.scope ?? report.policy ?? report.format,
+        scope,
+        sections,
         at:
           maxBy(
             coverages.flatMap(({ scannedAt }) => scannedAt ?? []),
@@ -110,4 +123,11 @@ export function* placeReport(
       },
     };
   });
+}
+
+function withSource(sighting: Sighting, { filename, mayDecide }: ReportOptions): Sighting {
+  if (!sighting.suppression) return sighting;
+  const isAuthorised = mayDecide?.includes(sighting.suppression.state) ?? true;
+  const suppression = { ...sighting.suppression, report: filename, isAuthorised };
+  return { ...sighting, suppression, digest: digestOf([sighting.digest, suppression]) };
 }

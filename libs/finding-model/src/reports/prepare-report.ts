@@ -48,7 +48,7 @@ export function prepareReport(report: Report): PreparedReport {
     [...report.assets].map(([key, coverage]) => [key, { coverage, sightings: [] as Sighting[] }]),
   );
 
-  for (const finding of report.findings) {
+  for (const finding of report.suppressed ? [...report.findings, ...report.suppressed] : report.findings) {
     // Most items repeat the text of the last one with their rule, and comparing is cheaper than hashing.
     const last = flawsByRule.get(finding.rule);
     const flaw = last && describes(last, finding) ? last : flawOf(finding);
@@ -86,6 +86,7 @@ function describes(flaw: DescribedFlaw, finding: ScannerFinding): boolean {
 }
 
 function sightingOf(finding: ScannerFinding, flaw: DescribedFlaw): Sighting {
+  const { hit, formerLocation, isStatement, suppression } = finding;
   const details = {
     flawDigest: flaw.digest,
     location: finding.location,
@@ -96,11 +97,16 @@ function sightingOf(finding: ScannerFinding, flaw: DescribedFlaw): Sighting {
     needsCredentials: finding.needsCredentials,
     detection: finding.detection,
     ...(finding.fixFacts && { fixFacts: finding.fixFacts }),
+    ...(hit && { hit }),
+    ...(formerLocation !== undefined && { formerLocation }),
+    ...(isStatement && { isStatement }),
+    // Placing the report says which it is, and who uploaded it.
+    ...(suppression && { suppression: { ...suppression, report: '', isAuthorised: false } }),
     evidence: finding.evidence,
   };
   return { ...details, digest: digestOf(details) };
 }
 
-function digestOf(value: object): string {
+export function digestOf(value: object): string {
   return hash('sha256', JSON.stringify(value), 'base64').slice(0, 22);
 }

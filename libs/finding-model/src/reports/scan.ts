@@ -1,20 +1,27 @@
 import { compareText } from '@trisage/collections';
 import type { Coverage, FormatId, ScannedAsset } from '@trisage/scanner-parsers';
+import type { Section } from '../coverage/looks';
 
-/** Who looked. Only the same scanner, tool and scope can later say that a finding has gone. */
+/** Who looked. Only the same scanner, tool, scope and line can later say that a finding has gone. */
 export interface Viewpoint {
   scanner: FormatId;
   tool: string | null;
   scope: string;
+  /** One of an asset's variants that live side by side: a tag, a branch, an architecture. Absent for the default one. */
+  line?: string;
 }
 
 /** One report's look at one asset. */
-export interface Scan extends Viewpoint, Pick<Coverage, 'reachable' | 'credentials'> {
+export interface Scan extends Omit<Viewpoint, 'line'>, Pick<Coverage, 'reachable' | 'credentials'> {
   type: 'scan';
   id: number;
   at: string;
   /** False while its closures are held, or when the import was told to close nothing. */
   mayClose: boolean;
+  /** A person said that it was complete, so it also closes what was in doubt. */
+  isConfirmed?: true;
+  /** What it covered. Absent for a scan that release 0.1.0 stored. */
+  sections?: Section[];
   /** What the report called the asset; several when it listed the asset more than once. */
   seenAs: ScannedAsset[];
   observationIds: number[];
@@ -28,6 +35,8 @@ export interface Retirement {
   id: number;
   at: string;
   decidedAt: string;
+  /** Only the line of this name. */
+  line?: string;
 }
 
 export type AssetEvent = Scan | Retirement;
@@ -41,8 +50,8 @@ export function inTimeOrder(a: AssetEvent, b: AssetEvent): number {
   );
 }
 
-export function viewpointKey({ scanner, tool, scope }: Viewpoint): string {
-  return `${scanner}/${tool ?? ''}/${scope}`;
+export function viewpointKey({ scanner, tool, scope, line }: Viewpoint): string {
+  return `${scanner}/${tool ?? ''}/${scope}${line ? `\n${line}` : ''}`;
 }
 
 /** A host that a report lists twice was seen only as well as the worse of the two looks. */

@@ -1,4 +1,5 @@
 import type { ScannerFinding } from '@trisage/scanner-parsers';
+import type { ReportedSuppression } from '../decisions/report-decision';
 
 /** What a scanner says of a rule wherever it fires. Stored once, however many assets have it. */
 export interface Flaw extends Pick<
@@ -32,7 +33,11 @@ export interface SightingDetails extends Pick<
   | 'needsCredentials'
   | 'detection'
   | 'fixFacts'
+  | 'hit'
+  | 'formerLocation'
+  | 'isStatement'
 > {
+  suppression?: ReportedSuppression;
   /** Equal for items that say exactly the same. */
   digest: string;
 }
@@ -46,4 +51,8 @@ export interface Sighting extends SightingDetails {
 export interface Observation extends SightingDetails {
   id: number;
   flaw: Flaw;
+  /** The line that its evidence names, for one that was stored without its `hit`. */
+  evidenceLine?: number;
 }
+
+export type ObservationLookup = (id: number) => Observation;

@@ -1,4 +1,12 @@
-export { actingAs, COMMAND_LINE, currentActor, SYSTEM } from './access/caller';
+export {
+  actingAs,
+  COMMAND_LINE,
+  currentActor,
+  currentCaller,
+  holds,
+  type Role,
+  SYSTEM,
+} from './access/caller';
 export { Deployment, resetAccessToken } from './access/deployment';
 export { describeAccess } from './access/describe-access';
 export { isLoopback, refuseForeignRequests } from './access/local-mode';

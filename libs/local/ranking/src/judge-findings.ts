@@ -1,8 +1,8 @@
-import { distinct, groupBy } from '@trisage/collections';
+import { distinct } from '@trisage/collections';
 import {
   type Asset,
   cvesWantingFix,
-  decisionFor,
+  decisionsFor,
   type Finding,
   type Intel,
   settle,
@@ -54,11 +54,11 @@ export async function judgeFindings(scanned: ReportFindings, grounds: Grounds): 
       tags: known?.tags ?? [],
       context: { ...known?.context, ...context },
     };
-    const decisions = groupBy(known?.decisions ?? [], ({ location }) => location);
+    const decisions = decisionsFor(drafts, known?.decisions ?? []);
     return drafts.map((draft) => {
       const decided = (decision: Finding['handling']['decision']): Finding =>
         settle({ ...draft, handling: { ...draft.handling, decision } }, asset, circumstances);
-      const finding = decided(decisionFor(draft, decisions.get(draft.history.location) ?? []));
+      const finding = decided(decisions.get(draft) ?? null);
       const verdict = vex.decide(finding, asset, circumstances);
       return { asset, finding: verdict === finding.handling.decision ? finding : decided(verdict) };
     });

@@ -1,9 +1,8 @@
 import type { FindingView } from '@trisage/finding-model';
-import type { Severity } from '@trisage/scanner-parsers';
 
 /** A finding that is not stored, so it has no ids. One from a list has no scanner, and may have no rating. */
 export type RankedFinding = Omit<FindingView, 'id' | 'assetId' | 'severity'> & {
   id: null;
   assetId: null;
-  severity: Severity | null;
+  severity: FindingView['severity'] | null;
 };

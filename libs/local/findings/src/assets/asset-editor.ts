@@ -4,7 +4,9 @@ import {
   absorb,
   asPart,
   type Asset,
+  inTimeOrder,
   joinScans,
+  linesAfter,
   type OwnerRule,
   withOwnerRules,
 } from '@trisage/finding-model';
@@ -59,11 +61,22 @@ export class AssetEditor {
     });
   }
 
-  retire(id: number): Promise<void> {
+  /** The whole asset, or one of its lines. */
+  retire(id: number, line?: string): Promise<void> {
     return this.editor.edit(async (edit) => {
       const { sql, change, now } = edit;
       const asset = await assetById(sql, id);
       if (asset.retiredAt) return;
+      const held = await eventsOfAssets(sql, [asset]);
+      const names = held
+        .toSorted(inTimeOrder)
+        .reduce(linesAfter, [])
+        .map(({ name }) => name);
+      if (line !== undefined && !names.includes(line))
+        throw invalid(
+          'line',
+          `${asset.name} has no line "${line}". Its lines are: ${names.join(', ') || 'none'}.`,
+        );
       const retirement: StoredEvent = {
         type: 'retirement',
         id: change.nextId('asset_event'),
@@ -71,15 +84,16 @@ export class AssetEditor {
         importId: null,
         at: asset.lastEventAt ?? now,
         decidedAt: now,
+        line,
       };
       await change.insert(ASSET_EVENTS, [retirement]);
       edit.audit({
         action: 'asset.retire',
-        subject: asset.name,
+        subject: line === undefined ? asset.name : `line ${line} of ${asset.name}`,
         before: { retired: false },
         after: { retired: true },
       });
-      const events = [...(await eventsOfAssets(sql, [asset])), retirement];
+      const events = [...held, retirement];
       await rewriteHistory(edit, [{ asset, events, findings: await findingsOfAssets(sql, [asset]) }], {});
     });
   }
@@ -99,7 +113,9 @@ export class AssetEditor {
       const held = await eventsOfAssets(sql, [kept, other]);
       // One half's retirement must not retire the other half's findings.
       const staysRetired = kept.retiredAt !== null && other.retiredAt !== null;
-      const standing = held.filter(({ type }) => type === 'scan' || staysRetired);
+      const standing = held.filter(
+        (event) => event.type === 'scan' || event.line !== undefined || staysRetired,
+      );
       const parts = [intoId, id].flatMap((part) =>
         asPart(
           part,

@@ -17,7 +17,11 @@ export interface AssetFilter {
   q?: string;
 }
 
-export interface AssetView extends Omit<Asset, 'declared' | 'addressSeenAt' | 'latestScans' | 'lastEventAt'> {
+export interface AssetView extends Omit<
+  Asset,
+  'declared' | 'addressSeenAt' | 'latestScans' | 'lastEventAt' | 'lines' | 'hasOldScans'
+> {
+  lines: { name: string; lastScanAt: string }[];
   retired: boolean;
   openFindings: number;
   bands: Record<Band, number>;
@@ -83,10 +87,11 @@ function viewOf(
   { ACT, ATTEND, TRACK, MONITOR, riskScore }: RiskRow & { riskScore: number },
 ): AssetView | null {
   if (!asset) return null;
-  const { declared, addressSeenAt, latestScans, lastEventAt, ...shown } = asset;
+  const { declared, addressSeenAt, latestScans, lastEventAt, lines = [], hasOldScans, ...shown } = asset;
   const openFindings = ACT + ATTEND + TRACK + MONITOR;
   return {
     ...shown,
+    lines: lines.map(({ name, lastScanAt }) => ({ name, lastScanAt })),
     retired: asset.retiredAt !== null,
     openFindings,
     bands: { ACT, ATTEND, TRACK, MONITOR },

@@ -47,6 +47,10 @@ export class AssetsUpdateBody extends AssetUpdateBody {
   @Input(listOf(integer(1), 1_000, 1), { required: true }) ids!: number[];
 }
 
+export class LineBody {
+  @Input(text(1_000), { required: true, description: "The name of one of the asset's lines." }) line!: string;
+}
+
 export class MergeBody {
   @Input(integer(1), { required: true, description: 'The asset to keep.' }) into!: number;
 }
@@ -66,6 +70,11 @@ export class OwnerRulesResult extends OwnerRules {
   @Field('integer') assetsChanged!: number;
 }
 
+class AssetLine {
+  @Field('text') name!: string;
+  @Field('time') lastScanAt!: string;
+}
+
 export class Asset implements AssetView {
   @Field('integer') id!: number;
   @Field({ oneOf: ASSET_KINDS }) kind!: AssetKind;
@@ -80,6 +89,11 @@ export class Asset implements AssetView {
   @NullableField('text') owner!: string | null;
   @Field(['text']) tags!: string[];
   @ApiProperty({ type: 'object', properties: CONTEXT_PROPERTIES, selfRequired: true }) context!: AssetContext;
+  @Field(
+    [AssetLine],
+    'Its tags, branches, architectures and scopes that live side by side, and close only their own findings.',
+  )
+  lines!: AssetLine[];
   @NullableField('time') lastScanAt!: string | null;
   @NullableField('time') lastCredentialedScanAt!: string | null;
   @Field('boolean') retired!: boolean;

@@ -13,6 +13,7 @@ import {
   AssetStatistics,
   AssetsUpdateBody,
   AssetUpdateBody,
+  LineBody,
   MergeBody,
   OwnerRules,
   OwnerRulesBody,
@@ -99,6 +100,17 @@ export class AssetsController {
   async merge(@Param() { id }: IdParams, @Body() { into }: MergeBody): Promise<Asset> {
     await this.editor.merge(id, into);
     return this.assets.one(into);
+  }
+
+  @Post(':id/lines/retire')
+  @Describe(
+    'Retires a line that is no longer built. What only it showed does not count as fixed',
+    Asset,
+    REFUSALS,
+  )
+  async retireLine(@Param() { id }: IdParams, @Body() { line }: LineBody): Promise<Asset> {
+    await this.editor.retire(id, line);
+    return this.assets.one(id);
   }
 
   @Post(':id/retire')

@@ -1,6 +1,7 @@
 import { ApiPropertyOptional } from '@nestjs/swagger';
 import {
   decisionViewOf,
+  DEFAULT_ACCEPTANCE_DAYS,
   type Justification,
   JUSTIFICATIONS,
   type OpenVexStatement,
@@ -10,7 +11,7 @@ import {
 import { choice, Field, flag, Input, instant, integer, listOf, text } from '@trisage/server/http';
 import { type Band, BANDS } from '@trisage/tris-scoring';
 import { Decision, OwnershipQuery } from '../findings/finding.dto';
-import { DEFAULT_ACCEPTANCE_DAYS, type FindingUpdate } from './decisions';
+import type { FindingUpdate } from './decisions';
 import type { OpenVexDocument, VexOutcome } from './vex';
 
 class HandlingBody implements FindingUpdate {

@@ -8,6 +8,7 @@ import {
   type Justification,
   type RuleException,
   rulesOf,
+  usualExpiryOf,
 } from '@trisage/finding-model';
 import { requireRole } from '@trisage/local/admin';
 import { Database, invalid, notFound, type Sql } from '@trisage/server/platform';
@@ -18,9 +19,8 @@ import { findingsById, findingsWhere } from '../store/findings.table';
 import { EXCEPTIONS, selectExceptions } from '../store/rules.table';
 import { auditOfHandling } from './handling-audit';
 import { changesOverride, overrideFrom, type OverrideUpdate, refuseEasingWithoutRole } from './overrides';
+import { ROLE_TO_DECIDE } from './roles';
 
-export const DEFAULT_ACCEPTANCE_DAYS = 90;
-const DAY_MS = 86_400_000;
 const DECISION_FIELDS = ['reason', 'expiresAt', 'justification', 'tag'] as const;
 
 /** What is not given stays as it is. */
@@ -44,7 +44,7 @@ export class Decisions {
 
   /** All of the findings, or none. */
   update(ids: readonly number[], update: FindingUpdate): Promise<void> {
-    if (update.state === 'accepted') requireRole('admin', 'Accepting a risk');
+    if (update.state === 'accepted') requireRole(ROLE_TO_DECIDE.accepted, 'Accepting a risk');
     if (update.tag !== undefined) requireRole('admin', 'An exception across a tag');
     return this.editor.edit(async (edit) => {
       const held = await edit.withAssets(await everyFinding(edit.sql, ids));
@@ -60,7 +60,10 @@ export class Decisions {
         revisions.push({
           previous,
           asset,
-          draft: { ...previous, handling: { assignedTo: assignee, ticket, decision, override } },
+          draft: {
+            ...previous,
+            handling: { ...previous.handling, assignedTo: assignee, ticket, decision, override },
+          },
         });
       }
       const written = await edit.write(revisions);
@@ -158,9 +161,7 @@ function decisionFrom(
   if (!reason) throw invalid('reason', `A finding can be ${state} only with a reason.`);
   if (justification && state !== 'dismissed')
     throw invalid('justification', 'justification goes only with a dismissal.');
-  const usualExpiry =
-    state === 'accepted' ? new Date(Date.parse(now) + DEFAULT_ACCEPTANCE_DAYS * DAY_MS).toISOString() : null;
-  const expiresAt = update.expiresAt ?? usualExpiry;
+  const expiresAt = update.expiresAt ?? usualExpiryOf(state, now);
   if (expiresAt !== null && expiresAt <= now) throw invalid('expiresAt', 'expiresAt must be in the future.');
   return {
     state,

@@ -8,6 +8,7 @@ import {
   FLAW_CATEGORIES,
 } from '@trisage/cve-model';
 import {
+  DECISION_SOURCES,
   type DecisionView,
   FINDING_STATES,
   type FindingState,
@@ -20,7 +21,6 @@ import {
   type OverrideView,
   SEVERITIES,
 } from '@trisage/finding-model';
-import type { Severity } from '@trisage/scanner-parsers';
 import {
   choice,
   cveId,
@@ -68,7 +68,7 @@ export class Decision implements DecisionView {
   @NullableField({ oneOf: JUSTIFICATIONS }) justification!: Justification | null;
   @Field('time') decidedAt!: string;
   @NullableField('time') expiresAt!: string | null;
-  @Field({ oneOf: ['user', 'vex', 'exception'] }) source!: DecisionView['source'];
+  @Field({ oneOf: DECISION_SOURCES }) source!: DecisionView['source'];
   @NullableField('integer') exceptionId!: number | null;
 }
 
@@ -81,6 +81,16 @@ class FindingDetection implements Known {
   @NullableField({ oneOf: DISTRO_RATINGS }, "The distribution's own rating.")
   distroRating!: Known['distroRating'];
   @NullableField({ oneOf: FIX_STATES }, 'Whether its publisher has a fix.') fixState!: Known['fixState'];
+  @NullableField('boolean', 'The report gives it no rating.') unrated!: Known['unrated'];
+}
+
+class FindingSuppression {
+  @Field({ oneOf: ['accepted', 'dismissed'] }, 'The decision that it amounts to.')
+  state!: DecisionView['state'];
+  @Field('text') statement!: string;
+  @Field('text', "The report's file name.") report!: string;
+  @Field('boolean', 'Whoever uploaded the report could have made that decision.') isAuthorised!: boolean;
+  @Field('boolean', 'Another scanner or line shows the finding unsuppressed.') isDisputed!: boolean;
 }
 
 class FindingOverride implements OverrideView {
@@ -101,13 +111,14 @@ export class Finding implements FindingView {
   @Field('text') asset!: string;
   @Field('integer') assetId!: number;
   @Field('text', 'A port, package, path or file; empty for the asset as a whole.') location!: string;
+  @NullableField('integer', 'For a finding in a file.') line!: number | null;
   @Field('text') rule!: string;
   @Field('text') title!: string;
   @Field(['text']) cveIds!: string[];
   @NullableField('text', 'The CVE that decides the score.') worstCve!: string | null;
   @Field(['text']) aliases!: string[];
   @Field(['text']) cweIds!: string[];
-  @Field({ oneOf: SEVERITIES }, "The scanner's rating.") severity!: Severity;
+  @Field({ oneOf: [...SEVERITIES, 'unknown'] }, "The scanner's rating.") severity!: FindingView['severity'];
   @Field('integer') score!: number;
   @Field({ oneOf: BANDS }) band!: Band;
   @Field(ScoreLayers) layers!: ScoreLayers;
@@ -131,6 +142,13 @@ export class Finding implements FindingView {
   @NullableField('text') ticket!: string | null;
   @Field({ oneOf: FINDING_STATES }) state!: FindingState;
   @NullableField(Decision) decision!: Decision | null;
+  @NullableField(
+    FindingSuppression,
+    'What a report says against it, whether or not that became its decision.',
+  )
+  suppression!: FindingSuppression | null;
+  @NullableField('text', 'Why it is open although a scan no longer showed it.') keptOpenBecause!:
+    string | null;
   @Field('time') firstSeen!: string;
   @Field('time') lastSeen!: string;
   @NullableField('time') fixedAt!: string | null;

@@ -25,15 +25,18 @@ export class ImportCorrections {
     private readonly editor: Editor,
   ) {}
 
-  /** Makes the closures that the import held. */
+  /** Makes the closures that the import held. If it held none, closes what it left in doubt. */
   confirm(id: number): Promise<StoredImport> {
     return this.editor.edit(async (edit) => {
       const stored = await importById(edit.sql, id);
-      if (stored.held === 0) throw invalid('id', `Import ${id} holds no closures.`);
+      const { held, keptOpen = 0, doubted = 0 } = stored;
+      if (held + doubted === 0) throw invalid('id', `Import ${id} holds no closures.`);
       let { fixed } = stored;
       for await (const step of assetsOfImport(edit, id)) {
         const released = (event: StoredEvent): StoredEvent =>
-          event.importId === id && event.type === 'scan' ? { ...event, mayClose: true } : event;
+          event.importId === id && event.type === 'scan'
+            ? { ...event, ...(held > 0 ? { mayClose: true } : { isConfirmed: true }) }
+            : event;
         const rewritten = step.map((one) => ({ ...one, events: one.events.map(released) }));
         await edit.change.replace(
           ASSET_EVENTS,
@@ -42,7 +45,12 @@ export class ImportCorrections {
         const { findings } = await rewriteHistory(edit, rewritten, { importId: id });
         fixed += findings.filter((finding) => effectOn(finding) === 'fixed').length;
       }
-      const confirmed = { ...stored, fixed, held: 0 };
+      const confirmed = {
+        ...stored,
+        fixed,
+        held: 0,
+        ...(held === 0 && { keptOpen: keptOpen - doubted, doubted: 0 }),
+      };
       await edit.change.replace(IMPORTS, [confirmed]);
       edit.audit(auditOfImport('import.confirm', stored, confirmed));
       return confirmed;

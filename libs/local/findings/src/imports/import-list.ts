@@ -5,8 +5,8 @@ import {
   type FindingView,
   type Flaw,
   fixOf,
-  identityOf,
   SEVERITIES,
+  shownSeverityOf,
   withAdvisoryCves,
 } from '@trisage/finding-model';
 import type { Severity } from '@trisage/scanner-parsers';
@@ -20,6 +20,7 @@ import type { StoredEvent } from '../store/asset-events.table';
 import { selectFindings } from '../store/findings.table';
 import { importById, IMPORTS, type StoredImport } from '../store/imports.table';
 import { ObservationCache, textsOfObservations } from '../store/observations.table';
+import { findingsOfItems } from './item-findings';
 import { type TriageStatus, triageStatusesOf } from './triage-status';
 
 /** An item as the report gave it, with the score and state of the finding that it is part of. */
@@ -114,10 +115,13 @@ export class ImportList {
         observation: cache.get(item.id),
         scan: JSON.parse(item.event) as StoredEvent & { type: 'scan' },
       }));
-      const places = 'WHERE f.asset_id = ANY($1) AND f.location = ANY($2)';
+      const places = 'WHERE f.asset_id = ANY($1) AND (f.location = ANY($2) OR f.rule = ANY($3))';
       const placeValues = [
         distinct(seen.map(({ scan }) => scan.assetId)),
         distinct(seen.map(({ observation }) => observation.location)),
+        distinct(
+          seen.flatMap(({ observation: one }) => (one.package && !one.isStatement ? [] : one.flaw.rule)),
+        ),
       ];
       return {
         stored,
@@ -128,17 +132,10 @@ export class ImportList {
       };
     });
 
-    const byIdentity = new Map(
-      findings.flatMap((finding) =>
-        finding.history.trails.map(
-          (trail) =>
-            [finding.assetId + identityOf(trail, finding.history.location, trail.rule), finding] as const,
-        ),
-      ),
-    );
+    const findingOf = findingsOfItems(findings);
     const parts = items.map(({ observation, scan }) => ({
       observation,
-      finding: byIdentity.get(scan.assetId + identityOf(scan, observation.location, observation.flaw.rule)),
+      finding: findingOf(scan, observation),
     }));
     const views = new Map(
       (await this.views.of(distinct(parts.flatMap(({ finding }) => finding ?? [])))).map((view) => [
@@ -152,13 +149,14 @@ export class ImportList {
         const view = views.get(finding?.id ?? 0);
         if (!view) return [];
         const details = detailsOfObservation(observation);
-        const { rule, title, severity, cveIds, aliases, cweIds, installedVersion, fixedVersion } = details;
+        const { rule, title, cveIds, aliases, cweIds, installedVersion, fixedVersion } = details;
         const fix = fixOf(details);
         const { description = null, evidence = null } = texts.get(observation.id) ?? {};
         const reported = {
           rule,
           title,
-          severity,
+          severity: shownSeverityOf(details),
+          line: observation.hit?.line ?? null,
           cveIds,
           aliases,
           cweIds,

@@ -57,6 +57,9 @@ export class ImportSummary {
   @Field('integer') fixed!: number;
   @Field('integer') reopened!: number;
   @Field('integer', 'Closures that wait for confirmation.') held!: number;
+  @Field('integer', 'Findings that it no longer shows but cannot prove fixed. The warnings say why.')
+  keptOpen!: number;
+  @Field('integer', 'Those of them that confirming the import would close.') doubted!: number;
   @Field(['text']) warnings!: string[];
 }
 
@@ -98,11 +101,17 @@ export function toImportSummary(stored: StoredImport, dryRun = false): ImportSum
   const id = dryRun ? null : stored.id;
   const how = id === null ? 'Import it with confirm=1' : `POST /api/scanner/imports/${id}/confirm`;
   const heldWarning = `It would close ${stored.held} findings, over half of those open on its assets, so they are held open. ${how} to close them.`;
+  const doubtWarning = `Findings that are open only for doubt about this report: ${stored.doubted}. ${how} to close them.`;
   return {
     importId: id,
     ...stored,
     id,
     approvedVendor: stored.approvedVendor ?? false,
-    warnings: [...stored.warnings, ...(stored.held > 0 ? [heldWarning] : [])],
+    keptOpen: stored.keptOpen ?? 0,
+    doubted: stored.doubted ?? 0,
+    warnings: [
+      ...stored.warnings,
+      ...(stored.held > 0 ? [heldWarning] : stored.doubted && id !== null ? [doubtWarning] : []),
+    ],
   };
 }

@@ -2,6 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { maxBy, runStepsPolitely } from '@trisage/collections';
 import {
   AssetDirectory,
+  type Decision,
+  isAlwaysBelieved,
   isMassClosure,
   nameAssets,
   newAsset,
@@ -10,7 +12,9 @@ import {
   resolvedFlaws,
   withOwnerRules,
 } from '@trisage/finding-model';
+import { currentCaller, holds } from '@trisage/local/admin';
 import { queryOne } from '@trisage/server/platform';
+import { ROLE_TO_DECIDE } from '../decisions/roles';
 import type { Edit } from '../editing/edit';
 import { Editor } from '../editing/editor';
 import { assetsLike } from '../store/assets.table';
@@ -63,7 +67,7 @@ async function store(
 ): Promise<StoredImport> {
   const { sql, change } = edit;
   const receivedAt = await uploadTime(edit);
-  const reportOptions = { ...options, receivedAt };
+  const reportOptions = { ...options, receivedAt, mayDecide: decisionsOfCaller() };
   const { covered, warnings } = nameAssets(report, reportOptions);
   const directory = new AssetDirectory(
     await assetsLike(
@@ -83,10 +87,10 @@ async function store(
   const recorder = new ScanRecorder(edit, {
     importId,
     flaws: await resolvedFlaws(report, edit.advisories),
-    mayClose: ({ kind }) => (options.closeMissing ?? true) && (held === 0 || kind === 'image'),
+    mayClose: (placed) => (options.closeMissing ?? true) && (held === 0 || isAlwaysBelieved(placed)),
   });
   await recorder.record(scans);
-  const { closed, openBefore } = recorder.outsideImages;
+  const { closed, openBefore } = recorder.doubtable;
   if (!options.confirm && isMassClosure(closed, openBefore)) throw new MassClosure(closed);
 
   const { cves, ...counts } = report.summary;
@@ -114,11 +118,18 @@ async function store(
     ...counts,
     ...recorder.effects,
     held,
-    warnings: [...report.warnings, ...warnings],
+    ...recorder.notices.counts,
+    warnings: [...report.warnings, ...warnings, ...recorder.notices.warnings],
   };
   await change.insert(IMPORTS, [stored]);
   edit.audit(auditOfImport('import.create', null, stored));
   return stored;
+}
+
+/** A report decides no more than its uploader could by hand. */
+function decisionsOfCaller(): Decision['state'][] {
+  const states = Object.keys(ROLE_TO_DECIDE) as Decision['state'][];
+  return states.filter((state) => holds(currentCaller(), ROLE_TO_DECIDE[state]));
 }
 
 /** Later than every upload before it, because undated reports are put in order by it. */

@@ -62,6 +62,8 @@ export class Intake {
       fixed: 0,
       reopened: 0,
       held: 0,
+      keptOpen: 0,
+      doubted: 0,
       warnings: content.warnings,
     };
   }

@@ -1,15 +1,21 @@
 import { groupBy } from '@trisage/collections';
 import {
   type Asset,
+  canExtend,
   extendHistory,
   type Finding,
   type Flaw,
+  heldObservationIds,
+  isAlwaysBelieved,
   isClosed,
   isInformational,
+  type Look,
+  looksOf,
   type PlacedScan,
   type ReconciledFinding,
   type Reconciliation,
   replayHistory,
+  type Scan,
 } from '@trisage/finding-model';
 import type { Edit } from '../editing/edit';
 import {
@@ -23,17 +29,24 @@ import { CHANGES, changesOfFindings } from '../store/changes.table';
 import { FINDINGS, findingsOfAssets } from '../store/findings.table';
 import { type NewObservation, ObservationCache, OBSERVATIONS } from '../store/observations.table';
 import { type Effect, effectOn } from './import-effects';
+import { ImportNotices } from './import-notices';
 
 const ITEMS_PER_STEP = 500;
 
 /** Adds one report's scans to their assets' histories, a few assets at a time. */
 export class ScanRecorder {
   readonly effects: Record<Effect, number> = { new: 0, unchanged: 0, fixed: 0, reopened: 0 };
-  readonly outsideImages = { openBefore: 0, closed: 0 };
+  /** Of the assets whose closures could be held. */
+  readonly doubtable = { openBefore: 0, closed: 0 };
+  readonly notices = new ImportNotices();
 
   constructor(
     private readonly edit: Edit,
-    private readonly report: { importId: number; flaws: Map<string, Flaw>; mayClose(asset: Asset): boolean },
+    private readonly report: {
+      importId: number;
+      flaws: Map<string, Flaw>;
+      mayClose(placed: PlacedScan): boolean;
+    },
   ) {}
 
   async record(scans: readonly PlacedScan[]): Promise<void> {
@@ -53,7 +66,7 @@ export class ScanRecorder {
   private async recordStep(scans: readonly PlacedScan[]): Promise<void> {
     const { sql, change } = this.edit;
     const scannedBefore = scans.filter(({ asset }) => asset.lastEventAt !== null);
-    const isLate = ({ asset, scan }: PlacedScan): boolean => scan.at <= (asset.lastEventAt ?? '');
+    const isLate = ({ asset, scan }: PlacedScan): boolean => !canExtend(asset, scan.at);
     const assetsOf = (some: PlacedScan[]): Asset[] => some.map(({ asset }) => asset);
     const held = await findingsOfAssets(sql, assetsOf(scannedBefore));
     const findingsByAsset = groupBy(held, ({ assetId }) => assetId);
@@ -62,9 +75,7 @@ export class ScanRecorder {
       ({ assetId }) => assetId,
     );
     const heldIdsOf = ({ id }: Asset): number[] => [
-      ...(findingsByAsset.get(id) ?? []).flatMap(({ history }) =>
-        history.trails.flatMap((trail) => trail.observationIds),
-      ),
+      ...(findingsByAsset.get(id) ?? []).flatMap(({ history }) => heldObservationIds(history)),
       ...(eventsByAsset.get(id) ?? []).flatMap(observationIdsOf),
     ];
     const cache = new ObservationCache(this.edit.advisories, this.report.flaws);
@@ -86,6 +97,8 @@ export class ScanRecorder {
       const earlier = eventsByAsset.get(asset.id);
       return {
         event,
+        looks: looksOf(event),
+        isBelieved: isAlwaysBelieved(placed),
         ...(earlier ? replayHistory(file, [...earlier, event], event) : extendHistory(file, event)),
       };
     });
@@ -104,8 +117,8 @@ export class ScanRecorder {
       results.flatMap(({ dropped }) => dropped.map(({ id }) => id)),
     );
     await this.forgetUntrueChanges(results);
-    const revisions = results.flatMap(({ asset, findings }) =>
-      findings.map((finding) => ({ ...finding, asset })),
+    const revisions = results.flatMap(({ asset, findings, looks, isBelieved }) =>
+      findings.map((finding) => ({ ...finding, asset, looks, isBelieved })),
     );
     for (const written of await this.edit.write(revisions, { importId: this.report.importId }))
       this.count(written);
@@ -137,7 +150,7 @@ export class ScanRecorder {
     heldIds: number[],
     cache: ObservationCache,
     added: NewObservation[],
-  ): StoredEvent {
+  ): StoredEvent & Scan {
     const idsByDigest = new Map(heldIds.map((id) => [cache.get(id).digest, id]));
     const observationIds = placed.sightings.map((sighting) => {
       const heldId = idsByDigest.get(sighting.digest);
@@ -152,18 +165,18 @@ export class ScanRecorder {
       id: this.edit.change.nextId('asset_event'),
       assetId: placed.asset.id,
       importId: this.report.importId,
-      mayClose: this.report.mayClose(placed.asset),
+      mayClose: this.report.mayClose(placed),
       observationIds,
     };
   }
 
-  private count(written: ReconciledFinding & { next: Finding; asset: Asset }): void {
+  private count(written: ReconciledFinding & { next: Finding; looks: Look[]; isBelieved: boolean }): void {
+    this.notices.add(written);
     const effect = effectOn(written);
     if (effect) this.effects[effect]++;
-    // Rebuilding an image on a new base rightly closes most of its findings.
-    if (written.asset.kind === 'image' || !written.previous || isClosed(written.previous)) return;
+    if (written.isBelieved || !written.previous || isClosed(written.previous)) return;
     if (isInformational(written.previous.details)) return;
-    this.outsideImages.openBefore++;
-    if (effect === 'fixed') this.outsideImages.closed++;
+    this.doubtable.openBefore++;
+    if (effect === 'fixed') this.doubtable.closed++;
   }
 }

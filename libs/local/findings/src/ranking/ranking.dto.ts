@@ -1,3 +1,4 @@
+import { ApiPropertyOptional } from '@nestjs/swagger';
 import { ASSET_KINDS, type AssetClue } from '@trisage/finding-model';
 import {
   type AdvisoriesAnswer,
@@ -99,6 +100,11 @@ class FindingDecision {
   @Field('text') location!: string;
   @Field([CoveredRule]) rules!: CoveredRule[];
   @Field(['text']) cveIds!: string[];
+  @ApiPropertyOptional({
+    type: [Object],
+    description: 'For a finding in a file, what tells it from the other hits of its rule.',
+  })
+  hits?: object[];
   @Field(StoredDecision) decision!: StoredDecision;
 }
 

@@ -22,6 +22,9 @@ export interface StoredImport extends Omit<ReportSummary, 'cves'>, ImportEffects
   uploadedAt: string;
   scannedAt: string;
   assets: number;
+  /** Both are absent for an import that release 0.1.0 stored. */
+  keptOpen?: number;
+  doubted?: number;
   warnings: string[];
 }
 

@@ -87,7 +87,7 @@ export class ObservationCache {
     return observation;
   };
 
-  add(observation: Sighting & { id: number }): Observation {
+  add(observation: Sighting & Pick<Observation, 'id' | 'evidenceLine'>): Observation {
     const flaw = this.flaws.get(observation.flawDigest);
     if (!flaw) throw new Error(`The text of observation ${observation.id} is missing.`);
     this.observations.set(observation.id, { ...observation, flaw });
@@ -99,16 +99,17 @@ export class ObservationCache {
       distinct(ids).filter((id) => !this.observations.has(id)),
       READ_BATCH,
     )) {
-      const rows = await sql.query<{ id: number; flawDigest: string; body: string }>(
-        'SELECT id, flaw_digest AS "flawDigest", body FROM observation WHERE id = ANY($1)',
+      const rows = await sql.query<{ id: number; flawDigest: string; body: string; line: number | null }>(
+        `SELECT id, flaw_digest AS "flawDigest", body, substring(evidence FROM '^Line (\\d{1,9})')::integer AS line
+         FROM observation WHERE id = ANY($1)`,
         [batch],
       );
       await this.loadFlaws(
         sql,
         rows.map(({ flawDigest }) => flawDigest),
       );
-      for (const { id, flawDigest, body } of rows)
-        this.add({ ...(JSON.parse(body) as Sighting), id, flawDigest });
+      for (const { id, flawDigest, body, line } of rows)
+        this.add({ ...(JSON.parse(body) as Sighting), id, flawDigest, evidenceLine: line ?? undefined });
     }
   }
 

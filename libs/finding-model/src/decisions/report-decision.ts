@@ -1,0 +1,63 @@
+import type { Suppression } from '@trisage/scanner-parsers';
+import type { Observation } from '../reports/sighting';
+import { type Decision, usualExpiryOf } from './decision';
+
+/** A report's word that a finding is ignored, accepted, a false positive or not affected. */
+export interface ReportedSuppression extends Suppression {
+  /** The report's file name. */
+  report: string;
+  /** Whoever uploaded it could have made that decision. */
+  isAuthorised: boolean;
+}
+
+/** With `isDisputed`, another scanner or line shows the finding unsuppressed. */
+export type FindingSuppression = ReportedSuppression & { isDisputed: boolean };
+
+export interface Decided {
+  decision: Decision | null;
+  /** The report's word that has had its effect. It has none again, so a decision that ended stays ended. */
+  usedSuppression?: string;
+}
+
+/** A VEX statement speaks for all the sightings. Otherwise they must agree. */
+export function suppressionOf(
+  sightings: readonly Observation[],
+  statement: Observation | undefined,
+): FindingSuppression | undefined {
+  const all = statement ? [statement] : sightings;
+  const said = all.flatMap(({ suppression }) => suppression ?? []);
+  const weakest =
+    said.find(({ isAuthorised }) => !isAuthorised) ??
+    said.find(({ state }) => state === 'accepted') ??
+    said[0];
+  return weakest && { ...weakest, isDisputed: said.length < all.length };
+}
+
+/** A report's decision lasts while reports say the same, and never replaces a person's. */
+export function withReportDecision(
+  { decision, usedSuppression }: Decided,
+  suppression: FindingSuppression | undefined,
+  knownKevIds: string[],
+  now: string,
+): Decided {
+  const word =
+    suppression && !suppression.isDisputed ? `${suppression.state} ${suppression.statement}` : undefined;
+  if (word !== undefined && word === usedSuppression) return { decision, usedSuppression };
+  const others = decision?.source === 'report' ? null : decision;
+  if (word === undefined || !suppression?.isAuthorised) return { decision: others };
+  if (others && others.source !== 'exception') return { decision: others, usedSuppression: word };
+  const { state, statement, report, justification = null } = suppression;
+  return {
+    usedSuppression: word,
+    decision: {
+      state,
+      reason: `From the report ${report}: ${statement}`,
+      justification: state === 'dismissed' ? justification : null,
+      decidedAt: now,
+      expiresAt: usualExpiryOf(state, now),
+      source: 'report',
+      exceptionId: null,
+      knownKevIds,
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import { distinct, groupBy } from '@trisage/collections';
+import type { Finding } from './finding';
+import { type History, identityOf, sightingKey } from './history';
+
+/** Tells which stored findings a replayed history continues, oldest first. */
+export function ancestryOf(
+  findings: readonly Finding[],
+  sightings: ReadonlyMap<History, readonly string[]>,
+): (history: History) => Finding[] {
+  const bySighting = indexed(findings, ({ origin, trails }) => [
+    ...(origin ? [origin] : []),
+    ...trails.flatMap(({ observationIds, lastSeen }) =>
+      observationIds.map((id) => sightingKey(id, lastSeen)),
+    ),
+  ]);
+  // One rule can hit one file many times, so a finding that knows its first sighting goes by its sightings alone.
+  const byIdentity = indexed(
+    findings.filter(({ history }) => !history.origin),
+    identitiesOf,
+  );
+  return (history) => {
+    const exact = bySighting(sightings.get(history) ?? []);
+    const isNewHit = exact.length === 0 && history.origin && history.trails.every(({ isOld }) => !isOld);
+    const similar = isNewHit ? [] : byIdentity(identitiesOf(history));
+    return distinct([...exact, ...similar]).sort((a, b) => a.id - b.id);
+  };
+}
+
+function identitiesOf({ location, trails }: History): string[] {
+  return trails.map((trail) => identityOf(trail, location, trail.rule));
+}
+
+function indexed(
+  findings: readonly Finding[],
+  keysOf: (history: History) => string[],
+): (keys: readonly string[]) => Finding[] {
+  const entries = findings.flatMap((finding) => keysOf(finding.history).map((key) => ({ key, finding })));
+  const byKey = groupBy(entries, ({ key }) => key);
+  return (keys) => keys.flatMap((key) => byKey.get(key) ?? []).map(({ finding }) => finding);
+}

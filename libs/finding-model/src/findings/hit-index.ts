@@ -1,0 +1,93 @@
+import { groupBy, maxBy } from '@trisage/collections';
+import type { Hit } from '@trisage/scanner-parsers';
+import type { Look } from '../coverage/looks';
+import type { Observation, ObservationLookup } from '../reports/sighting';
+import { type History, isOfLine, isSameScanner, lastPeriod } from './history';
+import { type Pair, pairHits } from './hits';
+
+interface KnownHit {
+  history: History;
+  rule: string;
+  hit: Hit;
+  isClosed: boolean;
+  /** It was stored before its location could be spelt as now. */
+  isOld: boolean;
+}
+
+type SeenHit = Observation & { hit: Hit };
+
+/** Ways to find a hit's file again, from the surest. Each gives the key that the two must share. */
+const PLACES: readonly { ofKnown(known: KnownHit): string | null; ofSeen(seen: SeenHit): string | null }[] = [
+  { ofKnown: ({ history }) => history.location, ofSeen: ({ location }) => location },
+  {
+    ofKnown: ({ history, isOld }) => (isOld ? history.location : null),
+    ofSeen: (seen) => seen.formerLocation ?? null,
+  },
+  // With the project's root unknown, another checkout folder changes the start of every path.
+  {
+    ofKnown: ({ history, hit, isOld }) => (hit.isPathAbsolute || isOld ? endOf(history.location, 2) : null),
+    ofSeen: ({ location, hit }) => (hit.isPathAbsolute ? endOf(location, 2) : null),
+  },
+  {
+    ofKnown: ({ history, hit }) => (hit.isPathAbsolute ? endOf(history.location, 1) + sameCode(hit) : null),
+    ofSeen: ({ location, hit }) => (hit.isPathAbsolute ? endOf(location, 1) + sameCode(hit) : null),
+  },
+];
+
+/** The findings that a look's hits in source code belong to, by the id of their observation. A new hit has none. */
+export function findingsOfHits(
+  look: Look,
+  shown: readonly Observation[],
+  histories: readonly History[],
+  observation: ObservationLookup,
+): Map<number, Pick<Pair<unknown, unknown>, 'isDoubtful'> & { history: History }> {
+  const found = new Map<number, { history: History; isDoubtful: boolean }>();
+  let seen = shown.filter((one): one is SeenHit => one.hit !== undefined);
+  let known = seen.length > 0 ? histories.flatMap((history) => knownHitsOf(history, look, observation)) : [];
+  for (const { ofKnown, ofSeen } of PLACES) {
+    const candidates = groupBy(known, (one) => keyOf(one.rule, ofKnown(one)));
+    const taken = new Set<KnownHit>();
+    for (const [key, hits] of groupBy(seen, (one) => keyOf(one.flaw.rule, ofSeen(one)))) {
+      if (key === null) continue;
+      // One old finding can stand for two files, and then goes to the first.
+      const places = new Map<History, string>();
+      for (const { known: match, seen: hit, isDoubtful } of pairHits(candidates.get(key) ?? [], hits)) {
+        const { history } = match;
+        if ((places.get(history) ?? hit.location) !== hit.location) continue;
+        places.set(history, hit.location);
+        found.set(hit.id, { history, isDoubtful });
+        taken.add(match);
+      }
+    }
+    const claimed = new Set([...taken].map(({ history }) => history));
+    known = known.filter(({ history }) => !claimed.has(history));
+    seen = seen.filter(({ id }) => !found.has(id));
+  }
+  return found;
+}
+
+/** As this line last saw them, else as the latest other line did: each branch has its own line numbers. */
+function knownHitsOf(history: History, look: Look, observation: ObservationLookup): KnownHit[] {
+  const trails = history.trails.filter((trail) => isSameScanner(trail, look));
+  const trail = trails.find((one) => isOfLine(one, look)) ?? maxBy(trails, ({ lastSeen }) => lastSeen);
+  const isClosed = lastPeriod(history).to !== null;
+  return (trail?.observationIds ?? []).map(observation).map(({ flaw, hit, evidenceLine }) => ({
+    history,
+    rule: flaw.rule,
+    hit: hit ?? { line: evidenceLine ?? null },
+    isClosed,
+    isOld: hit === undefined,
+  }));
+}
+
+function keyOf(rule: string, place: string | null): string | null {
+  return place === null ? null : `${rule}\0${place}`;
+}
+
+function endOf(path: string, segments: number): string {
+  return path.split('/').slice(-segments).join('/');
+}
+
+function sameCode({ fingerprint, snippet, shape, line }: Hit): string {
+  return `\0${fingerprint ?? snippet ?? `${shape} ${line}`}`;
+}

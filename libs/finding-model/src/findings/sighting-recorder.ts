@@ -1,0 +1,161 @@
+import { distinct, groupBy } from '@trisage/collections';
+import type { Look } from '../coverage/looks';
+import type { Flaw, Observation, ObservationLookup } from '../reports/sighting';
+import { FindingIndex } from './finding-index';
+import { type History, isOfLine, isSameScanner, lastPeriod, sightingKey, type Trail } from './history';
+import { findingsOfHits } from './hit-index';
+
+/** A finding that returns this soon was never really fixed, so it keeps its deadline. */
+const RELAPSE_MS = 30 * 86_400_000;
+
+/** Adds what scans show to the findings that it belongs to, and starts a finding for what is new. */
+export class SightingRecorder {
+  /** Every sighting of each finding in source code, which its rule and location alone do not identify. */
+  readonly keys = new Map<History, string[]>();
+
+  constructor(
+    private readonly observation: ObservationLookup,
+    private readonly histories: History[],
+  ) {}
+
+  /** Takes the looks of one scan, and returns the findings that they showed. */
+  record(looks: readonly Look[]): Set<History> {
+    // From what the trails say now, as when they are read from the store, so that a replay merges no differently.
+    const index = new FindingIndex();
+    for (const history of this.histories) {
+      for (const trail of history.trails) {
+        for (const id of trail.observationIds) index.add(history, trail, this.observation(id).flaw);
+      }
+    }
+    const seen = new Set<History>();
+    const seenTrails = new Set<Trail>();
+    for (const look of looks) {
+      const shown = distinct(look.observationIds).map(this.observation);
+      const hits = findingsOfHits(look, shown, this.histories, this.observation);
+      const subjects = this.byName(shown.some(({ isStatement }) => isStatement) ? this.histories : []);
+      const stated = this.byName(this.histories.filter(isOnlyStated));
+      for (const one of shown) {
+        const about = one.isStatement
+          ? named(subjects, one.flaw).filter((history) => isAbout(one, history))
+          : [];
+        for (const history of about) seen.add(Object.assign(history, { statementId: one.id }));
+        if (about.length > 0) continue;
+
+        const hit = hits.get(one.id);
+        if (hit?.isDoubtful) hit.history.doubtedAt = look.at;
+        const known = one.hit
+          ? hit?.history
+          : (index.find(look, one.location, one.flaw) ?? named(stated, one.flaw).find(isOnlyStated));
+        const history = this.see(look, one, known);
+        index.add(history, look, one.flaw);
+        seenTrails.add(follow(history, look, one, seenTrails));
+        seen.add(history);
+      }
+    }
+    return seen;
+  }
+
+  private see(look: Look, observation: Observation, known: History | undefined): History {
+    const { location, firstSeenAt } = observation;
+    const discovered = firstSeenAt && firstSeenAt < look.at ? firstSeenAt : look.at;
+    const history = known ?? {
+      location,
+      trails: [],
+      periods: [{ from: discovered, to: null, endedAs: null }],
+      clockStart: discovered,
+    };
+    if (known) reopenOrBackdate(known, look.at, discovered);
+    else this.histories.push(history);
+    history.location = location;
+    // A newer report by the statement's author has the last word.
+    if (history.trails.some((trail) => isSameScanner(trail, look))) delete history.statementId;
+    if (!observation.package && (look.scanner === 'sarif' || look.scanner === 'trivy')) {
+      const key = sightingKey(observation.id, look.at);
+      history.origin ??= key;
+      const keys = this.keys.get(history) ?? [];
+      this.keys.set(history, keys);
+      keys.push(key);
+    }
+    return history;
+  }
+
+  private byName(histories: readonly History[]): Map<string, { history: History }[]> {
+    const entries = histories.flatMap((history) => {
+      const flaws = history.trails.flatMap(({ observationIds }) =>
+        observationIds.map((id) => this.observation(id).flaw),
+      );
+      return distinct(flaws.flatMap(namesOf)).map((name) => ({ name, history }));
+    });
+    return groupBy(entries, ({ name }) => name);
+  }
+}
+
+function namesOf({ rule, cveIds, aliases }: Flaw): string[] {
+  return [rule, ...aliases, ...(cveIds.length > 0 ? [cveIds.join()] : [])];
+}
+
+function named(byName: ReadonlyMap<string, { history: History }[]>, flaw: Flaw): History[] {
+  if (byName.size === 0) return [];
+  return distinct(
+    namesOf(flaw)
+      .flatMap((name) => byName.get(name) ?? [])
+      .map(({ history }) => history),
+  );
+}
+
+/** A statement that names no package is about the whole asset. */
+function isAbout({ location }: Observation, history: History): boolean {
+  return location === '' || location === history.location;
+}
+
+/** Only a statement about the whole asset has shown it, so the first scan that shows its package takes it over. */
+function isOnlyStated({ location, trails }: History): boolean {
+  return location === '' && trails.every(({ isStatement }) => isStatement);
+}
+
+/** Brings the look's trail of the finding up to date. */
+function follow(
+  history: History,
+  look: Look,
+  observation: Observation,
+  seenTrails: ReadonlySet<Trail>,
+): Trail {
+  const { scanner, tool, scope, line, isOld, at, parts } = look;
+  const { rule } = observation.flaw;
+  const place = history.trails.findIndex((other) => other.rule === rule && isOfLine(other, look));
+  const held = history.trails[place];
+  const earlierIds =
+    held && seenTrails.has(held) ? held.observationIds.filter((id) => id !== observation.id) : [];
+  const trail: Trail = {
+    scanner,
+    tool,
+    scope,
+    ...(line && { line }),
+    rule,
+    observationIds: [...earlierIds, observation.id],
+    lastSeen: at,
+    gone: false,
+    // Where sightings of one time disagree, the cautious one counts.
+    needsCredentials:
+      (held?.lastSeen === at && held.needsCredentials) ||
+      (observation.needsCredentials ?? look.credentials === 'used'),
+    ...(parts && { part: parts[0] }),
+    ...(isOld && { isOld }),
+    ...(observation.isStatement && { isStatement: true }),
+  };
+  history.trails[held ? place : history.trails.length] = trail;
+  return trail;
+}
+
+function reopenOrBackdate(history: History, at: string, discovered: string): void {
+  const period = lastPeriod(history);
+  if (period.to !== null) {
+    // A retirement is dated when it was decided, which can be after the scan that undoes it.
+    if (period.to > at) period.to = at;
+    history.periods.push({ from: at, to: null, endedAs: null });
+    if (Date.parse(at) - Date.parse(period.to) > RELAPSE_MS) history.clockStart = at;
+  } else if (history.periods.length === 1 && discovered < period.from) {
+    period.from = discovered;
+    history.clockStart = discovered;
+  }
+}
