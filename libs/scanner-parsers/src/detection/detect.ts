@@ -38,16 +38,18 @@ export function withDetection(finding: ScannerFinding, hints: DetectionHints): S
 /** Leaves out what is unknown, which keeps stored findings small. */
 export function detectionOf(finding: Detectable, hints: DetectionHints): Detection {
   // Most of a network scan is inventory, which is not scored.
-  if (finding.severity === 'info' && finding.cveIds.length === 0 && !finding.package) return {};
+  if (finding.severity === 'info' && finding.cveIds.length === 0 && !finding.package && !hints.unrated)
+    return {};
   const category = hints.category === undefined ? categoryOf(finding, hints) : hints.category;
   const method = methodOf(finding, category, hints);
-  const { confidence, distroRating, fixState } = hints;
+  const { confidence, distroRating, fixState, unrated } = hints;
   return {
     ...(category && { category }),
     ...(method && { method }),
     ...(confidence && { confidence }),
     ...(distroRating && { distroRating }),
     ...(fixState && { fixState }),
+    ...(unrated && { unrated }),
   };
 }
 
