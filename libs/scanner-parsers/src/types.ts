@@ -114,6 +114,8 @@ export interface FixFacts {
   build?: string;
   /** When the patch was published: `2018-09`. */
   patchMonth?: string;
+  /** The scanner says so, rather than only giving no solution. */
+  hasNoKnownFix?: true;
   /** No update closes the finding alone. */
   needsRegistryValue?: true;
   /** An update is missing as well as the registry value. */

@@ -1,5 +1,6 @@
 import { distinct } from '@trisage/collections';
-import { compareVersions, fixesAbove, versionFixingAll, type VersionScheme } from '@trisage/versions';
+import { compareVersions, versionFixingAll, type VersionScheme } from '@trisage/versions';
+import { upgradesAmong } from '../fixes/upgrades';
 import { versionSchemeOf } from '../fixes/package-type';
 import type { Observation } from '../reports/sighting';
 import type { FindingDetails } from './details';
@@ -43,8 +44,5 @@ function fixesOf(
   if (fixedVersion === null) return [];
   // A host's check lists several files or packages, whose versions say nothing of each other.
   const isListing = !named && (installedVersion?.includes(', ') || !/^v?\d[\w.+:~/, -]*$/.test(fixedVersion));
-  if (isListing) return [fixedVersion];
-  const above = fixesAbove(fixedVersion, installedVersion, scheme);
-  // With the installed version unknown, only the highest is sure to be no downgrade.
-  return installedVersion === null ? above.slice(-1) : above;
+  return isListing ? [fixedVersion] : upgradesAmong([fixedVersion], { installedVersion }, scheme);
 }

@@ -1,9 +1,10 @@
 import { distinct } from '@trisage/collections';
-import { compareVersions, fixesAbove, versionFixingAll, type VersionScheme } from '@trisage/versions';
+import { compareVersions, versionFixingAll } from '@trisage/versions';
 import type { FindingDetails } from '../findings/details';
 import { isSystemPackage, versionSchemeOf } from './package-type';
 import { productInTitle, productKeyOf, productOfCpe } from './product-names';
 import { upgradeOf } from './solution-text';
+import { upgradesAmong } from './upgrades';
 
 /** What a CVE's record says of the flawed product. */
 export interface KnownFix {
@@ -38,19 +39,6 @@ export function catalogFixOf(details: FindingDetails, known: ReadonlyMap<string,
   const version = lists.every((list) => list.length > 0) ? versionFixingAll(lists, scheme) : null;
   if (version === null) return [];
   return [version, ...distinct(lists.flat()).filter((other) => compareVersions(other, version, scheme) > 0)];
-}
-
-/** Above every installed copy. With none known, only the highest is sure to be no downgrade. */
-export function upgradesAmong(
-  versions: readonly string[],
-  { installedVersion }: Pick<FindingDetails, 'installedVersion'>,
-  scheme: VersionScheme,
-): string[] {
-  const highest = (all: readonly string[]): string | undefined =>
-    all.toSorted((a, b) => compareVersions(a, b, scheme)).at(-1);
-  const installed = highest(installedVersion?.split(', ') ?? []);
-  const stated = installed === undefined ? highest(versions) : versions.join(', ');
-  return stated ? fixesAbove(stated, installed ?? null, scheme) : [];
 }
 
 /** "Apache Log4j2" is `org.apache.logging.log4j:log4j-core`, but not a package that only embeds it. */

@@ -1,10 +1,10 @@
 import { hash } from 'node:crypto';
 import type { FindingDetails } from '../findings/details';
 import { type DistributionAdvisory, distributionAdvisoryOf } from './distribution-advisory';
-import { chainInTitle } from './microsoft-updates';
+import { chainInTitle, monthlyProductIn } from './microsoft-updates';
 import { hasVendorName, productInTitle } from './product-names';
 import { type ServiceSetting, settingIn } from './service-settings';
-import { offersUpdate, reachOf, type StatedUpgrade, upgradeOf } from './solution-text';
+import { leadsWithUpdate, offersUpdate, reachOf, type StatedUpgrade, upgradeOf } from './solution-text';
 
 const MOST_REMEMBERED = 20_000;
 /** Microsoft ships some other makers' products: `KB4457146: Security update for Adobe Flash Player`. */
@@ -35,16 +35,14 @@ export function readCheck({ title, solution: given, cveIds }: FindingDetails): C
 
   const shipped = SHIPPED_PRODUCT.exec(title)?.[1];
   const titled = productInTitle(title);
+  const upgrade = shipped && hasVendorName(shipped) ? { product: shipped, versions: [] } : upgradeOf(solution, title, hasCve);
   const reading = {
     advisory: given === null ? null : distributionAdvisoryOf(title, solution),
-    chain: chainInTitle(title),
-    upgrade:
-      shipped && hasVendorName(shipped)
-        ? { product: shipped, versions: [] }
-        : upgradeOf(solution, title, hasCve),
+    chain: chainInTitle(title) ?? (upgrade?.versions.length ? null : monthlyProductIn(title)),
+    upgrade,
     offersUpdate: offersUpdate(solution),
     product: titled?.isWhole ? titled.name : null,
-    setting: settingIn(title),
+    setting: upgrade && leadsWithUpdate(solution) ? null : settingIn(title),
     reach: given === null ? 'rule' : reachOf(solution),
     solutionDigest: hash('sha1', solution.toLowerCase(), 'base64'),
   };

@@ -53,6 +53,12 @@ export function chainInTitle(title: string): string | null {
   return (isMonthly && CUMULATIVE_PRODUCT.exec(title)?.slice(1).find(Boolean)) || null;
 }
 
+/** Any other product of Microsoft's that has monthly updates: `Security Updates for Windows Defender (May 2022)`. */
+export function monthlyProductIn(title: string): string | null {
+  const name = /^Security Updates? for (?:Microsoft )?([^(]{1,40}?)(?: Products)? \(/.exec(title)?.[1];
+  return name && MONTH.test(title) && !/^Windows (?:\d|Server)/.test(name) ? name : null;
+}
+
 /** A bulletin for a part of Windows from before the cumulative updates. One run of Windows Update installs them all. */
 export function isWindowsBulletin({ title, detection, fixFacts }: FindingDetails): boolean {
   if (!BULLETIN.test(title) || NOT_OF_WINDOWS.test(title)) return false;

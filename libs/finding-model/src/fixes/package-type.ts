@@ -1,5 +1,6 @@
 import { schemeOf, type VersionScheme } from '@trisage/versions';
 import type { FindingDetails } from '../findings/details';
+import { memoised } from './memoised';
 
 type Packaged = Pick<FindingDetails, 'packageName' | 'purls' | 'installedVersion' | 'fixFacts'>;
 
@@ -22,8 +23,10 @@ function typeOf({ packageName, purls, installedVersion, fixFacts }: Packaged): s
   );
 }
 
+const schemeOfType = memoised((type: string | null) => schemeOf(type));
+
 export function versionSchemeOf(packaged: Packaged): VersionScheme {
-  return schemeOf(typeOf(packaged) ?? '');
+  return schemeOfType(typeOf(packaged));
 }
 
 /** Whether a distribution built it. Its versions are then the distribution's, not the maker's. */

@@ -1,22 +1,24 @@
+import { memoised } from './memoised';
+
 const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
 /** Makers whose name is written before a product's, or left out. */
 const VENDORS =
   words(`adobe apache apple atlassian cisco citrix dell eclipse elastic f5 fortinet gnu google hp
-  hpe ibm intel isc ivanti jetbrains juniper microsoft mozilla nvidia oracle progress sap solarwinds sun vmware`);
+  hpe ibm intel isc ivanti jetbrains juniper microsoft mozilla nvidia openbsd oracle progress sap solarwinds sun vmware`);
 /** "Apache", "Apache httpd" and "Apache HTTP Server" are one product. */
-const FILLERS = words('http httpd server web software');
+const FILLERS = words('http httpd server web software se jre jdk runtime');
 /** A title that starts with one of these names a protocol or a flaw, not something that can be upgraded. */
 const NOT_PRODUCTS =
   words(`a an anonymous distributed multiple application backup check cleartext cve debian default deprecated detect
-  detection directory dns exposed ftp generic hidden host icmp imap insecure ip it ldap local mail missing
+  detection directory dns exposed ftp generic hidden host icmp imap insecure ip it ldap linux local mail missing
   netbios network nfs open operating os outdated path pop3 possible rdp remote report reporting rpc security service smb
   smtp snmp sql ssh ssl system tcp telnet terminal test the this tls udp unix version vulnerable weak windows`);
 
 const PREFIX = /^(?:\[[^\]]{1,30}\] |(?:SSL\/TLS|EOL\/Obsolete[\w ]{0,20}): |Unsupported )/i;
 /** After these, what came before is surely the product's whole name. */
 const END_OF_NAME =
-  /^(?:[<('"]|v?\d+(?:$|[.,x])|mod_|(?:-|multiple|prior|before|versions?|unsupported|seol|end|eol|updates?|detected)$)/i;
+  /^(?:[<('"]|v?\d+(?:$|[.,x])|mod_|(?:-|based|multiple|prior|before|versions?|unsupported|seol|end|eol|updates?|detected)$)/i;
 /** These describe a flaw, so the name ended somewhere before them. */
 const FLAW_WORD =
   /\b(?:vulnerab\w+|rce|xss|dos|execution|injection|overflow|bypass|disclosure|leak|default|credentials|password|login|denial|traversal|escalation|scripting|remote|weak\w*|exposure)\b/i;
@@ -25,15 +27,15 @@ const MOST_NAME_WORDS = 4;
 const ADD_ON = /\b(?:plugins?|themes?|extensions?|add-?ons?)\b/i;
 
 /** Equal for the spellings of one product. Null for words that name none. */
-export function productKeyOf(name: string): string | null {
+export const productKeyOf = memoised((name: string): string | null => {
   const all = name.toLowerCase().split(/[\s_]+/);
   const [first = '', ...rest] = all;
   const hasVendor = VENDORS.has(first);
   const own = (hasVendor ? rest : all).filter((word) => !FILLERS.has(word));
   if (own.length === 0) return first === 'apache' ? first : null;
   const lead = own[0] ?? '';
-  return NOT_PRODUCTS.has(lead) || /^(?:ssl|tls)(?:v?\d|\/)|^cve-/.test(lead) ? null : own.join(' ');
-}
+  return NOT_PRODUCTS.has(lead) || /^(?:ssl|tls)(?:v?\d|\/)|^(?:cve-|ms\d\d-|kb\d)/.test(lead) ? null : own.join(' ');
+});
 
 export interface TitleProduct {
   name: string;
@@ -52,7 +54,7 @@ export function productInTitle(title: string): TitleProduct | null {
     .slice(0, end)
     .join(' ')
     .replace(/ Security$/i, '');
-  const isName = end > 0 && end <= MOST_NAME_WORDS * (ADD_ON.test(whole) ? 2 : 1) && !FLAW_WORD.test(whole);
+  const isName = end > 0 && end <= mostWords(whole, all[end] ?? '') && !FLAW_WORD.test(whole);
   if (isName && !ADD_ON.test(title.replace(whole, '')))
     return productKeyOf(whole) ? { name: whole, isWhole: true } : null;
 
@@ -64,6 +66,13 @@ export function productInTitle(title: string): TitleProduct | null {
     ? `${first} ${afterVendor}`
     : first.replace(/^([A-Z]{3,})-.*|:$/, '$1');
   return productKeyOf(name) ? { name: name.replace(/ (?:HTTP|Web)$/i, ''), isWhole: false } : null;
+}
+
+/** Before a mere punctuation mark, a longer name is more likely a product with a part of it. */
+function mostWords(name: string, next: string): number {
+  if (ADD_ON.test(name)) return 2 * MOST_NAME_WORDS;
+  if (!/^[-('"]/.test(next)) return MOST_NAME_WORDS;
+  return hasVendorName(name) ? 3 : 1;
 }
 
 /** `cpe:/a:apache:http_server:2.4.7` is "apache http server". */

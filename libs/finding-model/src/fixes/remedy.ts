@@ -1,13 +1,13 @@
 import { parsePurl } from '../decisions/purl';
 import { isInformational } from '../findings/assessment';
 import type { Finding } from '../findings/finding';
-import { upgradesAmong } from './catalog-fix';
 import { type CheckReading, readCheck } from './check-reading';
 import type { Need } from './fix-need';
 import { chainedUpdateOf, INTERNET_EXPLORER, isWindowsBulletin, WINDOWS } from './microsoft-updates';
 import { isSystemPackage, versionSchemeOf } from './package-type';
 import { productInTitle, productKeyOf, productOfCpe } from './product-names';
 import { usesSchannel } from './service-settings';
+import { upgradesAmong } from './upgrades';
 
 export type Remediable = Pick<Finding, 'assetId' | 'band' | 'details' | 'fixBasis'> & {
   history: Pick<Finding['history'], 'location'>;
@@ -65,8 +65,8 @@ export function remedyOf(finding: Remediable): Remedy | null {
   if (isInformational(details) && details.solution === null) return null;
   return (
     microsoftRemedy(finding, reading) ??
-    productRemedy(finding, reading) ??
     settingRemedy(finding, reading) ??
+    productRemedy(finding, reading) ??
     (category === 'credentials' && !reading.offersUpdate ? own('credentials', finding) : null) ??
     statedRemedy(finding, reading)
   );
@@ -126,9 +126,7 @@ function product(name: string, need: Need, { history }: Remediable): Remedy {
 
 function unsupportedRemedy(finding: Remediable, reading: CheckReading): Remedy {
   const name = reading.product ?? productOfCpe(finding.details.fixFacts?.cpe ?? '');
-  const isSystem = /\b(?:operating system|OS|Linux|Unix|Windows|Ubuntu|CentOS|FreeBSD)\b/i.test(
-    finding.details.title,
-  );
+  const isSystem = /\b(?:operating system|OS|Linux|Unix|Windows|Ubuntu|CentOS|FreeBSD)\b/i.test(name ?? '');
   return name && !isSystem ? product(name, { type: 'supported' }, finding) : own('replace', finding);
 }
 
@@ -153,9 +151,6 @@ function productRemedy(finding: Remediable, reading: CheckReading): Remedy | nul
   const { cveIds, fixedVersion, fixFacts, solution, title } = details;
   const told =
     fixedVersion !== null && /^\d[\w.+-]*$/.test(fixedVersion) ? [fixedVersion] : fixBasis?.catalogVersions;
-  // Where a setting closes it, a mention of updates is only the second choice.
-  if (reading.setting && !reading.upgrade?.versions.length && !(reading.upgrade && cveIds.length > 0))
-    return null;
   // A check that is named for its CVE only looked the product's version up.
   const isVersionLookup = title.startsWith('CVE-') && solution === null;
   const isPatchable =
@@ -187,13 +182,17 @@ function isGraveProductFlaw(finding: Remediable): boolean {
   );
 }
 
-export function hasNoFix({ detection }: Finding['details']): boolean {
+export function hasNoFix({ detection, fixFacts }: Finding['details']): boolean {
+  if (fixFacts?.hasNoKnownFix) return true;
   return detection?.fixState != null && detection.fixState !== 'fixed';
 }
 
-function isGrave({ band, details: { detection, severity } }: Remediable): boolean {
+function isGrave({ band, details }: Remediable): boolean {
+  const { detection, severity } = details;
+  // A rating alone is no reason to ask for what the scanner says cannot be done.
+  const isRatedHigh = (severity === 'critical' || severity === 'high') && !hasNoFix(details);
   const isWayIn = ['code_execution', 'injection', 'secret'].includes(detection?.category ?? '');
-  return isWayIn || band === 'ACT' || band === 'ATTEND' || severity === 'critical' || severity === 'high';
+  return isWayIn || band === 'ACT' || band === 'ATTEND' || isRatedHigh;
 }
 
 function settingRemedy({ details, fixBasis, history }: Remediable, { setting }: CheckReading): Remedy | null {

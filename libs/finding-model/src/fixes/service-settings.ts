@@ -13,7 +13,7 @@ const SETTINGS: readonly ServiceSetting[] = [
     id: 'ssh',
     titles: [
       /\bSSH\b/i,
-      /\b(?:algorithm|cipher|CBC|MAC|KEX|key exchange|cryptographic|terrapin|key (?:too small|size)|protocol version 1|diffie)/i,
+      /\b(?:algorithm|cipher|CBC|MAC|KEX|key exchange|cryptographic|deprecated|terrapin|key (?:too small|size)|protocol version 1|diffie)/i,
     ],
     action: 'Harden the SSH algorithms',
     perPort: true,
@@ -41,7 +41,7 @@ const SETTINGS: readonly ServiceSetting[] = [
     id: 'tls',
     titles: [
       /\b(?:SSL|TLS)(?:v?\d|\b)|\bcipher suites?\b/i,
-      /\b(?:ciphers?|RC4|3?DES|CBC|sweet32|poodle|beast|freak|logjam|drown|diffie|DHE?|forward secrecy|weak encryption|deprecated|protocol (?:detection|version)|(?:SSL|TLS) ?(?:v|version )?[123](?:\.\d)?)(?:\b|_)/i,
+      /\b(?:ciphers?|RC4|3?DES|CBC|sweet32|poodle|beast|freak|logjam|drown|crime|compression|diffie|DHE?|forward secrecy|weak encryption|deprecated|protocol (?:detection|version)|(?:SSL|TLS) ?(?:v|version )?[123](?:\.\d)?)(?:\b|_)/i,
     ],
     action: 'Disable the old TLS versions and weak ciphers',
     perPort: true,

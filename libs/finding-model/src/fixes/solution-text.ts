@@ -36,6 +36,12 @@ export function offersUpdate(solution: string): boolean {
   return OFFERS_UPDATE.test(adviceIn(solution));
 }
 
+/** Whether an update is the first thing that it advises, rather than a second choice. */
+export function leadsWithUpdate(solution: string): boolean {
+  const [first = ''] = adviceIn(solution).split('. ', 1);
+  return /^Update /.test(first) || OFFERS_UPDATE.test(first);
+}
+
 /** OpenVAS and Qualys leave the product out of their solutions, and start the title with it. */
 export function upgradeOf(solution: string, title: string, hasCve: boolean): StatedUpgrade | null {
   const advice = adviceIn(solution);

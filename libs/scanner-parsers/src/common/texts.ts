@@ -6,7 +6,7 @@ export const MAX_PROSE_CHARS = 4000;
 /* eslint-disable-next-line no-control-regex */
 const COLOUR_CODES_AND_CONTROLS = /\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]/g;
 const NO_SOLUTION =
-  /^(?:n\/?a|none|-|there is no known (?:solution|fix)(?: for this issue)?(?: at this time)?|we are not currently aware of any fixes for this issue)\.?$/i;
+  /^(?:n\/?a|none|-|there is no known (?:solution|fix)(?: for this issue)?(?: at this time)?|we are not currently aware of any fixes for this issue|the vendor has acknowledged the vulnerabilit(?:y|ies) but no solution has been provided)\.?$/i;
 
 /** Bounded text with no control characters, which would otherwise reach a terminal when it is printed. */
 export function prose(value: unknown, maxChars = MAX_PROSE_CHARS): string | null {

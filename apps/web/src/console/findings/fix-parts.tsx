@@ -12,7 +12,6 @@ export const RISK_HINT =
 export function FixTitle({ fix }: { fix: Schemas['Fix'] }): ReactNode {
   // As it was when opened, since a refresh may put another fix in this row.
   const [shown, setShown] = useState<Schemas['Fix'] | null>(null);
-  const parts = fix.parts.length > 1 ? `, in ${plural(fix.parts.length, 'part')}` : '';
   return (
     <>
       <RowTitle lines={2} onClick={() => setShown(fix)}>
@@ -21,7 +20,7 @@ export function FixTitle({ fix }: { fix: Schemas['Fix'] }): ReactNode {
       {shown && <FixDrawer fix={shown} onClose={() => setShown(null)} />}
       <Detail
         lines={2}
-      >{`Closes ${plural(fix.findings, 'finding')} on ${someOf(fix.assets)}${parts}`}</Detail>
+      >{`Closes ${plural(fix.findings, 'finding')} on ${someOf(fix.assets)}`}</Detail>
     </>
   );
 }

@@ -62,6 +62,7 @@ export function toFinding(result: OpenVasResult, assetKey: string, rule: string)
   const mayHoldLogin = [title, result.family, result.output].some((text) => TRIES_LOGINS.test(text ?? ''));
   const solution = solutionText(unwrapped(result.solution ?? solutionInOutput(result.output)));
   const cpe = label(CPE.exec(result.product ?? CARRIED_PRODUCT.exec(result.output ?? '')?.[1] ?? '')?.[0]);
+  const hasNoKnownFix = /^No (?:known )?solution/i.test(solution ?? '');
   const versions = statedVersions(result.output);
   const finding: ScannerFinding = {
     assetKey,
@@ -79,11 +80,11 @@ export function toFinding(result: OpenVasResult, assetKey: string, rule: string)
     package: null,
     installedVersion: versions.installedVersion ?? cpe?.split(':')[4] ?? null,
     fixedVersion: versions.fixedVersion,
-    solution: /^No (?:known )?solution/i.test(solution ?? '') ? null : solution,
+    solution: hasNoKnownFix ? null : solution,
     evidence: mayHoldLogin ? null : evidenceOf(result.output, title),
     firstSeenAt: null,
     needsCredentials: result.method === null ? null : LOCAL_METHOD.test(result.method),
-    ...withFixFacts({ ...patchFactsIn(result.output), ...(cpe && { cpe }) }),
+    ...withFixFacts({ ...patchFactsIn(result.output), ...(cpe && { cpe }), ...(hasNoKnownFix && { hasNoKnownFix }) }),
   };
   return withDetection(finding, {
     ...hintsOfQuality(result),

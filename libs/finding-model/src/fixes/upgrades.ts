@@ -1,0 +1,19 @@
+import { compareVersions, fixesAbove, type VersionScheme } from '@trisage/versions';
+import type { FindingDetails } from '../findings/details';
+import { memoised } from './memoised';
+
+/** Above every installed copy. With none known, only the highest is sure to be no downgrade. */
+export function upgradesAmong(
+  versions: readonly string[],
+  { installedVersion }: Pick<FindingDetails, 'installedVersion'>,
+  scheme: VersionScheme,
+): string[] {
+  return upgradesOf(versions.join(', '), installedVersion, scheme);
+}
+
+const upgradesOf = memoised((versions: string, installed: string | null, scheme: VersionScheme): string[] => {
+  const highest = installed?.split(', ').sort((a, b) => compareVersions(a, b, scheme)).at(-1);
+  const above = fixesAbove(versions, highest ?? null, scheme);
+  return highest === undefined ? above.slice(-1) : above;
+});
+
