@@ -35,7 +35,10 @@ export function readCheck({ title, solution: given, cveIds }: FindingDetails): C
 
   const shipped = SHIPPED_PRODUCT.exec(title)?.[1];
   const titled = productInTitle(title);
-  const upgrade = shipped && hasVendorName(shipped) ? { product: shipped, versions: [] } : upgradeOf(solution, title, hasCve);
+  const upgrade =
+    shipped && hasVendorName(shipped)
+      ? { product: shipped, versions: [] }
+      : upgradeOf(solution, title, hasCve);
   const reading = {
     advisory: given === null ? null : distributionAdvisoryOf(title, solution),
     chain: chainInTitle(title) ?? (upgrade?.versions.length ? null : monthlyProductIn(title)),

@@ -232,15 +232,27 @@ describe('products', () => {
   });
 
   it.each([
-    ['MS17-001: Security Update for Windows SMB (uncredentialed check)', 'Microsoft has released a set of patches.', /^Install MS17-001/],
-    ["SSL/TLS: Key Handling 'EXPORT' Issue (FREAK)", 'Remove the ciphers. If you run OpenSSL, update to version 1.0.1k or later.', /^Disable the old TLS/],
+    [
+      'MS17-001: Security Update for Windows SMB (uncredentialed check)',
+      'Microsoft has released a set of patches.',
+      /^Install MS17-001/,
+    ],
+    [
+      "SSL/TLS: Key Handling 'EXPORT' Issue (FREAK)",
+      'Remove the ciphers. If you run OpenSSL, update to version 1.0.1k or later.',
+      /^Disable the old TLS/,
+    ],
     ['Gate Fileinfo Component Crash - Aug16', 'Update to version 5.6.0 or later.', /^Upgrade Gate to/],
   ])('takes no other words of "%s" for a product', (title, solution, action) => {
     expect(planOf([{ title, solution, cveIds: ['CVE-2020-0001'] }])[0]?.action).toMatch(action);
   });
 
   it('offers no upgrade where the scanner says that there is none', () => {
-    const item: Item = { title: 'Gate 2.0 Flaw', cveIds: ['CVE-2020-0001'], fixFacts: { hasNoKnownFix: true } };
+    const item: Item = {
+      title: 'Gate 2.0 Flaw',
+      cveIds: ['CVE-2020-0001'],
+      fixFacts: { hasNoKnownFix: true },
+    };
     expect(rowsOf([{ ...item, detection: { category: 'code_execution' } }])).toEqual({
       'Remove or isolate Gate, for which no fix is known': [0],
     });

@@ -34,7 +34,9 @@ export const productKeyOf = memoised((name: string): string | null => {
   const own = (hasVendor ? rest : all).filter((word) => !FILLERS.has(word));
   if (own.length === 0) return first === 'apache' ? first : null;
   const lead = own[0] ?? '';
-  return NOT_PRODUCTS.has(lead) || /^(?:ssl|tls)(?:v?\d|\/)|^(?:cve-|ms\d\d-|kb\d)/.test(lead) ? null : own.join(' ');
+  return NOT_PRODUCTS.has(lead) || /^(?:ssl|tls)(?:v?\d|\/)|^(?:cve-|ms\d\d-|kb\d)/.test(lead)
+    ? null
+    : own.join(' ');
 });
 
 export interface TitleProduct {

@@ -148,7 +148,7 @@ function microsoftRemedy(finding: Remediable, { chain: titled }: CheckReading): 
 
 function productRemedy(finding: Remediable, reading: CheckReading): Remedy | null {
   const { details, fixBasis } = finding;
-  const { cveIds, fixedVersion, fixFacts, solution, title } = details;
+  const { fixedVersion, fixFacts, solution, title } = details;
   const told =
     fixedVersion !== null && /^\d[\w.+-]*$/.test(fixedVersion) ? [fixedVersion] : fixBasis?.catalogVersions;
   // A check that is named for its CVE only looked the product's version up.

@@ -12,8 +12,10 @@ export function upgradesAmong(
 }
 
 const upgradesOf = memoised((versions: string, installed: string | null, scheme: VersionScheme): string[] => {
-  const highest = installed?.split(', ').sort((a, b) => compareVersions(a, b, scheme)).at(-1);
+  const highest = installed
+    ?.split(', ')
+    .sort((a, b) => compareVersions(a, b, scheme))
+    .at(-1);
   const above = fixesAbove(versions, highest ?? null, scheme);
   return highest === undefined ? above.slice(-1) : above;
 });
-

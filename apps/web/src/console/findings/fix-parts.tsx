@@ -18,9 +18,7 @@ export function FixTitle({ fix }: { fix: Schemas['Fix'] }): ReactNode {
         {fix.action}
       </RowTitle>
       {shown && <FixDrawer fix={shown} onClose={() => setShown(null)} />}
-      <Detail
-        lines={2}
-      >{`Closes ${plural(fix.findings, 'finding')} on ${someOf(fix.assets)}`}</Detail>
+      <Detail lines={2}>{`Closes ${plural(fix.findings, 'finding')} on ${someOf(fix.assets)}`}</Detail>
     </>
   );
 }

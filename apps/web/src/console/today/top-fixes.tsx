@@ -40,10 +40,10 @@ export function TopFixes(): ReactNode {
                       <FixTitle fix={fix} />
                       <FixReason fix={fix} />
                     </Box>
-                    <Box w={{ sm: 104 }}>
+                    <Box>
+                      <RiskShare fix={fix} />
                       <Deadline dueAt={fix.dueAt} rule="The earliest of its findings’ deadlines." />
                     </Box>
-                    <RiskShare fix={fix} />
                     <AssignButton fix={fix} />
                   </Group>
                 ))}

@@ -13,7 +13,7 @@ import { Rescorer } from '../editing/rescorer';
 import { findingConditions, type FindingFilter } from '../findings/finding-filter';
 import { FindingViews } from '../findings/finding-views';
 import { assetsById } from '../store/assets.table';
-import { findingsById } from '../store/findings.table';
+import { membersOfFixes } from './fix-members';
 
 @Injectable()
 export class FixList {
@@ -38,13 +38,7 @@ export class FixList {
     );
 
     const shown = pageOf(fixes, query);
-    const findings = new Map<number, Finding>();
-    for await (const batch of findingsById(
-      database,
-      shown.flatMap(({ findingIds }) => findingIds),
-    )) {
-      for (const finding of batch) findings.set(finding.id, finding);
-    }
+    const findings = await membersOfFixes(database, shown);
     const assets = await assetsById(
       database,
       [...findings.values()].map(({ assetId }) => assetId),

@@ -39,7 +39,9 @@ export function toFinding(item: NessusItem, host: NessusHost, texts: PluginTexts
     evidence: item.triesDefaultAccount ? null : evidenceOf(item.output, title),
     firstSeenAt: item.firstSeenAt,
     needsCredentials: item.pluginType === 'local' ? true : item.pluginType === 'remote' ? false : null,
-    ...withFixFacts(solution === null && /solution/.test(item.solution ?? '') ? { hasNoKnownFix: true } : fixFactsOf(item)),
+    ...withFixFacts(
+      solution === null && /solution/.test(item.solution ?? '') ? { hasNoKnownFix: true } : fixFactsOf(item),
+    ),
   };
   return withDetection(finding, hintsOf(item));
 }

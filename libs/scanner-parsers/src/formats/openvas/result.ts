@@ -84,7 +84,11 @@ export function toFinding(result: OpenVasResult, assetKey: string, rule: string)
     evidence: mayHoldLogin ? null : evidenceOf(result.output, title),
     firstSeenAt: null,
     needsCredentials: result.method === null ? null : LOCAL_METHOD.test(result.method),
-    ...withFixFacts({ ...patchFactsIn(result.output), ...(cpe && { cpe }), ...(hasNoKnownFix && { hasNoKnownFix }) }),
+    ...withFixFacts({
+      ...patchFactsIn(result.output),
+      ...(cpe && { cpe }),
+      ...(hasNoKnownFix && { hasNoKnownFix }),
+    }),
   };
   return withDetection(finding, {
     ...hintsOfQuality(result),
