@@ -52,8 +52,10 @@ export interface Extent {
   locations?: string[];
   /** Locations that were not looked at, each with all that lies under it. */
   skipped?: string[];
-  /** Only these rules ran. */
+  /** Only these rules ran. Each also stands for its variants, such as `rule:matcher`. */
   rules?: string[];
+  /** Rules that failed or timed out. */
+  failedRules?: string[];
   /** In Docker's spelling, such as `arm64`. It and `category` name one of several analyses that live side by side. */
   architecture?: string;
   category?: string;

@@ -42,7 +42,7 @@ export class AssetDirectory {
       const named = clue.anyKind
         ? candidates.find((asset) => asset.kind !== 'host' && isCalled(asset, clue.name))
         : undefined;
-      return findHost(clue, hosts) ?? named;
+      return findHost(clue, hosts) ?? named ?? hosts.find((host) => wasCalled(host, clue));
     }
 
     // One repository is an image to one scanner and a project to another. Names that a person gave hold for any kind.
@@ -51,7 +51,7 @@ export class AssetDirectory {
       (kind !== 'host' && (clue.anyKind === true || (kind === 'site') === (clue.kind === 'site')));
     return (
       candidates.find((asset) => isAlike(asset) && isCalled(asset, clue.name)) ??
-      candidates.find((asset) => isAlike(asset) && hasOldScans(asset) && asset.name === clue.formerName) ??
+      candidates.find((asset) => isAlike(asset) && wasCalled(asset, clue)) ??
       (clue.anyKind ? findHost(clue, hosts) : undefined)
     );
   }
@@ -59,6 +59,10 @@ export class AssetDirectory {
 
 function isCalled({ name, aliases }: Asset, wanted: string): boolean {
   return [name, ...aliases].some((known) => known.toLowerCase() === wanted.toLowerCase());
+}
+
+function wasCalled(asset: Asset, { formerName }: AssetClue): boolean {
+  return formerName !== undefined && hasOldScans(asset) && isCalled(asset, formerName);
 }
 
 function findHost(clue: AssetClue, hosts: Asset[]): Asset | undefined {

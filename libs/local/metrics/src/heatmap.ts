@@ -5,8 +5,6 @@ import type { AssetHeat, AssetHeatmap } from './metrics.dto';
 
 export const HEATMAP_ASSETS = 50;
 const ACTIONS_SHOWN = 3;
-/** Some scanners give pages of advice as their solution. */
-const LONGEST_ACTION = 200;
 
 type Counts = Pick<AssetHeat, 'id' | 'criticalCount' | 'highCount' | 'kevFindings' | 'overdueFindings'>;
 
@@ -39,9 +37,7 @@ export class Heatmap {
 
   private async actionsFor({ id }: AssetView): Promise<string[]> {
     const { fixes, withoutFix } = await this.fixes.page({ assetId: id, limit: ACTIONS_SHOWN });
-    const actions = fixes.map(({ action, title }) =>
-      action.length > LONGEST_ACTION ? `Fix ${title}` : action,
-    );
+    const actions = fixes.map(({ action }) => action);
     const unfixable = `No fix is known for ${withoutFix} of its findings: mitigate them, or accept the risk.`;
     return [...actions, ...(withoutFix > 0 ? [unfixable] : [])];
   }

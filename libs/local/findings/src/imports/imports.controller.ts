@@ -78,7 +78,7 @@ export class ImportsController {
 
   @Post('scanner/imports/:id/confirm')
   @Needs('triage')
-  @Describe('Makes the closures that an import held', ImportSummary, {
+  @Describe('Makes the closures that an import held, or else those that it left in doubt', ImportSummary, {
     ...NO_SUCH_IMPORT,
     400: 'It holds none.',
   })
@@ -89,7 +89,7 @@ export class ImportsController {
   @Delete(['scanner/imports/:id', 'assets/imports/:id'])
   @Describe('Undoes an import, as if it had never been made', ImportSummary, NO_SUCH_IMPORT)
   async delete(@Param() { id }: IdParams): Promise<ImportSummary> {
-    return toImportSummary({ ...(await this.corrections.delete(id)), held: 0 });
+    return toImportSummary({ ...(await this.corrections.delete(id)), held: 0, doubted: 0 });
   }
 
   private receive(request: FastifyRequest, allowInventory: boolean): Promise<ImportResult> {

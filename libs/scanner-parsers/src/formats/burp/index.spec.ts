@@ -9,14 +9,14 @@ const readText = (text: string) => readReport(Readable.from([Buffer.from(text)])
 
 describe('Burp Suite', () => {
   it('tells issues apart by path, type and parameter', async () => {
-    const { findings, warnings } = await readFixture('many.xml');
+    const { findings, suppressed } = await readFixture('many.xml');
     expect(findings.map(({ location, rule, severity }) => [location, rule, severity])).toEqual([
       ['/search', '1049088:q parameter', 'high'],
       ['/search', '1049088:filter[0] parameter', 'high'],
       ['/cart', '5244416', 'low'],
       ['/', '134217728:Outdated jQuery', 'info'],
     ]);
-    expect(warnings).toEqual([expect.stringContaining('false positives: 1')]);
+    expect(suppressed).toMatchObject([{ suppression: { state: 'dismissed' } }]);
   });
 
   it('keeps plain texts, and no secret', async () => {

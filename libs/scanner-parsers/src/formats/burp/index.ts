@@ -66,11 +66,7 @@ class BurpReader {
     if (!this.sites.has(key))
       events.push({ type: 'asset', key, coverage: siteCoverage(origin, this.scannedAt) });
     this.sites.add(key);
-    if (issue.isFalsePositive()) {
-      this.oddities.note('Issues left out as false positives', line);
-      return events;
-    }
-    if (issue.severity() === null) this.oddities.note('Issues with no rating, taken as informational', line);
+    if (issue.severity() === null && !finding.suppression) this.oddities.note('Issues with no rating', line);
     return [...events, { type: 'finding', finding }];
   }
 }

@@ -9,10 +9,11 @@ import { pathLocation } from '../../common/web-sites';
 import { categoryOf } from '../../detection/category';
 import { withDetection } from '../../detection/detect';
 import { confidenceOfWord } from '../../detection/stated';
-import type { ScannerFinding, Severity } from '../../types';
+import type { ScannerFinding, Severity, Suppression } from '../../types';
 
 /** All issues raised by extensions share this type, so their names tell them apart. */
 const EXTENSION_TYPE = 0x08000000;
+const FALSE_POSITIVE: Suppression = { state: 'dismissed', statement: 'False positive in Burp Suite' };
 const PRODUCT_VERSION = / v?\d+(?:\.\d+){2,}\w*/g;
 /** The details of these quote cookies, headers or content as they were sent. */
 const QUOTES_TRAFFIC = /cookie|session|interesting header|source code|base64/i;
@@ -35,7 +36,7 @@ export class BurpIssue {
     return severityOfWord(this.field('severity'));
   }
 
-  isFalsePositive(): boolean {
+  private isFalsePositive(): boolean {
     return ['severity', 'confidence'].some((name) => /^false[ _]?positive$/i.test(this.field(name) ?? ''));
   }
 
@@ -60,11 +61,13 @@ export class BurpIssue {
         plainText(this.field('remediationBackground') ?? this.field('remediationDetail')),
       ),
       evidence: evidenceOf(detail?.replace(QUERY, ''), `${name} ${input ?? ''}`),
+      ...(this.isFalsePositive() && { suppression: FALSE_POSITIVE }),
     };
     // The input's name is the site's word, not the scanner's.
     const category = categoryOf({ ...finding, title: name }, {});
     return withDetection(finding, {
       category,
+      unrated: this.severity() === null,
       method: 'probed',
       confidence: confidenceOfWord(this.field('confidence')),
     });

@@ -6,7 +6,7 @@ import { label } from '../../common/texts';
 import { wholeNumber } from '../../common/whole-number';
 import type { Severity } from '../../types';
 import { type CvssFields, cvssOf } from './cvss';
-import { AUDIT_HEADING, type NessusItem, SEVERITIES } from './item';
+import { acceptanceOf, AUDIT_HEADING, type NessusItem, SEVERITIES } from './item';
 
 export const PLUGIN_ID = ['Plugin ID', 'definition.id', 'Plugin'];
 const PLUGIN_NAME = ['Plugin Name', 'definition.name', 'Name'];
@@ -85,6 +85,10 @@ export function readCsvItem(row: CsvRow): NessusItem {
     synopsis: cell(row, 'Synopsis', 'definition.synopsis'),
     exploited: isSet('Exploited by Nessus', 'definition.exploited_by_nessus'),
     unsupported: isSet('Unsupported By Vendor', 'definition.unsupported_by_vendor'),
+    suppression: acceptanceOf(
+      cell(row, 'Accept Risk', 'risk_modified', 'Severity Modification Type'),
+      cell(row, 'Accept Risk Comment', 'recast_reason'),
+    ),
     audit: null,
   };
   return withAudit(item);

@@ -55,7 +55,7 @@ class TenableCsvReader {
     if (item.pluginId === null)
       oddities.note('Rows with no plugin id, which will not match exports that have one', row.line);
     noteIfMisaligned(row, oddities);
-    if (item.severity === null) oddities.note('Rows with no rating, taken as informational', row.line);
+    if (item.severity === null) oddities.note('Rows with no rating', row.line);
     times.note(finding.firstSeenAt, row.line);
     const place = finding.location || item.protocol?.toLowerCase();
     this.report.add([named.key, place, finding.rule].join('\n'), finding);

@@ -42,6 +42,7 @@ export function toFinding(item: NessusItem, host: NessusHost, texts: PluginTexts
     ...withFixFacts(
       solution === null && /solution/.test(item.solution ?? '') ? { hasNoKnownFix: true } : fixFactsOf(item),
     ),
+    ...(item.suppression && { suppression: item.suppression }),
   };
   return withDetection(finding, hintsOf(item));
 }
@@ -61,6 +62,7 @@ function hintsOf(item: NessusItem): DetectionHints {
     category: item.triesDefaultAccount ? 'credentials' : item.unsupported ? 'end_of_life' : undefined,
     method: item.exploited || item.triesDefaultAccount ? 'exploited' : isLocal ? 'local' : null,
     usualMethod: item.pluginType === 'remote' ? 'probed' : null,
+    unrated: item.severity === null,
     summary: item.synopsis,
     families: [item.family],
     output: item.output,

@@ -2,6 +2,7 @@ import type { XmlElement } from '@trisage/text-streams';
 import { hostAsset, knownAttributes, newAsset } from '../../common/assets';
 import { parseWebUrl } from '../../common/locations';
 import { label } from '../../common/texts';
+import { namesOfTarget } from '../../common/virtual-hosts';
 import { instantOfSeconds, parseWrittenTime } from '../../common/written-times';
 import type { Coverage, ScannedAsset } from '../../types';
 import type { NessusItem } from './item';
@@ -79,14 +80,14 @@ export class NessusHost {
     const { site } = this;
     if (site) return newAsset('site', label(site.origin));
     const target = this.tag('target');
-    // A full name that the user typed comes first: virtual hosts share the name that the scanner resolves.
-    // `host-rdns` is left out for the same reason.
+    // `host-rdns` is left out, because virtual hosts share it.
     const asset = hostAsset([
-      target?.includes('.') ? target : null,
-      this.tag('host-fqdn'),
-      target,
-      this.tag('hostname'),
-      this.tag('netbios-name'),
+      ...namesOfTarget(target, [
+        this.tag('host-fqdn'),
+        target,
+        this.tag('hostname'),
+        this.tag('netbios-name'),
+      ]),
       ...(this.tag('host-ip')?.split(/[\s,]+/) ?? []),
     ]);
     // Where Nessus is unsure, it lists one guess per line.

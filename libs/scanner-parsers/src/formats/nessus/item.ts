@@ -2,7 +2,7 @@ import { asInstant, asNumber, type XmlElement } from '@trisage/text-streams';
 import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
 import { severityOfScore, severityOfWord } from '../../common/ratings';
 import { label } from '../../common/texts';
-import type { Severity } from '../../types';
+import type { Severity, Suppression } from '../../types';
 import { type CvssFields, cvssOf } from './cvss';
 
 /** One result of one plugin, whichever version of the format it came in. */
@@ -31,6 +31,7 @@ export interface NessusItem {
   /** Whether the plugin itself got in. */
   exploited: boolean;
   unsupported: boolean;
+  suppression?: Suppression;
   /** `2018/09/11`. */
   patchDate?: string | null;
   audit: { check: string; passed: boolean } | null;
@@ -76,9 +77,19 @@ export function readItem(element: XmlElement): NessusItem {
     exploited: element.textOf('exploited_by_nessus') === 'true',
     unsupported: element.textOf('unsupported_by_vendor') === 'true',
     patchDate: element.textOf('patch_publication_date'),
+    suppression: acceptanceOf(element.textOf('severity_modification_type'), element.textOf('recast_reason')),
     audit: null,
   };
   return withAudit(item, element);
+}
+
+/** Tenable's platforms mark a finding whose risk was accepted there. */
+export function acceptanceOf(mark: string | null, comment: string | null): Suppression | undefined {
+  if (!/^(?:accepted|true|yes)$/i.test(mark ?? '')) return undefined;
+  return {
+    state: 'accepted',
+    statement: ['Risk accepted in Tenable', label(comment)].filter(Boolean).join(': '),
+  };
 }
 
 /** One plugin runs all the checks of an audit. Older exports name the check only in the description. */

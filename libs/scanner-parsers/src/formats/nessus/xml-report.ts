@@ -72,8 +72,7 @@ class NessusReader {
       this.oddities.note(`Items skipped for naming no ${this.host ? 'plugin' : 'host'}`, element.line);
       return [];
     }
-    if (item.severity === null)
-      this.oddities.note('Items with no rating, taken as informational', element.line);
+    if (item.severity === null) this.oddities.note('Items with no rating', element.line);
     this.host?.learnFrom(item);
     return { type: 'finding', finding };
   }

@@ -54,7 +54,7 @@ function listedCves(scripts: XmlElement[], { product, version, builtBy, ...place
     cveIds: [id],
     cvssScore: score,
     installedVersion: version,
-    detection: { method: 'banner' },
+    detection: { method: 'banner', ...(score === null && { unrated: true }) },
     ...(builtBy && { fixFacts: { ecosystem: builtBy } }),
     evidence: evidenceOf(service && `Inferred from the service's version: ${service}`, id),
   }));

@@ -1,5 +1,6 @@
-import type { XmlElement } from '@trisage/text-streams';
+import { asNumber, type XmlElement } from '@trisage/text-streams';
 import { hostAsset, knownAttributes } from '../../common/assets';
+import { portLocation } from '../../common/locations';
 import { label } from '../../common/texts';
 import { instantOfSeconds } from '../../common/written-times';
 import type { Coverage } from '../../types';
@@ -25,6 +26,7 @@ export function readHost(host: XmlElement): NmapHost | null {
   ]);
   if (asset.name === null) return null;
   const answered = hasAnswered(host);
+  const skipped = untestedPlaces(host);
   return {
     key: [...new Set([asset.name, ...asset.addresses])].join(' '),
     answered,
@@ -38,8 +40,22 @@ export function readHost(host: XmlElement): NmapHost | null {
       scannedAt: instantOfSeconds(host.attribute('endtime')) ?? instantOfSeconds(host.attribute('starttime')),
       reachable: answered && host.attribute('timedout') !== 'true',
       credentials: null,
+      ...(skipped.length > 0 && { extent: { skipped } }),
     },
   };
+}
+
+/** A port that gave no reply, or whose script broke or could not tell, may still have its flaws. */
+function untestedPlaces(host: XmlElement): string[] {
+  const places = [...(host.child('ports')?.childrenNamed('port') ?? []), ...host.childrenNamed('hostscript')];
+  const isUntested = (place: XmlElement): boolean =>
+    /filtered/.test(place.child('state')?.attribute('state') ?? '') ||
+    place
+      .childrenNamed('script')
+      .some((script) => /^ERROR|LIKELY VULNERABLE/.test(script.attribute('output') ?? ''));
+  return places
+    .filter(isUntested)
+    .map((place) => portLocation(asNumber(place.attribute('portid')), place.attribute('protocol')));
 }
 
 function hasAnswered(host: XmlElement): boolean {

@@ -46,7 +46,12 @@ export function toFinding(result: NucleiResult, target: Target): ScannerFinding 
     evidence,
   };
   const method = result.protocol === 'file' ? 'source' : hasTag(result, VERSION_TAGS) ? 'banner' : 'probed';
-  return withDetection(finding, { method, families: result.tags, output: result.extracted.join('\n') });
+  return withDetection(finding, {
+    unrated: result.severity === null,
+    method,
+    families: result.tags,
+    output: result.extracted.join('\n'),
+  });
 }
 
 function kindOf(result: NucleiResult): ScannerFinding['kind'] {

@@ -35,6 +35,9 @@ export const nuclei: ScannerFormat = {
 class NucleiReader {
   private readonly oddities = new Oddities();
   private readonly assets = new Map<string, Coverage>();
+  /** For each asset, the templates that ran to their end. */
+  private readonly templates = new Map<string, Set<string>>();
+  private listsMisses = false;
   private sawRecord = false;
   private scannedAt: string | null = null;
 
@@ -52,14 +55,17 @@ class NucleiReader {
     // With `-matcher-status`, templates that did not match are listed too.
     const matched = ![false, 'false'].some((no) => result.record['matcher-status'] === no);
     this.cover(target, result, matched || !asText(result.record['error']));
+    this.listsMisses ||= !matched;
     if (!matched) return [];
-    if (result.severity === null) this.oddities.note('Results with no rating, taken as informational', line);
+    if (result.severity === null) this.oddities.note('Results with no rating', line);
     return { type: 'finding', finding: toFinding(result, target) };
   }
 
   end(): ReportEvent[] {
     if (this.sawRecord && this.assets.size === 0)
       throw new InputError('the file is JSON, but not a Nuclei report');
+    for (const [key, coverage] of this.listsMisses ? this.assets : [])
+      coverage.extent = { rules: [...(this.templates.get(key) ?? [])] };
     return [
       ...[...this.assets].map(([key, coverage]): ReportEvent => ({ type: 'asset', key, coverage })),
       { type: 'report', facts: { scannedAt: this.scannedAt } },
@@ -67,11 +73,13 @@ class NucleiReader {
     ];
   }
 
-  private cover({ key, asset }: Target, { record }: NucleiResult, reached: boolean): void {
+  private cover({ key, asset }: Target, { record, templateId }: NucleiResult, reached: boolean): void {
     const scannedAt = asInstant(record['timestamp']);
     const coverage = this.assets.get(key) ?? { asset, scannedAt, reachable: reached, credentials: null };
     this.assets.set(key, coverage);
     coverage.reachable ||= reached;
+    const ran = this.templates.get(key) ?? new Set();
+    this.templates.set(key, reached ? ran.add(templateId) : ran);
     for (const address of asset.addresses)
       if (!coverage.asset.addresses.includes(address)) coverage.asset.addresses.push(address);
     coverage.scannedAt = latestOf([coverage.scannedAt, scannedAt]);

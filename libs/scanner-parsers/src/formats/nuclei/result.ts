@@ -41,7 +41,7 @@ export function readResult(record: Record<string, unknown>): NucleiResult | null
     matcher: label(field('matcher-name')) ?? label(field('extractor-name')),
     extracted: asTexts(field('extracted-results')),
     tags: listed(info['tags']).map((tag) => tag.toLowerCase()),
-    severity: severityOfWord(info['severity']),
+    severity: /^unknown$/i.test(asText(info['severity']) ?? '') ? null : severityOfWord(info['severity']),
   };
 }
 

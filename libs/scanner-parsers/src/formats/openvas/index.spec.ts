@@ -14,9 +14,10 @@ describe('OpenVAS', () => {
       format: 'openvas',
       policy: null,
       scannedAt: '2026-12-01T12:00:00.000Z',
-      warnings: [expect.stringMatching(/false positives: 1/)],
+      warnings: [],
+      suppressed: [{ suppression: { state: 'dismissed', statement: 'False positive in OpenVAS' } }],
     });
-    expect(report.assets.get('192.0.2.5')?.asset).toMatchObject({
+    expect(report.assets.get(report.findings[0].assetKey)?.asset).toMatchObject({
       name: 'files.example.com',
       addresses: ['192.0.2.5'],
     });
@@ -38,14 +39,33 @@ describe('OpenVAS', () => {
 
   it('covers hosts with no results, and knows how signing in went', async () => {
     expect([...(await readFixture('results.xml')).assets.values()]).toMatchObject([
-      { asset: { os: 'Debian 12' }, credentials: 'used' },
+      // Once for the results that name it, and once for those that give only its address.
+      { asset: { name: 'files.example.com', os: 'Debian 12' }, credentials: 'used' },
+      { asset: { name: 'files.example.com' } },
       { asset: { name: '192.0.2.6' }, reachable: true, credentials: 'failed' },
     ]);
   });
 
+  it.each([
+    ['rows=-1 first=1 sort-reverse=severity', 9, undefined],
+    ['rows=2', 2, undefined],
+    ['rows=2', 3, { isIncomplete: true }],
+    ['rows=100 first=101', 150, { isIncomplete: true }],
+    ['rows=-1 name~ssl', 2, { isIncomplete: true }],
+    ['levels=hm', 2, { severities: ['critical', 'high', 'medium'] }],
+    ['severity&gt;6.9', 2, { severities: ['critical', 'high'] }],
+    ['severity&gt;7.5', 2, { severities: ['critical'] }],
+    ['min_qod=70', 2, { confidences: ['certain', 'firm'] }],
+  ])('reads the filter "%s" over %i results', async (term, total, extent) => {
+    const { assets } = await readText(
+      `<report><scan_start></scan_start><filters><term>${term}</term></filters><result_count><filtered>${total}</filtered></result_count><host><ip>192.0.2.1</ip></host></report>`,
+    );
+    expect(assets.get('192.0.2.1').extent).toEqual(extent);
+  });
+
   it('closes nothing on a host that a stopped scan did not finish', async () => {
     const report = await readText(readFileSync(pathOf('results.xml'), 'utf8').replace('Done', 'Stopped'));
-    expect([...report.assets.values()].map(({ reachable }) => reachable)).toEqual([true, false]);
+    expect([...report.assets.values()].map(({ reachable }) => reachable)).toEqual([true, true, false]);
   });
 
   it('keeps the CVE scanner apart from real scans', async () => {

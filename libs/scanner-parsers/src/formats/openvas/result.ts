@@ -10,6 +10,7 @@ import { type DetectionHints, withDetection } from '../../detection/detect';
 import { fixStateOfWord } from '../../detection/stated';
 import { LOCAL_FAMILY } from '../../detection/vocabulary';
 import type { ScannerFinding, Severity } from '../../types';
+import { QUALITIES } from './export-filter';
 
 /** One result of one test, whichever export it came in. */
 export interface OpenVasResult {
@@ -34,6 +35,9 @@ export interface OpenVasResult {
   /** The quality of detection, from 0 to 100. */
   quality: number | null;
   solutionType: string | null;
+  /** The score before an override, and the override's reason. */
+  originalScore?: string | null;
+  overrideText?: string | null;
   /** Text that holds the CPE of the product that was detected. */
   product: string | null;
 }
@@ -46,14 +50,23 @@ const CPE = /cpe:\/a:[\w.-]+:[\w.+-]+(?::\d[\w.-]*)?/;
 const CARRIED_PRODUCT = /^The host carries the product: (\S+)/;
 const SOLUTION_HEADING = /^[ \t]*Solution ?:\s*/m;
 
-export function severityOf({ threat, score }: OpenVasResult): Severity | null {
-  return severityOfWord(threat) ?? severityOfScore(asCvssScore(score));
+export function severityOf(result: OpenVasResult): Severity | null {
+  return severityOfWord(result.threat) ?? severityOfScore(scoreOf(result));
 }
 
-/** Why the report itself does not count the result, if it does not. Negative scores are codes. */
-export function dismissalOf({ threat, score }: OpenVasResult): string | null {
-  if (/^false.?positive$/i.test(threat ?? '') || asNumber(score) === -1) return 'false positives';
-  return /^error$/i.test(threat ?? '') || asNumber(score) === -3 ? 'errors of the scanner' : null;
+/** Negative scores are codes. */
+export function isScannerError({ threat, score }: OpenVasResult): boolean {
+  return /^error$/i.test(threat ?? '') || asNumber(score) === -3;
+}
+
+function suppressionOf({ threat, score, overrideText }: OpenVasResult): Pick<ScannerFinding, 'suppression'> {
+  if (!/^false.?positive$/i.test(threat ?? '') && asNumber(score) !== -1) return {};
+  const statement = ['False positive in OpenVAS', label(overrideText)].filter(Boolean).join(': ');
+  return { suppression: { state: 'dismissed', statement } };
+}
+
+function scoreOf({ score, originalScore }: OpenVasResult): number | null {
+  return asCvssScore(score) ?? asCvssScore(originalScore);
 }
 
 export function toFinding(result: OpenVasResult, assetKey: string, rule: string): ScannerFinding {
@@ -75,7 +88,7 @@ export function toFinding(result: OpenVasResult, assetKey: string, rule: string)
     aliases: [],
     cweIds: cweIdsIn(result.cwes),
     severity: severityOf(result) ?? 'info',
-    cvssScore: asCvssScore(result.score),
+    cvssScore: scoreOf(result),
     cvssVector: label(result.vector),
     package: null,
     installedVersion: versions.installedVersion ?? cpe?.split(':')[4] ?? null,
@@ -89,9 +102,11 @@ export function toFinding(result: OpenVasResult, assetKey: string, rule: string)
       ...(cpe && { cpe }),
       ...(hasNoKnownFix && { hasNoKnownFix }),
     }),
+    ...suppressionOf(result),
   };
   return withDetection(finding, {
     ...hintsOfQuality(result),
+    unrated: severityOf(result) === null,
     summary: finding.description,
     families: [result.family],
     output: result.output,
@@ -100,8 +115,7 @@ export function toFinding(result: OpenVasResult, assetKey: string, rule: string)
 }
 
 function hintsOfQuality({ method, quality, family }: OpenVasResult): DetectionHints {
-  const confidence =
-    quality === null ? null : quality >= 95 ? 'certain' : quality >= 70 ? 'firm' : 'tentative';
+  const confidence = QUALITIES.find(({ from }) => (quality ?? -1) >= from)?.confidence;
   if (LOCAL_METHOD.test(method ?? '') || LOCAL_FAMILY.test(family ?? ''))
     return { method: 'local', confidence };
   if (method === 'exploit' || quality === 100) return { method: 'exploited', confidence };

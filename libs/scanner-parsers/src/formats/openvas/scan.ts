@@ -2,13 +2,18 @@ import { hostAsset } from '../../common/assets';
 import type { Oddities } from '../../common/oddities';
 import type { ReportTimes } from '../../common/report-times';
 import { label } from '../../common/texts';
-import type { Coverage, ScannerFinding } from '../../types';
-import { dismissalOf, type OpenVasResult, severityOf, toFinding } from './result';
+import { isFullName, namesOfTarget } from '../../common/virtual-hosts';
+import type { Coverage, Extent, ScannerFinding } from '../../types';
+import { isScannerError, type OpenVasResult, severityOf, toFinding } from './result';
 
 export interface OpenVasHost {
   /** The names under which it was tested. */
   names: Set<string>;
   resolvedName: string | null;
+  /** Its tests that failed or timed out. */
+  failedRules: Set<string>;
+  /** Some results name no virtual host. */
+  hasOwnResults: boolean;
   os: string | null;
   /** As the report writes them. */
   times: Set<string | null>;
@@ -40,6 +45,8 @@ export class OpenVasScan {
       host = {
         names: new Set(),
         resolvedName: null,
+        failedRules: new Set(),
+        hasOwnResults: false,
         os: null,
         times: new Set(),
         reachable: true,
@@ -48,6 +55,10 @@ export class OpenVasScan {
       this.hosts.set(key, host);
     }
     return host;
+  }
+
+  noteName(host: OpenVasHost, name: string | null | undefined): void {
+    if (name) host.names.add(name.toLowerCase());
   }
 
   /** One protocol's sign-in is enough: scans often try SMB and SSH on every host. */
@@ -64,28 +75,51 @@ export class OpenVasScan {
     this.learnFrom(result, this.host(key), scannedAt);
     this.onlyCveRules = this.onlyCveRules !== false && rule.startsWith('CVE-');
 
-    const dismissal = dismissalOf(result);
-    if (dismissal) return this.leaveOut(`Results left out as ${dismissal}`, result);
-    if (severityOf(result) === null)
-      this.oddities.note('Results with no rating, taken as informational', result.line);
-    return toFinding(result, key, rule);
+    if (isScannerError(result)) {
+      this.host(key).failedRules.add(rule);
+      return this.leaveOut('Results left out as errors of the scanner', result);
+    }
+    const finding = toFinding(result, keyOf(key, virtualHostOf(result)), rule);
+    if (severityOf(result) === null && !finding.suppression)
+      this.oddities.note('Results with no rating', result.line);
+    return finding;
   }
 
-  assets(times: ReportTimes, fallbackTime: string | null = null): [string, Coverage][] {
-    return [...this.hosts].map(([key, host]) => [
-      key,
-      {
-        // Sorted, because the order of results differs from scan to scan.
-        asset: { ...hostAsset([...[...host.names].sort(), host.resolvedName, key]), os: host.os },
+  /** One for each name under which an address was tested. */
+  assets(times: ReportTimes, fallbackTime: string | null = null, extent: Extent = {}): [string, Coverage][] {
+    return [...this.hosts].flatMap(([address, host]) => {
+      // Sorted, because the order of results differs from scan to scan.
+      const names = [...host.names].sort();
+      const virtual = names.filter(isFullName);
+      const limits = { ...extent, ...(host.failedRules.size > 0 && { failedRules: [...host.failedRules] }) };
+      const covering = (name: string | null): Coverage => ({
+        asset: {
+          ...hostAsset([...namesOfTarget(name, [...names, host.resolvedName]), address]),
+          os: host.os,
+        },
         scannedAt: times.latest(host.times) ?? times.instant(fallbackTime),
         reachable: host.reachable,
         credentials: host.credentials,
-      },
-    ]);
+        ...(Object.keys(limits).length > 0 && { extent: limits }),
+      });
+      const main = virtual.find((name) => name === host.resolvedName?.toLowerCase()) ?? virtual[0] ?? null;
+      const own: [string, Coverage][] =
+        host.hasOwnResults || main === null ? [[address, covering(main)]] : [];
+      return [...own, ...virtual.map((name): [string, Coverage] => [keyOf(address, name), covering(name)])];
+    });
+  }
+
+  knows(address: string): boolean {
+    return this.hosts.has(address);
+  }
+
+  get addresses(): string[] {
+    return [...this.hosts.keys()];
   }
 
   private learnFrom(result: OpenVasResult, host: OpenVasHost, scannedAt: string | null): void {
-    if (result.hostname) host.names.add(result.hostname);
+    this.noteName(host, result.hostname);
+    host.hasOwnResults ||= virtualHostOf(result) === null;
     host.times.add(scannedAt);
     if (result.oid === PING && /\bdead\b/i.test(result.output ?? '')) host.reachable = false;
     const outcome = LOGIN_OUTCOME.exec(result.name ?? '')?.[1];
@@ -96,4 +130,12 @@ export class OpenVasScan {
     this.oddities.note(why, line);
     return null;
   }
+}
+
+function virtualHostOf({ hostname }: OpenVasResult): string | null {
+  return isFullName(hostname) ? hostname.toLowerCase() : null;
+}
+
+function keyOf(address: string, virtualHost: string | null): string {
+  return virtualHost === null ? address : `${address} ${virtualHost}`;
 }

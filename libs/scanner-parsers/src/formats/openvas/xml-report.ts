@@ -1,4 +1,5 @@
 import {
+  asNumber,
   InputError,
   readXml,
   type XmlChoice,
@@ -9,13 +10,14 @@ import {
 import { HeldReport } from '../../common/held-report';
 import { label } from '../../common/texts';
 import type { ReportEvent } from '../../types';
+import { ExportFilter } from './export-filter';
 import { OpenVasScan } from './scan';
 import { readResult } from './xml-result';
 
 const API_ROOT = /^get_(?:reports|results)_response$/;
 // Many programs call their root `report`.
 const OWN_MARKUP = /<(?:[go]mp>|scan_run_status>|scan_start>|nvt\s+oid=|report\s[^<>]{0,300}format_id=)/;
-const KEPT_IN_REPORT = new Set(['host', 'host_start', 'host_end', 'scan_start', 'scan_run_status']);
+const KEPT_IN_REPORT = new Set(['host', 'host_start', 'host_end', 'scan_start', 'scan_run_status', 'errors']);
 const LOGIN_DETAIL = /^Auth-(?:SSH|SMB|ESXi)-(Success|Failure)$/;
 
 export function isOpenVasXml(head: string): boolean {
@@ -36,6 +38,7 @@ function choose(name: string, parents: readonly string[]): XmlChoice {
     throw new InputError(`the file is not an OpenVAS report: its root is <${name}>`);
   }
   if (name === 'report' || name === 'results') return 'walk';
+  if (name === 'filters' || name === 'result_count') return 'keep';
   return name === 'result' || (parent === 'report' && KEPT_IN_REPORT.has(name)) ? 'keep' : 'skip';
 }
 
@@ -43,17 +46,20 @@ class OpenVasReader {
   private readonly report = new HeldReport();
   private readonly scan = new OpenVasScan(this.report.oddities);
   private readonly finishedHosts = new Set<string>();
+  private readonly filter = new ExportFilter();
   private startedAt: string | null = null;
   private unfinishedAtLine: number | null = null;
   private sawScan = false;
 
   read({ element }: XmlEvent): ReportEvent | [] {
     const { name, line } = element;
-    this.sawScan ||= name !== 'report' && name !== 'get_reports_response';
+    this.sawScan ||= !['report', 'get_reports_response', 'filters'].includes(name);
+    this.readFilter(element);
     if (name === 'result') return this.readFinding(element);
     if (name === 'host') this.readHost(element);
     else if (name === 'host_start' || name === 'host_end')
       this.noteTime(element.textOf('host'), element.text(), name === 'host_end', line);
+    else if (name === 'errors') this.readErrors(element);
     else if (name === 'scan_start') this.startedAt = this.report.times.note(element.text(), line);
     else if (name === 'scan_run_status' && (element.text() ?? 'Done') !== 'Done')
       this.unfinishedAtLine = line;
@@ -62,16 +68,36 @@ class OpenVasReader {
 
   end(): Iterable<ReportEvent[]> {
     if (!this.sawScan) throw new InputError('the file holds no OpenVAS scan results');
-    const assets = this.scan.assets(this.report.times, this.startedAt);
-    for (const [key, coverage] of assets) {
-      if (this.unfinishedAtLine === null || this.finishedHosts.has(key)) continue;
-      coverage.reachable = false;
+    for (const address of this.scan.addresses) {
+      if (this.unfinishedAtLine === null || this.finishedHosts.has(address)) continue;
+      this.scan.host(address).reachable = false;
       this.report.oddities.note(
         'Hosts that the scan did not finish, where nothing is closed',
         this.unfinishedAtLine,
       );
     }
-    return this.report.events(assets, this.scan.policy);
+    const extent = this.filter.extent();
+    if (extent.isIncomplete)
+      this.report.oddities.note('Exports of one page or of a search, which close nothing', 1);
+    return this.report.events(this.scan.assets(this.report.times, this.startedAt, extent), this.scan.policy);
+  }
+
+  private readFilter(element: XmlElement): void {
+    const { filter } = this;
+    // The report's own filter comes before that of the request for it.
+    if (element.name === 'filters') filter.term ||= element.textOf('term') ?? '';
+    else if (element.name === 'result') filter.listed++;
+    else if (element.name === 'result_count') filter.total = asNumber(element.textOf('filtered'));
+    else if (element.name === 'results')
+      filter.page = { start: asNumber(element.attribute('start')), max: asNumber(element.attribute('max')) };
+  }
+
+  private readErrors(element: XmlElement): void {
+    for (const error of element.childrenNamed('error')) {
+      const [address, rule] = [label(error.textOf('host')), label(error.child('nvt')?.attribute('oid'))];
+      if (address !== null && rule !== null && this.scan.knows(address))
+        this.scan.host(address).failedRules.add(rule);
+    }
   }
 
   private readFinding(element: XmlElement): ReportEvent | [] {
@@ -92,6 +118,9 @@ class OpenVasReader {
       const outcome = LOGIN_DETAIL.exec(name)?.[1];
       if (outcome) this.scan.noteLogin(host, outcome === 'Success');
       else if (name === 'hostname') host.resolvedName ??= detail.textOf('value');
+      // `address,name,source`. It lists the virtual hosts that have no results too.
+      else if (name === 'hostname_determination')
+        this.scan.noteName(host, detail.textOf('value')?.split(',')[1]);
       else if (name === 'best_os_txt') host.os = label(detail.textOf('value'));
       else if (name === 'Host dead' && detail.textOf('value') !== '0') host.reachable = false;
     }

@@ -19,6 +19,8 @@ export function readResult(element: XmlElement): OpenVasResult {
     family: nvt?.textOf('family') ?? null,
     threat: element.textOf('threat'),
     score: element.textOf('severity') ?? nvt?.textOf('cvss_base') ?? null,
+    originalScore: element.textOf('original_severity') ?? nvt?.textOf('cvss_base'),
+    overrideText: element.child('overrides')?.child('override')?.textOf('text'),
     vector:
       nvt?.child('severities')?.child('severity')?.textOf('value') ?? tags.get('cvss_base_vector') ?? null,
     summary: tags.get('summary') ?? null,

@@ -17,7 +17,7 @@ type Cvss = Pick<ScannerFinding, 'cvssScore' | 'cvssVector'>;
 export const TITLE = ['TITLE', 'VULN_TITLE', 'VULNERABILITY_TITLE'];
 export const INFORMATION = /^(?:ig|info|information(?:al|.gathered)?|service)$/i;
 
-const LEVELS: readonly Severity[] = ['info', 'info', 'low', 'medium', 'high', 'critical'];
+export const LEVELS: readonly Severity[] = ['info', 'info', 'low', 'medium', 'high', 'critical'];
 const CVSS_FIELDS = [
   { prefix: 'CVSS:3.1/', names: ['CVSS3.1_BASE', 'CVSSV3.1_BASE', 'CVSSV3.1_BASE_NVD'] },
   { prefix: 'CVSS:3.0/', names: ['CVSS3_BASE', 'CVSS3_SCORE/CVSS3_BASE', 'CVSS_V3/BASE', 'CVSSV3_BASE'] },

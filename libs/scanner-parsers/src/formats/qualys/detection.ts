@@ -22,14 +22,28 @@ export function readQid(fields: Fields): string | null {
   return wholeNumber(fields.get('QID'))?.toString() ?? null;
 }
 
-/** Why the report itself does not count the detection, if it does not. */
-export function dismissalOf(fields: Fields): string | null {
-  const says = (pattern: RegExp, ...names: string[]): boolean =>
-    names.some((name) => pattern.test(fields.get(name) ?? ''));
-  if (says(/^fixed$/i, 'VULN_STATUS', 'STATUS')) return 'fixed';
-  if (says(/^approved$/i, 'FALSE_POSITIVE_STATUS')) return 'false positives';
-  const ignored = says(/^(?:yes|true|1)$/i, 'IGNORED', 'IS_IGNORED', 'DISABLED', 'IS_DISABLED');
-  return ignored || says(/ignored/i, 'TICKET_STATE') ? 'ignored' : null;
+export function isFixed(fields: Fields): boolean {
+  return says(fields, /^fixed$/i, 'VULN_STATUS', 'STATUS');
+}
+
+function suppressionOf(fields: Fields): Pick<ScannerFinding, 'suppression'> {
+  const reason = fields.get('IGNORED_REASON', 'IGNORE_INFORMATION/REASON', 'IGNORE_REASON');
+  const comment = label(fields.get('IGNORED_COMMENT', 'IGNORE_INFORMATION/COMMENT', 'IGNORE_COMMENT'));
+  const isIgnored =
+    says(fields, /^(?:yes|true|1)$/i, 'IGNORED', 'IS_IGNORED', 'DISABLED', 'IS_DISABLED') ||
+    says(fields, /ignored/i, 'TICKET_STATE');
+  const isFalse =
+    says(fields, /^approved$/i, 'FALSE_POSITIVE_STATUS') ||
+    (isIgnored && /false.?positive|not.?applicable/i.test(reason ?? ''));
+  if (!isIgnored && !isFalse) return {};
+  const statement = [`${isFalse ? 'False positive' : 'Ignored'} in Qualys`, comment]
+    .filter(Boolean)
+    .join(': ');
+  return { suppression: { state: isFalse ? 'dismissed' : 'accepted', statement } };
+}
+
+function says(fields: Fields, pattern: RegExp, ...names: string[]): boolean {
+  return names.some((name) => pattern.test(fields.get(name) ?? ''));
 }
 
 /** A finding that still lacks its QID's definition, and has `firstSeenAt` as the report writes it. */
@@ -55,6 +69,7 @@ export function readDetection(fields: Fields, assetKey: string, qid: string, isW
     evidence: SENSITIVE.test(type) ? null : evidenceOf(parameter ? `Parameter ${parameter}` : output, ''),
     firstSeenAt: fields.get(...FIRST_SEEN),
     needsCredentials: isWeb && authentication !== null ? /^required$/i.test(authentication) : null,
+    ...suppressionOf(fields),
     // Completed with the definition.
     detection: { method: isWeb ? 'probed' : null, confidence: confidenceOf(type) },
   };
@@ -87,6 +102,7 @@ export function withDefinition(finding: ScannerFinding, definition: Definition |
   const confidence = finding.detection?.confidence;
   return withDetection(defined, {
     confidence,
+    unrated: finding.detection?.unrated,
     method: category === 'Local' ? 'local' : finding.detection?.method,
     // Qualys calls a flaw potential when it could only compare versions.
     usualMethod: confidence === 'tentative' ? 'banner' : null,

@@ -44,8 +44,9 @@ export class HostCsv {
     if (reason !== undefined) {
       const list = fields.get(...ADDRESS, ...HOST_NAME) ?? '';
       const host = /[,-]/.test(list) ? null : this.scan.host(fields);
-      if (host) host.reachable = CLEAN.test(reason);
-      else this.scan.listHosts(list, CLEAN.test(reason), row.line);
+      const [reachable, isFilteredOut] = [CLEAN.test(reason), /filters/i.test(reason)];
+      if (host) Object.assign(host, { reachable, isFilteredOut });
+      else this.scan.listHosts(list, reachable, row.line, isFilteredOut);
       return;
     }
     this.lastRow = row;

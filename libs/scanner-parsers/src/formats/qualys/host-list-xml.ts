@@ -1,11 +1,12 @@
 import { InputError, type XmlChoice, type XmlElement, type XmlEvent } from '@trisage/text-streams';
 import type { ReportEvent } from '../../types';
 import { fieldsOfElement } from './fields';
+import { extentOfFilters } from './report-filters';
 import { QualysScan } from './scan';
 import type { XmlLayout } from './xml-layout';
 
-const WALKED = new Set(['RESPONSE', 'HOST_LIST', 'GLOSSARY', 'VULN_DETAILS_LIST', 'APPENDICES']);
-const KEPT = new Set(['HOST', 'VULN_DETAILS', 'NO_RESULTS', 'NO_VULNS', 'WARNING', 'ERROR']);
+const WALKED = new Set(['REQUEST', 'RESPONSE', 'HOST_LIST', 'GLOSSARY', 'VULN_DETAILS_LIST', 'APPENDICES']);
+const KEPT = new Set(['PARAM_LIST', 'HOST', 'VULN_DETAILS', 'NO_RESULTS', 'NO_VULNS', 'WARNING', 'ERROR']);
 
 /** The state of each host after all its scans: the asset data report, and the API's list of detections. */
 export class HostListXml implements XmlLayout {
@@ -19,6 +20,7 @@ export class HostListXml implements XmlLayout {
   read({ element }: XmlEvent): void {
     const { name, line } = element;
     if (name === 'HOST') this.readHost(element);
+    else if (name === 'PARAM_LIST') this.scan.extent = extentOfFilters(element);
     else if (name === 'VULN_DETAILS') this.scan.define(fieldsOfElement(element));
     else if (name === 'NO_RESULTS' || name === 'NO_VULNS') this.readRanges(element, name === 'NO_VULNS');
     else if (name === 'WARNING')
@@ -40,7 +42,7 @@ export class HostListXml implements XmlLayout {
   private readRanges(element: XmlElement, reachable: boolean): void {
     for (const range of element.child('IP_LIST')?.children ?? []) {
       const ends = new Set([range.text(), range.textOf('START'), range.textOf('END')].filter(Boolean));
-      this.scan.listHosts([...ends].join('-'), reachable, range.line);
+      this.scan.listHosts([...ends].join('-'), reachable, range.line, reachable);
     }
   }
 }

@@ -73,7 +73,8 @@ describe('Qualys', () => {
     expect(await readFixture('detection-list.xml')).toMatchObject({
       scannedAt: NOON,
       findings: [{ title: 'Qualys QID 1002', location: '22/tcp', severity: 'critical', evidence: null }],
-      warnings: [expect.stringMatching(/ignored: 1/), expect.stringMatching(/does not describe.*: 1/)],
+      suppressed: [{ suppression: { state: 'accepted', statement: 'Ignored in Qualys' } }],
+      warnings: [expect.stringMatching(/does not describe.*: 2/)],
     });
   });
 

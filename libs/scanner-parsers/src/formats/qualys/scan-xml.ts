@@ -48,6 +48,7 @@ export class ScanXml implements XmlLayout {
           SEVERITY: detection.attribute('severity'),
           CVE: detection.attribute('cveid'),
           CATEGORY: category.attribute('value'),
+          FQDN: category.attribute('fqdn'),
           PORT: category.attribute('port'),
           PROTOCOL: category.attribute('protocol'),
         });

@@ -1,16 +1,21 @@
 import { hostAsset, newAsset } from '../../common/assets';
 import { HeldReport } from '../../common/held-report';
 import { label } from '../../common/texts';
-import type { Coverage, ReportEvent, ScannedAsset, ScannerFinding } from '../../types';
+import { isFullName } from '../../common/virtual-hosts';
+import type { Coverage, Extent, ReportEvent, ScannedAsset, ScannerFinding, Severity } from '../../types';
 import { addressesIn } from './address-ranges';
-import { type Definition, readDefinition, readSeverity } from './definition';
-import { dismissalOf, isInformation, readDetection, readQid, withDefinition } from './detection';
+import { type Definition, LEVELS, readDefinition, readSeverity } from './definition';
+import { isFixed, isInformation, readDetection, readQid, withDefinition } from './detection';
 import type { Fields } from './fields';
 
 export interface CoveredAsset extends Omit<Coverage, 'scannedAt'> {
   key: string;
   /** As the report writes them. */
   times: Set<string | null>;
+  /** For a virtual host, the host whose scan it was part of. */
+  machine?: CoveredAsset;
+  /** The report lists it only as having nothing that passes a filter. */
+  isFilteredOut?: boolean;
 }
 
 export const ADDRESS = ['IP', 'IP_ADDRESS', 'ASSET_IPV4', 'IPV6', 'ASSET_IPV6'];
@@ -45,9 +50,11 @@ export class QualysScan {
   policy: string | null = null;
   /** As the report writes it. */
   launchedAt: string | null = null;
+  extent: Extent = {};
   private readonly assets = new Map<string, CoveredAsset>();
   private readonly definitions = new Map<string, Definition>();
   private readonly unrated = new Map<ScannerFinding, number>();
+  private readonly ratings = new Set<Severity>();
   private readonly firstLines = new Map<string, number>();
   private detections = 0;
   private listedHosts = 0;
@@ -79,12 +86,13 @@ export class QualysScan {
   }
 
   /** Hosts that a report lists only by address, as clean or as not reached. */
-  listHosts(list: string, reachable: boolean, line: number): void {
+  listHosts(list: string, reachable: boolean, line: number, isFilteredOut = false): void {
     const addresses = addressesIn(list, MAX_LISTED_HOSTS - this.listedHosts);
     if (!addresses) return this.report.oddities.note('Lists of addresses skipped as too long', line);
     this.listedHosts += addresses.length;
     for (const address of addresses)
-      if (!this.assets.has(address)) this.cover(address, hostAsset([address])).reachable = reachable;
+      if (!this.assets.has(address))
+        Object.assign(this.cover(address, hostAsset([address])), { reachable, isFilteredOut });
   }
 
   /** `inline`: from a detection's own fields, whose CVEs, score and level need not hold for the QID's others. */
@@ -103,39 +111,65 @@ export class QualysScan {
     if (!covered || qid === null)
       return oddities.note(`Detections skipped for naming no ${covered ? 'QID' : 'host'}`, fields.line);
     this.noteTime(covered, fields);
-    const dismissal = dismissalOf(fields);
-    if (dismissal) return oddities.note(`Detections left out as ${dismissal}`, fields.line);
+    const { key } = this.virtualHost(covered, fields) ?? covered;
+    if (isFixed(fields)) return oddities.note('Detections left out as fixed', fields.line);
     this.noteSignIn(covered, qid, fields);
 
-    const finding = readDetection(fields, covered.key, qid, covered.asset.kind === 'site');
+    const finding = readDetection(fields, key, qid, covered.asset.kind === 'site');
     if (isInformation(fields)) finding.severity = 'info';
     else if (readSeverity(fields) === null) this.unrated.set(finding, fields.line);
+    if (readSeverity(fields) !== null) this.ratings.add(finding.severity);
     if (!this.firstLines.has(qid)) this.firstLines.set(qid, fields.line);
     times.note(finding.firstSeenAt, fields.line);
     const place = finding.location || fields.get('PROTOCOL')?.toLowerCase();
-    this.report.add(repeats ? [covered.key, place, qid].join('\n') : String(this.detections++), finding);
+    this.report.add(repeats ? [key, place, qid].join('\n') : String(this.detections++), finding);
   }
 
   /** `sameAs` maps the keys of assets that turned out to be others. */
   events(sameAs: ReadonlyMap<string, string> = new Map()): Iterable<ReportEvent[]> {
-    const { oddities, times } = this.report;
+    const { oddities } = this.report;
     for (const [finding, line] of this.unrated) {
       const severity = this.definitions.get(finding.rule)?.severity;
-      if (severity) finding.severity = severity;
-      else oddities.note('Detections with no rating, taken as informational', line);
+      if (severity) this.ratings.add((finding.severity = severity));
+      else finding.detection = { ...finding.detection, unrated: true };
+      if (!severity) oddities.note('Detections with no rating', line);
     }
     for (const [qid, line] of this.firstLines)
       if (!this.definitions.get(qid)?.title) oddities.note('QIDs that the report does not describe', line);
     const assets = [...this.assets.values()]
       .filter(({ key }) => !sameAs.has(key))
-      .map(({ key, times: written, ...coverage }) => {
-        const scannedAt = times.instant(this.launchedAt) ?? times.latest(written);
-        return [key, { ...coverage, scannedAt, reachable: coverage.reachable && this.finished }] as const;
-      });
+      .map((covered) => [covered.key, this.coverageOf(covered)] as const);
     return this.report.events(assets, this.policy, (finding) => ({
       ...withDefinition(finding, this.definitions.get(finding.rule)),
       assetKey: sameAs.get(finding.assetKey) ?? finding.assetKey,
     }));
+  }
+
+  private coverageOf(covered: CoveredAsset): Coverage {
+    const { times } = this.report;
+    const { times: written, reachable, credentials, isFilteredOut } = covered.machine ?? covered;
+    // The filter is not stated, but lets through at least the ratings that other hosts' detections have.
+    const lowest = LEVELS.findIndex((level) => this.ratings.has(level));
+    const extent = {
+      ...(isFilteredOut && lowest > 0 && { severities: LEVELS.slice(lowest) }),
+      ...this.extent,
+    };
+    return {
+      asset: covered.asset,
+      scannedAt: times.instant(this.launchedAt) ?? times.latest(written),
+      reachable: reachable && this.finished,
+      credentials,
+      ...(Object.keys(extent).length > 0 && { extent }),
+    };
+  }
+
+  /** A detection names the virtual host that it was made on, if that is not the host's own name. */
+  private virtualHost(machine: CoveredAsset, fields: Fields): CoveredAsset | null {
+    const name = label(fields.get('FQDN'))?.toLowerCase() ?? null;
+    const { kind, name: own, aliases, addresses, os } = machine.asset;
+    if (kind !== 'host' || !isFullName(name) || [own, ...aliases].includes(name)) return null;
+    const asset = { ...hostAsset([name, ...addresses]), os, formerName: own ?? undefined };
+    return Object.assign(this.cover(`${machine.key} ${name}`, asset), { machine });
   }
 
   private cover(key: string, asset: ScannedAsset): CoveredAsset {

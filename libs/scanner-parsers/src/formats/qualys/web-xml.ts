@@ -1,6 +1,7 @@
 import type { XmlChoice, XmlEvent } from '@trisage/text-streams';
 import type { ReportEvent } from '../../types';
 import { fieldsOfElement } from './fields';
+import { extentOfFilters } from './report-filters';
 import { QualysScan } from './scan';
 import { WebApplications } from './web-applications';
 import type { XmlLayout } from './xml-layout';
@@ -20,6 +21,8 @@ export class WebXml implements XmlLayout {
     switch (parents[1] ?? name) {
       case 'RESULTS':
         return DETECTIONS.has(name) || (name === 'NAME' && parent === 'WEB_APPLICATION') ? 'keep' : 'walk';
+      case 'FILTERS':
+        return 'keep';
       case 'GLOSSARY':
         return name === 'QID' ? 'keep' : 'walk';
       case 'APPENDIX':
@@ -34,6 +37,7 @@ export class WebXml implements XmlLayout {
     const { name } = element;
     const fields = fieldsOfElement(element, { TYPE: name });
     if (DETECTIONS.has(name)) this.applications.detect(fields, this.application);
+    else if (name === 'FILTERS') this.scan.extent = extentOfFilters(element);
     else if (name === 'NAME') this.application = element.text() ?? '';
     else if (name === 'QID') this.scan.define(fields);
     else if (name === 'SCAN') this.applications.describeScan(fields);

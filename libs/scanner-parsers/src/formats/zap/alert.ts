@@ -9,12 +9,13 @@ import { label, plainText, solutionText } from '../../common/texts';
 import { pathLocation } from '../../common/web-sites';
 import { withDetection } from '../../detection/detect';
 import { confidenceOfWord } from '../../detection/stated';
-import type { ScannerFinding, Severity } from '../../types';
+import type { ScannerFinding, Severity, Suppression } from '../../types';
 
 type Alert = Record<string, unknown>;
 
 const RISKS: readonly Severity[] = ['info', 'low', 'medium', 'high'];
 const CONFIDENCES: readonly (Confidence | null)[] = [null, 'tentative', 'firm', 'certain', 'certain'];
+const FALSE_POSITIVE: Suppression = { state: 'dismissed', statement: 'False positive in ZAP' };
 const VULNERABLE_LIBRARY = '10003';
 /** What these match is a product and its version. What others match may be a session, a hash or a card number. */
 const MATCHES_VERSIONS = [VULNERABLE_LIBRARY, '10036', '10037'];
@@ -22,7 +23,7 @@ const MATCHES_VERSIONS = [VULNERABLE_LIBRARY, '10036', '10037'];
 const SHARED_REFERENCE = /^(?:-1|5000\d|10032|10035|10049|10055|10097|90001|90011|90028)$/;
 const MAX_INSTANCES_SHOWN = 5;
 
-export function isFalsePositive(alert: Alert): boolean {
+function isFalsePositive(alert: Alert): boolean {
   const confidence = asText(alert['confidence'] ?? alert['reliability']) ?? '';
   return confidence === '0' || /false positive/i.test(`${confidence} ${asText(alert['riskdesc'])}`);
 }
@@ -64,8 +65,10 @@ export function toFinding(alert: Alert): ScannerFinding | null {
     cweIds: cweIdsIn(asTexts(alert['cweid'])),
     solution: solutionText(plainText(alert['solution'])),
     evidence: describeInstances(alert, MATCHES_VERSIONS.includes(plugin ?? '')),
+    ...(isFalsePositive(alert) && { suppression: FALSE_POSITIVE }),
   };
   return withDetection(finding, {
+    unrated: severityOf(alert) === null,
     method: MATCHES_VERSIONS.includes(plugin ?? '') ? 'banner' : 'probed',
     confidence: CONFIDENCES[asNumber(alert['confidence']) ?? 0] ?? confidenceOfWord(alert['confidence']),
   });

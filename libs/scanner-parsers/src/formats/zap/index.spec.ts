@@ -9,7 +9,7 @@ const readText = (text: string) => readReport(Readable.from([Buffer.from(text)])
 
 describe('ZAP', () => {
   it('gives one finding per alert and site', async () => {
-    const { findings, warnings, scannedAt } = await readFixture('many.json');
+    const { findings, suppressed, scannedAt } = await readFixture('many.json');
     expect(findings).toMatchObject([
       {
         assetKey: 'https://shop.example.com',
@@ -25,7 +25,7 @@ describe('ZAP', () => {
       { rule: '10055-4', solution: null, cweIds: [] },
       { rule: '90028:Insecure HTTP Method - PUT' },
     ]);
-    expect(warnings).toEqual([expect.stringContaining('false positives: 1')]);
+    expect(suppressed).toMatchObject([{ suppression: { state: 'dismissed' } }]);
     expect(scannedAt).toBe('2026-12-01T10:00:00.000Z');
   });
 

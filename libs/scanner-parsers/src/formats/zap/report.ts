@@ -3,7 +3,7 @@ import { parseWebUrl } from '../../common/locations';
 import { Oddities } from '../../common/oddities';
 import { siteCoverage } from '../../common/web-sites';
 import type { ReportEvent, ScannerFinding } from '../../types';
-import { instancesOf, isFalsePositive, severityOf, toFinding } from './alert';
+import { instancesOf, severityOf, toFinding } from './alert';
 import { reportTime } from './report-time';
 
 /** Turns the fields and alerts of either layout into events. */
@@ -27,10 +27,9 @@ export class ZapReport {
   }
 
   readAlert(alert: Record<string, unknown>, line: number): void {
-    if (isFalsePositive(alert)) return this.oddities.note('Alerts left out as false positives', line);
     const finding = toFinding(alert);
     if (!finding) return this.oddities.note('Alerts skipped for having no id or name', line);
-    if (severityOf(alert) === null) this.oddities.note('Alerts with no rating, taken as informational', line);
+    if (severityOf(alert) === null) this.oddities.note('Alerts with no rating', line);
     this.pending.push({ finding, origin: instancesOf(alert)[0]?.url.origin ?? null });
   }
 
