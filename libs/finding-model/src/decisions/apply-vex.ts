@@ -3,7 +3,9 @@ import type { Asset } from '../assets/asset';
 import type { Circumstances } from '../findings/finding';
 import type { Decision } from './decision';
 import type { VexStatement } from './vex-document';
-import { coversFinding, type VexSubject } from './vex-products';
+import { type FindingPart, partsOf, type VexSubject } from './vex-products';
+
+const NOT_IN_PRODUCTS = 'No finding of this vulnerability is in its products.';
 
 export interface UnmatchedStatement {
   statement: number;
@@ -39,8 +41,14 @@ export class VexJudge {
     const otherNames = [rule, ...aliases].map((name) => name.toUpperCase());
     // An alias stands for the whole finding only where that is one flaw.
     const flaws = cveIds.length > 1 ? cveIds.map((id) => [id]) : [[...cveIds, ...otherNames]];
-    const verdicts = flaws.map((names) => this.latestAbout(names, finding, asset));
-    const given = distinct(verdicts.filter((verdict) => verdict !== undefined));
+    if (this.about([...cveIds, ...otherNames]).length === 0) return held;
+    for (const statement of cveIds.length > 1 ? this.about(otherNames) : []) {
+      if (!statement.names.some((name) => cveIds.includes(name)))
+        this.noteMiss(statement, 'Its finding has several CVEs, and the statement names none of them.');
+    }
+    const parts = partsOf(asset, finding);
+    const verdicts = flaws.map((names) => parts.map((part) => this.latestAbout(names, part)));
+    const given = distinct(verdicts.flat().filter((verdict) => verdict !== undefined));
     const [first] = given;
     if (!first) return held;
 
@@ -52,13 +60,23 @@ export class VexJudge {
       for (const statement of given) this.used.add(statement);
       return held?.source === 'vex' ? null : held;
     }
-    if (verdicts.includes(undefined))
+    if (verdicts.some((ofFlaw) => ofFlaw.every((verdict) => verdict === undefined)))
       return hinder('Its finding has other CVEs, which the document does not clear.');
-    const newlyListed = finding.kevCveIds.find((id) => {
-      const madeAt = verdicts[flaws.findIndex((names) => names.includes(id))]?.madeAt;
-      return madeAt && madeAt.slice(0, 10) < (intel.signals.get(id)?.kev?.dateAdded ?? '');
-    });
-    if (newlyListed) return hinder(`${newlyListed} entered KEV after the statement was made.`);
+    const uncleared = parts.find((_, at) => verdicts.some((ofFlaw) => ofFlaw[at] === undefined));
+    if (uncleared)
+      return hinder(`Its finding is also in ${uncleared.name}, which the document does not clear.`);
+    const outdated = (id: string): VexStatement[] => {
+      const listedOn = intel.signals.get(id)?.kev?.dateAdded ?? '';
+      const ofFlaw = verdicts[flaws.findIndex((names) => names.includes(id))] ?? [];
+      return ofFlaw.flatMap((one) => (one?.madeAt && one.madeAt.slice(0, 10) < listedOn ? one : []));
+    };
+    const newlyListed = finding.kevCveIds.find((id) => outdated(id).length > 0);
+    if (newlyListed) {
+      hinder(`${newlyListed} entered KEV after another statement about its finding was made.`);
+      for (const statement of outdated(newlyListed))
+        this.obstacles.set(statement, `${newlyListed} entered KEV after the statement was made.`);
+      return held;
+    }
 
     for (const statement of given) this.used.add(statement);
     const reason = distinct(given.map(reasonOf)).join(' ');
@@ -86,19 +104,27 @@ export class VexJudge {
       }));
   }
 
-  private latestAbout(names: string[], finding: VexSubject, asset: Asset): VexStatement | undefined {
-    const about = distinct(
-      names.flatMap((name) => this.byName.get(name) ?? []).map(({ statement }) => statement),
-    );
-    const covering = about.filter(({ products }) => coversFinding(products, asset, finding));
-    for (const statement of about) {
-      if (!this.obstacles.has(statement))
-        this.obstacles.set(statement, 'No finding of this vulnerability is in its products.');
-    }
+  private about(names: string[]): VexStatement[] {
+    return distinct(names.flatMap((name) => this.byName.get(name) ?? []).map(({ statement }) => statement));
+  }
+
+  private latestAbout(names: string[], part: FindingPart): VexStatement | undefined {
+    const covering = this.about(names).filter((statement) => {
+      const match = part.match(statement.products);
+      if (typeof match === 'object') this.noteMiss(statement, match.doubt);
+      else if (!match) this.noteMiss(statement, NOT_IN_PRODUCTS);
+      return match === true;
+    });
     covering.sort((a, b) => compareText(a.madeAt ?? '', b.madeAt ?? '') || a.number - b.number);
     for (const earlier of covering.slice(0, -1))
       this.obstacles.set(earlier, 'A later statement replaces it.');
     return covering.at(-1);
+  }
+
+  /** The nearest miss says the most. */
+  private noteMiss(statement: VexStatement, reason: string): void {
+    if ((this.obstacles.get(statement) ?? NOT_IN_PRODUCTS) === NOT_IN_PRODUCTS)
+      this.obstacles.set(statement, reason);
   }
 }
 

@@ -1,0 +1,104 @@
+import { parseImageReference } from '@trisage/scanner-parsers';
+import { nameKey } from '@trisage/text-streams';
+import type { Asset } from '../assets/asset';
+import { doubtAbout, type Installed, type Match } from './installed-packages';
+import { decoded, parsePurl, type Purl } from './purl';
+import { agreement, architectureOf, bareUrl, isDescriptive } from './qualifiers';
+
+// Hosts and sites have no package URL.
+const ASSET_URN = 'urn:trisage:asset:';
+/** A repository with no registry before it. A first part with a dot would be a registry, or an archive's name. */
+const ON_DOCKER_HUB = /^(?!localhost\/|.*\.(?:tar|tar\.gz|tgz)$)(?:[a-z\d][a-z\d_-]*\/)?[a-z\d][a-z\d._-]*$/;
+
+interface Build {
+  digest: string | null;
+  tag: string | null;
+}
+
+/** How a statement names the asset. */
+export function productIdOf({ kind, name }: Asset): string {
+  if (kind !== 'image') return ASSET_URN + encodeURIComponent(name);
+  const url = ON_DOCKER_HUB.test(name)
+    ? `index.docker.io/${name.includes('/') ? '' : 'library/'}${name}`
+    : name;
+  const parts = url.split('/').map(encodeURIComponent);
+  return `pkg:oci/${parts.at(-1)}?repository_url=${parts.join('/')}`;
+}
+
+/** Whether a product is the asset. The installed package, if any, shows the architecture and the distribution. */
+export function matchAsset(id: string, asset: Asset, installed: Installed | null): Match {
+  const names = [asset.name, ...asset.aliases, ...asset.addresses].map(nameKey);
+  const purl = parsePurl(id);
+  if (!purl) {
+    const name = id.startsWith(ASSET_URN) ? decoded(id.slice(ASSET_URN.length)) : id;
+    const image = asset.kind === 'image' ? parseImageReference(name) : null;
+    return (
+      names.includes(nameKey(name)) ||
+      (!!image && names.includes(image.repository) && matchBuild(image, asset))
+    );
+  }
+  if (purl.type !== 'oci' && purl.type !== 'docker') {
+    // A project goes by its own name, or by its repository's URL.
+    const isNamed = names.some((name) => name === purl.name || name.endsWith(`://${purl.name}`));
+    return asset.kind === 'project' && isNamed && matchQualifiers([...purl.qualifiers], asset, installed);
+  }
+  if (asset.kind === 'host' || !namesImage(purl, names)) return false;
+
+  const digest = purl.version?.startsWith('sha256:') ? purl.version : null;
+  const build = matchBuild(
+    { digest, tag: (digest ? null : purl.version) ?? purl.qualifiers.get('tag') },
+    asset,
+  );
+  if (build !== true) return build;
+  const rest = [...purl.qualifiers].filter(([qualifier]) => !['repository_url', 'tag'].includes(qualifier));
+  return matchQualifiers(rest, asset, installed, hasDigest(asset, digest));
+}
+
+function namesImage({ name, qualifiers }: Purl, names: string[]): boolean {
+  const url = qualifiers.get('repository_url');
+  if (url && names.includes(nameKey(url))) return true;
+  const spellings = url ? [bareUrl(url), `${bareUrl(url)}/${name}`] : [name];
+  return (
+    spellings.some((spelling) => names.includes(parseImageReference(spelling)?.repository ?? '')) ||
+    (!url && names.some((known) => known.endsWith(`/${name}`)))
+  );
+}
+
+function hasDigest({ attributes }: Asset, digest: string | null): boolean {
+  return digest === attributes['digest'] || digest === attributes['imageId'];
+}
+
+/** A statement about one build says nothing of another, nor of one that cannot be shown to be the same. */
+function matchBuild(named: Build, asset: Asset): Match {
+  const { digest, tag, imageId } = asset.attributes;
+  const hasNoBuilds = asset.kind !== 'image' && (digest ?? tag ?? imageId) === undefined;
+  if ((named.digest ?? named.tag) === null || hasNoBuilds || hasDigest(asset, named.digest)) return true;
+  if (named.digest !== null && (digest !== undefined || named.tag === null))
+    return doubtAbout('digest', named.digest, digest);
+  return named.tag === (tag ?? 'latest') || doubtAbout('tag', named.tag ?? '', tag);
+}
+
+/** Once a digest has shown the build, only a qualifier that the report contradicts stands in the way. */
+function matchQualifiers(
+  stated: [string, string][],
+  asset: Asset,
+  installed: Installed | null,
+  isSameBuild = false,
+): Match {
+  for (const [qualifier, value] of stated) {
+    if (isDescriptive(qualifier)) continue;
+    const found = shownFor(qualifier, asset, installed);
+    const verdict = agreement(qualifier, value, found);
+    if (verdict === 'different' || (verdict === 'unknown' && !isSameBuild))
+      return doubtAbout(qualifier, value, found);
+  }
+  return true;
+}
+
+function shownFor(qualifier: string, { attributes }: Asset, installed: Installed | null): string | undefined {
+  const ofPackage = installed?.qualifiers.get(qualifier) ?? undefined;
+  if (qualifier === 'distro') return ofPackage;
+  if (qualifier !== 'arch') return Object.hasOwn(attributes, qualifier) ? attributes[qualifier] : undefined;
+  const isPortable = ofPackage === undefined || ['all', 'source', 'src'].includes(architectureOf(ofPackage));
+  return isPortable ? attributes['architecture'] : ofPackage;
+}
