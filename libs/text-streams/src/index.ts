@@ -10,6 +10,7 @@ export { InputError, InputTooLargeError } from './input-error';
 export type { JsonItem, JsonOptions, JsonPath } from './json/json-walker';
 export { readJson } from './json/read-json';
 export { MAX_NESTING } from './limits';
+export { nameKey, normalName } from './normal-name';
 export { parseDecimal } from './parse-decimal';
 export { readLines, type TextLine } from './read-lines';
 export { readXml, type XmlChoice, type XmlEvent, type XmlOptions } from './xml/read-xml';

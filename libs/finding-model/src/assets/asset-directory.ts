@@ -1,6 +1,8 @@
 import { distinct, maxBy } from '@trisage/collections';
+import { nameKey } from '@trisage/text-streams';
 import { type Asset, type AssetKind, type AssetNames, hasOldScans } from './asset';
 import { addressesOf, isSameNamedHost, namesOf, shortName } from './host-names';
+import { withoutLookalikes } from './lookalikes';
 
 /** Something to find an asset for. With `anyKind`, a person named it, so a host of that name will do. */
 export interface AssetClue extends AssetNames {
@@ -12,10 +14,10 @@ export interface AssetClue extends AssetNames {
 /** Coarse keys: assets that could be the same always share one. */
 export function matchKeysOf(asset: AssetClue): string[] {
   const spellings = [asset.name, ...asset.aliases, ...(asset.formerName ? [asset.formerName] : [])].map(
-    (name) => name.toLowerCase(),
+    nameKey,
   );
   if (asset.kind !== 'host' && !asset.anyKind) return distinct(spellings);
-  return distinct([...spellings, ...namesOf(asset).map(shortName), ...addressesOf(asset)]);
+  return distinct([...spellings, ...namesOf(asset).map(shortName).map(nameKey), ...addressesOf(asset)]);
 }
 
 /** Finds which known asset a report or an inventory means. */
@@ -36,7 +38,10 @@ export class AssetDirectory {
 
   find(clue: AssetClue): Asset | undefined {
     const ids = distinct(matchKeysOf(clue).flatMap((key) => [...(this.idsByKey.get(key) ?? [])]));
-    const candidates = ids.sort((a, b) => a - b).flatMap((id) => this.assets.get(id) ?? []);
+    const candidates = withoutLookalikes(
+      ids.sort((a, b) => a - b).flatMap((id) => this.assets.get(id) ?? []),
+      clue,
+    );
     const hosts = candidates.filter(({ kind }) => kind === 'host');
     if (clue.kind === 'host') {
       const named = clue.anyKind
@@ -58,7 +63,7 @@ export class AssetDirectory {
 }
 
 function isCalled({ name, aliases }: Asset, wanted: string): boolean {
-  return [name, ...aliases].some((known) => known.toLowerCase() === wanted.toLowerCase());
+  return [name, ...aliases].some((known) => nameKey(known) === nameKey(wanted));
 }
 
 function wasCalled(asset: Asset, { formerName }: AssetClue): boolean {

@@ -1,3 +1,4 @@
+import { normalName } from '@trisage/text-streams';
 import ipaddr from 'ipaddr.js';
 import { isIP } from 'node:net';
 
@@ -34,7 +35,7 @@ export function shortName(name: string): string {
 
 /** Whether two hosts that both have names are one. Different names on one address stay apart. */
 export function isSameNamedHost(a: Named, b: Named): boolean {
-  const [namesA, namesB] = [namesOf(a), namesOf(b)];
+  const [namesA, namesB] = [namesOf(a).map(normalName), namesOf(b).map(normalName)];
   const [fullA, fullB] = [namesA.filter(isFullName), namesB.filter(isFullName)];
   // Two domains can each have a web01, so where both have full names only those count.
   if (fullA.length > 0 && fullB.length > 0) return overlap(fullA, fullB);

@@ -5,6 +5,7 @@ import {
   asText,
   findCsvHeader,
   InputError,
+  normalName,
   plainName,
   readCsv,
   readJson,
@@ -117,7 +118,7 @@ async function* jsonRows(text: AsyncIterable<string>): AsyncGenerator<Row> {
 function byColumn(values: Row['values']): Map<string, unknown> {
   const columns = new Map<string, unknown>();
   for (const [name, value] of values) {
-    if (value == null || (typeof value === 'string' && asText(value) === null)) continue;
+    if (value == null || (typeof value === 'string' && asName(value) === null)) continue;
     const column = plainName(name);
     if (!columns.has(column)) columns.set(column, value);
     else if ([...TAG_COLUMNS, ...ADDRESS_COLUMNS].includes(column))
@@ -138,12 +139,12 @@ function toEntry(values: Map<string, unknown>, place: string): InventoryEntry {
   const addresses = splitList(first(ADDRESS_COLUMNS), /[\s,;|]+/);
   const odd = addresses.find((address) => !isIP(address));
   if (odd) throw new InputError(`"${odd.slice(0, 60)}" is not an IP address`, place);
-  const name = asText(first(NAME_COLUMNS)) ?? addresses[0];
+  const name = asName(first(NAME_COLUMNS)) ?? addresses[0];
   if (!name) throw new InputError('the entry names no host', place);
   if (name.includes('/') && parseCidr(name))
     throw new InputError(`${name} is a range, not a host; an owner rule can cover it`, place);
 
-  const owner = asText(first(OWNER_COLUMNS));
+  const owner = asName(first(OWNER_COLUMNS));
   const tags = first(TAG_COLUMNS) === undefined ? null : splitTags(first(TAG_COLUMNS));
   if ([name, owner ?? '', ...(tags ?? [])].some((value) => value.length > LONGEST_TEXT)) {
     throw new InputError(`a name, owner or tag is longer than ${LONGEST_TEXT} characters`, place);
@@ -182,8 +183,12 @@ export function splitTags(value: unknown): string[] {
   return distinct(splitList(value, /[,;|\n]/).map((tag) => tag.toLowerCase()));
 }
 
+function asName(value: unknown): string | null {
+  return normalName(asText(value) ?? '') || null;
+}
+
 function splitList(value: unknown, separator: RegExp): string[] {
   return asArray(value).flatMap((part) =>
-    (asText(part) ?? '').split(separator).flatMap((item) => item.trim() || []),
+    (asText(part) ?? '').split(separator).flatMap((item) => asName(item) ?? []),
   );
 }

@@ -1,4 +1,5 @@
 import { distinct } from '@trisage/collections';
+import { nameKey } from '@trisage/text-streams';
 import type { AssetContext } from '@trisage/tris-scoring';
 import ipaddr from 'ipaddr.js';
 import type { Asset } from './asset';
@@ -52,7 +53,7 @@ function isWithin(address: string, cidr: string): boolean {
 
 /** Not a regular expression, which a pattern with many stars could keep busy for hours. */
 function fitsPattern(given: string, pattern: string): boolean {
-  const [text, glob] = [given.toLowerCase(), pattern.toLowerCase()];
+  const [text, glob] = [nameKey(given), nameKey(pattern)];
   let [at, globAt, starAt, resumeAt] = [0, 0, -1, 0];
   while (at < text.length) {
     if (glob[globAt] === '*') [starAt, resumeAt] = [globAt++, at];

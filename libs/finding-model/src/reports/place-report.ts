@@ -7,6 +7,7 @@ import { sectionsOf } from '../coverage/sections';
 import { isGenericFileName } from './file-names';
 import { type CoveredAsset, digestOf, type PreparedReport } from './prepare-report';
 import { type Scan, weakestCredentials } from './scan';
+import { scopeOn } from './scope-spelling';
 import type { Sighting } from './sighting';
 
 const PARTS_PER_STEP = 100;
@@ -95,7 +96,7 @@ export function* placeReport(
 
   return [...places.values()].map(({ asset, parts }) => {
     const coverages = parts.map(({ coverage }) => coverage);
-    const scope = options.scope ?? report.policy ?? report.format;
+    const scope = scopeOn(asset, options.scope ?? report.policy ?? report.format);
     const { sections, sightings } = sectionsOf(asset, parts, scope !== report.format);
     return {
       asset,

@@ -1,6 +1,6 @@
 import { Finding, OwnershipQuery, SeverityCounts } from '@trisage/local/findings';
 import { TriageStats } from '@trisage/local/triage';
-import { BandCounts, choice, Field, Input, instant, NullableField, text } from '@trisage/server/http';
+import { BandCounts, choice, Field, Input, instant, nameText, NullableField } from '@trisage/server/http';
 import { type Band, BANDS } from '@trisage/tris-scoring';
 import type { MetricsFilter } from './tallies';
 
@@ -14,8 +14,8 @@ export class BurndownQuery extends MetricsQuery {
 }
 
 export class HeatmapQuery {
-  @Input(text(), { description: "The asset's owner." }) owner?: string;
-  @Input(text()) tag?: string;
+  @Input(nameText(), { description: "The asset's owner." }) owner?: string;
+  @Input(nameText()) tag?: string;
 }
 
 export class Kpis {

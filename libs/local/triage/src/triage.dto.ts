@@ -9,6 +9,7 @@ import {
   instant,
   integer,
   listOf,
+  nameText,
   NullableField,
   type Page,
   text,
@@ -41,7 +42,7 @@ const cveIdList: InputType<string[]> = listOf(
 export class TriageQuery implements TriageFilter, Page {
   @Input(choice(TRIAGE_STATES)) state?: TriageState;
   @Input(choice(BANDS)) priority?: Band;
-  @Input(text(300)) assignee?: string;
+  @Input(nameText(300)) assignee?: string;
   @Input(cveId) cve?: string;
   @Input(integer(1, LARGEST_PAGE), { description: `200 by default, ${LARGEST_PAGE} at most.` })
   limit?: number;
@@ -53,7 +54,7 @@ export class HandlingBody implements Partial<Handling> {
     description: 'accepted means accepted for work. A risk is accepted on its finding.',
   })
   state?: TriageState;
-  @Input(text(300), { clearable: true }) assignee?: string | null;
+  @Input(nameText(300), { clearable: true }) assignee?: string | null;
   @Input(text(10_000), { clearable: true }) notes?: string | null;
   @Input(instant('end'), {
     clearable: true,

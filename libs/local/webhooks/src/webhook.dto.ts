@@ -6,6 +6,7 @@ import {
   Input,
   type InputType,
   listOf,
+  nameText,
   NullableField,
   text,
 } from '@trisage/server/http';
@@ -23,7 +24,7 @@ export class WebhookChanges {
   @Input(choice(WEBHOOK_TYPES), { description: '`generic` by default.' }) type?: WebhookType;
   @Input(listOf(choice(EVENTS), 20), { description: 'All by default.' }) events?: WebhookEvent[];
   @Input(flag) enabled?: boolean;
-  @Input(text(300), { clearable: true, description: "Limits it to this owner's findings." }) owner?:
+  @Input(nameText(300), { clearable: true, description: "Limits it to this owner's findings." }) owner?:
     string | null;
   @Input(credential, { description: 'Signs generic deliveries. One is made if none is given.' })
   secret?: string;

@@ -1,7 +1,7 @@
 import { applyDecorators } from '@nestjs/common';
 import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
 import { isDay, parseCveId } from '@trisage/cve-model';
-import { asInstant } from '@trisage/text-streams';
+import { asInstant, normalName } from '@trisage/text-streams';
 import { invalid } from '@trisage/server/platform';
 import { Transform } from 'class-transformer';
 import { Allow, IsDefined } from 'class-validator';
@@ -53,6 +53,12 @@ export function text(maxLength = 500): InputType<string> {
       return trimmed !== '' && trimmed.length <= maxLength && !trimmed.includes('\0') ? trimmed : undefined;
     },
   };
+}
+
+/** An owner, a tag or the like, in the one spelling that all names which look the same have. */
+export function nameText(maxLength?: number): InputType<string> {
+  const type = text(maxLength);
+  return { ...type, read: (value) => type.read(typeof value === 'string' ? normalName(value) : value) };
 }
 
 /** A number over `clampTo` is lowered to it rather than refused. */

@@ -1,12 +1,12 @@
 import { type OwnerRule, parseCidr, splitTags } from '@trisage/finding-model';
-import { assetContext, type InputType, readContext, text } from '@trisage/server/http';
+import { assetContext, type InputType, nameText, readContext } from '@trisage/server/http';
 import { invalid } from '@trisage/server/platform';
 import { asObject } from '@trisage/text-streams';
 import type { ContextUpdate } from './asset-editor';
 
 const MOST_TAGS = 100;
 const MOST_RULES = 1_000;
-const shortText = text(300);
+const shortText = nameText(300);
 
 export const tagList: InputType<string[]> = {
   schema: { type: 'array', items: { type: 'string' }, maxItems: MOST_TAGS },

@@ -9,6 +9,7 @@ import {
   Input,
   integer,
   listOf,
+  nameText,
   NullableField,
   PageQuery,
   text,
@@ -25,13 +26,13 @@ export class AssetsQuery extends PageQuery implements AssetFilter {
   @Input(choice(['active', 'retired', 'all']), { description: 'Active by default.' })
   state?: AssetFilter['state'];
   @Input(choice(ASSET_KINDS)) kind?: AssetKind;
-  @Input(text()) owner?: string;
-  @Input(text()) tag?: string;
+  @Input(nameText()) owner?: string;
+  @Input(nameText()) tag?: string;
   @Input(text(200), { description: 'Part of a name or address.' }) q?: string;
 }
 
 export class AssetUpdateBody implements AssetUpdate {
-  @Input(text(300), { clearable: true }) owner?: string | null;
+  @Input(nameText(300), { clearable: true }) owner?: string | null;
   @Input(tagList, { clearable: true, description: 'Replaces the tags. They are kept in lower case.' }) tags?:
     string[] | null;
   @Input(contextUpdate, {

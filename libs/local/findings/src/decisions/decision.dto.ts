@@ -8,15 +8,15 @@ import {
   type RuleException,
   type UnmatchedStatement,
 } from '@trisage/finding-model';
-import { choice, Field, flag, Input, instant, integer, listOf, text } from '@trisage/server/http';
+import { choice, Field, flag, Input, instant, integer, listOf, nameText, text } from '@trisage/server/http';
 import { type Band, BANDS } from '@trisage/tris-scoring';
 import { Decision, OwnershipQuery } from '../findings/finding.dto';
 import type { FindingUpdate } from './decisions';
 import type { OpenVexDocument, VexOutcome } from './vex';
 
 class HandlingBody implements FindingUpdate {
-  @Input(text(300), { clearable: true, description: "Null leaves it with the asset's owner." }) assignee?:
-    string | null;
+  @Input(nameText(300), { clearable: true, description: "Null leaves it with the asset's owner." })
+  assignee?: string | null;
   @Input(text(), { clearable: true }) ticket?: string | null;
   @Input(choice(['accepted', 'dismissed', 'open']), {
     description: 'Accept the risk, dismiss a false positive, or withdraw either.',
@@ -43,7 +43,9 @@ export class FindingsUpdateBody extends HandlingBody {
 }
 
 export class FindingUpdateBody extends HandlingBody {
-  @Input(text(300), { description: "Covers this finding's rule on every asset with this tag, now or later." })
+  @Input(nameText(300), {
+    description: "Covers this finding's rule on every asset with this tag, now or later.",
+  })
   tag?: string;
 }
 

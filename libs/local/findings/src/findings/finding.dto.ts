@@ -28,6 +28,7 @@ import {
   flag,
   Input,
   instant,
+  nameText,
   NullableField,
   PageQuery,
   ScoreLayers,
@@ -38,9 +39,9 @@ import type { FindingFilter, Ownership } from './finding-filter';
 import type { FindingDetailView } from './finding-list';
 
 export class OwnershipQuery implements Ownership {
-  @Input(text(), { description: "An asset's name, address or id." }) asset?: string;
-  @Input(text(), { description: "The asset's owner, or the finding's assignee." }) owner?: string;
-  @Input(text(), { description: "One of the asset's tags." }) tag?: string;
+  @Input(nameText(), { description: "An asset's name, address or id." }) asset?: string;
+  @Input(nameText(), { description: "The asset's owner, or the finding's assignee." }) owner?: string;
+  @Input(nameText(), { description: "One of the asset's tags." }) tag?: string;
 }
 
 export class OpenFindingsQuery extends IntersectionType(OwnershipQuery, PageQuery) {

@@ -1,10 +1,10 @@
-import { choice, Field, Input, type InputType, NullableField, text } from '@trisage/server/http';
+import { choice, Field, Input, type InputType, nameText, NullableField } from '@trisage/server/http';
 import { invalid } from '@trisage/server/platform';
 import { asObject } from '@trisage/text-streams';
 import { SLA_POLICIES, SLA_POLICY_IDS, type SlaChoice, type SlaPolicyId } from '@trisage/tris-scoring';
 
 const MOST_CHOICES = 100;
-const tagName = text(300);
+const tagName = nameText(300);
 const bare = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
 
 /** By its id or name, or by the start of either, such as `FedRAMP` or `PCI DSS`. */

@@ -1,4 +1,4 @@
-import { Field, Input, type InputType, instant, NullableField, text } from '@trisage/server/http';
+import { Field, Input, type InputType, instant, nameText, NullableField } from '@trisage/server/http';
 import { type CheckResult, CHECKS, type Verdict, VERDICTS } from './checks';
 import { frameworkNamed, FRAMEWORKS } from './frameworks';
 import { MOST_LISTED } from './remediation-record';
@@ -16,7 +16,7 @@ export class FrameworkParams {
 }
 
 export class ComplianceQuery {
-  @Input(text(), { description: 'Only the assets that have this tag now.' }) tag?: string;
+  @Input(nameText(), { description: 'Only the assets that have this tag now.' }) tag?: string;
   @Input(instant('start'), { description: '92 days before the end by default.' }) from?: string;
   @Input(instant('end'), { description: 'Now by default, and at the latest.' }) to?: string;
 }

@@ -1,5 +1,5 @@
 import { PickType } from '@nestjs/swagger';
-import { choice, Field, Input, type InputType, instant, text } from '@trisage/server/http';
+import { choice, Field, Input, type InputType, instant, nameText, text } from '@trisage/server/http';
 import { invalid } from '@trisage/server/platform';
 import { asObject } from '@trisage/text-streams';
 import { BANDS } from '@trisage/tris-scoring';
@@ -8,8 +8,8 @@ import type { ReportFilters } from './reports';
 
 const FILTERS: { [Name in keyof ReportFilters]-?: InputType<NonNullable<ReportFilters[Name]>> } = {
   companyName: text(200),
-  owner: text(),
-  tag: text(),
+  owner: nameText(),
+  tag: nameText(),
   band: choice(BANDS),
   from: instant('start'),
   to: instant('end'),

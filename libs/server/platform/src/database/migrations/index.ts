@@ -13,6 +13,7 @@ import { LocalWebhooks } from './0012-local-webhooks';
 import { Guides } from './0013-guides';
 import { Detection } from './0014-detection';
 import { Exploited } from './0015-exploited';
+import { NormalNames } from './0016-normal-names';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
 export const MIGRATIONS = [
@@ -31,4 +32,5 @@ export const MIGRATIONS = [
   Guides,
   Detection,
   Exploited,
+  NormalNames,
 ];
