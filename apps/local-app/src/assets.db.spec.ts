@@ -20,6 +20,34 @@ const one = async (query) => {
 };
 const inventory = (content, fields) => app.api.upload('/api/assets/import', 'inventory', content, fields);
 
+describe('names that look the same', () => {
+  const total = async (path, query) => (await app.get(`${path}?${new URLSearchParams(query)}`)).total;
+
+  it('are one owner, tag and host', async () => {
+    await inventory('host,owner,tags\nalike-1.test,E\u0301quipe\u00a0web,pci\u200b  zone\nalike-2.test,,\n');
+    await inventory('host,ip\nalike-1\u200b.test,\u200e192.0.2.240\n');
+    const { id } = await one('alike-2.test');
+    await app.post(`/api/assets/${id}`, { owner: '\u00c9quipe \u2009web', tags: ['PCI\u202fzone'] });
+    const settings = { owner: '\u00c9quipe web', tags: ['pci zone'] };
+    expect(await app.assets('alike-')).toMatchObject([settings, settings]);
+    expect(await total('/api/assets', { owner: 'E\u0301quipe\u3000web', tag: 'pci\u00a0zone' })).toBe(2);
+  });
+
+  it('are one asset, scope and assignee, while a reason stays as it was typed', async () => {
+    const report = (days, flaws) => trivyReport(daysAgo(days), 'alike:1', flaws);
+    const flaws = [{ id: 'CVE-2099-0001', name: 'a' }, { id: 'CVE-2099-0002', name: 'b' }];
+    await app.import(report(9, flaws), { asset: 'Corner\u00a0shop', scope: 'nightly\u00a0run' });
+    await app.import(report(8, flaws.slice(1)), { asset: 'Corner shop', scope: 'nightly  run' });
+    const findings = await app.findings('corner\u2009shop');
+    expect(findings.map(({ state }) => state).sort()).toEqual(['fixed', 'open']);
+
+    const { id } = findings.find(({ state }) => state === 'open');
+    await app.post(`/api/findings/${id}`, { assignee: 'Ada\u00a0L', state: 'dismissed', reason: 'a\u00a0 b' });
+    expect(await total('/api/findings', { owner: 'ada l', state: 'all' })).toBe(1);
+    expect((await app.get(`/api/findings/${id}`)).decision.reason).toBe('a\u00a0 b');
+  });
+});
+
 describe('matching', () => {
   it('follows a host from an address to a name, and to a new address', async () => {
     await scan(9, { ip: '192.0.2.1' });

@@ -67,6 +67,25 @@ describe('before any database exists', () => {
     });
   });
 
+  it.each(['--json', '--csv', '--only-fixable'])('fails the gate on a CVE that it cannot rule out, with %s', async (flag) => {
+    expect(await rank(['-', flag, '--fail-on', 'ACT', '--allow-stale'], EXPLOITED, firstTime)).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/as reaching ACT, which cannot be ruled out.*CVE-2021-44228/),
+    });
+  });
+
+  it.each([
+    [[], 0],
+    [['--fail-on', 'ACT', '--allow-stale'], 2],
+  ])('does not take an SBOM for a clean scan, with %j', async (flags, code) => {
+    const sbom = JSON.stringify({ bomFormat: 'CycloneDX', specVersion: '1.5', components: [] });
+    expect(await rank(['-', ...flags], sbom, firstTime)).toMatchObject({
+      code,
+      stdout: expect.not.stringContaining('Nothing to fix'),
+      stderr: expect.stringContaining('standard input is not a finished scan'),
+    });
+  });
+
   it('writes CSV in which a spreadsheet finds no formula', async () => {
     const { stdout } = await rank(['-', '--csv', '--asset', '=1+1;=2'], QUIET, firstTime);
     expect(stdout).toContain(`,"'=1+1;=2",`);

@@ -1,19 +1,19 @@
 import { rank, type RankInput, type RankIntel, readRankInput, serverIntel } from '@trisage/local/ranking';
 import { type FormatId, formats } from '@trisage/scanner-parsers';
 import { Clock, Settings } from '@trisage/server/platform';
-import { type Band, BANDS, reaches } from '@trisage/tris-scoring';
+import { type Band, BANDS } from '@trisage/tris-scoring';
 import { type Command, Option } from 'commander';
 import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
 import { oneOf, positiveInteger, webUrl } from '../arguments';
 import { addContextFlags, contextFromFlags } from '../context-flags';
-import { EXIT } from '../exit-codes';
 import { describeFileError } from '../file-errors';
 import { printRankingCsv, printRankingJson } from '../output/ranking-data';
 import { printRankingTable } from '../output/ranking-table';
 import { tell } from '../output/terminal';
 import { readVexFiles } from '../vex-files';
 import { withIntel } from '../with-intel';
+import { describeNoScan, enforceGate } from './rank-gate';
 
 interface RankFlags {
   json?: boolean;
@@ -46,7 +46,7 @@ export function addRank(program: Command): void {
     )
     .option('--server <url>', "use this local-app's intelligence, asset context and decisions", webUrl)
     .option('--fail-on <band>', 'exit with 1 if a finding reaches this band', oneOf(BANDS))
-    .option('--allow-stale', 'let --fail-on judge even with empty or stale intelligence')
+    .option('--allow-stale', 'let --fail-on judge with empty or stale intelligence; an unknown critical CVE then fails')
     .option('--limit <n>', 'print only the first n findings', positiveInteger)
     .option('--informational', 'include informational findings that have no CVE')
     .option('--format <format>', 'skip detection', oneOf(formats.map(({ id }) => id)))
@@ -72,8 +72,8 @@ async function runRank(paths: string[], flags: RankFlags): Promise<void> {
 
   const run = async (intel: RankIntel): Promise<void> => {
     const now = new Clock().now();
-    const { asset, informational, onlyFixable } = flags;
-    const ranking = await rank(inputs, intel, { now, context, asset, informational, onlyFixable, vex });
+    const { asset, informational, onlyFixable, failOn } = flags;
+    const ranking = await rank(inputs, intel, { now, context, asset, informational, onlyFixable, vex, failOn });
     if (flags.json) await printRankingJson(ranking, flags);
     else if (flags.csv) await printRankingCsv(ranking, flags);
     else await printRankingTable(ranking, now, flags);
@@ -83,17 +83,10 @@ async function runRank(paths: string[], flags: RankFlags): Promise<void> {
     for (const { statement, vulnerability, reason } of ranking.unmatchedVex) {
       tell(`${places[statement - 1]}, about ${vulnerability}, matched nothing. ${reason}`);
     }
+    for (const noScan of ranking.noScans) tell(describeNoScan(noScan));
     if (ranking.intel.warning) tell(ranking.intel.warning);
 
-    const { failOn } = flags;
-    if (!failOn) return;
-    if (ranking.intel.stale && !flags.allowStale) {
-      throw new Error(
-        '--fail-on cannot be trusted with empty or stale intelligence. Sync, or add --allow-stale.',
-      );
-    }
-    if (BANDS.some((band) => ranking.bands[band] > 0 && reaches(band, failOn)))
-      process.exitCode = EXIT.findingReachedBand;
+    if (ranking.gate) enforceGate(ranking.gate, ranking, flags.allowStale);
   };
   await (flags.server
     ? run(serverIntel(flags.server, process.env['TRISAGE_ACCESS_TOKEN']))

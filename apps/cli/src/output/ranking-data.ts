@@ -49,10 +49,10 @@ export async function printRankingJson(
   ranking: Ranking,
   { byFix, limit = Infinity }: Presentation,
 ): Promise<void> {
-  const { reports, intel, leftOut, unmatchedVex, pages } = ranking;
+  const { reports, intel, leftOut, unmatchedVex, noScans, gate, pages } = ranking;
   const fixes = byFix ? ranking.fixPlan().fixes.slice(0, limit) : undefined;
   await print(
-    `${JSON.stringify({ reports, intel, leftOut, unmatchedVex, fixes }).slice(0, -1)},\n"findings":[`,
+    `${JSON.stringify({ reports, intel, leftOut, unmatchedVex, noScans, gate, fixes }).slice(0, -1)},\n"findings":[`,
   );
   let separator = '\n';
   for await (const page of upTo(limit, pages())) {

@@ -43,7 +43,7 @@ export async function printRankingTable(
 
 /** Returns a line that sums them up. */
 async function printFindings(
-  { pages, bands }: Ranking,
+  { pages, bands, noScans, gate }: Ranking,
   now: Date,
   most: number,
   width: number | null,
@@ -61,7 +61,8 @@ async function printFindings(
   }
 
   const total = BANDS.reduce((sum, band) => sum + bands[band], 0);
-  if (total === 0) return 'Nothing to fix.';
+  if (total === 0 && noScans.length > 0) return 'No findings, but not every file is a finished scan.';
+  if (total === 0) return gate?.notRuledOut.length ? 'No findings are shown.' : 'Nothing to fix.';
   const split = `${BANDS.map((band) => `${bands[band].toLocaleString('en')} ${band}`).join(', ')}.`;
   return shown < total
     ? `${split} Showing the first ${shown.toLocaleString('en')}; --limit shows more.`

@@ -1,3 +1,5 @@
+export type { Gate } from './gate';
+export type { NoScan } from './no-scan';
 export { rank, type Ranking } from './rank';
 export { type RankInput, readRankInput } from './rank-input';
 export { catalogIntel, NO_INTEL, type RankIntel } from './rank-intel';

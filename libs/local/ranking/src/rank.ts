@@ -17,9 +17,11 @@ import {
 import type { ReportSummary } from '@trisage/scanner-parsers';
 import type { Freshness } from '@trisage/server/catalog';
 import { type AssetContext, type Band, score, type Signals } from '@trisage/tris-scoring';
+import { type Gate, judgeGate } from './gate';
 import { judgeFindings } from './judge-findings';
 import { notDismissed, summariseList, withKnownFix } from './listed-cves';
 import { listedFinding } from './listed-finding';
+import { type NoScan, noScansAmong } from './no-scan';
 import type { RankInput } from './rank-input';
 import type { RankIntel } from './rank-intel';
 import type { RankedFinding } from './ranked-finding';
@@ -36,6 +38,7 @@ export interface RankOptions {
   informational?: boolean;
   onlyFixable?: boolean;
   vex?: readonly VexStatement[];
+  failOn?: Band;
 }
 
 export interface RankedReport extends ReportSummary {
@@ -51,6 +54,9 @@ export interface Ranking {
   /** `decided`: accepted or dismissed, on the server or by VEX. */
   leftOut: { informational: number; decided: number; unfixable: number };
   unmatchedVex: UnmatchedStatement[];
+  noScans: NoScan[];
+  /** Only with `failOn`. */
+  gate?: Gate;
   /** Of the reports' findings. A list does not say what is installed. */
   fixPlan(): { fixes: RankedFix[]; withoutFix: number };
   /** Highest first. Reasons are written page by page, so that a long list is never all in memory. */
@@ -123,6 +129,7 @@ export async function rank(
   }));
   for (const [asset, all] of listed) {
     const undecided = notDismissed(all, asset, vex, intel, now);
+    listed.set(asset, undecided);
     const ids = options.onlyFixable ? await withKnownFix(undecided, source) : undecided;
     leftOut.decided += all.length - undecided.length;
     leftOut.unfixable += undecided.length - ids.length;
@@ -135,12 +142,16 @@ export async function rank(
 
   const bands = { ACT: 0, ATTEND: 0, TRACK: 0, MONITOR: 0 };
   for (const { band } of entries) bands[band]++;
+  const freshness = await source.freshness();
+  const { failOn, context } = options;
   return {
     reports,
-    intel: await source.freshness(),
+    intel: freshness,
     bands,
     leftOut,
     unmatchedVex: vex.unmatched(),
+    noScans: noScansAmong(inputs),
+    gate: failOn && judgeGate(failOn, { intel, freshness, bands, findings: ranked, listed, context }),
     fixPlan: () => rankFixes(ranked, intel),
     async *pages() {
       for (const page of inBatches(entries, PAGE_SIZE)) {

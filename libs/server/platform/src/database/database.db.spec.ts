@@ -7,6 +7,7 @@ import { Database } from './database';
 import { MIGRATIONS } from './migrations';
 import { Findings } from './migrations/0003-findings';
 import { Triage } from './migrations/0010-triage';
+import { NormalNames } from './migrations/0016-normal-names';
 
 let place, database, other;
 const open = (env = place.env) => Database.open(new Settings(env), createLog('silent'));
@@ -57,6 +58,38 @@ describe('opening', () => {
       ['seconds_to_fix', '', 10 * 86_400],
       ['state', 'fixed', 1],
     ]);
+  });
+
+  it('respells stored owners, assignees and tags, and nothing else', async () => {
+    const [odd, plain] = [' E\u0301quipe\u00a0\t"w\u200de\u200bb" \u0645\u200c\u0645', '\u00c9quipe "web" \u0645\u200c\u0645'];
+    const note = `\0,"owner":"${odd}"`;
+    const held = (name) => ({
+      asset_row: { owner: name, tags: [name], match_keys: [name], body: { note, name: odd, owner: name, tags: [name] } },
+      finding_row: { assigned_to: name, body: { note, handling: { assignedTo: name, reason: odd } } },
+      owner_rule_row: { body: { owner: name, tags: [...new Set([name, plain, 'z', '\u200b'])] } },
+      rule_exception_row: { body: { tag: name } },
+      sla_policy_row: { body: { tag: name } },
+      triage_item: { assignee: name },
+      local_webhook: { owner: name },
+    });
+    const rowsOf = (name) =>
+      Object.entries(held(name)).map(([table, { body, ...row }]) => [table, body ? { ...row, body: JSON.stringify(body) } : row]);
+    const halfCharacter = JSON.stringify({ tag: 'a\ud800' });
+
+    await database.transaction(async (sql) => {
+      await sql.query('CREATE SCHEMA earlier; SET LOCAL search_path = earlier');
+      for (const [table, row] of rowsOf(odd)) {
+        const columns = Object.keys(row).join();
+        const places = Object.keys(row).map((_, at) => `$${at + 1}`);
+        await sql.query(`CREATE TABLE ${table} AS SELECT ${columns} FROM public.${table} LIMIT 0`);
+        await sql.query(`INSERT INTO ${table} VALUES (${places.join()})`, Object.values(row));
+      }
+      await sql.query('INSERT INTO sla_policy_row VALUES ($1)', [halfCharacter]);
+      await new NormalNames().up(sql);
+      expect(await sql.query('DELETE FROM sla_policy_row WHERE body = $1 RETURNING 1', [halfCharacter])).toHaveLength(1);
+      for (const [table, row] of rowsOf(plain)) expect(await sql.query(`SELECT * FROM ${table}`)).toEqual([row]);
+      await sql.query('DROP SCHEMA earlier CASCADE');
+    });
   });
 
   it('migrates once when two come first together', async () => {

@@ -1,0 +1,33 @@
+import type { FormatId } from '@trisage/scanner-parsers';
+import type { RankInput } from './rank-input';
+
+/** These name each target that they reached. In the others, a clean scan may name nothing. */
+const LISTS_TARGETS: readonly FormatId[] = ['nessus', 'qualys', 'openvas', 'nmap', 'zap'];
+
+const FAILURES: Partial<Record<FormatId, string>> = {
+  sarif: 'it has no runs, or a run that failed or has no results section',
+  cyclonedx: 'it is an SBOM with no vulnerabilities section',
+};
+
+/** A file whose silence shows nothing. */
+export interface NoScan {
+  filename: string;
+  reason: string;
+  /** It reported something before it failed. */
+  hasFindings: boolean;
+}
+
+export function noScansAmong(inputs: readonly RankInput[]): NoScan[] {
+  return inputs.flatMap((input) => {
+    if ('list' in input) return [];
+    const { format, assets, summary } = input.report;
+    const reached = assets.filter(({ coverage }) => coverage.reachable).length;
+    // Some hosts of a network are always down, but every run or document should have worked.
+    const hasFailed = FAILURES[format]
+      ? reached < assets.length
+      : reached === 0 && (assets.length > 0 || LISTS_TARGETS.includes(format));
+    if (!hasFailed) return [];
+    const reason = FAILURES[format] ?? 'the scanner reached no target, or did not finish';
+    return { filename: input.filename, reason, hasFindings: summary.totalFindings > summary.severity.info };
+  });
+}
