@@ -35,14 +35,21 @@ describe('names that look the same', () => {
 
   it('are one asset, scope and assignee, while a reason stays as it was typed', async () => {
     const report = (days, flaws) => trivyReport(daysAgo(days), 'alike:1', flaws);
-    const flaws = [{ id: 'CVE-2099-0001', name: 'a' }, { id: 'CVE-2099-0002', name: 'b' }];
+    const flaws = [
+      { id: 'CVE-2099-0001', name: 'a' },
+      { id: 'CVE-2099-0002', name: 'b' },
+    ];
     await app.import(report(9, flaws), { asset: 'Corner\u00a0shop', scope: 'nightly\u00a0run' });
     await app.import(report(8, flaws.slice(1)), { asset: 'Corner shop', scope: 'nightly  run' });
     const findings = await app.findings('corner\u2009shop');
     expect(findings.map(({ state }) => state).sort()).toEqual(['fixed', 'open']);
 
     const { id } = findings.find(({ state }) => state === 'open');
-    await app.post(`/api/findings/${id}`, { assignee: 'Ada\u00a0L', state: 'dismissed', reason: 'a\u00a0 b' });
+    await app.post(`/api/findings/${id}`, {
+      assignee: 'Ada\u00a0L',
+      state: 'dismissed',
+      reason: 'a\u00a0 b',
+    });
     expect(await total('/api/findings', { owner: 'ada l', state: 'all' })).toBe(1);
     expect((await app.get(`/api/findings/${id}`)).decision.reason).toBe('a\u00a0 b');
   });

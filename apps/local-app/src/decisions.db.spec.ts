@@ -197,6 +197,23 @@ describe('OpenVEX', () => {
     expect((await app.get(`/api/findings/${a.id}`)).state).toBe('dismissed');
   });
 
+  it("does not clear production with a statement about a pull request's build", async () => {
+    const [shared, own] = [
+      { id: 'CVE-2099-0941', name: 'a' },
+      { id: 'CVE-2099-0942', name: 'b' },
+    ];
+    await app.import(trivyReport(daysAgo(9), 'vex/lines:1.0', [shared]));
+    await app.import(trivyReport(daysAgo(8), 'vex/lines:pr-7', [shared, own]));
+    const statements = [shared, own].map(({ id }) => cleared(id, 'pkg:oci/lines?tag=pr-7'));
+    expect(await app.post('/api/vex', vexDocument(statements))).toMatchObject({
+      dismissed: 1,
+      unmatched: [{ statement: 1, reason: expect.stringContaining('one build') }],
+    });
+    expect((await app.get('/api/vex?asset=vex/lines')).statements).toMatchObject([
+      { products: [{ '@id': 'pkg:oci/lines?repository_url=index.docker.io/vex/lines' }] },
+    ]);
+  });
+
   it('changes nothing if one statement is malformed', async () => {
     await build('bad-vex/app', 9, [{ id: 'CVE-2099-0921' }]);
     const answer = await app.api.post(

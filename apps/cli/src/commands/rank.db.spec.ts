@@ -67,12 +67,17 @@ describe('before any database exists', () => {
     });
   });
 
-  it.each(['--json', '--csv', '--only-fixable'])('fails the gate on a CVE that it cannot rule out, with %s', async (flag) => {
-    expect(await rank(['-', flag, '--fail-on', 'ACT', '--allow-stale'], EXPLOITED, firstTime)).toMatchObject({
-      code: 1,
-      stderr: expect.stringMatching(/as reaching ACT, which cannot be ruled out.*CVE-2021-44228/),
-    });
-  });
+  it.each(['--json', '--csv', '--only-fixable'])(
+    'fails the gate on a CVE that it cannot rule out, with %s',
+    async (flag) => {
+      expect(
+        await rank(['-', flag, '--fail-on', 'ACT', '--allow-stale'], EXPLOITED, firstTime),
+      ).toMatchObject({
+        code: 1,
+        stderr: expect.stringMatching(/as reaching ACT, which cannot be ruled out.*CVE-2021-44228/),
+      });
+    },
+  );
 
   it.each([
     [[], 0],

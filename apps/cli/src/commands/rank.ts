@@ -46,7 +46,10 @@ export function addRank(program: Command): void {
     )
     .option('--server <url>', "use this local-app's intelligence, asset context and decisions", webUrl)
     .option('--fail-on <band>', 'exit with 1 if a finding reaches this band', oneOf(BANDS))
-    .option('--allow-stale', 'let --fail-on judge with empty or stale intelligence; an unknown critical CVE then fails')
+    .option(
+      '--allow-stale',
+      'let --fail-on judge with empty or stale intelligence; an unknown critical CVE then fails',
+    )
     .option('--limit <n>', 'print only the first n findings', positiveInteger)
     .option('--informational', 'include informational findings that have no CVE')
     .option('--format <format>', 'skip detection', oneOf(formats.map(({ id }) => id)))
@@ -73,7 +76,15 @@ async function runRank(paths: string[], flags: RankFlags): Promise<void> {
   const run = async (intel: RankIntel): Promise<void> => {
     const now = new Clock().now();
     const { asset, informational, onlyFixable, failOn } = flags;
-    const ranking = await rank(inputs, intel, { now, context, asset, informational, onlyFixable, vex, failOn });
+    const ranking = await rank(inputs, intel, {
+      now,
+      context,
+      asset,
+      informational,
+      onlyFixable,
+      vex,
+      failOn,
+    });
     if (flags.json) await printRankingJson(ranking, flags);
     else if (flags.csv) await printRankingCsv(ranking, flags);
     else await printRankingTable(ranking, now, flags);

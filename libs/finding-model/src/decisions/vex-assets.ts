@@ -1,6 +1,7 @@
 import { parseImageReference } from '@trisage/scanner-parsers';
 import { nameKey } from '@trisage/text-streams';
 import type { Asset } from '../assets/asset';
+import type { FindingBuild } from './finding-build';
 import { doubtAbout, type Installed, type Match } from './installed-packages';
 import { decoded, parsePurl, type Purl } from './purl';
 import { agreement, architectureOf, bareUrl, isDescriptive } from './qualifiers';
@@ -15,6 +16,12 @@ interface Build {
   tag: string | null;
 }
 
+/** An asset, and where on it one installed package of a finding is. */
+export interface Place extends FindingBuild {
+  asset: Asset;
+  installed: Installed | null;
+}
+
 /** How a statement names the asset. */
 export function productIdOf({ kind, name }: Asset): string {
   if (kind !== 'image') return ASSET_URN + encodeURIComponent(name);
@@ -26,7 +33,8 @@ export function productIdOf({ kind, name }: Asset): string {
 }
 
 /** Whether a product is the asset. The installed package, if any, shows the architecture and the distribution. */
-export function matchAsset(id: string, asset: Asset, installed: Installed | null): Match {
+export function matchAsset(id: string, place: Place): Match {
+  const { asset } = place;
   const names = [asset.name, ...asset.aliases, ...asset.addresses].map(nameKey);
   const purl = parsePurl(id);
   if (!purl) {
@@ -34,24 +42,24 @@ export function matchAsset(id: string, asset: Asset, installed: Installed | null
     const image = asset.kind === 'image' ? parseImageReference(name) : null;
     return (
       names.includes(nameKey(name)) ||
-      (!!image && names.includes(image.repository) && matchBuild(image, asset))
+      (!!image && names.includes(image.repository) && matchBuild(image, place))
     );
   }
   if (purl.type !== 'oci' && purl.type !== 'docker') {
     // A project goes by its own name, or by its repository's URL.
     const isNamed = names.some((name) => name === purl.name || name.endsWith(`://${purl.name}`));
-    return asset.kind === 'project' && isNamed && matchQualifiers([...purl.qualifiers], asset, installed);
+    return asset.kind === 'project' && isNamed && matchQualifiers([...purl.qualifiers], place);
   }
   if (asset.kind === 'host' || !namesImage(purl, names)) return false;
 
   const digest = purl.version?.startsWith('sha256:') ? purl.version : null;
   const build = matchBuild(
     { digest, tag: (digest ? null : purl.version) ?? purl.qualifiers.get('tag') },
-    asset,
+    place,
   );
   if (build !== true) return build;
   const rest = [...purl.qualifiers].filter(([qualifier]) => !['repository_url', 'tag'].includes(qualifier));
-  return matchQualifiers(rest, asset, installed, hasDigest(asset, digest));
+  return matchQualifiers(rest, place, hasDigest(asset, digest));
 }
 
 function namesImage({ name, qualifiers }: Purl, names: string[]): boolean {
@@ -69,25 +77,25 @@ function hasDigest({ attributes }: Asset, digest: string | null): boolean {
 }
 
 /** A statement about one build says nothing of another, nor of one that cannot be shown to be the same. */
-function matchBuild(named: Build, asset: Asset): Match {
+function matchBuild(named: Build, { asset, isOnlyInLatest }: Place): Match {
+  if ((named.digest ?? named.tag) === null) return true;
+  if (!isOnlyInLatest)
+    return {
+      doubt: 'It is about one build, and the finding cannot be shown to be in no other line of the image.',
+    };
   const { digest, tag, imageId } = asset.attributes;
   const hasNoBuilds = asset.kind !== 'image' && (digest ?? tag ?? imageId) === undefined;
-  if ((named.digest ?? named.tag) === null || hasNoBuilds || hasDigest(asset, named.digest)) return true;
+  if (hasNoBuilds || hasDigest(asset, named.digest)) return true;
   if (named.digest !== null && (digest !== undefined || named.tag === null))
     return doubtAbout('digest', named.digest, digest);
   return named.tag === (tag ?? 'latest') || doubtAbout('tag', named.tag ?? '', tag);
 }
 
 /** Once a digest has shown the build, only a qualifier that the report contradicts stands in the way. */
-function matchQualifiers(
-  stated: [string, string][],
-  asset: Asset,
-  installed: Installed | null,
-  isSameBuild = false,
-): Match {
+function matchQualifiers(stated: [string, string][], place: Place, isSameBuild = false): Match {
   for (const [qualifier, value] of stated) {
     if (isDescriptive(qualifier)) continue;
-    const found = shownFor(qualifier, asset, installed);
+    const found = shownFor(qualifier, place);
     const verdict = agreement(qualifier, value, found);
     if (verdict === 'different' || (verdict === 'unknown' && !isSameBuild))
       return doubtAbout(qualifier, value, found);
@@ -95,10 +103,13 @@ function matchQualifiers(
   return true;
 }
 
-function shownFor(qualifier: string, { attributes }: Asset, installed: Installed | null): string | undefined {
+function shownFor(
+  qualifier: string,
+  { asset: { attributes }, installed, architecture }: Place,
+): string | undefined {
   const ofPackage = installed?.qualifiers.get(qualifier) ?? undefined;
   if (qualifier === 'distro') return ofPackage;
   if (qualifier !== 'arch') return Object.hasOwn(attributes, qualifier) ? attributes[qualifier] : undefined;
   const isPortable = ofPackage === undefined || ['all', 'source', 'src'].includes(architectureOf(ofPackage));
-  return isPortable ? attributes['architecture'] : ofPackage;
+  return isPortable ? architecture : ofPackage;
 }

@@ -1,6 +1,7 @@
 import { distinct } from '@trisage/collections';
 import type { Asset } from '../assets/asset';
 import type { Finding } from '../findings/finding';
+import { buildOf, type BuildTrail } from './finding-build';
 import {
   type Installed,
   installedPackages,
@@ -18,7 +19,7 @@ const LOCATION_URN = 'urn:trisage:location:';
 /** As much of a finding as a VEX statement can be about. */
 export interface VexSubject {
   details: Pick<Finding['details'], 'rule' | 'cveIds' | 'aliases'> & PackageDetails;
-  history: Pick<Finding['history'], 'location'>;
+  history: Pick<Finding['history'], 'location'> & { trails?: readonly BuildTrail[] };
   handling: Pick<Finding['handling'], 'decision'>;
   kevCveIds: string[];
 }
@@ -42,6 +43,7 @@ export function productOf(asset: Asset, { details, history }: VexSubject): VexPr
 export function partsOf(asset: Asset, { details, history }: VexSubject): FindingPart[] {
   const all = installedPackages(details);
   const location = locationUrn(history.location);
+  const build = buildOf(asset, history.trails);
   const partFor = (one: Installed | null): FindingPart => {
     const matchComponent = (id: string): Match => {
       const purl = parsePurl(id);
@@ -49,7 +51,7 @@ export function partsOf(asset: Asset, { details, history }: VexSubject): Finding
     };
     // A product is the finding's asset, perhaps narrowed to some components, or else its package anywhere.
     const matchProduct = ({ id, subcomponents }: VexProduct): Match => {
-      const ofAsset = matchAsset(id, asset, one);
+      const ofAsset = matchAsset(id, { ...build, asset, installed: one });
       if (subcomponents.length === 0) return best([ofAsset, matchComponent(id)]);
       const ofComponent = ofAsset && best(subcomponents.map(matchComponent));
       return ofComponent === true ? ofAsset : ofComponent;

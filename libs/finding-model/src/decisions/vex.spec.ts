@@ -13,7 +13,14 @@ function image(attributes: Asset['attributes'] = { tag: '2.0', digest: 'sha256:b
 
 function finding(purls = [GATE], cveIds = [A], kevCveIds: string[] = []): VexSubject {
   return {
-    details: { rule: 'r', cveIds, aliases: [], purls, packageName: 'gate', installedVersion: purls.length > 0 ? null : '1.4.0' },
+    details: {
+      rule: 'r',
+      cveIds,
+      aliases: [],
+      purls,
+      packageName: 'gate',
+      installedVersion: purls.length > 0 ? null : '1.4.0',
+    },
     history: { location: 'gate' },
     handling: { decision: null },
     kevCveIds,

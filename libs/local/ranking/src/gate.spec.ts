@@ -12,7 +12,12 @@ const QUIET = { epss: { score: 0.001 }, cvss: { score: 9.8 } };
 function trivy(Severity: string, VulnerabilityID = CVE): string {
   const Vulnerabilities = [{ VulnerabilityID, PkgName: 'gate', InstalledVersion: '1.0', Severity }];
   const Results = [{ Target: 'package-lock.json', Vulnerabilities }];
-  return JSON.stringify({ SchemaVersion: 2, ArtifactName: 'shop:1', ArtifactType: 'container_image', Results });
+  return JSON.stringify({
+    SchemaVersion: 2,
+    ArtifactName: 'shop:1',
+    ArtifactType: 'container_image',
+    Results,
+  });
 }
 
 async function ranked(
@@ -63,7 +68,10 @@ it.each([
 });
 
 const sarif = (...runs: object[]): string =>
-  JSON.stringify({ version: '2.1.0', runs: runs.map((run) => ({ tool: { driver: { name: 'lint' } }, ...run })) });
+  JSON.stringify({
+    version: '2.1.0',
+    runs: runs.map((run) => ({ tool: { driver: { name: 'lint' } }, ...run })),
+  });
 const nmap = (hosts: string): string =>
   `<nmaprun scanner="nmap">${hosts}<runstats><finished time="1800000000" exit="success"/></runstats></nmaprun>`;
 const host = (state: string, last: number): string =>

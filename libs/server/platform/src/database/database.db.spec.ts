@@ -61,10 +61,18 @@ describe('opening', () => {
   });
 
   it('respells stored owners, assignees and tags, and nothing else', async () => {
-    const [odd, plain] = [' E\u0301quipe\u00a0\t"w\u200de\u200bb" \u0645\u200c\u0645', '\u00c9quipe "web" \u0645\u200c\u0645'];
+    const [odd, plain] = [
+      ' E\u0301quipe\u00a0\t"w\u200de\u200bb" \u0645\u200c\u0645',
+      '\u00c9quipe "web" \u0645\u200c\u0645',
+    ];
     const note = `\0,"owner":"${odd}"`;
     const held = (name) => ({
-      asset_row: { owner: name, tags: [name], match_keys: [name], body: { note, name: odd, owner: name, tags: [name] } },
+      asset_row: {
+        owner: name,
+        tags: [name],
+        match_keys: [name],
+        body: { note, name: odd, owner: name, tags: [name] },
+      },
       finding_row: { assigned_to: name, body: { note, handling: { assignedTo: name, reason: odd } } },
       owner_rule_row: { body: { owner: name, tags: [...new Set([name, plain, 'z', '\u200b'])] } },
       rule_exception_row: { body: { tag: name } },
@@ -73,7 +81,10 @@ describe('opening', () => {
       local_webhook: { owner: name },
     });
     const rowsOf = (name) =>
-      Object.entries(held(name)).map(([table, { body, ...row }]) => [table, body ? { ...row, body: JSON.stringify(body) } : row]);
+      Object.entries(held(name)).map(([table, { body, ...row }]) => [
+        table,
+        body ? { ...row, body: JSON.stringify(body) } : row,
+      ]);
     const halfCharacter = JSON.stringify({ tag: 'a\ud800' });
 
     await database.transaction(async (sql) => {
@@ -86,8 +97,11 @@ describe('opening', () => {
       }
       await sql.query('INSERT INTO sla_policy_row VALUES ($1)', [halfCharacter]);
       await new NormalNames().up(sql);
-      expect(await sql.query('DELETE FROM sla_policy_row WHERE body = $1 RETURNING 1', [halfCharacter])).toHaveLength(1);
-      for (const [table, row] of rowsOf(plain)) expect(await sql.query(`SELECT * FROM ${table}`)).toEqual([row]);
+      expect(
+        await sql.query('DELETE FROM sla_policy_row WHERE body = $1 RETURNING 1', [halfCharacter]),
+      ).toHaveLength(1);
+      for (const [table, row] of rowsOf(plain))
+        expect(await sql.query(`SELECT * FROM ${table}`)).toEqual([row]);
       await sql.query('DROP SCHEMA earlier CASCADE');
     });
   });
