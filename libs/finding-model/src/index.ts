@@ -86,6 +86,6 @@ export { type AdvisoryLookup, resolvedFlaws, withAdvisoryCves } from './findings
 export { type Breach, isBreached } from './findings/breaches';
 export { deadlineUnder, slaCvesOf } from './findings/policy-deadline';
 export { type Override, type OverrideView, withBand } from './findings/override';
-export { type AssetLine, lineNameOf, linesAfter } from './coverage/asset-lines';
-export { type Gap, GAPS } from './coverage/gaps';
-export { type Look, looksOf } from './coverage/looks';
+export { type AssetLine, lineNameOf, linesAfter } from './closing/asset-lines';
+export { type Gap, GAPS } from './closing/gaps';
+export { type Look, looksOf } from './closing/looks';

@@ -1,8 +1,8 @@
 import { distinct } from '@trisage/collections';
 import type { ScannedAsset } from '@trisage/scanner-parsers';
 import type { AssetContext } from '@trisage/tris-scoring';
-import { type AssetLine, linesAfter } from '../coverage/asset-lines';
-import { looksOf } from '../coverage/looks';
+import { type AssetLine, linesAfter } from '../closing/asset-lines';
+import { looksOf } from '../closing/looks';
 import { type AssetEvent, viewpointKey } from '../reports/scan';
 import { isFullName, namesOf } from './host-names';
 

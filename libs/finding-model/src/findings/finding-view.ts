@@ -3,7 +3,7 @@ import type { Detection } from '@trisage/cve-model';
 import type { Severity } from '@trisage/scanner-parsers';
 import { type Band, DEFAULT_SLA_HOURS, explain, headline, type Layers, score } from '@trisage/tris-scoring';
 import type { AssetSettings } from '../assets/asset';
-import { keptOpenBecause } from '../coverage/kept-open';
+import { keptOpenBecause } from '../closing/kept-open';
 import type { Decision } from '../decisions/decision';
 import type { FindingSuppression } from '../decisions/report-decision';
 import { type FindingFix, findingFixOf } from '../fixes/finding-fix';

@@ -1,4 +1,4 @@
-import type { Gap } from '../coverage/gaps';
+import type { Gap } from '../closing/gaps';
 import type { Viewpoint } from '../reports/scan';
 
 /** One rule, as one viewpoint has seen it at one location. */

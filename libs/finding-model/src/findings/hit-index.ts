@@ -1,6 +1,6 @@
 import { groupBy, maxBy } from '@trisage/collections';
 import type { Hit } from '@trisage/scanner-parsers';
-import type { Look } from '../coverage/looks';
+import type { Look } from '../closing/looks';
 import type { Observation, ObservationLookup } from '../reports/sighting';
 import { type History, isOfLine, isSameScanner, lastPeriod } from './history';
 import { type Pair, pairHits } from './hits';

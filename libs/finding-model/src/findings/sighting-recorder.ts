@@ -1,5 +1,5 @@
 import { distinct, groupBy } from '@trisage/collections';
-import type { Look } from '../coverage/looks';
+import type { Look } from '../closing/looks';
 import type { Flaw, Observation, ObservationLookup } from '../reports/sighting';
 import { FindingIndex } from './finding-index';
 import { type History, isOfLine, isSameScanner, lastPeriod, sightingKey, type Trail } from './history';

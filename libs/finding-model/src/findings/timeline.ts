@@ -1,9 +1,9 @@
 import { distinct } from '@trisage/collections';
 import type { Asset } from '../assets/asset';
-import { type AssetLine, lineNameOf, linesAfter } from '../coverage/asset-lines';
-import { gapsOf } from '../coverage/closing';
-import { isPullRequest } from '../coverage/lines';
-import { type Look, looksOf } from '../coverage/looks';
+import { type AssetLine, lineNameOf, linesAfter } from '../closing/asset-lines';
+import { gapsOf } from '../closing/closing-rule';
+import { isPullRequest } from '../closing/lines';
+import { type Look, looksOf } from '../closing/looks';
 import type { AssetEvent, Retirement, Scan } from '../reports/scan';
 import type { ObservationLookup } from '../reports/sighting';
 import { type History, isOfLine, isSameScanner, lastPeriod, type Trail } from './history';

@@ -3,7 +3,7 @@ import type { ScannedAsset, Suppression } from '@trisage/scanner-parsers';
 import { type Asset, withNamesOf } from '../assets/asset';
 import type { AssetClue, AssetDirectory } from '../assets/asset-directory';
 import { addressesOf, namesOf } from '../assets/host-names';
-import { sectionsOf } from '../coverage/sections';
+import { sectionsOf } from '../closing/sections';
 import { isGenericFileName } from './file-names';
 import { type CoveredAsset, digestOf, type PreparedReport } from './prepare-report';
 import { type Scan, weakestCredentials } from './scan';

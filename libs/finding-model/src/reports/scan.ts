@@ -1,6 +1,6 @@
 import { compareText } from '@trisage/collections';
 import type { Coverage, FormatId, ScannedAsset } from '@trisage/scanner-parsers';
-import type { Section } from '../coverage/looks';
+import type { Section } from '../closing/looks';
 
 /** Who looked. Only the same scanner, tool, scope and line can later say that a finding has gone. */
 export interface Viewpoint {

@@ -1,0 +1,18 @@
+import { distinct } from '@trisage/collections';
+import { type History, lastPeriod } from '../findings/history';
+import { lineNameOf } from './asset-lines';
+import { GAPS } from './gaps';
+
+const NAMED_LINES = 3;
+
+/** Why a finding is open although a scan no longer showed it. Null if none has missed it. */
+export function keptOpenBecause(history: History): string | null {
+  if (lastPeriod(history).to !== null) return null;
+  const live = history.trails.filter(({ gone }) => !gone);
+  const gap = live.find((trail) => trail.gap)?.gap;
+  if (gap) return `A later scan did not show it, but ${GAPS[gap].why}.`;
+  if (live.length === history.trails.length) return null;
+  const names = distinct(live.map((trail) => `${trail.tool ?? trail.scanner} (${lineNameOf(trail)})`));
+  const more = names.length > NAMED_LINES ? ` and ${names.length - NAMED_LINES} more` : '';
+  return `One scan no longer shows it, but it was still there in the latest by ${names.slice(0, NAMED_LINES).join(', ')}${more}.`;
+}

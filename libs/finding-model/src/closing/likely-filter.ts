@@ -1,0 +1,42 @@
+import { SEVERITIES } from '../findings/details';
+import type { Observation } from '../reports/sighting';
+import type { Absence, Miss } from './closing-rule';
+
+/** So many findings of one sort rarely go at once while the others stay. */
+const FEWEST_VANISHED = 5;
+/** Every network scan has some informational items, and no patch removes them all. */
+const FEWEST_VANISHED_NOTES = 3;
+const REMAINING_PER_OTHER_MISS = 4;
+
+/**
+ * Most formats do not say that they were filtered by rating, or to what has a fix. It shows when all the
+ * findings of such a sort vanish and the rest stay. Once it has shown, it holds until that sort is seen again.
+ */
+export function likelyFiltered({ shown, remaining, misses, look }: Absence): (miss: Miss) => boolean {
+  const rankOf = ({ flaw }: Observation): number => SEVERITIES.indexOf(flaw.severity);
+  const lowestShown = shown.reduce((lowest, one) => Math.max(lowest, rankOf(one)), -1);
+  const showsUnfixable = shown.some(({ fixedVersion }) => fixedVersion === null);
+  const isLower = ({ observations }: Miss): boolean => observations.every((one) => rankOf(one) > lowestShown);
+  const isUnfixable = ({ observations }: Miss): boolean =>
+    !showsUnfixable && observations.every((one) => one.package && one.fixedVersion === null);
+
+  const vanished = (isOfSort: (miss: Miss) => boolean): boolean => {
+    const count = misses.filter(isOfSort).length;
+    return (
+      count >= FEWEST_VANISHED &&
+      remaining > 0 &&
+      (misses.length - count) * REMAINING_PER_OTHER_MISS <= remaining
+    );
+  };
+  const isNote = ({ observations }: Miss): boolean =>
+    observations.every(({ flaw }) => flaw.severity === 'info');
+  const lostItsNotes =
+    ['nessus', 'qualys', 'openvas'].includes(look.scanner) &&
+    misses.filter((miss) => isNote(miss) && isLower(miss)).length >= FEWEST_VANISHED_NOTES;
+  const sorts = [
+    ...(lostItsNotes || vanished(isLower) ? [isLower] : []),
+    ...(vanished(isUnfixable) ? [isUnfixable] : []),
+  ];
+  return (miss) =>
+    (miss.trail.gap === 'likely_filter' ? [isLower, isUnfixable] : sorts).some((isOfSort) => isOfSort(miss));
+}

@@ -1,0 +1,67 @@
+import { groupBy } from '@trisage/collections';
+import { type Asset, hasOldScans } from '../assets/asset';
+import { isFullName, namesOf } from '../assets/host-names';
+import type { NamedCoverage } from '../reports/place-report';
+import { weakestCredentials } from '../reports/scan';
+import type { Sighting } from '../reports/sighting';
+import { lineOfBuild, releaseOf, variantsOf } from './lines';
+import type { Section } from './looks';
+
+/** Sorts what one report says of one asset by line. A chosen scope stands in for the tag or the branch. */
+export function sectionsOf(
+  asset: Asset,
+  parts: readonly NamedCoverage[],
+  hasScope: boolean,
+): { sections: Section[]; sightings: Sighting[] } {
+  const lined = parts.map((part) => {
+    const build = hasScope ? '' : lineOfBuild(part.coverage.asset);
+    const sharedAs = nameOnSharedAsset(asset, part);
+    const variants = variantsOf(part.coverage.extent);
+    const line = [build, ...variants, sharedAs === asset.name.toLowerCase() ? '' : sharedAs]
+      .filter(Boolean)
+      .join(' ');
+    const isNarrower = variants.length > 0 || sharedAs !== null;
+    return { part, line, formerLine: isNarrower && hasOldScans(asset) ? build : undefined };
+  });
+  const sections: Section[] = [];
+  const sightings: Sighting[][] = [];
+  for (const [line, ofLine] of groupBy(lined, (one) => one.line)) {
+    const coverages = ofLine.map(({ part }) => part.coverage);
+    const shared = {
+      reachable: coverages.every(({ reachable }) => reachable),
+      credentials: weakestCredentials(coverages),
+    };
+    for (const alike of groupBy(ofLine, ({ part }) => JSON.stringify(part.coverage.extent)).values()) {
+      const [first] = alike;
+      if (!first) continue;
+      const { coverage, isUnidentified } = first.part;
+      const items = alike.flatMap(({ part }) => part.sightings);
+      sightings.push(items);
+      sections.push({
+        ...shared,
+        items: items.length,
+        line: line || undefined,
+        formerLine: first.formerLine,
+        release: hasScope ? undefined : releaseOf(coverage.asset),
+        extent: coverage.extent,
+        isUnidentified,
+      });
+    }
+  }
+  return { sections, sightings: sightings.flat() };
+}
+
+/**
+ * Earlier releases made one asset of virtual hosts, and of repositories that were checked out at one path.
+ * It stays one, so that its findings keep their ids, and each name becomes a line of it.
+ */
+function nameOnSharedAsset(asset: Asset, { clue }: NamedCoverage): string | null {
+  if (!hasOldScans(asset) || asset.declared?.aliases.length) return null;
+  const name = clue.name.toLowerCase();
+  if (asset.kind !== 'host') return clue.formerName?.toLowerCase() === asset.name.toLowerCase() ? name : null;
+  const given = namesOf(clue);
+  return isFullName(given[0] ?? '') &&
+    namesOf(asset).some((other) => isFullName(other) && !given.includes(other))
+    ? name
+    : null;
+}
