@@ -13,7 +13,7 @@ export interface Advisory
   extends
     Cvss,
     Pick<ScannerFinding, 'description' | 'cweIds' | 'severity'>,
-    Pick<Detection, 'distroRating' | 'fixState'> {
+    Pick<Detection, 'distroRating' | 'fixState' | 'unrated'> {
   id: string;
   otherIds: readonly string[];
   title: string | null;
@@ -72,8 +72,8 @@ export function packageFinding(
     needsCredentials: null,
     ...withFixFacts({ ...(!purl && ecosystem && { ecosystem }), ...(endedRelease && { endedRelease }) }),
   };
-  const { distroRating, fixState = fixedVersion ? 'fixed' : null } = advisory;
-  return withDetection(finding, { method: 'local', distroRating, fixState });
+  const { distroRating, unrated, fixState = fixedVersion ? 'fixed' : null } = advisory;
+  return withDetection(finding, { method: 'local', distroRating, fixState, unrated });
 }
 
 /** Marks the findings made of one item of a report, so that the item is counted once. */

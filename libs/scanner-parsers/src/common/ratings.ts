@@ -4,16 +4,23 @@ import type { Severity } from '../types';
 const SEVERITY_WORDS = new Map<string, Severity>([
   ['critical', 'critical'],
   ['high', 'high'],
+  ['important', 'high'],
   ['medium', 'medium'],
   ['moderate', 'medium'],
   ['low', 'low'],
-  ...['info', 'information', 'informational', 'none', 'log', 'negligible', 'unknown'].map(
+  ...['info', 'information', 'informational', 'none', 'log', 'negligible', 'unimportant', 'unknown'].map(
     (word) => [word, 'info'] as const,
   ),
 ]);
 
 export function severityOfWord(word: unknown): Severity | null {
   return SEVERITY_WORDS.get(asText(word)?.toLowerCase() ?? '') ?? null;
+}
+
+/** A word or a score. Null for "unknown", which counts as information but rates nothing. */
+export function statedSeverity(rating: unknown): Severity | null {
+  if (asText(rating)?.toLowerCase() === 'unknown') return null;
+  return severityOfWord(rating) ?? severityOfScore(asCvssScore(rating));
 }
 
 export function severityOfScore(score: number | null): Severity | null {

@@ -1,28 +1,26 @@
 import { evidenceOf } from '../../common/evidence';
 import { at } from '../../common/json-at';
 import { type Advisory, NO_PACKAGE, packageFinding } from '../../common/package-finding';
-import { severityOfScore } from '../../common/ratings';
 import { label, prose, solutionText } from '../../common/texts';
 import { withDetection } from '../../detection/detect';
 import { distroRatingOf } from '../../detection/stated';
-import type { ScannerFinding, Severity } from '../../types';
+import type { ScannerFinding } from '../../types';
 import { textOf } from './fields';
+import { hitOf } from './hit';
 import { labelled, packageOf } from './package';
-import type { SarifResult } from './result';
+import type { ProjectPath } from './paths';
+import { ratingOf } from './rating';
+import type { Place, SarifResult } from './result';
 import type { SarifRule } from './rules';
 
 interface Context {
   tool: string | null;
-  path: string | null;
+  place: Place;
+  file: ProjectPath | null;
+  /** The path as release 0.1.0 spelt it. */
+  formerPath: string | null;
   purl: string | null;
 }
-
-const LEVELS = new Map<string, Severity>([
-  ['error', 'high'],
-  ['warning', 'medium'],
-  ['note', 'low'],
-  ['none', 'info'],
-]);
 
 // Tools wrap the id in more: `CVE-2021-44228-log4j-core`, `[HIGH] CVE-2021-44228`.
 const ADVISORY_ID = /\b(?:GHSA(?:-[a-z\d]{4}){3}|(?:CVE|GO|RUSTSEC|PYSEC|BDSA|ELSA|ALAS\w*)-\d{4}-\d+)/g;
@@ -41,17 +39,14 @@ export function toFinding(result: SarifResult, rule: SarifRule, context: Context
     title: rule.title ?? rule.name ?? id,
     description: rule.description,
     cweIds: [...new Set([...rule.cweIds, ...result.cweIds])],
-    severity:
-      severityOfScore(rule.score) ??
-      LEVELS.get((result.level ?? rule.level)?.toLowerCase() ?? '') ??
-      'medium',
-    cvssScore: rule.score,
+    ...ratingOf(result, rule),
     cvssVector: null,
   };
-  const affected = SECRET_TOOL.test(context.tool ?? '') ? null : packageOf(result, rule, context);
+  const source = { path: context.formerPath, purl: context.purl, logicalName: context.place.logicalName };
+  const affected = SECRET_TOOL.test(context.tool ?? '') ? null : packageOf(result, rule, source);
   if (!affected) {
     const method = PROBING_TOOL.test(context.tool ?? '') ? 'probed' : 'source';
-    return withDetection(codeFinding(advisory, result, rule, context), { method });
+    return withDetection(codeFinding(advisory, result, rule, context), { method, unrated: advisory.unrated });
   }
 
   const [first = id, ...others] = id.match(ADVISORY_ID) ?? [];
@@ -62,7 +57,7 @@ export function toFinding(result: SarifResult, rule: SarifRule, context: Context
   const finding = packageFinding(
     '',
     { ...advisory, ...ids, title: rule.title, description, distroRating },
-    affected,
+    { ...affected, path: label(context.file?.path) },
   );
   return { ...finding, solution: finding.solution ?? result.fix };
 }
@@ -79,14 +74,18 @@ function codeFinding(
   // A message that speaks of a secret may quote it too, so it is judged along with the rule's names.
   const names = [base.rule, rule.name, base.title, ...rule.tags, message].join(' ');
   const excerpt = kind === 'secret' ? null : evidenceOf(message, names);
+  const { place, file, formerPath } = context;
+  const [location = '', formerLocation] = [file?.path, formerPath].map(
+    (path) => label(path) ?? place.logicalName ?? '',
+  );
+  const mayQuoteSecret = kind === 'secret' || (message !== null && excerpt === null);
   const finding = {
     ...base,
     kind,
-    location: label(context.path) ?? result.logicalName ?? '',
-    evidence: evidenceOf(
-      [result.line ? `Line ${result.line}` : null, excerpt].filter(Boolean).join(': '),
-      '',
-    ),
+    location,
+    ...(formerLocation !== location && { formerLocation }),
+    hit: hitOf(place, result.fingerprint, mayQuoteSecret ? null : { message: excerpt }, file?.isAbsolute),
+    evidence: evidenceOf([place.line ? `Line ${place.line}` : null, excerpt].filter(Boolean).join(': '), ''),
   };
   // Some tools make up a rule's texts from its first result, secret included.
   if (kind === 'secret')

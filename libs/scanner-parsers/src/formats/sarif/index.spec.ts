@@ -28,7 +28,7 @@ describe('SARIF', () => {
       { location: 'src/Boot.java', severity: 'low', evidence: 'Absolute path in main.' },
       { kind: 'secret', severity: 'high', evidence: 'Line 3' },
     ]);
-    expect(report.warnings).toHaveLength(4);
+    expect(report.warnings).toHaveLength(3);
   });
 
   it('keeps apart the rules of two tools', async () => {

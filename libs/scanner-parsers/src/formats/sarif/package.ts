@@ -18,13 +18,13 @@ const PYTHON_PATH =
 export function packageOf(
   result: SarifResult,
   rule: SarifRule,
-  file: { path: string | null; purl: string | null },
+  file: { path: string | null; purl: string | null; logicalName: string | null },
 ): AffectedPackage | null {
   // Trivy labels lines of the message, and Grype of the help. A rule may serve several packages.
   const text =
     [result.message, rule.help].find((candidate) => labelled(candidate, 'Package') !== null) ?? null;
   // Under other rules, a name with an `@` is more likely an account or a symbol.
-  const logicalName = ADVISORY_RULE.test(result.ruleId ?? '') ? result.logicalName : null;
+  const logicalName = ADVISORY_RULE.test(result.ruleId ?? '') ? file.logicalName : null;
   const [, spokenName, spokenVersion] =
     OSV_SCANNER_MESSAGE.exec(result.message ?? '') ?? NAME_AT_VERSION.exec(logicalName ?? '') ?? [];
   const purl = [file.purl, rule.purl].find((candidate) => parsePurl(candidate)) ?? null;

@@ -1,9 +1,11 @@
 import { newAsset } from '../../common/assets';
 import { latestOf } from '../../common/report-times';
+import { statedExtent } from '../../common/stated-extent';
 import { label } from '../../common/texts';
 import { jointToolName } from '../../common/tool-name';
-import type { Coverage, ReportEvent } from '../../types';
-import type { FinishedRun } from './run';
+import type { Coverage, Extent, ReportEvent, ScannerFinding } from '../../types';
+import { joinExtents } from './extent';
+import { type FinishedRun, pathOfFinding } from './run';
 
 const NOTHING_SCANNED: Coverage = {
   asset: newAsset('project', null),
@@ -12,7 +14,7 @@ const NOTHING_SCANNED: Coverage = {
   credentials: null,
 };
 
-/** Joins a file's runs. Those of one asset cover it together, and only if all of them worked. */
+/** Joins a file's runs. Those of one analysis of an asset cover it together, and only if all of them worked. */
 export function reportEvents(runs: readonly FinishedRun[]): ReportEvent[] {
   if (runs.length === 0)
     return [
@@ -21,27 +23,34 @@ export function reportEvents(runs: readonly FinishedRun[]): ReportEvent[] {
     ];
 
   const tools = new Set(runs.map(({ tool }) => tool));
-  const assets = new Map<string, Coverage>();
+  const ruleOf = (finding: ScannerFinding, tool: string | null): string => {
+    // An advisory's id means the same whichever tool reports it.
+    const isShared = finding.package !== null && finding.cveIds.length + finding.aliases.length > 0;
+    return (tools.size > 1 && tool && !isShared ? label(`${tool}/${finding.rule}`) : null) ?? finding.rule;
+  };
+  const analyses = new Map<string, { coverage: Coverage; extents: Extent[] }>();
   const events: ReportEvent[] = [];
-  for (const { tool, coverage, findings } of runs) {
-    const key = `${coverage.asset.kind}:${coverage.asset.name ?? ''}`;
-    const earlier = assets.get(key) ?? coverage;
+  for (const run of runs) {
+    const { tool, coverage, findings, gone } = run;
+    const key = keyOf(run);
+    const { coverage: earlier, extents } = analyses.get(key) ?? { coverage, extents: [] as Extent[] };
     const reachable = earlier.reachable && coverage.reachable;
-    assets.set(key, { ...coverage, reachable, scannedAt: latestTime([earlier, coverage]) });
-    for (const finding of findings) {
-      // An advisory's id means the same whichever tool reports it.
-      const isShared = finding.package !== null && finding.cveIds.length + finding.aliases.length > 0;
-      const prefixed = tools.size > 1 && tool && !isShared ? label(`${tool}/${finding.rule}`) : null;
-      events.push({
-        type: 'finding',
-        finding: { ...finding, assetKey: key, rule: prefixed ?? finding.rule },
-      });
-    }
+    analyses.set(key, {
+      coverage: { ...coverage, reachable, scannedAt: latestTime([earlier, coverage]) },
+      extents,
+    });
+    const limits: Extent = gone?.length
+      ? { locations: gone.map(pathOfFinding), rules: gone.map((finding) => ruleOf(finding, tool)) }
+      : { ...(gone && { isIncomplete: true }) };
+    extents.push({ ...run.extent, ...limits });
+    for (const finding of findings)
+      events.push({ type: 'finding', finding: { ...finding, assetKey: key, rule: ruleOf(finding, tool) } });
   }
-  for (const [key, coverage] of assets) events.push({ type: 'asset', key, coverage });
+  for (const [key, { coverage, extents }] of analyses)
+    events.push({ type: 'asset', key, coverage: { ...coverage, ...statedExtent(joinExtents(extents)) } });
   events.push({
     type: 'report',
-    facts: { tool: jointToolName(tools), scannedAt: latestTime([...assets.values()]) },
+    facts: { tool: jointToolName(tools), scannedAt: latestTime(runs.map(({ coverage }) => coverage)) },
   });
 
   const failed = runs.filter(({ coverage }) => !coverage.reachable).length;
@@ -51,6 +60,11 @@ export function reportEvents(runs: readonly FinishedRun[]): ReportEvent[] {
       message: `Runs that failed or have no results section, and close nothing: ${failed}`,
     });
   return events;
+}
+
+function keyOf({ coverage: { asset }, extent }: FinishedRun): string {
+  const line = [asset.attributes['tag'], asset.attributes['branch'], extent.architecture, extent.category];
+  return [`${asset.kind}:${asset.name ?? ''}`, ...line.filter(Boolean)].join('\n');
 }
 
 function latestTime(coverages: readonly Coverage[]): string | null {

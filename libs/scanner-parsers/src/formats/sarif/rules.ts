@@ -1,6 +1,5 @@
 import { asArray, asObject, asTexts } from '@trisage/text-streams';
 import { at } from '../../common/json-at';
-import { asCvssScore } from '../../common/ratings';
 import { label, prose } from '../../common/texts';
 import { cwesOf, textOf } from './fields';
 import type { SarifResult } from './result';
@@ -13,7 +12,8 @@ export interface SarifRule {
   description: string | null;
   help: string | null;
   level: string | null;
-  score: number | null;
+  /** A score, or a word. */
+  securitySeverity: string | null;
   tags: string[];
   cweIds: string[];
   purl: string | null;
@@ -61,7 +61,7 @@ function readRule(rule: unknown): SarifRule {
     description: prose(textOf(at(rule, 'fullDescription'))),
     help: prose(textOf(at(rule, 'help'))),
     level: label(at(rule, 'defaultConfiguration', 'level') ?? at(rule, 'defaultLevel')),
-    score: asCvssScore(at(properties, 'security-severity')),
+    securitySeverity: label(at(properties, 'security-severity')),
     tags: asTexts(at(properties, 'tags')),
     cweIds: cwesOf(rule),
     purl: label(asTexts(at(properties, 'purls'))[0]),

@@ -1,22 +1,29 @@
-import { asInstant, asObject, asObjects, asTexts } from '@trisage/text-streams';
-import { knownAttributes, newAsset, projectName } from '../../common/assets';
+import { asInstant, asNumber, asObjects, asTexts } from '@trisage/text-streams';
+import { knownAttributes, projectName } from '../../common/assets';
 import { imageAsset } from '../../common/image-asset';
 import { at } from '../../common/json-at';
 import type { Oddities } from '../../common/oddities';
+import { asOneItem } from '../../common/package-finding';
+import { withVerdict } from '../../common/report-suppression';
 import { latestOf } from '../../common/report-times';
+import { repositoryAsset } from '../../common/repository';
 import { label } from '../../common/texts';
 import { toolName } from '../../common/tool-name';
-import type { Coverage, ScannedAsset, ScannerFinding } from '../../types';
+import type { Coverage, Extent, ScannedAsset, ScannerFinding } from '../../types';
+import { extentOf, isDifference, type RunFacts } from './extent';
 import { toFinding } from './finding';
-import { pathOfUri } from './paths';
-import { readResult, reasonToLeaveOut, type SarifResult } from './result';
+import { type FileReference, ProjectPaths, readFileReference } from './paths';
+import { isFailure, readResult, type SarifResult } from './result';
 import { RuleBook } from './rules';
 
 export interface FinishedRun {
   tool: string | null;
   coverage: Coverage;
+  extent: Extent;
   /** Their `assetKey` is still to be set. */
   findings: ScannerFinding[];
+  /** For a run that lists only differences from a baseline, what it says has gone. */
+  gone: ScannerFinding[] | null;
 }
 
 const HEADER_FIELDS: readonly unknown[] = [
@@ -26,6 +33,8 @@ const HEADER_FIELDS: readonly unknown[] = [
   'originalUriBaseIds',
   'versionControlProvenance',
   'properties',
+  'automationDetails',
+  'baselineGuid',
 ];
 
 /** One run of one tool. Its results wait for the rules and artifacts, which may follow them. */
@@ -33,7 +42,8 @@ export class SarifRun {
   /** An empty list of results is a clean scan; a missing one means that the tool did not get that far. */
   listsResults = false;
   private readonly header = new Map<unknown, unknown>();
-  private readonly artifacts: { uri: string | null; purl: string | null }[] = [];
+  private readonly artifacts: { file: FileReference | null; purl: string | null; isTarget: boolean }[] = [];
+  private readonly baselineStates = new Set<string | null>();
   private readonly results: SarifResult[] = [];
 
   constructor(private readonly oddities: Oddities) {}
@@ -41,18 +51,21 @@ export class SarifRun {
   /** Takes a field; for results and artifacts, one element. */
   read(field: unknown, value: unknown, line: number): void {
     if (HEADER_FIELDS.includes(field)) this.header.set(field, value);
-    // Dependency-Check gives a file's package as `id1`.
     if (field === 'artifacts')
       this.artifacts.push({
-        uri: label(at(value, 'location', 'uri')),
+        file: readFileReference(at(value, 'location')),
+        // Dependency-Check gives a file's package as `id1`.
         purl: label(at(value, 'properties', 'id1')),
+        isTarget: asTexts(at(value, 'roles')).includes('analysisTarget'),
       });
     if (field !== 'results' || value === null) return;
 
-    const reason = reasonToLeaveOut(value);
-    const result = reason === null ? readResult(value) : null;
-    if (result) this.results.push(result);
-    else this.oddities.note(reason ?? 'Results skipped for having no rule and no message', line);
+    this.baselineStates.add(label(at(value, 'baselineState')));
+    if (!isFailure(value)) return this.oddities.note('Results left out for not being failures', line);
+    const result = readResult(value);
+    if (!result) return this.oddities.note('Results skipped for having no rule and no message', line);
+    if (result.isAbsent) this.oddities.note('Results left out for being absent since the baseline', line);
+    this.results.push(result);
   }
 
   end(): FinishedRun {
@@ -60,13 +73,46 @@ export class SarifRun {
     const tool = toolName(at(toolField, 'driver', 'name') ?? at(toolField, 'name'));
     const rules = new RuleBook(toolField, this.header.get('rules'));
     const invocations = asObjects(this.header.get('invocations'));
-    const roots = this.roots(invocations);
-    const findings = this.results.splice(0).map((result) => {
-      const artifact = this.artifacts[result.artifactIndex ?? -1];
-      const uri = result.uri ?? artifact?.uri ?? null;
-      const path = uri === null ? null : pathOfUri(uri, roots);
-      return toFinding(result, rules.ruleOf(result), { tool, path, purl: artifact?.purl ?? null });
-    });
+    const [repository] = asObjects(this.header.get('versionControlProvenance'));
+    const paths = new ProjectPaths(
+      this.header.get('originalUriBaseIds'),
+      at(repository, 'mappedTo'),
+      invocations.map((invocation) => invocation['workingDirectory']),
+    );
+    const findingsOf = (result: SarifResult): ScannerFinding[] =>
+      asOneItem(
+        result.places.map((place) => {
+          const artifact = this.artifacts[place.artifactIndex ?? -1];
+          const file = place.file ?? artifact?.file ?? null;
+          const where = {
+            place,
+            file: file && paths.pathOf(file),
+            formerPath: file && paths.formerPathOf(file),
+          };
+          const finding = toFinding(result, rules.ruleOf(result), {
+            tool,
+            ...where,
+            purl: artifact?.purl ?? null,
+          });
+          return withVerdict(finding, result.verdict);
+        }),
+      );
+    const results = this.results.splice(0);
+    const findings = results.filter(({ isAbsent }) => !isAbsent).flatMap(findingsOf);
+    const facts: RunFacts = {
+      header: this.header,
+      baselineStates: this.baselineStates,
+      targets: this.artifacts.flatMap(({ file, isTarget }) =>
+        file && isTarget ? paths.pathOf(file).path : [],
+      ),
+      resultPaths: findings.map(pathOfFinding).filter(Boolean),
+      pathOf: (location) => {
+        const file =
+          readFileReference(location) ?? this.artifacts[asNumber(at(location, 'index')) ?? -1]?.file;
+        return file ? paths.pathOf(file).path : null;
+      },
+    };
+    const gone = isDifference(facts) ? results.filter(({ isAbsent }) => isAbsent).flatMap(findingsOf) : null;
 
     const outcomes = invocations.map((invocation) => invocation['executionSuccessful']);
     const reachable = !outcomes.includes(false) && (this.listsResults || outcomes.includes(true));
@@ -74,26 +120,28 @@ export class SarifRun {
       (run) => asInstant(run['endTimeUtc']) ?? asInstant(run['startTimeUtc']) ?? [],
     );
     const scannedAt = latestOf(times);
-    return { tool, findings, coverage: { asset: this.asset(), scannedAt, reachable, credentials: null } };
+    const coverage = { asset: this.asset(repository), scannedAt, reachable, credentials: null };
+    return { tool, findings, gone, coverage, extent: extentOf(facts) };
   }
 
-  /** The folders that the run says it worked in. */
-  private roots(invocations: readonly unknown[]): string[] {
-    const bases = Object.values(asObject(this.header.get('originalUriBaseIds')) ?? {});
-    const folders = [...bases, ...invocations.map((invocation) => at(invocation, 'workingDirectory'))];
-    return asTexts(folders.map((folder) => at(folder, 'uri'))).map((uri) => pathOfUri(uri, []));
-  }
-
-  private asset(): ScannedAsset {
+  private asset(repository: unknown): ScannedAsset {
     const properties = this.header.get('properties');
     const images = ['imageName', 'repoTags', 'repoDigests'].flatMap((field) =>
       asTexts(at(properties, field)),
     );
     if (images.length > 0) return imageAsset(images, at(properties, 'imageID'));
-    const [repository] = asObjects(this.header.get('versionControlProvenance'));
+    const url = label(at(repository, 'repositoryUri'));
+    const branch = label(at(repository, 'branch'));
+    // A tag would take the place of the branch as the line.
+    const tag = branch === null ? at(repository, 'revisionTag') : null;
     return {
-      ...newAsset('project', projectName(label(at(repository, 'repositoryUri')))),
-      attributes: knownAttributes({ branch: at(repository, 'branch'), commit: at(repository, 'revisionId') }),
+      ...repositoryAsset(url, null, projectName(url)),
+      attributes: knownAttributes({ branch, tag, commit: at(repository, 'revisionId') }),
     };
   }
+}
+
+/** The file that an extent's locations know it by. */
+export function pathOfFinding(finding: ScannerFinding): string {
+  return finding.package?.path ?? finding.location;
 }

@@ -1,6 +1,7 @@
 import { asObject, asObjects, asTexts } from '@trisage/text-streams';
 import { knownAttributes, newAsset, projectName } from '../../common/assets';
 import { imageAsset } from '../../common/image-asset';
+import { repositoryAsset } from '../../common/repository';
 import { label } from '../../common/texts';
 import type { ScannedAsset } from '../../types';
 
@@ -35,7 +36,11 @@ export function artifactAsset(
   // The SBOM of an image names that image.
   if (references.length > 0) return { ...imageAsset(references, metadata['ImageID']), os };
   return {
-    ...newAsset('project', projectName(name) ?? projectName(label(metadata['RepoURL']))),
+    ...repositoryAsset(
+      metadata['RepoURL'],
+      name,
+      projectName(name) ?? projectName(label(metadata['RepoURL'])),
+    ),
     os,
     attributes: knownAttributes({ branch: metadata['Branch'], commit: metadata['Commit'] }),
   };

@@ -1,14 +1,16 @@
+import { cvssBaseScore } from '@trisage/cve-model';
 import { asNumber, asObject, asObjects, asText, asTexts } from '@trisage/text-streams';
 import { bareFinding } from '../../common/bare-finding';
 import { evidenceOf } from '../../common/evidence';
+import { shortHash, steadyWords } from '../../common/hits';
 import { cweIdsIn } from '../../common/identifiers';
 import { fileLocation } from '../../common/locations';
 import { packageFinding } from '../../common/package-finding';
-import { asCvssScore, severityOfScore, severityOfWord } from '../../common/ratings';
+import { asCvssScore, severityOfScore, severityOfWord, statedSeverity } from '../../common/ratings';
 import { label, prose, solutionText } from '../../common/texts';
 import { withDetection } from '../../detection/detect';
 import { distroRatingOf, fixStateOfWord } from '../../detection/stated';
-import type { ScannerFinding } from '../../types';
+import type { ScannerFinding, Severity } from '../../types';
 import { parseOsTarget } from './assets';
 
 type Entry = Record<string, unknown>;
@@ -30,14 +32,10 @@ export type FindingList = keyof typeof READERS;
 /** Targets that stand for all the installed packages of a language, not for a file. */
 const LANGUAGE_TARGETS = ['', 'Java', 'Node.js', 'Python', 'Ruby', 'Conda', 'Kubernetes', 'OS Packages'];
 
+const NAME_OF_MASKED = /([a-z_][\w.-]{0,60})["']? ?[:=]{1,2} ?["']?\*{3}/i;
+
 export function isFindingList(field: unknown): field is FindingList {
   return typeof field === 'string' && Object.hasOwn(READERS, field);
-}
-
-/** A vulnerability's status `fixed` is no dismissal: it says that a fix exists. */
-export function isDismissed(list: FindingList, entry: Entry): boolean {
-  const status = asText(entry['Status'])?.toLowerCase() ?? 'fail';
-  return list === 'Misconfigurations' ? status !== 'fail' : status === 'not_affected';
 }
 
 /** Null for an entry with no id. */
@@ -55,7 +53,7 @@ function vulnerability(entry: Entry, context: ResultContext): ScannerFinding | n
     title: label(entry['Title']),
     description: prose(entry['Description']),
     cweIds: cweIdsIn(asTexts(entry['CweIDs'])),
-    severity: severityOfWord(entry['Severity']) ?? severityOfScore(cvss.cvssScore) ?? 'info',
+    ...ratingOf(entry, cvss.cvssScore),
     ...cvss,
     distroRating: distroRatingOf(entry['Severity'], entry['SeveritySource']),
     fixState: fixStateOfWord(entry['Status']) ?? undefined,
@@ -77,24 +75,29 @@ function misconfiguration(entry: Entry, context: ResultContext): ScannerFinding 
   const id = label(entry['AVDID']) ?? label(entry['ID']);
   if (id === null) return null;
   const finding = common('misconfiguration', checkId(id), entry, context);
-  const resource = label(asObject(entry['CauseMetadata'])?.['Resource']);
+  const cause = asObject(entry['CauseMetadata']);
+  const resource = label(cause?.['Resource']);
+  const evidence = evidenceOf(entry['Message'], finding.title);
   return {
     ...finding,
     location: resource ? `${finding.location}#${resource}` : finding.location,
     solution: solutionText(entry['Resolution']),
-    evidence: evidenceOf(entry['Message'], finding.title),
+    evidence,
+    hit: { line: asNumber(cause?.['StartLine']), shape: shortHash(steadyWords(evidence)) },
   };
 }
 
-// `Match` and `Code` are never read: Trivy masks the secret that it matched, but not its neighbours.
+// Trivy masks the secret that it matched, but not its neighbours, so only the name before the mask is read.
 function secret(entry: Entry, context: ResultContext): ScannerFinding | null {
   const rule = label(entry['RuleID']);
   if (rule === null) return null;
   const line = asNumber(entry['StartLine']);
+  const name = NAME_OF_MASKED.exec(label(entry['Match']) ?? '')?.[1];
   return {
     ...common('secret', rule, entry, context),
     solution: 'Revoke the secret, then remove it from the file and its history.',
     evidence: line ? `Line ${line}` : null,
+    hit: { line, ...(name && { snippet: shortHash(name) }) },
   };
 }
 
@@ -104,14 +107,25 @@ function common(
   entry: Entry,
   context: ResultContext,
 ): ScannerFinding {
+  const { severity, unrated } = ratingOf(entry, null);
   const finding = bareFinding({
     assetKey: context.assetKey,
     location: targetsImage(context) ? '' : fileLocation(context.target),
     rule,
     title: label(entry['Title']) ?? rule,
-    severity: severityOfWord(entry['Severity']) ?? 'info',
+    severity,
   });
-  return withDetection({ ...finding, kind, description: prose(entry['Description']) }, { method: 'source' });
+  return withDetection(
+    { ...finding, kind, description: prose(entry['Description']) },
+    { method: 'source', unrated },
+  );
+}
+
+/** Trivy's `UNKNOWN` counts as information even beside a score, as it does in Trivy's own totals. */
+function ratingOf(entry: Entry, score: number | null): { severity: Severity; unrated: boolean } {
+  const word = entry['Severity'];
+  const severity = statedSeverity(word) ?? (severityOfWord(word) ? null : severityOfScore(score));
+  return { severity: severity ?? 'info', unrated: severity === null };
 }
 
 /** The image's name is known only if it came before the results; failing that, a tag or digest gives it away. */
@@ -149,8 +163,10 @@ function cvssOf(entry: Entry): Pick<ScannerFinding, 'cvssScore' | 'cvssVector'> 
   ] as const;
   for (const [ratings, version] of candidates) {
     for (const rating of ratings) {
-      const cvssScore = asCvssScore(rating[`${version}Score`]);
-      if (cvssScore !== null) return { cvssScore, cvssVector: label(rating[`${version}Vector`]) };
+      const cvssVector = label(rating[`${version}Vector`]);
+      const cvssScore =
+        asCvssScore(rating[`${version}Score`]) ?? (cvssVector === null ? null : cvssBaseScore(cvssVector));
+      if (cvssScore !== null) return { cvssScore, cvssVector };
     }
   }
   return { cvssScore: null, cvssVector: null };

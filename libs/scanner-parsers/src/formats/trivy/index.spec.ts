@@ -46,7 +46,10 @@ describe('Trivy JSON', () => {
       { kind: 'misconfiguration', location: '', rule: 'DS-0002', solution: 'Add USER.', evidence: 'No USER' },
       { kind: 'secret', location: 'app/.env', rule: 'github-pat', severity: 'critical', evidence: 'Line 3' },
     ]);
-    expect(warnings).toEqual([expect.stringMatching(/^Vulnerabilities skipped for having no id: 2 /)]);
+    expect(warnings).toEqual([
+      expect.stringMatching(/no rating of their own: 1 /),
+      expect.stringMatching(/^Vulnerabilities skipped for having no id: 2 /),
+    ]);
   });
 
   it('keeps no secret', async () => {

@@ -3,12 +3,14 @@ import { Oddities } from '../../common/oddities';
 import type { ReportEvent, ScannerFormat } from '../../types';
 import { isFindingList } from './findings';
 import { RESOURCE_LISTS, TrivyScan } from './scan';
+import { MODIFIED } from './verdicts';
 
 const SIGNS = [
   [/"SchemaVersion"\s*:\s*"?\d"?\s*[,}]/, /"(?:ArtifactName|ArtifactType|Results|CreatedAt)"\s*:/],
   [/"ArtifactName"\s*:/, /"ArtifactType"\s*:/],
   [/"Target"\s*:\s*"/, /"(?:Vulnerabilities|Misconfigurations|Secrets|Class)"\s*:/],
   [/\[\s*\{\s*"Target"\s*:\s*"[^"]*",\s*"Type"\s*:/],
+  [/"RelatedResources"\s*:/, /"Title"\s*:/, /"Results"\s*:\s*\[\s*\{\s*"ID"/],
   [/"VulnerabilityID"\s*:/, /"PkgName"\s*:/],
   [
     /^[ \t]*\{\s*(?:"SchemaVersion"\s*:\s*\d,\s*)?"ClusterName"\s*:\s*"[^"]*"\s*(?:\}|,\s*"(?:Resources|Findings|Vulnerabilities|Misconfigurations)")/m,
@@ -57,7 +59,7 @@ function open(fullPath: JsonPath, kind: 'object' | 'array'): boolean {
   // PowerShell writes a list of one as the element alone, which is then read whole.
   if (kind === 'object') return false;
   if (path.length === 1) return field === 'Results' || RESOURCE_LISTS.includes(field);
-  return path.length === 3 && (list === 'Packages' || isFindingList(list));
+  return path.length === 3 && (list === 'Packages' || list === MODIFIED || isFindingList(list));
 }
 
 class TrivyReader {

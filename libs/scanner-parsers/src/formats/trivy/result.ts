@@ -1,14 +1,23 @@
-import { asArray, asObject } from '@trisage/text-streams';
+import { asArray, asObject, asObjects } from '@trisage/text-streams';
 import type { Oddities } from '../../common/oddities';
 import { severityOfWord } from '../../common/ratings';
+import { type Verdict, withVerdict } from '../../common/report-suppression';
 import { label } from '../../common/texts';
-import type { ReportEvent } from '../../types';
-import { type FindingList, isDismissed, isFindingList, type ResultContext, toFinding } from './findings';
+import type { FindingClass, ReportEvent } from '../../types';
+import { classesOf } from './classes';
+import { type FindingList, isFindingList, type ResultContext, toFinding } from './findings';
+import { hasPassed, LIST_OF_TYPE, MODIFIED, verdictOfEntry, verdictOfModified } from './verdicts';
+
+const LICENCES = 'Licence findings left out';
 
 /** One element of `Results`: what was found in one target. Its fields may arrive in any order. */
 export class TrivyResult {
+  /** It is a control of a compliance report. */
+  isControl = false;
+  private readonly lists = new Set<string>();
   private readonly fields = new Map<string, string>();
-  private readonly waiting: { list: FindingList; value: unknown; line: number }[] = [];
+  private readonly waiting: { list: FindingList; value: unknown; line: number; verdict?: Verdict | null }[] =
+    [];
   private hasFindings = false;
 
   constructor(
@@ -25,15 +34,26 @@ export class TrivyResult {
     return this.hasFindings || this.fields.has('Target');
   }
 
+  get classes(): FindingClass[] {
+    return classesOf(this.fields, this.lists);
+  }
+
   /** Takes a field; for a list, one entry or all of them. */
   read(field: string, value: unknown, line: number): void {
     if (isFindingList(field)) {
+      if (value !== null) this.lists.add(field);
       for (const entry of asArray(value)) this.waiting.push({ list: field, value: entry, line });
       if (this.fields.has('Target') && this.fields.has('Type')) this.end();
-    } else if (field === 'Target' || field === 'Type') {
+    } else if (field === MODIFIED) {
+      for (const modified of asObjects(value)) this.readModified(modified, line);
+    } else if (field === 'Licenses') {
+      this.lists.add(field);
+      asArray(value).forEach(() => this.oddities.note(LICENCES, line));
+    } else if (field === 'Target' || field === 'Type' || field === 'Class') {
       this.fields.set(field, label(value) ?? '');
     } else if (field === 'Results') {
       // A compliance report has a result per control, each with results of its own.
+      this.isControl = true;
       for (const inner of asArray(value)) {
         const result = new TrivyResult(this.owner, this.emit, this.oddities);
         result.readWhole(inner, line);
@@ -52,9 +72,9 @@ export class TrivyResult {
   /** Emits the entries that waited for the target to be known. */
   end(): void {
     const context = { ...this.owner, target: this.target, type: this.fields.get('Type') ?? null };
-    for (const { list, value, line } of this.waiting.splice(0)) {
+    for (const { list, value, line, verdict } of this.waiting.splice(0)) {
       const entry = asObject(value);
-      if (entry && isDismissed(list, entry)) continue;
+      if (entry && hasPassed(list, entry)) continue;
       const finding = entry && toFinding(list, entry, context);
       if (!finding) {
         this.oddities.note(`${list} skipped for having no id`, line);
@@ -63,7 +83,19 @@ export class TrivyResult {
       if (!severityOfWord(entry['Severity']))
         this.oddities.note('Findings with no rating of their own', line);
       this.hasFindings = true;
-      this.emit({ type: 'finding', finding });
+      this.emit({ type: 'finding', finding: withVerdict(finding, verdict ?? verdictOfEntry(entry)) });
     }
+  }
+
+  private readModified(modified: Record<string, unknown>, line: number): void {
+    const type = label(modified['Type'])?.toLowerCase();
+    const list = LIST_OF_TYPE.get(type);
+    if (!list)
+      return this.oddities.note(
+        type === 'license' ? LICENCES : 'Suppressed findings skipped for being of an unknown type',
+        line,
+      );
+    this.lists.add(list);
+    this.waiting.push({ list, value: modified['Finding'], line, verdict: verdictOfModified(modified) });
   }
 }

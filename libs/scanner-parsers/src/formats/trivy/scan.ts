@@ -1,8 +1,10 @@
 import { asArray, asInstant, asObject, type JsonPath } from '@trisage/text-streams';
 import type { Oddities } from '../../common/oddities';
+import { statedExtent } from '../../common/stated-extent';
 import { label } from '../../common/texts';
-import type { ReportEvent, ScannedAsset } from '../../types';
+import type { Extent, FindingClass, ReportEvent, ScannedAsset } from '../../types';
 import { artifactAsset, endedSystem, resourceAsset, resourcePath } from './assets';
+import { artifactExtent, complianceExtent, resourceExtent } from './extent';
 import { TrivyResult } from './result';
 
 /** Where the versions of `trivy k8s` list a cluster's resources. */
@@ -17,8 +19,10 @@ export const RESOURCE_LISTS: readonly unknown[] = [
 export class TrivyScan {
   private readonly header = new Map<unknown, unknown>();
   private readonly targets: string[] = [];
+  private readonly classes: FindingClass[][] = [];
+  private isCompliance = false;
   /** A resource is listed once per scanner and image, and is covered only if all of them worked. */
-  private readonly resources = new Map<string, { failed: boolean }>();
+  private readonly resources = new Map<string, { failed: boolean; classes: FindingClass[][] }>();
   private result: TrivyResult | null = null;
   private resultIndex: unknown;
 
@@ -48,12 +52,23 @@ export class TrivyScan {
   /** False when this was some other JSON, such as a log record. */
   end(): boolean {
     this.endResult();
-    for (const [path, { failed }] of this.resources)
-      this.cover(`${this.key}/${path}`, resourceAsset(this.header.get('ClusterName'), path), !failed);
+    for (const [path, { failed, classes }] of this.resources)
+      this.cover(
+        `${this.key}/${path}`,
+        resourceAsset(this.header.get('ClusterName'), path),
+        !failed,
+        resourceExtent(classes),
+      );
 
     const isArtifact =
-      this.targets.length > 0 || this.header.has('ArtifactName') || this.header.has('ArtifactType');
-    if (isArtifact) this.cover(this.key, artifactAsset(this.header, this.targets), true);
+      this.targets.length > 0 ||
+      this.isCompliance ||
+      this.header.has('ArtifactName') ||
+      this.header.has('ArtifactType');
+    const extent = this.isCompliance
+      ? complianceExtent(this.header)
+      : artifactExtent(this.header, this.classes);
+    if (isArtifact) this.cover(this.key, artifactAsset(this.header, this.targets), true, extent);
     return (
       isArtifact ||
       this.resources.size > 0 ||
@@ -70,7 +85,12 @@ export class TrivyScan {
 
   private endResult(): void {
     this.result?.end();
-    if (this.result?.isRecognised) this.targets.push(this.result.target);
+    if (this.result?.isRecognised) {
+      this.targets.push(this.result.target);
+      this.classes.push(this.result.classes);
+    }
+    this.isCompliance ||=
+      this.result?.isControl === true && (this.result.isRecognised || this.header.has('ID'));
     this.result = null;
   }
 
@@ -81,9 +101,13 @@ export class TrivyScan {
 
     const failed = label(resource['Error']) !== null;
     if (failed) this.oddities.note('Resources that Trivy could not scan', line);
-    this.resources.set(path, { failed: failed || this.resources.get(path)?.failed === true });
-    for (const result of asArray(resource['Results']))
-      this.newResult(`${this.key}/${path}`, resource['Metadata']).readWhole(result, line);
+    const known = this.resources.get(path) ?? { failed, classes: [] };
+    this.resources.set(path, { ...known, failed: failed || known.failed });
+    for (const fields of asArray(resource['Results'])) {
+      const result = this.newResult(`${this.key}/${path}`, resource['Metadata']);
+      result.readWhole(fields, line);
+      if (result.isRecognised) known.classes.push(result.classes);
+    }
   }
 
   private newResult(assetKey: string, metadata: unknown): TrivyResult {
@@ -97,11 +121,11 @@ export class TrivyScan {
     );
   }
 
-  private cover(key: string, asset: ScannedAsset, reachable: boolean): void {
+  private cover(key: string, asset: ScannedAsset, reachable: boolean, extent: Extent): void {
     this.emit({
       type: 'asset',
       key,
-      coverage: { asset, scannedAt: this.scannedAt, reachable, credentials: null },
+      coverage: { asset, scannedAt: this.scannedAt, reachable, credentials: null, ...statedExtent(extent) },
     });
   }
 }

@@ -1,0 +1,46 @@
+import { asText } from '@trisage/text-streams';
+import type { ScannerFinding, Suppression } from '../types';
+import { evidenceOf } from './evidence';
+import { label } from './texts';
+
+type Justification = NonNullable<Suppression['justification']>;
+
+/** What a report says of a finding that it sets aside. */
+export interface Verdict {
+  /** Its own word for it, with the source of that word. */
+  called: string;
+  /** Free text by a person. */
+  reason?: unknown;
+  /** By default, it is dismissed only if its reason starts by calling it no flaw. */
+  state?: Suppression['state'];
+  justification?: unknown;
+}
+
+const NO_FLAW = /^\W{0,3}(?:distro )?(?:false[ _-]?positive|not[ _-](?:affected|vulnerable))/i;
+
+/** OpenVEX's terms, each with CycloneDX's for the same. */
+const JUSTIFICATIONS: readonly (readonly [Justification, ...string[]])[] = [
+  ['component_not_present', 'requires_dependency'],
+  ['vulnerable_code_not_present', 'code_not_present'],
+  ['vulnerable_code_not_in_execute_path', 'code_not_reachable'],
+  ['vulnerable_code_cannot_be_controlled_by_adversary', 'requires_configuration', 'requires_environment'],
+  [
+    'inline_mitigations_already_exist',
+    'protected_by_compiler',
+    'protected_at_runtime',
+    'protected_at_perimeter',
+    'protected_by_mitigating_control',
+  ],
+];
+
+export function withVerdict(finding: ScannerFinding, verdict: Verdict | null): ScannerFinding {
+  if (verdict === null) return finding;
+  const reason = asText(verdict.reason);
+  const state = verdict.state ?? (NO_FLAW.test(reason ?? '') ? 'dismissed' : 'accepted');
+  const term = asText(verdict.justification)?.toLowerCase() ?? '';
+  const justification = state === 'dismissed' && JUSTIFICATIONS.find((terms) => terms.includes(term))?.[0];
+  // People explain why a secret is harmless by quoting it.
+  const quotable = finding.kind === 'secret' ? null : evidenceOf(reason, '');
+  const statement = label([verdict.called, quotable].filter(Boolean).join(': ')) ?? state;
+  return { ...finding, suppression: { state, statement, ...(justification && { justification }) } };
+}

@@ -1,0 +1,55 @@
+import { asObject, asText } from '@trisage/text-streams';
+import { shortHash, steadyWords } from '../../common/hits';
+import { at } from '../../common/json-at';
+import type { Hit } from '../../types';
+import type { Place } from './result';
+
+/** They say who wrote the code and when, or which line it is on. */
+const UNSTEADY_KEY = /^(?:commit|author|e-?mail|date|time(?:stamp)?\b|(?:start|end)?_?line(?:_?number)?\b)/i;
+/** Made to follow a hit through changes, unlike some of the values that come with them. */
+const STEADIEST_KEYS = ['identity', 'primaryLocationLineHash'];
+const PLACEHOLDER = /^(?:requires login|n\/a|none|null|unknown|redacted|[0-]+)$/i;
+
+/** A hash of the tool's own fingerprints. */
+export function fingerprintOf(result: unknown, { file, line }: Place): string | undefined {
+  const isPosition = (value: string): boolean =>
+    file !== null && value.includes(file.uri) && value.endsWith(`:${line}`);
+  const [whole = [], partial = []] = ['fingerprints', 'partialFingerprints'].map((field) =>
+    Object.entries(asObject(at(result, field)) ?? {}).flatMap(([key, stated]) => {
+      const value = asText(at(stated, 'value') ?? stated);
+      return value === null || UNSTEADY_KEY.test(key) || PLACEHOLDER.test(value) || isPosition(value)
+        ? []
+        : [{ key, value }];
+    }),
+  );
+  const steadiest = [...whole, ...partial].find(({ key }) => STEADIEST_KEYS.includes(key));
+  const chosen = steadiest ? [steadiest] : whole.length > 0 ? whole : partial;
+  return chosen.length > 0
+    ? shortHash(
+        chosen
+          .map(({ value }) => value)
+          .sort()
+          .join('\n'),
+      )
+    : undefined;
+}
+
+/** `quoted` is null where the message or the code may hold a secret, of which not even a hash is made. */
+export function hitOf(
+  place: Place,
+  fingerprint: string | undefined,
+  quoted: { message: string | null } | null,
+  isPathAbsolute: true | undefined,
+): Hit {
+  const code = quoted && place.code;
+  const shape = quoted
+    ? [place.startColumn, place.endColumn, steadyWords(quoted.message)]
+    : [place.startColumn];
+  return {
+    line: place.line,
+    ...(fingerprint && { fingerprint }),
+    ...(code && code !== 'requireslogin' && { snippet: shortHash(code) }),
+    shape: shortHash(shape.join(' ')),
+    ...(isPathAbsolute && { isPathAbsolute }),
+  };
+}
