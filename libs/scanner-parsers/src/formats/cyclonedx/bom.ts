@@ -3,21 +3,40 @@ import { at } from '../../common/json-at';
 import type { DocumentReader } from '../../common/json-documents';
 import type { Oddities } from '../../common/oddities';
 import { type AffectedPackage, asOneItem, NO_PACKAGE } from '../../common/package-finding';
+import { statedExtent } from '../../common/stated-extent';
 import { label } from '../../common/texts';
 import type { ReportEvent, ScannerFinding } from '../../types';
+import { isResolved } from './analysis';
 import { packageOfComponent, packageOfRef, refInLink } from './component';
+import { architectureIn, isIncompleteComposition } from './extent';
 import { subjectAsset, toolOf } from './metadata';
-import { findingOf, isDismissed, readVulnerability, type Vulnerability } from './vulnerability';
+import { findingOf, readVulnerability, type Vulnerability } from './vulnerability';
 
-const LISTS: readonly unknown[] = ['components', 'services', 'vulnerabilities', 'dependencies'];
-const DISMISSED = 'Vulnerabilities left out as not affected, false positive or resolved';
+const LISTS: readonly unknown[] = [
+  'components',
+  'services',
+  'vulnerabilities',
+  'dependencies',
+  'compositions',
+];
+
+interface Entry {
+  vulnerability: Vulnerability;
+  /** The component that it is listed inside. */
+  owner: AffectedPackage | null;
+  isResolved: boolean;
+  line: number;
+}
 
 /** One document. Its vulnerabilities wait for the end, since the components they refer to may follow them. */
 export class Bom implements DocumentReader {
   private readonly packages = new Map<string, AffectedPackage>();
-  private readonly waiting: { vulnerability: Vulnerability; owner: AffectedPackage | null; line: number }[] =
-    [];
+  private readonly waiting: Entry[] = [];
   private metadata: unknown;
+  private readonly purls: (string | null)[] = [];
+  private subject = NO_PACKAGE;
+  private hasInventory = false;
+  private isIncomplete = false;
   private isBom = false;
   private listsVulnerabilities = false;
 
@@ -33,14 +52,19 @@ export class Bom implements DocumentReader {
 
   read([field]: JsonPath, value: unknown, line: number): ReportEvent[] {
     if (field === 'bomFormat' || field === 'specVersion') this.isBom = true;
-    else if (field === 'components' || field === 'services') this.addComponent(value, line);
+    else if (field === 'components' || field === 'services') {
+      this.hasInventory ||= value !== null;
+      this.addComponent(value, line);
+    } else if (field === 'compositions') this.isIncomplete ||= isIncompleteComposition(value);
     else if (field === 'vulnerabilities') this.addVulnerability(value, null, line);
     else if (field === 'metadata') {
       this.metadata = value;
       const subject = at(value, 'component');
       // Unless it is a package too, what affects the subject affects the asset as a whole.
       const isPackage = at(subject, 'type') !== 'container' && label(at(subject, 'purl')) !== null;
-      this.addComponent(subject, line, isPackage ? packageOfComponent(subject) : NO_PACKAGE);
+      this.subject = isPackage ? packageOfComponent(subject) : NO_PACKAGE;
+      this.hasInventory ||= asObjects(at(subject, 'components')).length > 0;
+      this.addComponent(subject, line, this.subject);
     }
     return [];
   }
@@ -51,13 +75,24 @@ export class Bom implements DocumentReader {
     const scannedAt = asInstant(at(this.metadata, 'timestamp'));
     // Grype writes no plain SBOMs, and leaves the section out of a clean scan.
     const reachable = this.listsVulnerabilities || tool === 'grype';
-    const coverage = { asset: subjectAsset(this.metadata), scannedAt, reachable, credentials: null };
+    const isVex = this.isVex();
+    const extent = statedExtent({
+      isIncomplete: isVex || this.isIncomplete || undefined,
+      architecture: architectureIn(at(this.metadata, 'component'), this.purls),
+    });
+    const coverage = {
+      asset: subjectAsset(this.metadata),
+      scannedAt,
+      reachable,
+      credentials: null,
+      ...extent,
+    };
     const message = 'This SBOM has no vulnerabilities section, so it is no scan and closes nothing';
     return [
       { type: 'report', facts: { tool, scannedAt } },
       { type: 'asset', key: this.key, coverage },
       ...this.waiting
-        .flatMap(({ vulnerability, owner, line }) => this.findingsOf(vulnerability, owner, line))
+        .flatMap((entry) => this.findingsOf(entry, isVex))
         .map((finding): ReportEvent => ({ type: 'finding', finding })),
       ...(reachable ? [] : [{ type: 'warning', message } as const]),
     ];
@@ -66,6 +101,7 @@ export class Bom implements DocumentReader {
   private addComponent(component: unknown, line: number, affected = packageOfComponent(component)): void {
     const ref = label(at(component, 'bom-ref'));
     if (ref !== null) this.packages.set(ref, affected);
+    this.purls.push(affected.purl);
     this.isBom ||= ref !== null || affected.purl !== null;
     // The old extension may list vulnerabilities inside their component.
     const vulnerabilities = at(component, 'vulnerabilities');
@@ -78,30 +114,43 @@ export class Bom implements DocumentReader {
   private addVulnerability(entry: unknown, owner: AffectedPackage | null, line: number): void {
     if (entry === null) return;
     this.isBom ||= at(entry, 'affects') !== undefined;
-    if (isDismissed(entry)) return this.oddities.note(DISMISSED, line);
     const vulnerability = readVulnerability(entry);
     if (!vulnerability) return this.oddities.note('Vulnerabilities skipped for having no id', line);
-    if (!vulnerability.isRated) this.oddities.note('Findings with no rating of their own', line);
-    this.waiting.push({ vulnerability, owner, line });
+    this.waiting.push({ vulnerability, owner, isResolved: isResolved(at(entry, 'analysis')), line });
   }
 
-  private findingsOf(
-    vulnerability: Vulnerability,
-    owner: AffectedPackage | null,
-    line: number,
-  ): ScannerFinding[] {
-    const findings = vulnerability.targets.flatMap(
-      (target) => findingOf(this.key, vulnerability, target, owner ?? this.resolve(target.ref, line)) ?? [],
-    );
-    if (findings.length === 0) this.oddities.note(DISMISSED, line);
-    return asOneItem(findings);
+  /** It comments on what some scan found, and is no list of all that there is. */
+  private isVex(): boolean {
+    const isAnalysed = ({ vulnerability }: Entry): boolean => vulnerability.isAnalysed;
+    const namesNoPackage = ({ vulnerability, owner }: Entry): boolean =>
+      vulnerability.targets.every(({ ref }) =>
+        [null, NO_PACKAGE, this.subject].includes(owner ?? this.packageOf(ref)),
+      );
+    if (this.hasInventory) return this.waiting.some(isAnalysed) && this.waiting.every(namesNoPackage);
+    return this.waiting.some((entry) => isAnalysed(entry) || namesNoPackage(entry));
   }
 
-  private resolve(ref: string | null, line: number): AffectedPackage {
+  private findingsOf({ vulnerability, owner, isResolved, line }: Entry, isVex: boolean): ScannerFinding[] {
+    if (isResolved) {
+      this.oddities.note('Vulnerabilities left out as resolved', line);
+      return [];
+    }
+    const findings = vulnerability.targets.map((target): ScannerFinding => {
+      const affected = owner ?? this.packageOf(target.ref);
+      if (!affected) this.oddities.note('Findings whose component is not in the document', line);
+      // A statement about the product is about whichever of its packages has the flaw.
+      const about = (isVex && affected === this.subject ? null : affected) ?? NO_PACKAGE;
+      return { ...findingOf(this.key, vulnerability, target, about), ...(isVex && { isStatement: true }) };
+    });
+    const open = findings.filter(({ suppression }) => !suppression);
+    if (open.length > 0 && vulnerability.advisory.unrated)
+      this.oddities.note('Findings with no rating of their own', line);
+    return [...asOneItem(open), ...asOneItem(findings.filter(({ suppression }) => suppression))];
+  }
+
+  private packageOf(ref: string | null): AffectedPackage | null {
     if (ref === null) return NO_PACKAGE;
     const inner = refInLink(ref);
-    const affected = this.packages.get(ref) ?? this.packages.get(inner) ?? packageOfRef(inner);
-    if (!affected) this.oddities.note('Findings whose component is not in the document', line);
-    return affected ?? NO_PACKAGE;
+    return this.packages.get(ref) ?? this.packages.get(inner) ?? packageOfRef(inner);
   }
 }

@@ -24,7 +24,7 @@ describe('CycloneDX', () => {
       { location: 'org.example:logger', cveIds: ['CVE-2026-2000'], installedVersion: '2.0', solution: null },
     ]);
     expect(summarise(report)).toMatchObject({ totalFindings: 2, severity: { critical: 1, high: 1 } });
-    expect(report.warnings[0]).toMatch(/left out as not affected.*: 1 /);
+    expect(report.suppressed).toMatchObject([{ suppression: { state: 'dismissed' } }]);
   });
 
   it('reads the old extension, inside a component and beside them', async () => {

@@ -1,26 +1,36 @@
 import { asObjects } from '@trisage/text-streams';
-import { knownAttributes, newAsset, projectName } from '../../common/assets';
+import { knownAttributes, projectName } from '../../common/assets';
 import { imageAsset } from '../../common/image-asset';
 import { at } from '../../common/json-at';
+import { isAbsolutePath, repositoryAsset } from '../../common/repository';
 import { label } from '../../common/texts';
 import { jointToolName, toolName } from '../../common/tool-name';
 import type { ScannedAsset } from '../../types';
 import { propertiesOf, statedName } from './component';
+import { purlQualifier } from './extent';
 
 /** They only list the packages or write the file, and come and go around the same scanner. */
 const HELPER_TOOL = /^(?:cyclonedx|syft$|cdxgen$)/;
+const BRANCH_PROPERTY = /(?:^|[:._-])branch$/i;
 
 export function subjectAsset(metadata: unknown): ScannedAsset {
   const subject = at(metadata, 'component');
   const name = statedName(subject, '/');
   const version = label(at(subject, 'version'));
-  if (at(subject, 'type') !== 'container')
-    return { ...newAsset('project', projectName(name)), attributes: knownAttributes({ version }) };
+  if (at(subject, 'type') !== 'container') {
+    const [branch] = [subject, metadata].flatMap((owner) => propertiesOf(owner, BRANCH_PROPERTY));
+    const repository = asObjects(at(subject, 'externalReferences')).find(({ type }) => type === 'vcs');
+    // A repository can hold many named components, so it replaces only a checkout folder.
+    const isFolder = projectName(name) !== null && isAbsolutePath(name ?? '');
+    const project = repositoryAsset(isFolder ? repository?.['url'] : null, name, projectName(name));
+    return { ...project, attributes: knownAttributes({ version, branch }) };
+  }
 
   const references = propertiesOf(subject, /^aquasecurity:trivy:Repo(?:Tag|Digest)$/);
   const image = imageAsset([name, ...references], propertiesOf(subject, /^aquasecurity:trivy:ImageID$/)[0]);
   const stated = knownAttributes(version?.startsWith('sha256:') ? { digest: version } : { tag: version });
-  return { ...image, attributes: { ...stated, ...image.attributes } };
+  const tag = purlQualifier(label(at(subject, 'purl')), 'tag');
+  return { ...image, attributes: { ...knownAttributes({ tag }), ...stated, ...image.attributes } };
 }
 
 /** `tools` is a list until version 1.5, and then holds lists of components and services. */

@@ -15,6 +15,10 @@ const LISTS = new Set([
   'versions',
   'properties',
   'occurrences',
+  'responses',
+  'externalReferences',
+  'assemblies',
+  'dependencies',
 ]);
 
 /** Feeds the XML to the reader of the JSON layout, an element at a time. */
@@ -36,7 +40,7 @@ function choose(name: string, parents: readonly string[]): XmlChoice {
     throw new InputError('the file is XML, but not a CycloneDX document');
   if (parents.length === 0) return 'walk';
   if (parents.length > 1 || name === 'metadata') return 'keep';
-  return ['components', 'services', 'vulnerabilities'].includes(name) ? 'walk' : 'skip';
+  return ['components', 'services', 'vulnerabilities', 'compositions'].includes(name) ? 'walk' : 'skip';
 }
 
 function toJson(element: XmlElement): unknown {

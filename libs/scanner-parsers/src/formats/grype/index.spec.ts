@@ -18,7 +18,10 @@ describe('Grype JSON', () => {
         package: { name: 'org.example:Logger', path: 'app/logger.jar' },
       },
     ]);
-    expect(warnings).toEqual([expect.stringMatching(/no id: 1 /), expect.stringMatching(/ignored them: 1 /)]);
+    expect(warnings).toEqual([
+      expect.stringMatching(/no id: 1 /),
+      expect.stringMatching(/no rating of their own: 1 /),
+    ]);
   });
 
   it("splits a distribution's advisory by CVE, and counts it once", async () => {

@@ -4,7 +4,7 @@ import { at } from '../../common/json-at';
 import { type Advisory, type AffectedPackage, asOneItem, packageFinding } from '../../common/package-finding';
 import { preferredCvss } from '../../common/preferred-cvss';
 import { parsePurl } from '../../common/purl';
-import { severityOfWord } from '../../common/ratings';
+import { statedSeverity } from '../../common/ratings';
 import { label, prose } from '../../common/texts';
 import { distroRatingOf, fixStateOfWord } from '../../detection/stated';
 import type { ScannerFinding } from '../../types';
@@ -46,6 +46,7 @@ function advisoryOf(id: string, vulnerability: unknown, related: readonly unknow
       score: at(rating, 'metrics', 'baseScore') ?? rating['baseScore'],
       vector: rating['vector'],
     }));
+  const severity = statedSeverity(at(vulnerability, 'severity'));
   const cwes = records.flatMap((record) => asArray(at(record, 'cwes'))).map((cwe) => at(cwe, 'cwe') ?? cwe);
   return {
     id,
@@ -54,7 +55,8 @@ function advisoryOf(id: string, vulnerability: unknown, related: readonly unknow
     description: prose(asTexts(records.map((record) => at(record, 'description')))[0]),
     cweIds: cweIdsIn(asTexts(cwes)),
     // Grype omits the rating `Unknown`, and the score may be another database's.
-    severity: severityOfWord(at(vulnerability, 'severity')) ?? 'info',
+    severity: severity ?? 'info',
+    unrated: severity === null,
     ...preferredCvss(ratings),
     distroRating: distroRatingOf(at(vulnerability, 'severity'), at(vulnerability, 'namespace')),
     fixState: fixStateOfWord(at(vulnerability, 'fix', 'state')) ?? undefined,

@@ -1,17 +1,22 @@
-import { asInstant, asTexts, type JsonPath } from '@trisage/text-streams';
+import { asInstant, asObjects, asTexts, type JsonPath } from '@trisage/text-streams';
 import { newAsset, projectName } from '../../common/assets';
 import { imageAsset } from '../../common/image-asset';
 import { at } from '../../common/json-at';
 import type { DocumentReader } from '../../common/json-documents';
 import type { Oddities } from '../../common/oddities';
 import { severityOfWord } from '../../common/ratings';
+import { type Verdict, withVerdict } from '../../common/report-suppression';
+import { statedExtent } from '../../common/stated-extent';
 import { label } from '../../common/texts';
 import type { ReportEvent, ScannedAsset } from '../../types';
+import { extentOf, type Filtered } from './extent';
+import { filteredFixStates, isBuiltIn, verdictOf } from './ignore-rules';
 import { findingsOf } from './match';
 
 /** One run of Grype. No finding depends on the source, which comes last. */
 export class GrypeScan implements DocumentReader {
   private readonly header = new Map<unknown, unknown>();
+  private readonly filtered: Filtered = { fixStates: new Set(), packages: new Set() };
   private hasMatches = false;
 
   constructor(
@@ -27,9 +32,9 @@ export class GrypeScan implements DocumentReader {
   read([field]: JsonPath, value: unknown, line: number): ReportEvent[] {
     this.hasMatches ||= field === 'matches';
     if (value === null) return [];
-    if (field === 'matches') return this.readMatch(value, line);
-    if (field === 'ignoredMatches') this.oddities.note('Matches left out because Grype ignored them', line);
-    else this.header.set(field, value);
+    if (field === 'matches') return this.readMatch(value, null, line);
+    if (field === 'ignoredMatches') return this.readIgnored(value, line);
+    this.header.set(field, value);
     return [];
   }
 
@@ -40,18 +45,34 @@ export class GrypeScan implements DocumentReader {
     const distro = this.header.get('distro');
     const os = label(asTexts([at(distro, 'name'), at(distro, 'version')]).join(' '));
     const asset = { ...sourceAsset(this.header.get('source')), os };
+    const extent = extentOf(this.header.get('source'), at(descriptor, 'configuration'), this.filtered);
     return [
-      { type: 'asset', key: this.key, coverage: { asset, scannedAt, reachable: true, credentials: null } },
+      {
+        type: 'asset',
+        key: this.key,
+        coverage: { asset, scannedAt, reachable: true, credentials: null, ...statedExtent(extent) },
+      },
       { type: 'report', facts: { scannedAt } },
     ];
   }
 
-  private readMatch(match: unknown, line: number): ReportEvent[] {
+  private readIgnored(match: unknown, line: number): ReportEvent[] {
+    const verdict = verdictOf(match);
+    if (verdict) return this.readMatch(match, verdict, line);
+    const rules = asObjects(at(match, 'appliedIgnoreRules'));
+    for (const state of filteredFixStates(rules)) this.filtered.fixStates.add(state);
+    if (rules.some(isBuiltIn))
+      for (const { location } of findingsOf(match, this.key)) this.filtered.packages.add(location);
+    this.oddities.note("Matches left out by Grype's filters", line);
+    return [];
+  }
+
+  private readMatch(match: unknown, verdict: Verdict | null, line: number): ReportEvent[] {
     const findings = findingsOf(match, this.key);
     if (findings.length === 0) this.oddities.note('Matches skipped for having no id', line);
     else if (!severityOfWord(at(match, 'vulnerability', 'severity')))
       this.oddities.note('Findings with no rating of their own', line);
-    return findings.map((finding) => ({ type: 'finding', finding }));
+    return findings.map((finding) => ({ type: 'finding', finding: withVerdict(finding, verdict) }));
   }
 }
 

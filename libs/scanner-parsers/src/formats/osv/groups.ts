@@ -1,4 +1,4 @@
-import { asObjects, asTexts } from '@trisage/text-streams';
+import { asObject, asObjects, asTexts } from '@trisage/text-streams';
 import { at } from '../../common/json-at';
 
 /** The advisories of one package that describe one flaw. */
@@ -6,6 +6,8 @@ export interface AliasGroup {
   ids: string[];
   aliases: string[];
   maxSeverity: unknown;
+  /** The distribution calls the flaw unimportant. */
+  isUnimportant?: boolean;
   records: Record<string, unknown>[];
 }
 
@@ -15,6 +17,7 @@ export function aliasGroupsOf(entry: unknown): AliasGroup[] {
     ids: asTexts(group['ids']),
     aliases: asTexts(group['aliases']),
     maxSeverity: group['max_severity'],
+    isUnimportant: isUnimportant(group['experimental_analysis'] ?? group['experimentalAnalysis']),
     records: [],
   }));
   const stated = new Map(groups.flatMap((group) => group.ids.map((id) => [id, group] as const)));
@@ -33,4 +36,9 @@ export function aliasGroupsOf(entry: unknown): AliasGroup[] {
     }
   }
   return groups;
+}
+
+function isUnimportant(analysisById: unknown): boolean {
+  const analyses = Object.values(asObject(analysisById) ?? {});
+  return analyses.length > 0 && analyses.every((analysis) => at(analysis, 'unimportant') === true);
 }

@@ -40,6 +40,16 @@ describe('OSV-Scanner JSON', () => {
     expect([...assets.values()]).toMatchObject([{ asset: { kind: 'image', os: 'Debian 12' } }]);
   });
 
+  it.each(['{"results":[]}', 'Scanned 3 files\n{\n  "results": null\n}\n'])(
+    'takes %j for a clean scan',
+    async (text) => {
+      expect(await read(text)).toMatchObject({ format: 'osv', findings: [] });
+    },
+  );
+
+  it("does not take another tool's empty results for a clean scan", () =>
+    expect(read({ results: [], errors: [] })).rejects.toThrow());
+
   it('covers the same asset once it is clean', async () => {
     expect((await read(fixtureOf('osv', 'clean.json'))).assets).toEqual((await read(LOCKFILES)).assets);
   });

@@ -10,7 +10,10 @@ const SIGNS = [
   ['results.packages.groups.ids'],
   ['results.packages.vulnerabilities.affected'],
   ['results', 'experimental_config'],
+  ['results', 'image_metadata.layer_metadata'],
 ];
+/** Other tools' clean reports have more keys than this one. */
+const CLEAN = /\{\s*"results"\s*:\s*(?:\[\s*\]|null)\s*\}\s*$/;
 
 export const osv: ScannerFormat = {
   id: 'osv',
@@ -18,6 +21,7 @@ export const osv: ScannerFormat = {
   extensions: ['.json'],
   detect(head) {
     const outline = jsonOutline(head);
+    if (outline.size === 1 && outline.has('results')) return CLEAN.test(head);
     return SIGNS.some((all) => all.every((sign) => outline.has(sign)));
   },
   async *parse(text) {

@@ -1,11 +1,11 @@
 import type { DistroRating } from '@trisage/cve-model';
-import { asObject, asObjects, asTexts } from '@trisage/text-streams';
+import { asArray, asObject, asObjects, asTexts } from '@trisage/text-streams';
 import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
 import { at } from '../../common/json-at';
 import { packageLocation } from '../../common/locations';
 import { type Advisory, type AffectedPackage, packageFinding } from '../../common/package-finding';
 import { preferredCvss } from '../../common/preferred-cvss';
-import { asCvssScore, severityOfScore, severityOfWord } from '../../common/ratings';
+import { asCvssScore, severityOfScore, statedSeverity } from '../../common/ratings';
 import { label, prose } from '../../common/texts';
 import { distroRatingOf } from '../../detection/stated';
 import type { ScannerFinding } from '../../types';
@@ -16,18 +16,25 @@ type Note = (what: string) => void;
 /** One finding per alias group of an element of `packages`. */
 export function findingsOf(entry: unknown, assetKey: string, note: Note): ScannerFinding[] {
   if (!asObject(entry)) note('Packages skipped for not being objects');
+  asArray(at(entry, 'license_violations')).forEach(() => note('Licence findings left out'));
   return aliasGroupsOf(entry).flatMap((group) => {
-    const advisory = advisoryOf(group, note);
-    if (!advisory) note('Vulnerabilities skipped for having no id');
-    if (!advisory) return [];
     const installed = at(entry, 'package');
     const entries = entriesAbout(installed, group);
-    const distroRating = distroRatingIn(entries, group, at(installed, 'ecosystem'));
+    const advisory = advisoryOf(group, entries);
+    if (!advisory) note('Vulnerabilities skipped for having no id');
+    if (!advisory) return [];
+    if (advisory.unrated) note('Findings with no rating of their own');
+    const distroRating = group.isUnimportant
+      ? 'negligible'
+      : distroRatingIn(entries, group, at(installed, 'ecosystem'));
     return packageFinding(assetKey, { ...advisory, distroRating }, affectedPackage(installed, entries));
   });
 }
 
-function advisoryOf({ ids, aliases, maxSeverity, records }: AliasGroup, note: Note): Advisory | null {
+function advisoryOf(
+  { ids, aliases, maxSeverity, isUnimportant, records }: AliasGroup,
+  entries: unknown[],
+): Advisory | null {
   // The choice must not depend on the order of the ids, or the next scan could report a new finding.
   const sorted = [...ids].sort();
   const id = label(sorted.find((other) => other.startsWith('GHSA-')) ?? sorted[0]);
@@ -35,16 +42,16 @@ function advisoryOf({ ids, aliases, maxSeverity, records }: AliasGroup, note: No
   const texts = (...keys: string[]): string[] => records.flatMap((record) => asTexts(at(record, ...keys)));
   const otherIds = [...ids, ...aliases];
 
-  const ratings = records.flatMap((record) => asObjects(record['severity']));
+  const ratings = [...records, ...entries].flatMap((rated) => asObjects(at(rated, 'severity')));
   const cvss = preferredCvss(ratings.map((rating) => ({ score: null, vector: rating['score'] })));
   const words = [...texts('database_specific', 'severity'), ...ratings.map((rating) => rating['score'])];
   const severity =
-    severityOfScore(asCvssScore(maxSeverity)) ??
-    words.map(severityOfWord).find(Boolean) ??
+    statedSeverity(maxSeverity) ??
+    words.map(statedSeverity).find(Boolean) ??
     severityOfScore(cvss.cvssScore) ??
+    entries.flatMap(ratingWordsOf).map(statedSeverity).find(Boolean) ??
     // Malware is never rated, and as information it would be hidden from the default views.
     (otherIds.some((other) => other.startsWith('MAL-')) ? 'critical' : null);
-  if (severity === null) note('Findings with no rating of their own');
   return {
     id,
     // A distribution's advisory names its CVEs as `upstream`.
@@ -53,6 +60,7 @@ function advisoryOf({ ids, aliases, maxSeverity, records }: AliasGroup, note: No
     description: prose(texts('details')[0]),
     cweIds: cweIdsIn(texts('database_specific', 'cwe_ids')),
     severity: severity ?? 'info',
+    unrated: severity === null && !isUnimportant,
     cvssScore: cvss.cvssScore ?? asCvssScore(maxSeverity),
     cvssVector: cvss.cvssVector,
   };
@@ -78,6 +86,10 @@ function entriesAbout(installed: unknown, { records }: AliasGroup): Record<strin
   return pro === ecosystem || fixesIn(own).length > 0 ? own : [...own, ...ofRelease(pro)];
 }
 
+function ratingWordsOf(entry: unknown): unknown[] {
+  return ['urgency', 'ubuntu_priority', 'severity'].map((key) => at(entry, 'ecosystem_specific', key));
+}
+
 /** Debian rates each release's entry, and Ubuntu the entry or the record. */
 function distroRatingIn(
   entries: unknown[],
@@ -85,9 +97,7 @@ function distroRatingIn(
   ecosystem: unknown,
 ): DistroRating | null {
   const words = [
-    ...entries.flatMap((entry) =>
-      ['urgency', 'ubuntu_priority'].map((key) => at(entry, 'ecosystem_specific', key)),
-    ),
+    ...entries.flatMap(ratingWordsOf),
     ...records.flatMap((record) => asObjects(record['severity'])).map((rating) => rating['score']),
   ];
   return words.map((word) => distroRatingOf(word, ecosystem)).find(Boolean) ?? null;

@@ -34,6 +34,8 @@ export class OsvScan implements DocumentReader {
 
   read([field, index, resultField]: JsonPath, value: unknown, line: number): ReportEvent[] {
     if (field === 'image_metadata') this.image = value;
+    if (field === 'experimental_generic_findings')
+      asArray(value).forEach(() => this.oddities.note('Findings left out for being about no package', line));
     if (field !== 'results') return [];
     this.hasResults = true;
 

@@ -1,0 +1,36 @@
+import { asTexts } from '@trisage/text-streams';
+import { at } from '../../common/json-at';
+import type { Verdict } from '../../common/report-suppression';
+import { label } from '../../common/texts';
+
+const DISMISSALS = ['not_affected', 'false_positive'];
+const ACCEPTANCES = ['will_not_fix', 'can_not_fix'];
+
+const stateOf = (analysis: unknown): string => label(at(analysis, 'state'))?.toLowerCase() ?? '';
+
+export function isResolved(analysis: unknown): boolean {
+  return stateOf(analysis).startsWith('resolved');
+}
+
+export function verdictOf(analysis: unknown): Verdict | null {
+  const state = stateOf(analysis);
+  const justification = label(at(analysis, 'justification'));
+  const reason = label(at(analysis, 'detail'));
+  if (DISMISSALS.includes(state))
+    return {
+      called: spoken(state),
+      state: 'dismissed',
+      justification,
+      reason: reason ?? (justification && spoken(justification)),
+    };
+  // XML calls the list `responses`.
+  const responses = asTexts(at(analysis, 'response') ?? at(analysis, 'responses')).map((word) =>
+    word.toLowerCase(),
+  );
+  const response = responses.find((word) => ACCEPTANCES.includes(word));
+  return response ? { called: spoken(response), state: 'accepted', reason } : null;
+}
+
+function spoken(term: string): string {
+  return term.replaceAll('_', ' ');
+}
