@@ -6,7 +6,7 @@ import { label } from '../../common/texts';
 import type { FindingClass, ReportEvent } from '../../types';
 import { classesOf } from './classes';
 import { type FindingList, isFindingList, type ResultContext, toFinding } from './findings';
-import { hasPassed, LIST_OF_TYPE, MODIFIED, verdictOfEntry, verdictOfModified } from './verdicts';
+import { hasPassed, listOf, MODIFIED, verdictOfEntry, verdictOfModified } from './verdicts';
 
 const LICENCES = 'Licence findings left out';
 
@@ -89,10 +89,10 @@ export class TrivyResult {
 
   private readModified(modified: Record<string, unknown>, line: number): void {
     const type = label(modified['Type'])?.toLowerCase();
-    const list = LIST_OF_TYPE.get(type);
+    const list = listOf(modified['Finding']);
     if (!list)
       return this.oddities.note(
-        type === 'license' ? LICENCES : 'Suppressed findings skipped for being of an unknown type',
+        type === 'license' ? LICENCES : 'Suppressed findings skipped for having no id',
         line,
       );
     this.lists.add(list);

@@ -1,4 +1,5 @@
 import { asText } from '@trisage/text-streams';
+import { at } from '../../common/json-at';
 import type { Verdict } from '../../common/report-suppression';
 import { label } from '../../common/texts';
 import type { FindingList } from './findings';
@@ -6,11 +7,17 @@ import type { FindingList } from './findings';
 /** Where `--show-suppressed` lists what an ignore file, a policy or a VEX document took out. */
 export const MODIFIED = 'ExperimentalModifiedFindings';
 
-export const LIST_OF_TYPE = new Map<unknown, FindingList>([
-  ['vulnerability', 'Vulnerabilities'],
-  ['misconfiguration', 'Misconfigurations'],
-  ['secret', 'Secrets'],
-]);
+const LISTS_BY_ID = [
+  ['VulnerabilityID', 'Vulnerabilities'],
+  ['RuleID', 'Secrets'],
+  ['ID', 'Misconfigurations'],
+  ['AVDID', 'Misconfigurations'],
+] as const;
+
+/** The list that a modified finding was taken from, told by the kind of id that it has. */
+export function listOf(finding: unknown): FindingList | undefined {
+  return LISTS_BY_ID.find(([field]) => label(at(finding, field)) !== null)?.[1];
+}
 
 const statusOf = (entry: Record<string, unknown>): string | undefined =>
   asText(entry['Status'])?.toLowerCase();
