@@ -25,7 +25,9 @@ export async function* parseReport(
 
 /** A program that knows nothing of suppressions must not take those findings for open ones. */
 function withSuppressedApart(event: ReportEvent): ParseEvent {
-  return event.type === 'finding' && event.finding.suppression ? { ...event, type: 'suppressed' } : event;
+  return event.type === 'finding' && event.finding.suppression && !event.finding.isCounted
+    ? { ...event, type: 'suppressed' }
+    : event;
 }
 
 function formatById(id: FormatId): ScannerFormat {

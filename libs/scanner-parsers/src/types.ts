@@ -164,6 +164,8 @@ export interface ScannerFinding {
   /** For a hit, its location as release 0.1.0 spelt it, where that differs. */
   formerLocation?: string;
   suppression?: Suppression;
+  /** The report suppresses it but still lists it as a live flaw, so it stays among `findings`. */
+  isCounted?: true;
   /** It comments on a flaw that a scan found, as VEX does. With no location, it is about the whole asset. */
   isStatement?: true;
   /** Set on all but the first finding made of one item of the report, which counts once in a summary. */
@@ -204,7 +206,7 @@ export interface Report extends ReportFacts {
   assets: Map<string, Coverage>;
   /** One per item of the report, repeats included, and those marked `continuesItem`. */
   findings: ScannerFinding[];
-  /** Those with a `suppression`, which `findings` and the summary leave out. */
+  /** Those with a `suppression` that are not counted, which `findings` and the summary leave out. */
   suppressed?: ScannerFinding[];
   warnings: string[];
 }

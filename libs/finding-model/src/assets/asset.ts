@@ -2,8 +2,9 @@ import { distinct } from '@trisage/collections';
 import type { ScannedAsset } from '@trisage/scanner-parsers';
 import type { AssetContext } from '@trisage/tris-scoring';
 import { type AssetLine, linesAfter } from '../closing/asset-lines';
+import { isPastPullRequest } from '../closing/lines';
 import { looksOf } from '../closing/looks';
-import { type AssetEvent, viewpointKey } from '../reports/scan';
+import { type AssetEvent, lineOfKey, viewpointKey } from '../reports/scan';
 import { isFullName, namesOf } from './host-names';
 
 export type AssetKind = ScannedAsset['kind'];
@@ -32,7 +33,7 @@ export interface Asset extends AssetNames, AssetSettings {
   addressSeenAt: Record<string, string>;
   os: string | null;
   attributes: Record<string, string>;
-  /** The time of each viewpoint's latest scan. */
+  /** The time of each viewpoint's latest scan, past pull requests aside. Every finding is read with it. */
   latestScans: Record<string, string>;
   /** Absent until an asset that release 0.1.0 stored has had its history replayed. */
   lines?: AssetLine[];
@@ -92,7 +93,11 @@ export function afterEvent(asset: Asset, event: AssetEvent): Asset {
   const next = event.seenAs.reduce<Asset>(withNamesOf, {
     ...asset,
     latestScans: {
-      ...asset.latestScans,
+      ...Object.fromEntries(
+        Object.entries(asset.latestScans).filter(
+          ([key, at]) => !isPastPullRequest(lineOfKey(key), at, event.at),
+        ),
+      ),
       ...Object.fromEntries(looksOf(event).map((look) => [viewpointKey(look), event.at])),
     },
     lines,

@@ -14,7 +14,7 @@ const REMAINING_PER_OTHER_MISS = 4;
  */
 export function likelyFiltered({ shown, remaining, misses, look }: Absence): (miss: Miss) => boolean {
   const rankOf = ({ flaw }: Observation): number => SEVERITIES.indexOf(flaw.severity);
-  const lowestShown = shown.reduce((lowest, one) => Math.max(lowest, rankOf(one)), -1);
+  const lowestShown = look.lowestRating ? SEVERITIES.indexOf(look.lowestRating) : -1;
   const showsUnfixable = shown.some(({ fixedVersion }) => fixedVersion === null);
   const isLower = ({ observations }: Miss): boolean => observations.every((one) => rankOf(one) > lowestShown);
   const isUnfixable = ({ observations }: Miss): boolean =>
@@ -32,6 +32,7 @@ export function likelyFiltered({ shown, remaining, misses, look }: Absence): (mi
     observations.every(({ flaw }) => flaw.severity === 'info');
   const lostItsNotes =
     ['nessus', 'qualys', 'openvas'].includes(look.scanner) &&
+    lowestShown >= 0 &&
     misses.filter((miss) => isNote(miss) && isLower(miss)).length >= FEWEST_VANISHED_NOTES;
   const sorts = [
     ...(lostItsNotes || vanished(isLower) ? [isLower] : []),

@@ -1,5 +1,6 @@
 import type { Extent, ScannedAsset } from '@trisage/scanner-parsers';
 
+const PULL_REQUEST_MS = 30 * 86_400_000;
 const PULL_REQUEST = /(?<![a-z\d])(?:pr|mr|pull|merge-?request)s?[-_/]?(\d+)(?![a-z\d])/;
 /** `release-1.4` and `1.x` are branches, which are maintained beside later ones. */
 const RELEASE_BRANCH = /^(?:release|rel|stable|lts)[-_/]v?\d+\.\d+(?![.\d])|^v?\d+(?:\.\d+)?\.x(?![a-z\d])/;
@@ -52,6 +53,7 @@ export function variantsOf({ architecture, category }: Extent = {}): string[] {
   );
 }
 
-export function isPullRequest(line: string | undefined): boolean {
-  return /^pr-\d/.test(line ?? '');
+/** A pull request is soon merged or dropped, so a build of it that is this old no longer speaks for it. */
+export function isPastPullRequest(line: string | undefined, builtAt: string, now: string): boolean {
+  return /^pr-\d/.test(line ?? '') && Date.parse(now) - Date.parse(builtAt) > PULL_REQUEST_MS;
 }

@@ -1,4 +1,4 @@
-import type { Coverage, Extent } from '@trisage/scanner-parsers';
+import type { Coverage, Extent, Severity } from '@trisage/scanner-parsers';
 import type { Scan, Viewpoint } from '../reports/scan';
 import { lineOfBuild, releaseOf } from './lines';
 
@@ -13,6 +13,8 @@ export interface Section extends Pick<Coverage, 'reachable' | 'credentials'> {
   /** An image's major and minor version. */
   release?: string;
   extent?: Extent;
+  /** The lowest rating anywhere in the report, if it has findings. */
+  lowestRating?: Severity;
   /** Only a file name that many projects use says what it is about. */
   isUnidentified?: true;
 }

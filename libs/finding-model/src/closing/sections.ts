@@ -11,7 +11,7 @@ import type { Section } from './looks';
 export function sectionsOf(
   asset: Asset,
   parts: readonly NamedCoverage[],
-  hasScope: boolean,
+  { hasScope, lowestRating }: { hasScope: boolean } & Pick<Section, 'lowestRating'>,
 ): { sections: Section[]; sightings: Sighting[] } {
   const lined = parts.map((part) => {
     const build = hasScope ? '' : lineOfBuild(part.coverage.asset);
@@ -44,6 +44,7 @@ export function sectionsOf(
         formerLine: first.formerLine,
         release: hasScope ? undefined : releaseOf(coverage.asset),
         extent: coverage.extent,
+        lowestRating,
         isUnidentified,
       });
     }

@@ -51,7 +51,7 @@ export function findingsOfHits(
       if (key === null) continue;
       // One old finding can stand for two files, and then goes to the first.
       const places = new Map<History, string>();
-      for (const { known: match, seen: hit, isDoubtful } of pairHits(candidates.get(key) ?? [], hits)) {
+      for (const { known: match, seen: hit, isDoubtful } of pairsOf(candidates.get(key) ?? [], hits)) {
         const { history } = match;
         if ((places.get(history) ?? hit.location) !== hit.location) continue;
         places.set(history, hit.location);
@@ -64,6 +64,12 @@ export function findingsOfHits(
     seen = seen.filter(({ id }) => !found.has(id));
   }
   return found;
+}
+
+/** An old finding that names no line stood for all the hits of its rule there, and nothing tells them apart. */
+function pairsOf(known: readonly KnownHit[], seen: readonly SeenHit[]): Pair<KnownHit, SeenHit>[] {
+  const whole = known.find(({ isOld, hit }) => isOld && hit.line === null);
+  return whole ? seen.map((one) => ({ known: whole, seen: one, isDoubtful: false })) : pairHits(known, seen);
 }
 
 /** As this line last saw them, else as the latest other line did: each branch has its own line numbers. */

@@ -2,7 +2,7 @@ import { distinct } from '@trisage/collections';
 import type { Asset } from '../assets/asset';
 import { type AssetLine, lineNameOf, linesAfter } from '../closing/asset-lines';
 import { gapsOf } from '../closing/closing-rule';
-import { isPullRequest } from '../closing/lines';
+import { isPastPullRequest } from '../closing/lines';
 import { type Look, looksOf } from '../closing/looks';
 import type { AssetEvent, Retirement, Scan } from '../reports/scan';
 import type { ObservationLookup } from '../reports/sighting';
@@ -39,6 +39,8 @@ export class Timeline {
     const closing = scans.filter((scan) => scan.mayClose && !isUploadedAgain(scan, scans));
     for (const look of closing.flatMap(looksOf)) if (look.reachable) this.closeWhatIsGone(look);
     for (const event of events) if (event.type === 'retirement') this.retire(event);
+    for (const [scan, histories] of seen)
+      for (const history of histories) forgetPastPullRequests(history, scan);
     this.lines = events.reduce(linesAfter, this.lines);
     return seen;
   }
@@ -75,12 +77,10 @@ export class Timeline {
 
   private keepsOpen(trail: Trail, look: Look): boolean {
     if (trail.gone || trail.isStatement) return false;
-    if (isSameScanner(trail, look)) {
-      // An image's lines are its deployments: a fix on main says nothing about prod, however long ago prod was built.
-      const isDeployment = this.asset.kind === 'image' || this.asset.kind === 'project';
-      const isOfScope = trail.scope === look.scope && !isDeployment;
-      if (isOfLine(trail, look) || isOfScope || (isDeployment && !isPullRequest(trail.line))) return true;
-    }
+    if (!isOfLine(trail, look) && isPastPullRequest(trail.line, trail.lastSeen, look.at)) return false;
+    // An image's scopes are its deployments: a fix on main says nothing about prod, however long ago prod was built.
+    const isDeployment = this.asset.kind === 'image' || this.asset.kind === 'project';
+    if (isSameScanner(trail, look) && (trail.scope === look.scope || isDeployment)) return true;
     return Date.parse(look.at) - Date.parse(trail.lastSeen) <= OTHER_SIGHTING_MS;
   }
 
@@ -101,6 +101,13 @@ function isUploadedAgain(scan: Scan, simultaneous: readonly Scan[]): boolean {
     !scan.sections &&
     simultaneous.some((other) => other.sections && isSameScanner(other, scan) && other.scope === scan.scope)
   );
+}
+
+/** Otherwise each finding of a busy repository would grow with every pull request. */
+function forgetPastPullRequests(history: History, { at }: AssetEvent): void {
+  const isPast = ({ line, lastSeen }: Trail): boolean => isPastPullRequest(line, lastSeen, at);
+  if (history.trails.some((trail) => trail.lastSeen === at) && history.trails.some(isPast))
+    history.trails = history.trails.filter((trail) => !isPast(trail));
 }
 
 function isWithin(trail: Trail, look: Look): boolean {

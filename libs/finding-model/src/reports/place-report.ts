@@ -4,6 +4,7 @@ import { type Asset, withNamesOf } from '../assets/asset';
 import type { AssetClue, AssetDirectory } from '../assets/asset-directory';
 import { addressesOf, namesOf } from '../assets/host-names';
 import { sectionsOf } from '../closing/sections';
+import { SEVERITIES } from '../findings/details';
 import { isGenericFileName } from './file-names';
 import { type CoveredAsset, digestOf, type PreparedReport } from './prepare-report';
 import { type Scan, weakestCredentials } from './scan';
@@ -41,9 +42,14 @@ export function nameAssets(
   options: ReportOptions,
 ): { covered: NamedCoverage[]; warnings: string[] } {
   const warnings = new Set<string>();
+  // A SARIF log has a part for each category of one project.
+  const names = report.assets.map(({ coverage }, at) =>
+    report.format === 'sarif' ? coverage.asset.name : at,
+  );
+  const isOfOneAsset = new Set(names).size === 1;
   const covered = report.assets.map((entry) => {
     const { asset } = entry.coverage;
-    const takesOption = asset.name === null || (asset.kind !== 'host' && report.assets.length === 1);
+    const takesOption = asset.name === null || (asset.kind !== 'host' && isOfOneAsset);
     if (asset.name === null && !options.asset) {
       warnings.add(
         `The report does not name what it scanned, so the asset is called "${options.filename}". Name it with the asset option.`,
@@ -94,10 +100,15 @@ export function* placeReport(
     place.parts.push(part);
   }
 
+  const ratings = new Set([...report.flaws.values()].map(({ severity }) => severity));
+  const lowestRating = SEVERITIES.findLast((rating) => ratings.has(rating));
   return [...places.values()].map(({ asset, parts }) => {
     const coverages = parts.map(({ coverage }) => coverage);
     const scope = scopeOn(asset, options.scope ?? report.policy ?? report.format);
-    const { sections, sightings } = sectionsOf(asset, parts, scope !== report.format);
+    const { sections, sightings } = sectionsOf(asset, parts, {
+      hasScope: scope !== report.format,
+      lowestRating,
+    });
     return {
       asset,
       sightings: sightings.map((sighting) => withSource(sighting, options)),

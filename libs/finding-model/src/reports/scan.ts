@@ -54,6 +54,10 @@ export function viewpointKey({ scanner, tool, scope, line }: Viewpoint): string 
   return `${scanner}/${tool ?? ''}/${scope}${line ? `\n${line}` : ''}`;
 }
 
+export function lineOfKey(key: string): string | undefined {
+  return key.split('\n')[1];
+}
+
 /** A host that a report lists twice was seen only as well as the worse of the two looks. */
 export function weakestCredentials(looks: readonly Pick<Coverage, 'credentials'>[]): Coverage['credentials'] {
   const order = ['failed', 'none', 'used'] as const;

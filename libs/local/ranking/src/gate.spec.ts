@@ -83,6 +83,11 @@ it.each([
   ['a log with no runs', sarif(), 1],
   ['a failed run', sarif({ results: [] }, { results: [], invocations: [{ executionSuccessful: false }] }), 1],
   ['a clean run', sarif({ results: [] }), 0],
+  [
+    'an empty second page',
+    '<report><scan_start></scan_start><results start="11" max="10"/><host><ip>192.0.2.1</ip></host></report>',
+    1,
+  ],
   ['a scan of no host', nmap(''), 1],
   ['a scan whose hosts were all down', nmap(host('down', 1)), 1],
   ['a scan with one host down', nmap(host('down', 1) + host('up', 2)), 0],

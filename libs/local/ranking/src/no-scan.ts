@@ -1,3 +1,4 @@
+import type { CoveredAsset } from '@trisage/finding-model';
 import type { FormatId } from '@trisage/scanner-parsers';
 import type { RankInput } from './rank-input';
 
@@ -26,8 +27,16 @@ export function noScansAmong(inputs: readonly RankInput[]): NoScan[] {
     const hasFailed = FAILURES[format]
       ? reached < assets.length
       : reached === 0 && (assets.length > 0 || LISTS_TARGETS.includes(format));
-    if (!hasFailed) return [];
-    const reason = FAILURES[format] ?? 'the scanner reached no target, or did not finish';
+    if (!hasFailed && !assets.some((asset) => isExcerpt(format, asset))) return [];
+    const reason = hasFailed
+      ? (FAILURES[format] ?? 'the scanner reached no target, or did not finish')
+      : 'it holds only VEX statements, or one page of an export';
     return { filename: input.filename, reason, hasFindings: summary.totalFindings > summary.severity.info };
   });
+}
+
+/** A report of what a pull request changed is incomplete too, but is just what a gate wants. */
+function isExcerpt(format: FormatId, { coverage, sightings }: CoveredAsset): boolean {
+  const isStatements = sightings.length > 0 && sightings.every(({ isStatement }) => isStatement);
+  return isStatements || (LISTS_TARGETS.includes(format) && coverage.extent?.isIncomplete === true);
 }

@@ -142,10 +142,19 @@ export class Bom implements DocumentReader {
       const about = (isVex && affected === this.subject ? null : affected) ?? NO_PACKAGE;
       return { ...findingOf(this.key, vulnerability, target, about), ...(isVex && { isStatement: true }) };
     });
-    const open = findings.filter(({ suppression }) => !suppression);
+    const open = findings.flatMap((finding): ScannerFinding[] =>
+      finding.suppression?.state === 'accepted'
+        ? [{ ...finding, isCounted: true }]
+        : finding.suppression
+          ? []
+          : [finding],
+    );
     if (open.length > 0 && vulnerability.advisory.unrated)
       this.oddities.note('Findings with no rating of their own', line);
-    return [...asOneItem(open), ...asOneItem(findings.filter(({ suppression }) => suppression))];
+    return [
+      ...asOneItem(open),
+      ...asOneItem(findings.filter(({ suppression }) => suppression?.state === 'dismissed')),
+    ];
   }
 
   private packageOf(ref: string | null): AffectedPackage | null {

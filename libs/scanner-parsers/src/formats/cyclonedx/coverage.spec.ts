@@ -84,14 +84,14 @@ describe('what a CycloneDX document states', () => {
   });
 
   it('reads responses and compositions in XML', async () => {
-    const { suppressed, assets } = await read(`<bom xmlns="http://cyclonedx.org/schema/bom/1.5">
+    const { findings, assets } = await read(`<bom xmlns="http://cyclonedx.org/schema/bom/1.5">
       <components><component bom-ref="cart"><name>cart</name></component></components>
       <compositions><composition><aggregate>incomplete</aggregate></composition></compositions>
       <vulnerabilities><vulnerability><id>CVE-2026-1000</id>
         <analysis><responses><response>will_not_fix</response><response>update</response></responses></analysis>
         <affects><target><ref>cart</ref></target></affects>
       </vulnerability></vulnerabilities></bom>`);
-    expect(suppressed).toMatchObject([{ location: 'cart', suppression: { state: 'accepted' } }]);
+    expect(findings).toMatchObject([{ location: 'cart', suppression: { state: 'accepted' } }]);
     expect(assets.get('1')?.extent).toEqual({ isIncomplete: true });
   });
 

@@ -42,7 +42,7 @@ export function toFinding(item: NessusItem, host: NessusHost, texts: PluginTexts
     ...withFixFacts(
       solution === null && /solution/.test(item.solution ?? '') ? { hasNoKnownFix: true } : fixFactsOf(item),
     ),
-    ...(item.suppression && { suppression: item.suppression }),
+    ...(item.suppression && { suppression: item.suppression, isCounted: true }),
   };
   return withDetection(finding, hintsOf(item));
 }
