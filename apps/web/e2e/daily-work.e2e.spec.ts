@@ -9,6 +9,7 @@ import {
   openBrowser,
   pdfPages,
   Receiver,
+  trivyReport,
 } from '@trisage/testing';
 import { readFile } from 'node:fs/promises';
 
@@ -85,6 +86,25 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await button('Withdraw').click();
     await shown('Override ended');
     await page.keyboard.press('Escape');
+  });
+
+  it('says which line keeps a finding open, and retires that line', async () => {
+    const { page } = browser;
+    const flaws = [{ id: 'CVE-2099-0001' }];
+    for (const [days, tag, shows] of [
+      [3, 'alpine', flaws],
+      [2, 'slim', flaws],
+      [1, 'alpine', []],
+    ] as const)
+      await app.import(trivyReport(daysAgo(days), `shop:1-${tag}`, [...shows]));
+    await page.goto(`/assets/${(await app.assets('shop'))[0].id}`);
+    await page.getByText('Flaw in gate').click();
+    await shown('still there in the latest by trivy (slim)');
+    await page.keyboard.press('Escape');
+    await button('Retire slim').click();
+    await browser.check();
+    await button('Retire it').click();
+    await shown('No finding is open');
   });
 
   it('previews a report with its styles, and downloads its PDF', async () => {

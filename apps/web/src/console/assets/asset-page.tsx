@@ -10,6 +10,7 @@ import { api, client, type Schemas } from '../api';
 import { FindingsTable } from '../findings/findings-table';
 import { useSession } from '../session';
 import { AssetEditor } from './asset-editor';
+import { AssetLines } from './asset-lines';
 import { AttackPaths } from './attack-paths';
 import { CONTEXT_FIELDS, contextWord } from './context-fields';
 import { RISK_SCORE_HINT } from './heatmap';
@@ -65,6 +66,7 @@ export default function AssetPage(): ReactNode {
               />
             </Panel>
           </SimpleGrid>
+          <AssetLines asset={asset} />
           {asset.openFindings > 0 && <AttackPaths id={id} />}
           <FindingsTable
             title="Open findings"

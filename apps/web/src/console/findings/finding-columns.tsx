@@ -6,6 +6,7 @@ import type { Schemas } from '../api';
 import { AssetLink, CveLink, Deadline, Detail } from '../cells';
 import type { Column } from '../data-table';
 import { FindingTitle } from './finding-title';
+import { placeOf } from './finding-words';
 
 type Finding = Schemas['Finding'];
 
@@ -53,10 +54,10 @@ export const FINDING_COLUMNS: Column<Finding>[] = [
     name: 'Asset',
     width: '19%',
     wide: true,
-    cell: ({ assetId, asset, location }) => (
+    cell: (finding) => (
       <>
-        <AssetLink id={assetId} name={asset} />
-        <Detail>{location}</Detail>
+        <AssetLink id={finding.assetId} name={finding.asset} />
+        <Detail>{placeOf(finding)}</Detail>
       </>
     ),
   },
@@ -78,6 +79,7 @@ export const FINDING_COLUMNS: Column<Finding>[] = [
       <>
         <FindingStatus finding={finding} />
         <Detail>{finding.assignee ?? finding.owner ?? 'Unassigned'}</Detail>
+        {finding.state === 'open' && finding.suppression && <Detail>Suppressed in its report</Detail>}
       </>
     ),
   },

@@ -11,7 +11,7 @@ import { api, type Schemas } from '../api';
 import { AssetLink, CveLink } from '../cells';
 import { CHANGE_NAMES } from './change-names';
 import { FindingStatus } from './finding-columns';
-import { describeDetection, describeOverride } from './finding-words';
+import { describeDetection, describeOverride, describeSuppression, placeOf } from './finding-words';
 import { HandlingButtons } from './handling-buttons';
 import { OverrideButton } from './override-dialog';
 
@@ -84,7 +84,7 @@ function FindingFacts({ finding }: { finding: Finding }): ReactNode {
       rows={[
         ['Fix', finding.fix ?? 'None is known'],
         ['Asset', <AssetLink id={finding.assetId} name={finding.asset} />],
-        ['Location', finding.location],
+        ['Location', placeOf(finding)],
         ['Installed', finding.installedVersion],
         [
           'CVEs',
@@ -106,10 +106,12 @@ function FindingFacts({ finding }: { finding: Finding }): ReactNode {
           decision &&
             `${words(decision.state)}${decision.expiresAt ? ` until ${day(decision.expiresAt)}` : ''}: ${decision.reason}`,
         ],
+        ['The report says', describeSuppression(finding)],
+        ['Kept open', finding.keptOpenBecause],
         ['Evidence', describeDetection(finding.detection)],
         [
           'Seen',
-          `${day(finding.firstSeen)} to ${day(finding.lastSeen)} by ${finding.scanners.join(', ')}, rated ${finding.severity}`,
+          `${day(finding.firstSeen)} to ${day(finding.lastSeen)} by ${finding.scanners.join(', ')}, ${finding.severity === 'unknown' ? 'not rated' : `rated ${finding.severity}`}`,
         ],
       ]}
     />

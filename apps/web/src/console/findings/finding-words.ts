@@ -40,3 +40,19 @@ export function describeOverride({
   const set = [band && `${band} in place of ${computedBand}`, dueAt && `due ${day(dueAt)}`].filter(Boolean);
   return `Set to ${set.join(', ')}, by ${by} on ${day(at)}: ${reason}`;
 }
+
+export function placeOf({ location, line }: Schemas['Finding']): string {
+  return line === null ? location : `${location}:${line}`;
+}
+
+/** Null where the decision already says it. */
+export function describeSuppression({ suppression, decision }: Schemas['Finding']): string | null {
+  if (!suppression || decision?.source === 'report') return null;
+  const { statement, report, isAuthorised, isDisputed } = suppression;
+  const why = isDisputed
+    ? 'Another scan shows it unsuppressed.'
+    : isAuthorised
+      ? ''
+      : 'Its uploader’s role could not make that decision.';
+  return `${statement} (${report}). ${why}`;
+}

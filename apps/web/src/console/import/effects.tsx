@@ -12,6 +12,7 @@ const EFFECTS = [
     'yellow',
     'So many would close at once that the scan may be faulty. They stay open until someone confirms.',
   ],
+  ['keptOpen', 'yellow', 'Findings that this report no longer shows, but cannot prove fixed.'],
   ['unchanged', 'gray', 'Findings that were known already.'],
 ] as const;
 
@@ -32,7 +33,7 @@ export function Effects({ result }: { result: Schemas['ImportSummary'] }): React
       {shown.map(([name, colour, meaning]) => (
         <Tooltip key={name} label={`${meaning} Informational ones count too.`}>
           <Badge color={result[name] > 0 ? colour : 'gray'}>
-            {count(result[name])} {name}
+            {count(result[name])} {name === 'keptOpen' ? 'kept open' : name}
           </Badge>
         </Tooltip>
       ))}

@@ -9,7 +9,7 @@ import { useSession } from '../session';
 import { WrittenAnswer } from '../written-answer';
 
 export function ImportActions({
-  past: { id, filename, held },
+  past: { id, filename, held, doubted },
 }: {
   past: Schemas['ImportSummary'];
 }): ReactNode {
@@ -21,6 +21,7 @@ export function ImportActions({
   });
   if (id === null) return null;
   const ofImport = { params: { path: { id } } };
+  const closable = held || doubted;
   const close = (): void => setOpen(null);
   return (
     <>
@@ -31,9 +32,9 @@ export function ImportActions({
           </ActionIcon>
         </Menu.Target>
         <Menu.Dropdown>
-          {held > 0 && (
+          {closable > 0 && (
             <Menu.Item disabled={!can('triage')} onClick={() => setOpen('held')}>
-              Close the held findings
+              {held > 0 ? 'Close the held findings' : 'Close the findings in doubt'}
             </Menu.Item>
           )}
           <Menu.Item onClick={() => setOpen('summary')}>Summarise</Menu.Item>
@@ -52,13 +53,15 @@ export function ImportActions({
       )}
       {open === 'held' && (
         <ConfirmDialog
-          title={`Close ${plural(held, 'finding')}?`}
+          title={`Close ${plural(closable, 'finding')}?`}
           verb="Close them"
           onClose={close}
           action={() => client.POST('/api/scanner/imports/{id}/confirm', ofImport)}
         >
-          They were held because {filename} would close most of what was open on its assets. Go on only if
-          that scan was complete.
+          {held > 0
+            ? `They were held because ${filename} would close most of what was open on its assets.`
+            : `They were kept open because ${filename} may not have covered them, as its warnings say.`}{' '}
+          Go on only if that scan was complete.
         </ConfirmDialog>
       )}
       {open === 'undo' && (
