@@ -71,3 +71,54 @@ it('reads the full evidence at the next scan, again with no alert', async () => 
   expect((await changesSinceUpgrade()).map(({ type }) => type)).toEqual(['rescored', 'rescored']);
   await api.send(`/api/scanner/imports/${body.id}`, { method: 'DELETE' });
 });
+
+it('fixes nothing, duplicates nothing and keeps all that was decided when the same reports come again', async () => {
+  const kept = ({ id, asset, rule, state, dueAt, decision }) => ({ id, asset, rule, state, dueAt, decision });
+  const before = await findings();
+  const results = [];
+  for (const line of linesOf('upgrade/uploads.txt')) results.push(await upload(line));
+  expect(results.filter(({ fixed }) => fixed !== 0)).toEqual([]);
+
+  const after = await findings();
+  const wasFixed = (finding) => released.find(({ id }) => id === finding.id)?.state === 'fixed';
+  expect(
+    after
+      .slice(0, before.length)
+      .filter((one) => !wasFixed(one))
+      .map(kept),
+  ).toEqual(before.filter((one) => !wasFixed(one)).map(kept));
+  expect(before.map(({ decision }) => decision)).toEqual(released.map(({ decision }) => decision));
+  // The release had closed these from a report of another line, and had taken two files for one.
+  expect(after.filter(wasFixed).map(({ state }) => state)).toEqual(Array(7).fill('open'));
+  expect(after.slice(before.length)).toMatchObject([{ location: 'billing/src/index.js', state: 'open' }]);
+
+  for (const line of linesOf('upgrade/uploads.txt'))
+    expect(await upload(line)).toMatchObject({ new: 0, fixed: 0, reopened: 0 });
+});
+
+it('goes on closing and deciding by the new rules', async () => {
+  const changed = async (path, change, options) => {
+    const report = JSON.parse(readFileSync(fixture(path), 'utf8'));
+    change(report);
+    return (await api.upload('/api/scanner/import', 'later', JSON.stringify(report), options)).body;
+  };
+  const clean = (report) => {
+    report.CreatedAt = UPGRADED_AT;
+    for (const result of report.Results) result.Vulnerabilities = [];
+  };
+  expect(await changed('cases/trivy-variant-2-alpine.json', clean)).toMatchObject({ fixed: 1 });
+  expect(await changed('cases/trivy-agent-folder-2-billing.json', clean)).toMatchObject({ fixed: 0 });
+
+  const withThirdHit = ({ runs: [{ results }] }) => {
+    results.push(structuredClone(results[0]));
+    results[2].locations[0].physicalLocation.region.startLine = 600;
+  };
+  expect(await changed('cases/sqli.sarif', withThirdHit, { asset: 'repo' })).toMatchObject({
+    new: 1,
+    fixed: 0,
+  });
+  expect((await findings()).filter(({ asset }) => asset === 'repo')).toMatchObject([
+    { state: 'dismissed' },
+    { state: 'open', line: 600 },
+  ]);
+});
