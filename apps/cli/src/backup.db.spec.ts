@@ -29,6 +29,7 @@ const LOCAL = [
   'config/settings',
   'scanner/imports',
   'cves/search?q=log4j',
+  'cves/exploited',
   'metrics/heatmap',
 ];
 const INTEL = ['cve?limit=100', 'context/CVE-2021-44228', 'bulk/manifest'];
@@ -78,6 +79,8 @@ beforeAll(async () => {
   });
   await servers.local.post('/api/config/settings', { companyName: 'Zoë "&" Söhne\\' });
   await servers.local.post('/api/triage', { cveId: 'CVE-2021-44228', notes: 'Two\nlines' });
+  const marked = await servers.local.post('/api/cves/CVE-2025-900001/exploited', { reason: 'Incident 41' });
+  expect(marked.body).toMatchObject({ reason: 'Incident 41' });
   await servers.local.post('/api/webhooks', { url: receiver.url('/kept'), events: [] });
   await servers.local.delete(
     `/api/webhooks/${(await servers.local.post('/api/webhooks', { url: receiver.url('/deleted') })).body.id}`,

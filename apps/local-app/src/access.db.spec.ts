@@ -189,6 +189,22 @@ describe('in production mode', () => {
     expect(await asOwner('GET', '/api/config/licence')).toMatchObject({ enforced: true, level: 'pro' });
   });
 
+  it('lets triage raise a band, and only an admin lower one', async () => {
+    await call(
+      TOKEN,
+      'POST',
+      '/api/scanner/import',
+      nessusReport(daysAgo(1), [{ fqdn: 'band.test', items: [{ plugin: 1 }] }]),
+    );
+    const [{ id }] = (await asOwner('GET', '/api/findings?asset=band.test')).findings;
+    const override = (token, band) =>
+      statusOf(token, 'POST', `/api/findings/${id}`, { band, reason: 'Seen' });
+    expect(await override(tokens.triage.token, 'ACT')).toBe(200);
+    expect(await override(tokens.triage.token, 'MONITOR')).toBe(403);
+    expect(await override(tokens.triage.token, null)).toBe(403);
+    expect(await override(TOKEN, null)).toBe(200);
+  });
+
   it('lets `rank --server` in with a token, until that is revoked', async () => {
     const path = join(database.dataDir, 'scan.nessus');
     await writeFile(path, REPORT);

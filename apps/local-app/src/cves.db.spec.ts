@@ -1,6 +1,7 @@
 import {
   daysAgo,
   enisaDump,
+  grypeReport,
   kevCatalog,
   kevEntry,
   LocalAppDriver,
@@ -220,6 +221,13 @@ describe('exploitation that CISA does not list', () => {
     ).toContain('VulnCheck KEV');
   });
 
+  it('credits VulnCheck in the CVE export and in every report, and gives the reason for each fix', async () => {
+    expect(await app.get('/api/export/cves?format=csv')).toContain('VulnCheck KEV');
+    const text = await app.post('/api/reports/generate', { type: 'executive' });
+    expect(text).toMatch(/VulnCheck KEV of \d{4}/);
+    expect(text).toContain('Why: ');
+  });
+
   it('lets a user mark any CVE, through syncs, until the mark is removed', async () => {
     const [id, reason] = ['CVE-2025-900003', 'Incident <b>41</b>'];
     await scan('192.0.2.11', id);
@@ -269,4 +277,28 @@ describe('exploitation that CISA does not list', () => {
   ])('refuses to mark %s with %j', async (id, json, field) => {
     expect(await mark(id, json)).toMatchObject({ status: 400, body: { field } });
   });
+});
+
+it('offers a fixed version as soon as the catalog learns it, though the score stays', async () => {
+  const id = 'CVE-2025-900009';
+  const sync = async (cpes) => {
+    const record = nvdCve({
+      id,
+      published: '2025-01-01',
+      lastModified: `2025-02-0${1 + cpes.length}`,
+      score: 5,
+      cpes,
+    });
+    const file = await app.file(JSON.stringify(nvdPage([record])));
+    expect((await runTrisage(['sync', '--from', file], app.database.env)).code).toBe(0);
+  };
+  await sync([]);
+  await app.import(grypeReport(daysAgo(1), 'late:1', [{ id }]));
+  const finding = async () => (await app.get(`/api/findings?q=${id}`)).findings[0];
+  const { score, fixedVersion } = await finding();
+  expect(fixedVersion).toBeNull();
+
+  const criteria = 'cpe:2.3:a:acme:gate:*:*:*:*:*:*:*:*';
+  await sync([{ vulnerable: true, criteria, versionEndExcluding: '1.2.0' }]);
+  expect(await finding()).toMatchObject({ score, fixedVersion: '1.2.0', fixSource: 'catalog' });
 });

@@ -2,9 +2,12 @@ import { distinct } from '@trisage/collections';
 import type { Finding } from '../findings/finding';
 import { readCheck } from './check-reading';
 import { monthName, newestOf, OFFICE, WINDOWS } from './microsoft-updates';
-import { productInTitle } from './product-names';
+import { namesSystem, productInTitle } from './product-names';
 import { hasNoFix, portOf, type Remedy } from './remedy';
-import { clipped, instructionIn, LONGEST_ACTION } from './short-action';
+import { clipped, instructionIn, isInstruction, LONGEST_ACTION } from './short-action';
+import { isAboutAccounts } from './solution-text';
+
+const MISSING_HEADER = /^(?:Missing ([\w -]{1,40}) Header|([\w ()-]{1,40}) Header (?:Not Set|Missing))$/i;
 
 export interface Member {
   finding: Finding;
@@ -78,7 +81,9 @@ function flawOf({ lead, all }: Members): string {
 }
 
 function onPorts({ all }: Members): string {
-  const ports = distinct(all.flatMap(({ finding }) => portOf(finding.history.location) ?? [])).sort(
+  // A check that read the host is reported on the port that the scanner signed in by.
+  const probed = all.filter(({ finding }) => finding.details.detection?.method !== 'local');
+  const ports = distinct(probed.flatMap(({ finding }) => portOf(finding.history.location) ?? [])).sort(
     (a, b) => a - b,
   );
   if (ports.length === 0 || ports.length > 3) return '';
@@ -88,6 +93,8 @@ function onPorts({ all }: Members): string {
 function upgradeAction({ lead, all }: Members, version: string | null): string {
   const needs = new Set(all.map(({ remedy }) => remedy.need?.type));
   const { subject } = lead.remedy;
+  // Go's standard library is compiled into each program.
+  if (version && subject === 'stdlib' && lead.remedy.kind === 'package') return `Rebuild with Go ${version}`;
   if (version && needs.size === 1) return `Upgrade ${subject} to ${version}`;
   const goal = needs.has('supported') ? 'a supported version' : 'its latest release';
   return `Upgrade ${subject} to ${goal}${version ? ` (at least ${version})` : ''}`;
@@ -128,21 +135,23 @@ function chainAction({ subject, need }: Remedy): string {
 }
 
 function replaceAction(members: Members, flaw: string): string {
-  if (/\b(?:operating system|OS)\b/i.test(flaw))
+  const titled = flaw.replace(/^EOL\/Obsolete[\w ]*: /, '');
+  if (/\b(?:operating system|(?<!Mac )OS)\b/i.test(titled))
     return 'Replace the unsupported operating system with a supported release';
-  const name = flaw
-    .replace(/^EOL\/Obsolete[\w ]*: /, '')
+  const name = titled
     .replace(/\b(?:Unsupported|Version|Installation|Detect(?:ion|ed)|SEoL|End.of.Life|EOL)\b/gi, '')
     .replace(/\(\)/g, '')
     .replace(/\s+/g, ' ')
     .trim();
-  return `Replace the unsupported ${name || 'software'}${onPorts(members)}`;
+  return `Replace the unsupported ${name || 'software'}${namesSystem(name) ? '' : onPorts(members)}`;
 }
 
 function credentialsAction(members: Members, flaw: string): string {
   const { solution } = members.lead.finding.details;
-  const isAboutAccounts = /passw|credential|account|log[io]n\b/i.test(solution ?? flaw);
-  if (!isAboutAccounts) return ownAction(members, flaw);
+  if (!isAboutAccounts(solution ?? flaw))
+    return /unauth|without auth/i.test(flaw)
+      ? `Require authentication${onPorts(members)}: ${flaw}`
+      : ownAction(members, flaw);
   const name = productInTitle(flaw)?.name;
   return name
     ? `Set strong credentials for ${name}${onPorts(members)}`
@@ -161,9 +170,15 @@ function ownAction(members: Members, flaw: string): string {
   const kbs = details.fixFacts?.kbs ?? [];
   const patch = kbs.length === 1 ? `KB${kbs[0]}` : bulletin;
   if (patch) return `Install ${patch}: ${flaw.replace(`${patch}: `, '').replace(` (${patch})`, '')}`;
-  // An audit's check is named for what it wants.
-  if (/^(?:Ensure|Do not) /.test(flaw)) return flaw;
+  if (isInstruction(flaw)) return flaw;
+  const header = MISSING_HEADER.exec(flaw)?.slice(1).find(Boolean);
+  if (header) return `Set the ${header} header`;
   const [path, ...others] = distinct(members.all.map(({ finding }) => finding.history.location));
   const where = others.length === 0 && /^\/./.test(path ?? '') ? ` at ${path}` : '';
+  const isMisconfiguration =
+    details.detection?.method === 'source' &&
+    details.scanners.includes('trivy') &&
+    details.detection.category !== 'secret';
+  if (isMisconfiguration) return `Correct the configuration${where}: ${flaw}`;
   return `${readCheck(details).offersUpdate ? 'Patch' : 'Fix'} ${flaw}${where}`;
 }

@@ -512,3 +512,66 @@ describe('planFixes', () => {
     );
   });
 });
+
+describe('products that titles and solutions name loosely', () => {
+  const cveIds = ['CVE-2020-0001'];
+  const patched = (title: string, location = ''): Item => ({
+    title,
+    location,
+    cveIds,
+    solution: 'Apply the appropriate patch.',
+  });
+
+  it('upgrades a hypervisor once, and takes no advisory for a product', () => {
+    expect(
+      rowsOf([
+        { title: 'VMware ESX / ESXi Unsupported Version Detection', detection: { category: 'end_of_life' } },
+        patched('ESXi 6.7 Multiple Vulnerabilities', '443/tcp'),
+        patched('ACSA-2020-0001 : VMware ESXi and other products have updates'),
+      ]),
+    ).toEqual({ 'Upgrade VMware ESX / ESXi to a supported version': [0, 1, 2] });
+  });
+
+  it("upgrades a device's system once, whichever feature has the flaw", () => {
+    expect(
+      rowsOf([
+        patched('Cisco IOS DHCP Multiple Vulnerabilities'),
+        patched('Cisco IOS XE Software Web UI DoS'),
+      ]),
+    ).toEqual({ 'Upgrade Cisco IOS to its latest release': [0, 1] });
+  });
+
+  it('offers no version whose patch level it would have to leave out', () => {
+    const [fix] = planOf([{ title: 'Acme 6.7 RCE', solution: 'Upgrade to Acme 6.7 U3o or later.' }]);
+    expect(fix).toMatchObject({ action: 'Upgrade Acme to its latest release', fixedVersion: null });
+  });
+
+  it('turns a service off once, though one of its findings is a missing password', () => {
+    const solution = 'Disable the rlogin service and use SSH.';
+    expect(
+      rowsOf([
+        { title: 'rlogin Without Password', solution, detection: { category: 'credentials' } },
+        { title: 'rlogin Is Running', solution },
+      ]),
+    ).toEqual({ 'Disable the rlogin service and use SSH': [0, 1] });
+  });
+
+  it.each<[Item, string]>([
+    [{ title: 'X-Acme Header Not Set', solution: 'Browsers support it.' }, 'Set the X-Acme header'],
+    [{ title: 'Prevent running as root', severity: 'high' }, 'Prevent running as root'],
+    [
+      { title: 'Acme Unauthenticated Access', detection: { category: 'credentials' } },
+      'Require authentication: Acme Unauthenticated Access',
+    ],
+    [
+      {
+        title: 'EOL/Obsolete Operating System: Acme Linux 6 Detected',
+        detection: { category: 'end_of_life' },
+      },
+      'Replace the unsupported Acme Linux 6',
+    ],
+    [packaged('golang/stdlib', '1.20.1', '1.22.7'), 'Rebuild with Go 1.22.7'],
+  ])('words the action for %j', (item, action) => {
+    expect(Object.keys(rowsOf([item]))).toEqual([action]);
+  });
+});

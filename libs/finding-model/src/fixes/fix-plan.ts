@@ -51,7 +51,7 @@ export function fixableOf(finding: Finding): Fixable {
 export function planFixes(findings: readonly Fixable[]): FixPlan {
   const fixes = new Map<string, PlannedFix>();
   const targets = new Map<string, Target>();
-  const fixable = joinChains(findings.filter(({ fixKey }) => fixKey !== null));
+  const fixable = joinPlaces(joinChains(findings.filter(({ fixKey }) => fixKey !== null)));
   for (const together of groupBy(fixable, ({ fixKey, assetId }) => `${assetId} ${fixKey}`).values()) {
     // An estate's assets are much alike, and ordering versions is the costly part.
     const needs = distinct(together.flatMap(({ fixVersion }) => fixVersion ?? []));
@@ -82,6 +82,21 @@ export function planFixes(findings: readonly Fixable[]): FixPlan {
 export function remedyKeysOf(findings: readonly Finding[]): Map<number, string> {
   const { fixes } = planFixes(findings.map(fixableOf));
   return new Map(fixes.flatMap(({ findingIds, remedyKey }) => findingIds.map((id) => [id, remedyKey])));
+}
+
+/** A product that is reported for the whole host, and on only one of its ports, is one installation. */
+function joinPlaces(findings: readonly Fixable[]): readonly Fixable[] {
+  const onlyKeys = new Map<string, string | null>();
+  for (const { assetId, fixKey } of findings) {
+    if (!fixKey?.includes('\t')) continue;
+    const product = `${assetId} ${fixKey.split('\t')[0]}`;
+    onlyKeys.set(product, onlyKeys.has(product) && onlyKeys.get(product) !== fixKey ? null : fixKey);
+  }
+  if (onlyKeys.size === 0) return findings;
+  return findings.map((finding) => {
+    const fixKey = onlyKeys.get(`${finding.assetId} ${finding.fixKey}`);
+    return fixKey ? { ...finding, fixKey } : finding;
+  });
 }
 
 interface Target {

@@ -119,7 +119,7 @@ function detailOf(
   }
   if (lead.remedy.kind === 'package') return null;
   if (lead.remedy.kind === 'registry')
-    return `No update sets these registry values. The finding's evidence names them. ${details.solution ?? ''}`.trim();
+    return `No update sets these registry values. The finding's evidence or the vendor's advisory names them. ${details.solution ?? ''}`.trim();
   // The worst finding's advice may name a version that the others have outdated.
   const furthest =
     all.find(({ remedy }) => remedy.need?.type === 'supported') ??

@@ -7,15 +7,20 @@ const VENDORS =
   words(`adobe apache apple atlassian cisco citrix dell eclipse elastic f5 fortinet gnu google hp
   hpe ibm intel isc ivanti jetbrains juniper microsoft mozilla nvidia openbsd oracle progress sap solarwinds sun vmware`);
 /** "Apache", "Apache httpd" and "Apache HTTP Server" are one product. */
-const FILLERS = words('http httpd server web software se jre jdk runtime');
+const FILLERS = words('foundation http httpd server web software se jre jdk runtime');
 /** A title that starts with one of these names a protocol or a flaw, not something that can be upgraded. */
 const NOT_PRODUCTS =
   words(`a an anonymous distributed multiple application backup check cleartext cve debian default deprecated detect
   detection directory dns exposed ftp generic hidden host icmp imap insecure ip it ldap linux local mail missing
   netbios network nfs open operating os outdated path pop3 possible rdp remote report reporting rpc security service smb
-  smtp snmp sql ssh ssl system tcp telnet terminal test the this tls udp unix version vulnerable weak windows`);
+  smtp snmp sql ssh ssl system tcp telnet terminal test the this tls udp unix version vulnerable weak windows
+  beast breach crime drown freak heartbleed logjam poodle sweet32`);
 
-const PREFIX = /^(?:\[[^\]]{1,30}\] |(?:SSL\/TLS|EOL\/Obsolete[\w ]{0,20}): |Unsupported )/i;
+const PREFIX =
+  /^(?:\[[^\]]{1,30}\] |(?:SSL\/TLS|EOL\/Obsolete[\w ]{0,20}): |Unsupported |(?!CVE)[A-Z]{3,6}-\d[\d-]{3,12} ?: )/i;
+/** A device's system is upgraded whole, and titles go on to name the feature that has the flaw. */
+const DEVICE_SYSTEM =
+  /^(?:Cisco (?:IOS|NX-OS|ASA|Adaptive Security Appliance)|(?:Juniper )?Junos(?! Space)|(?:Palo Alto Networks )?PAN-OS)\b/;
 /** After these, what came before is surely the product's whole name. */
 const END_OF_NAME =
   /^(?:[<('"]|v?\d+(?:$|[.,x])|mod_|(?:-|based|multiple|prior|before|versions?|unsupported|seol|end|eol|updates?|detected)$)/i;
@@ -28,7 +33,11 @@ const ADD_ON = /\b(?:plugins?|themes?|extensions?|add-?ons?)\b/i;
 
 /** Equal for the spellings of one product. Null for words that name none. */
 export const productKeyOf = memoised((name: string): string | null => {
-  const all = name.toLowerCase().split(/[\s_]+/);
+  // "ESX / ESXi" is a product's old name and its new one.
+  const all = name
+    .toLowerCase()
+    .replace(/\b(\w{1,20}) ?\/ ?(?=\1)/, '')
+    .split(/[\s_]+/);
   const [first = '', ...rest] = all;
   const hasVendor = VENDORS.has(first);
   const own = (hasVendor ? rest : all).filter((word) => !FILLERS.has(word));
@@ -49,6 +58,8 @@ export interface TitleProduct {
 export function productInTitle(title: string): TitleProduct | null {
   const named = /^CVE-[\d-]+ in (.+)/.exec(title)?.[1];
   if (named) return productKeyOf(named) ? { name: named, isWhole: true } : null;
+  const system = DEVICE_SYSTEM.exec(title)?.[0];
+  if (system) return { name: system, isWhole: true };
   const all = title.replace(PREFIX, '').split(' ', 12);
   const end = all.findIndex((word, at) => (at > 0 || /^multiple$/i.test(word)) && END_OF_NAME.test(word));
   if (end === 0) return null;
@@ -65,7 +76,7 @@ export function productInTitle(title: string): TitleProduct | null {
   const afterVendor = /^[A-Z]{2}$/.test(second) ? `${second} ${third}` : second;
   if (ADD_ON.test(title) || /^microsoft$/i.test(first)) return null;
   const name = VENDORS.has(first.toLowerCase())
-    ? `${first} ${afterVendor}`
+    ? `${first} ${afterVendor.replace(/,$/, '')}`
     : first.replace(/^([A-Z]{3,})-.*|:$/, '$1');
   return productKeyOf(name) ? { name: name.replace(/ (?:HTTP|Web)$/i, ''), isWhole: false } : null;
 }
@@ -90,4 +101,8 @@ export function productOfCpe(cpe: string): string | null {
 
 export function hasVendorName(name: string): boolean {
   return VENDORS.has(name.toLowerCase().split(' ')[0] ?? '');
+}
+
+export function namesSystem(text: string): boolean {
+  return /\b(?:operating system|OS|Linux|Unix|Windows|Ubuntu|CentOS|FreeBSD)\b/i.test(text);
 }

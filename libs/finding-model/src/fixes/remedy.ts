@@ -5,8 +5,9 @@ import { type CheckReading, readCheck } from './check-reading';
 import type { Need } from './fix-need';
 import { chainedUpdateOf, INTERNET_EXPLORER, isWindowsBulletin, WINDOWS } from './microsoft-updates';
 import { isSystemPackage, versionSchemeOf } from './package-type';
-import { productInTitle, productKeyOf, productOfCpe } from './product-names';
+import { namesSystem, productInTitle, productKeyOf, productOfCpe } from './product-names';
 import { usesSchannel } from './service-settings';
+import { isAboutAccounts } from './solution-text';
 import { upgradesAmong } from './upgrades';
 
 export type Remediable = Pick<Finding, 'assetId' | 'band' | 'details' | 'fixBasis'> & {
@@ -67,9 +68,18 @@ export function remedyOf(finding: Remediable): Remedy | null {
     microsoftRemedy(finding, reading) ??
     settingRemedy(finding, reading) ??
     productRemedy(finding, reading) ??
-    (category === 'credentials' && !reading.offersUpdate ? own('credentials', finding) : null) ??
+    credentialsRemedy(finding, reading) ??
     statedRemedy(finding, reading)
   );
+}
+
+/** Advice to turn the service off is kept, since it closes the service's other findings too. */
+function credentialsRemedy(finding: Remediable, { offersUpdate }: CheckReading): Remedy | null {
+  const { detection, solution } = finding.details;
+  const isAdvised = solution === null || isAboutAccounts(solution);
+  return detection?.category === 'credentials' && isAdvised && !offersUpdate
+    ? own('credentials', finding)
+    : null;
 }
 
 function own(kind: Remedy['kind'], { details, history }: Remediable): Remedy {
@@ -126,8 +136,7 @@ function product(name: string, need: Need, { history }: Remediable): Remedy {
 
 function unsupportedRemedy(finding: Remediable, reading: CheckReading): Remedy {
   const name = reading.product ?? productOfCpe(finding.details.fixFacts?.cpe ?? '');
-  const isSystem = /\b(?:operating system|OS|Linux|Unix|Windows|Ubuntu|CentOS|FreeBSD)\b/i.test(name ?? '');
-  return name && !isSystem ? product(name, { type: 'supported' }, finding) : own('replace', finding);
+  return name && !namesSystem(name) ? product(name, { type: 'supported' }, finding) : own('replace', finding);
 }
 
 function microsoftRemedy(finding: Remediable, { chain: titled }: CheckReading): Remedy | null {

@@ -41,7 +41,7 @@ const SETTINGS: readonly ServiceSetting[] = [
     id: 'tls',
     titles: [
       /\b(?:SSL|TLS)(?:v?\d|\b)|\bcipher suites?\b/i,
-      /\b(?:ciphers?|RC4|3?DES|CBC|sweet32|poodle|beast|freak|logjam|drown|crime|compression|diffie|DHE?|forward secrecy|weak encryption|deprecated|protocol (?:detection|version)|(?:SSL|TLS) ?(?:v|version )?[123](?:\.\d)?)(?:\b|_)/i,
+      /\b(?:ciphers?|RC4|3?DES|CBC|sweet32|poodle|beast|freak|logjam|drown|crime|compression|diffie|DHE?|forward secrecy|weak encryption|anonymous auth\w+|cleartext communication|deprecated|protocol (?:detection|version)|(?:SSL|TLS) ?(?:v|version )?[123](?:\.\d)?)(?:\b|_)/i,
     ],
     action: 'Disable the old TLS versions and weak ciphers',
     perPort: true,

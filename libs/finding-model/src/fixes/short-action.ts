@@ -11,6 +11,11 @@ const END_OF_CLAUSE =
 const VAGUE =
   /\b(?:th(?:is|ese|ose)|them|it|such|affected|listed|reported|following|appropriate|vendor|newer|associated|your web server to|the (?:password|patch|service|secret|software))\b/i;
 
+/** An audit's check is named for what it wants. */
+export function isInstruction(title: string): boolean {
+  return /^(?:Ensure|Do not|Prevent|Restrict|Avoid) /.test(title);
+}
+
 export function clipped(text: string, most: number): string {
   if (text.length <= most) return text;
   const cut = text.slice(0, most - 1);

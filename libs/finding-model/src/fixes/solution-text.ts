@@ -11,6 +11,8 @@ const RELEASED = new RegExp(
   'i',
 );
 const BELOW = new RegExp(String.raw`(?:<|\bprior to|\bbefore) v?(${VERSION})`, 'gi');
+/** In "6.7 U3" the number alone is a release that has the flaw. */
+const PATCH_LEVEL = /^ (?:patch|update|build|hotfix|fix ?pack|service pack|(?:U|P|SP|HF|CU|FP) ?\d)/i;
 const AROUND_A_NAME = /\b(?:to|the|your|latest|fixed|versions?|release|of|at least)\b/gi;
 const OFFERS_UPDATE =
   /\b(?:(?:updates?|patch(?:es)?|fix(?:es|ed)?) (?:(?:are|is) )?available|(?:has|have|vendor)(?: been)? (?:released|issued)|(?:apply|install) the (?:\w+ ){0,2}(?:patch|update)|upgrad(?:e|ing)\b|update to\b|downloading patches)/i;
@@ -46,12 +48,14 @@ export function leadsWithUpdate(solution: string): boolean {
 export function upgradeOf(solution: string, title: string, hasCve: boolean): StatedUpgrade | null {
   const advice = adviceIn(solution);
   const titled = productInTitle(title);
-  const [, between = '', stated] = UPGRADE.exec(advice) ?? [];
+  const match = UPGRADE.exec(advice);
+  const [whole = '', between = '', stated] = match ?? [];
+  const hasPatchLevel = PATCH_LEVEL.test(advice.slice((match?.index ?? 0) + whole.length));
   const named = between.replace(AROUND_A_NAME, '').replace(/\s+/g, ' ').trim();
   // In "Java 8 Update 45" the version has begun before the number that was found.
   if (stated && !/(?:^| )\d+(?: |$)|\. /.test(named)) {
     const product = named === '' ? titled?.name : productKeyOf(named) && named;
-    if (product) return { product, versions: listed(stated) };
+    if (product) return { product, versions: hasPatchLevel ? [] : listed(stated) };
   }
   if (!titled) return null;
   const released = RELEASED.exec(advice)?.slice(1).find(Boolean);
@@ -65,6 +69,10 @@ export function upgradeOf(solution: string, title: string, hasCve: boolean): Sta
 
 function listed(versions: string): string[] {
   return versions.split(/ ?\/ ?|,? (?:or|and) |, /).map((version) => version.replace(/\.+$/, ''));
+}
+
+export function isAboutAccounts(text: string): boolean {
+  return /passw|credential|account|\blog[io]ns?\b|communit/i.test(text);
 }
 
 /** How far the same words mean the same action. */

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Preferences } from '@trisage/local/admin';
-import { Catalog } from '@trisage/server/catalog';
+import { OverlaidCatalog } from '@trisage/server/catalog';
 import { Clock, Settings } from '@trisage/server/platform';
 import { TRIS_VERSION } from '@trisage/tris-scoring';
 import type { ReportDocument } from './document/document';
@@ -13,7 +13,7 @@ const SAMPLE =
 export class Letterhead {
   constructor(
     private readonly preferences: Preferences,
-    private readonly catalog: Catalog,
+    private readonly catalog: OverlaidCatalog,
     private readonly settings: Settings,
     private readonly clock: Clock,
   ) {}
@@ -22,6 +22,11 @@ export class Letterhead {
     const { sampleData } = this.settings;
     const { stale, empty, kevDate, epssDate } = await this.catalog.freshness();
     const dated = (name: string, day: string | null): string => (day ? `${name} of ${day}` : `no ${name}`);
+    const sources = [
+      dated('CISA KEV', kevDate),
+      ...(await this.catalog.exploitedLists()).map(({ name, day }) => dated(name, day)),
+      dated('FIRST EPSS', epssDate),
+    ];
     const staleness = empty
       ? "No threat intelligence has been loaded, so findings are ranked by the scanners' ratings alone and none can be shown as exploited."
       : 'The threat intelligence is stale. Flaws that attackers have taken up since its dates are ranked too low.';
@@ -29,10 +34,7 @@ export class Letterhead {
       company: companyName ?? ((await this.preferences.get()).companyName || null),
       about: [
         ['Made', `${this.clock.now().toISOString().slice(0, 16).replace('T', ' ')} UTC`],
-        [
-          'Intelligence',
-          `${dated('CISA KEV', kevDate)}, ${dated('FIRST EPSS', epssDate)}; scored by TRIS ${TRIS_VERSION}`,
-        ],
+        ['Intelligence', `${sources.join(', ')}; scored by TRIS ${TRIS_VERSION}`],
       ],
       notices: [...(sampleData ? [SAMPLE] : []), ...(stale ? [staleness] : [])],
       stamp: sampleData ? 'Sample data' : null,

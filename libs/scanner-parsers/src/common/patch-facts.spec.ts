@@ -24,3 +24,11 @@ it.each([
 ])('reads %s', (_name, output, facts) => {
   expect(patchFactsIn(output)).toEqual(facts);
 });
+
+it('goes by the advice only where there is no output', () => {
+  const solution = 'Apply Security Update KB7000100.';
+  const advice = ['A registry value must be added to turn the fix on.', solution];
+  expect(patchFactsIn(null, advice)).toEqual({ needsRegistryValue: true, lacksUpdate: true });
+  expect(patchFactsIn('Should be : 10.0.1.2', advice)).toEqual({});
+  expect(patchFactsIn(null, ['An attacker could read registry keys.', solution])).toEqual({});
+});

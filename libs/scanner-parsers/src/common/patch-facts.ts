@@ -9,16 +9,28 @@ const MOST_KBS = 8;
 const ROLLUP = /missing one of the following rollup KBs/i;
 const MISSING_KB =
   /^[ \t]*(?:- (?:KB)?|KB[ \t]*:[ \t]*)(\d{6,7})\b|\bKB(\d{6,7})(?= (?:or KB\d+ )?is not installed)/gm;
+const NAMES_UPDATE = /\b(?:security|cumulative) update (?:KB)?\d{6}|\bset of patches\b/i;
 const OLD_FILE = /has not been patched|is not installed|Vulnerable range|Should be|Fixed version/i;
 const VULNERABLE_RANGE = /^Vulnerable range:[^\n]{0,60}?(\d+\.\d+\.\d+\.\d+)[ \t\r]*$/m;
 const REGISTRY =
   /\bregistry (?:keys?|values?|settings?|entr(?:y|ies))\b|\bDWORD\b|\bHK(?:LM|EY_LOCAL_MACHINE)\\/i;
 const NOT_SET =
   /\b(?:(?:key|value|setting|entr(?:y|ie))s? (?:is |are )?(?:missing|not (?:set|present|found|configured))|must be\s+(?:created|set)|needs? to be set|not been applied|required to enable)\b|^HK(?![^\n]{0,300}KB\d)[^\n]{0,300} is missing/im;
+const ASKS_FOR_VALUE =
+  /\bregistry (?:key|value|setting|entr(?:y|ie))s? (?:must|needs? to|ha(?:s|ve) to) be\b|\b(?:add|set|create|enable) (?:\w+ ){0,3}registry (?:key|value|setting|entr)/i;
 
-/** What a check's whole output says about a missing Windows update. The stored excerpt is too short to tell. */
-export function patchFactsIn(whole: string | null): FixFacts {
-  if (whole === null || !MAY_BE_ABOUT_PATCHES.test(whole)) return {};
+/**
+ * What a check's whole output says about a missing Windows update. The stored excerpt is too short to tell.
+ * With no output, its `advice` (description and solution) shows only that it may need a registry value too.
+ */
+export function patchFactsIn(whole: string | null, advice: readonly (string | null)[] = []): FixFacts {
+  if (whole === null) {
+    const asks = advice.some((text) => text?.includes('egistry') && ASKS_FOR_VALUE.test(text));
+    return asks && advice.some((text) => NAMES_UPDATE.test(text ?? ''))
+      ? { needsRegistryValue: true, lacksUpdate: true }
+      : {};
+  }
+  if (!MAY_BE_ABOUT_PATCHES.test(whole)) return {};
   const output = whole.slice(0, MOST_CHARS);
   const isRollup = ROLLUP.test(output);
   const kbs = [

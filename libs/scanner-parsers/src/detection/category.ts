@@ -12,14 +12,19 @@ export interface CategoryHints {
   summary?: string | null;
   /** Its plugin family, or its tags. */
   families?: readonly (string | null)[];
+  /** The format says that the check tried the attack, so a version in its title is only a label. */
+  isTested?: boolean;
 }
 
 const MAX_SUMMARY_CHARS = 300;
 const MAX_REMEMBERED = 5_000;
 
-const ROWS = CATEGORY_TERMS.map(({ category, words, families, cwes }) => ({
+const wholeWords = (pattern: string): RegExp => new RegExp(`(?<!\\w)(?:${pattern})(?!\\w)`, 'i');
+
+const ROWS = CATEGORY_TERMS.map(({ category, words, unless, families, cwes }) => ({
   category,
-  words: new RegExp(`(?<!\\w)(?:${words.join('|')})(?!\\w)`, 'i'),
+  words: wholeWords(words.join('|')),
+  unless: unless === undefined ? null : wholeWords(unless),
   families,
   cweIds: cwes.map((number) => `CWE-${number}`),
 }));
@@ -30,25 +35,26 @@ const categoriesByText = new Map<string, FlawCategory | null>();
 /** What kind of flaw a finding is, going by its title, then its summary, its family and its CWEs. */
 export function categoryOf(
   finding: Described,
-  { summary, families = [] }: CategoryHints,
+  { summary, families = [], isTested = false }: CategoryHints,
 ): FlawCategory | null {
   if (finding.kind === 'secret') return 'secret';
   if (finding.package) return packageCategory(finding, finding.package.name);
 
   const titled = categoryOfText(finding.title);
-  if (titled) return titled;
+  // A missing update is no weak setting, though its title may name one.
+  const isSetting = titled === 'hygiene' || (titled === 'credentials' && !isTested);
+  if (titled && !(isSetting && isAboutUpdate(finding.title))) return titled;
   // The rest is weaker evidence, which only a high rating bears out.
-  const isSevere = finding.severity === 'high' || finding.severity === 'critical';
-  const summarised = isSevere && summary ? categoryOfText(summary.slice(0, MAX_SUMMARY_CHARS)) : null;
+  const severe = isSevere(finding);
+  const summarised = severe && summary ? categoryOfText(summary.slice(0, MAX_SUMMARY_CHARS)) : null;
   if (summarised && summarised !== 'hygiene') return summarised;
-  const names = isSevere ? families.map((family) => family?.toLowerCase()) : [];
+  const names = severe ? families.map((family) => family?.toLowerCase()) : [];
   // A check for many CVEs lists the weaknesses of them all.
   const cweIds = finding.cveIds.length > 1 ? [] : finding.cweIds;
   const row =
     ROWS.find((terms) => terms.families.some((family) => names.includes(family))) ??
     ROWS.find(
-      (terms) =>
-        (terms.category !== 'hygiene') === isSevere && terms.cweIds.some((id) => cweIds.includes(id)),
+      (terms) => (terms.category !== 'hygiene') === severe && terms.cweIds.some((id) => cweIds.includes(id)),
     );
   return row?.category ?? null;
 }
@@ -60,14 +66,19 @@ function packageCategory({ rule, aliases, cweIds }: Described, name: string): Fl
   return isMalware ? 'compromise' : null;
 }
 
+export function isSevere({ severity }: Described): boolean {
+  return severity === 'high' || severity === 'critical';
+}
+
+function isAboutUpdate(title: string): boolean {
+  return VERSION_TITLE.test(title) || UPDATE_TITLE.test(title);
+}
+
 function categoryOfText(text: string): FlawCategory | null {
   let category = categoriesByText.get(text);
   if (category === undefined) {
     if (categoriesByText.size >= MAX_REMEMBERED) categoriesByText.clear();
-    category = ROWS.find(({ words }) => words.test(text))?.category ?? null;
-    // A missing update is no weak setting, though its title may name one.
-    const isSetting = category === 'hygiene' || category === 'credentials';
-    if (isSetting && (VERSION_TITLE.test(text) || UPDATE_TITLE.test(text))) category = null;
+    category = ROWS.find(({ words, unless }) => words.test(text) && !unless?.test(text))?.category ?? null;
     categoriesByText.set(text, category);
   }
   return category;

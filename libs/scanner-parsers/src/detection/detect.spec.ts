@@ -46,6 +46,13 @@ it.each([
   ['Acme Linux 7 : openssl (ACSA-2016:1940) (SWEET32)', null],
   ['Acme SSL VPN Remote Code Execution', 'code_execution'],
   ['Stack trace reveals memory', null],
+  ['Acme Portal Web Shell Upload', null],
+  ['Acme Antivirus Trojan Detection Bypass', null],
+  ['Acme Mail Banner Buffer Overflow', null],
+  ['Banner Plugin Cross-Site Scripting', null],
+  ['Mail STARTTLS Plaintext Arbitrary Command Injection', null],
+  ['Unauthenticated Acme Dashboard', 'credentials'],
+  ['Acme XML Parser Unsupported', 'end_of_life'],
 ])('takes "%s" for %s', (title, category) => {
   expect(categoryOf(described(title), {})).toBe(category);
 });
@@ -120,6 +127,45 @@ it.each([
     'a version in its output',
     nessus('Acme RCE', `${REMOTE}<plugin_output>Installed version : 1</plugin_output>`),
     { ...rce, method: 'banner' },
+  ],
+  [
+    'a build in its output',
+    nessus('Acme RCE', `${REMOTE}<plugin_output>Installed build  : 81</plugin_output>`),
+    { ...rce, method: 'banner' },
+  ],
+  ['a build in its title', nessus('Acme &lt; Build 911 RCE', REMOTE), { ...rce, method: 'banner' }],
+  [
+    'a shell that the title does not name',
+    nessus('Acme Service', '<plugin_output>uid=0(root) gid=0(root)</plugin_output>'),
+    { ...rce, method: 'exploited' },
+  ],
+  [
+    "the scanner's own account, in a local check",
+    nessus('Acme', '<plugin_type>local</plugin_type><plugin_output>uid=0(root) gid=0(root)</plugin_output>'),
+    { method: 'local' },
+  ],
+  [
+    'a service that asks for no password',
+    nessus('Acme Cleartext', '<plugin_output>It allows connections without a password.</plugin_output>'),
+    { category: 'credentials', method: 'probed' },
+  ],
+  [
+    'a built-in password that worked',
+    nessus('Acme Hard-coded Password', '<plugin_output>It was possible to log in.</plugin_output>'),
+    { category: 'credentials', method: 'exploited' },
+  ],
+  [
+    'a missing update for a bypass',
+    nessus(
+      'Acme Authentication Bypass',
+      '<plugin_type>local</plugin_type><plugin_output>Fixed version : 2</plugin_output>',
+    ),
+    { method: 'local' },
+  ],
+  [
+    'a tested bypass with a version in its title',
+    openvas('Acme &lt; 2.1 Authentication Bypass', 99),
+    { category: 'credentials', method: 'probed', confidence: 'certain', fixState: 'will_not_fix' },
   ],
   ['its local families', nessus('Acme RCE', '', 'Acme Local Security Checks'), { ...rce, method: 'local' }],
   [

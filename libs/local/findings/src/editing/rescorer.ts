@@ -2,6 +2,7 @@ import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } f
 import {
   assess,
   type Assessment,
+  cvesWantingFix,
   type Intel,
   type Rated,
   withAdvisoryCves,
@@ -29,6 +30,8 @@ interface ScoringRow extends Omit<Rated, 'detection'>, Assessment {
   detection: string | null;
   overrideBand: Band | null;
   trisVersion: string | null;
+  /** No version was known to fix it, or none was asked for. */
+  lacksVersion: boolean;
 }
 
 /** Keeps the findings in step with the clock, and with the catalog whichever process synced it. */
@@ -105,7 +108,9 @@ export class Rescorer implements OnApplicationBootstrap, OnApplicationShutdown {
     return this.editor.edit(async (edit) => {
       const stored = await edit.sql.query<ScoringRow>(
         `SELECT ${SCORING_COLUMNS}, f.rule, f.aliases, f.detection, f.override_band AS "overrideBand",
-           f.tris_version AS "trisVersion", (SELECT context FROM asset WHERE id = f.asset_id)
+           f.tris_version AS "trisVersion", (SELECT context FROM asset WHERE id = f.asset_id),
+           f.state = 'open' AND (f.fix_version IS NULL OR f.fix_version LIKE 'latest%')
+             AND coalesce(f.fix_key, '') !~ '^(distribution|system packages|setting) ' AS "lacksVersion"
          FROM finding f WHERE f.id > $1 ORDER BY f.id LIMIT ${PAGE_SIZE}`,
         [after],
       );
@@ -118,11 +123,20 @@ export class Rescorer implements OnApplicationBootstrap, OnApplicationShutdown {
           (needsSsvc(edit.policies) && row.cveIds.length > 0) ||
           !isSame(row, assessmentOf(row, intel)),
       );
+      const behindIds = new Set(behind.map(({ id }) => id));
+      // The catalog may have learnt a fixed version that leaves the score as it was.
+      const toRead = rows.filter(
+        (row) => behindIds.has(row.id) || (row.lacksVersion && row.cveIds.length > 0),
+      );
       for await (const findings of findingsById(
         edit.sql,
-        behind.map(({ id }) => id),
-      ))
-        await edit.resettle(findings);
+        toRead.map(({ id }) => id),
+      )) {
+        const due = findings.filter(
+          ({ id, details }) => behindIds.has(id) || cvesWantingFix(details).length > 0,
+        );
+        if (due.length > 0) await edit.resettle(due);
+      }
       return rows.length < PAGE_SIZE ? null : (rows.at(-1)?.id ?? null);
     });
   }

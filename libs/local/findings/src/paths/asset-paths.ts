@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type HostPaths, type PathStep, pathsOnHost } from '@trisage/chain-facts';
 import { distinct } from '@trisage/collections';
 import { type Finding, fixableOf, fixViewOf, planFixes, remedyKeysOf } from '@trisage/finding-model';
-import { Catalog, linkOf } from '@trisage/server/catalog';
+import { linkOf, OverlaidCatalog } from '@trisage/server/catalog';
 import { Database } from '@trisage/server/platform';
 import { Rescorer } from '../editing/rescorer';
 import { assetById } from '../store/assets.table';
@@ -14,7 +14,7 @@ import type { AssetPathsView, Step } from './paths.dto';
 export class AssetPaths {
   constructor(
     private readonly database: Database,
-    private readonly catalog: Catalog,
+    private readonly catalog: OverlaidCatalog,
     private readonly rescorer: Rescorer,
   ) {}
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Finding, fixViewOf, riskOf } from '@trisage/finding-model';
+import { type Finding, fixViewOf, riskOf, worstOf } from '@trisage/finding-model';
 import { AssetList, FindingViews, Rescorer } from '@trisage/local/findings';
 import { Clock, Database, invalid } from '@trisage/server/platform';
 import type { Band } from '@trisage/tris-scoring';
@@ -66,8 +66,12 @@ export class EstateReader {
   ): Promise<Plan> {
     const planned = plannedFixes(items).filter(({ band }) => !only || band === only);
     const fixes = [];
-    for (const fix of planned.slice(0, most))
-      fixes.push(fixViewOf(fix, await this.findings(fix.findingIds), totalRisk, ownerOf) ?? []);
+    for (const fix of planned.slice(0, most)) {
+      const closed = await this.findings(fix.findingIds);
+      const worst = worstOf(closed);
+      const whyOf = await this.views.headlinesOf(worst ? [worst] : []);
+      fixes.push(fixViewOf(fix, closed, totalRisk, ownerOf, whyOf) ?? []);
+    }
     return { total: planned.length, fixes: fixes.flat() };
   }
 

@@ -36,6 +36,9 @@ export const FINDING_COLUMNS: CsvColumns<FindingView> = {
   ...fields<FindingView>('ticket', 'firstSeen', 'lastSeen', 'fixedAt', 'scanners', 'rule'),
   decisionReason: ({ decision }) => decision?.reason,
   decisionExpiresAt: ({ decision }) => decision?.expiresAt,
+  overriddenBy: ({ override }) => override?.by,
+  overrideReason: ({ override }) => override?.reason,
+  computedBand: ({ override, band }) => override?.computedBand ?? band,
 };
 
 /** The context has the inventory's column names. */
@@ -84,6 +87,7 @@ export const CVE_COLUMNS: CsvColumns<CveRow> = {
     'status',
     'source',
   ),
+  reportedExploitedBy: ({ exploitedReports }) => exploitedReports.map(({ source }) => source).join(', '),
 };
 
 export const TRIAGE_COLUMNS: CsvColumns<TriageItem> = {

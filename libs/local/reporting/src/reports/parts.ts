@@ -104,13 +104,17 @@ export function ownerCell({ assignee }: FindingView): Cell {
   return clipped(assignee ?? UNASSIGNED, 80);
 }
 
-export function actionCell({ action, title, findings, fixedVersion, parts }: FixView): RichCell {
+export function actionCell({ action, title, findings, fixedVersion, parts, why }: FixView): RichCell {
   const flaw = `${clipped(title, 120)}${findings > 1 ? ` and ${count(findings - 1, 'more finding')}` : ''}`;
   const versions = parts.flatMap(({ name, fixedVersion }) => (fixedVersion ? `${name} ${fixedVersion}` : []));
   const isOfPackages = fixedVersion === null && versions.length > 0;
   return {
     text: action,
-    details: [`Closes ${flaw}`, ...(isOfPackages ? [`Updates ${some(versions, 3)}`] : [])],
+    details: [
+      `Closes ${flaw}`,
+      ...(why ? [`Why: ${why}`] : []),
+      ...(isOfPackages ? [`Updates ${some(versions, 3)}`] : []),
+    ],
   };
 }
 
@@ -145,13 +149,17 @@ export const KEY: Section = {
       "the evidence that attackers use it, and the asset's exposure and importance.",
     ),
     facts(
-      ['ACT, 80 to 100', 'Exploited or very likely to be, and harmful. Fix it first.'],
+      [
+        'ACT, 80 to 100',
+        'Exploited or very likely to be, and harmful, or a way in that the scanner proved. Fix it first.',
+      ],
       ['ATTEND, 60 to 79', 'A credible threat. Fix it in the next patch cycle.'],
       ['TRACK, 40 to 59', 'Serious if used, with little sign of use. Plan the fix.'],
       ['MONITOR, 0 to 39', 'Unlikely or minor. Fix it in routine maintenance.'],
     ),
     note(
-      "Known to be exploited means listed in CISA's KEV catalogue. Risk doubles with every five points of score. A finding is fixed",
+      "Known to be exploited means listed in CISA's KEV catalogue. Scores also count the other lists that are named above,",
+      "and your team's own marks. Risk doubles with every five points of score. A finding is fixed",
       'only when a later scan no longer shows it. Informational findings with no CVE are left out.',
     ),
   ],

@@ -47,9 +47,9 @@ export function toFinding(item: NessusItem, host: NessusHost, texts: PluginTexts
   return withDetection(finding, hintsOf(item));
 }
 
-function fixFactsOf({ audit, output, patchDate, severity }: NessusItem): FixFacts {
+function fixFactsOf({ audit, description, output, patchDate, severity, solution }: NessusItem): FixFacts {
   if (audit || severity === 'info') return {};
-  const facts = patchFactsIn(output);
+  const facts = patchFactsIn(output, [description, solution]);
   const [, year, month] = (facts.kbs && /^(\d{4})[/-](0[1-9]|1[0-2])/.exec(patchDate ?? '')) ?? [];
   return year ? { ...facts, patchMonth: `${year}-${month}` } : facts;
 }

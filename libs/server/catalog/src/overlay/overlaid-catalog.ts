@@ -1,8 +1,9 @@
-import { cveKey } from '@trisage/cve-model';
+import { cveKey, type Day } from '@trisage/cve-model';
+import { EXPLOITED_LIST_NAMES, EXPLOITED_LISTS } from '@trisage/feeds';
 import { queryOne, type Sql } from '@trisage/server/platform';
 import type { Signals } from '@trisage/tris-scoring';
 import { Catalog, type CveIntel } from '../catalog';
-import { readState } from '../store/catalog-state';
+import { currentSnapshot, readState } from '../store/catalog-state';
 import { readListed } from '../store/exploited-lists';
 import { loadFacts } from '../store/feed-facts';
 import { signalsOf } from '../store/signals';
@@ -58,6 +59,15 @@ export class OverlaidCatalog extends Catalog {
          + (SELECT coalesce(sum(version), 0) FROM cve_mark) AS revision FROM catalog`,
     );
     return revision;
+  }
+
+  /** The lists of exploited CVEs that are in use besides CISA's, for whatever must credit them. */
+  async exploitedLists(): Promise<{ name: string; day: Day }[]> {
+    const state = await readState(this.database);
+    return EXPLOITED_LISTS.flatMap((list) => {
+      const snapshot = currentSnapshot(state, list);
+      return snapshot ? { name: EXPLOITED_LIST_NAMES[list], day: snapshot.day } : [];
+    });
   }
 
   /** Every CVE that has an entry or a mark. */
