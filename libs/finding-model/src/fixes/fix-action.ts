@@ -7,6 +7,7 @@ import { hasNoFix, portOf, type Remedy } from './remedy';
 import { clipped, instructionIn, isInstruction, LONGEST_ACTION } from './short-action';
 import { isAboutAccounts } from './solution-text';
 
+const HOW_CHECKED = / (?:\(\w{1,20} check\)|- (?:Active|Version) Check)$/i;
 const MISSING_HEADER = /^(?:Missing ([\w -]{1,40}) Header|([\w ()-]{1,40}) Header (?:Not Set|Missing))$/i;
 
 export interface Member {
@@ -77,7 +78,7 @@ function wordingOf(members: Members, version: string | null): string {
 function flawOf({ lead, all }: Members): string {
   const { title } = lead.finding.details;
   const stem = title.split(' (')[0] ?? title;
-  return all.every(({ finding }) => finding.details.title === title) ? title : stem;
+  return all.every(({ finding }) => finding.details.title === title) ? title.replace(HOW_CHECKED, '') : stem;
 }
 
 function onPorts({ all }: Members): string {
@@ -180,5 +181,8 @@ function ownAction(members: Members, flaw: string): string {
     details.scanners.includes('trivy') &&
     details.detection.category !== 'secret';
   if (isMisconfiguration) return `Correct the configuration${where}: ${flaw}`;
+  // A code scanner's title is often a whole sentence.
+  if (details.scanners.includes('sarif') && flaw.endsWith('.'))
+    return `Change the code: ${flaw.slice(0, -1)}`;
   return `${readCheck(details).offersUpdate ? 'Patch' : 'Fix'} ${flaw}${where}`;
 }

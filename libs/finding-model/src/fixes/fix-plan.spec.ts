@@ -1,4 +1,4 @@
-import type { ScannerFinding } from '@trisage/scanner-parsers';
+import type { FormatId, ScannerFinding } from '@trisage/scanner-parsers';
 import { compareVersions } from '@trisage/versions';
 import fc from 'fast-check';
 import { newAsset } from '../assets/asset';
@@ -6,15 +6,24 @@ import { detailsOfObservation } from '../findings/details';
 import { type Finding, settle } from '../findings/finding';
 import type { KnownFix } from './catalog-fix';
 import { findingFixOf } from './finding-fix';
+import { fixBasisOf } from './fix-basis';
 import { type Fixable, fixableOf, planFixes } from './fix-plan';
 import { type FixView, fixViewOf } from './fix-view';
 
-type Item = Partial<ScannerFinding> & { asset?: number; os?: string; image?: true };
+type Item = Partial<ScannerFinding> & { asset?: number; os?: string; image?: true; scanner?: FormatId };
 
 const NOW = '2026-01-01T00:00:00.000Z';
 
 function findingOf(item: Item, id: number, known: Record<string, KnownFix> = {}): Finding {
-  const { asset: assetId = 1, os = null, image, title = 'A flaw', location = '', ...given } = item;
+  const {
+    asset: assetId = 1,
+    os = null,
+    image,
+    scanner = 'nessus',
+    title = 'A flaw',
+    location = '',
+    ...given
+  } = item;
   const flaw = {
     digest: '',
     rule: given.rule ?? title,
@@ -49,7 +58,7 @@ function findingOf(item: Item, id: number, known: Record<string, KnownFix> = {})
     {
       id,
       history,
-      details: { ...details, scanners: ['nessus'] },
+      details: { ...details, scanners: [scanner] },
       clocks: [],
       handling: { assignedTo: null, ticket: null, decision: null },
     },
@@ -176,7 +185,7 @@ describe('Microsoft updates', () => {
       'Install the Microsoft Office updates up to May 2023': [2, 3],
       'Install the Microsoft SharePoint updates up to May 2023': [4],
       'Install the missing Windows security updates': [5, 6],
-      'Install MS14-003: Vulnerability in SMB Could Allow Code Execution (uncredentialed check)': [7],
+      'Install MS14-003: Vulnerability in SMB Could Allow Code Execution': [7],
     });
   });
 });
@@ -570,8 +579,30 @@ describe('products that titles and solutions name loosely', () => {
       },
       'Replace the unsupported Acme Linux 6',
     ],
+    [
+      { title: 'Wildcard roles', solution: 'Create a role which has no wildcard.' },
+      'Create a role which has no wildcard',
+    ],
+    [{ title: 'Weak Widget (remote check)', severity: 'high' }, 'Fix Weak Widget'],
+    [
+      { title: 'This call can overflow.', severity: 'high', scanner: 'sarif' },
+      'Change the code: This call can overflow',
+    ],
+    [
+      { title: 'Seccomp is off', severity: 'high', scanner: 'trivy', detection: { method: 'source' } },
+      'Correct the configuration: Seccomp is off',
+    ],
     [packaged('golang/stdlib', '1.20.1', '1.22.7'), 'Rebuild with Go 1.22.7'],
   ])('words the action for %j', (item, action) => {
     expect(Object.keys(rowsOf([item]))).toEqual([action]);
   });
+});
+
+it('takes a workload for an image, though its cluster has no name', () => {
+  const { details } = findingOf({}, 1);
+  const platformOf = (name: string): unknown =>
+    fixBasisOf(details, newAsset(1, 'project', { name, aliases: [], addresses: [] }), undefined).fixBasis
+      ?.platform;
+  expect(platformOf('shop/Deployment/cart')).toBe('image');
+  expect(platformOf('shop/cart')).toBeUndefined();
 });
