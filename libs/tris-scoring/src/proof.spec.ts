@@ -66,6 +66,10 @@ it('leads with what the scanner showed where that decides, and with KEV where it
   expect(explain({ ...old, kev: { dateAdded: '2022-01-01' } })).toMatch(/^CVE-2002-1809 has been in CISA/);
 });
 
+it('does not take an unrated advisory for a minor one', () => {
+  expect(score({ asOf, detection: { method: 'local', unrated: true } }).band).toBe('TRACK');
+});
+
 it('keeps a tested finding whose CVE was rejected, and drops a mere match of versions', () => {
   const rejected = { cveId: 'CVE-2020-0001', rejected: true };
   expect(score(finding('high', { method: 'probed' }, rejected)).score).toBe(50);

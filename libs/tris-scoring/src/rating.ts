@@ -40,7 +40,9 @@ export function scannerScoreOf(signals: Signals): number {
   return scoreOfRating(scannerRatingOf(signals)) * certaintyShare(signals);
 }
 
-export function certaintyShare({ detection }: Signals): number {
+export function certaintyShare({ detection, scanner }: Signals): number {
+  // Missing is not low: an assumed rating is not lowered as well.
+  if (!scanner) return 1;
   if (detection?.category && detection.category !== 'kernel_headers') return 1;
   if (detection?.method === 'local') return 0.75;
   return detection?.method === 'banner' || detection?.confidence === 'tentative' ? 0.85 : 1;
