@@ -283,6 +283,103 @@ it('does not let one results.json close what another showed, unless the file or 
   }
 });
 
+/** Uploads a report with two flaws, then a later one with only the first. */
+async function rescan(write, before, after, options) {
+  await app.import(write(daysAgo(9), [1, 2], before), options);
+  return app.import(write(daysAgo(8), [1], after), options);
+}
+const flaws = (ids) => ids.map((id) => ({ id: cve(id) }));
+const TARGETS = {
+  image: (at, ids, name) => trivyReport(at, name, flaws(ids)),
+  folder: (at, ids, target) =>
+    edited(grypeReport(at, '', flaws(ids)), () => ({ source: { type: 'directory', target } })),
+  repository: (at, ids, ArtifactName) =>
+    edited(trivyReport(at, '', flaws(ids)), () => ({ ArtifactName, ArtifactType: 'filesystem' })),
+  version: (at, ids, version) => bom(at, ids, { metadata: { timestamp: at, component: { version } } }),
+  site: (created, ids, name) =>
+    json({
+      '@version': '2.15.0',
+      created,
+      site: [{ '@name': name, alerts: ids.map((id) => ({ pluginid: `${id}`, riskcode: '3' })) }],
+    }),
+};
+let targets = 0;
+
+it.each([
+  ['folder', 'services/api', 'services/web', 0],
+  ['folder', 'api/v1', 'api/v2', 0],
+  ['folder', '.', './api', 0],
+  ['folder', '/srv/mono/api', '/srv/mono/web', 0],
+  ['folder', 'api', '/home/runner/work/mono/mono/api/', 1],
+  ['folder', '/tmp/build-41', '/tmp/build-42', 1],
+  ['folder', '/home/ann/mono', 'C:\\ci\\mono', 1],
+  ['folder', 'target/shop-1.2.jar', 'target/shop-1.3.jar', 1],
+  ['repository', 'api/go.mod', 'web/go.mod', 0],
+  ['repository', '/agent/_work/1/s', '.', 1],
+  ['site', 'https://staging.shop.test', 'https://www.shop.test', 0],
+  ['site', 'http://localhost:32768', 'http://localhost:32770', 1],
+  ['image', 'acme/api:1', 'acme/web:1', 0],
+  ['image', 'old.test/api:1', 'new.test/acme/api:2', 1],
+  ['image', 'shop:6.4-php8.1-fpm', 'shop:6.4-php8.2-fpm', 0],
+  ['image', 'shop:2.4.1', 'shop:sha-4f2a9c1', 0],
+  ['image', 'shop:2.4.5', 'shop:2.4.1', 0],
+  ['image', 'shop:16', 'shop:15', 0],
+  ['image', 'shop:2.4.5', 'shop:2.4', 1],
+  ['image', 'shop:999', 'shop:1000', 1],
+  ['version', '2.4.1', 'pr-123', 0],
+  ['version', '2.4.1', '1.9.0', 0],
+  ['version', '2.4.1', '2.5.0', 1],
+])('under one asset, after the %s %s, a scan of %s closes %i', async (kind, before, after, fixed) => {
+  const result = await rescan(TARGETS[kind], before, after, { asset: `target ${++targets}` });
+  expect(result).toMatchObject({ new: 0, fixed });
+});
+
+it.each([
+  ['/home/vsts/work/1/s', {}, 0],
+  ['/home/circleci/project', {}, 0],
+  ['package-lock.json', {}, 0],
+  ['.', { filename: 'results.json', scope: 'main' }, 0],
+  ['.', { filename: 'javascript.json' }, 0],
+  ['.', { filename: 'report.json', scope: 'billing' }, 1],
+  ['/home/runner/work/billing/billing', {}, 1],
+])('a rescan of the folder %s with %j closes %i', async (folder, options, fixed) => {
+  expect(await rescan(TARGETS.folder, folder, folder, options)).toMatchObject({ fixed, doubted: 1 - fixed });
+});
+
+it('doubts a report that is filtered both by rating and to what has a fix', async () => {
+  const Vulnerabilities = numbered(9, (id) => ({
+    VulnerabilityID: cve(id),
+    PkgName: 'zlib',
+    Severity: id <= 5 ? 'HIGH' : 'LOW',
+    FixedVersion: id <= 2 || id > 5 ? '2.0' : undefined,
+  }));
+  const upload = (days, most) =>
+    app.import(
+      edited(trivyReport(daysAgo(days), 'filtered/twice:1', []), () => ({
+        Results: [{ Target: 'go.mod', Vulnerabilities: Vulnerabilities.slice(0, most) }],
+      })),
+    );
+  await upload(9, 9);
+  expect(await upload(8, 2)).toMatchObject({ fixed: 0, doubted: 7 });
+});
+
+it('tells a clean Trivy report from one that shows no scan', async () => {
+  const upload = (days, change) =>
+    app.import(edited(trivyReport(daysAgo(days), 'empty/trivy:1', flaws([1])), () => change));
+  await upload(9, {});
+  expect(await upload(8, { Results: undefined })).toMatchObject({ fixed: 0, doubted: 1 });
+  expect(await upload(7, { Results: [] })).toMatchObject({ fixed: 1 });
+});
+
+it("doubts Trivy's CycloneDX with no flaws, which is also what it writes without scanning", async () => {
+  const byTrivy = (at, ids) => bom(at, ids, { metadata: { timestamp: at, tools: [{ name: 'trivy' }] } });
+  await app.import(byTrivy(daysAgo(9), [1]), { asset: 'sbom' });
+  expect(await app.import(byTrivy(daysAgo(8), []), { asset: 'sbom' })).toMatchObject({
+    fixed: 0,
+    doubted: 1,
+  });
+});
+
 describe('hits of one rule in one file', () => {
   const lines = async (asset) =>
     (await app.findings(asset)).sort((a, b) => a.id - b.id).map(({ line, state }) => `${line} ${state}`);
@@ -315,6 +412,17 @@ describe('hits of one rule in one file', () => {
     await dismissedAt('moved', [hit(10, {}, 'file:///tmp/build-41/src/db.js')]);
     await app.import(sarif(daysAgo(7), [hit(10, {}, 'file:///tmp/build-42/src/db.js')]), { asset: 'moved' });
     expect(await lines('moved')).toEqual(['10 dismissed']);
+  });
+
+  it('keep to their own file among others of its name', async () => {
+    const asset = 'namesakes';
+    const at = (line, folder) => hit(line, {}, `file:///tmp/${folder}/src/db.js`);
+    await dismissedAt(asset, [at(10, '41/billing')]);
+    await app.import(sarif(daysAgo(8), [at(10, '41/billing'), at(12, '41/search')]), { asset });
+    await app.import(sarif(daysAgo(7), [at(14, '42/billing'), at(12, '42/search')]), { asset });
+    expect(await lines(asset)).toEqual(['14 dismissed', '12 open']);
+    await app.import(sarif(daysAgo(6), [at(15, '42/mail'), at(12, '42/search')]), { asset });
+    expect(await lines(asset)).toEqual(['14 fixed', '12 open', '15 open']);
   });
 });
 

@@ -1,5 +1,6 @@
 export { InputError, InputTooLargeError } from '@trisage/text-streams';
 export { parseImageReference } from './common/assets';
+export { folderInCheckout } from './common/repository';
 export { detectFormat, HEAD_CHARS } from './detect-format';
 export { inferDetection } from './detection/detect';
 export { formats } from './formats/registry';

@@ -31,7 +31,7 @@ export interface ScannedAsset {
   os: string | null;
   /** Facts that change between scans without making it another asset: `tag`, `digest`, `mac`. */
   attributes: Record<string, string>;
-  /** What release 0.1.0 called it, where that differs, so that an asset stored then is found again. */
+  /** The name by which an old asset is stored, where that differs. */
   formerName?: string;
 }
 
@@ -161,7 +161,7 @@ export interface ScannerFinding {
   fixFacts?: FixFacts;
   /** For a finding in a file, of which one rule can have several. */
   hit?: Hit;
-  /** For a hit, its location as release 0.1.0 spelt it, where that differs. */
+  /** The location by which an old hit is stored, where that differs. */
   formerLocation?: string;
   suppression?: Suppression;
   /** The report suppresses it but still lists it as a live flaw, so it stays among `findings`. */

@@ -29,12 +29,13 @@ export async function printRankingTable(
     ? await printFixTable(ranking.fixPlan(), most, width)
     : await printFindings(ranking, now, most, width);
 
-  const { informational, decided, unfixable } = ranking.leftOut;
+  const { informational, decided, suppressed, unfixable } = ranking.leftOut;
   const notes = [
     summary,
     informational > 0 &&
       `${count(informational, 'informational finding')} left out; --informational adds them.`,
     decided > 0 && `${count(decided, 'finding')} left out as accepted or dismissed.`,
+    suppressed > 0 && `${count(suppressed, 'finding')} left out as suppressed in the report.`,
     unfixable > 0 && `${count(unfixable, 'finding')} left out as having no fix.`,
     ranking.intel.asOf && `Scores as of ${ranking.intel.asOf}.`,
   ];

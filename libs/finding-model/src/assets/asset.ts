@@ -35,7 +35,7 @@ export interface Asset extends AssetNames, AssetSettings {
   attributes: Record<string, string>;
   /** The time of each viewpoint's latest scan, past pull requests aside. Every finding is read with it. */
   latestScans: Record<string, string>;
-  /** Absent until an asset that release 0.1.0 stored has had its history replayed. */
+  /** Absent on an old asset until its history is replayed. */
   lines?: AssetLine[];
   hasOldScans?: true;
   lastScanAt: string | null;

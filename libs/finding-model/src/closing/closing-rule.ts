@@ -2,9 +2,9 @@ import type { Extent, FindingClass } from '@trisage/scanner-parsers';
 import type { Trail } from '../findings/history';
 import { isSystemPackage } from '../fixes/package-type';
 import type { Observation } from '../reports/sighting';
-import { type AssetLine, isOlderRelease } from './asset-lines';
 import { type Gap, GAPS } from './gaps';
 import { likelyFiltered } from './likely-filter';
+import { isBehind } from './lines';
 import type { Look } from './looks';
 
 /** A flaw that a line showed before, and does not now. */
@@ -16,7 +16,6 @@ export interface Miss {
 
 export interface Absence {
   look: Look;
-  line: AssetLine | undefined;
   shown: readonly Observation[];
   /** How many findings it showed that were known already. */
   remaining: number;
@@ -25,7 +24,7 @@ export interface Absence {
 
 /** The one rule for what a scan may close. It gives each miss the reason why it proves nothing, or null if it does. */
 export function gapsOf(absence: Absence): (Gap | null)[] {
-  const { look, line, misses } = absence;
+  const { look, misses } = absence;
   const { extent = {}, credentials } = look;
   const isBlind = credentials === 'failed' || credentials === 'none';
   const isFiltered = filterOf(extent);
@@ -39,7 +38,7 @@ export function gapsOf(absence: Absence): (Gap | null)[] {
       class: observations.some((one) => extent.classes?.includes(classOf(one)) === false),
       likely_filter: !look.isOld && seemsFiltered(miss),
       unidentified: look.isUnidentified === true,
-      older_release: !look.isOld && isOlderRelease(look, line),
+      older_release: !look.isOld && isBehind(look.release, trail.release),
       unknown_line: trail.isOld === true && look.formerLine !== undefined && !wasMissedBefore(trail, look),
     };
     const applies = (gap: Gap): boolean => gaps[gap] && !(GAPS[gap].isDoubt && look.isConfirmed);

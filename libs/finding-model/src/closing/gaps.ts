@@ -7,9 +7,12 @@ export const GAPS = {
   likely_filter: { isDoubt: true, why: 'the report seems to be filtered, by rating or to what has a fix' },
   unidentified: {
     isDoubt: true,
-    why: "only the file's name, which many projects use, says what the report is about",
+    why: 'only a file or folder name that many projects use says what the report is about',
   },
-  older_release: { isDoubt: true, why: 'the report is of an older release than one that was scanned before' },
+  older_release: {
+    isDoubt: true,
+    why: 'the report is of an older release than one that showed it, or of no release',
+  },
   unknown_line: {
     isDoubt: true,
     why: 'an earlier version of Trisage stored it without its architecture, category or name, so a second scan must miss it',

@@ -20,24 +20,20 @@ export function likelyFiltered({ shown, remaining, misses, look }: Absence): (mi
   const isUnfixable = ({ observations }: Miss): boolean =>
     !showsUnfixable && observations.every((one) => one.package && one.fixedVersion === null);
 
-  const vanished = (isOfSort: (miss: Miss) => boolean): boolean => {
-    const count = misses.filter(isOfSort).length;
-    return (
-      count >= FEWEST_VANISHED &&
-      remaining > 0 &&
-      (misses.length - count) * REMAINING_PER_OTHER_MISS <= remaining
-    );
-  };
+  // Pipelines often use both filters at once.
+  const count = misses.filter((miss) => isLower(miss) || isUnfixable(miss)).length;
+  const hasVanished =
+    count >= FEWEST_VANISHED &&
+    remaining > 0 &&
+    (misses.length - count) * REMAINING_PER_OTHER_MISS <= remaining;
   const isNote = ({ observations }: Miss): boolean =>
     observations.every(({ flaw }) => flaw.severity === 'info');
   const lostItsNotes =
     ['nessus', 'qualys', 'openvas'].includes(look.scanner) &&
     lowestShown >= 0 &&
     misses.filter((miss) => isNote(miss) && isLower(miss)).length >= FEWEST_VANISHED_NOTES;
-  const sorts = [
-    ...(lostItsNotes || vanished(isLower) ? [isLower] : []),
-    ...(vanished(isUnfixable) ? [isUnfixable] : []),
-  ];
   return (miss) =>
-    (miss.trail.gap === 'likely_filter' ? [isLower, isUnfixable] : sorts).some((isOfSort) => isOfSort(miss));
+    hasVanished || miss.trail.gap === 'likely_filter'
+      ? isLower(miss) || isUnfixable(miss)
+      : lostItsNotes && isLower(miss);
 }

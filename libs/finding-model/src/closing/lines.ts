@@ -1,4 +1,5 @@
-import type { Extent, ScannedAsset } from '@trisage/scanner-parsers';
+import { type Extent, folderInCheckout, type ScannedAsset } from '@trisage/scanner-parsers';
+import { compareVersions } from '@trisage/versions';
 
 const PULL_REQUEST_MS = 30 * 86_400_000;
 const PULL_REQUEST = /(?<![a-z\d])(?:pr|mr|pull|merge-?request)s?[-_/]?(\d+)(?![a-z\d])/;
@@ -7,7 +8,11 @@ const RELEASE_BRANCH = /^(?:release|rel|stable|lts)[-_/]v?\d+\.\d+(?![.\d])|^v?\
 const COMMIT = /^g?(?:[\da-f]{7,}|(?=.*\d)[\da-f]{6})$/;
 /** A number, a version or a timestamp, and the words that only announce one. */
 const STAMP = /^(?:[vrb]?\d+(?:[a-z]\d*|t\d+z?|rc\d+)?|sha(?:256)?|git|commit|rev|build|version|dirty)$/;
-const RELEASE = /^v?(\d+\.\d+)(?!\d)/;
+/** A longer bare number is a build's, a date or a commit. */
+const RELEASE = /^v?(\d+(?:\.\d+)+|\d{1,2}(?![a-z\d]))/;
+/** `php8.1` and `jdk-17` are variants, so their numbers are no version of the image. */
+const RUNTIME =
+  /(?<![a-z])(?:((?:py|python|php|ruby|perl|cuda)\d+)\.|(jdk|jre|temurin|corretto)-)(?=\d{1,2}(?![a-z\d]))/g;
 const MAIN_BRANCH = /^(?:main|master|trunk|head)$/;
 /** Reports that name no architecture are nearly always of this one. */
 const USUAL_ARCHITECTURE = /^(?:amd64|x86_64)$/;
@@ -21,7 +26,8 @@ export function lineOfTag(tag: string): string {
     : [RELEASE_BRANCH.exec(text)?.[0], RELEASE_BRANCH];
   const words = text
     .replace(matched, '')
-    .split(/[-_.+]/)
+    .replace(RUNTIME, '$1$2')
+    .split(/[-_.+:]/)
     .filter((word) => word !== '' && !COMMIT.test(word) && !STAMP.test(word))
     // The number in `alpine3.19` and `rc2` moves on with the line. That in `jdk17` and `arm64` names it.
     .map((word) => word.replace(/^(alpine|rc|alpha|beta|build|nightly|snapshot|dev)\d+$/, '$1'));
@@ -36,14 +42,31 @@ export function lineOfBranch(branch: string): string {
   return MAIN_BRANCH.test(name.toLowerCase()) ? '' : name;
 }
 
-/** The line that an image's tag or a project's branch belongs to. Empty for the default one. */
-export function lineOfBuild({ attributes: { tag, branch } }: ScannedAsset): string {
-  return tag ? lineOfTag(tag) : branch ? lineOfBranch(branch) : '';
+/** The line that an image's tag, or a project's branch or version, belongs to. Empty for the default one. */
+export function lineOfBuild({ attributes: { tag, branch, version = '' } }: ScannedAsset): string {
+  return tag ? lineOfTag(tag) : branch ? lineOfBranch(branch) : lineOfTag(version);
 }
 
-/** `2.4` for the tag `2.4.1-alpine`. */
-export function releaseOf({ attributes: { tag } }: ScannedAsset): string | undefined {
-  return RELEASE.exec(tag ?? '')?.[1];
+/** Which of the things uploaded under one name a report is of. A scope replaces any name but a folder's in the project. */
+export function lineOfTarget({ kind, name }: ScannedAsset, uploadedAs: string, hasScope: boolean): string {
+  if (name === null || kind === 'host') return '';
+  const path = kind === 'project' && !name.includes('://') ? folderInCheckout(name) : null;
+  const lastOf = (text: string): string => lineOfTag(text.slice(text.lastIndexOf('/') + 1));
+  // A built file's name holds its version.
+  if (path !== null && !/\d\.\d/.test(path)) return path === uploadedAs ? '' : path;
+  return hasScope || lastOf(name) === lastOf(uploadedAs) ? '' : lastOf(name);
+}
+
+/** `2.4.1` for the tag `2.4.1-alpine`. */
+export function releaseOf({ attributes: { tag, version } }: ScannedAsset): string | undefined {
+  return RELEASE.exec(tag ?? version ?? '')?.[1];
+}
+
+/** A patch to 1.4 says nothing of 2.0, and nor does a bare commit, which may be of any branch. `2.4` follows `2.4.1`. */
+export function isBehind(release: string | undefined, other: string | undefined): boolean {
+  if (other === undefined) return false;
+  if (release === undefined) return other.includes('.');
+  return !other.startsWith(`${release}.`) && compareVersions(release, other) < 0;
 }
 
 /** What else sets one of several analyses of a build apart. */

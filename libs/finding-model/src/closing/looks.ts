@@ -10,12 +10,12 @@ export interface Section extends Pick<Coverage, 'reachable' | 'credentials'> {
   line?: string;
   /** Set when scans from before lines were kept could be of this line or of another: the line that they would have had. */
   formerLine?: string;
-  /** An image's major and minor version. */
+  /** The version of the image or project. */
   release?: string;
   extent?: Extent;
   /** The lowest rating anywhere in the report, if it has findings. */
   lowestRating?: Severity;
-  /** Only a file name that many projects use says what it is about. */
+  /** Only a file or folder name that many projects use says what it is about. */
   isUnidentified?: true;
 }
 

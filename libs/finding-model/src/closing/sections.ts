@@ -16,7 +16,7 @@ export function sectionsOf(
   const lined = parts.map((part) => {
     const build = hasScope ? '' : lineOfBuild(part.coverage.asset);
     const sharedAs = nameOnSharedAsset(asset, part);
-    const variants = variantsOf(part.coverage.extent);
+    const variants = [...(part.target ? [part.target] : []), ...variantsOf(part.coverage.extent)];
     const line = [build, ...variants, sharedAs === asset.name.toLowerCase() ? '' : sharedAs]
       .filter(Boolean)
       .join(' ');

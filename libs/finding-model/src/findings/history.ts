@@ -12,6 +12,8 @@ export interface Trail extends Viewpoint {
   needsCredentials: boolean;
   /** Which of the assets that were merged it was last seen on, if that was before the merge. */
   part?: number;
+  /** The highest version that showed it. */
+  release?: string;
   /** Why the scans that have since missed it did not prove it gone. */
   gap?: Gap;
   /** It was last seen by a scan that did not keep what it covered. */

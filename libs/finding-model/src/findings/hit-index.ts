@@ -16,6 +16,7 @@ interface KnownHit {
 
 type SeenHit = Observation & { hit: Hit };
 
+const EXACT_PLACES = 2;
 /** Ways to find a hit's file again, from the surest. Each gives the key that the two must share. */
 const PLACES: readonly { ofKnown(known: KnownHit): string | null; ofSeen(seen: SeenHit): string | null }[] = [
   { ofKnown: ({ history }) => history.location, ofSeen: ({ location }) => location },
@@ -24,10 +25,11 @@ const PLACES: readonly { ofKnown(known: KnownHit): string | null; ofSeen(seen: S
     ofSeen: (seen) => seen.formerLocation ?? null,
   },
   // With the project's root unknown, another checkout folder changes the start of every path.
-  {
-    ofKnown: ({ history, hit, isOld }) => (hit.isPathAbsolute || isOld ? endOf(history.location, 2) : null),
-    ofSeen: ({ location, hit }) => (hit.isPathAbsolute ? endOf(location, 2) : null),
-  },
+  ...[5, 4, 3, 2].map((segments): (typeof PLACES)[number] => ({
+    ofKnown: ({ history, hit, isOld }) =>
+      hit.isPathAbsolute || isOld ? endOf(history.location, segments) : null,
+    ofSeen: ({ location, hit }) => (hit.isPathAbsolute ? endOf(location, segments) : null),
+  })),
   {
     ofKnown: ({ history, hit }) => (hit.isPathAbsolute ? endOf(history.location, 1) + sameCode(hit) : null),
     ofSeen: ({ location, hit }) => (hit.isPathAbsolute ? endOf(location, 1) + sameCode(hit) : null),
@@ -44,7 +46,7 @@ export function findingsOfHits(
   const found = new Map<number, { history: History; isDoubtful: boolean }>();
   let seen = shown.filter((one): one is SeenHit => one.hit !== undefined);
   let known = seen.length > 0 ? histories.flatMap((history) => knownHitsOf(history, look, observation)) : [];
-  for (const { ofKnown, ofSeen } of PLACES) {
+  for (const [pass, { ofKnown, ofSeen }] of PLACES.entries()) {
     const candidates = groupBy(known, (one) => keyOf(one.rule, ofKnown(one)));
     const taken = new Set<KnownHit>();
     for (const [key, hits] of groupBy(seen, (one) => keyOf(one.flaw.rule, ofSeen(one)))) {
@@ -62,6 +64,8 @@ export function findingsOfHits(
     const claimed = new Set([...taken].map(({ history }) => history));
     known = known.filter(({ history }) => !claimed.has(history));
     seen = seen.filter(({ id }) => !found.has(id));
+    // Where most hits are at their old paths the checkout has not moved, so another path is another file.
+    if (pass === EXACT_PLACES - 1 && found.size >= seen.length) break;
   }
   return found;
 }

@@ -1,4 +1,5 @@
 import { distinct, groupBy } from '@trisage/collections';
+import { isBehind } from '../closing/lines';
 import type { Look } from '../closing/looks';
 import type { Flaw, Observation, ObservationLookup } from '../reports/sighting';
 import { FindingIndex } from './finding-index';
@@ -126,11 +127,13 @@ function follow(
   const held = history.trails[place];
   const earlierIds =
     held && seenTrails.has(held) ? held.observationIds.filter((id) => id !== observation.id) : [];
+  const release = held && !held.gone && isBehind(look.release, held.release) ? held.release : look.release;
   const trail: Trail = {
     scanner,
     tool,
     scope,
     ...(line && { line }),
+    ...(release && { release }),
     rule,
     observationIds: [...earlierIds, observation.id],
     lastSeen: at,

@@ -1,6 +1,6 @@
 import { distinct } from '@trisage/collections';
 import type { Asset } from '../assets/asset';
-import { type AssetLine, lineNameOf, linesAfter } from '../closing/asset-lines';
+import { lineNameOf } from '../closing/asset-lines';
 import { gapsOf } from '../closing/closing-rule';
 import { isPastPullRequest } from '../closing/lines';
 import { type Look, looksOf } from '../closing/looks';
@@ -15,15 +15,13 @@ const OTHER_SIGHTING_MS = 30 * 86_400_000;
 /** Folds one asset's scans, in time order, into the histories of its findings. */
 export class Timeline {
   readonly sightings: SightingRecorder;
-  private lines: readonly AssetLine[];
 
   /** It changes the histories that it is given, and adds to the list. */
   constructor(
-    private readonly asset: Pick<Asset, 'kind' | 'lines'>,
+    private readonly asset: Pick<Asset, 'kind'>,
     private readonly observation: ObservationLookup,
     readonly histories: History[] = [],
   ) {
-    this.lines = asset.lines ?? [];
     this.sightings = new SightingRecorder(observation, histories);
   }
 
@@ -41,7 +39,6 @@ export class Timeline {
     for (const event of events) if (event.type === 'retirement') this.retire(event);
     for (const [scan, histories] of seen)
       for (const history of histories) forgetPastPullRequests(history, scan);
-    this.lines = events.reduce(linesAfter, this.lines);
     return seen;
   }
 
@@ -56,7 +53,6 @@ export class Timeline {
     const asked = missed.filter(({ trail }) => !trail.gone);
     const gaps = gapsOf({
       look,
-      line: this.lines.find(({ name }) => name === lineNameOf(look)),
       shown: look.observationIds.map(this.observation),
       remaining: own.filter(
         ({ history, trail }) => trail.lastSeen === look.at && lastPeriod(history).from < look.at,

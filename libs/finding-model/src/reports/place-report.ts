@@ -3,6 +3,7 @@ import type { ScannedAsset, Suppression } from '@trisage/scanner-parsers';
 import { type Asset, withNamesOf } from '../assets/asset';
 import type { AssetClue, AssetDirectory } from '../assets/asset-directory';
 import { addressesOf, namesOf } from '../assets/host-names';
+import { lineOfTarget } from '../closing/lines';
 import { sectionsOf } from '../closing/sections';
 import { SEVERITIES } from '../findings/details';
 import { isGenericFileName } from './file-names';
@@ -26,6 +27,8 @@ export interface ReportOptions {
 
 export interface NamedCoverage extends CoveredAsset {
   clue: AssetClue;
+  /** Its own name as a line, where the `asset` option replaced that. */
+  target?: string;
   isUnidentified?: true;
 }
 
@@ -61,10 +64,12 @@ export function nameAssets(
     const name = (takesOption ? options.asset : undefined) ?? asset.name ?? options.filename;
     const addresses = asset.kind === 'host' ? distinct(addressesOf({ ...asset, name })) : [];
     const formerName = anyKind ? undefined : asset.formerName;
-    const isUnidentified = asset.name === null && !options.asset && !options.scope && isGenericFileName(name);
+    const isPath = asset.name === null || (asset.kind === 'project' && /[./]/.test(name));
+    const isUnidentified = isPath && !anyKind && isGenericFileName(`${name} ${options.scope ?? ''}`);
     return {
       ...entry,
       clue: { kind: asset.kind, name, aliases: asset.aliases, addresses, anyKind, formerName },
+      ...(anyKind && { target: lineOfTarget(asset, name, !!options.scope) }),
       ...(isUnidentified && { isUnidentified }),
     };
   });

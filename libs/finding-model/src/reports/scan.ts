@@ -20,7 +20,7 @@ export interface Scan extends Omit<Viewpoint, 'line'>, Pick<Coverage, 'reachable
   mayClose: boolean;
   /** A person said that it was complete, so it also closes what was in doubt. */
   isConfirmed?: true;
-  /** What it covered. Absent for a scan that release 0.1.0 stored. */
+  /** What it covered. Absent on old scans. */
   sections?: Section[];
   /** What the report called the asset; several when it listed the asset more than once. */
   seenAs: ScannedAsset[];

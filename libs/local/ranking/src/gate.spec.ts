@@ -80,6 +80,17 @@ const host = (state: string, last: number): string =>
 it.each([
   ['a plain SBOM', '{"bomFormat":"CycloneDX","specVersion":"1.5","components":[]}', 1],
   ['a clean CycloneDX scan', '{"bomFormat":"CycloneDX","specVersion":"1.5","vulnerabilities":[]}', 0],
+  [
+    "Trivy's plain SBOM",
+    '{"bomFormat":"CycloneDX","metadata":{"tools":[{"name":"trivy"}]},"vulnerabilities":[]}',
+    1,
+  ],
+  [
+    'an image with no results',
+    '{"SchemaVersion":2,"ArtifactName":"a","Metadata":{"OS":{"Family":"alpine"}}}',
+    1,
+  ],
+  ['a clean scan for secrets', '{"SchemaVersion":2,"ArtifactName":"."}', 0],
   ['a log with no runs', sarif(), 1],
   ['a failed run', sarif({ results: [] }, { results: [], invocations: [{ executionSuccessful: false }] }), 1],
   ['a clean run', sarif({ results: [] }), 0],

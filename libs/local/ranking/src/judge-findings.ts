@@ -33,12 +33,13 @@ export async function judgeFindings(scanned: ReportFindings, grounds: Grounds): 
   const { source, intel, now, context, assetName, vex } = grounds;
   const drafted = scanned.drafts();
   const estate = await source.estateOf?.(
-    drafted.map(({ asset: { kind, name, aliases, addresses } }) => ({
+    drafted.map(({ asset: { id, kind, name, aliases, addresses } }) => ({
       kind,
       name,
       aliases,
       addresses,
       anyKind: name === assetName,
+      formerName: scanned.formerNames.get(id),
     })),
   );
   const wanting = drafted.flatMap(({ drafts }) => drafts.flatMap(({ details }) => cvesWantingFix(details)));

@@ -78,6 +78,13 @@ it.each([
   expect(Object.values(bands).reduce((sum, count) => sum + count)).toBe(left.length);
 });
 
+it('counts what the report itself suppresses', async () => {
+  expect(await ranked(REPORT.replace('"PkgName":"door"', '$&,"Status":"not_affected"'), {})).toMatchObject({
+    ids: [A],
+    leftOut: { suppressed: 1, decided: 0 },
+  });
+});
+
 it('plans no fix for what a statement clears', async () => {
   expect((await ranked(REPORT, {})).fixPlan().fixes.map(({ action }) => action)).toEqual([
     'Upgrade gate to 2.0',

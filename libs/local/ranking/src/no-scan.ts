@@ -27,16 +27,24 @@ export function noScansAmong(inputs: readonly RankInput[]): NoScan[] {
     const hasFailed = FAILURES[format]
       ? reached < assets.length
       : reached === 0 && (assets.length > 0 || LISTS_TARGETS.includes(format));
-    if (!hasFailed && !assets.some((asset) => isExcerpt(format, asset))) return [];
     const reason = hasFailed
       ? (FAILURES[format] ?? 'the scanner reached no target, or did not finish')
-      : 'it holds only VEX statements, or one page of an export';
+      : assets.map((asset) => shortfallOf(format, asset)).find(Boolean);
+    if (!reason) return [];
     return { filename: input.filename, reason, hasFindings: summary.totalFindings > summary.severity.info };
   });
 }
 
-/** A report of what a pull request changed is incomplete too, but is just what a gate wants. */
-function isExcerpt(format: FormatId, { coverage, sightings }: CoveredAsset): boolean {
-  const isStatements = sightings.length > 0 && sightings.every(({ isStatement }) => isStatement);
-  return isStatements || (LISTS_TARGETS.includes(format) && coverage.extent?.isIncomplete === true);
+function shortfallOf(
+  format: FormatId,
+  { coverage: { asset, extent }, sightings }: CoveredAsset,
+): string | null {
+  if (sightings.length > 0 && sightings.every(({ isStatement }) => isStatement))
+    return 'it holds only VEX statements';
+  // A report of what a pull request changed is incomplete too, but is just what a gate wants.
+  if (LISTS_TARGETS.includes(format) && extent?.isIncomplete) return 'it is only a part of an export';
+  if (extent?.classes?.length !== 0) return null;
+  if (format === 'cyclonedx') return 'Trivy writes the same SBOM without scanning, so use its JSON format';
+  // A clean scan for secrets has no results either, but a system's packages always have one.
+  return asset.os === null ? null : "it has no result for the system's packages";
 }

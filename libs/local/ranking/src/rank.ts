@@ -51,8 +51,8 @@ export interface Ranking {
   reports: RankedReport[];
   intel: Freshness;
   bands: Record<Band, number>;
-  /** `decided`: accepted or dismissed, on the server or by VEX. */
-  leftOut: { informational: number; decided: number; unfixable: number };
+  /** `decided`: accepted or dismissed, on the server or by VEX. `suppressed`: by the report itself. */
+  leftOut: { informational: number; decided: number; suppressed: number; unfixable: number };
   unmatchedVex: UnmatchedStatement[];
   noScans: NoScan[];
   /** Only with `failOn`. */
@@ -108,7 +108,7 @@ export async function rank(
   });
 
   const vex = new VexJudge(options.vex ?? []);
-  const leftOut = { informational: 0, decided: 0, unfixable: 0 };
+  const leftOut = { informational: 0, decided: 0, suppressed: 0, unfixable: 0 };
   const judged = await judgeFindings(scanned, {
     source,
     intel,
@@ -167,8 +167,8 @@ export async function rank(
 }
 
 function reasonToLeaveOut(finding: Finding, options: RankOptions): keyof Ranking['leftOut'] | null {
-  const { details, state } = finding;
+  const { details, state, handling } = finding;
   if (isInformational(details) && !options.informational) return 'informational';
-  if (state !== 'open') return 'decided';
+  if (state !== 'open') return handling.decision?.source === 'report' ? 'suppressed' : 'decided';
   return options.onlyFixable && !findingFixOf(finding).fixAvailable ? 'unfixable' : null;
 }

@@ -18,15 +18,18 @@ export class ReportFindings {
   private readonly directory = new AssetDirectory();
   private readonly assets = new Map<number, { asset: Asset; events: AssetEvent[] }>();
   private readonly observations: Observation[] = [];
+  /** A server may still know an asset by its former name. */
+  readonly formerNames = new Map<number, string | undefined>();
   private lastId = 0;
 
   /** Returns warnings. */
   add(report: PreparedReport, options: ReportOptions): string[] {
     const { covered, warnings } = nameAssets(report, options);
     const scans = runSteps(
-      placeReport(report, covered, options, this.directory, (clue) =>
-        newAsset(++this.lastId, clue.kind, clue),
-      ),
+      placeReport(report, covered, options, this.directory, (clue) => {
+        this.formerNames.set(++this.lastId, clue.formerName);
+        return newAsset(this.lastId, clue.kind, clue);
+      }),
     );
     for (const { asset, scan, sightings } of scans) {
       const observationIds = sightings.flatMap((sighting) => {

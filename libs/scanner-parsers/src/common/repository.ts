@@ -18,6 +18,11 @@ export function pathInCheckout(path: string): string | null {
   return CHECKOUT.test(path) ? path.replace(CHECKOUT, '') : null;
 }
 
+/** A scanned path from the project's root. Null if it does not show where that is. */
+export function folderInCheckout(path: string): string | null {
+  return isAbsolutePath(path) || path.startsWith('..') ? pathInCheckout(fileLocation(path)) : path;
+}
+
 /**
  * A project named after its repository, whichever way that was cloned, and the folder of it that was scanned.
  * `formerName` is its name where the report states no repository.

@@ -16,7 +16,7 @@ export interface JsonItem {
 
 export interface JsonOptions {
   /** Whether to walk into the object or array at this path, rather than yield it whole. */
-  open: (path: JsonPath, kind: 'object' | 'array') => boolean;
+  open: (path: JsonPath, kind: 'object' | 'array', document: number) => boolean;
   /** Gets each line that is passed over before the JSON. */
   onPreamble?: (text: string) => void;
 }
@@ -153,7 +153,7 @@ export class JsonWalker {
   }
 
   private opens(bracket: '{' | '['): boolean {
-    return this.options.open([...this.path], bracket === '{' ? 'object' : 'array');
+    return this.options.open([...this.path], bracket === '{' ? 'object' : 'array', this.documents);
   }
 
   private endValue(cutter: ValueCutter): void {

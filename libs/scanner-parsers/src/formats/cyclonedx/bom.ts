@@ -78,6 +78,8 @@ export class Bom implements DocumentReader {
     const isVex = this.isVex();
     const extent = statedExtent({
       isIncomplete: isVex || this.isIncomplete || undefined,
+      // Trivy writes an empty section also when it only lists the packages, which is its default for this format.
+      classes: tool === 'trivy' && this.waiting.length === 0 ? [] : undefined,
       architecture: architectureIn(at(this.metadata, 'component'), this.purls),
     });
     const coverage = {

@@ -17,7 +17,7 @@ interface Context {
   tool: string | null;
   place: Place;
   file: ProjectPath | null;
-  /** The path as release 0.1.0 spelt it. */
+  /** The path by which old findings are stored. */
   formerPath: string | null;
   purl: string | null;
 }

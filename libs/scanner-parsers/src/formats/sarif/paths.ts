@@ -20,7 +20,7 @@ export interface ProjectPath {
 
 const ROOT_NAME =
   /^(?:(?:src|sources?|proj(?:ect)?|repo(?:sitory)?|(?:github)?workspace|work(?:ing)?|solution|scan|checkout|base|git)?(?:root)?(?:dir(?:ectory)?|folder|path)?|[cp]wd)$/;
-/** The checkout folders that release 0.1.0 knew. */
+/** Old findings' paths lack only these folders, so the list must not grow. */
 const FORMER_CHECKOUT =
   /^(?:github\/workspace|home\/runner\/work\/[^/]+\/[^/]+|__w\/[^/]+\/[^/]+|home\/vsts\/work\/\d+\/s)\//;
 /** Also ends a circle of bases. */
@@ -74,7 +74,7 @@ export class ProjectPaths {
     return inner === null ? resolved : { path: inner };
   }
 
-  /** As release 0.1.0 spelt it, which read no base. */
+  /** The path by which old findings are stored, which has no base. */
   formerPathOf({ uri }: FileReference): string {
     return formerPath(uri, this.formerRoots);
   }

@@ -16,7 +16,9 @@ const coverageOf = async (content: string | object) => [...(await read(content))
 
 describe('what a Trivy report states', () => {
   it.each([
-    ['no results', scanOf(), undefined],
+    ['an empty list of results', scanOf([]), undefined],
+    ['no list of results', scanOf(), []],
+    ['a resource with no results', { ClusterName: 'prod', Resources: [{ Kind: 'Pod', Name: 'a' }] }, []],
     ['clean results', scanOf([SYSTEM, LIBRARY]), ['library', 'system-package']],
     [
       'libraries alone',

@@ -3,7 +3,7 @@ import { at } from '../../common/json-at';
 import { label } from '../../common/texts';
 import type { Extent, FindingClass } from '../../types';
 
-/** The classes of each of an asset's results. With no result at all it is clean, and there is no limit. */
+/** The classes of each of an asset's results. An empty list of results is clean, and sets no limit. */
 export type ResultClasses = readonly (readonly FindingClass[])[];
 
 export function resourceExtent(results: ResultClasses): Extent {

@@ -33,7 +33,7 @@ export const trivy: ScannerFormat = {
   detect: (head) => !/^\s*</.test(head) && SIGNS.some((all) => all.every((sign) => sign.test(head))),
   async *parse(text) {
     const reader = new TrivyReader();
-    for await (const items of readJson(text, { open })) yield reader.read(items);
+    for await (const items of readJson(text, reader)) yield reader.read(items);
     yield reader.end();
   },
 };
@@ -42,17 +42,16 @@ export const trivy: ScannerFormat = {
  * A top-level array holds either results (before schema 2) or whole scans (joined with `jq -s`).
  * Both are given the paths of one schema 2 scan.
  */
-function locate(path: JsonPath): { scan: number | null; path: JsonPath } {
+function locate(path: JsonPath, document: number): { key: string; path: JsonPath } {
   const [first, field] = path;
-  if (typeof first !== 'number') return { scan: null, path };
+  if (typeof first !== 'number') return { key: `${document}`, path };
   return SCAN_FIELDS.includes(field)
-    ? { scan: first, path: path.slice(1) }
-    : { scan: null, path: ['Results', ...path] };
+    ? { key: `${document}.${first}`, path: path.slice(1) }
+    : { key: `${document}`, path: ['Results', ...path] };
 }
 
 // One result can be most of a large file, so its lists are walked. Kubernetes resources are read one by one.
-function open(fullPath: JsonPath, kind: 'object' | 'array'): boolean {
-  const { path } = locate(fullPath);
+function isWalked(path: JsonPath, kind: 'object' | 'array'): boolean {
   const [field, , list] = path;
   if (path.length === 0) return true;
   if (path.length === 2) return field === 'Results' && kind === 'object';
@@ -68,11 +67,17 @@ class TrivyReader {
   private scan: TrivyScan | null = null;
   private sawReport = false;
   private scannedAt: string | null = null;
+  private readonly withResults = new Set<string>();
+
+  readonly open = (fullPath: JsonPath, kind: 'object' | 'array', document: number): boolean => {
+    const { key, path } = locate(fullPath, document);
+    if (path[0] === 'Results') this.withResults.add(key);
+    return isWalked(path, kind);
+  };
 
   read(items: JsonItem[]): ReportEvent[] {
     for (const { path: fullPath, value, line, document } of items) {
-      const { scan, path } = locate(fullPath);
-      const key = scan === null ? `${document}` : `${document}.${scan}`;
+      const { key, path } = locate(fullPath, document);
       if (this.scan?.key !== key) {
         this.endScan();
         this.scan = new TrivyScan(key, (event) => this.events.push(event), this.oddities);
@@ -91,7 +96,7 @@ class TrivyReader {
   }
 
   private endScan(): void {
-    if (!this.scan?.end()) return;
+    if (!this.scan?.end(this.withResults.has(this.scan.key))) return;
     this.sawReport = true;
     if ((this.scan.scannedAt ?? '') > (this.scannedAt ?? '')) this.scannedAt = this.scan.scannedAt;
   }

@@ -50,7 +50,7 @@ export class TrivyScan {
   }
 
   /** False when this was some other JSON, such as a log record. */
-  end(): boolean {
+  end(listsResults: boolean): boolean {
     this.endResult();
     for (const [path, { failed, classes }] of this.resources)
       this.cover(
@@ -65,6 +65,14 @@ export class TrivyScan {
       this.isCompliance ||
       this.header.has('ArtifactName') ||
       this.header.has('ArtifactType');
+    // Trivy lists even a clean target, and leaves the list out when it had nothing to look at.
+    if (isArtifact && !listsResults && this.classes.length === 0) {
+      this.classes.push([]);
+      this.emit({
+        type: 'warning',
+        message: 'The report has no results, so it does not show what was scanned',
+      });
+    }
     const extent = this.isCompliance
       ? complianceExtent(this.header)
       : artifactExtent(this.header, this.classes);
@@ -103,6 +111,7 @@ export class TrivyScan {
     if (failed) this.oddities.note('Resources that Trivy could not scan', line);
     const known = this.resources.get(path) ?? { failed, classes: [] };
     this.resources.set(path, { ...known, failed: failed || known.failed });
+    if (!resource['Results']) known.classes.push([]);
     for (const fields of asArray(resource['Results'])) {
       const result = this.newResult(`${this.key}/${path}`, resource['Metadata']);
       result.readWhole(fields, line);
