@@ -363,6 +363,27 @@ it('doubts a report that is filtered both by rating and to what has a fix', asyn
   expect(await upload(8, 2)).toMatchObject({ fixed: 0, doubted: 7 });
 });
 
+it.each([
+  ['sha256:aa', 0],
+  ['sha256:bb', 1],
+])('when the image sha256:aa is followed by a clean %s, closes %i', async (id, fixed) => {
+  const upload = (days, ImageID, ids) =>
+    app.import(
+      edited(trivyReport(daysAgo(days), `rebuilt/${fixed}:1`, flaws(ids)), () => ({ Metadata: { ImageID } })),
+    );
+  await upload(9, 'sha256:aa', [1]);
+  expect(await upload(8, id, [])).toMatchObject({ fixed, doubted: 1 - fixed });
+});
+
+it('doubts a network scan that has lost everything, even its informational items', async () => {
+  const items = numbered(4, (plugin) => ({ plugin, severity: plugin === 1 ? 2 : 0 }));
+  await app.import(nessusReport(daysAgo(9), [{ ip: '192.0.2.9', items }]));
+  expect(await app.import(nessusReport(daysAgo(8), [{ ip: '192.0.2.9', items: [] }]))).toMatchObject({
+    fixed: 0,
+    doubted: 1,
+  });
+});
+
 it('tells a clean Trivy report from one that shows no scan', async () => {
   const upload = (days, change) =>
     app.import(edited(trivyReport(daysAgo(days), 'empty/trivy:1', flaws([1])), () => change));

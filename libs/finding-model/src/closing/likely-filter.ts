@@ -30,10 +30,11 @@ export function likelyFiltered({ shown, remaining, misses, look }: Absence): (mi
     observations.every(({ flaw }) => flaw.severity === 'info');
   const lostItsNotes =
     ['nessus', 'qualys', 'openvas'].includes(look.scanner) &&
-    lowestShown >= 0 &&
     misses.filter((miss) => isNote(miss) && isLower(miss)).length >= FEWEST_VANISHED_NOTES;
+  // No patch changes an image without changing its id.
+  const isSameImage = ({ trail }: Miss): boolean => look.build !== undefined && trail.build === look.build;
   return (miss) =>
-    hasVanished || miss.trail.gap === 'likely_filter'
+    hasVanished || isSameImage(miss) || miss.trail.gap === 'likely_filter'
       ? isLower(miss) || isUnfixable(miss)
       : lostItsNotes && isLower(miss);
 }

@@ -12,6 +12,8 @@ export interface Section extends Pick<Coverage, 'reachable' | 'credentials'> {
   formerLine?: string;
   /** The version of the image or project. */
   release?: string;
+  /** The image's tag and the end of its id. */
+  build?: string;
   extent?: Extent;
   /** The lowest rating anywhere in the report, if it has findings. */
   lowestRating?: Severity;

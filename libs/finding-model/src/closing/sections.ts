@@ -35,6 +35,7 @@ export function sectionsOf(
       const [first] = alike;
       if (!first) continue;
       const { coverage, isUnidentified } = first.part;
+      const { tag = '', imageId } = coverage.asset.attributes;
       const items = alike.flatMap(({ part }) => part.sightings);
       sightings.push(items);
       sections.push({
@@ -43,6 +44,7 @@ export function sectionsOf(
         line: line || undefined,
         formerLine: first.formerLine,
         release: hasScope ? undefined : releaseOf(coverage.asset),
+        build: imageId && `${tag}@${imageId.slice(-12)}`,
         extent: coverage.extent,
         lowestRating,
         isUnidentified,

@@ -14,6 +14,8 @@ export interface Trail extends Viewpoint {
   part?: number;
   /** The highest version that showed it. */
   release?: string;
+  /** The image that last showed it. */
+  build?: string;
   /** Why the scans that have since missed it did not prove it gone. */
   gap?: Gap;
   /** It was last seen by a scan that did not keep what it covered. */

@@ -121,7 +121,7 @@ function follow(
   observation: Observation,
   seenTrails: ReadonlySet<Trail>,
 ): Trail {
-  const { scanner, tool, scope, line, isOld, at, parts } = look;
+  const { scanner, tool, scope, line, build, isOld, at, parts } = look;
   const { rule } = observation.flaw;
   const place = history.trails.findIndex((other) => other.rule === rule && isOfLine(other, look));
   const held = history.trails[place];
@@ -134,6 +134,7 @@ function follow(
     scope,
     ...(line && { line }),
     ...(release && { release }),
+    ...(build && { build }),
     rule,
     observationIds: [...earlierIds, observation.id],
     lastSeen: at,
