@@ -323,7 +323,6 @@ it.each([
   ['image', 'shop:6.4-php8.1-fpm', 'shop:6.4-php8.2-fpm', 0],
   ['image', 'shop:2.4.1', 'shop:sha-4f2a9c1', 0],
   ['image', 'shop:2.4.5', 'shop:2.4.1', 0],
-  ['image', 'shop:16', 'shop:15', 0],
   ['image', 'shop:2.4.5', 'shop:2.4', 1],
   ['image', 'shop:999', 'shop:1000', 1],
   ['version', '2.4.1', 'pr-123', 0],

@@ -8,8 +8,8 @@ const RELEASE_BRANCH = /^(?:release|rel|stable|lts)[-_/]v?\d+\.\d+(?![.\d])|^v?\
 const COMMIT = /^g?(?:[\da-f]{7,}|(?=.*\d)[\da-f]{6})$/;
 /** A number, a version or a timestamp, and the words that only announce one. */
 const STAMP = /^(?:[vrb]?\d+(?:[a-z]\d*|t\d+z?|rc\d+)?|sha(?:256)?|git|commit|rev|build|version|dirty)$/;
-/** A longer bare number is a build's, a date or a commit. */
-const RELEASE = /^v?(\d+(?:\.\d+)+|\d{1,2}(?![a-z\d]))/;
+/** A bare number may be a build's, a date or a commit. */
+const RELEASE = /^v?(\d+(?:\.\d+)+)/;
 /** `php8.1` and `jdk-17` are variants, so their numbers are no version of the image. */
 const RUNTIME =
   /(?<![a-z])(?:((?:py|python|php|ruby|perl|cuda)\d+)\.|(jdk|jre|temurin|corretto)-)(?=\d{1,2}(?![a-z\d]))/g;
@@ -64,8 +64,7 @@ export function releaseOf({ attributes: { tag, version } }: ScannedAsset): strin
 
 /** A patch to 1.4 says nothing of 2.0, and nor does a bare commit, which may be of any branch. `2.4` follows `2.4.1`. */
 export function isBehind(release: string | undefined, other: string | undefined): boolean {
-  if (other === undefined) return false;
-  if (release === undefined) return other.includes('.');
+  if (release === undefined || other === undefined) return other !== undefined;
   return !other.startsWith(`${release}.`) && compareVersions(release, other) < 0;
 }
 
