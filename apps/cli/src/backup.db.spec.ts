@@ -1,4 +1,4 @@
-import { withFileImporter } from '@trisage/local/findings';
+import { withFileImporter } from '@trisage/local/imports';
 import { ApiKeys } from '@trisage/intel/access';
 import { backUp, restore } from '@trisage/server/backup';
 import { BUNDLE, catalogServices } from '@trisage/server/catalog';

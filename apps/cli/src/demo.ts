@@ -16,7 +16,7 @@ export async function fillDemo(platform: Platform, { sync, overlaid }: CatalogSe
   const { errors } = await sync.run({ job: 'files', from: packageFile('examples', 'feeds') });
   if (errors.length > 0) throw new Error(errors.join('\n'));
 
-  const { withFileImporter } = await import('@trisage/local/findings');
+  const { withFileImporter } = await import('@trisage/local/imports');
   const reports = packageFile('examples', 'reports');
   await withFileImporter(platform, overlaid, async (importFile) => {
     for (const name of (await readdir(reports)).sort()) await importFile(join(reports, name));

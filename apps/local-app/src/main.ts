@@ -1,4 +1,4 @@
-import { Deployment, describeAccess } from '@trisage/local/admin';
+import { Deployment, describeAccess } from '@trisage/local/identity';
 import { catalogGauges, type CatalogServices, DATA_NOTICE } from '@trisage/server/catalog';
 import { type RunningServer, startServer } from '@trisage/server/http';
 import { packageFile, type Platform } from '@trisage/server/platform';

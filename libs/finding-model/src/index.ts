@@ -83,7 +83,15 @@ export { type AssetEvent, inTimeOrder, type Retirement, type Scan } from './repo
 export type { DescribedFlaw, Flaw, Observation, Sighting } from './reports/sighting';
 export { decisionsFor, type KnownAsset, knownDecisionOf } from './decisions/known-decisions';
 export { type AdvisoryLookup, resolvedFlaws, withAdvisoryCves } from './findings/advisory-cves';
-export { type Breach, isBreached } from './findings/breaches';
+export { type Breach, isBreached, isOverdue } from './findings/breaches';
+export {
+  deadlineOutcome,
+  deadlinesIn,
+  type FindingTimeline,
+  periodsIn,
+  type TimeRange,
+  wasOpenAt,
+} from './findings/over-time';
 export { deadlineUnder, slaCvesOf } from './findings/policy-deadline';
 export { type Override, type OverrideView, withBand } from './findings/override';
 export { type AssetLine, lineNameOf, linesAfter } from './closing/asset-lines';

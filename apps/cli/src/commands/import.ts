@@ -1,4 +1,4 @@
-import type { FileImportOptions, ImportResult } from '@trisage/local/findings';
+import type { FileImportOptions, ImportResult } from '@trisage/local/imports';
 import { formats } from '@trisage/scanner-parsers';
 import { catalogServices } from '@trisage/server/catalog';
 import { Refusal } from '@trisage/server/platform';
@@ -32,7 +32,7 @@ async function runImport(
   { json, ...options }: FileImportOptions & { json?: boolean },
 ): Promise<void> {
   const files = (await Promise.all(paths.map(filesAt))).flat();
-  const { withFileImporter } = await import('@trisage/local/findings');
+  const { withFileImporter } = await import('@trisage/local/imports');
   const imports: ImportResult[] = [];
   const failures: { file: string; error: string }[] = [];
 

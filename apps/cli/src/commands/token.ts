@@ -12,7 +12,7 @@ export function addToken(program: Command): void {
 }
 
 async function reset(): Promise<void> {
-  const { resetAccessToken } = await import('@trisage/local/admin');
+  const { resetAccessToken } = await import('@trisage/local/identity');
   await print(`${await withPlatform(resetAccessToken)}\n`);
   tell('local-app is in production mode, and its earlier token is void. Named tokens still work.');
 }

@@ -1,9 +1,9 @@
 import { Controller, Get, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { GuideCache } from '@trisage/local/cves';
+import { AuditLog, type Caller, CurrentCaller } from '@trisage/local/identity';
 import { Catalog, SyncScheduler, SyncStatus } from '@trisage/server/catalog';
 import { Describe } from '@trisage/server/http';
-import { Database, queryOne } from '@trisage/server/platform';
-import { AuditLog } from './audit/audit-log';
 import { Stats, SyncStarted, SyncState } from './catalog-status.dto';
 
 @ApiTags('System')
@@ -13,7 +13,7 @@ export class CatalogStatusController {
     private readonly catalog: Catalog,
     private readonly status: SyncStatus,
     private readonly scheduler: SyncScheduler,
-    private readonly database: Database,
+    private readonly guides: GuideCache,
     private readonly audit: AuditLog,
   ) {}
 
@@ -21,10 +21,7 @@ export class CatalogStatusController {
   @Describe('Counts what the catalog holds', Stats)
   async stats(): Promise<Stats> {
     const { enriched, ...counts } = await this.catalog.counts();
-    const { remediations } = await queryOne<{ remediations: number }>(
-      this.database,
-      'SELECT count(*) AS remediations FROM remediation_guide',
-    );
+    const remediations = await this.guides.count();
     return { ...counts, enrichments: enriched, remediations, intel: await this.catalog.freshness() };
   }
 
@@ -42,9 +39,9 @@ export class CatalogStatusController {
 
   @Post('sync/trigger')
   @Describe('Starts the daily sync now', SyncStarted, { 429: 'A sync is already running.' })
-  async trigger(): Promise<SyncStarted> {
+  async trigger(@CurrentCaller() caller: Caller): Promise<SyncStarted> {
     await this.scheduler.trigger();
-    await this.audit.record({ action: 'sync.trigger', subject: 'catalog' });
+    await this.audit.record(caller, { action: 'sync.trigger', subject: 'catalog' });
     return { started: true };
   }
 }

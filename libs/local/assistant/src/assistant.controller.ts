@@ -1,10 +1,10 @@
+import type { Readable } from 'node:stream';
 import { Body, Controller, Ip, Param, Post, Query, Res } from '@nestjs/common';
 import { ApiBody, ApiTags } from '@nestjs/swagger';
-import { Needs } from '@trisage/local/admin';
 import { DetailParams } from '@trisage/local/cves';
+import { type Caller, CurrentCaller, Needs } from '@trisage/local/identity';
 import { CVE_REFUSALS, Describe, IdParams } from '@trisage/server/http';
 import type { FastifyReply } from 'fastify';
-import type { Readable } from 'node:stream';
 import { AnalysisOptions, ChatBody, GuideOptions, Remediation } from './assistant.dto';
 import { Analyses } from './features/analyses';
 import { Chats } from './features/chats';
@@ -34,12 +34,13 @@ export class AssistantController {
   @ApiBody({ type: GuideOptions, required: false })
   @Describe("Gives a CVE's remediation guide", Remediation, GUIDE_REFUSALS)
   remediate(
+    @CurrentCaller() caller: Caller,
     @Param() { id }: DetailParams,
     @Query() query: GuideOptions,
     @Body() body: GuideOptions,
     @Res(PASSTHROUGH) reply: FastifyReply,
   ): Promise<Remediation> {
-    return this.guides.whole(requestOf(id, query, body), departureOf(reply));
+    return this.guides.whole(caller, requestOf(id, query, body), departureOf(reply));
   }
 
   @Post('cves/:id/remediate/stream')
@@ -47,12 +48,13 @@ export class AssistantController {
   @ApiBody({ type: GuideOptions, required: false })
   @DescribeStream("Streams a CVE's remediation guide", GUIDE_REFUSALS)
   async streamGuide(
+    @CurrentCaller() caller: Caller,
     @Param() { id }: DetailParams,
     @Query() query: GuideOptions,
     @Body() body: GuideOptions,
     @Res(PASSTHROUGH) reply: FastifyReply,
   ): Promise<Readable> {
-    const { pieces } = await this.guides.open(requestOf(id, query, body), departureOf(reply));
+    const { pieces } = await this.guides.open(caller, requestOf(id, query, body), departureOf(reply));
     return streamOf(reply, pieces);
   }
 
@@ -61,12 +63,13 @@ export class AssistantController {
   @ApiBody({ type: GuideOptions, required: false })
   @DescribeStream('Streams a bash and a PowerShell script, for review', GUIDE_REFUSALS)
   async streamScripts(
+    @CurrentCaller() caller: Caller,
     @Param() { id }: DetailParams,
     @Query() query: GuideOptions,
     @Body() body: GuideOptions,
     @Res(PASSTHROUGH) reply: FastifyReply,
   ): Promise<Readable> {
-    return streamOf(reply, await this.guides.scripts(requestOf(id, query, body), departureOf(reply)));
+    return streamOf(reply, await this.guides.scripts(caller, requestOf(id, query, body), departureOf(reply)));
   }
 
   @Post('assets/imports/:id/analyze')
@@ -77,6 +80,7 @@ export class AssistantController {
     404: 'There is no such import.',
   })
   async analyze(
+    @CurrentCaller() caller: Caller,
     @Param() { id }: IdParams,
     @Query() query: AnalysisOptions,
     @Body() body: AnalysisOptions,
@@ -86,18 +90,19 @@ export class AssistantController {
       mode: body.mode ?? query.mode,
       publicFacingHosts: body.publicFacingHosts ?? query.publicFacingHosts,
     };
-    return streamOf(reply, await this.analyses.of(id, options, departureOf(reply)));
+    return streamOf(reply, await this.analyses.of(caller, id, options, departureOf(reply)));
   }
 
   @Post('chat')
   @Needs('read')
   @DescribeStream('Answers a question from the catalog and your findings', REFUSALS)
   async chat(
+    @CurrentCaller() caller: Caller,
     @Body() body: ChatBody,
     @Ip() address: string,
     @Res(PASSTHROUGH) reply: FastifyReply,
   ): Promise<Readable> {
-    return streamOf(reply, await this.chats.answer(body, address, departureOf(reply)));
+    return streamOf(reply, await this.chats.answer(caller, body, address, departureOf(reply)));
   }
 }
 

@@ -1,20 +1,20 @@
 import { Module } from '@nestjs/common';
+import { AssetsModule } from '@trisage/local/assets';
 import { CvesModule } from '@trisage/local/cves';
-import { FindingsModule } from '@trisage/local/findings';
+import { EstateModule } from '@trisage/local/estate';
 import { Allowance } from './answer/allowance';
 import { Places } from './answer/places';
 import { Writer } from './answer/writer';
 import { AssistantController } from './assistant.controller';
 import { Analyses } from './features/analyses';
 import { Chats } from './features/chats';
-import { EstateFacts } from './features/estate-facts';
 import { Guides } from './features/guides';
 import { Models } from './model/models';
 import { StatusController } from './status.controller';
 
 @Module({
-  imports: [CvesModule, FindingsModule],
+  imports: [AssetsModule, CvesModule, EstateModule],
   controllers: [AssistantController, StatusController],
-  providers: [Models, Places, Allowance, Writer, EstateFacts, Guides, Analyses, Chats],
+  providers: [Models, Places, Allowance, Writer, Guides, Analyses, Chats],
 })
 export class AssistantModule {}

@@ -1,5 +1,6 @@
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { type Caller, CurrentCaller } from '@trisage/local/identity';
 import { CveParams, Describe } from '@trisage/server/http';
 import { CveDetail } from './cve-detail.dto';
 import { CveDetails } from './cve-details';
@@ -49,9 +50,9 @@ export class CvesController {
   @Describe("Enters a CVE by hand, over the catalog's record if there is one", CveDetail, {
     400: 'A field is malformed.',
   })
-  async ingest(@Body() body: IngestBody): Promise<CveDetail> {
-    await this.entries.save(body);
-    return this.details.of(body.id);
+  async ingest(@CurrentCaller() caller: Caller, @Body() body: IngestBody): Promise<CveDetail> {
+    await this.entries.save(caller, body);
+    return this.details.of(caller, body.id);
   }
 
   @Delete('ingest/:id')
@@ -59,8 +60,8 @@ export class CvesController {
     400: 'The id is malformed.',
     404: 'Nothing was entered for this CVE.',
   })
-  async removeEntry(@Param() { id }: CveParams): Promise<EntryRemoved> {
-    await this.entries.remove(id);
+  async removeEntry(@CurrentCaller() caller: Caller, @Param() { id }: CveParams): Promise<EntryRemoved> {
+    await this.entries.remove(caller, id);
     return { removed: true };
   }
 
@@ -69,7 +70,7 @@ export class CvesController {
     400: 'The id is malformed.',
     404: 'There is no such CVE, or it could not be looked up.',
   })
-  find(@Param() { id }: DetailParams): Promise<CveDetail> {
-    return this.details.of(id);
+  find(@CurrentCaller() caller: Caller, @Param() { id }: DetailParams): Promise<CveDetail> {
+    return this.details.of(caller, id);
   }
 }

@@ -1,6 +1,5 @@
 import { Module } from '@nestjs/common';
-import { FindingsModule } from '@trisage/local/findings';
-import { AffectedAssets } from './affected-assets';
+import { EstateModule } from '@trisage/local/estate';
 import { CveDetails } from './cve-details';
 import { CveEntries } from './cve-entries';
 import { CveList } from './cve-list';
@@ -13,9 +12,9 @@ import { GuideCache } from './guide-cache';
 import { ScoreHistoryController } from './score-history.controller';
 
 @Module({
-  imports: [FindingsModule],
+  imports: [EstateModule],
   controllers: [CvesController, EnterpriseScoreController, ScoreHistoryController, ExploitedMarksController],
-  providers: [CveDetails, CveList, CveEntries, ExploitedMarks, AffectedAssets, EnterpriseScores, GuideCache],
+  providers: [CveDetails, CveList, CveEntries, ExploitedMarks, EnterpriseScores, GuideCache],
   exports: [CveDetails, CveList, GuideCache],
 })
 export class CvesModule {}

@@ -1,6 +1,6 @@
 import { Body, Controller, Param, Post } from '@nestjs/common';
 import { ApiBody, ApiTags } from '@nestjs/swagger';
-import { Needs } from '@trisage/local/admin';
+import { type Caller, CurrentCaller, Needs } from '@trisage/local/identity';
 import { CVE_REFUSALS, Describe, Input } from '@trisage/server/http';
 import { cveOrAdvisoryId } from './cve-params';
 import { EnterpriseScore, PostedContext } from './enterprise-score.dto';
@@ -23,7 +23,11 @@ export class EnterpriseScoreController {
     EnterpriseScore,
     CVE_REFUSALS,
   )
-  score(@Param() { cveId }: ScoreParams, @Body() body: PostedContext): Promise<EnterpriseScore> {
-    return this.scores.of(cveId, body);
+  score(
+    @CurrentCaller() caller: Caller,
+    @Param() { cveId }: ScoreParams,
+    @Body() body: PostedContext,
+  ): Promise<EnterpriseScore> {
+    return this.scores.of(caller, cveId, body);
   }
 }

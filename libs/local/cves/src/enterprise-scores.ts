@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { maxBy } from '@trisage/collections';
+import { Estate } from '@trisage/local/estate';
+import type { Caller } from '@trisage/local/identity';
 import { type AssetContext, DEFAULT_SLA_HOURS, explain, score, TRIS_VERSION } from '@trisage/tris-scoring';
-import { AffectedAssets } from './affected-assets';
 import { CveDetails } from './cve-details';
 import type { EnterpriseScore, PostedContext } from './enterprise-score.dto';
 
@@ -9,14 +10,14 @@ import type { EnterpriseScore, PostedContext } from './enterprise-score.dto';
 export class EnterpriseScores {
   constructor(
     private readonly details: CveDetails,
-    private readonly assets: AffectedAssets,
+    private readonly estate: Estate,
   ) {}
 
   /** In the posted context, or else in that of the affected asset where the CVE scores highest. */
-  async of(id: string, body: PostedContext): Promise<EnterpriseScore> {
+  async of(caller: Caller, id: string, body: PostedContext): Promise<EnterpriseScore> {
     const { record, signals } = await this.details.intelOf(id);
     const posted = contextIn(body);
-    const affected = posted ? [] : await this.assets.contextsOf(record.id);
+    const affected = posted ? [] : await this.estate.read(caller.scope).cves.affectedBy(record.id);
     const riskiest = maxBy(affected, (asset) => score(signals, asset.context).exact);
     const context = posted ?? riskiest?.context ?? {};
     const result = score(signals, context);

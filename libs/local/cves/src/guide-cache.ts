@@ -1,6 +1,6 @@
-import { Injectable } from '@nestjs/common';
-import { Clock, Database } from '@trisage/server/platform';
 import { hash } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { Clock, Database, queryOne } from '@trisage/server/platform';
 import type { CveDetail } from './cve-detail.dto';
 import { guideFactsOf } from './guide-facts';
 
@@ -35,6 +35,10 @@ export class GuideCache {
       await this.database.query(drop, [cve.id, outdated]);
     }
     return held.filter(({ digest }) => digest === current);
+  }
+
+  async count(): Promise<number> {
+    return (await queryOne<{ count: number }>(this.database, 'SELECT count(*) FROM remediation_guide')).count;
   }
 
   async save(cve: CveDetail, { mode, model, body }: Omit<Guide, 'generatedAt'>): Promise<void> {

@@ -1,8 +1,7 @@
 import type { Day } from '@trisage/cve-model';
 import { SEVERITIES } from '@trisage/finding-model';
-import { BANDS } from '@trisage/tris-scoring';
+import { countsBy, type Tallies } from '@trisage/local/estate';
 import type { BurndownDay, Kpis, SlaFigures } from './metrics.dto';
-import type { DatedMeasure, Tallies } from './tallies';
 
 export const USUAL_DAYS = 30;
 export const DUE_SOON_DAYS = 7;
@@ -15,13 +14,6 @@ export function dayAfter(day: Day, days: number): Day {
 /** To four decimals, and null with nothing to divide by. */
 export function ratio(part: number, whole: number): number | null {
   return whole === 0 ? null : Math.round((part / whole) * 10_000) / 10_000;
-}
-
-export function countsBy<Key extends string>(
-  keys: readonly Key[],
-  count: (key: Key) => number,
-): Record<Key, number> {
-  return Object.fromEntries(keys.map((key) => [key, count(key)])) as Record<Key, number>;
 }
 
 export function slaFiguresOf(tallies: Tallies, today: Day): SlaFigures {
@@ -40,9 +32,7 @@ export function slaFiguresOf(tallies: Tallies, today: Day): SlaFigures {
 
 export function kpisOf(tallies: Tallies, today: Day, queuedCves: number): Kpis {
   const { open, overdue, complianceRate, avgTimeToRemediate } = slaFiguresOf(tallies, today);
-  const severity = countsBy(SEVERITIES, (one) =>
-    tallies.where((tally) => tally.severity === one).inState('open'),
-  );
+  const severity = tallies.openBySeverity();
   const since = dayAfter(today, 1 - USUAL_DAYS);
   const recentFixes = tallies.sum('fixed', ({ subject }) => subject >= since && subject <= today);
   return {
@@ -63,10 +53,6 @@ export function kpisOf(tallies: Tallies, today: Day, queuedCves: number): Kpis {
   };
 }
 
-export function distributionOf(tallies: Tallies): Record<(typeof BANDS)[number], number> {
-  return countsBy(BANDS, (band) => tallies.where((tally) => tally.band === band).inState('open'));
-}
-
 /** Each day at its end, counting from the first scan ever. */
 export function burndownOf(tallies: Tallies, first: Day, days: number): BurndownDay[] {
   const bySeverity = new Map(
@@ -74,24 +60,16 @@ export function burndownOf(tallies: Tallies, first: Day, days: number): Burndown
   );
   return Array.from({ length: days }, (_, index) => {
     const date = dayAfter(first, index);
-    const soFar = (some: Tallies | undefined, measure: DatedMeasure): number =>
-      some?.sum(measure, ({ subject }) => subject <= date) ?? 0;
-    const openOf = (some: Tallies | undefined): number =>
-      soFar(some, 'found') +
-      soFar(some, 'reopened') -
-      soFar(some, 'fixed') -
-      soFar(some, 'retired') -
-      soFar(some, 'accepted');
     return {
       date,
-      ...countsBy(SEVERITIES, (severity) => soFar(bySeverity.get(severity), 'found')),
-      total: soFar(tallies, 'found'),
-      resolved: soFar(tallies, 'fixed'),
-      reopened: soFar(tallies, 'reopened'),
-      retired: soFar(tallies, 'retired'),
-      accepted: soFar(tallies, 'accepted'),
-      open: openOf(tallies),
-      openBySeverity: countsBy(SEVERITIES, (severity) => openOf(bySeverity.get(severity))),
+      ...countsBy(SEVERITIES, (severity) => bySeverity.get(severity)?.upTo(date, 'found') ?? 0),
+      total: tallies.upTo(date, 'found'),
+      resolved: tallies.upTo(date, 'fixed'),
+      reopened: tallies.upTo(date, 'reopened'),
+      retired: tallies.upTo(date, 'retired'),
+      accepted: tallies.upTo(date, 'accepted'),
+      open: tallies.openOn(date),
+      openBySeverity: countsBy(SEVERITIES, (severity) => bySeverity.get(severity)?.openOn(date) ?? 0),
     };
   });
 }

@@ -1,9 +1,11 @@
 import { Controller, Get, Param, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { Estate } from '@trisage/local/estate';
+import { type Caller, CurrentCaller } from '@trisage/local/identity';
 import { Describe } from '@trisage/server/http';
 import { Compliance } from './compliance/compliance';
 import { Assessment, ComplianceQuery, FrameworkList, FrameworkParams } from './compliance/compliance.dto';
-import { Heatmap, HEATMAP_ASSETS } from './heatmap';
+import { HEATMAP_ASSETS, heatmapOf } from './heatmap';
 import { Metrics } from './metrics';
 import {
   AssetHeatmap,
@@ -22,32 +24,32 @@ const MALFORMED = { 400: 'A filter is malformed.' };
 export class MetricsController {
   constructor(
     private readonly metrics: Metrics,
-    private readonly assetHeat: Heatmap,
+    private readonly estate: Estate,
     private readonly compliance: Compliance,
   ) {}
 
   @Get('summary')
   @Describe('Gives the key figures of your findings', MetricsSummary, MALFORMED)
-  summary(@Query() filter: MetricsQuery): Promise<MetricsSummary> {
-    return this.metrics.summary(filter);
+  summary(@CurrentCaller() caller: Caller, @Query() filter: MetricsQuery): Promise<MetricsSummary> {
+    return this.metrics.summary(caller, filter);
   }
 
   @Get('dashboard')
   @Describe('Gives the key figures, top risks, trends and deadlines', Dashboard, MALFORMED)
-  dashboard(@Query() filter: MetricsQuery): Promise<Dashboard> {
-    return this.metrics.dashboard(filter);
+  dashboard(@CurrentCaller() caller: Caller, @Query() filter: MetricsQuery): Promise<Dashboard> {
+    return this.metrics.dashboard(caller, filter);
   }
 
   @Get('burndown')
   @Describe('Counts the findings found, fixed and open, day by day', Burndown, MALFORMED)
-  burndown(@Query() query: BurndownQuery): Promise<Burndown> {
-    return this.metrics.burndown(query);
+  burndown(@CurrentCaller() caller: Caller, @Query() query: BurndownQuery): Promise<Burndown> {
+    return this.metrics.burndown(caller, query);
   }
 
   @Get('heatmap')
   @Describe(`Lists the ${HEATMAP_ASSETS} riskiest assets, with what to do on each`, AssetHeatmap, MALFORMED)
-  heatmap(@Query() filter: HeatmapQuery): Promise<AssetHeatmap> {
-    return this.assetHeat.top(filter);
+  heatmap(@CurrentCaller() caller: Caller, @Query() filter: HeatmapQuery): Promise<AssetHeatmap> {
+    return heatmapOf(this.estate.read(caller.scope), filter);
   }
 
   @Get('compliance')
@@ -60,7 +62,11 @@ export class MetricsController {
   @Describe("Gives the evidence for a framework's controls over a period", Assessment, {
     400: 'The framework is unknown, or a filter is malformed.',
   })
-  assess(@Param() { framework }: FrameworkParams, @Query() query: ComplianceQuery): Promise<Assessment> {
-    return this.compliance.assess(framework, query);
+  assess(
+    @CurrentCaller() caller: Caller,
+    @Param() { framework }: FrameworkParams,
+    @Query() query: ComplianceQuery,
+  ): Promise<Assessment> {
+    return this.compliance.assess(caller, framework, query);
   }
 }

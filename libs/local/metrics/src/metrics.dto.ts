@@ -1,8 +1,7 @@
-import { Finding, OwnershipQuery, SeverityCounts } from '@trisage/local/findings';
+import { Finding, type MetricsFilter, OwnershipQuery, SeverityCounts } from '@trisage/local/estate';
 import { TriageStats } from '@trisage/local/triage';
 import { BandCounts, choice, Field, Input, instant, nameText, NullableField } from '@trisage/server/http';
 import { type Band, BANDS } from '@trisage/tris-scoring';
-import type { MetricsFilter } from './tallies';
 
 export class MetricsQuery extends OwnershipQuery implements MetricsFilter {
   @Input(choice(BANDS)) band?: Band;

@@ -1,15 +1,14 @@
 import { Module } from '@nestjs/common';
-import { FindingsModule } from '@trisage/local/findings';
+import { EstateModule } from '@trisage/local/estate';
 import { TriageModule } from '@trisage/local/triage';
 import { Compliance } from './compliance/compliance';
-import { Heatmap } from './heatmap';
 import { Metrics } from './metrics';
 import { MetricsController } from './metrics.controller';
 
 @Module({
-  imports: [FindingsModule, TriageModule],
+  imports: [EstateModule, TriageModule],
   controllers: [MetricsController],
-  providers: [Metrics, Heatmap, Compliance],
-  exports: [Metrics, Heatmap, Compliance],
+  providers: [Metrics, Compliance],
+  exports: [Compliance],
 })
 export class MetricsModule {}

@@ -1,12 +1,12 @@
 import { Module } from '@nestjs/common';
+import { AssetsModule } from '@trisage/local/assets';
 import { CvesModule } from '@trisage/local/cves';
-import { FindingsModule } from '@trisage/local/findings';
+import { EstateModule } from '@trisage/local/estate';
 import { MetricsModule } from '@trisage/local/metrics';
 import { TriageModule } from '@trisage/local/triage';
 import { CvePdfController } from './cve/cve-pdf.controller';
+import { ThreatReader } from './data/threat-reader';
 import { PdfPrinter } from './document/pdf-printer';
-import { EstateReader } from './estate/estate-reader';
-import { ThreatReader } from './estate/threat-reader';
 import { Datasets } from './exports/datasets';
 import { ExportsController } from './exports/exports.controller';
 import { Letterhead } from './letterhead';
@@ -14,8 +14,8 @@ import { Reports } from './reports/reports';
 import { ReportsController } from './reports/reports.controller';
 
 @Module({
-  imports: [CvesModule, FindingsModule, MetricsModule, TriageModule],
+  imports: [AssetsModule, CvesModule, EstateModule, MetricsModule, TriageModule],
   controllers: [ReportsController, CvePdfController, ExportsController],
-  providers: [Reports, Letterhead, EstateReader, ThreatReader, PdfPrinter, Datasets],
+  providers: [Reports, Letterhead, ThreatReader, PdfPrinter, Datasets],
 })
 export class ReportingModule {}

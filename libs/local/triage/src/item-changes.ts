@@ -1,5 +1,5 @@
-import type { TriageState } from '@trisage/local/findings';
-import type { Handling, Standing, StoredItem, TriageEvent } from './items.table';
+import type { Exposure, Handling, StoredItem, TriageEvent } from './items.table';
+import type { TriageState } from './states';
 
 const HANDLING_FIELDS = ['state', 'assignee', 'notes', 'dueDate'] as const;
 
@@ -44,15 +44,15 @@ export function withHandling(
   };
 }
 
-/** Only news moves an item, so that a state which a person chose is not undone by the next sweep. */
-export function stateAfter(held: StoredItem, next: Standing): TriageState {
+/** Only a change in its findings moves an item, so that a state which a person chose is not undone by the next sweep. */
+export function stateAfter(held: StoredItem, next: Exposure): TriageState {
   if (next.allFixed && !held.allFixed && held.state !== 'dismissed') return 'resolved';
   const isBack = next.openFindings > held.openFindings || (next.reopenedAt ?? '') > (held.reopenedAt ?? '');
   return isBack && held.state === 'resolved' ? 'pending' : held.state;
 }
 
 /** With no finding, the clock runs from when it was queued, and a later look can only bring the deadline forward. */
-export function withStanding(held: StoredItem, next: Standing): StoredItem {
+export function withExposure(held: StoredItem, next: Exposure): StoredItem {
   const keepsDeadline =
     next.findings === 0 && held.slaDueAt !== null && (next.slaDueAt ?? held.slaDueAt) >= held.slaDueAt;
   return { ...held, ...next, slaDueAt: keepsDeadline ? held.slaDueAt : next.slaDueAt };

@@ -1,6 +1,6 @@
-import type { TriageState } from '@trisage/local/findings';
 import { type Columns, insertRows, notFound, rowsAsSelect, type Sql } from '@trisage/server/platform';
 import type { Band } from '@trisage/tris-scoring';
+import type { TriageState } from './states';
 
 /** What people set on an item. */
 export interface Handling {
@@ -12,7 +12,7 @@ export interface Handling {
 }
 
 /** What follows from a CVE's findings, or from the catalog where it has none. */
-export interface Standing {
+export interface Exposure {
   priority: Band | null;
   score: number | null;
   slaDueAt: string | null;
@@ -23,7 +23,7 @@ export interface Standing {
   reopenedAt: string | null;
 }
 
-export interface StoredItem extends Handling, Standing {
+export interface StoredItem extends Handling, Exposure {
   id: number;
   cveId: string;
   createdAt: string;

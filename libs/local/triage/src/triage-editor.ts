@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { distinct } from '@trisage/collections';
-import { AuditLog, currentActor } from '@trisage/local/admin';
-import { ImportList, Rescorer } from '@trisage/local/findings';
+import { Estate } from '@trisage/local/estate';
+import { AuditLog, type Caller } from '@trisage/local/identity';
 import { Clock, Database } from '@trisage/server/platform';
+import { UNKNOWN_EXPOSURE } from './exposures';
 import { withHandling } from './item-changes';
 import {
   type Handling,
@@ -15,8 +16,7 @@ import {
   type StoredItem,
   updateItems,
 } from './items.table';
-import { QueueKeeper } from './queue-keeper';
-import { Standings, UNKNOWN_STANDING } from './standings';
+import { QueueUpdater } from './queue-updater';
 
 export interface Addition {
   created: number;
@@ -32,36 +32,35 @@ export class TriageEditor {
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
-    private readonly rescorer: Rescorer,
-    private readonly keeper: QueueKeeper,
-    private readonly standings: Standings,
-    private readonly imports: ImportList,
+    private readonly estate: Estate,
+    private readonly updater: QueueUpdater,
     private readonly audit: AuditLog,
   ) {}
 
   /** A CVE that is in the queue already stays as it is. */
-  add(cveIds: readonly string[], handling: Partial<Handling>): Promise<Addition> {
-    return this.addThose(distinct(cveIds), handling, () => true);
+  add(caller: Caller, cveIds: readonly string[], handling: Partial<Handling>): Promise<Addition> {
+    return this.addThose(caller, distinct(cveIds), handling, () => true);
   }
 
-  async addOne(cveId: string, handling: Partial<Handling>): Promise<StoredItem> {
-    const [item] = (await this.add([cveId], handling)).items;
+  async addOne(caller: Caller, cveId: string, handling: Partial<Handling>): Promise<StoredItem> {
+    const [item] = (await this.add(caller, [cveId], handling)).items;
     if (!item) throw new Error(`${cveId} could not be added to the queue.`);
     return item;
   }
 
   /** Leaves out the CVEs that are no longer open anywhere, for which there would be nothing to do. */
-  async addFromImport(importId: number): Promise<Addition> {
+  async addFromImport(caller: Caller, importId: number): Promise<Addition> {
     return this.addThose(
-      await this.imports.resolvedCvesOf(importId),
+      caller,
+      await this.estate.read(caller.scope).imports.resolvedCvesOf(importId),
       {},
       ({ openFindings }) => openFindings > 0,
     );
   }
 
-  update(id: number, update: Partial<Handling>): Promise<StoredItem> {
+  update(caller: Caller, id: number, update: Partial<Handling>): Promise<StoredItem> {
     return this.exclusively(async (now) => {
-      const { item, events } = withHandling(await itemById(this.database, id), update, currentActor(), now);
+      const { item, events } = withHandling(await itemById(this.database, id), update, caller.name, now);
       if (events.length === 0) return item;
       const side = (which: 'before' | 'after'): object =>
         Object.fromEntries(events.map((event) => [event.field, event[which]]));
@@ -69,6 +68,7 @@ export class TriageEditor {
         await updateItems(sql, [item]);
         await logEvents(sql, events);
         await this.audit.record(
+          caller,
           { action: 'triage.update', subject: item.cveId, before: side('before'), after: side('after') },
           sql,
         );
@@ -78,6 +78,7 @@ export class TriageEditor {
   }
 
   private addThose(
+    caller: Caller,
     cveIds: readonly string[],
     handling: Partial<Handling>,
     isWanted: (item: NewItem) => boolean,
@@ -86,10 +87,11 @@ export class TriageEditor {
       const held = await selectItems(this.database, 'WHERE cve_id = ANY($1)', [cveIds]);
       const items = new Map(held.map((item) => [item.cveId, item]));
       const missing = cveIds.filter((id) => !items.has(id));
-      const standings = await this.standings.of(missing);
+      const exposures = await this.updater.exposures.of(missing);
       const { state = 'pending', assignee = null, notes = null, dueDate = null } = handling;
       const times = { createdAt: now, updatedAt: now, resolvedAt: state === 'resolved' ? now : null };
       const created = await this.create(
+        caller,
         missing
           .map((cveId) => ({
             cveId,
@@ -98,7 +100,7 @@ export class TriageEditor {
             notes,
             dueDate,
             ...times,
-            ...(standings.get(cveId) ?? UNKNOWN_STANDING),
+            ...(exposures.get(cveId) ?? UNKNOWN_EXPOSURE),
           }))
           .filter(isWanted),
       );
@@ -112,11 +114,11 @@ export class TriageEditor {
     });
   }
 
-  private async create(drafts: readonly NewItem[]): Promise<StoredItem[]> {
+  private async create(caller: Caller, drafts: readonly NewItem[]): Promise<StoredItem[]> {
     const [first] = drafts;
     if (!first) return [];
     const { state, assignee, notes, dueDate, createdAt: at } = first;
-    const actor = currentActor();
+    const actor = caller.name;
     const given = (['assignee', 'notes', 'dueDate'] as const).filter((field) => first[field] !== null);
     return this.database.transaction(async (sql) => {
       const items = await insertItems(sql, drafts);
@@ -130,6 +132,7 @@ export class TriageEditor {
       const cveIds = items.map(({ cveId }) => cveId);
       const subject = drafts.length === 1 ? first.cveId : `${items.length} CVEs`;
       await this.audit.record(
+        caller,
         { action: 'triage.add', subject, after: { cveIds, state, assignee, notes, dueDate } },
         sql,
       );
@@ -137,11 +140,11 @@ export class TriageEditor {
     });
   }
 
-  /** With the items up to date, so that older news cannot undo what the person does next. */
+  /** With the items up to date, so that an earlier change in the findings cannot undo what the person does next. */
   private async exclusively<T>(work: (now: string) => Promise<T>): Promise<T> {
-    await this.rescorer.catchUpBriefly();
+    await this.estate.upToDate();
     return this.database.withLock(QUEUE_LOCK, async () => {
-      await this.keeper.catchUp();
+      await this.updater.catchUp();
       return work(this.clock.now().toISOString());
     });
   }

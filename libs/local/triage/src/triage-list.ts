@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { inBatches } from '@trisage/collections';
+import { distinct, inBatches } from '@trisage/collections';
 import { CveList } from '@trisage/local/cves';
-import { Rescorer, TRIAGE_STATES, type TriageState } from '@trisage/local/findings';
+import { Estate } from '@trisage/local/estate';
 import { type Page, windowOf } from '@trisage/server/http';
-import { Clock, Conditions, Database, queryOne } from '@trisage/server/platform';
+import { Clock, Conditions, Database, queryOne, type Sql } from '@trisage/server/platform';
 import type { Band } from '@trisage/tris-scoring';
 import { dueDateOf } from './item-changes';
 import { eventsOfItem, itemById, selectItems, type StoredItem } from './items.table';
+import { TRIAGE_STATES, type TriageState, type TriageStatus } from './states';
 import type { TriageDetail, TriageItem, TriagePage, TriageStats } from './triage.dto';
 
 const ITEMS_PER_BATCH = 500;
@@ -26,14 +27,13 @@ export class TriageList {
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
-    private readonly rescorer: Rescorer,
+    private readonly estate: Estate,
     private readonly cves: CveList,
   ) {}
 
   async page(query: TriageFilter & Page): Promise<TriagePage> {
-    await this.rescorer.catchUpBriefly();
     const { where, values } = conditionsOf(query);
-    const { total, items } = await this.database.snapshot(async (sql) => ({
+    const { total, items } = await this.read(async (sql) => ({
       ...(await queryOne<{ total: number }>(
         sql,
         `SELECT count(*) AS total FROM triage_item ${where}`,
@@ -46,11 +46,9 @@ export class TriageList {
 
   /** Every item in the order of `page`, a batch at a time. A change in mid-walk loses or repeats none. */
   async *all(filter: TriageFilter = {}): AsyncGenerator<TriageItem[]> {
-    await this.rescorer.catchUpBriefly();
     const { where, values } = conditionsOf(filter);
-    const rows = await this.database.query<{ id: number }>(
-      `SELECT id FROM triage_item ${where} ${MOST_URGENT_FIRST}`,
-      values,
+    const rows = await this.read((sql) =>
+      sql.query<{ id: number }>(`SELECT id FROM triage_item ${where} ${MOST_URGENT_FIRST}`, values),
     );
     for (const batch of inBatches(rows, ITEMS_PER_BATCH)) {
       const ids = batch.map(({ id }) => id);
@@ -65,8 +63,7 @@ export class TriageList {
   }
 
   async detail(id: number): Promise<TriageDetail> {
-    await this.rescorer.catchUpBriefly();
-    const { item, history } = await this.database.snapshot(async (sql) => ({
+    const { item, history } = await this.read(async (sql) => ({
       item: await itemById(sql, id),
       history: await eventsOfItem(sql, id),
     }));
@@ -74,11 +71,12 @@ export class TriageList {
   }
 
   async stats(): Promise<TriageStats> {
-    await this.rescorer.catchUpBriefly();
-    const rows = await this.database.query<{ state: TriageState; count: number; overdue: number }>(
-      `SELECT state, count(*), count(*) FILTER (WHERE NOT ${IS_FINISHED} AND coalesce(due_date, sla_due_at) < $1) AS overdue
+    const rows = await this.read((sql) =>
+      sql.query<{ state: TriageState; count: number; overdue: number }>(
+        `SELECT state, count(*), count(*) FILTER (WHERE NOT ${IS_FINISHED} AND coalesce(due_date, sla_due_at) < $1) AS overdue
        FROM triage_item GROUP BY state`,
-      [this.clock.now()],
+        [this.clock.now()],
+      ),
     );
     const counts = TRIAGE_STATES.map((state) => [state, rows.find((row) => row.state === state)?.count ?? 0]);
     return {
@@ -86,6 +84,20 @@ export class TriageList {
       overdue: rows.reduce((sum, { overdue }) => sum + overdue, 0),
       ...(Object.fromEntries(counts) as Record<TriageState, number>),
     };
+  }
+
+  /** The unfinished items whose CVE no finding names. */
+  async countWithoutFindings(): Promise<number> {
+    const query = `SELECT count(*) FROM triage_item WHERE findings = 0 AND NOT ${IS_FINISHED}`;
+    return (await this.read((sql) => queryOne<{ count: number }>(sql, query))).count;
+  }
+
+  /** Tells the least advanced state among the items of some of these CVEs. */
+  async statusOf(cveIds: readonly string[]): Promise<(some: readonly string[]) => TriageStatus> {
+    const items = await this.read((sql) => selectItems(sql, 'WHERE cve_id = ANY($1)', [distinct(cveIds)]));
+    const states = new Map(items.map(({ cveId, state }) => [cveId, state]));
+    return (some) =>
+      TRIAGE_STATES.find((state) => some.some((id) => states.get(id) === state)) ?? 'untriaged';
   }
 
   async viewOf(item: StoredItem): Promise<TriageItem> {
@@ -98,6 +110,12 @@ export class TriageList {
       (await this.cves.rowsOf(items.map(({ cveId }) => cveId))).map((cve) => [cve.id, cve]),
     );
     return items.map((item) => toView(item, cves.get(item.cveId) ?? null, this.clock.now()));
+  }
+
+  /** The queue is derived from the findings, so it is up to date once they are. */
+  private async read<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+    await this.estate.upToDate();
+    return this.database.snapshot(work);
   }
 }
 

@@ -1,6 +1,6 @@
 import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Needs } from '@trisage/local/admin';
+import { type Caller, CurrentCaller, Needs } from '@trisage/local/identity';
 import { Describe, IdParams } from '@trisage/server/http';
 import { type Addition, TriageEditor } from './triage-editor';
 import { TriageList } from './triage-list';
@@ -49,22 +49,29 @@ export class TriageController {
   @Post('triage')
   @Needs('triage')
   @Describe('Adds a CVE to the queue, or returns the item that it has', TriageItem, MALFORMED)
-  async add(@Body() { cveId, ...handling }: AddBody): Promise<TriageItem> {
-    return this.items.viewOf(await this.editor.addOne(cveId, handling));
+  async add(@CurrentCaller() caller: Caller, @Body() { cveId, ...handling }: AddBody): Promise<TriageItem> {
+    return this.items.viewOf(await this.editor.addOne(caller, cveId, handling));
   }
 
   @Post('triage/batch')
   @Needs('triage')
   @Describe('Adds CVEs to the queue, all or none', TriageAddition, MALFORMED)
-  async addAll(@Body() { cveIds, ...handling }: BatchBody): Promise<TriageAddition> {
-    return this.toAnswer(await this.editor.add(cveIds, handling));
+  async addAll(
+    @CurrentCaller() caller: Caller,
+    @Body() { cveIds, ...handling }: BatchBody,
+  ): Promise<TriageAddition> {
+    return this.toAnswer(await this.editor.add(caller, cveIds, handling));
   }
 
   @Post('triage/:id')
   @Needs('triage')
   @Describe("Sets an item's state, assignee, due date or notes", TriageItem, REFUSALS)
-  async update(@Param() { id }: IdParams, @Body() update: HandlingBody): Promise<TriageItem> {
-    return this.items.viewOf(await this.editor.update(id, update));
+  async update(
+    @CurrentCaller() caller: Caller,
+    @Param() { id }: IdParams,
+    @Body() update: HandlingBody,
+  ): Promise<TriageItem> {
+    return this.items.viewOf(await this.editor.update(caller, id, update));
   }
 
   @Post('scanner/imports/:id/triage')
@@ -73,8 +80,8 @@ export class TriageController {
     ...MALFORMED,
     404: 'There is no such import.',
   })
-  async addFromImport(@Param() { id }: IdParams): Promise<TriageAddition> {
-    return this.toAnswer(await this.editor.addFromImport(id));
+  async addFromImport(@CurrentCaller() caller: Caller, @Param() { id }: IdParams): Promise<TriageAddition> {
+    return this.toAnswer(await this.editor.addFromImport(caller, id));
   }
 
   private async toAnswer({ items, ...counts }: Addition): Promise<TriageAddition> {

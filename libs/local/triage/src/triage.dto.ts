@@ -1,5 +1,4 @@
 import { CveRow } from '@trisage/local/cves';
-import { TRIAGE_STATES, type TriageState } from '@trisage/local/findings';
 import {
   choice,
   cveId,
@@ -17,6 +16,7 @@ import {
 import { invalid } from '@trisage/server/platform';
 import { type Band, BANDS } from '@trisage/tris-scoring';
 import { EVENT_FIELDS, type Handling, type TriageEvent } from './items.table';
+import { TRIAGE_STATES, type TriageState } from './states';
 import type { TriageFilter } from './triage-list';
 
 export const LARGEST_PAGE = 500;

@@ -1,16 +1,16 @@
 import { Module } from '@nestjs/common';
 import { CvesModule } from '@trisage/local/cves';
-import { FindingsModule } from '@trisage/local/findings';
-import { QueueKeeper } from './queue-keeper';
-import { Standings } from './standings';
+import { EstateModule } from '@trisage/local/estate';
+import { QueueUpdater } from './queue-updater';
 import { TriageEditor } from './triage-editor';
 import { TriageList } from './triage-list';
+import { TriageLog } from './triage-log';
 import { TriageController } from './triage.controller';
 
 @Module({
-  imports: [CvesModule, FindingsModule],
+  imports: [CvesModule, EstateModule],
   controllers: [TriageController],
-  providers: [Standings, QueueKeeper, TriageEditor, TriageList],
-  exports: [TriageList],
+  providers: [QueueUpdater, TriageEditor, TriageList, TriageLog],
+  exports: [TriageList, TriageLog],
 })
 export class TriageModule {}

@@ -1,6 +1,6 @@
 import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Needs } from '@trisage/local/admin';
+import { type Caller, CurrentCaller, Needs } from '@trisage/local/identity';
 import { Describe, IdParams, PageQuery } from '@trisage/server/http';
 import { Dispatcher } from './delivery/dispatcher';
 import { Outbox } from './delivery/outbox';
@@ -31,20 +31,24 @@ export class WebhooksController {
 
   @Post()
   @Describe('Makes a webhook. Only `url` is required', Webhook, MALFORMED)
-  create(@Body() given: WebhookChanges): Promise<Webhook> {
-    return this.webhooks.create(given);
+  create(@CurrentCaller() caller: Caller, @Body() given: WebhookChanges): Promise<Webhook> {
+    return this.webhooks.create(caller, given);
   }
 
   @Post(':id')
   @Describe('Changes the fields that are sent', Webhook, { ...MALFORMED, ...UNKNOWN })
-  update(@Param() { id }: IdParams, @Body() changes: WebhookChanges): Promise<Webhook> {
-    return this.webhooks.update(id, changes);
+  update(
+    @CurrentCaller() caller: Caller,
+    @Param() { id }: IdParams,
+    @Body() changes: WebhookChanges,
+  ): Promise<Webhook> {
+    return this.webhooks.update(caller, id, changes);
   }
 
   @Delete(':id')
   @Describe('Deletes a webhook and its log', Webhook, UNKNOWN)
-  delete(@Param() { id }: IdParams): Promise<Webhook> {
-    return this.webhooks.delete(id);
+  delete(@CurrentCaller() caller: Caller, @Param() { id }: IdParams): Promise<Webhook> {
+    return this.webhooks.delete(caller, id);
   }
 
   @Post(':id/test')
@@ -62,7 +66,7 @@ export class WebhooksController {
 
   @Post('deliveries/:id/retry')
   @Describe('Queues a failed delivery again', Delivery, { 404: 'There is no such failed delivery.' })
-  retry(@Param() { id }: IdParams): Promise<Delivery> {
-    return this.outbox.retry(id);
+  retry(@CurrentCaller() caller: Caller, @Param() { id }: IdParams): Promise<Delivery> {
+    return this.outbox.retry(caller, id);
   }
 }

@@ -1,12 +1,12 @@
 import { Module } from '@nestjs/common';
-import { FindingsModule } from '@trisage/local/findings';
+import { EstateModule } from '@trisage/local/estate';
+import { TriageModule } from '@trisage/local/triage';
 import { AddressGuard, Sender } from '@trisage/server/delivery';
 import { Settings } from '@trisage/server/platform';
 import { Dispatcher } from './delivery/dispatcher';
 import { Outbox } from './delivery/outbox';
 import { Announcer } from './news/announcer';
 import { CveNews, EntryNews } from './news/cve-news';
-import { ActNews, BreachNews, FindingNotices } from './news/finding-news';
 import { TicketMaker } from './news/ticket-maker';
 import { TriageNews } from './news/triage-news';
 import { WebhookStore } from './webhook-store';
@@ -14,10 +14,10 @@ import { Webhooks } from './webhooks';
 import { WebhooksController } from './webhooks.controller';
 
 const THIS_MACHINE = ['localhost', '127.0.0.1', '::1'];
-const news = [Announcer, TriageNews, CveNews, EntryNews, ActNews, BreachNews, FindingNotices, TicketMaker];
+const news = [Announcer, TriageNews, CveNews, EntryNews, TicketMaker];
 
 @Module({
-  imports: [FindingsModule],
+  imports: [EstateModule, TriageModule],
   controllers: [WebhooksController],
   providers: [
     {

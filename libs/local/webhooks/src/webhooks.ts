@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { distinct } from '@trisage/collections';
-import { AuditLog } from '@trisage/local/admin';
+import { AuditLog, type Caller } from '@trisage/local/identity';
 import { AddressGuard } from '@trisage/server/delivery';
 import { Database, invalid } from '@trisage/server/platform';
 import { makeSecret } from '@trisage/webhook-signing';
@@ -37,24 +37,25 @@ export class Webhooks {
     return Promise.all((await this.store.all()).map((webhook) => this.viewOf(webhook)));
   }
 
-  async create(given: WebhookChanges): Promise<Webhook> {
-    const made = await this.announcer.whilePaused(() => this.save(null, given));
+  async create(caller: Caller, given: WebhookChanges): Promise<Webhook> {
+    const made = await this.announcer.whilePaused(() => this.save(caller, null, given));
     const secret = made.type === 'generic' && !given.secret ? made.secrets?.secret : undefined;
     return { ...(await this.viewOf(made)), secret };
   }
 
-  async update(id: number, changes: WebhookChanges): Promise<Webhook> {
+  async update(caller: Caller, id: number, changes: WebhookChanges): Promise<Webhook> {
     return this.viewOf(
-      await this.announcer.whilePaused(async () => this.save(await this.store.get(id), changes)),
+      await this.announcer.whilePaused(async () => this.save(caller, await this.store.get(id), changes)),
     );
   }
 
-  delete(id: number): Promise<Webhook> {
+  delete(caller: Caller, id: number): Promise<Webhook> {
     return this.announcer.whilePaused(async () => {
       const webhook = await this.store.get(id);
       await this.database.transaction(async (sql) => {
         await sql.query('DELETE FROM local_webhook WHERE id = $1', [id]);
         await this.audit.record(
+          caller,
           { action: 'webhook.delete', subject: webhook.name, before: masked(webhook) },
           sql,
         );
@@ -63,7 +64,11 @@ export class Webhooks {
     });
   }
 
-  private async save(held: StoredWebhook | null, changes: WebhookChanges): Promise<StoredWebhook> {
+  private async save(
+    caller: Caller,
+    held: StoredWebhook | null,
+    changes: WebhookChanges,
+  ): Promise<StoredWebhook> {
     const { url, secret, username, token, ...given } = changes;
     const secrets = await this.secretsFrom(held, { url, secret, username, token });
     const sent = Object.entries(given).filter(([, value]) => value !== undefined);
@@ -90,7 +95,11 @@ export class Webhooks {
         (name) => secrets[name] !== (held?.secrets?.[name] ?? null),
       );
       const after = { ...masked(saved), secretsChanged };
-      await this.audit.record({ action, subject: saved.name, before: held && masked(held), after }, sql);
+      await this.audit.record(
+        caller,
+        { action, subject: saved.name, before: held && masked(held), after },
+        sql,
+      );
       return saved;
     });
   }

@@ -1,8 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
+import { type Caller, recordInAudit } from '@trisage/local/identity';
 import { AddressGuard, SecretBox } from '@trisage/server/delivery';
 import { invalid, Platform, queryOne, type Sql } from '@trisage/server/platform';
-import { isDeepStrictEqual } from 'node:util';
-import { recordInAudit } from '../audit/audit-log';
 import {
   AI_MODES,
   DEFAULT_PREFERENCES,
@@ -31,7 +31,7 @@ export class Preferences {
     return sealedKey && this.box.open(sealedKey);
   }
 
-  async update({ aiApiKey, aiModes = {}, ...given }: PreferenceChanges): Promise<void> {
+  async update(caller: Caller, { aiApiKey, aiModes = {}, ...given }: PreferenceChanges): Promise<void> {
     if (given.aiUrl) await checkModelUrl(given.aiUrl);
     await this.platform.database.transaction(async (sql) => {
       const { values: before, sealedKey } = await read(sql, 'FOR UPDATE');
@@ -56,12 +56,14 @@ export class Preferences {
         JSON.stringify(after),
         key,
       ]);
-      await recordInAudit(sql, this.platform.clock.now(), {
-        action: 'settings.update',
-        subject: 'settings',
-        before: only(before),
-        after: { ...only(after), ...(key !== sealedKey && { aiApiKey: key ? 'set' : 'cleared' }) },
-      });
+      await recordInAudit(sql, caller, this.platform.clock.now(), [
+        {
+          action: 'settings.update',
+          subject: 'settings',
+          before: only(before),
+          after: { ...only(after), ...(key !== sealedKey && { aiApiKey: key ? 'set' : 'cleared' }) },
+        },
+      ]);
     });
   }
 }

@@ -1,5 +1,6 @@
 import { Body, Controller, Get, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { type Caller, CurrentCaller } from '@trisage/local/identity';
 import { Describe } from '@trisage/server/http';
 import { Preferences } from './preferences';
 import { CurrentSettings, SettingsBody } from './settings.dto';
@@ -19,8 +20,11 @@ export class SettingsController {
   @Describe('Changes the settings that are sent, and no others', CurrentSettings, {
     400: 'A field is malformed.',
   })
-  async update(@Body() { aiApiKeySet, ...changes }: SettingsBody): Promise<CurrentSettings> {
-    await this.preferences.update(changes);
+  async update(
+    @CurrentCaller() caller: Caller,
+    @Body() { aiApiKeySet, ...changes }: SettingsBody,
+  ): Promise<CurrentSettings> {
+    await this.preferences.update(caller, changes);
     return this.preferences.get();
   }
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Licence } from '@trisage/local/admin';
+import { Licence } from '@trisage/local/identity';
 import { Limiter } from '@trisage/server/http';
 import { Clock, Refusal } from '@trisage/server/platform';
 

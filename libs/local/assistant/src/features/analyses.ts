@@ -1,12 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { ImportList, RiskHosts, type RiskHostView } from '@trisage/local/findings';
+import { RiskHosts, type RiskHostView } from '@trisage/local/assets';
+import { Estate } from '@trisage/local/estate';
+import type { Caller } from '@trisage/local/identity';
 import { OverlaidCatalog } from '@trisage/server/catalog';
 import { Clock } from '@trisage/server/platform';
 import { score, type Signals } from '@trisage/tris-scoring';
 import { Writer } from '../answer/writer';
 import type { AnalysisOptions } from '../assistant.dto';
 import { Models } from '../model/models';
-import { assetFactsOf, EstateFacts } from './estate-facts';
+import { assetFactsOf, fixPlanFacts } from './estate-facts';
 
 const HOSTS_READ = 100_000;
 const HOSTS_TOLD = 20;
@@ -17,19 +19,23 @@ export class Analyses {
   constructor(
     private readonly clock: Clock,
     private readonly catalog: OverlaidCatalog,
-    private readonly imports: ImportList,
     private readonly riskHosts: RiskHosts,
-    private readonly estate: EstateFacts,
+    private readonly estate: Estate,
     private readonly models: Models,
     private readonly writer: Writer,
   ) {}
 
-  async of(importId: number, options: AnalysisOptions, gone: AbortSignal): Promise<AsyncGenerator<string>> {
+  async of(
+    caller: Caller,
+    importId: number,
+    options: AnalysisOptions,
+    gone: AbortSignal,
+  ): Promise<AsyncGenerator<string>> {
     const { mode = 'fast', publicFacingHosts = [] } = options;
-    const { stored } = await this.imports.detail(importId, { limit: 1 });
-    const { filename, format, totalFindings, severity } = stored;
+    const estate = this.estate.read(caller.scope);
+    const { filename, format, totalFindings, severity } = await estate.imports.get(importId);
     const engine = await this.models.engineFor(mode);
-    const { hosts: scanned } = await this.riskHosts.ofImport(importId, { limit: HOSTS_READ });
+    const { hosts: scanned } = await this.riskHosts.ofImport(caller, importId, { limit: HOSTS_READ });
     const hosts = await this.ranked(scanned, new Set(publicFacingHosts.map((name) => name.toLowerCase())));
     const count = (test: (host: RiskHostView) => boolean): number => hosts.filter(test).length;
     const facts = {
@@ -45,12 +51,12 @@ export class Analyses {
         ransomwareUseReported: host.ransomwareSignal,
         worstCves: host.topCves.map(({ id }) => id),
       })),
-      fixPlan: await this.estate.fixPlan(),
+      fixPlan: await fixPlanFacts(estate),
     };
     const known = new Set(hosts.flatMap(namesOf));
-    const strangers = publicFacingHosts.filter((name) => !known.has(name.toLowerCase()));
+    const unknown = publicFacingHosts.filter((name) => !known.has(name.toLowerCase()));
     const notesOn = (): string[] =>
-      strangers.map((name) => `**Not in this import:** \`${name.replace(/[`\s]+/g, ' ')}\``);
+      unknown.map((name) => `**Not in this import:** \`${name.replace(/[`\s]+/g, ' ')}\``);
     return this.writer.start(engine, { task: 'analysis', facts, notesOn }).read(gone);
   }
 

@@ -8,6 +8,7 @@ import {
   GuideCache,
   guideFactsOf,
 } from '@trisage/local/cves';
+import type { Caller } from '@trisage/local/identity';
 import { Refusal } from '@trisage/server/platform';
 import type { Generation } from '../answer/generation';
 import { REVIEW_NOTICE, scriptNotes } from '../answer/notes';
@@ -40,8 +41,8 @@ export class Guides {
     private readonly writer: Writer,
   ) {}
 
-  async open({ id, mode, force }: GuideRequest, gone: AbortSignal): Promise<OpenGuide> {
-    const cve = await this.details.of(id);
+  async open(caller: Caller, { id, mode, force }: GuideRequest, gone: AbortSignal): Promise<OpenGuide> {
+    const cve = await this.details.of(caller, id);
     const cached = async (): Promise<Guide[]> =>
       force ? [] : (await this.cache.of(cve)).filter((guide) => guide.mode === mode);
     let engine: Engine;
@@ -59,8 +60,8 @@ export class Guides {
     return { model: engine.model, pieces: generation.read(gone), generation };
   }
 
-  async whole(request: GuideRequest, gone: AbortSignal): Promise<Remediation> {
-    const { model, pieces, generation } = await this.open(request, gone);
+  async whole(caller: Caller, request: GuideRequest, gone: AbortSignal): Promise<Remediation> {
+    const { model, pieces, generation } = await this.open(caller, request, gone);
     let remediation = '';
     for await (const piece of pieces) remediation += piece;
     const outcome = generation?.outcome;
@@ -68,8 +69,12 @@ export class Guides {
     return { remediation, cached: !generation, model, complete: outcome?.ending !== 'length' };
   }
 
-  async scripts({ id, mode }: GuideRequest, gone: AbortSignal): Promise<AsyncGenerator<string>> {
-    const facts = guideFactsOf(await this.details.of(id));
+  async scripts(
+    caller: Caller,
+    { id, mode }: GuideRequest,
+    gone: AbortSignal,
+  ): Promise<AsyncGenerator<string>> {
+    const facts = guideFactsOf(await this.details.of(caller, id));
     const engine = await this.models.engineFor(mode);
     return this.writer
       .start(engine, { task: 'script', facts, preface: REVIEW_NOTICE, notesOn: scriptNotes })

@@ -8,9 +8,9 @@ import {
   type RuleException,
   type UnmatchedStatement,
 } from '@trisage/finding-model';
+import { Decision, OwnershipQuery } from '@trisage/local/estate';
 import { choice, Field, flag, Input, instant, integer, listOf, nameText, text } from '@trisage/server/http';
 import { type Band, BANDS } from '@trisage/tris-scoring';
-import { Decision, OwnershipQuery } from '../findings/finding.dto';
 import type { FindingUpdate } from './decisions';
 import type { OpenVexDocument, VexOutcome } from './vex';
 

@@ -1,6 +1,7 @@
 import { Controller, Delete, Get, Param, Post, Query, Req } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Needs } from '@trisage/local/admin';
+import { Estate } from '@trisage/local/estate';
+import { type Caller, CurrentCaller, Needs } from '@trisage/local/identity';
 import { AcceptsUpload, Describe, IdParams, withUpload } from '@trisage/server/http';
 import type { FastifyRequest } from 'fastify';
 import {
@@ -12,21 +13,20 @@ import {
   VexImportQuery,
   VexResult,
 } from './decision.dto';
-import { Decisions } from './decisions';
 import { LARGEST_VEX_BYTES, Vex } from './vex';
 
 @ApiTags('Decisions')
 @Controller('api')
 export class DecisionsController {
   constructor(
-    private readonly decisions: Decisions,
+    private readonly estate: Estate,
     private readonly vex: Vex,
   ) {}
 
   @Get('exceptions')
   @Describe('Lists the decisions that cover a rule across a tag', ExceptionList)
-  async exceptions(): Promise<ExceptionList> {
-    const exceptions = await this.decisions.exceptions();
+  async exceptions(@CurrentCaller() caller: Caller): Promise<ExceptionList> {
+    const exceptions = await this.estate.read(caller.scope).rules.exceptions();
     return { total: exceptions.length, exceptions: exceptions.map(toException) };
   }
 
@@ -34,14 +34,14 @@ export class DecisionsController {
   @Describe('Ends an exception, and opens the findings that it covered', Exception, {
     404: 'There is no such exception.',
   })
-  async endException(@Param() { id }: IdParams): Promise<Exception> {
-    return toException(await this.decisions.endException(id));
+  async endException(@CurrentCaller() caller: Caller, @Param() { id }: IdParams): Promise<Exception> {
+    return toException(await this.estate.edit(caller, (edit) => edit.endException(id)));
   }
 
   @Get('vex')
   @Describe('Exports the decisions in force as OpenVEX', VexDocument, { 404: 'There is none to export.' })
-  export(@Query() query: VexExportQuery): Promise<VexDocument> {
-    return this.vex.export(query);
+  export(@CurrentCaller() caller: Caller, @Query() query: VexExportQuery): Promise<VexDocument> {
+    return this.vex.export(caller, query);
   }
 
   @Post('vex')
@@ -51,11 +51,11 @@ export class DecisionsController {
     400: 'The document is malformed. Nothing was changed.',
     413: 'It is over 10 MB.',
   })
-  import(@Req() request: FastifyRequest): Promise<VexResult> {
+  import(@CurrentCaller() caller: Caller, @Req() request: FastifyRequest): Promise<VexResult> {
     return withUpload(
       request,
       { maxBytes: LARGEST_VEX_BYTES, optionsType: VexImportQuery },
-      ({ file, filename, options }) => this.vex.import(file, filename ?? 'upload', options.dryRun),
+      ({ file, filename, options }) => this.vex.import(caller, file, filename ?? 'upload', options.dryRun),
     );
   }
 }

@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { distinct } from '@trisage/collections';
 import {
   assess,
   type Asset,
@@ -6,20 +7,19 @@ import {
   type Finding,
   isClosed,
   type Justification,
-  type RuleException,
-  rulesOf,
   usualExpiryOf,
 } from '@trisage/finding-model';
-import { requireRole } from '@trisage/local/admin';
-import { Database, invalid, notFound, type Sql } from '@trisage/server/platform';
-import type { Edit, Revision } from '../editing/edit';
-import { Editor } from '../editing/editor';
-import { findingConditions } from '../findings/finding-filter';
-import { findingsById, findingsWhere } from '../store/findings.table';
-import { EXCEPTIONS, selectExceptions } from '../store/rules.table';
+import {
+  Estate,
+  type EstateEdit,
+  type EstateReader,
+  type Revision,
+  ROLE_TO_DECIDE,
+} from '@trisage/local/estate';
+import { type Caller, requireRole } from '@trisage/local/identity';
+import { invalid, notFound } from '@trisage/server/platform';
 import { auditOfHandling } from './handling-audit';
 import { changesOverride, overrideFrom, type OverrideUpdate, refuseEasingWithoutRole } from './overrides';
-import { ROLE_TO_DECIDE } from './roles';
 
 const DECISION_FIELDS = ['reason', 'expiresAt', 'justification', 'tag'] as const;
 
@@ -37,22 +37,19 @@ export interface FindingUpdate extends OverrideUpdate {
 /** What people decide about findings. */
 @Injectable()
 export class Decisions {
-  constructor(
-    private readonly database: Database,
-    private readonly editor: Editor,
-  ) {}
+  constructor(private readonly estate: Estate) {}
 
   /** All of the findings, or none. */
-  update(ids: readonly number[], update: FindingUpdate): Promise<void> {
-    if (update.state === 'accepted') requireRole(ROLE_TO_DECIDE.accepted, 'Accepting a risk');
-    if (update.tag !== undefined) requireRole('admin', 'An exception across a tag');
-    return this.editor.edit(async (edit) => {
-      const held = await edit.withAssets(await everyFinding(edit.sql, ids));
+  update(caller: Caller, ids: readonly number[], update: FindingUpdate): Promise<void> {
+    if (update.state === 'accepted') requireRole(caller, ROLE_TO_DECIDE.accepted, 'Accepting a risk');
+    if (update.tag !== undefined) requireRole(caller, 'admin', 'An exception across a tag');
+    return this.estate.edit(caller, async (edit) => {
+      const held = await edit.read.findings.withAssets(await everyFinding(edit.read, ids));
       const { intel } = await edit.circumstancesOf(held.map(({ previous }) => previous));
       const revisions: (Revision & { previous: Finding })[] = [];
       for (const { previous, asset } of held) {
         const assessment = assess(previous.details, asset.context, intel);
-        const override = overrideFrom(update, previous, assessment, edit.now);
+        const override = overrideFrom(caller, update, previous, assessment, edit.now);
         let decision = decisionFrom(update, previous, assessment.kevCveIds, edit.now);
         if (decision && update.tag !== undefined)
           decision = await makeException(edit, previous, asset, update.tag.toLowerCase(), decision);
@@ -68,7 +65,7 @@ export class Decisions {
       }
       const written = await edit.write(revisions);
       if (changesOverride(update))
-        for (const { previous, next } of written) refuseEasingWithoutRole(previous, next);
+        for (const { previous, next } of written) refuseEasingWithoutRole(caller, previous, next);
       const exceptionId = written.map(({ next }) => next.handling.decision?.exceptionId).find(Boolean);
       if (update.state === 'open' && exceptionId) {
         throw invalid(
@@ -79,27 +76,10 @@ export class Decisions {
       edit.audit(...written.map((revision) => auditOfHandling(revision, update.reason)));
     });
   }
-
-  exceptions(): Promise<RuleException[]> {
-    return selectExceptions(this.database);
-  }
-
-  endException(id: number): Promise<RuleException> {
-    return this.editor.edit(async (edit) => {
-      const exception = edit.exceptions.find((held) => held.id === id);
-      if (!exception) throw notFound(`There is no exception ${id}.`);
-      await edit.change.remove(EXCEPTIONS, [id]);
-      edit.exceptions = edit.exceptions.filter((held) => held !== exception);
-      await resettleTagged(edit, exception.tag);
-      edit.audit({ action: 'exception.end', subject: `exception ${id}`, before: exception });
-      return exception;
-    });
-  }
 }
 
-async function everyFinding(sql: Sql, ids: readonly number[]): Promise<Finding[]> {
-  const found: Finding[] = [];
-  for await (const some of findingsById(sql, [...new Set(ids)])) found.push(...some);
+async function everyFinding(estate: EstateReader, ids: readonly number[]): Promise<Finding[]> {
+  const found = await estate.findings.byIds(distinct(ids));
   const foundIds = new Set(found.map(({ id }) => id));
   const missing = ids.find((id) => !foundIds.has(id));
   if (missing !== undefined) throw notFound(`There is no finding ${missing}.`);
@@ -107,34 +87,14 @@ async function everyFinding(sql: Sql, ids: readonly number[]): Promise<Finding[]
 }
 
 async function makeException(
-  edit: Edit,
+  edit: EstateEdit,
   finding: Finding,
   asset: Asset,
   tag: string,
   made: Decision,
 ): Promise<Decision> {
   if (!asset.tags.includes(tag)) throw invalid('tag', `${asset.name} does not have the tag "${tag}".`);
-  const id = edit.change.nextId('rule_exception');
-  const decision: Decision = { ...made, source: 'exception', exceptionId: id };
-  const exception = { id, tag, rules: rulesOf(finding.history), decision };
-  await edit.change.insert(EXCEPTIONS, [exception]);
-  edit.exceptions = [...edit.exceptions, exception];
-  await resettleTagged(edit, tag, finding.id);
-  edit.audit({
-    action: 'exception.create',
-    subject: `exception ${id}`,
-    after: exception,
-    reason: decision.reason,
-  });
-  return decision;
-}
-
-async function resettleTagged(edit: Edit, tag: string, exceptId?: number): Promise<void> {
-  const { where, values } = findingConditions({ state: 'all', tag }).given(
-    exceptId,
-    (value) => `f.id <> ${value}`,
-  );
-  for await (const findings of findingsWhere(edit.sql, where, values)) await edit.resettle(findings);
+  return (await edit.addException(finding, tag, made)).decision;
 }
 
 function decisionFrom(

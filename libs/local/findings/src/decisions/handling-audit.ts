@@ -1,5 +1,5 @@
 import type { Asset, Finding } from '@trisage/finding-model';
-import type { AuditedChange } from '@trisage/local/admin';
+import type { AuditedChange } from '@trisage/local/identity';
 
 export function auditOfHandling(
   { previous, next, asset }: { previous: Finding; next: Finding; asset: Asset },

@@ -5,7 +5,7 @@ import {
   isInformational,
   type Override,
 } from '@trisage/finding-model';
-import { currentActor, requireRole } from '@trisage/local/admin';
+import { type Caller, requireRole } from '@trisage/local/identity';
 import { invalid } from '@trisage/server/platform';
 import { type Band, reaches } from '@trisage/tris-scoring';
 
@@ -21,6 +21,7 @@ export function changesOverride({ band, dueAt }: OverrideUpdate): boolean {
 }
 
 export function overrideFrom(
+  caller: Caller,
   update: OverrideUpdate,
   finding: Finding,
   { kevCveIds }: Assessment,
@@ -38,12 +39,12 @@ export function overrideFrom(
   if (update.dueAt && update.dueAt <= now) throw invalid('dueAt', 'dueAt must be in the future.');
   if (isInformational(finding.details))
     throw invalid(field, `Finding ${finding.id} is informational, and has no deadline to override.`);
-  return { band, dueAt, reason, by: currentActor(), at: now, knownKevIds: kevCveIds };
+  return { band, dueAt, reason, by: caller.name, at: now, knownKevIds: kevCveIds };
 }
 
 /** Making a finding less urgent is a way of accepting its risk, and needs the same role. */
-export function refuseEasingWithoutRole(previous: Finding, next: Finding): void {
+export function refuseEasingWithoutRole(caller: Caller, previous: Finding, next: Finding): void {
   const isLater = previous.dueAt !== null && (next.dueAt === null || next.dueAt > previous.dueAt);
   if (isLater || !reaches(next.band, previous.band))
-    requireRole('admin', 'Lowering a band or extending a deadline');
+    requireRole(caller, 'admin', 'Lowering a band or extending a deadline');
 }

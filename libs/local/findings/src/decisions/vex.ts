@@ -1,3 +1,5 @@
+import { hash } from 'node:crypto';
+import type { FileHandle } from 'node:fs/promises';
 import { Injectable } from '@nestjs/common';
 import {
   type OpenVexStatement,
@@ -6,16 +8,10 @@ import {
   VexJudge,
   vexStatementsOf,
 } from '@trisage/finding-model';
+import { Estate, type Ownership, refusalOfFile } from '@trisage/local/estate';
+import type { Caller } from '@trisage/local/identity';
 import { InputError } from '@trisage/scanner-parsers';
-import { Clock, Database, notFound, queryOne } from '@trisage/server/platform';
-import { hash } from 'node:crypto';
-import type { FileHandle } from 'node:fs/promises';
-import { Editor } from '../editing/editor';
-import { Rescorer } from '../editing/rescorer';
-import { findingConditions, type Ownership } from '../findings/finding-filter';
-import { refusalOfFile } from '../imports/file-refusal';
-import { assetsById } from '../store/assets.table';
-import { findingsWhere } from '../store/findings.table';
+import { Clock, notFound } from '@trisage/server/platform';
 import { auditOfHandling } from './handling-audit';
 
 export const LARGEST_VEX_BYTES = 10 * 1024 * 1024;
@@ -37,33 +33,35 @@ export interface OpenVexDocument {
   statements: OpenVexStatement[];
 }
 
-const NAMED = `WHERE f.state NOT IN ('fixed', 'retired')
-  AND EXISTS (SELECT FROM unnest(f.cve_ids || f.aliases || (f.rule COLLATE "default")) AS name WHERE upper(name) = ANY($1))`;
+const UNCLOSED = ['open', 'accepted', 'dismissed'] as const;
 
 /** Decisions in and out, as OpenVEX. */
 @Injectable()
 export class Vex {
   constructor(
-    private readonly database: Database,
+    private readonly estate: Estate,
     private readonly clock: Clock,
-    private readonly editor: Editor,
-    private readonly rescorer: Rescorer,
   ) {}
 
-  async import(file: FileHandle, filename: string, dryRun = false): Promise<VexOutcome> {
+  async import(caller: Caller, file: FileHandle, filename: string, dryRun = false): Promise<VexOutcome> {
     const statements = await readVex(
       file.createReadStream({ start: 0, autoClose: false }),
       LARGEST_VEX_BYTES,
     ).catch((error: unknown) => {
       throw error instanceof InputError ? refusalOfFile(filename, error) : error;
     });
-    return this.editor.edit(
+    return this.estate.edit(
+      caller,
       async (edit) => {
         const judge = new VexJudge(statements);
         const moves = { dismissed: 0, reopened: 0 };
-        for await (const findings of findingsWhere(edit.sql, NAMED, [judge.names])) {
+        for await (const findings of edit.read.findings.batches({
+          state: UNCLOSED,
+          informational: true,
+          names: judge.names,
+        })) {
           const circumstances = await edit.circumstancesOf(findings);
-          const revisions = (await edit.withAssets(findings)).map(({ previous, asset }) => {
+          const revisions = (await edit.read.findings.withAssets(findings)).map(({ previous, asset }) => {
             const decision = judge.decide(previous, asset, circumstances);
             return { previous, asset, draft: { ...previous, handling: { ...previous.handling, decision } } };
           });
@@ -81,43 +79,34 @@ export class Vex {
           unmatched,
         };
       },
-      { rehearsal: dryRun },
+      { dryRun },
     );
   }
 
-  async export({
-    author = 'Trisage',
-    ...ownership
-  }: Ownership & { author?: string }): Promise<OpenVexDocument> {
-    const { database } = this;
-    await this.rescorer.catchUpBriefly();
-    const { where, values } = findingConditions({ ...ownership, state: 'all' }).when(
-      true,
-      `f.state IN ('accepted', 'dismissed')`,
-    );
+  async export(
+    caller: Caller,
+    { author = 'Trisage', ...ownership }: Ownership & { author?: string },
+  ): Promise<OpenVexDocument> {
+    const { findings } = this.estate.read(caller.scope);
     const statements: OpenVexStatement[] = [];
-    for await (const findings of findingsWhere(database, where, values)) {
-      const assets = await assetsById(
-        database,
-        findings.map(({ assetId }) => assetId),
-      );
-      for (const finding of findings) {
-        const asset = assets.get(finding.assetId);
-        if (asset) statements.push(...vexStatementsOf(finding, asset));
-      }
-    }
+    for await (const batch of findings.batches({
+      ...ownership,
+      state: ['accepted', 'dismissed'],
+      informational: true,
+    }))
+      for (const { previous, asset } of await findings.withAssets(batch))
+        statements.push(...vexStatementsOf(previous, asset));
     if (statements.length === 0) {
       throw notFound(
         'No finding with a CVE or an advisory is accepted or dismissed, and an OpenVEX document cannot be empty.',
       );
     }
-    const { generation } = await queryOne<{ generation: number }>(database, 'SELECT generation FROM ledger');
     return {
       '@context': 'https://openvex.dev/ns/v0.2.0',
       '@id': `urn:trisage:vex:${hash('sha256', JSON.stringify(statements))}`,
       author,
       timestamp: this.clock.now().toISOString(),
-      version: generation,
+      version: await this.estate.events.generation(),
       statements,
     };
   }

@@ -1,11 +1,12 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { Estate } from '@trisage/local/estate';
+import { type Caller, CurrentCaller, Needs } from '@trisage/local/identity';
 import { answerAboutCves, catalogIntel } from '@trisage/local/ranking';
-import { Needs } from '@trisage/local/admin';
 import { OverlaidCatalog } from '@trisage/server/catalog';
 import { Describe } from '@trisage/server/http';
 import { Platform } from '@trisage/server/platform';
-import { KnownEstate } from './known-estate';
+import { knownAssets } from './known-assets';
 import {
   AdvisoriesQuestion,
   AssetsQuestion,
@@ -24,7 +25,7 @@ export class RankingController {
   constructor(
     private readonly platform: Platform,
     private readonly catalog: OverlaidCatalog,
-    private readonly estate: KnownEstate,
+    private readonly estate: Estate,
   ) {}
 
   @Post('cves')
@@ -45,7 +46,7 @@ export class RankingController {
   @Post('assets')
   @Needs('import', 'read')
   @Describe('Gives the context of some assets, and the decisions about their findings', KnownAssets, REFUSALS)
-  assets(@Body() { assets }: AssetsQuestion): Promise<KnownAssets> {
-    return this.estate.about(assets);
+  assets(@CurrentCaller() caller: Caller, @Body() { assets }: AssetsQuestion): Promise<KnownAssets> {
+    return knownAssets(this.estate.read(caller.scope), assets);
   }
 }

@@ -1,3 +1,4 @@
+import { Decision } from '@trisage/local/estate';
 import { ApiPropertyOptional } from '@nestjs/swagger';
 import { ASSET_KINDS, type AssetClue } from '@trisage/finding-model';
 import {
@@ -18,7 +19,6 @@ import {
   NullableField,
   text,
 } from '@trisage/server/http';
-import { Decision } from '../findings/finding.dto';
 import { CoveredRule } from '../decisions/decision.dto';
 
 const name = text(1_000);

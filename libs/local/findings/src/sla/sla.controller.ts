@@ -1,19 +1,19 @@
 import { Body, Controller, Get, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Needs } from '@trisage/local/admin';
+import { Estate } from '@trisage/local/estate';
+import { type Caller, CurrentCaller, Needs } from '@trisage/local/identity';
 import { Describe } from '@trisage/server/http';
-import { SlaPolicies } from './sla-policies';
 import { SlaPoliciesBody, SlaPolicyList, SlaPolicyResult, toPolicyList } from './sla.dto';
 
 @ApiTags('Configuration')
 @Controller('api/config/sla-policies')
 export class SlaController {
-  constructor(private readonly policies: SlaPolicies) {}
+  constructor(private readonly estate: Estate) {}
 
   @Get()
   @Describe('Lists the SLA policies in force, and those on offer', SlaPolicyList)
-  async list(): Promise<SlaPolicyList> {
-    return toPolicyList(await this.policies.chosen());
+  async list(@CurrentCaller() caller: Caller): Promise<SlaPolicyList> {
+    return toPolicyList(await this.estate.read(caller.scope).rules.slaPolicies());
   }
 
   @Post()
@@ -21,8 +21,11 @@ export class SlaController {
   @Describe('Chooses the SLA policies, and works out the deadlines again', SlaPolicyResult, {
     400: 'A policy or a tag is malformed.',
   })
-  async choose(@Body() { policies }: SlaPoliciesBody): Promise<SlaPolicyResult> {
-    const deadlinesChanged = await this.policies.choose(policies);
-    return { ...toPolicyList(await this.policies.chosen()), deadlinesChanged };
+  async choose(
+    @CurrentCaller() caller: Caller,
+    @Body() { policies }: SlaPoliciesBody,
+  ): Promise<SlaPolicyResult> {
+    const deadlinesChanged = await this.estate.edit(caller, (edit) => edit.setSlaPolicies(policies));
+    return { ...(await this.list(caller)), deadlinesChanged };
   }
 }

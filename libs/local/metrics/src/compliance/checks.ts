@@ -1,5 +1,5 @@
+import { CRITICAL_DAYS, type RemediationRecord } from '@trisage/local/estate';
 import type { Freshness } from '@trisage/server/catalog';
-import { CRITICAL_DAYS, type RemediationRecord } from './remediation-record';
 import { type AssetCoverage, SCAN_INTERVAL_DAYS } from './scan-coverage';
 
 export const VERDICTS = ['met', 'not_met', 'no_data'] as const;

@@ -1,7 +1,7 @@
+import { MOST_LISTED } from '@trisage/local/estate';
 import { Field, Input, type InputType, instant, nameText, NullableField } from '@trisage/server/http';
 import { type CheckResult, CHECKS, type Verdict, VERDICTS } from './checks';
 import { frameworkNamed, FRAMEWORKS } from './frameworks';
-import { MOST_LISTED } from './remediation-record';
 
 const FRAMEWORK_IDS = FRAMEWORKS.map(({ id }) => id);
 

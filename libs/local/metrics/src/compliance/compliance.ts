@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { groupBy, inBatches } from '@trisage/collections';
-import { eventsOfAssets, ImportList, Rescorer, selectAssets } from '@trisage/local/findings';
+import type { TimeRange } from '@trisage/finding-model';
+import { Estate, type EstateReader, MOST_LISTED } from '@trisage/local/estate';
+import type { Caller } from '@trisage/local/identity';
 import { Catalog } from '@trisage/server/catalog';
-import { Clock, Conditions, Database, invalid } from '@trisage/server/platform';
+import { Clock, invalid } from '@trisage/server/platform';
 import { ratio } from '../figures';
 import { CHECKS, type Evidence, type Verdict, verdictOf } from './checks';
 import type { Assessment, ComplianceQuery, ControlEvidence, FrameworkList } from './compliance.dto';
 import { type Control, frameworkNamed, FRAMEWORKS } from './frameworks';
-import { exceptionsAt, MOST_LISTED, remediationIn } from './remediation-record';
-import { type AssetCoverage, coverageOf, type Period, SCAN_INTERVAL_DAYS } from './scan-coverage';
+import { type AssetCoverage, coverageOf, SCAN_INTERVAL_DAYS } from './scan-coverage';
 
 const ASSETS_PER_STEP = 200;
 const DAY_MS = 86_400_000;
@@ -18,11 +19,9 @@ const NOTICE =
 @Injectable()
 export class Compliance {
   constructor(
-    private readonly database: Database,
+    private readonly estate: Estate,
     private readonly clock: Clock,
     private readonly catalog: Catalog,
-    private readonly rescorer: Rescorer,
-    private readonly imports: ImportList,
   ) {}
 
   frameworks(): FrameworkList {
@@ -34,18 +33,18 @@ export class Compliance {
     return { total: frameworks.length, frameworks };
   }
 
-  async assess(frameworkName: string, query: ComplianceQuery = {}): Promise<Assessment> {
+  async assess(caller: Caller, frameworkName: string, query: ComplianceQuery = {}): Promise<Assessment> {
     const framework = frameworkNamed(frameworkName);
     if (!framework)
       throw invalid('framework', `framework must be one of ${FRAMEWORKS.map(({ id }) => id).join(', ')}.`);
     const period = this.periodOf(query);
     const tag = query.tag?.toLowerCase();
-    await this.rescorer.catchUpBriefly();
-    const assets = await this.coverage(tag, period);
+    const estate = this.estate.read(caller.scope);
+    const assets = await scanCoverage(estate, tag, period);
     const evidence: Evidence = {
       assets,
-      remediation: await remediationIn(this.database, tag, period),
-      failedVendorScans: await this.failedVendorScans(assets),
+      remediation: await estate.metrics.remediation(tag, period),
+      failedVendorScans: await failedVendorScans(estate, assets),
       intel: await this.catalog.freshness(),
       endsToday: period.to >= this.clock.today(),
     };
@@ -71,45 +70,41 @@ export class Compliance {
         authenticated: passed,
         rate: ratio(passed, passed + failed),
       },
-      exceptions: await exceptionsAt(this.database, tag, period),
+      exceptions: await estate.metrics.exceptions(tag, period),
     };
   }
 
-  private periodOf(query: ComplianceQuery): Period {
+  private periodOf(query: ComplianceQuery): TimeRange {
     const now = this.clock.now().toISOString();
     const to = query.to !== undefined && query.to < now ? query.to : now;
     const from = query.from ?? new Date(Date.parse(to) - SCAN_INTERVAL_DAYS * DAY_MS).toISOString();
     if (from > to) throw invalid('from', `from must not be after ${to}.`);
     return { from, to };
   }
+}
 
-  private async coverage(tag: string | undefined, period: Period): Promise<AssetCoverage[]> {
-    const { where, values } = new Conditions().given(tag, (value) => `${value} = ANY(tags)`);
-    const vendorImports = new Set(await this.imports.byApprovedVendors());
-    const coverage: AssetCoverage[] = [];
-    for (const assets of inBatches(
-      await selectAssets(this.database, `${where} ORDER BY name, id`, values),
-      ASSETS_PER_STEP,
-    )) {
-      const events = groupBy(await eventsOfAssets(this.database, assets), ({ assetId }) => assetId);
-      coverage.push(
-        ...assets.flatMap(
-          (asset) => coverageOf(asset, events.get(asset.id) ?? [], vendorImports, period) ?? [],
-        ),
-      );
-    }
-    return coverage;
-  }
-
-  private async failedVendorScans(assets: readonly AssetCoverage[]): Promise<number> {
-    const scans = assets.map(({ vendorObservationIds }) => vendorObservationIds ?? []);
-    const rows = await this.database.query<{ id: number }>(
-      `SELECT id FROM observation WHERE id = ANY($1) AND severity IN ('critical', 'high', 'medium')`,
-      [scans.flat()],
+async function scanCoverage(
+  estate: EstateReader,
+  tag: string | undefined,
+  period: TimeRange,
+): Promise<AssetCoverage[]> {
+  const vendorImports = new Set(await estate.imports.byApprovedVendors());
+  const coverage: AssetCoverage[] = [];
+  for (const assets of inBatches(await estate.assets.all({ tag }), ASSETS_PER_STEP)) {
+    const events = groupBy(await estate.assets.eventsOf(assets), ({ assetId }) => assetId);
+    coverage.push(
+      ...assets.flatMap(
+        (asset) => coverageOf(asset, events.get(asset.id) ?? [], vendorImports, period) ?? [],
+      ),
     );
-    const failing = new Set(rows.map(({ id }) => id));
-    return scans.filter((ids) => ids.some((id) => failing.has(id))).length;
   }
+  return coverage;
+}
+
+async function failedVendorScans(estate: EstateReader, assets: readonly AssetCoverage[]): Promise<number> {
+  const scans = assets.map(({ vendorObservationIds }) => vendorObservationIds ?? []);
+  const failing = await estate.imports.observationsRated(scans.flat(), ['critical', 'high', 'medium']);
+  return scans.filter((ids) => ids.some((id) => failing.has(id))).length;
 }
 
 function judge({ id, title, checks }: Control, evidence: Evidence): ControlEvidence {

@@ -1,14 +1,9 @@
-import type { Asset, Scan } from '@trisage/finding-model';
-import type { StoredEvent } from '@trisage/local/findings';
+import type { Asset, Scan, TimeRange } from '@trisage/finding-model';
+import type { StoredEvent } from '@trisage/local/estate';
 
 /** The longest that three calendar months can be. */
 export const SCAN_INTERVAL_DAYS = 92;
 const SCAN_INTERVAL_MS = SCAN_INTERVAL_DAYS * 86_400_000;
-
-export interface Period {
-  from: string;
-  to: string;
-}
 
 /** How one asset had been scanned by the end of a period. */
 export interface AssetCoverage {
@@ -31,7 +26,7 @@ export function coverageOf(
   asset: Asset,
   events: readonly StoredEvent[],
   vendorImports: ReadonlySet<number | null>,
-  period: Period,
+  period: TimeRange,
 ): AssetCoverage | null {
   const looks = events
     .filter((event): event is StoredEvent & Scan => event.type === 'scan' && event.at <= period.to)
@@ -64,7 +59,7 @@ export function coverageOf(
 }
 
 /** From its first scan on, it was at no time in the period more than the interval past its last one. */
-function isRegular(scans: readonly Scan[], { from, to }: Period): boolean {
+function isRegular(scans: readonly Scan[], { from, to }: TimeRange): boolean {
   return (
     scans.length > 0 &&
     scans.every(({ at }, index) => {

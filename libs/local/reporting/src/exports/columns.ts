@@ -1,7 +1,7 @@
 import type { FindingView } from '@trisage/finding-model';
-import type { AuditRecord } from '@trisage/local/admin';
 import type { CveRow } from '@trisage/local/cves';
-import type { AssetView } from '@trisage/local/findings';
+import type { AssetView } from '@trisage/local/estate';
+import type { AuditRecord } from '@trisage/local/identity';
 import type { TriageItem } from '@trisage/local/triage';
 import { BANDS, CONTEXT_FIELDS } from '@trisage/tris-scoring';
 import type { CsvColumns } from './export-file';

@@ -1,13 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { inBatches } from '@trisage/collections';
 import type { FindingView } from '@trisage/finding-model';
-import { AuditLog, type AuditRecord } from '@trisage/local/admin';
 import { CveList, type CveRow } from '@trisage/local/cves';
-import { AssetList, type AssetView, FindingViews, Rescorer } from '@trisage/local/findings';
+import { type AssetView, Estate } from '@trisage/local/estate';
+import { AuditLog, type AuditRecord, type Caller } from '@trisage/local/identity';
 import { type TriageItem, TriageList } from '@trisage/local/triage';
 import type { Page } from '@trisage/server/http';
-import { Clock, Database } from '@trisage/server/platform';
-import { findingsInOrder, rankedIds } from '../estate/ranked-findings';
+import { Clock } from '@trisage/server/platform';
 import { BATCH, mapped, pagesOf, within } from './batches';
 import { ASSET_COLUMNS, AUDIT_COLUMNS, CVE_COLUMNS, FINDING_COLUMNS, TRIAGE_COLUMNS } from './columns';
 import type { Dataset } from './export-file';
@@ -25,11 +24,8 @@ import {
 @Injectable()
 export class Datasets {
   constructor(
-    private readonly database: Database,
+    private readonly estate: Estate,
     private readonly clock: Clock,
-    private readonly rescorer: Rescorer,
-    private readonly views: FindingViews,
-    private readonly assetList: AssetList,
     private readonly auditLog: AuditLog,
     private readonly cveList: CveList,
     private readonly triageList: TriageList,
@@ -43,17 +39,20 @@ export class Datasets {
     return { ...heading('cves', total, cut), columns: CVE_COLUMNS, batches };
   }
 
-  async findings(query: FindingsExportQuery): Promise<Dataset<FindingView>> {
+  async findings(caller: Caller, query: FindingsExportQuery): Promise<Dataset<FindingView>> {
     const { limit = MOST_ROWS, offset = 0 } = query;
-    await this.rescorer.catchUpBriefly();
-    const ids = await rankedIds(this.database, query);
-    const stored = findingsInOrder(this.database, ids.slice(offset, offset + limit));
-    const batches = mapped(stored, (batch) => this.views.of(batch));
+    const { findings } = this.estate.read(caller.scope);
+    const ids = await findings.rankedIds(query);
+    const batches = mapped(inBatches(ids.slice(offset, offset + limit), BATCH), async (batch) =>
+      findings.viewsOf(await findings.byIds(batch)),
+    );
     return { ...heading('findings', ids.length, query), columns: FINDING_COLUMNS, batches };
   }
 
-  async assets(query: AssetsExportQuery): Promise<Dataset<AssetView>> {
-    const { total, assets } = await this.assetList.page({ ...query, limit: query.limit ?? MOST_ROWS });
+  async assets(caller: Caller, query: AssetsExportQuery): Promise<Dataset<AssetView>> {
+    const { total, assets } = await this.estate
+      .read(caller.scope)
+      .assets.page({ ...query, limit: query.limit ?? MOST_ROWS });
     return { ...heading('assets', total, query), columns: ASSET_COLUMNS, batches: inBatches(assets, BATCH) };
   }
 

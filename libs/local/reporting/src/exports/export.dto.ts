@@ -1,7 +1,8 @@
 import { IntersectionType, OmitType } from '@nestjs/swagger';
-import { AuditQuery } from '@trisage/local/admin';
+import { AssetsQuery } from '@trisage/local/assets';
 import { CveFilterQuery } from '@trisage/local/cves';
-import { AssetsQuery, FindingsQuery } from '@trisage/local/findings';
+import { FindingsQuery } from '@trisage/local/estate';
+import { AuditQuery } from '@trisage/local/identity';
 import { TriageQuery } from '@trisage/local/triage';
 import { choice, cveId, Input, type InputType, integer, listOf } from '@trisage/server/http';
 

@@ -1,8 +1,9 @@
+import { Asset } from '@trisage/local/assets';
+import { Finding } from '@trisage/local/estate';
 import { Controller, Get, Query, Res, type StreamableFile } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { AuditEntry, Licensed, Needs } from '@trisage/local/admin';
 import { CveRow } from '@trisage/local/cves';
-import { Asset, Finding } from '@trisage/local/findings';
+import { AuditEntry, type Caller, CurrentCaller, Licensed, Needs } from '@trisage/local/identity';
 import { TriageItem } from '@trisage/local/triage';
 import { Clock, Settings } from '@trisage/server/platform';
 import type { FastifyReply } from 'fastify';
@@ -37,14 +38,22 @@ export class ExportsController {
 
   @Get('export/findings')
   @DescribeExport('Exports findings, highest first', 'findings', Finding)
-  async findings(@Query() query: FindingsExportQuery, @Reply() reply: FastifyReply): Promise<StreamableFile> {
-    return this.file(await this.datasets.findings(query), query, reply);
+  async findings(
+    @CurrentCaller() caller: Caller,
+    @Query() query: FindingsExportQuery,
+    @Reply() reply: FastifyReply,
+  ): Promise<StreamableFile> {
+    return this.file(await this.datasets.findings(caller, query), query, reply);
   }
 
   @Get('export/assets')
   @DescribeExport('Exports assets, riskiest first', 'assets', Asset)
-  async assets(@Query() query: AssetsExportQuery, @Reply() reply: FastifyReply): Promise<StreamableFile> {
-    return this.file(await this.datasets.assets(query), query, reply);
+  async assets(
+    @CurrentCaller() caller: Caller,
+    @Query() query: AssetsExportQuery,
+    @Reply() reply: FastifyReply,
+  ): Promise<StreamableFile> {
+    return this.file(await this.datasets.assets(caller, query), query, reply);
   }
 
   @Get('export/triage')

@@ -1,9 +1,9 @@
 import { groupBy } from '@trisage/collections';
-import type { AssetPathsView } from '@trisage/local/findings';
+import type { AssetPathsView } from '@trisage/local/assets';
+import type { ActorExposure, AttackPaths } from '../data/threat-reader';
 import { column, paragraph, subheading, table } from '../document/blocks';
 import type { Block, Cell } from '../document/document';
 import { clipped, count, some } from '../document/text';
-import type { ActorExposure, AttackPaths } from '../estate/threat-reader';
 
 const MOST_PATHS = 3;
 

@@ -1,10 +1,10 @@
 import type { FindingView } from '@trisage/finding-model';
+import type { ReportData } from '../data/report-data';
+import type { ActorExposure, AttackPaths } from '../data/threat-reader';
 import { column, figures, lead, list, note, paragraph, table } from '../document/blocks';
 import { barChart } from '../document/charts';
 import type { Section } from '../document/document';
 import { count, number, some } from '../document/text';
-import type { Estate } from '../estate/estate';
-import type { ActorExposure, AttackPaths } from '../estate/threat-reader';
 import { assetStory } from './asset-story';
 import { ALL_FINDINGS, bandChart, placeCell, scoreCell, titleCell } from './parts';
 
@@ -14,7 +14,7 @@ export const NOTHING_EXECUTED =
 const [MOST_EXPLOITED, MOST_ASSETS, MOST_ACTORS] = [25, 15, 40];
 
 export async function attackSimulation(
-  estate: Estate,
+  data: ReportData,
   paths: AttackPaths,
   actors: ActorExposure[],
 ): Promise<Section[]> {
@@ -23,7 +23,7 @@ export async function attackSimulation(
   const told = exposed.slice(0, MOST_ASSETS);
   const pathBars = told.map(({ asset, total: value }) => ({ label: asset, values: [value] }));
   const actorBars = actors.slice(0, 10).map(({ name, cveIds }) => ({ label: name, values: [cveIds.length] }));
-  const exploited = estate.open.filter(({ isKev }) => isKev);
+  const exploited = data.open.filter(({ isKev }) => isKev);
   return [
     {
       heading: 'What an attacker could do',
@@ -47,13 +47,13 @@ export async function attackSimulation(
               [{ name: 'Paths', tone: 'plain' }],
               pathBars,
             )
-          : bandChart(estate.open),
+          : bandChart(data.open),
       ],
     },
     {
       heading: 'Flaws that attackers already use',
       blocks: table<FindingView>(
-        await estate.views(exploited.slice(0, MOST_EXPLOITED)),
+        await data.views(exploited.slice(0, MOST_EXPLOITED)),
         [
           column('Priority', 1.15, scoreCell),
           column('Finding', 3.8, titleCell),

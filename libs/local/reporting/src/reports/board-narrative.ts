@@ -1,32 +1,33 @@
+import { isOverdue } from '@trisage/finding-model';
+import { byOwner, measure, type Measures } from '../data/measures';
+import type { ReportData } from '../data/report-data';
+import { scanRecencyOf } from '../data/scan-recency';
+import type { ActorExposure } from '../data/threat-reader';
 import { figures, lead, list, paragraph } from '../document/blocks';
 import type { Block, Section } from '../document/document';
 import { count, number, percent, some } from '../document/text';
-import { coverageOf } from '../estate/coverage';
-import type { Estate } from '../estate/estate';
-import { byOwner, isOverdue, measure, type Measures } from '../estate/measures';
-import type { ActorExposure } from '../estate/threat-reader';
 import { bandChart, openFigures, shareOfRisk, trendChart } from './parts';
 import { blindSpots, is, movement, punctuality, standing } from './sentences';
 
 const FIRST_FIXES = 10;
 
 /** For readers who are not technical: questions and answers, with no CVE or host in them. */
-export async function boardNarrative(estate: Estate, actors: ActorExposure[]): Promise<Section[]> {
-  const measures = measure(estate.items, estate);
-  const accepted = estate.items.filter(({ state }) => state === 'accepted');
+export async function boardNarrative(data: ReportData, actors: ActorExposure[]): Promise<Section[]> {
+  const measures = measure(data.items, data);
+  const accepted = data.items.filter(({ state }) => state === 'accepted');
   const ransomware = actors.filter((actor) => actor.ransomware).length;
   return [
     {
       heading: 'How exposed are we?',
       blocks: [
-        lead(standing(estate, measures)),
+        lead(standing(data, measures)),
         figures(...openFigures(measures)),
         paragraph(
           'A finding is a weakness that our scanners saw in one of our assets: a server, a site or a piece of software.',
           'Each is placed in one of four bands by how likely an attack is and how much harm it would do. ACT is the urgent one.',
-          exposure(estate),
+          exposure(data),
         ),
-        bandChart(estate.open),
+        bandChart(data.open),
       ],
     },
     {
@@ -44,25 +45,25 @@ export async function boardNarrative(estate: Estate, actors: ActorExposure[]): P
         ),
       ],
     },
-    { heading: 'Are we improving?', blocks: [paragraph(movement(estate, measures)), trendChart(estate)] },
+    { heading: 'Are we improving?', blocks: [paragraph(movement(data, measures)), trendChart(data)] },
     {
       heading: 'Do we keep to our deadlines?',
       blocks: [
         paragraph(
           punctuality(measures),
-          backlog(estate, measures),
+          backlog(data, measures),
           accepted.length > 0
             ? `We have chosen to accept the risk of ${count(accepted.length, 'further finding')}, of which ${is(accepted.filter(({ band }) => band === 'ACT').length)} urgent.`
             : 'No risk is formally accepted.',
         ),
       ],
     },
-    { heading: 'What should the board ask for?', blocks: [await requests(estate, measures)] },
+    { heading: 'What should the board ask for?', blocks: [await requests(data, measures)] },
     {
       heading: 'What does this not tell us?',
       blocks: [
         paragraph(
-          blindSpots(estate),
+          blindSpots(data),
           'Scanners find only known weaknesses, in the systems that they are pointed at. This report cannot say whether anyone has broken in, and it puts no price on a breach.',
         ),
       ],
@@ -70,7 +71,7 @@ export async function boardNarrative(estate: Estate, actors: ActorExposure[]): P
   ];
 }
 
-function exposure({ assets, open }: Estate): string | null {
+function exposure({ assets, open }: ReportData): string | null {
   const urgent = new Set(open.filter(({ band }) => band === 'ACT').map(({ assetId }) => assetId));
   if (urgent.size === 0) return null;
   const facing = assets.filter(({ id }) => urgent.has(id)).map(({ context }) => context.internet_facing);
@@ -82,7 +83,7 @@ function exposure({ assets, open }: Estate): string | null {
   return `The urgent work is on ${count(urgent.size, 'asset')}. ${reach}`;
 }
 
-function backlog({ open, now }: Estate, { overdue }: Measures): string {
+function backlog({ open, now }: ReportData, { overdue }: Measures): string {
   const owners = byOwner(open.filter((item) => item.owner !== null && isOverdue(item, now)));
   const [most] = owners.sort((a, b) => b.items.length - a.items.length);
   if (overdue === 0) return 'Nothing is overdue today.';
@@ -92,10 +93,10 @@ function backlog({ open, now }: Estate, { overdue }: Measures): string {
     : share;
 }
 
-async function requests(estate: Estate, { act, overdue }: Measures): Promise<Block> {
-  const { fixes } = await estate.plan(estate.open, FIRST_FIXES);
-  const unowned = estate.open.filter(({ owner }) => owner === null).length;
-  const { lapsed, never } = coverageOf(estate);
+async function requests(data: ReportData, { act, overdue }: Measures): Promise<Block> {
+  const { fixes } = await data.plan(data.open, FIRST_FIXES);
+  const unowned = data.open.filter(({ owner }) => owner === null).length;
+  const { lapsed, never } = scanRecencyOf(data);
   const unscanned = lapsed.length + never.length;
   return list(
     fixes.length > 0 &&

@@ -1,10 +1,10 @@
 import { type FindingView, SEVERITIES } from '@trisage/finding-model';
+import { countByBand, measure } from '../data/measures';
+import type { ReportData } from '../data/report-data';
 import { column, figures, lead, paragraph, table } from '../document/blocks';
 import { barChart } from '../document/charts';
 import type { Cell, Section } from '../document/document';
 import { clipped, day, number, some } from '../document/text';
-import type { Estate } from '../estate/estate';
-import { countByBand, measure } from '../estate/measures';
 import {
   ALL_FINDINGS,
   assetChart,
@@ -19,9 +19,9 @@ import { standing } from './sentences';
 
 const MOST_FINDINGS = 500;
 
-export async function findings(estate: Estate): Promise<Section[]> {
-  const { items, open, now } = estate;
-  const measures = measure(items, estate);
+export async function findings(data: ReportData): Promise<Section[]> {
+  const { items, open, now } = data;
+  const measures = measure(items, data);
   const inState = (state: string): string => number(items.filter((item) => item.state === state).length);
   const ratings = SEVERITIES.map((label) => ({
     label,
@@ -31,20 +31,20 @@ export async function findings(estate: Estate): Promise<Section[]> {
     {
       heading: 'Summary',
       blocks: [
-        lead(standing(estate, measures)),
+        lead(standing(data, measures)),
         figures(...openFigures(measures)),
         paragraph(
           `Not listed here: ${inState('fixed')} fixed, ${inState('accepted')} accepted as a risk and ${inState('dismissed')} dismissed.`,
         ),
         bandChart(open),
         barChart("The scanners' ratings, and the bands that they fall in", BAND_SERIES, ratings),
-        ...assetChart(estate, 10),
+        ...assetChart(data, 10),
       ],
     },
     {
       heading: 'Open findings, highest first',
       blocks: table<FindingView>(
-        await estate.views(open.slice(0, MOST_FINDINGS)),
+        await data.views(open.slice(0, MOST_FINDINGS)),
         [
           column('Priority', 1.15, scoreCell),
           column('Finding, why it ranks here, and its fix', 5.6, whatCell),

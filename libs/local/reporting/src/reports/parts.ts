@@ -1,11 +1,7 @@
 import { groupBy } from '@trisage/collections';
 import type { FindingView, FixView } from '@trisage/finding-model';
+import type { FindingSummary } from '@trisage/local/estate';
 import { type Band, BANDS } from '@trisage/tris-scoring';
-import { column, type ColumnOf, facts, note, numeric, paragraph, table } from '../document/blocks';
-import { barChart, columnChart, type Series } from '../document/charts';
-import type { Block, Cell, Figure, RichCell, Section } from '../document/document';
-import { clipped, count, day, number, percent, some } from '../document/text';
-import type { Estate, Item, Plan } from '../estate/estate';
 import {
   byOwner,
   countByBand,
@@ -14,7 +10,12 @@ import {
   momentsOf,
   openAt,
   UNASSIGNED,
-} from '../estate/measures';
+} from '../data/measures';
+import type { Plan, ReportData } from '../data/report-data';
+import { column, type ColumnOf, facts, note, numeric, paragraph, table } from '../document/blocks';
+import { barChart, columnChart, type Series } from '../document/charts';
+import type { Block, Cell, Figure, RichCell, Section } from '../document/document';
+import { clipped, count, day, number, percent, some } from '../document/text';
 
 export const BAND_SERIES: Series[] = BANDS.map((band) => ({ name: band, tone: band }));
 export const ALL_FINDINGS = 'The findings export has them all.';
@@ -32,7 +33,7 @@ export function openFigures({ open, act, kev, overdue }: Measures): Figure[] {
   ];
 }
 
-export function bandChart(open: readonly Item[]): Block {
+export function bandChart(open: readonly FindingSummary[]): Block {
   const counts = countByBand(open);
   const bars = BANDS.map((label, row) => ({
     label,
@@ -41,7 +42,7 @@ export function bandChart(open: readonly Item[]): Block {
   return barChart('Open findings by band', BAND_SERIES, bars, false);
 }
 
-export function trendChart({ items, period }: Estate): Block {
+export function trendChart({ items, period }: ReportData): Block {
   const bars = momentsOf(period).map((time) => ({
     label: day(time),
     values: countByBand(openAt(items, time)),
@@ -49,7 +50,7 @@ export function trendChart({ items, period }: Estate): Block {
   return columnChart('Open findings over the period, by their present band', BAND_SERIES, bars);
 }
 
-export function assetChart({ assets, open }: Estate, most: number): Block[] {
+export function assetChart({ assets, open }: ReportData, most: number): Block[] {
   const onAsset = groupBy(open, ({ assetId }) => assetId);
   const bars = assets
     .filter(({ id }) => onAsset.has(id))
@@ -63,9 +64,9 @@ export function assetChart({ assets, open }: Estate, most: number): Block[] {
   return [barChart(`Open findings on ${which}`, BAND_SERIES, bars)];
 }
 
-export function ownerTable(estate: Estate, most: number): Block[] {
-  const rows = byOwner(estate.items)
-    .map(({ owner, items }) => ({ owner, ...measure(items, estate) }))
+export function ownerTable(data: ReportData, most: number): Block[] {
+  const rows = byOwner(data.items)
+    .map(({ owner, items }) => ({ owner, ...measure(items, data) }))
     .filter(({ open, fixed }) => open + fixed > 0)
     .sort((a, b) => b.act - a.act || b.overdue - a.overdue || b.open - a.open);
   return table(rows, [column('Owner', 3, ({ owner }) => clipped(owner, 120)), ...MEASURE_COLUMNS], {

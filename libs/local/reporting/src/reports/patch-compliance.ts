@@ -1,13 +1,13 @@
-import type { FindingView } from '@trisage/finding-model';
-import type { AssetView } from '@trisage/local/findings';
+import { type FindingView, isOverdue } from '@trisage/finding-model';
+import type { AssetView } from '@trisage/local/estate';
 import { BANDS } from '@trisage/tris-scoring';
+import { measure, UNASSIGNED } from '../data/measures';
+import type { ReportData } from '../data/report-data';
+import { RECENT_DAYS, scanRecencyOf } from '../data/scan-recency';
 import { column, figures, lead, paragraph, table } from '../document/blocks';
 import { barChart, type Series } from '../document/charts';
 import type { Block, Section } from '../document/document';
 import { clipped, count, day, number, percent } from '../document/text';
-import { coverageOf, RECENT_DAYS } from '../estate/coverage';
-import type { Estate } from '../estate/estate';
-import { isOverdue, measure, UNASSIGNED } from '../estate/measures';
 import {
   ALL_FINDINGS,
   KEY,
@@ -26,14 +26,14 @@ const OUTCOMES: Series[] = [
   { name: 'Missed', tone: 'ACT' },
 ];
 
-export async function patchCompliance(estate: Estate, controls: Section): Promise<Section[]> {
-  const { items, open, now } = estate;
-  const measures = measure(items, estate);
+export async function patchCompliance(data: ReportData, controls: Section): Promise<Section[]> {
+  const { items, open, now } = data;
+  const measures = measure(items, data);
   const bands = BANDS.map((band) => ({
     band,
     ...measure(
       items.filter((item) => item.band === band),
-      estate,
+      data,
     ),
   }));
   const bars = bands.map(({ band, met, missed }) => ({
@@ -69,11 +69,11 @@ export async function patchCompliance(estate: Estate, controls: Section): Promis
       ],
     },
     controls,
-    { heading: 'By owner', blocks: ownerTable(estate, MOST_ROWS) },
+    { heading: 'By owner', blocks: ownerTable(data, MOST_ROWS) },
     {
       heading: 'Overdue findings, highest first',
       blocks: table<FindingView>(
-        await estate.views(overdue.slice(0, MOST_ROWS)),
+        await data.views(overdue.slice(0, MOST_ROWS)),
         [
           column('Priority', 1.15, scoreCell),
           column('Finding', 3, titleCell),
@@ -90,7 +90,7 @@ export async function patchCompliance(estate: Estate, controls: Section): Promis
     {
       heading: 'Exceptions in force',
       blocks: table<FindingView>(
-        await estate.views(decided.slice(0, MOST_ROWS)),
+        await data.views(decided.slice(0, MOST_ROWS)),
         [
           column('Priority', 1.15, scoreCell),
           column('Finding', 2.6, titleCell),
@@ -110,16 +110,16 @@ export async function patchCompliance(estate: Estate, controls: Section): Promis
         },
       ),
     },
-    { heading: 'Scan coverage', blocks: coverage(estate) },
+    { heading: 'Scan coverage', blocks: coverage(data) },
     KEY,
   ];
 }
 
-function coverage(estate: Estate): Block[] {
-  const { lapsed, never, hosts, signedInHosts } = coverageOf(estate);
+function coverage(data: ReportData): Block[] {
+  const { lapsed, never, hosts, signedInHosts } = scanRecencyOf(data);
   return [
     paragraph(
-      blindSpots(estate),
+      blindSpots(data),
       hosts > 0 && `In that time a scanner signed in to ${number(signedInHosts)} of ${count(hosts, 'host')}.`,
     ),
     ...table<AssetView>(

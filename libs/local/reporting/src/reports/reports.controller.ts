@@ -1,6 +1,6 @@
 import { Body, Controller, Get, Header, Post, type StreamableFile } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Licensed, Needs } from '@trisage/local/admin';
+import { type Caller, CurrentCaller, Licensed, Needs } from '@trisage/local/identity';
 import { Describe } from '@trisage/server/http';
 import { Clock } from '@trisage/server/platform';
 import { CONTENT_POLICY, toHtml } from '../document/html';
@@ -31,8 +31,11 @@ export class ReportsController {
   @Licensed('paid')
   @Header('content-security-policy', CONTENT_POLICY)
   @DescribeFile('Makes a report as one printable HTML page', 'html', REFUSALS)
-  async html(@Body() { type, filters }: ReportBody): Promise<StreamableFile> {
-    const report = await this.reports.make(type, filters);
+  async html(
+    @CurrentCaller() caller: Caller,
+    @Body() { type, filters }: ReportBody,
+  ): Promise<StreamableFile> {
+    const report = await this.reports.make(caller, type, filters);
     return fileOf(Buffer.from(toHtml(report)), [report.company, type, 'report', this.clock.today()], 'html');
   }
 
@@ -40,8 +43,11 @@ export class ReportsController {
   @Needs('read')
   @Licensed('paid')
   @DescribeFile('Makes a report as a PDF', 'pdf', REFUSALS)
-  async pdf(@Body() { type, filters }: PdfReportBody): Promise<StreamableFile> {
-    const report = await this.reports.make(type, filters);
+  async pdf(
+    @CurrentCaller() caller: Caller,
+    @Body() { type, filters }: PdfReportBody,
+  ): Promise<StreamableFile> {
+    const report = await this.reports.make(caller, type, filters);
     return fileOf(
       await this.printer.print(report),
       [report.company, type, 'report', this.clock.today()],

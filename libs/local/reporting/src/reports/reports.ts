@@ -1,12 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { distinct } from '@trisage/collections';
-import { Licence, Preferences } from '@trisage/local/admin';
+import { Preferences } from '@trisage/local/admin';
+import { Estate } from '@trisage/local/estate';
+import { type Caller, Licence } from '@trisage/local/identity';
 import { type Assessment, Compliance, frameworkNamed } from '@trisage/local/metrics';
+import { Clock } from '@trisage/server/platform';
+import { readReportData, type ReportScope } from '../data/read-report-data';
+import type { ReportData } from '../data/report-data';
+import { ThreatReader } from '../data/threat-reader';
 import type { Fact, ReportDocument, Section } from '../document/document';
 import { day } from '../document/text';
-import type { Estate } from '../estate/estate';
-import { EstateReader, type Scope } from '../estate/estate-reader';
-import { ThreatReader } from '../estate/threat-reader';
 import { Letterhead } from '../letterhead';
 import { attackSimulation, NOTHING_EXECUTED } from './attack-simulation';
 import { boardNarrative } from './board-narrative';
@@ -17,7 +20,7 @@ import { patchCompliance } from './patch-compliance';
 import { REPORT_KINDS, type ReportType } from './report-types';
 import { roadmap } from './roadmap';
 
-export interface ReportFilters extends Scope {
+export interface ReportFilters extends ReportScope {
   companyName?: string;
 }
 
@@ -29,18 +32,24 @@ export class Reports {
   constructor(
     private readonly licence: Licence,
     private readonly letterhead: Letterhead,
-    private readonly estates: EstateReader,
+    private readonly estate: Estate,
+    private readonly clock: Clock,
     private readonly threats: ThreatReader,
     private readonly compliance: Compliance,
     private readonly preferences: Preferences,
   ) {}
 
-  async make(type: ReportType, filters: ReportFilters = {}): Promise<ReportDocument> {
+  async make(caller: Caller, type: ReportType, filters: ReportFilters = {}): Promise<ReportDocument> {
     const { name, description, usualDays, licence } = REPORT_KINDS[type];
     await this.licence.require(licence, `The ${type} report`);
-    const estate = await this.estates.read(filters, usualDays ?? 0);
+    const data = await readReportData(
+      this.estate.read(caller.scope),
+      filters,
+      this.clock.now().toISOString(),
+      usualDays ?? 0,
+    );
     const { about, notices, ...head } = await this.letterhead.get(filters.companyName);
-    const period: Fact = ['Period', `${day(estate.period.from)} to ${day(estate.period.to)}`];
+    const period: Fact = ['Period', `${day(data.period.from)} to ${day(data.period.to)}`];
     return {
       ...head,
       title: name,
@@ -49,40 +58,49 @@ export class Reports {
       notices: [
         ...(type === 'attack-simulation' ? [NOTHING_EXECUTED] : []),
         ...notices,
-        ...(estate.assets.length === 0 ? [NO_ASSETS] : []),
+        ...(data.assets.length === 0 ? [NO_ASSETS] : []),
       ],
-      sections: await this.sections(type, estate, filters),
+      sections: await this.sections(caller, type, data, filters),
     };
   }
 
-  private async sections(type: ReportType, estate: Estate, { owner, tag, band }: Scope): Promise<Section[]> {
+  private async sections(
+    caller: Caller,
+    type: ReportType,
+    data: ReportData,
+    { owner, tag, band }: ReportScope,
+  ): Promise<Section[]> {
     switch (type) {
       case 'executive':
-        return executive(estate);
+        return executive(data);
       case 'findings':
-        return findings(estate);
+        return findings(data);
       case 'roadmap':
-        return roadmap(estate);
+        return roadmap(data);
       case 'attack-simulation':
-        return attackSimulation(estate, await this.threats.paths(estate), await this.threats.actors(estate));
+        return attackSimulation(
+          data,
+          await this.threats.paths(caller, data),
+          await this.threats.actors(data),
+        );
       case 'patch-compliance':
         return patchCompliance(
-          estate,
-          controlsSection(await this.assessments(estate, tag), Boolean(owner ?? band)),
+          data,
+          controlsSection(await this.assessments(caller, data, tag), Boolean(owner ?? band)),
         );
       case 'board-narrative':
-        return boardNarrative(estate, await this.threats.actors(estate));
+        return boardNarrative(data, await this.threats.actors(data));
     }
   }
 
   /** For the frameworks in the settings, or with none there, for all. */
-  private async assessments({ period }: Estate, tag?: string): Promise<Assessment[]> {
+  private async assessments(caller: Caller, { period }: ReportData, tag?: string): Promise<Assessment[]> {
     const { complianceFrameworks } = await this.preferences.get();
     const chosen = distinct(complianceFrameworks.flatMap((name) => frameworkNamed(name)?.id ?? []));
     const all = this.compliance.frameworks().frameworks.map(({ id }) => id);
     const assessments = [];
     for (const id of chosen.length > 0 ? chosen : all)
-      assessments.push(await this.compliance.assess(id, { tag, ...period }));
+      assessments.push(await this.compliance.assess(caller, id, { tag, ...period }));
     return assessments;
   }
 }

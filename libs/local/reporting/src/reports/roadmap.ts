@@ -1,11 +1,12 @@
-import type { FindingView, FixView } from '@trisage/finding-model';
+import { type FindingView, type FixView, isOverdue } from '@trisage/finding-model';
+import type { FindingSummary } from '@trisage/local/estate';
 import { type Band, BANDS } from '@trisage/tris-scoring';
+import { byOwner, countByBand } from '../data/measures';
+import { daysApart, type ReportData } from '../data/report-data';
 import { column, figures, lead, note, paragraph, table } from '../document/blocks';
 import { barChart, columnChart } from '../document/charts';
 import type { Block, Section } from '../document/document';
 import { clipped, count, number, percent, some } from '../document/text';
-import { daysApart, type Estate, type Item } from '../estate/estate';
-import { byOwner, countByBand, isOverdue } from '../estate/measures';
 import {
   actionCell,
   ALL_FINDINGS,
@@ -36,12 +37,12 @@ const HORIZONS = [
 ] as const;
 const [CHARTED_FIXES, MOST_OWNERS, FIXES_PER_OWNER, MOST_UNFIXABLE] = [20, 25, 3, 20];
 
-export async function roadmap(estate: Estate): Promise<Section[]> {
-  const { open, now } = estate;
+export async function roadmap(data: ReportData): Promise<Section[]> {
+  const { open, now } = data;
   const phases: Section[] = [];
   for (const band of BANDS) {
     const { heading, most } = PHASES[band];
-    const plan = await estate.plan(open, most, band);
+    const plan = await data.plan(open, most, band);
     phases.push({
       heading: `${heading} (${band})`,
       blocks: fixTable(
@@ -54,13 +55,13 @@ export async function roadmap(estate: Estate): Promise<Section[]> {
   }
   const unfixable = open.filter(({ fixKey }) => fixKey === null);
   return [
-    { heading: 'The plan', blocks: await overview(estate, unfixable.length) },
-    { heading: "Each owner's first steps", blocks: await firstSteps(estate) },
+    { heading: 'The plan', blocks: await overview(data, unfixable.length) },
+    { heading: "Each owner's first steps", blocks: await firstSteps(data) },
     ...phases,
     {
       heading: 'Findings with no known fix',
       blocks: table<FindingView>(
-        await estate.views(unfixable.slice(0, MOST_UNFIXABLE)),
+        await data.views(unfixable.slice(0, MOST_UNFIXABLE)),
         [
           column('Priority', 1.15, scoreCell),
           column('Finding to mitigate or accept', 3.8, titleCell),
@@ -75,10 +76,10 @@ export async function roadmap(estate: Estate): Promise<Section[]> {
   ];
 }
 
-async function overview(estate: Estate, unfixable: number): Promise<Block[]> {
-  const { open, now } = estate;
-  const { total, fixes } = await estate.plan(open, CHARTED_FIXES);
-  const horizonOf = ({ dueAt }: Item): string | undefined =>
+async function overview(data: ReportData, unfixable: number): Promise<Block[]> {
+  const { open, now } = data;
+  const { total, fixes } = await data.plan(open, CHARTED_FIXES);
+  const horizonOf = ({ dueAt }: FindingSummary): string | undefined =>
     HORIZONS.find(([, days]) => dueAt !== null && daysApart(now, dueAt) < days)?.[0];
   const deadlines = HORIZONS.map(([label]) => ({
     label,
@@ -116,11 +117,11 @@ async function overview(estate: Estate, unfixable: number): Promise<Block[]> {
   ];
 }
 
-async function firstSteps(estate: Estate): Promise<Block[]> {
-  const owners = byOwner(estate.open);
+async function firstSteps(data: ReportData): Promise<Block[]> {
+  const owners = byOwner(data.open);
   const rows: { owner: string; fix: FixView }[] = [];
   for (const { owner, items } of owners.slice(0, MOST_OWNERS))
-    rows.push(...(await estate.plan(items, FIXES_PER_OWNER)).fixes.map((fix) => ({ owner, fix })));
+    rows.push(...(await data.plan(items, FIXES_PER_OWNER)).fixes.map((fix) => ({ owner, fix })));
   const cut = `This table shows ${MOST_OWNERS} of ${number(owners.length)} owners. Filter by owner for the others.`;
   return [
     paragraph(
@@ -134,7 +135,7 @@ async function firstSteps(estate: Estate): Promise<Block[]> {
         column('Priority', 1.15, ({ fix }) => scoreCell(fix)),
         column('Action', 4, ({ fix }) => actionCell(fix)),
         column('Assets', 2.1, ({ fix }) => some(fix.assets, 3)),
-        column('Due', 1.15, ({ fix }) => dueCell(fix.dueAt, estate.now)),
+        column('Due', 1.15, ({ fix }) => dueCell(fix.dueAt, data.now)),
       ],
       { empty: 'No open finding has a known fix.' },
     ),

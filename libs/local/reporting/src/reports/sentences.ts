@@ -1,11 +1,11 @@
+import { type Measures, openAt } from '../data/measures';
+import type { ReportData } from '../data/report-data';
+import { RECENT_DAYS, scanRecencyOf } from '../data/scan-recency';
 import { count, day, number, percent } from '../document/text';
-import { coverageOf, RECENT_DAYS } from '../estate/coverage';
-import type { Estate } from '../estate/estate';
-import { type Measures, openAt } from '../estate/measures';
 
 export const is = (value: number): string => `${number(value)} ${value === 1 ? 'is' : 'are'}`;
 
-export function standing({ open, assets }: Estate, { act, kev, overdue }: Measures): string {
+export function standing({ open, assets }: ReportData, { act, kev, overdue }: Measures): string {
   if (open.length === 0) return `No finding is open on the ${count(assets.length, 'asset')} covered.`;
   const affected = new Set(open.map(({ assetId }) => assetId)).size;
   return (
@@ -14,7 +14,7 @@ export function standing({ open, assets }: Estate, { act, kev, overdue }: Measur
   );
 }
 
-export function movement({ items, period }: Estate, { found, fixed }: Measures): string {
+export function movement({ items, period }: ReportData, { found, fixed }: Measures): string {
   const [before, after] = [openAt(items, period.from).length, openAt(items, period.to).length];
   const change =
     before === after
@@ -33,11 +33,11 @@ export function punctuality({ met, missed, metRate, meanDaysToFix }: Measures): 
   return `${record} A fix took ${meanDaysToFix < 1 ? 'less than a day' : count(Number(meanDaysToFix.toFixed(1)), 'day')} on average.`;
 }
 
-export function blindSpots(estate: Estate): string {
-  const { recent, lapsed, never } = coverageOf(estate);
+export function blindSpots(data: ReportData): string {
+  const { recent, lapsed, never } = scanRecencyOf(data);
   const unknown = lapsed.length + never.length;
   return (
-    `${number(recent.length)} of ${count(estate.assets.length, 'asset')} had a scan in the last ${RECENT_DAYS} days.` +
+    `${number(recent.length)} of ${count(data.assets.length, 'asset')} had a scan in the last ${RECENT_DAYS} days.` +
     (unknown > 0 ? ` For the other ${number(unknown)}, what this report says is out of date or missing.` : '')
   );
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { AuditLog } from '@trisage/local/admin';
+import { AuditLog, type Caller, SYSTEM } from '@trisage/local/identity';
 import { SEND_TIMEOUT_MS } from '@trisage/server/delivery';
 import { type Page, windowOf } from '@trisage/server/http';
 import { Clock, Database, notFound, queryOne, type Sql } from '@trisage/server/platform';
@@ -78,6 +78,7 @@ export class Outbox {
         await sql.query('UPDATE local_webhook SET enabled = false WHERE id = $1', [webhook.id]);
         await sql.query('DELETE FROM webhook_subscription WHERE webhook_id = $1', [webhook.id]);
         await this.audit.record(
+          SYSTEM,
           { action: 'webhook.update', subject: webhook.name, after: { enabled: false }, reason: error },
           sql,
         );
@@ -95,7 +96,7 @@ export class Outbox {
     });
   }
 
-  retry(id: number): Promise<Delivery> {
+  retry(caller: Caller, id: number): Promise<Delivery> {
     return this.database.transaction(async (sql) => {
       const [delivery] = await sql.query<Delivery>(
         `UPDATE local_delivery SET status = 'pending', due_at = $2 WHERE id = $1 AND status = 'failed' RETURNING ${SHOWN}`,
@@ -104,6 +105,7 @@ export class Outbox {
       if (!delivery) throw notFound(`There is no failed delivery ${id}.`);
       const { summary } = delivery;
       await this.audit.record(
+        caller,
         { action: 'webhook.retry', subject: `delivery ${id}`, after: { summary } },
         sql,
       );

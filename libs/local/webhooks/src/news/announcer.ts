@@ -1,12 +1,14 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Estate } from '@trisage/local/estate';
 import { Follower, Platform, type Sql } from '@trisage/server/platform';
 import { Outbox } from '../delivery/outbox';
 import { DESTINATIONS } from '../destinations';
 import { EVENTS, type StoredWebhook } from '../webhook';
 import { WebhookStore } from '../webhook-store';
 import { CveNews, EntryNews } from './cve-news';
-import { ActNews, BreachNews } from './finding-news';
+import { FindingNews } from './finding-news';
 import type { NewsSource } from './news-source';
+import { TicketMaker } from './ticket-maker';
 import { TriageNews } from './triage-news';
 
 const POLL_MS = 1_000;
@@ -41,15 +43,15 @@ export class Announcer implements OnApplicationBootstrap, OnModuleDestroy {
     triage: TriageNews,
     cves: CveNews,
     entries: EntryNews,
-    act: ActNews,
-    breaches: BreachNews,
+    estate: Estate,
+    tickets: TicketMaker,
   ) {
     this.sources = {
       'triage.state_change': triage,
       'cve.new_critical': cves,
       'cve.entered': entries,
-      'finding.entered_act': act,
-      'sla.breached': breaches,
+      'finding.entered_act': new FindingNews('finding.entered_act', estate, tickets),
+      'sla.breached': new FindingNews('sla.breached', estate, tickets),
     };
     this.follower = new Follower(platform, 'Webhooks could not be queued', () => this.pass());
   }

@@ -9,19 +9,24 @@ import {
   planFixes,
   remedyKeysOf,
 } from '@trisage/finding-model';
+import { Estate } from '@trisage/local/estate';
+import { SYSTEM } from '@trisage/local/identity';
 import { Database, insertRows } from '@trisage/server/platform';
 import type { Notice } from '../webhook';
 import { describeFinding } from './describe-finding';
 import { counted, type News } from './news-source';
-import { noFixFor, standingTickets, subjectOf } from './standing-tickets';
+import { noFixFor, openTickets, subjectOf } from './open-tickets';
 
 const MOST_PARTS = 20;
 const LONGEST_DETAIL = 600;
 
-/** One ticket for each fix and owner. It stands, and takes in later findings, until none of its findings is open. */
+/** One ticket for each fix and owner. It stays open, and takes in later findings, until none of its findings is open. */
 @Injectable()
 export class TicketMaker {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly estate: Estate,
+  ) {}
 
   async forFixes(
     webhookId: number,
@@ -34,9 +39,11 @@ export class TicketMaker {
     const groups = groupBy(findings, ({ id, details }) =>
       subjectOf(remedyKeys.get(id) ?? noFixFor(details.rule), viewsById.get(id)?.assignee),
     );
-    const standing = await standingTickets(this.database, webhookId, [...groups.keys()]);
+    const open = await openTickets(this.database, this.estate.read(SYSTEM.scope), webhookId, [
+      ...groups.keys(),
+    ]);
     const notices = [...groups]
-      .filter(([subject]) => !standing.has(subject))
+      .filter(([subject]) => !open.has(subject))
       .flatMap(
         ([, group]) =>
           ticketFor(
@@ -60,8 +67,7 @@ export class TicketMaker {
             subject: ['text', ([subject]) => subject],
             finding_ids: [
               'integer[]',
-              ([subject, group]) =>
-                distinct([...(standing.get(subject) ?? []), ...group.map(({ id }) => id)]),
+              ([subject, group]) => distinct([...(open.get(subject) ?? []), ...group.map(({ id }) => id)]),
             ],
           },
           [...groups],

@@ -1,40 +1,26 @@
 import { Injectable } from '@nestjs/common';
-import { Database, queryOne } from '@trisage/server/platform';
+import { Estate } from '@trisage/local/estate';
+import { type StateChange, TriageLog } from '@trisage/local/triage';
 import { DESTINATIONS } from '../destinations';
 import type { Notice, StoredWebhook } from '../webhook';
 import { counted, type News, type NewsSource, type Span } from './news-source';
-import { ownedCves } from './ownership';
-
-interface Move {
-  id: number;
-  cveId: string;
-  previousState: string;
-  state: string;
-  assignee: string | null;
-  priority: string | null;
-  actor: string;
-  at: string;
-}
+import { ownedCves } from './owned-cves';
 
 @Injectable()
 export class TriageNews implements NewsSource {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly log: TriageLog,
+    private readonly estate: Estate,
+  ) {}
 
-  async end(): Promise<number> {
-    return (
-      await queryOne<{ id: number }>(this.database, 'SELECT coalesce(max(id), 0) AS id FROM triage_event')
-    ).id;
+  end(): Promise<number> {
+    return this.log.end();
   }
 
   async read({ type, owner }: StoredWebhook, { after, upTo }: Span): Promise<News> {
-    const all = await this.database.query<Move>(
-      `SELECT i.id, e.cve_id AS "cveId", e.before AS "previousState", e.after AS state, i.assignee, i.priority, e.actor, e.at
-       FROM triage_event e JOIN triage_item i ON i.id = e.item_id
-       WHERE e.id > $1 AND e.id <= $2 AND e.field = 'state' AND e.before IS NOT NULL ORDER BY e.id`,
-      [after, upTo],
-    );
+    const all = await this.log.between(after, upTo);
     const isOwned = await ownedCves(
-      this.database,
+      this.estate,
       owner,
       all.map(({ cveId }) => cveId),
     );
@@ -47,7 +33,7 @@ export class TriageNews implements NewsSource {
   }
 }
 
-function noticeOf(moves: Move[]): Notice {
+function noticeOf(moves: StateChange[]): Notice {
   const [only] = moves.length === 1 ? moves : [];
   return {
     event: 'triage.state_change',

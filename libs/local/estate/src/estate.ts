@@ -1,0 +1,87 @@
+import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
+import type { PreparedReport } from '@trisage/finding-model';
+import type { Caller, Scope } from '@trisage/local/identity';
+import { OverlaidCatalog } from '@trisage/server/catalog';
+import { Platform } from '@trisage/server/platform';
+import type { EstateSource } from './estate-source';
+import { EventLog } from './event-log';
+import { IntelSource } from './intel-source';
+import { Ledger } from './ledger/ledger';
+import { Maintenance } from './maintenance/maintenance';
+import { type EstateReader, readerOf } from './reads/estate-reader';
+import type { StoredImport } from './tables/imports.table';
+import { Editor } from './writes/editor';
+import { type EstateEdit, estateEditOf } from './writes/estate-edit';
+import { deleteImport } from './writes/import-corrections';
+import { type ImportOptions, recordReport } from './writes/record-report';
+
+/** The only way to the imports, assets and findings. */
+@Injectable()
+export class Estate implements OnApplicationBootstrap, OnApplicationShutdown {
+  readonly events: EventLog;
+  readonly intel: IntelSource;
+  private readonly ledger: Ledger;
+  private readonly editor: Editor;
+  private readonly maintenance: Maintenance;
+
+  constructor(
+    private readonly platform: Platform,
+    catalog: OverlaidCatalog,
+  ) {
+    this.events = new EventLog(platform.database);
+    this.intel = new IntelSource(catalog, platform.clock);
+    this.ledger = new Ledger(platform);
+    this.editor = new Editor(platform, this.ledger, this.intel);
+    this.maintenance = new Maintenance(platform, catalog, this.editor);
+  }
+
+  onApplicationBootstrap(): void {
+    this.maintenance.start();
+    this.ledger.onChange(() => void this.upToDate());
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await this.maintenance.follower.stop();
+    await this.ledger.idle();
+  }
+
+  /** For one request. Its first query waits for `upToDate`, so no reader has to remember to. */
+  read(scope: Scope): EstateReader {
+    const { database, clock } = this.platform;
+    let waited: Promise<void> | undefined;
+    const ready = (): Promise<void> => (waited ??= this.upToDate());
+    const source: EstateSource = {
+      query: (text, values) => ready().then(() => database.query(text, values)),
+      snapshot: (work) => ready().then(() => database.snapshot(work)),
+    };
+    return readerOf(scope, source, this.intel, clock);
+  }
+
+  /** Makes one change, whole or not at all. A dry run works everything out and writes nothing. */
+  edit<T>(
+    caller: Caller,
+    work: (edit: EstateEdit) => Promise<T>,
+    options?: { dryRun?: boolean },
+  ): Promise<T> {
+    return this.editor.edit(caller, (edit) => work(estateEditOf(edit)), options);
+  }
+
+  importReport(caller: Caller, report: PreparedReport, options: ImportOptions): Promise<StoredImport> {
+    return recordReport(this.editor, caller, report, options);
+  }
+
+  deleteImport(caller: Caller, id: number): Promise<StoredImport> {
+    return deleteImport(this.editor, caller, id);
+  }
+
+  /** A sync that has just ended shows at once, but a long re-scoring holds nobody up for more than a few seconds. */
+  upToDate(): Promise<void> {
+    return this.maintenance.follower.catchUpBriefly();
+  }
+
+  /** For what is derived from the findings: `upToDate` covers `work` too, so the reader returned here does not wait for it. */
+  follow(scope: Scope, work: () => Promise<void>): EstateReader {
+    this.maintenance.dependents.push(work);
+    return readerOf(scope, this.platform.database, this.intel, this.platform.clock);
+  }
+}

@@ -1,0 +1,42 @@
+export { SeverityCounts, Updated } from './dto/counts.dto';
+export { refusalOfFile } from './dto/file-refusal';
+export {
+  Decision,
+  Finding,
+  FindingsQuery,
+  FIX_SOURCE_HINT,
+  OpenFindingsQuery,
+  OwnershipQuery,
+} from './dto/finding.dto';
+export { Estate } from './estate';
+export { EstateModule } from './estate.module';
+export type { EventType } from './event-log';
+export type { AssetFilter, AssetView } from './reads/asset-reader';
+export {
+  CHANGE_TYPES,
+  type ChangeSummary,
+  type ChangeType,
+  type ChangeView,
+  USUAL_DAYS_BACK,
+} from './reads/change-reader';
+export type { EstateCounts } from './reads/estate-counts';
+export type { EstateReader } from './reads/estate-reader';
+export type { FindingDetailView } from './reads/finding-reader';
+export type { FindingSummary } from './reads/finding-summaries';
+export type { ImportedItem } from './reads/import-reader';
+export type { OpenCounts } from './reads/metric-reader';
+export {
+  CRITICAL_DAYS,
+  type DecisionInForce,
+  MOST_LISTED,
+  type RemediationRecord,
+} from './reads/remediation-record';
+export { countsBy, isUnfiltered, type MetricsFilter, type Tallies } from './reads/tallies';
+export type { StoredEvent } from './tables/asset-events.table';
+export type { FindingFilter, Ownership } from './tables/finding-filter';
+export type { StoredImport } from './tables/imports.table';
+export { auditOfSettings } from './writes/asset-audit';
+export type { Revision } from './writes/edit';
+export type { EstateEdit } from './writes/estate-edit';
+export type { ImportOptions } from './writes/record-report';
+export { ROLE_TO_DECIDE } from './writes/role-to-decide';

@@ -1,0 +1,49 @@
+import { type AdvisoryLookup, type Intel, type KnownFix, knownFixOf } from '@trisage/finding-model';
+import type { OverlaidCatalog } from '@trisage/server/catalog';
+import type { Clock } from '@trisage/server/platform';
+import type { SlaChoice } from '@trisage/tris-scoring';
+
+/** The catalog's intelligence, in the shape that findings are scored from. */
+export class IntelSource {
+  constructor(
+    private readonly catalog: OverlaidCatalog,
+    private readonly clock: Clock,
+  ) {}
+
+  readonly advisories: AdvisoryLookup = (names) => this.catalog.cvesOfAdvisories(names);
+
+  /** The intelligence on these CVEs, added to what is known already, with what the policies need. */
+  async load(cveIds: Iterable<string>, known?: Intel, policies: readonly SlaChoice[] = []): Promise<Intel> {
+    const ids = [...new Set(cveIds)];
+    const intel = await this.withSignals(ids, known);
+    const missing = needsSsvc(policies) ? ids.filter((id) => !intel.ssvc?.has(id)) : [];
+    if (missing.length === 0) return intel;
+    const records = await this.catalog.findAll(missing);
+    const loaded = missing.map((id) => [id, records.get(id)?.record.ssvc ?? null] as const);
+    return { ...intel, ssvc: new Map([...(intel.ssvc ?? []), ...loaded]) };
+  }
+
+  /** Adds the fixed versions of the CVEs that are not there yet. Full records are costly, so few are asked for. */
+  async addFixes(cveIds: readonly string[], known: Map<string, KnownFix | null>): Promise<void> {
+    const missing = [...new Set(cveIds)].filter((id) => !known.has(id));
+    if (missing.length === 0) return;
+    const records = await this.catalog.findAll(missing);
+    for (const id of missing) known.set(id, knownFixOf(records.get(id)));
+  }
+
+  private async withSignals(ids: readonly string[], known?: Intel): Promise<Intel> {
+    const missing = ids.filter((id) => !known?.signals.has(id));
+    if (known && missing.length === 0) return known;
+    const loaded = await this.catalog.signalsOf(missing);
+    return {
+      ...known,
+      asOf: this.clock.today(),
+      signals: known ? new Map([...known.signals, ...loaded]) : loaded,
+    };
+  }
+}
+
+/** SSVC's values are in the full records, which cost much more to read than the signals. */
+export function needsSsvc(policies: readonly SlaChoice[]): boolean {
+  return policies.some(({ policy }) => policy === 'bod-26-04');
+}

@@ -1,0 +1,52 @@
+import type { Scope } from '@trisage/local/identity';
+import type { Clock } from '@trisage/server/platform';
+import type { EstateSource } from '../estate-source';
+import type { IntelSource } from '../intel-source';
+import { AssetReader } from './asset-reader';
+import { ChangeReader } from './change-reader';
+import { CveReader } from './cve-reader';
+import { FindingReader } from './finding-reader';
+import { FixReader } from './fix-reader';
+import { ImportReader } from './import-reader';
+import { MetricReader } from './metric-reader';
+import { RuleReader } from './rule-reader';
+
+/** The estate as one scope sees it. */
+export interface EstateReader {
+  findings: FindingReader;
+  fixes: FixReader;
+  changes: ChangeReader;
+  assets: AssetReader;
+  imports: ImportReader;
+  cves: CveReader;
+  metrics: MetricReader;
+  rules: RuleReader;
+}
+
+export function readerOf(
+  scope: Scope,
+  whole: EstateSource,
+  intelSource: IntelSource,
+  clock: Clock,
+): EstateReader {
+  const source = within(scope, whole);
+  const findings = new FindingReader(source, intelSource);
+  return {
+    findings,
+    fixes: new FixReader(source, findings),
+    changes: new ChangeReader(source, clock),
+    assets: new AssetReader(source),
+    imports: new ImportReader(source, findings, intelSource),
+    cves: new CveReader(source),
+    metrics: new MetricReader(source, clock),
+    rules: new RuleReader(source),
+  };
+}
+
+/** The one place where a scope is applied. A new kind of scope does not compile until it is handled here. */
+function within(scope: Scope, whole: EstateSource): EstateSource {
+  switch (scope) {
+    case 'everything':
+      return whole;
+  }
+}

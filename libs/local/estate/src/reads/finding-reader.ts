@@ -1,0 +1,155 @@
+import {
+  type Asset,
+  type Breach,
+  currentObservationIds,
+  type Finding,
+  type FindingView,
+  viewOf,
+} from '@trisage/finding-model';
+import { type Page, windowOf } from '@trisage/server/http';
+import { Conditions, notFound, queryOne, type Sql } from '@trisage/server/platform';
+import type { EstateSource } from '../estate-source';
+import type { IntelSource } from '../intel-source';
+import { withAssets } from '../tables/assets.table';
+import { changesOfFindings } from '../tables/changes.table';
+import { findingConditions, type FindingFilter } from '../tables/finding-filter';
+import {
+  findingById,
+  findingsById,
+  findingsWhere,
+  HIGHEST_FIRST,
+  selectFindings,
+} from '../tables/findings.table';
+import { ObservationCache, textsOfObservations } from '../tables/observations.table';
+import { type FindingSummary, summariesOf } from './finding-summaries';
+
+export interface FindingDetailView extends FindingView {
+  reports: {
+    rule: string;
+    title: string;
+    path: string | null;
+    description: string | null;
+    evidence: string | null;
+  }[];
+  breaches: Breach[];
+  history: { type: string; at: string; reason: string }[];
+}
+
+export class FindingReader {
+  constructor(
+    private readonly source: EstateSource,
+    private readonly intelSource: IntelSource,
+  ) {}
+
+  async page(query: FindingFilter & Page): Promise<{ total: number; findings: FindingView[] }> {
+    const { where, values } = findingConditions(query);
+    const { total, findings } = await this.source.snapshot(async (sql) => ({
+      total: await countOf(sql, query),
+      // The page is chosen first, so that only its own rows are read in full.
+      findings: await selectFindings(
+        sql,
+        `WHERE f.id = ANY(ARRAY(SELECT f.id FROM finding f ${where} ORDER BY ${HIGHEST_FIRST} ${windowOf(query)})) ORDER BY ${HIGHEST_FIRST}`,
+        values,
+      ),
+    }));
+    return { total, findings: await this.viewsOf(findings) };
+  }
+
+  async detail(id: number): Promise<FindingDetailView> {
+    const { finding, reports, changes } = await this.source.snapshot(async (sql) => {
+      const found = await findingById(sql, id);
+      const ids = currentObservationIds(found.history);
+      const cache = new ObservationCache();
+      await cache.load(sql, ids);
+      const texts = [...(await textsOfObservations(sql, ids))].map(
+        ([observationId, { description, evidence }]) => {
+          const { flaw, package: component } = cache.get(observationId);
+          return { rule: flaw.rule, title: flaw.title, path: component?.path ?? null, description, evidence };
+        },
+      );
+      return { finding: found, reports: texts, changes: await changesOfFindings(sql, [id]) };
+    });
+    const [view] = await this.viewsOf([finding]);
+    if (!view) throw notFound(`There is no finding ${id}.`);
+    return {
+      ...view,
+      reports,
+      breaches: finding.breaches,
+      history: changes.map(({ type, at, reason }) => ({ type, at, reason })),
+    };
+  }
+
+  /** In the order of `page`. Taken at one moment, so that an import meanwhile repeats or skips none. */
+  async rankedIds(filter: FindingFilter): Promise<number[]> {
+    const { where, values } = findingConditions(filter);
+    const rows = await this.source.query<{ id: number }>(
+      `SELECT f.id FROM finding f ${where} ORDER BY ${HIGHEST_FIRST}`,
+      values,
+    );
+    return rows.map(({ id }) => id);
+  }
+
+  /** In the order given, leaving out those that do not exist. */
+  async byIds(ids: readonly number[]): Promise<Finding[]> {
+    const found = new Map<number, Finding>();
+    for await (const batch of findingsById(this.source, ids)) for (const one of batch) found.set(one.id, one);
+    return ids.flatMap((id) => found.get(id) ?? []);
+  }
+
+  /** Any number of findings, a batch at a time, in the order of their ids. */
+  batches(filter: FindingFilter): AsyncGenerator<Finding[]> {
+    const { where, values } = findingConditions(filter);
+    return findingsWhere(this.source, where, values);
+  }
+
+  async all(filter: FindingFilter): Promise<Finding[]> {
+    const findings: Finding[] = [];
+    for await (const batch of this.batches(filter)) findings.push(...batch);
+    return findings;
+  }
+
+  withAssets(findings: readonly Finding[]): Promise<{ previous: Finding; asset: Asset }[]> {
+    return withAssets(this.source, findings);
+  }
+
+  summaries(ids: readonly number[]): Promise<FindingSummary[]> {
+    return summariesOf(this.source, ids);
+  }
+
+  /** Reasons quote the day's EPSS, so they are written when asked for, not stored. */
+  async viewsOf(findings: readonly Finding[]): Promise<FindingView[]> {
+    const pairs = await this.withAssets(findings);
+    const intel = await this.intelSource.load(findings.flatMap(({ worstCve }) => worstCve ?? []));
+    return pairs.map(({ previous, asset }) => viewOf(previous, asset, intel));
+  }
+}
+
+const UNTALLIED = [
+  'asset',
+  'assetIds',
+  'owner',
+  'tag',
+  'cve',
+  'q',
+  'kev',
+  'dueBefore',
+  'decided',
+  'names',
+  'events',
+] as const;
+
+/** From the tallies where the filter allows, so that the usual pages cost the same at any size. */
+async function countOf(sql: Sql, filter: FindingFilter): Promise<number> {
+  const { state = 'open', band, informational = state === 'all' } = filter;
+  const isTallied = !informational && UNTALLIED.every((name) => filter[name] === undefined);
+  const { where, values } = isTallied
+    ? new Conditions()
+        .when(true, `measure = 'state'`)
+        .given(state === 'all' ? undefined : [state].flat(), (value) => `subject = ANY(${value})`)
+        .given(band, (value) => `band = ${value}`)
+    : findingConditions(filter);
+  const counted = isTallied
+    ? 'coalesce(sum(amount), 0)::bigint AS total FROM finding_tally'
+    : 'count(*) AS total FROM finding f';
+  return (await queryOne<{ total: number }>(sql, `SELECT ${counted} ${where}`, values)).total;
+}

@@ -1,0 +1,64 @@
+import type { FindingState } from '@trisage/finding-model';
+import { Conditions } from '@trisage/server/platform';
+import type { Band } from '@trisage/tris-scoring';
+import { type EventRange, findingsInRange } from '../event-log';
+
+/** Whose findings. */
+export interface Ownership {
+  asset?: string;
+  owner?: string;
+  tag?: string;
+}
+
+export interface FindingFilter extends Ownership {
+  state?: FindingState | readonly FindingState[] | 'all';
+  band?: Band;
+  /** Exactly these assets, where `asset` could also match a name. */
+  assetIds?: readonly number[];
+  /** In upper case. */
+  cve?: string;
+  q?: string;
+  informational?: boolean;
+  kev?: boolean;
+  dueBefore?: string;
+  /** Those with a decision, in force or waiting for the finding to return. */
+  decided?: boolean;
+  /** Those that have one of these, in upper case, as a CVE, an alias or a rule. */
+  names?: readonly string[];
+  /** Those that a stretch of the event log names. */
+  events?: EventRange;
+}
+
+const NAMES = `f.cve_ids || f.aliases || (f.rule COLLATE "default")`;
+const SEARCHED = `concat_ws(' ', f.title, f.asset_name, f.location, f.rule, array_to_string(f.cve_ids || f.aliases, ' '))`;
+
+/** For a query in which the findings are `f`. */
+export function findingConditions(filter: FindingFilter): Conditions {
+  const { state = 'open', band, cve, asset, owner, tag, q, events, informational = state === 'all' } = filter;
+  const onAssets = (condition: string): string => `f.asset_id IN (SELECT id FROM asset WHERE ${condition})`;
+  return new Conditions()
+    .given(typeof state === 'string' && state !== 'all' ? state : undefined, (value) => `f.state = ${value}`)
+    .given(typeof state === 'string' ? undefined : state, (value) => `f.state = ANY(${value})`)
+    .given(filter.assetIds, (value) => `f.asset_id = ANY(${value})`)
+    .given(filter.decided, (value) => `f.decided = ${value}`)
+    .given(
+      filter.names,
+      (value) => `EXISTS (SELECT FROM unnest(${NAMES}) AS name WHERE upper(name) = ANY(${value}))`,
+    )
+    .given(
+      events && [events.after, events.upTo],
+      (value) => `f.id IN (${events && findingsInRange(events.type, value)})`,
+    )
+    .given(band, (value) => `f.band = ${value}`)
+    .given(cve, (value) => `f.cve_ids <> '{}' AND f.cve_ids @> ARRAY[${value}::text]`)
+    .given(filter.kev, (value) => `(f.kev_cve_ids <> '{}') = ${value}`)
+    .given(filter.dueBefore, (value) => `f.due_at < ${value}`)
+    .when(!informational, 'NOT f.informational')
+    .given(asset?.toLowerCase(), (value) => onAssets(`${value} = ANY(match_keys) OR id::text = ${value}`))
+    .given(tag?.toLowerCase(), (value) => onAssets(`${value} = ANY(tags)`))
+    .given(
+      owner,
+      (value) => `lower(f.assigned_to) = lower(${value}) OR ${onAssets(`lower(owner) = lower(${value})`)}`,
+    )
+    .containsWords(q, SEARCHED);
+}

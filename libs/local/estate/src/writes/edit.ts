@@ -1,0 +1,179 @@
+import { isDeepStrictEqual } from 'node:util';
+import { groupBy, inBatches } from '@trisage/collections';
+import {
+  type AdvisoryLookup,
+  type Asset,
+  type AssetClue,
+  changesBetween,
+  type Circumstances,
+  currentObservationIds,
+  cvesWantingFix,
+  detailsOf,
+  type Finding,
+  type FindingDraft,
+  type Intel,
+  type KnownFix,
+  newAsset,
+  type OwnerRule,
+  type RuleException,
+  settle,
+  withAdvisoryCves,
+  withOwnerRules,
+} from '@trisage/finding-model';
+import { type AuditedChange, type Caller, recordInAudit } from '@trisage/local/identity';
+import type { Sql } from '@trisage/server/platform';
+import type { SlaChoice } from '@trisage/tris-scoring';
+import type { IntelSource } from '../intel-source';
+import type { LedgerChange } from '../ledger/ledger-change';
+import type { EstateReader } from '../reads/estate-reader';
+import { ASSETS, withAssets } from '../tables/assets.table';
+import { CHANGES } from '../tables/changes.table';
+import { FINDINGS, findingsOfAssets, storedFormOf } from '../tables/findings.table';
+import { ObservationCache } from '../tables/observations.table';
+
+export const ASSETS_PER_STEP = 20;
+
+export interface Revision {
+  previous: Finding | null;
+  draft: FindingDraft;
+  asset: Asset;
+}
+
+export interface WriteOptions {
+  /** The import that the logged changes belong to. */
+  importId?: number;
+  /** Correcting the record is not something that happened to the assets, so it is not logged. */
+  isCorrection?: boolean;
+}
+
+/** One change in progress. Every finding that it touches is scored, staged and logged here. */
+export class Edit {
+  private intel: Intel | undefined;
+  private readonly knownFixes = new Map<string, KnownFix | null>();
+
+  constructor(
+    readonly caller: Caller,
+    /** Both show the state before the change. */
+    readonly read: EstateReader,
+    readonly sql: Sql,
+    readonly change: LedgerChange,
+    readonly now: string,
+    /** As they will be after the change. */
+    public exceptions: readonly RuleException[],
+    public policies: readonly SlaChoice[],
+    private readonly intelSource: IntelSource,
+  ) {}
+
+  get advisories(): AdvisoryLookup {
+    return this.intelSource.advisories;
+  }
+
+  /** Enters the audit log when the change commits. */
+  audit(...entries: AuditedChange[]): void {
+    this.change.withCommit((sql) => recordInAudit(sql, this.caller, this.now, entries));
+  }
+
+  async circumstancesOf(findings: readonly { details: { cveIds: string[] } }[]): Promise<Circumstances> {
+    this.intel = await this.intelSource.load(
+      findings.flatMap(({ details }) => details.cveIds),
+      this.intel,
+      this.policies,
+    );
+    return { intel: this.intel, now: this.now, exceptions: this.exceptions, policies: this.policies };
+  }
+
+  async write<R extends Revision>(
+    given: readonly R[],
+    options: WriteOptions = {},
+  ): Promise<(R & { next: Finding })[]> {
+    const { change, now } = this;
+    const revisions = await this.withCurrentDetails(given);
+    await this.intelSource.addFixes(
+      revisions.flatMap(({ draft }) => cvesWantingFix(draft.details)),
+      this.knownFixes,
+    );
+    const circumstances = {
+      ...(await this.circumstancesOf(revisions.map(({ draft }) => draft))),
+      knownFixes: this.knownFixes,
+      importId: options.importId,
+      isCorrection: options.isCorrection,
+    };
+    const evaluated = revisions.map((revision) => ({
+      ...revision,
+      next: settle(revision.draft, revision.asset, circumstances, revision.previous),
+    }));
+    const changed = evaluated.filter(
+      ({ previous, next }) => !previous || !isDeepStrictEqual(storedFormOf(previous), storedFormOf(next)),
+    );
+    await change.remove(
+      FINDINGS,
+      changed.flatMap(({ previous }) => previous?.id ?? []),
+    );
+    await change.insert(
+      FINDINGS,
+      changed.map(({ next }) => next),
+    );
+    if (options.isCorrection) return evaluated;
+
+    const logged = changed.flatMap(({ previous, next, asset }) =>
+      changesBetween(previous, next, asset.context, circumstances).map((what) => ({
+        ...what,
+        id: change.nextId('finding_change'),
+        findingId: next.id,
+        importId: options.importId ?? null,
+        at: now,
+      })),
+    );
+    await change.insert(CHANGES, logged);
+    return evaluated;
+  }
+
+  /** Works the findings out again, as new intelligence, a new exception or the time may ask. */
+  async reevaluate(findings: readonly Finding[]): Promise<Finding[]> {
+    const pairs = await withAssets(this.sql, findings);
+    const details = await withAdvisoryCves(
+      pairs.map(({ previous }) => previous.details),
+      this.advisories,
+    );
+    const revisions = pairs.map((pair, at) => ({
+      ...pair,
+      draft: { ...pair.previous, details: details[at] ?? pair.previous.details },
+    }));
+    return (await this.write(revisions)).map(({ next }) => next);
+  }
+
+  /** Details that an earlier formula kept lack what this one reads, so they are built again from the scans. */
+  private async withCurrentDetails<R extends Revision>(revisions: readonly R[]): Promise<readonly R[]> {
+    const isOld = ({ draft }: R): boolean => draft.details.detection === undefined;
+    if (!revisions.some(isOld)) return revisions;
+    const cache = new ObservationCache(this.advisories);
+    await cache.load(
+      this.sql,
+      revisions.filter(isOld).flatMap(({ draft }) => currentObservationIds(draft.history)),
+    );
+    return revisions.map((revision) =>
+      isOld(revision)
+        ? { ...revision, draft: { ...revision.draft, details: detailsOf(revision.draft.history, cache.get) } }
+        : revision,
+    );
+  }
+
+  /** An asset that is not stored yet, with what the owner rules give it. */
+  newAsset(clue: AssetClue, rules: readonly OwnerRule[], os: string | null = null): Asset {
+    return withOwnerRules({ ...newAsset(this.change.nextId('asset'), clue.kind, clue), os }, rules);
+  }
+
+  /** Stores assets whose settings changed, and re-scores their findings. */
+  async saveAssets(assets: readonly Asset[]): Promise<void> {
+    await this.change.replace(ASSETS, assets);
+    const scanned = assets.filter(({ lastEventAt }) => lastEventAt !== null);
+    for (const some of inBatches(scanned, ASSETS_PER_STEP)) {
+      const findings = groupBy(await findingsOfAssets(this.sql, some), ({ assetId }) => assetId);
+      await this.write(
+        some.flatMap((asset) =>
+          (findings.get(asset.id) ?? []).map((previous) => ({ previous, draft: previous, asset })),
+        ),
+      );
+    }
+  }
+}

@@ -1,0 +1,29 @@
+import type { Caller } from '@trisage/local/identity';
+import type { Platform } from '@trisage/server/platform';
+import type { IntelSource } from '../intel-source';
+import type { Ledger } from '../ledger/ledger';
+import { readerOf } from '../reads/estate-reader';
+import { selectExceptions, selectSlaChoices } from '../tables/rules.table';
+import { Edit } from './edit';
+
+export class Editor {
+  constructor(
+    private readonly platform: Platform,
+    private readonly ledger: Ledger,
+    private readonly intelSource: IntelSource,
+  ) {}
+
+  /** Makes one change, whole or not at all. */
+  edit<T>(caller: Caller, work: (edit: Edit) => Promise<T>, options?: { dryRun?: boolean }): Promise<T> {
+    const {
+      platform: { database, clock },
+      intelSource,
+    } = this;
+    const read = readerOf(caller.scope, database, intelSource, clock);
+    return this.ledger.change(async (change) => {
+      const now = clock.now().toISOString();
+      const [exceptions, policies] = [await selectExceptions(database), await selectSlaChoices(database)];
+      return work(new Edit(caller, read, database, change, now, exceptions, policies, intelSource));
+    }, options);
+  }
+}

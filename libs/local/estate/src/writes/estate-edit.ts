@@ -1,0 +1,40 @@
+import type { Decision, Finding, OwnerRule, RuleException } from '@trisage/finding-model';
+import type { SlaChoice } from '@trisage/tris-scoring';
+import type { StoredImport } from '../tables/imports.table';
+import { mergeAssets, retireAsset } from './asset-history';
+import type { Edit } from './edit';
+import { confirmImport } from './import-corrections';
+import { addException, endException, setOwnerRules, setSlaPolicies } from './rule-changes';
+
+/** What a feature can do within one change. It has no way to the tables. */
+export interface EstateEdit extends Pick<
+  Edit,
+  'now' | 'read' | 'audit' | 'circumstancesOf' | 'write' | 'newAsset' | 'saveAssets'
+> {
+  retireAsset(id: number, line?: string): Promise<void>;
+  mergeAssets(id: number, intoId: number): Promise<void>;
+  confirmImport(id: number): Promise<StoredImport>;
+  setOwnerRules(rules: readonly OwnerRule[]): Promise<void>;
+  setSlaPolicies(choices: readonly SlaChoice[]): Promise<number>;
+  addException(finding: Finding, tag: string, decision: Decision): Promise<RuleException>;
+  endException(id: number): Promise<RuleException>;
+}
+
+export function estateEditOf(edit: Edit): EstateEdit {
+  return {
+    now: edit.now,
+    read: edit.read,
+    audit: edit.audit.bind(edit),
+    circumstancesOf: edit.circumstancesOf.bind(edit),
+    write: edit.write.bind(edit),
+    newAsset: edit.newAsset.bind(edit),
+    saveAssets: edit.saveAssets.bind(edit),
+    retireAsset: retireAsset.bind(null, edit),
+    mergeAssets: mergeAssets.bind(null, edit),
+    confirmImport: confirmImport.bind(null, edit),
+    setOwnerRules: setOwnerRules.bind(null, edit),
+    setSlaPolicies: setSlaPolicies.bind(null, edit),
+    addException: addException.bind(null, edit),
+    endException: endException.bind(null, edit),
+  };
+}

@@ -1,0 +1,123 @@
+import { distinct, groupBy, inBatches, maxBy } from '@trisage/collections';
+import type { Caller } from '@trisage/local/identity';
+import { invalid } from '@trisage/server/platform';
+import {
+  ASSET_EVENTS,
+  eventsOfAssets,
+  observationIdsOf,
+  type StoredEvent,
+} from '../tables/asset-events.table';
+import { selectAssets } from '../tables/assets.table';
+import { findingsOfAssets } from '../tables/findings.table';
+import { importById, IMPORTS, type StoredImport } from '../tables/imports.table';
+import { OBSERVATIONS } from '../tables/observations.table';
+import { ASSETS_PER_STEP, type Edit } from './edit';
+import type { Editor } from './editor';
+import { auditOfImport } from './import-audit';
+import { effectOn } from './import-effects';
+import { rewriteHistory, type RewrittenAsset } from './rewrite-history';
+
+// Each of these replays the histories of the import's assets, so later imports still count.
+
+/** Makes the closures that the import held. If it held none, closes what it left in doubt. */
+export async function confirmImport(edit: Edit, id: number): Promise<StoredImport> {
+  const stored = await importById(edit.sql, id);
+  const { held, keptOpen = 0, doubted = 0 } = stored;
+  if (held + doubted === 0) throw invalid('id', `Import ${id} holds no closures.`);
+  let { fixed } = stored;
+  for await (const step of assetsOfImport(edit, id)) {
+    const released = (event: StoredEvent): StoredEvent =>
+      event.importId === id && event.type === 'scan'
+        ? { ...event, ...(held > 0 ? { mayClose: true } : { isConfirmed: true }) }
+        : event;
+    const rewritten = step.map((one) => ({ ...one, events: one.events.map(released) }));
+    await edit.change.replace(
+      ASSET_EVENTS,
+      rewritten.flatMap(({ events }) => events.filter(({ importId }) => importId === id)),
+    );
+    const { findings } = await rewriteHistory(edit, rewritten, { importId: id });
+    fixed += findings.filter((finding) => effectOn(finding) === 'fixed').length;
+  }
+  const confirmed = {
+    ...stored,
+    fixed,
+    held: 0,
+    ...(held === 0 && { keptOpen: keptOpen - doubted, doubted: 0 }),
+  };
+  await edit.change.replace(IMPORTS, [confirmed]);
+  edit.audit(auditOfImport('import.confirm', stored, confirmed));
+  return confirmed;
+}
+
+/** Leaves everything as if the import had never been made. */
+export async function deleteImport(editor: Editor, caller: Caller, id: number): Promise<StoredImport> {
+  const deleted = await editor.edit(caller, async (edit) => {
+    const stored = await importById(edit.sql, id);
+    for await (const step of assetsOfImport(edit, id)) {
+      const rewritten = step.map((one) => ({ ...one, events: withoutImport(one.events, id) }));
+      const kept = rewritten.flatMap(({ events }) => events);
+      const keptIds = new Set(kept.map((event) => event.id));
+      const gone = step.flatMap(({ events }) => events).filter((event) => !keptIds.has(event.id));
+      const stillShown = new Set(kept.flatMap(observationIdsOf));
+      await edit.change.replace(
+        ASSET_EVENTS,
+        kept.filter(({ type }) => type === 'retirement'),
+      );
+      await edit.change.remove(
+        ASSET_EVENTS,
+        gone.map((event) => event.id),
+      );
+      await edit.change.remove(
+        OBSERVATIONS,
+        distinct(gone.flatMap(observationIdsOf)).filter((one) => !stillShown.has(one)),
+      );
+      await rewriteHistory(edit, rewritten, { isCorrection: true, undoneImportId: id });
+    }
+    await edit.change.remove(IMPORTS, [id]);
+    edit.audit(auditOfImport('import.delete', stored, null));
+    return stored;
+  });
+  // Under the lock, so that no import is counting on a text that it found here a moment ago.
+  await editor.edit(caller, ({ sql }) =>
+    sql.query(
+      'DELETE FROM flaw WHERE NOT EXISTS (SELECT FROM observation_row WHERE flaw_digest = flaw.digest)',
+    ),
+  );
+  return deleted;
+}
+
+/** A retirement goes back to the last scan that remains before it. With no scan left there is nothing to have retired. */
+function withoutImport(events: readonly StoredEvent[], id: number): StoredEvent[] {
+  const others = events.filter(({ importId }) => importId !== id);
+  const scanTimes = others.filter(({ type }) => type === 'scan').map(({ at }) => at);
+  if (scanTimes.length === 0) return [];
+  return others.map((event) =>
+    event.type === 'scan'
+      ? event
+      : {
+          ...event,
+          at:
+            maxBy(
+              scanTimes.filter((at) => at <= event.at),
+              String,
+            ) ?? event.at,
+        },
+  );
+}
+
+async function* assetsOfImport({ sql }: Edit, id: number): AsyncGenerator<RewrittenAsset[]> {
+  const assets = await selectAssets(
+    sql,
+    'WHERE id IN (SELECT asset_id FROM asset_event WHERE import_id = $1)',
+    [id],
+  );
+  for (const some of inBatches(assets, ASSETS_PER_STEP)) {
+    const events = groupBy(await eventsOfAssets(sql, some), ({ assetId }) => assetId);
+    const findings = groupBy(await findingsOfAssets(sql, some), ({ assetId }) => assetId);
+    yield some.map((asset) => ({
+      asset,
+      events: events.get(asset.id) ?? [],
+      findings: findings.get(asset.id) ?? [],
+    }));
+  }
+}

@@ -1,0 +1,134 @@
+import { maxBy, runStepsPolitely } from '@trisage/collections';
+import {
+  AssetDirectory,
+  type Decision,
+  isAlwaysBelieved,
+  isMassClosure,
+  nameAssets,
+  placeReport,
+  type PreparedReport,
+  resolvedFlaws,
+} from '@trisage/finding-model';
+import { type Caller, holds } from '@trisage/local/identity';
+import { queryOne } from '@trisage/server/platform';
+import { assetsLike } from '../tables/assets.table';
+import { IMPORTS, type StoredImport } from '../tables/imports.table';
+import { saveFlaws } from '../tables/observations.table';
+import { selectOwnerRules } from '../tables/rules.table';
+import type { Edit } from './edit';
+import type { Editor } from './editor';
+import { auditOfImport } from './import-audit';
+import { ROLE_TO_DECIDE } from './role-to-decide';
+import { ScanRecorder } from './scan-recorder';
+
+const DAY_MS = 86_400_000;
+
+export interface ImportOptions {
+  filename: string;
+  asset?: string;
+  scope?: string;
+  closeMissing?: boolean;
+  /** Close even so many findings that they would be held. */
+  confirm?: boolean;
+  approvedVendor?: boolean;
+  dryRun?: boolean;
+}
+
+/** Abandons an import that turned out to close too much, so that it can be made again without that. */
+class MassClosure extends Error {
+  constructor(readonly closed: number) {
+    super('The import would close too many findings.');
+  }
+}
+
+/** Stores a report, whole or not at all. */
+export function recordReport(
+  editor: Editor,
+  caller: Caller,
+  report: PreparedReport,
+  options: ImportOptions,
+): Promise<StoredImport> {
+  const attempt = (held: number): Promise<StoredImport> =>
+    editor.edit(caller, (edit) => store(edit, report, options, held), options);
+  return attempt(0).catch((error: unknown) => {
+    if (error instanceof MassClosure) return attempt(error.closed);
+    throw error;
+  });
+}
+
+async function store(
+  edit: Edit,
+  report: PreparedReport,
+  options: ImportOptions,
+  held: number,
+): Promise<StoredImport> {
+  const { sql, change } = edit;
+  const receivedAt = await uploadTime(edit);
+  const reportOptions = { ...options, receivedAt, mayDecide: decisionsOf(edit.caller) };
+  const { covered, warnings } = nameAssets(report, reportOptions);
+  const directory = new AssetDirectory(
+    await assetsLike(
+      sql,
+      covered.map(({ clue }) => clue),
+    ),
+  );
+  const rules = await selectOwnerRules(sql);
+  const scans = await runStepsPolitely(
+    placeReport(report, covered, reportOptions, directory, (clue, { os }) => edit.newAsset(clue, rules, os)),
+  );
+
+  const importId = change.nextId('scan_import');
+  await saveFlaws(sql, change, [...report.flaws.values()]);
+  const recorder = new ScanRecorder(edit, {
+    importId,
+    flaws: await resolvedFlaws(report, edit.advisories),
+    mayClose: (placed) => (options.closeMissing ?? true) && (held === 0 || isAlwaysBelieved(placed)),
+  });
+  await recorder.record(scans);
+  const { closed, openBefore } = recorder.doubtable;
+  if (!options.confirm && isMassClosure(closed, openBefore)) throw new MassClosure(closed);
+
+  const { cves, ...counts } = report.summary;
+  const scannedAt =
+    maxBy(
+      scans.map(({ scan }) => scan.at),
+      String,
+    ) ??
+    report.scannedAt ??
+    receivedAt;
+  if (Date.parse(scannedAt) - Date.parse(receivedAt) > DAY_MS) {
+    warnings.push(
+      `The report is dated ${scannedAt.slice(0, 10)}, in the future. Until then, no report can close its findings; if the scanner's clock is wrong, delete this import.`,
+    );
+  }
+  const stored: StoredImport = {
+    id: importId,
+    filename: options.filename,
+    format: report.format,
+    scope: options.scope ?? report.policy ?? report.format,
+    approvedVendor: options.approvedVendor,
+    uploadedAt: receivedAt,
+    scannedAt,
+    assets: scans.length,
+    ...counts,
+    ...recorder.effects,
+    held,
+    ...recorder.notices.counts,
+    warnings: [...report.warnings, ...warnings, ...recorder.notices.warnings],
+  };
+  await change.insert(IMPORTS, [stored]);
+  edit.audit(auditOfImport('import.create', null, stored));
+  return stored;
+}
+
+/** A report decides no more than its uploader could by hand. */
+function decisionsOf(caller: Caller): Decision['state'][] {
+  const states = Object.keys(ROLE_TO_DECIDE) as Decision['state'][];
+  return states.filter((state) => holds(caller, ROLE_TO_DECIDE[state]));
+}
+
+/** Later than every upload before it, because undated reports are put in order by it. */
+async function uploadTime({ sql, now }: Edit): Promise<string> {
+  const latest = `SELECT greatest($1, max(uploaded_at) + interval '1 millisecond') AS time FROM scan_import`;
+  return (await queryOne<{ time: string }>(sql, latest, [now])).time;
+}

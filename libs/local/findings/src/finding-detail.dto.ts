@@ -1,0 +1,34 @@
+import { LOGGED_CHANGES } from '@trisage/finding-model';
+import { Finding, type FindingDetailView } from '@trisage/local/estate';
+import { Field, NullableField } from '@trisage/server/http';
+
+export class FindingPage {
+  @Field('integer') total!: number;
+  @Field([Finding]) findings!: Finding[];
+}
+
+class ScannerReport {
+  @Field('text') rule!: string;
+  @Field('text') title!: string;
+  @NullableField('text', 'Where the package lies, or its lock file.') path!: string | null;
+  @NullableField('text') description!: string | null;
+  @NullableField('text') evidence!: string | null;
+}
+
+class HistoryEntry {
+  @Field({ oneOf: LOGGED_CHANGES }) type!: string;
+  @Field('time') at!: string;
+  @Field('text') reason!: string;
+}
+
+class MissedDeadline {
+  @Field('time') dueAt!: string;
+  @Field('text') rule!: string;
+}
+
+export class FindingDetail extends Finding implements FindingDetailView {
+  @Field([ScannerReport], 'What each scanner last said.') reports!: ScannerReport[];
+  @Field([MissedDeadline], 'Deadlines that passed while it was open, under the policy of the time.')
+  breaches!: MissedDeadline[];
+  @Field([HistoryEntry], 'Oldest first.') history!: HistoryEntry[];
+}

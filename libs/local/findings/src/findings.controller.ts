@@ -1,0 +1,54 @@
+import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Estate, FindingsQuery, Updated } from '@trisage/local/estate';
+import { type Caller, CurrentCaller, Needs } from '@trisage/local/identity';
+import { Describe, IdParams } from '@trisage/server/http';
+import { FindingsUpdateBody, FindingUpdateBody } from './decisions/decision.dto';
+import { Decisions } from './decisions/decisions';
+import { FindingDetail, FindingPage } from './finding-detail.dto';
+
+const REFUSALS = { 400: 'A field is missing or malformed.', 404: 'There is no such finding.' };
+
+@ApiTags('Findings')
+@Controller('api/findings')
+export class FindingsController {
+  constructor(
+    private readonly estate: Estate,
+    private readonly decisions: Decisions,
+  ) {}
+
+  @Get()
+  @Describe('Lists findings, highest first', FindingPage, { 400: 'A filter is malformed.' })
+  list(@CurrentCaller() caller: Caller, @Query() query: FindingsQuery): Promise<FindingPage> {
+    return this.estate.read(caller.scope).findings.page(query);
+  }
+
+  @Get(':id')
+  @Describe("Shows a finding, with the scanners' words and its history", FindingDetail, REFUSALS)
+  detail(@CurrentCaller() caller: Caller, @Param() { id }: IdParams): Promise<FindingDetail> {
+    return this.estate.read(caller.scope).findings.detail(id);
+  }
+
+  @Post('batch')
+  @Needs('triage')
+  @Describe('Makes one change to many findings, or to none if one refuses it', Updated, REFUSALS)
+  async updateAll(
+    @CurrentCaller() caller: Caller,
+    @Body() { ids, ...update }: FindingsUpdateBody,
+  ): Promise<Updated> {
+    await this.decisions.update(caller, ids, update);
+    return { updated: new Set(ids).size };
+  }
+
+  @Post(':id')
+  @Needs('triage')
+  @Describe('Assigns a finding, accepts its risk, dismisses it or opens it again', FindingDetail, REFUSALS)
+  async update(
+    @CurrentCaller() caller: Caller,
+    @Param() { id }: IdParams,
+    @Body() update: FindingUpdateBody,
+  ): Promise<FindingDetail> {
+    await this.decisions.update(caller, [id], update);
+    return this.estate.read(caller.scope).findings.detail(id);
+  }
+}

@@ -1,0 +1,20 @@
+import { groupBy } from '@trisage/collections';
+import { type AssetClue, AssetDirectory, knownDecisionOf } from '@trisage/finding-model';
+import type { EstateReader } from '@trisage/local/estate';
+import type { AssetsAnswer } from '@trisage/local/ranking';
+
+/** What is stored about some assets, for a client that ranks their reports itself. */
+export async function knownAssets(estate: EstateReader, clues: readonly AssetClue[]): Promise<AssetsAnswer> {
+  const directory = new AssetDirectory(await estate.assets.matching(clues));
+  const found = clues.map((clue) => directory.find(clue));
+  const assetIds = found.flatMap((asset) => asset?.id ?? []);
+  // Fixed findings too: their decisions hold again if they return.
+  const decided = await estate.findings.all({ assetIds, state: 'all', decided: true });
+  const byAsset = groupBy(decided, ({ assetId }) => assetId);
+  const assets = found.flatMap((asset, index) => {
+    if (!asset) return [];
+    const decisions = (byAsset.get(asset.id) ?? []).flatMap((finding) => knownDecisionOf(finding) ?? []);
+    return [{ index, owner: asset.owner, tags: asset.tags, context: asset.context, decisions }];
+  });
+  return { assets, exceptions: await estate.rules.exceptions() };
+}

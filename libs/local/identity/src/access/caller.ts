@@ -1,0 +1,30 @@
+export const ROLES = ['import', 'read', 'triage', 'admin'] as const;
+export type Role = (typeof ROLES)[number];
+
+const GRANTS: Readonly<Record<Role, readonly Role[]>> = {
+  import: ['import'],
+  read: ['read'],
+  triage: ['import', 'read', 'triage'],
+  admin: ROLES,
+};
+
+/** Which assets a caller may see. */
+export type Scope = 'everything';
+
+/** Whoever a request or a command acts for. Services take it as their first argument; it has no default. */
+export interface Caller {
+  name: string;
+  role: Role;
+  scope: Scope;
+}
+
+const administrator = (name: string): Caller => ({ name, role: 'admin', scope: 'everything' });
+
+export const LOCAL_USER = administrator('local user');
+export const OWNER = administrator('access token');
+export const COMMAND_LINE = administrator('command line');
+export const SYSTEM = administrator('system');
+
+export function holds({ role }: Caller, needed: Role): boolean {
+  return GRANTS[role].includes(needed);
+}

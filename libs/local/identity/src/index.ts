@@ -1,0 +1,10 @@
+export { type Caller, COMMAND_LINE, holds, type Role, type Scope, SYSTEM } from './access/caller';
+export { Deployment, resetAccessToken } from './access/deployment';
+export { describeAccess } from './access/describe-access';
+export { Needs, requireRole } from './access/roles';
+export { CurrentCaller } from './access/sign-in';
+export { type AuditedChange, AuditLog, type AuditRecord, recordInAudit } from './audit/audit-log';
+export { AuditEntry, AuditQuery } from './audit/audit.controller';
+export { IdentityModule } from './identity.module';
+export { Licence, type LicenceLevel } from './licence/licence';
+export { Licensed } from './licence/licensed';

@@ -1,0 +1,36 @@
+import { Body, Controller, Get, Post } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Describe, Field, Input, NullableField, text } from '@trisage/server/http';
+import type { Caller } from '../access/caller';
+import { CurrentCaller } from '../access/sign-in';
+import { Licence, LICENCE_LEVELS, type LicenceLevel, type LicenceStatus } from './licence';
+
+class LicenceBody {
+  @Input(text(2_000), { required: true }) licence!: string;
+}
+
+class LicenceState implements LicenceStatus {
+  @Field('boolean', 'When false, everything is open.') enforced!: boolean;
+  @Field({ oneOf: LICENCE_LEVELS }) level!: LicenceLevel;
+  @NullableField('text') email!: string | null;
+  @NullableField('day') expires!: string | null;
+}
+
+@ApiTags('Configuration')
+@Controller('api/config/licence')
+export class LicenceController {
+  constructor(private readonly licence: Licence) {}
+
+  @Get()
+  @Describe('Shows the licence', LicenceState)
+  show(): Promise<LicenceState> {
+    return this.licence.status();
+  }
+
+  @Post()
+  @Describe('Applies a licence', LicenceState, { 400: 'It is damaged, expired, or signed with another key.' })
+  async apply(@CurrentCaller() caller: Caller, @Body() { licence }: LicenceBody): Promise<LicenceState> {
+    await this.licence.apply(caller, licence);
+    return this.licence.status();
+  }
+}

@@ -1,0 +1,107 @@
+import { SEVERITIES } from '@trisage/finding-model';
+import { Finding, type ImportedItem, SeverityCounts, type StoredImport } from '@trisage/local/estate';
+import { TRIAGE_STATUSES, type TriageStatus } from '@trisage/local/triage';
+import { type FormatId, formats, type Severity } from '@trisage/scanner-parsers';
+import { choice, Field, flag, Input, NullableField, PageQuery, text } from '@trisage/server/http';
+
+const FORMAT_IDS = formats.map(({ id }) => id);
+
+export class ImportQuery {
+  @Input(choice(FORMAT_IDS), { description: 'Skips detection.' }) format?: FormatId;
+  @Input(text(255), { description: 'The name of a report sent as the whole body.' }) filename?: string;
+  @Input(text(300), {
+    description: "Names the report's image, site or project, or a host that it leaves unnamed.",
+  })
+  asset?: string;
+  @Input(text(200), {
+    description: 'A report closes only findings of its own scope. By default, its policy or scanner.',
+  })
+  scope?: string;
+  @Input(flag, { description: '0 leaves open what the report no longer shows.' }) closeMissing?: boolean;
+  @Input(flag, { description: 'Makes closures that would otherwise be held.' }) confirm?: boolean;
+  @Input(flag, { description: 'Marks it as the scan of a PCI Approved Scanning Vendor.' })
+  approvedVendor?: boolean;
+  @Input(flag, { description: 'Says what would happen, and stores nothing.' }) dryRun?: boolean;
+}
+
+export class ImportDetailQuery extends PageQuery {
+  @Input(choice(SEVERITIES), { description: "The scanner's rating." }) severity?: Severity;
+  @Input(choice(TRIAGE_STATUSES)) triageStatus?: TriageStatus;
+}
+
+export class ImportSummary {
+  @NullableField('integer', 'Null for a dry run or an inventory.') importId!: number | null;
+  @NullableField('integer', 'The same as importId.') id!: number | null;
+  @Field('text') filename!: string;
+  @Field({ oneOf: [...FORMAT_IDS, 'inventory'] }) format!: FormatId | 'inventory';
+  @NullableField('text') scope!: string | null;
+  @Field('boolean', "It was marked as an approved vendor's scan.") approvedVendor!: boolean;
+  @Field('time') uploadedAt!: string;
+  @NullableField('time') scannedAt!: string | null;
+  @Field('integer', 'How many assets it covers.') assets!: number;
+  @Field('integer', 'Items in the report, repeats and informational ones included.') totalFindings!: number;
+  @Field(SeverityCounts, "By the scanner's ratings.") severity!: SeverityCounts;
+  @Field('integer') uniqueCVEs!: number;
+  @Field('integer') new!: number;
+  @Field('integer') unchanged!: number;
+  @Field('integer') fixed!: number;
+  @Field('integer') reopened!: number;
+  @Field('integer', 'Closures that wait for confirmation.') held!: number;
+  @Field('integer', 'Findings that it no longer shows but cannot prove fixed. The warnings say why.')
+  keptOpen!: number;
+  @Field('integer', 'Those of them that confirming the import would close.') doubted!: number;
+  @Field(['text']) warnings!: string[];
+}
+
+export class ImportResult extends ImportSummary {
+  @Field('boolean') dryRun!: boolean;
+  @Field(['text']) cves!: string[];
+}
+
+export class ImportPage {
+  @Field('integer') total!: number;
+  @Field([ImportSummary], 'Newest first.') imports!: ImportSummary[];
+}
+
+class ImportedFinding extends Finding implements Omit<ImportedItem, 'flawDigest'> {
+  @Field({ oneOf: TRIAGE_STATUSES }) triageStatus!: TriageStatus;
+  @NullableField('text') description!: string | null;
+  @NullableField('text') evidence!: string | null;
+}
+
+export class ImportDetail extends ImportSummary {
+  @Field(['text']) cves!: string[];
+  @Field('integer', 'Items that pass the filters.') total!: number;
+  @Field([ImportedFinding], 'Each item as reported, with the present score and state of its finding.')
+  findings!: ImportedFinding[];
+}
+
+class ScannerFormat {
+  @Field({ oneOf: FORMAT_IDS }) id!: FormatId;
+  @Field('text') name!: string;
+  @Field(['text']) extensions!: readonly string[];
+}
+
+export class FormatList {
+  @Field('integer') total!: number;
+  @Field([ScannerFormat]) formats!: ScannerFormat[];
+}
+
+export function toImportSummary(stored: StoredImport, dryRun = false): ImportSummary {
+  const id = dryRun ? null : stored.id;
+  const how = id === null ? 'Import it with confirm=1' : `POST /api/scanner/imports/${id}/confirm`;
+  const heldWarning = `It would close ${stored.held} findings, over half of those open on its assets, so they are held open. ${how} to close them.`;
+  const doubtWarning = `Findings that are open only for doubt about this report: ${stored.doubted}. ${how} to close them.`;
+  return {
+    importId: id,
+    ...stored,
+    id,
+    approvedVendor: stored.approvedVendor ?? false,
+    keptOpen: stored.keptOpen ?? 0,
+    doubted: stored.doubted ?? 0,
+    warnings: [
+      ...stored.warnings,
+      ...(stored.held > 0 ? [heldWarning] : stored.doubted && id !== null ? [doubtWarning] : []),
+    ],
+  };
+}

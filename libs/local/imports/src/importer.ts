@@ -1,0 +1,70 @@
+import { Injectable } from '@nestjs/common';
+import { Estate, type ImportOptions } from '@trisage/local/estate';
+import { type Caller, requireRole } from '@trisage/local/identity';
+import type { ParseOptions } from '@trisage/scanner-parsers';
+import type { Upload } from '@trisage/server/http';
+import { Clock, Settings } from '@trisage/server/platform';
+import { type ImportQuery, type ImportResult, toImportSummary } from './import.dto';
+import { loadInventory } from './load-inventory';
+import { ReportReader } from './report-reader';
+
+export type FileOptions = ImportOptions & ParseOptions & { allowInventory: boolean };
+
+/** Takes a file from either upload route, or from `trisage import`. */
+@Injectable()
+export class Importer {
+  constructor(
+    private readonly settings: Settings,
+    private readonly clock: Clock,
+    private readonly reader: ReportReader,
+    private readonly estate: Estate,
+  ) {}
+
+  importUpload(
+    caller: Caller,
+    { file, filename, options }: Upload<ImportQuery>,
+    allowInventory: boolean,
+  ): Promise<ImportResult> {
+    const name = options.filename ?? filename ?? 'upload';
+    return this.importFile(caller, file, {
+      ...options,
+      filename: name,
+      maxBytes: this.settings.maxUploadBytes,
+      allowInventory,
+    });
+  }
+
+  async importFile(caller: Caller, { fd }: { fd: number }, options: FileOptions): Promise<ImportResult> {
+    const { filename, format, maxBytes, allowInventory, dryRun = false } = options;
+    const content = await this.reader.read(filename, { fd, format, maxBytes, allowInventory });
+    if (!('entries' in content)) {
+      const stored = await this.estate.importReport(caller, content, options);
+      return { ...toImportSummary(stored, dryRun), dryRun, cves: content.summary.cves };
+    }
+    requireRole(caller, 'triage', "Changing assets' owners and context");
+    return {
+      importId: null,
+      id: null,
+      dryRun,
+      filename,
+      format: 'inventory',
+      scope: null,
+      approvedVendor: false,
+      uploadedAt: this.clock.now().toISOString(),
+      scannedAt: null,
+      assets: await this.estate.edit(caller, (edit) => loadInventory(edit, content.entries), { dryRun }),
+      totalFindings: 0,
+      severity: { critical: 0, high: 0, medium: 0, low: 0, info: 0 },
+      uniqueCVEs: 0,
+      cves: [],
+      new: 0,
+      unchanged: 0,
+      fixed: 0,
+      reopened: 0,
+      held: 0,
+      keptOpen: 0,
+      doubted: 0,
+      warnings: content.warnings,
+    };
+  }
+}

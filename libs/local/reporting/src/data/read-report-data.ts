@@ -1,0 +1,52 @@
+import { periodsIn, riskOf, type TimeRange } from '@trisage/finding-model';
+import type { EstateReader } from '@trisage/local/estate';
+import { invalid } from '@trisage/server/platform';
+import type { Band } from '@trisage/tris-scoring';
+import { plannedFixes } from './planned-fixes';
+import { daysAfter, type ReportData } from './report-data';
+
+export interface ReportScope extends Partial<TimeRange> {
+  owner?: string;
+  tag?: string;
+  band?: Band;
+}
+
+/** `usualDays` is the period's length where the scope gives no start. */
+export async function readReportData(
+  estate: EstateReader,
+  scope: ReportScope,
+  now: string,
+  usualDays: number,
+): Promise<ReportData> {
+  const { owner, tag, band } = scope;
+  const period = periodOf(scope, now, usualDays);
+  const { assets } = await estate.assets.page({ tag, state: 'all', limit: Number.MAX_SAFE_INTEGER });
+  const ids = await estate.findings.rankedIds({ owner, tag, band, state: 'all', informational: false });
+  const items = (await estate.findings.summaries(ids)).filter((item) => periodsIn(item, scope).length > 0);
+  const open = items.filter(({ state }) => state === 'open');
+  const withFindings = new Set(items.map(({ assetId }) => assetId));
+  const isOwned = (name: string | null): boolean => !owner || name?.toLowerCase() === owner.toLowerCase();
+  const totalRisk = open.reduce((sum, { exactScore }) => sum + riskOf(exactScore), 0);
+  return {
+    now,
+    period,
+    items,
+    open,
+    assets: assets.filter((asset) => !asset.retired && (isOwned(asset.owner) || withFindings.has(asset.id))),
+    views: async (some) => estate.findings.viewsOf(await estate.findings.byIds(some.map(({ id }) => id))),
+    async plan(some, most, only) {
+      const planned = plannedFixes(some).filter(({ band }) => !only || band === only);
+      return { total: planned.length, fixes: await estate.fixes.viewsOf(planned.slice(0, most), totalRisk) };
+    },
+  };
+}
+
+function periodOf({ from, to }: ReportScope, now: string, usualDays: number): TimeRange {
+  const end = to !== undefined && to < now ? to : now;
+  if (from !== undefined && from > end)
+    throw invalid(
+      'filters.from',
+      `filters.from must not be ${end === now ? 'in the future' : 'later than filters.to'}.`,
+    );
+  return { from: from ?? daysAfter(end, -usualDays), to: end };
+}
