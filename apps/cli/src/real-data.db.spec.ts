@@ -42,17 +42,19 @@ const SCAN = sharedPath('scans/nessus/dojo--nessus_with_cvssv3.nessus');
 
     it('puts every model-labelled way in above all noise, and at ATTEND or higher', async () => {
       const labels = JSON.parse(readFileSync(sharedPath('ranking/labels.json'), 'utf8'));
-      const files = Object.keys(labels).map((key) =>
-        key.startsWith('rank/') ? sharedPath('ranking', key.slice(5)) : sharedPath('scans', key),
-      );
-      const { findings } = JSON.parse(await trisage('rank', '--json', '--informational', ...files));
-      const scoresOf = (kind) =>
-        Object.values(labels)
-          .flatMap((report) => report[kind])
-          .map((title) => findings.find((finding) => finding.title === title).score);
-      expect(Math.min(...scoresOf('urgent'))).toBeGreaterThanOrEqual(60);
-      expect(Math.max(...scoresOf('noise'))).toBeLessThan(60);
-    });
+      const scores = { urgent: [], noise: [] };
+      // Each on its own, since two of the reports scan one machine and their findings would merge.
+      for (const [key, report] of Object.entries(labels)) {
+        const file = key.startsWith('rank/') ? sharedPath('ranking', key.slice(5)) : sharedPath('scans', key);
+        const { findings } = JSON.parse(await trisage('rank', '--json', '--informational', file));
+        for (const kind of ['urgent', 'noise'])
+          scores[kind].push(
+            ...report[kind].map((title) => findings.find((one) => one.title === title).score),
+          );
+      }
+      expect(Math.min(...scores.urgent)).toBeGreaterThanOrEqual(60);
+      expect(Math.max(...scores.noise)).toBeLessThan(60);
+    }, 300_000);
 
     it('changes nothing, and reads nothing, the second time', async () => {
       const again = JSON.parse(await trisage('sync', '--json', '--from', sharedPath('feeds')));
