@@ -4,7 +4,7 @@
 set -euo pipefail
 released=$(realpath "$1")
 cd "$(dirname "$0")/.."
-fixtures=apps/local-app/src/fixtures
+fixtures=libs/local/estate/test/fixtures
 TRISAGE_DATA_DIR=$(mktemp -d)
 export TRISAGE_DATA_DIR TRISAGE_OFFLINE=1 TRISAGE_LOCAL_PORT=0 TRISAGE_LOG_LEVEL=error TRISAGE_SECRET_KEY='the key of the fixtures'
 

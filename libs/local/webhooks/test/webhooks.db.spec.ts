@@ -14,7 +14,7 @@ import {
 import { createHmac, randomUUID } from 'node:crypto';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { startLocalApp } from './main';
+import { startLocalApp } from '@trisage/local-app';
 
 let now = Date.parse('2026-03-02T08:00:00Z');
 const clock = Object.assign(new Clock(), { now: () => new Date(now) });

@@ -16,7 +16,7 @@ import {
 } from '@trisage/testing';
 import { mkdtemp, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { startLocalApp } from './main';
+import { startLocalApp } from '@trisage/local-app';
 
 const [A, B] = ['CVE-2025-1001', 'CVE-2025-1002'];
 const FLAWS = {

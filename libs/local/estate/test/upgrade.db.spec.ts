@@ -4,7 +4,7 @@ import { Clock, Platform, Settings } from '@trisage/server/platform';
 import { ApiClient, eventually, testDatabase } from '@trisage/testing';
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { startLocalApp } from './main';
+import { startLocalApp } from '@trisage/local-app';
 
 // tools/make-upgrade-fixture.sh had the release write these, on the day before this clock's.
 const fixture = (path) => join(__dirname, 'fixtures', path);
