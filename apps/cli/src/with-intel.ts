@@ -3,7 +3,7 @@ import { catalogServices } from '@trisage/server/catalog';
 import type { Settings } from '@trisage/server/platform';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { withPlatform } from './with-platform';
+import { withPlatform } from '@trisage/server/bootstrap';
 
 /** Creating the embedded database takes seconds, and it would only turn out to be empty. */
 export function withIntel<T>(settings: Settings, work: (intel: RankIntel) => Promise<T>): Promise<T> {

@@ -3,7 +3,7 @@ import type { Account, Accounts } from '@trisage/intel/accounts';
 import type { Command } from 'commander';
 import { positiveInteger } from '../arguments';
 import { print, tell } from '../output/terminal';
-import { withPlatform } from '../with-platform';
+import { withPlatform } from '@trisage/server/bootstrap';
 
 type Limit = number | 'tier';
 

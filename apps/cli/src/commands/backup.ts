@@ -4,7 +4,7 @@ import { open } from 'node:fs/promises';
 import { aboutFile } from '../file-errors';
 import { progressLine } from '../output/progress';
 import { count, print, tell } from '../output/terminal';
-import { withPlatform } from '../with-platform';
+import { withPlatform } from '@trisage/server/bootstrap';
 
 export function addBackup(program: Command): void {
   program

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { stat } from 'node:fs/promises';
 import { aboutFile } from '../file-errors';
 import { print } from '../output/terminal';
-import { withPlatform } from '../with-platform';
+import { withPlatform } from '@trisage/server/bootstrap';
 
 export function addBundle(program: Command): void {
   program

@@ -4,7 +4,7 @@ import type { Command } from 'commander';
 import { createReadStream } from 'node:fs';
 import { describeFileError } from '../file-errors';
 import { count, oneLine, print } from '../output/terminal';
-import { withPlatform } from '../with-platform';
+import { withPlatform } from '@trisage/server/bootstrap';
 
 export function addChains(program: Command): void {
   const chains = program.command('chains').description('manage the chains that you have run in a lab');

@@ -3,7 +3,7 @@ import { catalogServices } from '@trisage/server/catalog';
 import { type Command, InvalidArgumentError } from 'commander';
 import { day, webUrl } from '../arguments';
 import { print } from '../output/terminal';
-import { withPlatform } from '../with-platform';
+import { withPlatform } from '@trisage/server/bootstrap';
 
 interface SetOptions {
   title: string;

@@ -9,7 +9,7 @@ import { oneOf } from '../arguments';
 import { EXIT } from '../exit-codes';
 import { describeFileError } from '../file-errors';
 import { count, oneLine, print, tell } from '../output/terminal';
-import { withPlatform } from '../with-platform';
+import { withPlatform } from '@trisage/server/bootstrap';
 
 export function addImport(program: Command): void {
   program

@@ -3,7 +3,7 @@ import type { ApiKeys, StoredKey } from '@trisage/intel/access';
 import type { Command } from 'commander';
 import { day, oneOf, positiveInteger } from '../arguments';
 import { count, print, tell } from '../output/terminal';
-import { withPlatform } from '../with-platform';
+import { withPlatform } from '@trisage/server/bootstrap';
 import { printColumns, tierOf } from './accounts';
 
 interface IssueFlags {

@@ -5,7 +5,7 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { day } from '../arguments';
 import { describeFileError } from '../file-errors';
 import { print, tell } from '../output/terminal';
-import { withPlatform } from '../with-platform';
+import { withPlatform } from '@trisage/server/bootstrap';
 import { tierOf } from './accounts';
 
 export function addLicence(program: Command): void {

@@ -1,13 +1,12 @@
-import { type CatalogServices, catalogServices } from '@trisage/server/catalog';
-import { type Platform, Settings } from '@trisage/server/platform';
+import { runServers, type StartServer, withPlatform } from '@trisage/server/bootstrap';
+import { catalogServices } from '@trisage/server/catalog';
+import { Settings } from '@trisage/server/platform';
 import { Argument, type Command } from 'commander';
-import { once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { demoEnvironment, demoGuide, fillDemo } from '../demo';
 import { print } from '../output/terminal';
-import { withPlatform } from '../with-platform';
 
 // Loaded on demand, so that the other commands start without Nest.
 const STARTERS = {
@@ -16,9 +15,7 @@ const STARTERS = {
 };
 
 type ServerName = keyof typeof STARTERS;
-type Urls = Partial<Record<ServerName, string>>;
 
-const PAGES: Record<string, string> = { 'local-app': 'console', 'intel-api': 'account portal' };
 const SERVER_NAMES = Object.keys(STARTERS) as ServerName[];
 
 export function addServe(program: Command): void {
@@ -35,8 +32,12 @@ export function addServe(program: Command): void {
     .action(demo);
 }
 
+function load(only: ServerName | undefined): Promise<StartServer[]> {
+  return Promise.all((only ? [only] : SERVER_NAMES).map((name) => STARTERS[name]()));
+}
+
 function serve(only: ServerName | undefined): Promise<void> {
-  return withPlatform((platform) => runServers(platform, catalogServices(platform), only));
+  return withPlatform(async (platform) => runServers(platform, catalogServices(platform), await load(only)));
 }
 
 async function demo(only: ServerName | undefined): Promise<void> {
@@ -46,34 +47,11 @@ async function demo(only: ServerName | undefined): Promise<void> {
     await withPlatform(async (platform) => {
       const services = catalogServices(platform);
       const key = await fillDemo(platform, services);
-      await runServers(platform, services, only, (urls) => demoGuide(urls, key));
+      await runServers(platform, services, await load(only), (servers) =>
+        print(demoGuide(Object.fromEntries(servers.map(({ name, url }) => [name, url])), key)),
+      );
     }, settings);
   } finally {
     await rm(directory, { recursive: true, force: true });
-  }
-}
-
-/** Runs until the process is told to stop. */
-async function runServers(
-  platform: Platform,
-  services: CatalogServices,
-  only: ServerName | undefined,
-  guide?: (urls: Urls) => string,
-): Promise<void> {
-  const running: { name: string; url: string; close(): Promise<void> }[] = [];
-  try {
-    await platform.scheduleUpkeep();
-    for (const name of only ? [only] : SERVER_NAMES)
-      running.push(await (await STARTERS[name]())(platform, services));
-    await services.scheduler.start();
-    for (const { name, url } of running)
-      await print(`${name} is listening on ${url} (open it for the ${PAGES[name]}; API docs: ${url}/docs)\n`);
-    if (guide) await print(guide(Object.fromEntries(running.map(({ name, url }) => [name, url]))));
-    if (!platform.stopping.aborted) await once(platform.stopping, 'abort');
-    platform.log.info('Stopping');
-  } finally {
-    platform.beginStopping();
-    await Promise.all(running.map((server) => server.close()));
-    await services.scheduler.idle();
   }
 }

@@ -6,7 +6,7 @@ import { day } from '../arguments';
 import { EXIT } from '../exit-codes';
 import { progressLine } from '../output/progress';
 import { count, oneLine, print, tell } from '../output/terminal';
-import { withPlatform } from '../with-platform';
+import { withPlatform } from '@trisage/server/bootstrap';
 
 const MOST_SKIPPED_SHOWN = 100;
 const PROXY_HINT =

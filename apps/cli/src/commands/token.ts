@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { print, tell } from '../output/terminal';
-import { withPlatform } from '../with-platform';
+import { withPlatform } from '@trisage/server/bootstrap';
 
 export function addToken(program: Command): void {
   program

@@ -1,29 +1,24 @@
-import { Module } from '@nestjs/common';
 import { AdminModule } from '@trisage/local/admin';
 import { AssetsModule } from '@trisage/local/assets';
 import { AssistantModule } from '@trisage/local/assistant';
 import { CvesModule } from '@trisage/local/cves';
 import { FindingsModule } from '@trisage/local/findings';
-import { IdentityModule } from '@trisage/local/identity';
 import { ImportsModule } from '@trisage/local/imports';
 import { MetricsModule } from '@trisage/local/metrics';
 import { ReportingModule } from '@trisage/local/reporting';
+import { localServer } from '@trisage/local/server';
 import { TriageModule } from '@trisage/local/triage';
 import { WebhooksModule } from '@trisage/local/webhooks';
 
-@Module({
-  imports: [
-    IdentityModule,
-    AdminModule,
-    AssistantModule,
-    CvesModule,
-    ImportsModule,
-    AssetsModule,
-    FindingsModule,
-    MetricsModule,
-    TriageModule,
-    ReportingModule,
-    WebhooksModule,
-  ],
-})
-export class LocalAppModule {}
+export const startLocalApp = localServer([
+  AdminModule,
+  AssistantModule,
+  CvesModule,
+  ImportsModule,
+  AssetsModule,
+  FindingsModule,
+  MetricsModule,
+  TriageModule,
+  ReportingModule,
+  WebhooksModule,
+]);

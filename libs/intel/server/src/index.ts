@@ -1,0 +1,1 @@
+export { intelServer } from './intel-server';

@@ -1,0 +1,1 @@
+export { localServer } from './local-server';

@@ -1,0 +1,2 @@
+export { runServers, serveAlone, type StartedServer, type StartServer } from './run-servers';
+export { withPlatform } from './with-platform';
