@@ -1,3 +1,5 @@
+const MAX_CACHED = 20_000;
+
 export function* inBatches<T>(items: readonly T[], size: number): Generator<T[]> {
   for (let start = 0; start < items.length; start += size) yield items.slice(start, start + size);
 }
@@ -47,4 +49,21 @@ export async function runStepsPolitely<T>(steps: Generator<void, T>): Promise<T>
     if (step.done) return step.value;
     await new Promise(setImmediate);
   }
+}
+
+/** Caches a function of texts, which reports repeat a great deal. Callers share the results, and must not change them. */
+export function memoize<Texts extends (string | null)[], Result>(
+  work: (...texts: Texts) => Result,
+): (...texts: Texts) => Result {
+  const results = new Map<string, Result>();
+  return (...texts) => {
+    if (results.size >= MAX_CACHED) results.clear();
+    return getOrCreate(results, texts.join('\0'), () => work(...texts));
+  };
+}
+
+export function getOrCreate<K, V>(map: Map<K, V>, key: K, create: () => V): V {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = create()));
+  return value;
 }

@@ -1,5 +1,6 @@
 export { InputError, InputTooLargeError } from '@trisage/text-streams';
 export { parseImageReference } from './common/assets';
+export { parsePurl, percentDecoded, type Purl } from './common/purl';
 export { folderInCheckout } from './common/repository';
 export { detectFormat, HEAD_CHARS } from './detect-format';
 export { inferDetection } from './detection/detect';

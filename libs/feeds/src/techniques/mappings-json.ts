@@ -1,6 +1,5 @@
 import { SOURCES, type TechniqueMapping } from '@trisage/actor-intel';
-import { type Day, isDay } from '@trisage/cve-model';
-import { asObject, asText, type JsonPath, readJson } from '@trisage/text-streams';
+import { asObject, asText, type JsonPath, parseDate, readJson } from '@trisage/text-streams';
 import { requireCveId } from '../files/ids';
 import type { Tally } from '../files/tally';
 import type { KnowledgePart } from '../types';
@@ -17,7 +16,8 @@ export async function readMappingsJson(text: AsyncIterable<string>, tally: Tally
       if (mapping) mappings.push(mapping);
     }
   }
-  const day = monthFirstDay(metadata['mapping_framework_version']);
+  // This publisher always puts the month first.
+  const day = parseDate(asText(metadata['mapping_framework_version']) ?? '', 'month-first');
   const key = `kev-${asText(metadata['technology_domain']) ?? 'enterprise'}`;
   return { key, version: day, day, entries: mappings.length, knowledge: { mappings } };
 }
@@ -36,12 +36,4 @@ function toMapping(object: Record<string, unknown>): TechniqueMapping | null {
     role: asText(object['mapping_type']) ?? 'uncategorized',
     ...(techniqueName && { techniqueName }),
   };
-}
-
-/** This publisher always puts the month first. */
-function monthFirstDay(value: unknown): Day | null {
-  const [, month = '', day = '', year = ''] =
-    /^(\d\d?)[/.](\d\d?)[/.](\d{4})$/.exec(asText(value) ?? '') ?? [];
-  const text = `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')}`;
-  return isDay(text) ? text : null;
 }

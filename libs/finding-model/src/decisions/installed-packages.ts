@@ -1,12 +1,12 @@
 import { distinct } from '@trisage/collections';
 import type { FindingDetails } from '../findings/details';
-import { canonicalName, parsePurl, type Purl } from './purl';
+import { canonicalName, canonicalPurl, type CanonicalPurl } from './purl';
 import { agreement, defaultOf, isDescriptive } from './qualifiers';
 
 export type PackageDetails = Pick<FindingDetails, 'purls' | 'packageName' | 'installedVersion'>;
 
 /** One version and build of a finding's package. `type` is null when no report gave a package URL. */
-export interface Installed extends Omit<Purl, 'type'> {
+export interface Installed extends Omit<CanonicalPurl, 'type'> {
   type: string | null;
   /** Its package URL, or else its name and version. */
   id: string;
@@ -20,14 +20,14 @@ export function installedPackages({ purls, packageName, installedVersion }: Pack
   const inEachVersion = (one: Installed): Installed[] =>
     one.version === null && versions.length > 0 ? versions.map((version) => atVersion(one, version)) : [one];
   const identified = purls.flatMap((id) => {
-    const purl = parsePurl(id);
+    const purl = canonicalPurl(id);
     return purl ? inEachVersion({ ...purl, id }) : [];
   });
   const [first] = identified;
   if (!first) {
     if (!packageName) return [];
     const name = packageName.toLowerCase().replace(':', '/');
-    return inEachVersion({ type: null, name, version: null, qualifiers: new URLSearchParams(), id: name });
+    return inEachVersion({ type: null, name, version: null, qualifiers: new Map(), id: name });
   }
   // One scanner may give no package URL for a version that only it sees. Equal counts are only other spellings.
   const known = new Set(identified.map(({ version }) => bare(version)));
@@ -35,7 +35,7 @@ export function installedPackages({ purls, packageName, installedVersion }: Pack
   const unidentified = versions.filter((version) => !known.has(bare(version)));
   return [
     ...identified,
-    ...unidentified.map((version) => atVersion({ ...first, qualifiers: new URLSearchParams() }, version)),
+    ...unidentified.map((version) => atVersion({ ...first, qualifiers: new Map() }, version)),
   ];
 }
 
@@ -48,7 +48,7 @@ function atVersion(one: Installed, version: string): Installed {
 }
 
 /** `all` are the finding's packages, since one scanner may state a qualifier that another leaves out. */
-export function matchPackage(named: Purl, one: Installed, all: readonly Installed[]): Match {
+export function matchPackage(named: CanonicalPurl, one: Installed, all: readonly Installed[]): Match {
   if (!isSameName(named, one) || (named.version !== null && bare(named.version) !== bare(one.version)))
     return false;
   const stated = new Map(named.qualifiers);
@@ -75,7 +75,7 @@ export function doubtAbout(qualifier: string, stated: string, found: string | un
   return { doubt: `It is about ${qualifier}=${stated}, and the finding's report ${report}.` };
 }
 
-function isSameName(named: Purl, { type, name }: Installed): boolean {
+function isSameName(named: CanonicalPurl, { type, name }: Installed): boolean {
   // Older reports have no package URL, and so neither an ecosystem nor a distribution's namespace.
   return type === null
     ? named.name === canonicalName(named.type, name) ||
@@ -84,8 +84,8 @@ function isSameName(named: Purl, { type, name }: Installed): boolean {
 }
 
 /** Grype writes an epoch into the version, and Trivy into a qualifier. */
-function epochOf({ version, qualifiers }: Omit<Purl, 'type'>): string | undefined {
-  return /^(\d+):/.exec(version ?? '')?.[1] ?? qualifiers.get('epoch') ?? undefined;
+function epochOf({ version, qualifiers }: Omit<CanonicalPurl, 'type'>): string | undefined {
+  return /^(\d+):/.exec(version ?? '')?.[1] ?? qualifiers.get('epoch');
 }
 
 function bare(version: string | null): string | undefined {

@@ -1,9 +1,9 @@
-import { parseImageReference } from '@trisage/scanner-parsers';
+import { parseImageReference, percentDecoded } from '@trisage/scanner-parsers';
 import { nameKey } from '@trisage/text-streams';
 import type { Asset } from '../assets/asset';
 import type { FindingBuild } from './finding-build';
 import { doubtAbout, type Installed, type Match } from './installed-packages';
-import { decoded, parsePurl, type Purl } from './purl';
+import { canonicalPurl, type CanonicalPurl } from './purl';
 import { agreement, architectureOf, bareUrl, isDescriptive } from './qualifiers';
 
 // Hosts and sites have no package URL.
@@ -36,9 +36,9 @@ export function productIdOf({ kind, name }: Asset): string {
 export function matchAsset(id: string, place: Place): Match {
   const { asset } = place;
   const names = [asset.name, ...asset.aliases, ...asset.addresses].map(nameKey);
-  const purl = parsePurl(id);
+  const purl = canonicalPurl(id);
   if (!purl) {
-    const name = id.startsWith(ASSET_URN) ? decoded(id.slice(ASSET_URN.length)) : id;
+    const name = id.startsWith(ASSET_URN) ? percentDecoded(id.slice(ASSET_URN.length)) : id;
     const image = asset.kind === 'image' ? parseImageReference(name) : null;
     return (
       names.includes(nameKey(name)) ||
@@ -54,7 +54,7 @@ export function matchAsset(id: string, place: Place): Match {
 
   const digest = purl.version?.startsWith('sha256:') ? purl.version : null;
   const build = matchBuild(
-    { digest, tag: (digest ? null : purl.version) ?? purl.qualifiers.get('tag') },
+    { digest, tag: (digest ? null : purl.version) ?? purl.qualifiers.get('tag') ?? null },
     place,
   );
   if (build !== true) return build;
@@ -62,7 +62,7 @@ export function matchAsset(id: string, place: Place): Match {
   return matchQualifiers(rest, place, hasDigest(asset, digest));
 }
 
-function namesImage({ name, qualifiers }: Purl, names: string[]): boolean {
+function namesImage({ name, qualifiers }: CanonicalPurl, names: string[]): boolean {
   const url = qualifiers.get('repository_url');
   if (url && names.includes(nameKey(url))) return true;
   const spellings = url ? [bareUrl(url), `${bareUrl(url)}/${name}`] : [name];
@@ -107,7 +107,7 @@ function shownFor(
   qualifier: string,
   { asset: { attributes }, installed, architecture }: Place,
 ): string | undefined {
-  const ofPackage = installed?.qualifiers.get(qualifier) ?? undefined;
+  const ofPackage = installed?.qualifiers.get(qualifier);
   if (qualifier === 'distro') return ofPackage;
   if (qualifier !== 'arch') return Object.hasOwn(attributes, qualifier) ? attributes[qualifier] : undefined;
   const isPortable = ofPackage === undefined || ['all', 'source', 'src'].includes(architectureOf(ofPackage));

@@ -9,7 +9,7 @@ import {
   matchPackage,
   type PackageDetails,
 } from './installed-packages';
-import { parsePurl } from './purl';
+import { canonicalPurl } from './purl';
 import { matchAsset, productIdOf } from './vex-assets';
 import type { VexProduct } from './vex-document';
 
@@ -46,7 +46,7 @@ export function partsOf(asset: Asset, { details, history }: VexSubject): Finding
   const build = buildOf(asset, history.trails);
   const partFor = (one: Installed | null): FindingPart => {
     const matchComponent = (id: string): Match => {
-      const purl = parsePurl(id);
+      const purl = canonicalPurl(id);
       return id === location || (!!purl && !!one && matchPackage(purl, one, all));
     };
     // A product is the finding's asset, perhaps narrowed to some components, or else its package anywhere.

@@ -1,6 +1,7 @@
+import { memoize } from '@trisage/collections';
 import { schemeOf, type VersionScheme } from '@trisage/versions';
+import { canonicalPurl } from '../decisions/purl';
 import type { FindingDetails } from '../findings/details';
-import { memoised } from './memoised';
 
 type Packaged = Pick<FindingDetails, 'packageName' | 'purls' | 'installedVersion' | 'fixFacts'>;
 
@@ -16,14 +17,14 @@ const REVISIONS = [
 function typeOf({ packageName, purls, installedVersion, fixFacts }: Packaged): string | null {
   const hasNamespace = /[:/]/.test(packageName ?? '');
   return (
-    /^pkg:\/*([^/]+)/.exec(purls[0] ?? '')?.[1] ??
+    canonicalPurl(purls[0] ?? '')?.type ??
     fixFacts?.ecosystem ??
     (hasNamespace ? null : REVISIONS.find(([, revision]) => revision.test(installedVersion ?? ''))?.[0]) ??
     null
   );
 }
 
-const schemeOfType = memoised((type: string | null) => schemeOf(type));
+const schemeOfType = memoize((type: string | null) => schemeOf(type));
 
 export function versionSchemeOf(packaged: Packaged): VersionScheme {
   return schemeOfType(typeOf(packaged));

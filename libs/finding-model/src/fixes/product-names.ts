@@ -1,4 +1,4 @@
-import { memoised } from './memoised';
+import { memoize } from '@trisage/collections';
 
 const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
@@ -32,7 +32,7 @@ const MOST_NAME_WORDS = 4;
 const ADD_ON = /\b(?:plugins?|themes?|extensions?|add-?ons?)\b/i;
 
 /** Equal for the spellings of one product. Null for words that name none. */
-export const productKeyOf = memoised((name: string): string | null => {
+export const productKeyOf = memoize((name: string): string | null => {
   // "ESX / ESXi" is a product's old name and its new one.
   const all = name
     .toLowerCase()

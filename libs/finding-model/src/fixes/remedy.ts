@@ -1,4 +1,4 @@
-import { parsePurl } from '../decisions/purl';
+import { canonicalPurl } from '../decisions/purl';
 import { isInformational } from '../findings/assessment';
 import type { Finding } from '../findings/finding';
 import { type CheckReading, readCheck } from './check-reading';
@@ -104,7 +104,7 @@ function packageRemedy(finding: Remediable, name: string): Remedy | null {
   if (isSystemPackage(details) && (need || fixFacts?.endedRelease))
     return { kind: 'system_packages', key: `system packages ${assetId}`, subject: name };
   if (need) {
-    const purl = parsePurl(details.purls[0] ?? '');
+    const purl = canonicalPurl(details.purls[0] ?? '');
     return {
       kind: 'package',
       key: `package ${purl ? `${purl.type}/${purl.name}` : history.location}`,

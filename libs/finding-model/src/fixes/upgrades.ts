@@ -1,6 +1,6 @@
+import { memoize } from '@trisage/collections';
 import { compareVersions, fixesAbove, type VersionScheme } from '@trisage/versions';
 import type { FindingDetails } from '../findings/details';
-import { memoised } from './memoised';
 
 /** Above every installed copy. With none known, only the highest is sure to be no downgrade. */
 export function upgradesAmong(
@@ -11,7 +11,7 @@ export function upgradesAmong(
   return upgradesOf(versions.join(', '), installedVersion, scheme);
 }
 
-const upgradesOf = memoised((versions: string, installed: string | null, scheme: VersionScheme): string[] => {
+const upgradesOf = memoize((versions: string, installed: string | null, scheme: VersionScheme): string[] => {
   const highest = installed
     ?.split(', ')
     .sort((a, b) => compareVersions(a, b, scheme))

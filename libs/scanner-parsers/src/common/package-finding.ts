@@ -4,7 +4,7 @@ import type { ScannerFinding } from '../types';
 import { advisoryIds } from './identifiers';
 import { fileLocation, packageLocation } from './locations';
 import { withFixFacts } from './patch-facts';
-import { parsePurl } from './purl';
+import { packageOfPurl } from './purl';
 import { label } from './texts';
 
 export type Cvss = Pick<ScannerFinding, 'cvssScore' | 'cvssVector'>;
@@ -54,7 +54,7 @@ export function packageFinding(
   const fixedVersion = label([...new Set(affected.fixedVersions)].join(', '));
   const finding: ScannerFinding = {
     assetKey,
-    location: packageLocation(name ?? '', parsePurl(purl)?.ecosystem ?? affected.ecosystem),
+    location: packageLocation(name ?? '', packageOfPurl(purl)?.ecosystem ?? affected.ecosystem),
     ...ids,
     kind: 'vulnerability',
     title: advisory.title ?? label(name && `${knownAs} in ${name}`) ?? knownAs,

@@ -1,5 +1,5 @@
+import { type DayOrder, parseTime, provenDayOrder } from '@trisage/text-streams';
 import type { Oddities } from './oddities';
-import { type DayOrder, parseWrittenTime, provenDayOrder } from './written-times';
 
 /** The dates of one report. One that proves the order of day and month settles the rest, so read them last. */
 export class ReportTimes {
@@ -30,9 +30,9 @@ export class ReportTimes {
 
   private parse(written: string): string | null {
     const [order = null] = this.orders.size === 1 ? this.orders : [];
-    const instant = parseWrittenTime(written, order);
+    const instant = parseTime(written, order);
     if (instant !== null) return instant;
-    const fault = parseWrittenTime(written, 'day-first')
+    const fault = parseTime(written, 'day-first')
       ? 'because day and month could be in either order (write them as 2024-05-31)'
       : 'as unreadable';
     this.oddities.note(`Dates left out ${fault}`, this.firstLines.get(written) ?? 1);

@@ -1,3 +1,4 @@
+import { decodeHTMLStrict } from 'entities/decode';
 import { asText, detach } from '@trisage/text-streams';
 
 export const MAX_NAME_CHARS = 300;
@@ -31,10 +32,6 @@ const INLINE_TAG =
   /<\/?(?:a|b|i|u|em|strong|span|font|code|tt|su[bp]|small|img|wbr|t(?:head|body))(?:\s[^<>]*)?\/?>/gi;
 const BLOCK_TAG = /<\/?(?:p|br|hr|div|[oud]l|li|d[dt]|h[1-6]|pre|table|tr|blockquote)(?:\s[^<>]*)?\/?>/gi;
 const CELL_TAG = /<\/?t[dh](?:\s[^<>]*)?>/gi;
-const ENTITY = /&(?:#(\d{1,7})|#x([\da-f]{1,6})|([a-z]{2,6}));/gi;
-const NAMED_ENTITIES = new Map(
-  Object.entries({ amp: '&', lt: '<', gt: '>', quot: '"', apos: "'", nbsp: ' ', ndash: '–', mdash: '—' }),
-);
 const MAX_HTML_CHARS = 16 * MAX_PROSE_CHARS;
 
 /** The words of an HTML fragment, one line per paragraph or list item, bounded like `prose`. */
@@ -44,14 +41,6 @@ export function plainText(html: unknown): string | null {
     .replace(/<li(?:\s[^<>]*)?>/gi, '\n- ')
     .replace(BLOCK_TAG, '\n')
     .replace(CELL_TAG, ' ')
-    .replace(INLINE_TAG, '')
-    .replace(ENTITY, decodeEntity)
-    .replace(/\s+/g, (space) => (space.includes('\n') ? '\n' : ' '));
-  return prose(text);
-}
-
-function decodeEntity(entity: string, decimal?: string, hex?: string, name?: string): string {
-  if (name) return NAMED_ENTITIES.get(name.toLowerCase()) ?? entity;
-  const code = decimal ? Number(decimal) : parseInt(hex ?? '', 16);
-  return code <= 0x10ffff ? String.fromCodePoint(code) : entity;
+    .replace(INLINE_TAG, '');
+  return prose(decodeHTMLStrict(text).replace(/\s+/g, (space) => (space.includes('\n') ? '\n' : ' ')));
 }

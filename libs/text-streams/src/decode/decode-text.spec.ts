@@ -51,6 +51,14 @@ describe('decodeText', () => {
     expect(await decode(bytes)).toBe(`${start}“€” é`);
   });
 
+  it.each([
+    ['UTF-8', Buffer.from('Zoë “€”')],
+    ['Windows-1252', Buffer.from('Zo\xeb \x93\x80\x94', 'latin1')],
+  ])('reads %s whose first accent comes late in a large file', async (_name, end) => {
+    const start = 'plain\n'.repeat(100_000);
+    expect(await decode(Buffer.concat([Buffer.from(start), end]))).toBe(start + 'Zoë “€”');
+  });
+
   it('decodes any bytes alike however they are split', () =>
     fc.assert(
       fc.asyncProperty(

@@ -2,7 +2,7 @@ import { createGunzip } from 'node:zlib';
 import { InputError, InputTooLargeError } from '../input-error';
 import { peek } from '../peek';
 import { pump } from '../pump';
-import { decoderFor, ENCODING_SAMPLE_BYTES } from './encodings';
+import { decodeBytes } from './decode-bytes';
 
 export interface DecodeOptions {
   /** Counted after unzipping. */
@@ -18,19 +18,14 @@ export async function* decodeText(
   bytes: AsyncIterable<Uint8Array>,
   { maxBytes = Infinity }: DecodeOptions = {},
 ): AsyncIterable<string> {
-  const { seen, all } = await peek(inPieces(unzipped(bytes), maxBytes), ENCODING_SAMPLE_BYTES);
-  const decoder = decoderFor(Buffer.concat(seen).subarray(0, ENCODING_SAMPLE_BYTES));
   let atStart = true;
-  for await (const piece of all) {
-    let text = decoder.write(piece);
+  for await (let text of decodeBytes(inPieces(unzipped(bytes), maxBytes))) {
     if (text.includes('\0')) text = text.replaceAll('\0', '');
     if (atStart) text = text.replace(/^\uFEFF+/, '');
     if (text === '') continue;
     atStart = false;
     yield text;
   }
-  const rest = decoder.end();
-  if (rest !== '') yield rest;
 }
 
 async function* unzipped(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8Array> {

@@ -1,7 +1,13 @@
-import { InputError, readXml, type XmlChoice, type XmlEvent, xmlRootName } from '@trisage/text-streams';
+import {
+  InputError,
+  parseTime,
+  readXml,
+  type XmlChoice,
+  type XmlEvent,
+  xmlRootName,
+} from '@trisage/text-streams';
 import { Oddities } from '../../common/oddities';
 import { siteCoverage } from '../../common/web-sites';
-import { parseWrittenTime } from '../../common/written-times';
 import type { ReportEvent, ScannerFormat } from '../../types';
 import { BurpIssue } from './issue';
 
@@ -43,7 +49,7 @@ class BurpReader {
 
   read({ type, element }: XmlEvent): ReportEvent[] {
     if (type === 'element') this.issue.add(element);
-    else if (element.name === 'issues') this.scannedAt = parseWrittenTime(element.attribute('exportTime'));
+    else if (element.name === 'issues') this.scannedAt = parseTime(element.attribute('exportTime'));
     else if (type === 'open') this.issue = new BurpIssue();
     else return this.endIssue(element.line);
     return [];

@@ -1,14 +1,14 @@
 import { asObjects, asTexts } from '@trisage/text-streams';
 import { at } from '../../common/json-at';
 import { type AffectedPackage, NO_PACKAGE } from '../../common/package-finding';
-import { parsePurl, percentDecoded } from '../../common/purl';
+import { packageOfPurl, percentDecoded } from '../../common/purl';
 import { label } from '../../common/texts';
 
 const PATH_PROPERTY = /^(?:aquasecurity:trivy:FilePath|syft:location:0:path)$/;
 
 export function packageOfComponent(component: unknown): AffectedPackage {
   const purl = label(at(component, 'purl'));
-  const parsed = parsePurl(purl ?? label(at(component, 'bom-ref')));
+  const parsed = packageOfPurl(purl ?? label(at(component, 'bom-ref')));
   const [occurrence] = asObjects(at(component, 'evidence', 'occurrences'));
   // A Go module's purl may keep the end of its name in the subpath.
   const name = parsed?.ecosystem === 'golang' ? statedName(component, '/') : null;
@@ -24,7 +24,7 @@ export function packageOfComponent(component: unknown): AffectedPackage {
 
 /** A reference is often a purl, which says enough without the component. Any other may change with each build. */
 export function packageOfRef(ref: string): AffectedPackage | null {
-  return parsePurl(ref) && packageOfComponent({ purl: ref });
+  return packageOfPurl(ref) && packageOfComponent({ purl: ref });
 }
 
 /** A separate VEX document points into its SBOM with `urn:cdx:serial/version#ref`. */

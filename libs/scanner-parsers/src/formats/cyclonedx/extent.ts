@@ -1,7 +1,7 @@
 import { asArray } from '@trisage/text-streams';
 import { architectureOf } from '../../common/architecture';
 import { at } from '../../common/json-at';
-import { percentDecoded } from '../../common/purl';
+import { parsePurl } from '../../common/purl';
 import { label } from '../../common/texts';
 
 const SYSTEM_PACKAGE = /^pkg:(?:deb|rpm|apk|alpm)\//;
@@ -14,7 +14,7 @@ export function isIncompleteComposition(composition: unknown): boolean {
 }
 
 export function purlQualifier(purl: string | null, name: 'arch' | 'tag'): string | null {
-  return label(percentDecoded(new RegExp(`[?&]${name}=([^&#]*)`).exec(purl ?? '')?.[1] ?? ''));
+  return label(parsePurl(purl)?.qualifiers.get(name));
 }
 
 /** The subject's own, else that of most of its system packages. */

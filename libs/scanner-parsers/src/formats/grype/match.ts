@@ -3,7 +3,7 @@ import { advisoryIds, cweIdsIn } from '../../common/identifiers';
 import { at } from '../../common/json-at';
 import { type Advisory, type AffectedPackage, asOneItem, packageFinding } from '../../common/package-finding';
 import { preferredCvss } from '../../common/preferred-cvss';
-import { parsePurl } from '../../common/purl';
+import { packageOfPurl } from '../../common/purl';
 import { statedSeverity } from '../../common/ratings';
 import { label, prose } from '../../common/texts';
 import { distroRatingOf, fixStateOfWord } from '../../detection/stated';
@@ -84,6 +84,6 @@ function affectedPackage(artifact: unknown, vulnerability: unknown): AffectedPac
 function packageName(artifact: unknown, purl: string | null): string | null {
   const pom = asTexts([at(artifact, 'metadata', 'pomGroupID'), at(artifact, 'metadata', 'pomArtifactID')]);
   if (pom.length === 2) return label(pom.join(':'));
-  const parsed = parsePurl(purl);
+  const parsed = packageOfPurl(purl);
   return parsed?.ecosystem === 'maven' ? parsed.name : (label(at(artifact, 'name')) ?? parsed?.name ?? null);
 }

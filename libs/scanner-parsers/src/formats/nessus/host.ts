@@ -1,9 +1,8 @@
-import type { XmlElement } from '@trisage/text-streams';
+import { instantOfSeconds, parseTime, type XmlElement } from '@trisage/text-streams';
 import { hostAsset, knownAttributes, newAsset } from '../../common/assets';
 import { parseWebUrl } from '../../common/locations';
 import { label } from '../../common/texts';
 import { namesOfTarget } from '../../common/virtual-hosts';
-import { instantOfSeconds, parseWrittenTime } from '../../common/written-times';
 import type { Coverage, ScannedAsset } from '../../types';
 import type { NessusItem } from './item';
 
@@ -106,7 +105,7 @@ export class NessusHost {
 
   /** The written time is the scanner's local one, with no zone, so the timestamp is preferred. */
   private time(name: string): string | null {
-    return instantOfSeconds(this.tag(`${name}_timestamp`)) ?? parseWrittenTime(this.tag(name));
+    return instantOfSeconds(this.tag(`${name}_timestamp`)) ?? parseTime(this.tag(name));
   }
 
   private tag(name: string): string | null {

@@ -1,8 +1,7 @@
-import { asNumber, type XmlElement } from '@trisage/text-streams';
+import { asNumber, instantOfSeconds, type XmlElement } from '@trisage/text-streams';
 import { hostAsset, knownAttributes } from '../../common/assets';
 import { portLocation } from '../../common/locations';
 import { label } from '../../common/texts';
-import { instantOfSeconds } from '../../common/written-times';
 import type { Coverage } from '../../types';
 
 export interface NmapHost {

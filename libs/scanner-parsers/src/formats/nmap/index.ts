@@ -1,6 +1,12 @@
-import { InputError, readXml, type XmlChoice, type XmlElement, xmlRootName } from '@trisage/text-streams';
+import {
+  InputError,
+  instantOfSeconds,
+  readXml,
+  type XmlChoice,
+  type XmlElement,
+  xmlRootName,
+} from '@trisage/text-streams';
 import { Oddities } from '../../common/oddities';
-import { instantOfSeconds } from '../../common/written-times';
 import type { ReportEvent, ScannerFormat } from '../../types';
 import { findingsOf } from './findings';
 import { type NmapHost, readHost } from './host';

@@ -1,7 +1,6 @@
-import { CsvColumns, CsvRow } from '@trisage/text-streams';
+import { CsvColumns, CsvRow, instantOfSeconds, parseTime } from '@trisage/text-streams';
 import { cell, headerTest, noteIfMisaligned, refuseIfCutOff } from '../../common/csv-reports';
 import { label } from '../../common/texts';
-import { instantOfSeconds, parseWrittenTime } from '../../common/written-times';
 import type { ReportEvent } from '../../types';
 import { TITLE } from './definition';
 import { fieldsOfRow } from './fields';
@@ -30,7 +29,7 @@ export class HostCsv {
     // A scan's reference starts with its launch time, which settles the order of day and month.
     const reference = instantOfSeconds(/^scan\/(\d{10})\./.exec(cell(launch, 'Reference') ?? '')?.[1]);
     const written = this.scan.report.times.note(cell(launch, 'Launch Date'), launch.line);
-    this.scan.launchedAt = parseWrittenTime(written) ?? reference ?? written;
+    this.scan.launchedAt = parseTime(written) ?? reference ?? written;
     this.scan.noteStatus(cell(launch, 'Status'), launch.line);
     this.scan.policy = label(cell(launch, 'Option Profile'));
   }

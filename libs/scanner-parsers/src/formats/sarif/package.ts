@@ -1,6 +1,6 @@
 import { asTexts } from '@trisage/text-streams';
 import type { AffectedPackage } from '../../common/package-finding';
-import { parsePurl } from '../../common/purl';
+import { packageOfPurl } from '../../common/purl';
 import { label } from '../../common/texts';
 import type { SarifResult } from './result';
 import type { SarifRule } from './rules';
@@ -27,8 +27,8 @@ export function packageOf(
   const logicalName = ADVISORY_RULE.test(result.ruleId ?? '') ? file.logicalName : null;
   const [, spokenName, spokenVersion] =
     OSV_SCANNER_MESSAGE.exec(result.message ?? '') ?? NAME_AT_VERSION.exec(logicalName ?? '') ?? [];
-  const purl = [file.purl, rule.purl].find((candidate) => parsePurl(candidate)) ?? null;
-  const parsed = parsePurl(purl);
+  const purl = [file.purl, rule.purl].find((candidate) => packageOfPurl(candidate)) ?? null;
+  const parsed = packageOfPurl(purl);
   const component = result.componentVersion === null ? null : result.component;
   const name = parsed?.name ?? labelled(text, 'Package') ?? label(spokenName) ?? component;
   if (name === null) return null;

@@ -1,10 +1,9 @@
-import { asText } from '@trisage/text-streams';
+import { asText, parseTime } from '@trisage/text-streams';
 import { parseWebUrl } from '../../common/locations';
 import { Oddities } from '../../common/oddities';
 import { siteCoverage } from '../../common/web-sites';
 import type { ReportEvent, ScannerFinding } from '../../types';
 import { instancesOf, severityOf, toFinding } from './alert';
-import { reportTime } from './report-time';
 
 /** Turns the fields and alerts of either layout into events. */
 export class ZapReport {
@@ -18,8 +17,8 @@ export class ZapReport {
   private generated: string | null = null;
 
   readReportField(name: string, value: unknown): void {
-    if (name === 'created') this.created = reportTime(value);
-    if (name === 'generated') this.generated = reportTime(value);
+    if (name === 'created') this.created = parseTime(asText(value));
+    if (name === 'generated') this.generated = parseTime(asText(value));
   }
 
   readSiteField(name: string, value: unknown): void {
