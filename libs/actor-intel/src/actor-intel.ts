@@ -36,12 +36,9 @@ export class ActorIntel {
   private readonly techniqueMatcher: TechniqueMatcher;
 
   constructor(knowledge: readonly ActorKnowledge[], earlierIds: Record<string, string> = {}) {
-    const all = <T>(pick: (part: ActorKnowledge) => T[] | undefined): T[] =>
-      knowledge.flatMap((part) => pick(part) ?? []);
-    const { profiles, attributed, ambiguous } = attributeClaims(
-      mergeActors(all((part) => part.actors)),
-      all((part) => part.claims),
-    );
+    const all = <Kind extends keyof ActorKnowledge>(kind: Kind): Required<ActorKnowledge>[Kind] =>
+      knowledge.flatMap((part): unknown[] => part[kind] ?? []) as Required<ActorKnowledge>[Kind];
+    const { profiles, attributed, ambiguous } = attributeClaims(mergeActors(all('actors')), all('claims'));
     const { idOf, retired, ids } = assignIds(profiles, earlierIds);
     const actors = new Map([...idOf].map(([profile, id]) => [profile, toActor(id, profile)]));
     const actorOf = (profile: Profile): Actor => actors.get(profile) as Actor;
@@ -55,21 +52,17 @@ export class ActorIntel {
       attributed.map(({ claim, profile }) => ({ claim, actor: actorOf(profile) })),
     );
     this.ambiguousClaims = ambiguous;
-    this.techniques = techniquesByCve(
-      all((part) => part.mappings),
-      all((part) => part.techniques),
-    );
+    this.techniques = techniquesByCve(all('mappings'), all('techniques'));
     this.techniqueMatcher = new TechniqueMatcher(
       profiles.map((profile) => ({ actor: actorOf(profile), techniques: profile.techniques })),
     );
-    this.iocs = iocsIn(
-      all((part) => part.events),
-      (name) => this.names.find(name).one?.id ?? null,
-    );
-    this.passages = canonical(
-      all((part) => part.passages),
-      ({ text, source, url, actors }) => [text, source, url, actors],
-    );
+    this.iocs = iocsIn(all('events'), (name) => this.names.find(name).one?.id ?? null);
+    this.passages = canonical(all('passages'), ({ text, source, url, actors }) => [
+      text,
+      source,
+      url,
+      actors,
+    ]);
   }
 
   /** An id that a merge retired leads to the merged actor. */

@@ -25,10 +25,7 @@ export function documentedMatches(claims: readonly ActorClaim[]): Map<string, Ac
   return new Map(
     byCve.map(([cveId, ofCve]) => {
       const matches = [...groupBy(ofCve, ({ actor }) => actor)].map(([actor, ofActor]) =>
-        toMatch(
-          actor,
-          ofActor.map(({ claim }) => claim),
-        ),
+        toMatch(actor, ofActor),
       );
       return [cveId, matches.sort(bestFirst)];
     }),
@@ -41,7 +38,8 @@ export function bestFirst(a: ActorMatch, b: ActorMatch): number {
   );
 }
 
-function toMatch(actor: Actor, claims: UseClaim[]): ActorMatch {
+function toMatch(actor: Actor, ofActor: ActorClaim[]): ActorMatch {
+  const claims = ofActor.map(({ claim }) => claim);
   const best = claims.reduce((leader, claim) => (rankOf(claim) > rankOf(leader) ? claim : leader));
   const sources = sortedTexts(claims.map(({ source }) => source));
   return {

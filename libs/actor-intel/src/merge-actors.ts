@@ -1,4 +1,4 @@
-import { distinct, groupBy } from '@trisage/collections';
+import { distinct, groupBy, groupByEach } from '@trisage/collections';
 import type { SourceActor } from './knowledge';
 import { distinctNames, nameKey, stemKey } from './names';
 import { canonical, sortedTexts } from './ordering';
@@ -64,12 +64,9 @@ function toEntry(copies: SourceActor[]): Entry {
 
 function candidatePairs(groups: Entry[], others: Entry[]): Pair[] {
   const handlesOf = ({ keys, stem }: Entry): string[] => [...keys, stem].filter(Boolean);
-  const byHandle = groupBy(
-    others.flatMap((entry) => handlesOf(entry).map((handle) => ({ handle, entry }))),
-    ({ handle }) => handle,
-  );
+  const byHandle = groupByEach(others, handlesOf);
   return groups.flatMap((group) =>
-    distinct(handlesOf(group).flatMap((handle) => byHandle.get(handle)?.map(({ entry }) => entry) ?? []))
+    distinct(handlesOf(group).flatMap((handle) => byHandle.get(handle) ?? []))
       .map((other): Pair => ({ sides: [group, other], strength: strengthOf(group, other) }))
       .filter(({ strength }) => strength > 0),
   );

@@ -1,4 +1,4 @@
-import { compareText, groupBy } from '@trisage/collections';
+import { compareText, groupByEach } from '@trisage/collections';
 import { sortedTexts } from './ordering';
 import { SOURCES } from './sources';
 import type { Actor, ActorMatch, CveTechnique } from './types';
@@ -14,32 +14,19 @@ export class TechniqueMatcher {
   constructor(profiles: readonly { actor: Actor; techniques: string[] }[]) {
     const profiled = profiles.filter(({ techniques }) => techniques.length > 0);
     const mostUsers = Math.max(1, profiled.length * LARGEST_TELLING_SHARE);
-    const uses = profiled.flatMap(({ actor, techniques }) =>
-      [...new Set(techniques)].map((id) => ({ id, actor })),
-    );
-    for (const [id, users] of groupBy(uses, (use) => use.id)) {
-      if (users.length <= mostUsers)
-        this.usersOfRare.set(
-          id,
-          users.map(({ actor }) => actor),
-        );
+    for (const [id, users] of groupByEach(profiled, ({ techniques }) => new Set(techniques))) {
+      const actors = users.map(({ actor }) => actor);
+      if (actors.length <= mostUsers) this.usersOfRare.set(id, actors);
     }
   }
 
   /** Actors that use the rare ones among a CVE's techniques: most techniques first, then the rarest. */
   matches(cveId: string, techniques: readonly CveTechnique[]): ActorMatch[] {
-    const uses = techniques.flatMap((technique) => {
-      const users = this.usersOfRare.get(technique.id) ?? [];
-      return users.map((actor) => ({ actor, technique, users: users.length }));
-    });
-    return [...groupBy(uses, ({ actor }) => actor)]
-      .map(([actor, ofActor]) => ({
-        match: toMatch(
-          cveId,
-          actor,
-          ofActor.map(({ technique }) => technique),
-        ),
-        users: Math.min(...ofActor.map(({ users }) => users)),
+    const usersOf = ({ id }: CveTechnique): Actor[] => this.usersOfRare.get(id) ?? [];
+    return [...groupByEach(techniques, usersOf)]
+      .map(([actor, used]) => ({
+        match: toMatch(cveId, actor, used),
+        users: Math.min(...used.map((technique) => usersOf(technique).length)),
       }))
       .sort(
         (a, b) =>

@@ -6,12 +6,14 @@ export function* inBatches<T>(items: readonly T[], size: number): Generator<T[]>
 
 export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
   const groups = new Map<K, T[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
+  for (const item of items) getOrCreate(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+/** As `groupBy`, for items that belong to several groups. */
+export function groupByEach<T, K>(items: Iterable<T>, keysOf: (item: T) => Iterable<K>): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) for (const key of keysOf(item)) getOrCreate(groups, key, () => []).push(item);
   return groups;
 }
 
@@ -32,6 +34,11 @@ export function maxBy<T>(items: Iterable<T>, rank: (item: T) => number | string)
     if (!best || itemRank > best.rank) best = { item, rank: itemRank };
   }
   return best?.item;
+}
+
+/** The latest of some ISO 8601 days or times, which sort as text. */
+export function latestOf(times: Iterable<string | null | undefined>): string | null {
+  return maxBy(times, (time) => time ?? '') ?? null;
 }
 
 /** Runs work that is written in steps, all at once. */

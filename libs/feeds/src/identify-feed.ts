@@ -1,5 +1,5 @@
+import { namingFailures } from './feed-error';
 import { headOf } from './files/head';
-import { namingFailures } from './files/read-failure';
 import { isZip, zipMembers } from './files/zip';
 import { detectors, exploitedListReaders, FEED_IDS, knowledgeReaders, recordReaders } from './registry';
 import type { FeedFile, FeedId } from './types';

@@ -59,7 +59,7 @@ export interface ExploitSnapshot {
 }
 
 /** Yields batches as it reads, and throws if the file turns out to be corrupt or cut off. */
-export type RecordReader = (file: FeedFile, onSkip: OnSkip) => AsyncIterable<SourceRecord[]>;
+export type RecordReader<Item = SourceRecord> = (file: FeedFile, onSkip: OnSkip) => AsyncIterable<Item[]>;
 
 export interface KnowledgePart {
   /** A later part with the same feed and key replaces this one. */

@@ -1,13 +1,8 @@
+export { type Justification, JUSTIFICATIONS, SEVERITIES } from '@trisage/scanner-parsers';
 export { type Asset, ASSET_KINDS, type AssetKind, type AssetSettings, newAsset } from './assets/asset';
 export { type AssetClue, AssetDirectory, matchKeysOf } from './assets/asset-directory';
 export { clueOfEntry, withEntry } from './assets/inventory-entry';
-export {
-  type Inventory,
-  type InventoryEntry,
-  looksLikeInventory,
-  readInventory,
-  splitTags,
-} from './assets/inventory';
+export * from './assets/inventory';
 export { absorb, asPart, joinScans } from './assets/merge-assets';
 export { type OwnerRule, parseCidr, withOwnerRules } from './assets/owner-rules';
 export { type UnmatchedStatement, VexJudge } from './decisions/apply-vex';
@@ -15,8 +10,6 @@ export {
   type Decision,
   DECISION_SOURCES,
   DEFAULT_ACCEPTANCE_DAYS,
-  type Justification,
-  JUSTIFICATIONS,
   type RuleException,
   rulesOf,
   usualExpiryOf,
@@ -26,14 +19,7 @@ export { readVex, type VexStatement } from './decisions/vex-document';
 export { assess, type Assessment, type Intel, isInformational, type Rated } from './findings/assessment';
 export { type Change, changesBetween, LOGGED_CHANGES, stillHolds } from './findings/changes';
 export { clocksWithout, deadlineOf } from './findings/deadline';
-export {
-  currentObservationIds,
-  detailsOf,
-  detailsOfObservation,
-  type FindingDetails,
-  fixOf,
-  SEVERITIES,
-} from './findings/details';
+export * from './findings/details';
 export {
   type Circumstances,
   type Finding,
@@ -42,33 +28,16 @@ export {
   type FindingState,
   type Handling,
   isClosed,
-  settle,
+  type Breach,
 } from './findings/finding';
-export {
-  type DecisionView,
-  decisionViewOf,
-  type FindingView,
-  highestFirst,
-  type RankKey,
-  rankKeyOf,
-  shownSeverityOf,
-  UNKNOWN_DETECTION,
-  viewOf,
-} from './findings/finding-view';
+export * from './findings/finding-view';
 export { heldObservationIds, identityOf, isOfLine, lastPeriod } from './findings/history';
-export {
-  type AssetFile,
-  canExtend,
-  extendHistory,
-  type ReconciledFinding,
-  type Reconciliation,
-  replayHistory,
-} from './findings/reconcile';
+export * from './findings/reconcile';
 export { fromStoredHistory, type StoredHistory, toStoredHistory } from './findings/stored-history';
 export { cvesWantingFix, type KnownFix, knownFixOf } from './fixes/catalog-fix';
 export { findingFixOf, FIX_SOURCES, type FixSource } from './fixes/finding-fix';
 export type { FixPart } from './fixes/fix-parts';
-export { type Fixable, fixableOf, planFixes, remedyKeysOf } from './fixes/fix-plan';
+export { fixableOf, planFixes, remedyKeysOf } from './fixes/fix-plan';
 export { type FixView, fixViewOf, worstOf } from './fixes/fix-view';
 export { assetRiskScore, POINTS_TO_DOUBLE, riskOf } from './fixes/risk';
 export { isAlwaysBelieved, isMassClosure } from './reports/held-closures';
@@ -83,17 +52,12 @@ export { type AssetEvent, inTimeOrder, type Retirement, type Scan } from './repo
 export type { DescribedFlaw, Flaw, Observation, Sighting } from './reports/sighting';
 export { decisionsFor, type KnownAsset, knownDecisionOf } from './decisions/known-decisions';
 export { type AdvisoryLookup, resolvedFlaws, withAdvisoryCves } from './findings/advisory-cves';
-export { type Breach, isBreached, isOverdue } from './findings/breaches';
-export {
-  deadlineOutcome,
-  deadlinesIn,
-  type FindingTimeline,
-  periodsIn,
-  type TimeRange,
-  wasOpenAt,
-} from './findings/over-time';
+export { isBreached, isOverdue } from './findings/breaches';
+export * from './findings/over-time';
 export { deadlineUnder, slaCvesOf } from './findings/policy-deadline';
 export { type Override, type OverrideView, withBand } from './findings/override';
 export { type AssetLine, lineNameOf, linesAfter } from './closing/asset-lines';
 export { type Gap, GAPS } from './closing/gaps';
 export { type Look, looksOf } from './closing/looks';
+export { settle } from './findings/evaluate-finding';
+export type { Fixable } from './fixes/fix-need';

@@ -1,6 +1,8 @@
 export { InputError, InputTooLargeError } from '@trisage/text-streams';
 export { parseImageReference } from './common/assets';
 export { parsePurl, percentDecoded, type Purl } from './common/purl';
+export { SEVERITIES } from './common/ratings';
+export { type Justification, JUSTIFICATIONS } from './common/justifications';
 export { folderInCheckout } from './common/repository';
 export { detectFormat, HEAD_CHARS } from './detect-format';
 export { inferDetection } from './detection/detect';

@@ -1,3 +1,4 @@
+import { getOrCreate } from '@trisage/collections';
 import { parseReport } from './parse-report';
 import type { FormatId, ParseOptions, Report, ScannerFinding } from './types';
 
@@ -35,10 +36,7 @@ export async function readReport(
 function sharingTexts(finding: ScannerFinding, knownTexts: Map<string, string>): ScannerFinding {
   for (const field of REPEATED_FIELDS) {
     const text = finding[field];
-    if (text === null) continue;
-    const known = knownTexts.get(text);
-    if (known === undefined) knownTexts.set(text, text);
-    else finding[field] = known;
+    if (text !== null) finding[field] = getOrCreate(knownTexts, text, () => text);
   }
   return finding;
 }

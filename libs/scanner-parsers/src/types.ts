@@ -1,4 +1,5 @@
 import type { Confidence, Detection } from '@trisage/cve-model';
+import type { Justification } from './common/justifications';
 
 export type FormatId =
   | 'nessus'
@@ -80,12 +81,7 @@ export interface Suppression {
   /** What the report calls it, with its reason if it gives one. */
   statement: string;
   /** In OpenVEX's terms. */
-  justification?:
-    | 'component_not_present'
-    | 'vulnerable_code_not_present'
-    | 'vulnerable_code_not_in_execute_path'
-    | 'vulnerable_code_cannot_be_controlled_by_adversary'
-    | 'inline_mitigations_already_exist';
+  justification?: Justification;
 }
 
 /** One asset that the report covers, with or without findings. */

@@ -1,11 +1,13 @@
 import { parseDecimal } from './parse-decimal';
 
+export type JsonObject = Record<string, unknown>;
+
 const NUL_OR_SURROGATE = /[\0\uD800-\uDFFF]/;
 const LONE_SURROGATES = /\p{Surrogate}/gu;
 
-export function asObject(value: unknown): Record<string, unknown> | null {
+export function asObject(value: unknown): JsonObject | null {
   const isObject = typeof value === 'object' && value !== null && !Array.isArray(value);
-  return isObject ? (value as Record<string, unknown>) : null;
+  return isObject ? (value as JsonObject) : null;
 }
 
 /** Tools that convert from XML write a list of one as the element alone. */
@@ -14,8 +16,8 @@ export function asArray(value: unknown): unknown[] {
   return value === null || value === undefined ? [] : [value];
 }
 
-export function asObjects(value: unknown): Record<string, unknown>[] {
-  return asArray(value).filter((element): element is Record<string, unknown> => asObject(element) !== null);
+export function asObjects(value: unknown): JsonObject[] {
+  return asArray(value).filter((element): element is JsonObject => asObject(element) !== null);
 }
 
 /** Trimmed text that PostgreSQL accepts, or null. A number counts, since ids and versions come as both. */
@@ -38,4 +40,18 @@ export function asTexts(value: unknown): string[] {
 export function asNumber(value: unknown): number | null {
   if (typeof value === 'number') return Number.isFinite(value) ? value : null;
   return typeof value === 'string' ? parseDecimal(value) : null;
+}
+
+/** The value under these keys, or undefined where any step is missing or no object. */
+export function at(value: unknown, ...keys: string[]): unknown {
+  return keys.reduce((current, key) => asObject(current)?.[key], value);
+}
+
+/** Undefined for text that is not JSON. */
+export function parseJson(json: string): unknown {
+  try {
+    return JSON.parse(json.trim()) as unknown;
+  } catch {
+    return undefined;
+  }
 }

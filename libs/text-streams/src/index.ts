@@ -1,13 +1,14 @@
 export { type CsvHeader, findCsvHeader } from './csv/csv-dialect';
+export { hasCsvHeader, type HeaderTest, headerTest } from './csv/csv-header-test';
 export { CsvColumns, CsvRow, plainName } from './csv/csv-row';
 export { type CsvOptions, readCsv } from './csv/read-csv';
 export { csvLines } from './csv/write-csv';
 export { type DecodeOptions, decodeText } from './decode/decode-text';
 export { asInstant, type DayOrder, instantOfSeconds, parseDate, parseTime, provenDayOrder } from './dates';
 export { detach } from './detach';
-export { asArray, asNumber, asObject, asObjects, asText, asTexts } from './guards';
+export * from './guards';
 export { type PeekedText, peekText, readHead } from './head';
-export { InputError, InputTooLargeError } from './input-error';
+export { InputError, InputTooLargeError, quoted } from './input-error';
 export type { JsonItem, JsonOptions, JsonPath } from './json/json-walker';
 export { readJson } from './json/read-json';
 export { MAX_NESTING } from './limits';

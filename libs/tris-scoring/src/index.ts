@@ -11,12 +11,5 @@ export { backtest } from './backtest/backtest';
 export { compareRankings } from './backtest/compare';
 export { headlineRankings, recordRankings } from './backtest/rankings';
 export type * from './backtest/types';
-export {
-  policiesFor,
-  SLA_POLICIES,
-  SLA_POLICY_IDS,
-  type SlaChoice,
-  type SlaPolicyId,
-  type SlaSubject,
-  type SlaTerm,
-} from './sla/policies';
+export { policiesFor, SLA_POLICIES, SLA_POLICY_IDS, type SlaChoice, type SlaPolicyId } from './sla/policies';
+export type { SlaSubject, SlaTerm } from './sla/types';

@@ -1,4 +1,4 @@
-import { groupBy } from '@trisage/collections';
+import { groupByEach } from '@trisage/collections';
 import { byScore } from '../steps/follow-ons';
 import { productKeysOf, sharedProductOf } from '../steps/product-keys';
 import { explain, handover } from '../steps/step-rules';
@@ -9,15 +9,15 @@ const MOST_PER_PRODUCT = 5;
 
 /** Entry plus escalation on a shared product. Products take turns, and no CVE is used twice. */
 export function derivedChains(links: readonly ChainLink[]): Chain[] {
-  const listings = [...links]
-    .sort(byScore)
-    .flatMap((link) => productKeysOf(link.products).map((key) => ({ key, link })));
-  const families = [...groupBy(listings, ({ key }) => key).values()];
+  const families = groupByEach(links.toSorted(byScore), ({ products }) => productKeysOf(products));
   const used = new Set<string>();
   const chains: Chain[] = [];
   for (let turn = 0; turn < MOST_PER_PRODUCT; turn++) {
-    for (const family of families) {
-      const chain = bestChain(family.filter(({ link }) => !used.has(link.cveId)));
+    for (const [key, family] of families) {
+      const chain = bestChain(
+        family.filter(({ cveId }) => !used.has(cveId)),
+        key,
+      );
       if (!chain) continue;
       for (const step of chain.steps) used.add(step);
       if (chains.push(chain) === MOST_CHAINS) return chains;
@@ -26,11 +26,11 @@ export function derivedChains(links: readonly ChainLink[]): Chain[] {
   return chains;
 }
 
-function bestChain(family: readonly { key: string; link: ChainLink }[]): Chain | null {
-  const escalations = family.filter(({ link }) => link.facts.role === 'escalation');
-  for (const { key, link: entry } of family) {
+function bestChain(family: readonly ChainLink[], key: string): Chain | null {
+  const escalations = family.filter(({ facts }) => facts.role === 'escalation');
+  for (const entry of family) {
     if (entry.facts.role !== 'entry') continue;
-    for (const { link: next } of escalations) {
+    for (const next of escalations) {
       const step = handover(entry.facts, next.facts);
       const name = step && sharedProductOf([entry.products, next.products], key);
       if (!step || !name) continue;

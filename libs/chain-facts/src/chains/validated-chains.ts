@@ -1,11 +1,10 @@
 import { parseCveId } from '@trisage/cve-model';
-import { asArray, asObject, asText, InputError } from '@trisage/text-streams';
+import { asArray, asObject, asText, InputError, quoted } from '@trisage/text-streams';
 import type { Chain } from '../types';
 import { readJsonDocuments } from './json-documents';
 import { evidenceOf } from './lab-evidence';
 
 const MAX_ID_LENGTH = 200;
-const QUOTED_LENGTH = 60;
 
 /** Reads the chains that an operator ran in a lab. One faulty chain refuses the whole file. */
 export async function readValidatedChains(bytes: AsyncIterable<Uint8Array>): Promise<Chain[]> {
@@ -58,11 +57,4 @@ function toChain(value: unknown, place: string): Chain {
 /** The same steps on another platform are another experiment. */
 function defaultId(steps: readonly string[], platform: string | null): string {
   return ['validated', ...steps, ...(platform?.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [])].join('-');
-}
-
-function quoted(value: unknown): string {
-  const text = JSON.stringify(value);
-  return text.length > QUOTED_LENGTH
-    ? `${text.slice(0, QUOTED_LENGTH).replace(/[\uD800-\uDBFF]$/, '')}…`
-    : text;
 }

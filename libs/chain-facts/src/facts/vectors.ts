@@ -1,9 +1,9 @@
+import { memoize } from '@trisage/collections';
 import { type CvssLevel, type CvssRating, type CvssVector, parseCvssVector } from '@trisage/cve-model';
 import type { Basis } from '../types';
 
-const MOST_REMEMBERED = 20_000;
 /** A few thousand vectors cover every CVE, and parsing one costs as much as the rules do. */
-const remembered = new Map<string, CvssVector | null>();
+const parsed = memoize(parseCvssVector);
 
 export interface Vectors {
   /** The first readable vector of version 3 or 4. */
@@ -29,14 +29,4 @@ export function basisOf(vector: CvssVector | null): Basis {
 /** Version 2 rates the takeover of an unprivileged process as "partial". */
 export function isSevere(vector: CvssVector | null, level: CvssLevel | undefined): boolean {
   return level === 'high' || (level === 'low' && vector?.version === '2.0');
-}
-
-function parsed(text: string): CvssVector | null {
-  let vector = remembered.get(text);
-  if (vector === undefined) {
-    if (remembered.size >= MOST_REMEMBERED) remembered.clear();
-    vector = parseCvssVector(text);
-    remembered.set(text, vector);
-  }
-  return vector;
 }

@@ -1,4 +1,4 @@
-import { compareText, groupBy } from '@trisage/collections';
+import { compareText, groupBy, groupByEach } from '@trisage/collections';
 import type { ChainRole, HostFinding, HostPath, HostPaths, PathStep } from '../types';
 import { byScore } from './follow-ons';
 import { explain, type Handover, handover, kindOf } from './step-rules';
@@ -84,22 +84,15 @@ function kindsOf(findings: readonly HostFinding[], role: ChainRole): Kind[] {
 
 function groupsOf(findings: readonly HostFinding[], fits: readonly Fit[]): Group[] {
   const kinds = [...new Set(fits.flatMap(({ entries, escalations }) => [entries, escalations]))];
-  const held = groupBy(
-    kinds.flatMap((kind, index) => kind.map(({ findingId }) => ({ findingId, kind, index }))),
-    ({ findingId }) => findingId,
-  );
-  const alike = groupBy(findings, ({ id }) =>
-    held
-      .get(id)
-      ?.map(({ index }) => index)
-      .join(),
-  );
+  const held = groupByEach(kinds, (kind) => kind.map(({ findingId }) => findingId));
+  const indexesOf = (some: Kind[] = []): string => some.map((kind) => kinds.indexOf(kind)).join();
+  const alike = groupBy(findings, ({ id }) => indexesOf(held.get(id)));
   const groups = [...alike.values()].map((same): Group => ({
     findings: same,
-    kinds: (same[0] && held.get(same[0].id))?.map(({ kind }) => kind) ?? [],
+    kinds: (same[0] && held.get(same[0].id)) ?? [],
     partners: new Set(),
   }));
-  const holders = new Map(kinds.map((kind) => [kind, groups.filter((group) => group.kinds.includes(kind))]));
+  const holders = groupByEach(groups, (group) => group.kinds);
   for (const { entries, escalations } of fits) {
     for (const first of holders.get(entries) ?? []) {
       for (const second of holders.get(escalations) ?? []) {

@@ -1,8 +1,8 @@
 import { nameKey, SOURCES, type UseClaim } from '@trisage/actor-intel';
 import { distinct } from '@trisage/collections';
-import { asText, asTexts } from '@trisage/text-streams';
+import { asText, asTexts, quoted } from '@trisage/text-streams';
 import { requireCveId } from '../files/ids';
-import { OddRecord, quoted } from '../files/tally';
+import { OddRecord } from '../files/tally';
 import { webLink, withPlainCveIds } from '../knowledge/prose';
 import type { LinkField } from './link-fields';
 

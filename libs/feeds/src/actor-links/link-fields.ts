@@ -1,4 +1,4 @@
-import { plainName } from '@trisage/text-streams';
+import { headerTest } from '@trisage/text-streams';
 
 /** What people call each field, as plain names. */
 export const LINK_FIELDS = {
@@ -11,7 +11,6 @@ export const LINK_FIELDS = {
 
 export type LinkField = keyof typeof LINK_FIELDS;
 
-export function hasFields(names: string[], fields: LinkField[]): boolean {
-  const present = names.map(plainName);
-  return fields.every((field) => LINK_FIELDS[field].some((name) => present.includes(name)));
+export function hasFields(names: readonly string[], fields: LinkField[]): boolean {
+  return headerTest(fields.map((field) => LINK_FIELDS[field]))(names);
 }

@@ -1,9 +1,9 @@
 import type { UseClaim } from '@trisage/actor-intel';
-import { asObject, InputError, plainName } from '@trisage/text-streams';
+import { asObject, hasCsvHeader, headerTest, InputError, plainName } from '@trisage/text-streams';
 import { forEachCsvRow } from '../files/csv-rows';
 import { dayInName } from '../files/days';
 import { startsAsJson } from '../files/feed-text';
-import { headOf, isCsvWith, isJsonWith } from '../files/head';
+import { headOf, isJsonWith } from '../files/head';
 import { readJsonRecords } from '../files/json-records';
 import type { Tally } from '../files/tally';
 import { baseNameOf } from '../knowledge/base-name';
@@ -11,10 +11,13 @@ import { knowledgeReader } from '../knowledge/knowledge-reader';
 import { claimsOfLink } from './link-claims';
 import { hasFields, LINK_FIELDS, type LinkField } from './link-fields';
 
+/** A list of findings may have an actor's column as well. */
+const isReport = headerTest([['host', 'hostname', 'ip', 'ipaddress', 'asset', 'assetname', 'port']]);
+
 type AddLink = (place: string, get: (field: LinkField) => unknown) => void;
 
 export function isActorLinks(head: string): boolean {
-  if (!isJsonWith(head)) return isCsvWith(head, /actor/i, isLinksHeader);
+  if (!isJsonWith(head)) return hasCsvHeader(head, /actor/i, isLinksHeader);
   const keys = [...head.matchAll(/"([^"\n]{1,30})"\s*:/g)].map(([, key = '']) => key);
   return hasFields(keys, ['actor', 'cve', 'evidence']);
 }
@@ -45,13 +48,8 @@ export const readActorLinks = knowledgeReader({
 });
 
 /** A file that lacks only the evidence is recognised too, so that its author is told what is missing. */
-function isLinksHeader(cells: string[]): boolean {
+function isLinksHeader(cells: readonly string[]): boolean {
   return hasFields(cells, ['actor', 'cve']) && !isReport(cells);
-}
-
-/** A list of findings may have an actor's column as well. */
-function isReport(cells: string[]): boolean {
-  return cells.some((cell) => /^(host|hostname|ip|ipaddress|asset|assetname|port)$/.test(plainName(cell)));
 }
 
 function readCsvLinks(text: AsyncIterable<string>, tally: Tally, add: AddLink): Promise<void> {

@@ -5,7 +5,7 @@ import {
   SOURCES,
   type UseClaim,
 } from '@trisage/actor-intel';
-import { distinct, groupBy } from '@trisage/collections';
+import { distinct, groupBy, groupByEach } from '@trisage/collections';
 import { findCveIds } from '@trisage/cve-model';
 import { statedUses } from '../knowledge/stated-uses';
 import type { StixObject } from './stix-object';
@@ -46,16 +46,14 @@ export function attackKnowledge(
       sentences,
     })),
   ];
-  const techniqueUses = groupBy(
-    links
-      .filter(({ type, to }) => type === 'uses' && isTechnique(to))
-      .flatMap(({ from, to }) => groupsBehind(from).map((group) => ({ group, id: to.attackId }))),
-    ({ group }) => group,
+  const techniqueUses = groupByEach(
+    links.filter(({ type, to }) => type === 'uses' && isTechnique(to)),
+    ({ from }) => groupsBehind(from),
   );
   return {
     actors: things
       .filter(isGroup)
-      .map((group) => toActor(group, techniqueUses.get(group)?.flatMap(({ id }) => id ?? []) ?? [])),
+      .map((group) => toActor(group, techniqueUses.get(group)?.flatMap(({ to }) => to.attackId ?? []) ?? [])),
     claims: statements.flatMap(claimsOf),
     techniques: things
       .filter(isTechnique)

@@ -1,6 +1,7 @@
-import { groupBy, maxBy } from '@trisage/collections';
-import { InputError, type JsonPath, readJson } from '@trisage/text-streams';
+import { groupBy, latestOf, maxBy } from '@trisage/collections';
+import { InputError } from '@trisage/text-streams';
 import { isJsonWith } from '../files/head';
+import { readJsonList } from '../files/json-records';
 import { knowledgeReader } from '../knowledge/knowledge-reader';
 import { attackKnowledge } from './attack-knowledge';
 import { type StixObject, toStixObject } from './stix-object';
@@ -15,33 +16,23 @@ export const readAttack = knowledgeReader({
   detect: isAttack,
   async parse(text, tally) {
     const objects: StixObject[] = [];
-    for await (const items of readJson(text, { open: isEnvelope })) {
-      for (const { path, value, line } of items) {
-        const object = path.length === 2 && tally.take(`line ${line}`, () => toStixObject(value));
-        if (object) objects.push(object);
-      }
-    }
+    await readJsonList(text, 'objects', (entry, place) => {
+      const object = tally.take(place, () => toStixObject(entry));
+      if (object) objects.push(object);
+    });
     tally.assertSomeUsed('STIX object');
     const knowledge = attackKnowledge(objects);
     const entries = knowledge.actors.length + knowledge.techniques.length;
     if (entries === 0) throw new InputError('it holds no ATT&CK group or technique');
     // Not every bundle has a release number, but each release changes some object.
-    const version = maxBy(objects, ({ modifiedAt }) => modifiedAt ?? '')?.modifiedAt ?? null;
+    const version = latestOf(objects.map(({ modifiedAt }) => modifiedAt));
     return [{ key: domainOf(objects), version, day: version?.slice(0, 10) ?? null, entries, knowledge }];
   },
 });
 
-function isEnvelope(path: JsonPath): boolean {
-  return path.length === 0 || (path.length === 1 && path[0] === 'objects');
-}
-
 /** Groups span domains; a technique belongs to one. */
 function domainOf(objects: StixObject[]): string {
   const domains = objects.flatMap(({ type, domains }) => (type === 'attack-pattern' ? domains : []));
-  return (
-    maxBy(
-      groupBy(domains, (domain) => domain),
-      ([, votes]) => votes.length,
-    )?.[0] ?? 'enterprise-attack'
-  );
+  const votes = groupBy(domains, (domain) => domain);
+  return maxBy(votes, ([, { length }]) => length)?.[0] ?? 'enterprise-attack';
 }

@@ -1,4 +1,4 @@
-import { asInstant, asObject, asObjects, asText, asTexts } from '@trisage/text-streams';
+import { asInstant, asObject, asObjects, asText, asTexts, type JsonObject } from '@trisage/text-streams';
 import { OddRecord } from '../files/tally';
 import { sentencesWithCves, webLink } from '../knowledge/prose';
 
@@ -41,7 +41,7 @@ export function toStixObject(value: unknown): StixObject {
   };
 }
 
-function toRelation(object: Record<string, unknown>): StixObject['relation'] {
+function toRelation(object: JsonObject): StixObject['relation'] {
   const [type, from, to] = ['relationship_type', 'source_ref', 'target_ref'].map((key) =>
     asText(object[key]),
   );

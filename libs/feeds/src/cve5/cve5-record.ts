@@ -1,12 +1,11 @@
 import type { CvssRating, CvssVersion, SourceRecord } from '@trisage/cve-model';
-import { asInstant, asObject, asObjects, asText } from '@trisage/text-streams';
+import { asInstant, asObject, asObjects, asText, at, type JsonObject, quoted } from '@trisage/text-streams';
 import { cweIdsIn, requireCveId } from '../files/ids';
-import { OddRecord, quoted } from '../files/tally';
-import { englishText } from '../records/description';
-import { childrenOf, type Fields } from '../records/fields';
+import { OddRecord } from '../files/tally';
+import { childrenOf, englishText } from '../records/fields';
 import { issuerProducts } from '../records/issuer-products';
 import { addRating } from '../records/ratings';
-import { mergeReferences } from '../records/references';
+import { readReferences } from '../records/references';
 import { latestSsvc } from '../records/ssvc';
 
 const CVSS_METRICS: [string, CvssVersion][] = [
@@ -51,7 +50,7 @@ export function toCve5Record(value: unknown): SourceRecord {
   const modifiedAt =
     asInstant(metadata['dateUpdated']) ??
     asInstant(metadata['dateRejected']) ??
-    asInstant(providerOf(issuer)['dateUpdated']) ??
+    asInstant(at(issuer, 'providerMetadata', 'dateUpdated')) ??
     publishedAt;
   if (!modifiedAt) throw new OddRecord(`${id} has no valid "dateUpdated" time`);
 
@@ -70,21 +69,17 @@ export function toCve5Record(value: unknown): SourceRecord {
     ssvc: latestSsvc(otherMetrics.filter(({ type }) => type === 'ssvc').map(({ content }) => content)),
     cweIds: cweIdsIn(problems.map(({ cweId, description }) => asText(cweId) ?? asText(description) ?? '')),
     products: issuerProducts(containers.map(({ affected }) => affected)),
-    references: mergeReferences(childrenOf(containers, 'references'), (tag) =>
+    references: readReferences(childrenOf(containers, 'references'), (tag) =>
       NVD_TAGS.get(tag.toLowerCase()),
     ),
   };
 }
 
-function providerOf(container: Fields): Fields {
-  return asObject(container['providerMetadata']) ?? {};
-}
-
 /** The first container is the issuer's, and its ratings are the primary ones. */
-function ratingsIn(containers: Fields[]): CvssRating[] {
+function ratingsIn(containers: JsonObject[]): CvssRating[] {
   const ratings: CvssRating[] = [];
   for (const [index, container] of containers.entries()) {
-    const { shortName, orgId } = providerOf(container);
+    const { shortName, orgId } = asObject(container['providerMetadata']) ?? {};
     const ratedBy = asText(shortName) ?? asText(orgId) ?? 'unknown';
     for (const metric of asObjects(container['metrics'])) {
       for (const [key, version] of CVSS_METRICS) {

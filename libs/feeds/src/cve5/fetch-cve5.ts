@@ -1,8 +1,7 @@
 import { parseCveId, type SourceRecord } from '@trisage/cve-model';
-import { asObject, asObjects, asText } from '@trisage/text-streams';
+import { asObject, asObjects, asText, parseJson } from '@trisage/text-streams';
 import { FeedError } from '../feed-error';
 import { fileOfBytes } from '../files/feed-files';
-import { parsed } from '../files/json-records';
 import { fetchBytes } from '../network/fetch-bytes';
 import type { NetworkOptions } from '../network/network-options';
 import { displayUrl, urlWithin } from '../network/urls';
@@ -35,7 +34,7 @@ export async function fetchCve5Record(
 /** The ids that the publisher's latest run added or changed. Its links are not used: they lead past a mirror. */
 export async function fetchCve5Delta(baseUrl: string, options: NetworkOptions): Promise<string[]> {
   const url = urlWithin(baseUrl, 'delta.json');
-  const delta = asObject(parsed((await fetchBytes(url, options)).toString())) ?? {};
+  const delta = asObject(parseJson((await fetchBytes(url, options)).toString())) ?? {};
   if (!Array.isArray(delta['new']) && !Array.isArray(delta['updated'])) {
     throw new FeedError(displayUrl(url), 'this is not JSON with lists of "new" and "updated" records');
   }

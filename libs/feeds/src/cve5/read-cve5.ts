@@ -1,8 +1,5 @@
-import type { SourceRecord } from '@trisage/cve-model';
 import { isJsonWith } from '../files/head';
-import { readJsonRecords } from '../files/json-records';
-import type { Tally } from '../files/tally';
-import { recordReader } from '../records/record-reader';
+import { jsonRecordParser, recordReader } from '../records/record-reader';
 import { toCve5Record } from './cve5-record';
 
 // Any of the four top-level keys may come first, and `containers` can be far longer than the head.
@@ -17,15 +14,5 @@ export const readCve5 = recordReader({
   recordName: 'CVE JSON 5 record',
   detect: isCve5,
   memberName: /\/CVE-\d{4}-\d+\.json$/,
-  parse: parseCve5,
+  parse: jsonRecordParser(toCve5Record),
 });
-
-async function* parseCve5(
-  text: AsyncIterable<string>,
-  tally: Tally,
-): AsyncGenerator<SourceRecord[], boolean> {
-  for await (const items of readJsonRecords(text, tally)) {
-    yield items.flatMap(({ value, line }) => tally.take(`line ${line}`, () => toCve5Record(value)) ?? []);
-  }
-  return false;
-}

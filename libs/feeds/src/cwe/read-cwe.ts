@@ -1,12 +1,13 @@
-import { asText, type CsvRow } from '@trisage/text-streams';
-import { forEachCsvRow, hasColumns } from '../files/csv-rows';
+import { asText, type CsvRow, hasCsvHeader, headerTest, quoted } from '@trisage/text-streams';
+import { forEachCsvRow } from '../files/csv-rows';
 import { dayInName } from '../files/days';
-import { isCsvWith } from '../files/head';
-import { OddRecord, quoted } from '../files/tally';
+import { OddRecord } from '../files/tally';
 import { knowledgeReader } from '../knowledge/knowledge-reader';
 
+const isCweHeader = headerTest(['CWE-ID', 'Name', 'Weakness Abstraction']);
+
 export function isCwe(head: string): boolean {
-  return isCsvWith(head, /weakness.?abstraction/i, isCweHeader);
+  return hasCsvHeader(head, /weakness.?abstraction/i, isCweHeader);
 }
 
 /** Reads the names in a CSV view of the CWE list. */
@@ -24,10 +25,6 @@ export const readCwe = knowledgeReader({
     return [{ key: 'names', version: null, day: dayInName(file.name), entries, knowledge: { cweNames } }];
   },
 });
-
-function isCweHeader(cells: string[]): boolean {
-  return hasColumns(cells, ['CWE-ID', 'Name', 'Weakness Abstraction']);
-}
 
 function toEntry(row: CsvRow): { id: string; name: string } {
   const number = /^(?:CWE-)?([1-9]\d{0,4})$/i.exec(row.get('CWE-ID') ?? '')?.[1];

@@ -1,8 +1,8 @@
-import { asTexts } from '@trisage/text-streams';
+import { asTexts, quoted } from '@trisage/text-streams';
 import { listReader, requireDay } from '../exploited/list-reader';
 import { isJsonWith } from '../files/head';
 import { requireCveId } from '../files/ids';
-import { OddRecord, quoted } from '../files/tally';
+import { OddRecord } from '../files/tally';
 
 const OWN_SOURCE = /^eu_?kev/i;
 const CISA_SOURCE = /^cisa/i;

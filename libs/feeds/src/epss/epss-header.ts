@@ -1,8 +1,8 @@
 import type { Day } from '@trisage/cve-model';
-import { plainName } from '@trisage/text-streams';
+import { hasCsvHeader, headerTest } from '@trisage/text-streams';
+import { namingFailures } from '../feed-error';
 import { dayInName, parseDay } from '../files/days';
-import { headOf, isCsvWith } from '../files/head';
-import { namingFailures } from '../files/read-failure';
+import { headOf } from '../files/head';
 import type { FeedFile } from '../types';
 
 export const ID_COLUMNS = ['cve', 'cveid'];
@@ -11,13 +11,10 @@ export const PERCENTILE_COLUMNS = ['percentile', 'epsspercentile'];
 /** A scanner's report can have CVE and EPSS columns too, among many others. */
 const MOST_COLUMNS = 5;
 
-export function isEpssHeader(cells: string[]): boolean {
-  const names = cells.map(plainName);
-  return [ID_COLUMNS, SCORE_COLUMNS].every((spellings) => spellings.some((name) => names.includes(name)));
-}
+export const isEpssHeader = headerTest([ID_COLUMNS, SCORE_COLUMNS]);
 
 export function isEpss(head: string): boolean {
-  return isCsvWith(
+  return hasCsvHeader(
     head,
     /epss/i,
     (cells) => isEpssHeader(cells) && cells.filter(Boolean).length <= MOST_COLUMNS,

@@ -1,11 +1,12 @@
 import { Readable } from 'node:stream';
+import { text as readAll } from 'node:stream/consumers';
 import { cveIdOfKey, cveKey } from '@trisage/cve-model';
-import { InputError, parseDecimal } from '@trisage/text-streams';
+import { InputError, parseDecimal, quoted } from '@trisage/text-streams';
+import { namingFailures } from '../feed-error';
 import { forEachCsvRow } from '../files/csv-rows';
-import { wholeTextOf } from '../files/feed-text';
+import { textOf } from '../files/feed-text';
 import { requireCveId } from '../files/ids';
-import { namingFailures } from '../files/read-failure';
-import { OddRecord, quoted, Tally } from '../files/tally';
+import { OddRecord, Tally } from '../files/tally';
 import type { EpssSnapshot, FeedFile, OnSkip } from '../types';
 import { epssRelease, ID_COLUMNS, isEpssHeader, PERCENTILE_COLUMNS, SCORE_COLUMNS } from './epss-header';
 import { EpssRows } from './epss-rows';
@@ -18,7 +19,7 @@ const CUT_NUMBER = /\d(\.|e-?|[,;\t])$/i;
 /** Reads one day's EPSS scores. */
 export function readEpss(file: FeedFile, onSkip: OnSkip): Promise<EpssSnapshot> {
   return namingFailures(file.name, async () => {
-    const text = await wholeTextOf(file);
+    const text = await readAll(textOf(file));
     const rows = readPlainLayout(text) ?? (await readAnyLayout(text, new Tally(file.name, onSkip)));
     const columns = rows.sorted((key) => onSkip(`${file.name}: ${cveIdOfKey(key)} is listed twice`));
     return { ...epssRelease(text.slice(0, COMMENT_CHARS), file.name), ...columns };

@@ -1,12 +1,5 @@
-import { type CsvRow, InputError, plainName, readCsv } from '@trisage/text-streams';
+import { type CsvRow, type HeaderTest, InputError, readCsv } from '@trisage/text-streams';
 import type { Tally } from './tally';
-
-export type HeaderTest = (cells: string[]) => boolean;
-
-export function hasColumns(cells: string[], names: string[]): boolean {
-  const present = cells.map(plainName);
-  return names.every((name) => present.includes(plainName(name)));
-}
 
 /** Passes on each row. A CSV has no end mark, so a short last row with no line break is the only sign of a cut. */
 export async function forEachCsvRow(

@@ -1,6 +1,5 @@
 import { type Day, isDay } from '@trisage/cve-model';
-import { asText, InputError, parseDate } from '@trisage/text-streams';
-import { quoted } from './tally';
+import { asText, InputError, parseDate, quoted } from '@trisage/text-streams';
 
 const DAY_IN_NAME = /(?<!\d)(20\d\d)([-_.]?)(\d\d)\2(\d\d)(?!\d)/g;
 
@@ -29,8 +28,4 @@ export function parseDay(value: unknown): Day | null {
 
 export function notADay(field: string, value: unknown): string {
   return `${field} should be a date written as YYYY-MM-DD, but is ${quoted(value ?? undefined)}`;
-}
-
-export function latestOf(days: (Day | null)[]): Day | null {
-  return days.reduce((latest, day) => (day && (!latest || day > latest) ? day : latest), null);
 }

@@ -2,14 +2,22 @@ import type { FeedFile } from '../types';
 import { headOf } from './head';
 import { isZip, zipMembers } from './zip';
 
-/** The file itself or, if it is a zip, those of its members that their name or content picks out. */
+export interface DocumentFormat {
+  detect(head: string): boolean;
+  /** Members of a zip with such a name are read without checking their content first. */
+  memberName?: RegExp;
+}
+
+/** The file itself or, if it is a zip, its members in this format. A zip in the zip is opened too, but none below that. */
 export async function* documentsOf(
   file: FeedFile,
-  detect: (head: string) => boolean,
-  memberName?: RegExp,
+  format: DocumentFormat,
+  nested = false,
 ): AsyncIterable<FeedFile, void, void> {
   if (!(await isZip(file))) return yield file;
   for await (const member of zipMembers(file)) {
-    if (memberName?.test(member.name) || detect(await headOf(member))) yield member;
+    if (format.memberName?.test(member.name)) yield member;
+    else if (!nested && (await isZip(member))) yield* documentsOf(member, format, true);
+    else if (format.detect(await headOf(member))) yield member;
   }
 }

@@ -1,21 +1,16 @@
 import { createReadStream } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { FeedError } from '../feed-error';
+import { Readable } from 'node:stream';
+import { FeedError, toFeedError } from '../feed-error';
 import type { FeedFile } from '../types';
-import { toFeedError } from './read-failure';
 
 export function fileAt(path: string): FeedFile & { path: string } {
   return { name: path, path, open: () => createReadStream(path) };
 }
 
 export function fileOfBytes(name: string, bytes: Uint8Array): FeedFile {
-  return {
-    name,
-    async *open() {
-      yield bytes;
-    },
-  };
+  return { name, open: () => Readable.from([bytes]) };
 }
 
 /** The file at `path`, or every file in the folder tree there, in order of name and without hidden entries. */

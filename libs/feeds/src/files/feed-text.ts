@@ -14,12 +14,6 @@ export async function* textOf(file: FeedFile): AsyncIterable<string> {
   }
 }
 
-export async function wholeTextOf(file: FeedFile): Promise<string> {
-  const chunks: string[] = [];
-  for await (const chunk of textOf(file)) chunks.push(chunk);
-  return chunks.join('');
-}
-
 export function startsAsJson(head: string): boolean {
   return /^\s*(\{|\[\s*[{\]])/.test(head);
 }

@@ -1,8 +1,7 @@
-import { findCsvHeader, readHead } from '@trisage/text-streams';
+import { readHead } from '@trisage/text-streams';
+import { namingFailures } from '../feed-error';
 import type { FeedFile } from '../types';
-import type { HeaderTest } from './csv-rows';
 import { startsAsJson } from './feed-text';
-import { namingFailures } from './read-failure';
 
 const HEAD_CHARS = 8192;
 const JSON_SCHEMA = /"\$schema"\s*:\s*"https?:\/\/json-schema\.org/;
@@ -15,9 +14,4 @@ export function headOf(file: FeedFile): Promise<string> {
 /** Whether this is the start of JSON data with all these marks. A schema for the data has them too. */
 export function isJsonWith(head: string, ...marks: RegExp[]): boolean {
   return startsAsJson(head) && marks.every((mark) => mark.test(head)) && !JSON_SCHEMA.test(head);
-}
-
-/** `hint` matches part of a column's name. Most files lack it, which spares them a slow search for the header. */
-export function isCsvWith(head: string, hint: RegExp, isHeader: HeaderTest): boolean {
-  return !startsAsJson(head) && hint.test(head) && findCsvHeader(head, isHeader) !== null;
 }

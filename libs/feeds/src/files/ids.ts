@@ -1,6 +1,7 @@
+import { distinct } from '@trisage/collections';
 import { parseCveId } from '@trisage/cve-model';
-import { asText } from '@trisage/text-streams';
-import { OddRecord, quoted } from './tally';
+import { asText, quoted } from '@trisage/text-streams';
+import { OddRecord } from './tally';
 
 export function requireCveId(value: unknown): string {
   const text = asText(value);
@@ -11,12 +12,12 @@ export function requireCveId(value: unknown): string {
 
 /** The distinct CWE ids in some texts. Placeholders, such as `NVD-CWE-noinfo`, have no number. */
 export function cweIdsIn(texts: string[]): string[] {
-  return [
-    ...new Set(
-      texts
-        .join()
-        .toUpperCase()
-        .match(/\bCWE-[1-9]\d{0,4}\b/g),
-    ),
-  ];
+  const text = texts.join().toUpperCase();
+  return distinct(text.match(/\bCWE-[1-9]\d{0,4}\b/g) ?? []);
+}
+
+export function requireTechniqueId(text: string | null): string {
+  const id = /^(T\d{4}(?:\.\d{3})?)\.?$/.exec(text?.toUpperCase() ?? '')?.[1];
+  if (!id) throw new OddRecord(`${quoted(text)} is not an ATT&CK technique id`);
+  return id;
 }

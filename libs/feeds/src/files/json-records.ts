@@ -1,4 +1,4 @@
-import { InputError, peekText, readJson, readLines } from '@trisage/text-streams';
+import { InputError, type JsonObject, parseJson, peekText, readJson, readLines } from '@trisage/text-streams';
 import type { Tally } from './tally';
 
 export interface JsonRecord {
@@ -15,7 +15,7 @@ export async function* readJsonRecords(
 ): AsyncIterable<JsonRecord[]> {
   const { head, text } = await peekText(source, FIRST_LINE_CHARS);
   const firstLine = /^\s*(\{[^\r\n]*)[\r\n]/.exec(head)?.[1];
-  if (firstLine && parsed(firstLine) !== undefined) return yield* readOnePerLine(text, tally);
+  if (firstLine && parseJson(firstLine) !== undefined) return yield* readOnePerLine(text, tally);
   const isArray = /^\s*\[/.test(head);
   yield* readJson(text, { open: (path) => isArray && path.length === 0 });
 }
@@ -28,7 +28,7 @@ async function* readOnePerLine(text: AsyncIterable<string>, tally: Tally): Async
     for (const { text: json, line } of lines) {
       if (json.trim() === '') continue;
       if (brokenLine !== null) tally.skip(`line ${brokenLine}`, 'the line is not valid JSON');
-      const value = parsed(json);
+      const value = parseJson(json);
       brokenLine = value === undefined ? line : null;
       if (value !== undefined) records.push({ value, line });
     }
@@ -38,11 +38,18 @@ async function* readOnePerLine(text: AsyncIterable<string>, tally: Tally): Async
     throw new InputError('the last line is cut short or not valid JSON', `line ${brokenLine}`);
 }
 
-/** Undefined for text that is not JSON. */
-export function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json.trim()) as unknown;
-  } catch {
-    return undefined;
+/** Passes on each entry of the list under `key`, and returns the document's other fields. */
+export async function readJsonList(
+  text: AsyncIterable<string>,
+  key: string,
+  use: (entry: unknown, place: string) => void,
+): Promise<JsonObject> {
+  const others = new Map<unknown, unknown>();
+  for await (const items of readJson(text, { open: (path) => path.length === 0 || path.join() === key })) {
+    for (const { path, value, line } of items) {
+      if (path.length === 1) others.set(path[0], value);
+      else use(value, `line ${line}`);
+    }
   }
+  return Object.fromEntries(others) as JsonObject;
 }

@@ -1,15 +1,8 @@
 import { InputError } from '@trisage/text-streams';
 import type { OnSkip } from '../types';
 
-const QUOTED_CHARS = 40;
-
 /** Thrown for a record that cannot be used, in a file that is otherwise sound. */
 export class OddRecord extends Error {}
-
-export function quoted(value: unknown): string {
-  const text = JSON.stringify(value) ?? 'nothing';
-  return text.length > QUOTED_CHARS ? `${text.slice(0, QUOTED_CHARS)}…` : text;
-}
 
 /** Reads the records of one file: reports the odd ones, and knows whether any was of use. */
 export class Tally {

@@ -6,7 +6,7 @@ import { pipeline } from 'node:stream/promises';
 import { crc32 } from 'node:zlib';
 import { InputError } from '@trisage/text-streams';
 import { type Entry, openPromise, type ZipFile } from 'yauzl';
-import { explain } from '../system-error';
+import { explain } from '../feed-error';
 import type { FeedFile } from '../types';
 
 const ZIP_SIGNATURE = 'PK\x03\x04';

@@ -1,9 +1,9 @@
+import { text as readAll } from 'node:stream/consumers';
 import { compareText } from '@trisage/collections';
-import { asNumber, asObject, InputError } from '@trisage/text-streams';
+import { asNumber, asObject, InputError, parseJson } from '@trisage/text-streams';
+import { namingFailures } from '../feed-error';
 import { fileOfBytes } from '../files/feed-files';
-import { wholeTextOf } from '../files/feed-text';
-import { parsed } from '../files/json-records';
-import { namingFailures } from '../files/read-failure';
+import { textOf } from '../files/feed-text';
 import { fetchBytes } from '../network/fetch-bytes';
 import type { NetworkOptions } from '../network/network-options';
 import { displayUrl, urlWithin } from '../network/urls';
@@ -16,7 +16,7 @@ export async function eventFilesOf(folderUrl: string, options: NetworkOptions): 
   const url = urlWithin(folderUrl, 'manifest.json');
   const file = fileOfBytes(displayUrl(url), await fetchBytes(url, options));
   return namingFailures(file.name, async () => {
-    const manifest = asObject(parsed(await wholeTextOf(file)));
+    const manifest = asObject(parseJson(await readAll(textOf(file))));
     if (!manifest) throw new InputError('the manifest is cut off or not a JSON object');
     const uuids = Object.keys(manifest).filter((key) => UUID.test(key));
     if (uuids.length === 0 && Object.keys(manifest).length > 0)

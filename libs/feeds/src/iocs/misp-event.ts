@@ -1,12 +1,10 @@
 import { type Indicator, type IocEvent, SOURCES } from '@trisage/actor-intel';
 import { distinct, groupBy } from '@trisage/collections';
 import { isDay } from '@trisage/cve-model';
-import { asArray, asObject, asObjects, asText } from '@trisage/text-streams';
+import { asArray, asObject, asObjects, asText, type JsonObject } from '@trisage/text-streams';
 import { OddRecord, type Tally } from '../files/tally';
 import type { KnowledgePart } from '../types';
 import { indicatorsOf, isSet } from './indicators';
-
-type Fields = Record<string, unknown>;
 
 const ACTOR_TAG = /^misp-galaxy:(?:threat-actor|mitre-(?:[\w-]+-)?intrusion-set)="(.+?)(?: - G\d{4})?"$/;
 const TLP_STRICTEST_FIRST = ['red', 'amber+strict', 'amber', 'green', 'white', 'clear'];
@@ -42,7 +40,7 @@ export function toEventPart(value: unknown, place: string, tally: Tally): Knowle
   };
 }
 
-function tagsOf(event: Fields): string[] {
+function tagsOf(event: JsonObject): string[] {
   const clusters = asObjects(event['Galaxy']).flatMap((galaxy) => asObjects(galaxy['GalaxyCluster']));
   return [
     ...asObjects(event['Tag']).map((tag) => tag['name']),
@@ -50,7 +48,7 @@ function tagsOf(event: Fields): string[] {
   ].flatMap((name) => asText(name) ?? []);
 }
 
-function attributesOf(event: Fields): unknown[] {
+function attributesOf(event: JsonObject): unknown[] {
   const objects = asObjects(event['Object']).filter((object) => !isSet(object['deleted']));
   return [event, ...objects].flatMap((holder) => asArray(holder['Attribute']));
 }

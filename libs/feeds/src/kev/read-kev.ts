@@ -1,18 +1,11 @@
 import type { Day, KevEntry } from '@trisage/cve-model';
-import {
-  asInstant,
-  asNumber,
-  asObject,
-  InputError,
-  type JsonPath,
-  peekText,
-  readJson,
-} from '@trisage/text-streams';
-import { forEachCsvRow, hasColumns } from '../files/csv-rows';
+import { asInstant, asNumber, at, hasCsvHeader, headerTest, InputError } from '@trisage/text-streams';
+import { namingFailures } from '../feed-error';
+import { forEachCsvRow } from '../files/csv-rows';
 import { dayInName, parseDay } from '../files/days';
 import { startsAsJson, textOf } from '../files/feed-text';
-import { isCsvWith, isJsonWith } from '../files/head';
-import { namingFailures } from '../files/read-failure';
+import { headOf, isJsonWith } from '../files/head';
+import { readJsonList } from '../files/json-records';
 import { OddRecord, Tally } from '../files/tally';
 import type { FeedFile, KevSnapshot, OnSkip } from '../types';
 import { type KevFields, toKevEntry } from './kev-entry';
@@ -24,12 +17,12 @@ interface Release {
   releasedAt: string | null;
 }
 
-const OPENING_CHARS = 256;
+const isKevHeader = headerTest(['cveID', 'vendorProject', 'dateAdded']);
 
 export function isKev(head: string): boolean {
   return (
     isJsonWith(head, /"vulnerabilities"\s*:\s*\[/, /"(catalogVersion|cveID)"\s*:\s*"/) ||
-    isCsvWith(head, /date.?added/i, isKevHeader)
+    hasCsvHeader(head, /date.?added/i, isKevHeader)
   );
 }
 
@@ -45,8 +38,8 @@ export function readKev(file: FeedFile, onSkip: OnSkip): Promise<KevSnapshot> {
         return byId.set(entry.id, entry);
       });
 
-    const { head, text } = await peekText(textOf(file), OPENING_CHARS);
-    const release = startsAsJson(head) ? await readKevJson(text, add) : await readKevCsv(text, tally, add);
+    const isJson = startsAsJson(await headOf(file));
+    const release = await (isJson ? readKevJson(textOf(file), add) : readKevCsv(textOf(file), tally, add));
     tally.assertSomeUsed('KEV entry');
 
     const entries = [...byId.values()];
@@ -55,28 +48,18 @@ export function readKev(file: FeedFile, onSkip: OnSkip): Promise<KevSnapshot> {
   });
 }
 
-function isKevHeader(cells: string[]): boolean {
-  return hasColumns(cells, ['cveID', 'vendorProject', 'dateAdded']);
-}
-
 async function readKevCsv(text: AsyncIterable<string>, tally: Tally, add: AddEntry): Promise<Release> {
   await forEachCsvRow(text, isKevHeader, tally, (row, place) => add((name) => row.get(name), place));
   return { day: null, releasedAt: null };
 }
 
 async function readKevJson(text: AsyncIterable<string>, add: AddEntry): Promise<Release> {
-  const open = (path: JsonPath): boolean => path.length === 0 || path.join() === 'vulnerabilities';
-  const header = new Map<unknown, unknown>();
   let found = 0;
-  for await (const items of readJson(text, { open })) {
-    for (const { path, value, line } of items) {
-      if (path.length === 1) header.set(path[0], value);
-      else add((name) => asObject(value)?.[name], `line ${line}, entry ${++found}`);
-    }
-  }
-
-  const count = asNumber(header.get('count')) ?? found;
+  const header = await readJsonList(text, 'vulnerabilities', (entry, place) =>
+    add((name) => at(entry, name), `${place}, entry ${++found}`),
+  );
+  const count = asNumber(header['count']) ?? found;
   if (count !== found) throw new InputError(`"count" says ${count}, but "vulnerabilities" holds ${found}`);
-  const releasedAt = asInstant(header.get('dateReleased'));
-  return { day: releasedAt?.slice(0, 10) ?? parseDay(header.get('catalogVersion')), releasedAt };
+  const releasedAt = asInstant(header['dateReleased']);
+  return { day: releasedAt?.slice(0, 10) ?? parseDay(header['catalogVersion']), releasedAt };
 }

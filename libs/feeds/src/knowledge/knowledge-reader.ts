@@ -1,14 +1,13 @@
 import { InputError } from '@trisage/text-streams';
-import { documentsOf } from '../files/documents';
+import { namingFailures } from '../feed-error';
+import { type DocumentFormat, documentsOf } from '../files/documents';
 import { textOf } from '../files/feed-text';
-import { namingFailures } from '../files/read-failure';
 import { Tally } from '../files/tally';
 import type { FeedFile, KnowledgePart, KnowledgeReader } from '../types';
 
-export interface KnowledgeFormat {
+export interface KnowledgeFormat extends DocumentFormat {
   /** What a file of this format is called in messages. */
   fileName: string;
-  detect(head: string): boolean;
   parse(text: AsyncIterable<string>, tally: Tally, file: FeedFile): Promise<KnowledgePart[]>;
 }
 
@@ -17,7 +16,7 @@ export function knowledgeReader(format: KnowledgeFormat): KnowledgeReader {
   return (file, onSkip) =>
     namingFailures(file.name, async () => {
       const parts: KnowledgePart[][] = [];
-      for await (const document of documentsOf(file, format.detect)) {
+      for await (const document of documentsOf(file, format)) {
         const tally = new Tally(document.name, onSkip);
         parts.push(
           await namingFailures(document.name, () => format.parse(textOf(document), tally, document)),

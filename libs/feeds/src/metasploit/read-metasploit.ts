@@ -1,5 +1,5 @@
 import { type ExploitMaturity, parseCveId } from '@trisage/cve-model';
-import { asObject, asText, asTexts, readJson } from '@trisage/text-streams';
+import { asObject, asText, asTexts, type JsonObject, readJson } from '@trisage/text-streams';
 import { encodePath, exploitReader, type IndexEntry } from '../exploits/exploit-reader';
 import { parseDay } from '../files/days';
 import { isJsonWith } from '../files/head';
@@ -25,7 +25,7 @@ export const readMetasploit = exploitReader('Metasploit module', async (text, ad
   }
 });
 
-function toEntry(module: Record<string, unknown>): IndexEntry | null {
+function toEntry(module: JsonObject): IndexEntry | null {
   const fullName = asText(module['fullname']);
   if (!fullName) throw new OddRecord('the module has no "fullname"');
   const maturity = MATURITIES.find(([prefix]) => prefix.test(fullName))?.[1];

@@ -1,7 +1,8 @@
 import { type SourceActor, SOURCES, type UseClaim } from '@trisage/actor-intel';
-import { asNumber, asObject, asText, asTexts, type JsonPath, readJson } from '@trisage/text-streams';
+import { asNumber, asObject, asText, asTexts, type JsonObject } from '@trisage/text-streams';
 import { dayInName } from '../files/days';
 import { isJsonWith } from '../files/head';
+import { readJsonList } from '../files/json-records';
 import { OddRecord } from '../files/tally';
 import { knowledgeReader } from '../knowledge/knowledge-reader';
 import { sentencesWithCves, webLink } from '../knowledge/prose';
@@ -20,35 +21,20 @@ export const readMispActors = knowledgeReader({
   async parse(text, tally, file) {
     const actors: SourceActor[] = [];
     const claims: UseClaim[] = [];
-    let version: string | null = null;
-    for await (const items of readJson(text, { open: isEnvelope })) {
-      for (const { path, value, line } of items) {
-        if (path[0] === 'version')
-          version = asNumber(value)?.toString().padStart(VERSION_DIGITS, '0') ?? null;
-        const entry = path.length === 2 && tally.take(`line ${line}`, () => toEntry(asObject(value) ?? {}));
-        if (!entry) continue;
-        actors.push(entry.actor);
-        claims.push(...entry.claims);
-      }
-    }
+    const header = await readJsonList(text, 'values', (value, place) => {
+      const entry = tally.take(place, () => toEntry(asObject(value) ?? {}));
+      if (!entry) return;
+      actors.push(entry.actor);
+      claims.push(...entry.claims);
+    });
     tally.assertSomeUsed('MISP actor');
-    return [
-      {
-        key: 'threat-actor',
-        version,
-        day: dayInName(file.name),
-        entries: actors.length,
-        knowledge: { actors, claims },
-      },
-    ];
+    const version = asNumber(header['version'])?.toString().padStart(VERSION_DIGITS, '0') ?? null;
+    const day = dayInName(file.name);
+    return [{ key: 'threat-actor', version, day, entries: actors.length, knowledge: { actors, claims } }];
   },
 });
 
-function isEnvelope(path: JsonPath): boolean {
-  return path.length === 0 || (path.length === 1 && path[0] === 'values');
-}
-
-function toEntry(value: Record<string, unknown>): { actor: SourceActor; claims: UseClaim[] } | null {
+function toEntry(value: JsonObject): { actor: SourceActor; claims: UseClaim[] } | null {
   if (value['revoked'] === true) return null;
   const [name, ref] = [asText(value['value']), asText(value['uuid'])];
   if (!name || !ref) throw new OddRecord('the actor has no name or no uuid');

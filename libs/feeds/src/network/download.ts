@@ -1,7 +1,6 @@
 import { mkdir, open } from 'node:fs/promises';
-import { FeedError } from '../feed-error';
+import { codeOf, explain, FeedError } from '../feed-error';
 import { fileAt } from '../files/feed-files';
-import { codeOf, explain } from '../system-error';
 import type { FeedFile } from '../types';
 import { get, type HttpResponse } from './http';
 import type { NetworkOptions } from './network-options';

@@ -1,4 +1,4 @@
-import { asObject, asText } from '@trisage/text-streams';
+import { asObject, asText, type JsonObject } from '@trisage/text-streams';
 import { encodePath, exploitReader, type IndexEntry } from '../exploits/exploit-reader';
 import { isJsonWith } from '../files/head';
 import { requireCveId } from '../files/ids';
@@ -18,7 +18,7 @@ export const readNuclei = exploitReader('Nuclei template', async (text, add, tal
   }
 });
 
-function toEntry(template: Record<string, unknown>): IndexEntry {
+function toEntry(template: JsonObject): IndexEntry {
   const id = requireCveId(template['ID']);
   const path = asText(template['file_path']);
   if (!path) throw new OddRecord(`the template for ${id} has no "file_path"`);

@@ -1,6 +1,5 @@
-import { asNumber, asObject } from '@trisage/text-streams';
+import { asNumber, asObject, parseJson } from '@trisage/text-streams';
 import { FeedError } from '../feed-error';
-import { parsed } from '../files/json-records';
 import { wholeBodyOf } from '../network/fetch-bytes';
 import type { HttpResponse } from '../network/http';
 import { TransientError } from '../network/retry';
@@ -16,7 +15,7 @@ export interface ApiPage {
 export async function readApiPage(response: HttpResponse, startIndex: number): Promise<ApiPage> {
   const source = displayUrl(response.url);
   const text = (await wholeBodyOf(response)).toString();
-  const json = parsed(text);
+  const json = parseJson(text);
   if (json === undefined && /^\s*(\{|$)/.test(text)) throw new TransientError(source, 'the reply is cut off');
 
   const page = asObject(json) ?? {};

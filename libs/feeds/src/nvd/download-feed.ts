@@ -1,15 +1,14 @@
+import type { Transform } from 'node:stream';
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip } from 'node:zlib';
 import { asInstant } from '@trisage/text-streams';
-import { FeedError } from '../feed-error';
-import { toFeedError } from '../files/read-failure';
+import { codeOf, FeedError, toFeedError } from '../feed-error';
 import { download, type DownloadedFile, type DownloadOptions } from '../network/download';
 import { fetchBytes } from '../network/fetch-bytes';
 import { displayUrl, urlWithin } from '../network/urls';
-import { codeOf } from '../system-error';
 
 /** Its file also holds the CVEs of all earlier years. */
 const FIRST_YEAR = 2002;
@@ -60,15 +59,14 @@ async function fetchMeta(url: URL, options: DownloadOptions): Promise<FeedMeta> 
 }
 
 async function sha256OfContent(path: string): Promise<string> {
-  const hash = createHash('sha256');
-  try {
-    await pipeline(createReadStream(path), createGunzip({ chunkSize: 256 * 1024 }), hash);
+  const hex = async (...steps: Transform[]): Promise<string> => {
+    const hash = createHash('sha256');
+    await pipeline([createReadStream(path), ...steps, hash]);
     return hash.digest('hex');
-  } catch (error) {
+  };
+  return hex(createGunzip({ chunkSize: 256 * 1024 })).catch((error: unknown) => {
     if (!codeOf(error)?.startsWith('Z_')) throw toFeedError(path, error);
-  }
-  // A server that labels the file `Content-Encoding: gzip` has had it unzipped already.
-  const plainHash = createHash('sha256');
-  await pipeline(createReadStream(path), plainHash);
-  return plainHash.digest('hex');
+    // A server that labels the file `Content-Encoding: gzip` has had it unzipped already.
+    return hex();
+  });
 }

@@ -1,6 +1,6 @@
+import { inBatches } from '@trisage/collections';
 import { parseCveId, type SourceRecord } from '@trisage/cve-model';
-import { FeedError } from '../feed-error';
-import { toFeedError } from '../files/read-failure';
+import { FeedError, toFeedError } from '../feed-error';
 import { Tally } from '../files/tally';
 import { ACCEPT_GZIP } from '../network/fetch-bytes';
 import { get, type HttpResponse } from '../network/http';
@@ -66,8 +66,8 @@ export class NvdApi {
     const wanted = [...new Set(ids.flatMap((id) => parseCveId(id) ?? []))];
     const fetchAll = async (options: PatientOptions): Promise<SourceRecord[]> => {
       const found: SourceRecord[] = [];
-      for (let at = 0; at < wanted.length; at += IDS_PER_REQUEST) {
-        const filter = { cveIds: wanted.slice(at, at + IDS_PER_REQUEST).join(',') };
+      for (const batch of inBatches(wanted, IDS_PER_REQUEST)) {
+        const filter = { cveIds: batch.join(',') };
         for await (const { records } of this.pages(filter, onSkip, options)) found.push(...records);
       }
       return found;

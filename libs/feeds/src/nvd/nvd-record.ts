@@ -5,15 +5,14 @@ import {
   parseCpe,
   type SourceRecord,
 } from '@trisage/cve-model';
-import { asInstant, asObject, asObjects, asText, asTexts } from '@trisage/text-streams';
+import { asInstant, asObject, asObjects, asText, asTexts, type JsonObject } from '@trisage/text-streams';
 import { cweIdsIn, requireCveId } from '../files/ids';
 import { OddRecord } from '../files/tally';
-import { englishText } from '../records/description';
-import { childrenOf, type Fields } from '../records/fields';
+import { childrenOf, englishText } from '../records/fields';
 import { issuerProducts } from '../records/issuer-products';
 import { ProductList } from '../records/products';
 import { addRating } from '../records/ratings';
-import { mergeReferences } from '../records/references';
+import { readReferences } from '../records/references';
 import { latestSsvc } from '../records/ssvc';
 
 const CVSS_METRICS: [string, CvssVersion][] = [
@@ -48,11 +47,11 @@ export function toNvdRecord(entry: unknown): SourceRecord {
     ssvc: latestSsvc(asObjects(metrics['ssvcV203']).map(({ ssvcData }) => ssvcData)),
     cweIds: cweIdsIn(asTexts(weaknesses.map(({ value }) => value))),
     products: [...cpeProducts(cve['configurations']), ...issuerProducts(affectedLists(cve))],
-    references: mergeReferences(asObjects(cve['references'])),
+    references: readReferences(asObjects(cve['references'])),
   };
 }
 
-function ratingsIn(metrics: Fields): CvssRating[] {
+function ratingsIn(metrics: JsonObject): CvssRating[] {
   const ratings: CvssRating[] = [];
   for (const [key, version] of CVSS_METRICS) {
     for (const { cvssData, source, type } of asObjects(metrics[key])) {
@@ -78,8 +77,8 @@ function cpeProducts(configurations: unknown): AffectedProduct[] {
   return products.toArray();
 }
 
-function affectedLists({ affected, sourceIdentifier }: Fields): unknown[] {
-  const rank = ({ source }: Fields): number => (source === sourceIdentifier ? 0 : 1);
+function affectedLists({ affected, sourceIdentifier }: JsonObject): unknown[] {
+  const rank = ({ source }: JsonObject): number => (source === sourceIdentifier ? 0 : 1);
   return asObjects(affected)
     .sort((a, b) => rank(a) - rank(b))
     .map(({ affectedData }) => affectedData);

@@ -1,3 +1,4 @@
+import { text as readAll } from 'node:stream/consumers';
 import type { UseClaim } from '@trisage/actor-intel';
 import { asText, InputError, plainName } from '@trisage/text-streams';
 import { OddRecord } from '../files/tally';
@@ -17,8 +18,7 @@ export const readRansomware = knowledgeReader({
   fileName: 'ransomware table',
   detect: isRansomware,
   async parse(text, tally, file) {
-    let page = '';
-    for await (const chunk of text) page += chunk;
+    const page = await readAll(text);
     const lines = page.split(/\r\n?|\n/).map((line) => line.trim());
     const claims: UseClaim[] = [];
     let header: string[] = [];

@@ -1,7 +1,7 @@
 import { nameKey, SOURCES, type UseClaim } from '@trisage/actor-intel';
 import { findCveIds } from '@trisage/cve-model';
-import { asTexts } from '@trisage/text-streams';
-import { OddRecord, quoted } from '../files/tally';
+import { asTexts, quoted } from '@trisage/text-streams';
+import { OddRecord } from '../files/tally';
 import { linksIn, withoutLinks, withPlainCveIds } from '../knowledge/prose';
 
 const MATRIX_PAGE = 'https://github.com/BushidoUK/Ransomware-Vulnerability-Matrix';

@@ -1,6 +1,5 @@
 import type { AffectedProduct } from '@trisage/cve-model';
-import { asObjects, asText } from '@trisage/text-streams';
-import type { Fields } from './fields';
+import { asObjects, asText, type JsonObject } from '@trisage/text-streams';
 import { ProductList } from './products';
 
 const PLACEHOLDER = /^(n\/?a|unknown|unspecified|notfound|none|[-*?])$/i;
@@ -18,7 +17,7 @@ export function issuerProducts(affectedLists: unknown[]): AffectedProduct[] {
   return [];
 }
 
-function productsIn(entries: Fields[]): AffectedProduct[] {
+function productsIn(entries: JsonObject[]): AffectedProduct[] {
   // Some issuers also list what is safe. Where all of it looks safe, they only filled in the form badly.
   const flawed = entries.filter(mayBeAffected);
   const products = new ProductList('issuer');
@@ -34,7 +33,7 @@ function nameOf(value: unknown): string | null {
   return name && !PLACEHOLDER.test(name) ? name : null;
 }
 
-function mayBeAffected(entry: Fields): boolean {
+function mayBeAffected(entry: JsonObject): boolean {
   const versions = asObjects(entry['versions']);
   if (versions.some(({ status, changes }) => status !== 'unaffected' || changes)) return true;
   return entry['defaultStatus'] ? entry['defaultStatus'] !== 'unaffected' : versions.length === 0;
@@ -55,11 +54,11 @@ function fixesIn(versions: unknown): (string | null)[] {
 }
 
 /** Releases from before the flaw came in are unaffected too, but going back to one is no fix. */
-function predatesFlaw(unaffected: Fields, affected: Fields[]): boolean {
+function predatesFlaw(unaffected: JsonObject, affected: JsonObject[]): boolean {
   const end = asText(unaffected['lessThan'] ?? unaffected['lessThanOrEqual']);
   if (end) return !end.endsWith('*');
   const version = asText(unaffected['version']) ?? '';
-  const startsLater = (range: Fields): boolean => {
+  const startsLater = (range: JsonObject): boolean => {
     const start = asText(range['version']) ?? '';
     return /^v?\d/i.test(start) && VERSION_ORDER.compare(start, version) > 0;
   };

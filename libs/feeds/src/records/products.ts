@@ -1,3 +1,4 @@
+import { getOrCreate } from '@trisage/collections';
 import type { AffectedProduct } from '@trisage/cve-model';
 
 const MOST_FIXED_VERSIONS = 20;
@@ -13,8 +14,12 @@ export class ProductList {
 
   add(vendor: string | null, product: string, fixedVersions: (string | null)[]): void {
     const key = `${vendor ?? ''}\n${product}`;
-    let entry = this.byName.get(key);
-    if (!entry) this.byName.set(key, (entry = { vendor, product, origin: this.origin, fixedIn: [] }));
+    const entry = getOrCreate(this.byName, key, () => ({
+      vendor,
+      product,
+      origin: this.origin,
+      fixedIn: [],
+    }));
     for (const version of fixedVersions) {
       if (entry.fixedIn.length === MOST_FIXED_VERSIONS) break;
       if (version && !entry.fixedIn.includes(version) && isRelease(version)) entry.fixedIn.push(version);

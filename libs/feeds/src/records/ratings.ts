@@ -1,4 +1,4 @@
-import type { CvssRating, CvssVersion } from '@trisage/cve-model';
+import { type CvssRating, type CvssVersion, isSameRating } from '@trisage/cve-model';
 import { asNumber, asObject, asText } from '@trisage/text-streams';
 
 /** Adds the rating in a CVSS object, which NVD and CVE JSON 5 lay out alike, unless it is invalid or a repeat. */
@@ -11,12 +11,6 @@ export function addRating(
   const score = asNumber(cvss?.['baseScore']);
   if (score === null || score < 0 || score > 10) return;
   const vector = asText(cvss?.['vectorString']);
-  const isRepeat = ratings.some(
-    (other) =>
-      other.ratedBy === ratedBy &&
-      other.version === version &&
-      other.score === score &&
-      other.vector === vector,
-  );
-  if (!isRepeat) ratings.push({ version, score, vector, ratedBy, primary });
+  const rating = { version, score, vector, ratedBy, primary };
+  if (!ratings.some((other) => isSameRating(rating, other))) ratings.push(rating);
 }

@@ -1,30 +1,26 @@
-import type { SourceRecord } from '@trisage/cve-model';
+import { toFeedError } from '../feed-error';
+import { type DocumentFormat, documentsOf } from '../files/documents';
 import { textOf } from '../files/feed-text';
-import { toFeedError } from '../files/read-failure';
-import { headOf } from '../files/head';
+import { readJsonRecords } from '../files/json-records';
 import { Tally } from '../files/tally';
-import { isZip, zipMembers } from '../files/zip';
 import type { FeedFile, RecordReader } from '../types';
 
 const BATCH_SIZE = 500;
 
-export interface RecordFormat {
+export interface RecordFormat<Item> extends DocumentFormat {
   /** What one record is called in messages. */
   recordName: string;
-  detect(head: string): boolean;
-  /** Members of a zip with such a name are read without a look at their content first. */
-  memberName: RegExp;
   /** Returns true if the document itself says that it has no records. */
-  parse(text: AsyncIterable<string>, tally: Tally): AsyncGenerator<SourceRecord[], boolean>;
+  parse(text: AsyncIterable<string>, tally: Tally): AsyncGenerator<Item[], boolean>;
 }
 
 /** Makes a reader of plain, gzipped and zipped files from a format's parser. */
-export function recordReader(format: RecordFormat): RecordReader {
+export function recordReader<Item>(format: RecordFormat<Item>): RecordReader<Item> {
   return async function* (file, onSkip) {
     const tally = new Tally(file.name, onSkip);
     let isEmptyByDesign = false;
 
-    async function* recordsOf(document: FeedFile): AsyncIterable<SourceRecord[]> {
+    async function* recordsOf(document: FeedFile): AsyncIterable<Item[]> {
       tally.source = document.name;
       try {
         if (yield* format.parse(textOf(document), tally)) isEmptyByDesign = true;
@@ -34,8 +30,8 @@ export function recordReader(format: RecordFormat): RecordReader {
     }
 
     try {
-      let batch: SourceRecord[] = [];
-      for await (const document of (await isZip(file)) ? documentsIn(file, format) : [file]) {
+      let batch: Item[] = [];
+      for await (const document of documentsOf(file, format)) {
         for await (const records of recordsOf(document)) {
           for (const record of records) {
             if (batch.push(record) < BATCH_SIZE) continue;
@@ -52,11 +48,11 @@ export function recordReader(format: RecordFormat): RecordReader {
   };
 }
 
-/** The members that are in this format. A zip in the zip is opened too, but none below that. */
-async function* documentsIn(zip: FeedFile, format: RecordFormat, nested = false): AsyncIterable<FeedFile> {
-  for await (const member of zipMembers(zip)) {
-    if (format.memberName.test(member.name)) yield member;
-    else if (!nested && (await isZip(member))) yield* documentsIn(member, format, true);
-    else if (format.detect(await headOf(member))) yield member;
-  }
+/** The parser of a format that is one JSON record, an array of them, or one on each line. */
+export function jsonRecordParser<Item>(toItem: (value: unknown) => Item): RecordFormat<Item>['parse'] {
+  return async function* (text, tally) {
+    for await (const items of readJsonRecords(text, tally))
+      yield items.flatMap(({ value, line }) => tally.take(`line ${line}`, () => toItem(value)) ?? []);
+    return false;
+  };
 }

@@ -1,16 +1,14 @@
+import { maxBy } from '@trisage/collections';
 import type { Ssvc } from '@trisage/cve-model';
-import { asInstant, asObjects, asText } from '@trisage/text-streams';
+import { asInstant, asObjects, asText, type JsonObject } from '@trisage/text-streams';
 
 /** The latest of the assessments, each an object with `options` and a `timestamp`. */
 export function latestSsvc(assessments: unknown[]): Ssvc | null {
-  let latest: Ssvc | null = null;
-  for (const ssvc of asObjects(assessments).map(toSsvc)) {
-    if (ssvc && (!latest || (ssvc.assessedOn ?? '') > (latest.assessedOn ?? ''))) latest = ssvc;
-  }
-  return latest;
+  const all = asObjects(assessments).flatMap((assessment) => toSsvc(assessment) ?? []);
+  return maxBy(all, ({ assessedOn }) => assessedOn ?? '') ?? null;
 }
 
-function toSsvc({ options, timestamp }: Record<string, unknown>): Ssvc | null {
+function toSsvc({ options, timestamp }: JsonObject): Ssvc | null {
   // CVE JSON 5 has "Technical Impact" where NVD has "technicalImpact", and values come in either case.
   const values = new Map<string, string | undefined>();
   for (const option of asObjects(options)) {

@@ -1,15 +1,13 @@
 import { SOURCES, type TechniqueMapping } from '@trisage/actor-intel';
-import { forEachCsvRow, hasColumns } from '../files/csv-rows';
-import { requireCveId } from '../files/ids';
+import { headerTest } from '@trisage/text-streams';
+import { forEachCsvRow } from '../files/csv-rows';
+import { requireCveId, requireTechniqueId } from '../files/ids';
 import type { Tally } from '../files/tally';
 import type { KnowledgePart } from '../types';
-import { requireTechniqueId } from './technique-id';
 
 const ROLES = ['exploitation_technique', 'primary_impact', 'secondary_impact', 'uncategorized'];
 
-export function isMappingsHeader(cells: string[]): boolean {
-  return hasColumns(cells, ['CVE ID', 'Primary Impact', 'Exploitation Technique']);
-}
+export const isMappingsHeader = headerTest(['CVE ID', 'Primary Impact', 'Exploitation Technique']);
 
 /** The older mapping: one row per CVE, and one column per role. */
 export async function readMappingsCsv(text: AsyncIterable<string>, tally: Tally): Promise<KnowledgePart> {

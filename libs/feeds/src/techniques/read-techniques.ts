@@ -1,5 +1,6 @@
+import { hasCsvHeader } from '@trisage/text-streams';
 import { startsAsJson } from '../files/feed-text';
-import { headOf, isCsvWith, isJsonWith } from '../files/head';
+import { headOf, isJsonWith } from '../files/head';
 import { knowledgeReader } from '../knowledge/knowledge-reader';
 import { isMappingsHeader, readMappingsCsv } from './mappings-csv';
 import { readMappingsJson } from './mappings-json';
@@ -7,7 +8,7 @@ import { readMappingsJson } from './mappings-json';
 export function isTechniques(head: string): boolean {
   return (
     isJsonWith(head, /"mapping_framework"\s*:\s*"(kev|cve)"|"capability_id"\s*:\s*"CVE-/) ||
-    isCsvWith(head, /primary.?impact/i, isMappingsHeader)
+    hasCsvHeader(head, /primary.?impact/i, isMappingsHeader)
   );
 }
 

@@ -1,8 +1,7 @@
-import { asObject, asObjects, asText } from '@trisage/text-streams';
 import { createHash } from 'node:crypto';
+import { asObject, asObjects, asText, parseJson } from '@trisage/text-streams';
 import { FeedError } from '../feed-error';
 import { fileOfBytes } from '../files/feed-files';
-import { parsed } from '../files/json-records';
 import { fetchBytes } from '../network/fetch-bytes';
 import type { NetworkOptions } from '../network/network-options';
 import { displayUrl, parseWebUrl } from '../network/urls';
@@ -32,7 +31,7 @@ async function latestBackup(
       });
     },
   );
-  const [backup] = asObjects(asObject(parsed(reply.toString()))?.['data']);
+  const [backup] = asObjects(asObject(parseJson(reply.toString()))?.['data']);
   const [url, sha256] = [asText(backup?.['url']), asText(backup?.['sha256'])];
   if (!url || !sha256)
     throw new FeedError(displayUrl(api), 'the reply names no backup with a url and a sha256');

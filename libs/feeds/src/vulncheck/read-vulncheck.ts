@@ -1,8 +1,8 @@
 import { parseCveId } from '@trisage/cve-model';
-import { asTexts } from '@trisage/text-streams';
+import { asTexts, quoted } from '@trisage/text-streams';
 import { listReader, requireDay } from '../exploited/list-reader';
 import { isJsonWith } from '../files/head';
-import { OddRecord, quoted } from '../files/tally';
+import { OddRecord } from '../files/tally';
 
 export function isVulnCheck(head: string): boolean {
   return isJsonWith(head, /^\s*\[/, /"cve"\s*:\s*\[/, /"(date_added|vulncheck_\w+)"\s*:/);

@@ -1,4 +1,4 @@
-import { distinct, maxBy } from '@trisage/collections';
+import { distinct, getOrCreate, latestOf, maxBy } from '@trisage/collections';
 import { nameKey } from '@trisage/text-streams';
 import { type Asset, type AssetKind, type AssetNames, hasOldScans } from './asset';
 import { addressesOf, isSameNamedHost, namesOf, shortName } from './host-names';
@@ -32,8 +32,7 @@ export class AssetDirectory {
   /** Adds an asset, or replaces it with a newer state. */
   put(asset: Asset): void {
     this.assets.set(asset.id, asset);
-    for (const key of matchKeysOf(asset))
-      this.idsByKey.set(key, (this.idsByKey.get(key) ?? new Set()).add(asset.id));
+    for (const key of matchKeysOf(asset)) getOrCreate(this.idsByKey, key, () => new Set()).add(asset.id);
   }
 
   find(clue: AssetClue): Asset | undefined {
@@ -78,11 +77,7 @@ function findHost(clue: AssetClue, hosts: Asset[]): Asset | undefined {
   const latestAtAddress = (among: Asset[]): Asset | undefined =>
     maxBy(
       among.filter(sharesAddress),
-      (host) =>
-        maxBy(
-          addresses.map((at) => host.addressSeenAt[at] ?? ''),
-          String,
-        ) ?? '',
+      (host) => latestOf(addresses.map((at) => host.addressSeenAt[at])) ?? '',
     );
 
   if (namesOf(clue).length === 0) {

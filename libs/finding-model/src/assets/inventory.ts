@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { distinct } from '@trisage/collections';
 import {
   asArray,
@@ -5,13 +6,14 @@ import {
   asText,
   findCsvHeader,
   InputError,
+  type JsonObject,
   normalName,
+  parseJson,
   plainName,
   readCsv,
   readJson,
 } from '@trisage/text-streams';
 import { type AssetContext, CONTEXT_FIELDS, parseContext } from '@trisage/tris-scoring';
-import { isIP } from 'node:net';
 import { parseCidr } from './owner-rules';
 
 /** One line of an inventory. What it leaves empty stays as it is. */
@@ -161,7 +163,7 @@ function toEntry(values: Map<string, unknown>, place: string): InventoryEntry {
 }
 
 /** An object, its JSON in a cell, or `internet_facing=yes; asset_criticality=high`. */
-function nestedContext(value: unknown, place: string): Record<string, unknown> {
+function nestedContext(value: unknown, place: string): JsonObject {
   if (Array.isArray(value)) throw new InputError('the context must be an object, not a list', place);
   const text = asText(value);
   if (text === null) return asObject(value) ?? {};
@@ -171,11 +173,9 @@ function nestedContext(value: unknown, place: string): Record<string, unknown> {
       pairs.map(([field = '', given = 'true']) => [field.trim().toLowerCase(), given]),
     );
   }
-  try {
-    return asObject(JSON.parse(text)) ?? {};
-  } catch {
-    throw new InputError('the context cell is not valid JSON', place);
-  }
+  const context = asObject(parseJson(text));
+  if (!context) throw new InputError('the context cell is not valid JSON', place);
+  return context;
 }
 
 /** Tags are kept in lower case, so that `PCI` and `pci` are one. */

@@ -3,24 +3,9 @@ import type { Trail } from '../findings/history';
 import { isSystemPackage } from '../fixes/package-type';
 import type { Observation } from '../reports/sighting';
 import { type Gap, GAPS } from './gaps';
-import { likelyFiltered } from './likely-filter';
+import { type Absence, likelyFiltered } from './likely-filter';
 import { isBehind } from './lines';
 import type { Look } from './looks';
-
-/** A flaw that a line showed before, and does not now. */
-export interface Miss {
-  trail: Trail;
-  /** What was last said of it. */
-  observations: Observation[];
-}
-
-export interface Absence {
-  look: Look;
-  shown: readonly Observation[];
-  /** How many findings it showed that were known already. */
-  remaining: number;
-  misses: readonly Miss[];
-}
 
 /** The one rule for what a scan may close. It gives each miss the reason why it proves nothing, or null if it does. */
 export function gapsOf(absence: Absence): (Gap | null)[] {

@@ -1,6 +1,22 @@
-import { SEVERITIES } from '../findings/details';
+import { SEVERITIES } from '@trisage/scanner-parsers';
+import type { Trail } from '../findings/history';
 import type { Observation } from '../reports/sighting';
-import type { Absence, Miss } from './closing-rule';
+import type { Look } from './looks';
+
+/** A flaw that a line showed before, and does not now. */
+export interface Miss {
+  trail: Trail;
+  /** What was last said of it. */
+  observations: Observation[];
+}
+
+export interface Absence {
+  look: Look;
+  shown: readonly Observation[];
+  /** How many findings it showed that were known already. */
+  remaining: number;
+  misses: readonly Miss[];
+}
 
 /** So many findings of one sort rarely go at once while the others stay. */
 const FEWEST_VANISHED = 5;

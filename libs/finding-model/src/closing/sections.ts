@@ -1,11 +1,10 @@
 import { groupBy } from '@trisage/collections';
 import { type Asset, hasOldScans } from '../assets/asset';
 import { isFullName, namesOf } from '../assets/host-names';
-import type { NamedCoverage } from '../reports/place-report';
-import { weakestCredentials } from '../reports/scan';
+import type { NamedCoverage } from '../reports/prepare-report';
+import { type Section, weakestCredentials } from '../reports/scan';
 import type { Sighting } from '../reports/sighting';
 import { lineOfBuild, releaseOf, variantsOf } from './lines';
-import type { Section } from './looks';
 
 /** Sorts what one report says of one asset by line. A chosen scope stands in for the tag or the branch. */
 export function sectionsOf(

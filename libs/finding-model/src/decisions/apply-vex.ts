@@ -1,4 +1,4 @@
-import { compareText, distinct, groupBy } from '@trisage/collections';
+import { compareText, distinct, groupByEach } from '@trisage/collections';
 import type { Asset } from '../assets/asset';
 import type { Circumstances } from '../findings/finding';
 import type { Decision } from './decision';
@@ -16,13 +16,12 @@ export interface UnmatchedStatement {
 
 /** Judges findings against a VEX document, and remembers which statements found no use. */
 export class VexJudge {
-  private readonly byName: Map<string, { statement: VexStatement }[]>;
+  private readonly byName: Map<string, VexStatement[]>;
   private readonly used = new Set<VexStatement>();
   private readonly obstacles = new Map<VexStatement, string>();
 
   constructor(private readonly statements: readonly VexStatement[]) {
-    const named = statements.flatMap((statement) => statement.names.map((name) => ({ name, statement })));
-    this.byName = groupBy(named, ({ name }) => name);
+    this.byName = groupByEach(statements, ({ names }) => names);
   }
 
   /** The upper-case ids that the document speaks of. */
@@ -105,7 +104,7 @@ export class VexJudge {
   }
 
   private about(names: string[]): VexStatement[] {
-    return distinct(names.flatMap((name) => this.byName.get(name) ?? []).map(({ statement }) => statement));
+    return distinct(names.flatMap((name) => this.byName.get(name) ?? []));
   }
 
   private latestAbout(names: string[], part: FindingPart): VexStatement | undefined {

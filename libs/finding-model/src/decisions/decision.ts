@@ -1,15 +1,5 @@
-import type { FormatId } from '@trisage/scanner-parsers';
+import type { FormatId, Justification } from '@trisage/scanner-parsers';
 import type { History } from '../findings/history';
-
-/** OpenVEX's reasons why a product is not affected. */
-export const JUSTIFICATIONS = [
-  'component_not_present',
-  'vulnerable_code_not_present',
-  'vulnerable_code_not_in_execute_path',
-  'vulnerable_code_cannot_be_controlled_by_adversary',
-  'inline_mitigations_already_exist',
-] as const;
-export type Justification = (typeof JUSTIFICATIONS)[number];
 
 /** A person's decision outranks a document's. An exception's comes last, since it is worked out again anyway. */
 export const DECISION_SOURCES = ['user', 'vex', 'report', 'exception'] as const;

@@ -1,7 +1,7 @@
+import type { Justification } from '@trisage/scanner-parsers';
 import type { Asset } from '../assets/asset';
 import type { Finding } from '../findings/finding';
 import { isAdvisory } from '../findings/finding-index';
-import type { Justification } from './decision';
 import { productOf } from './vex-products';
 
 export interface OpenVexStatement {

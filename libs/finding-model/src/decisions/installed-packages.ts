@@ -1,9 +1,7 @@
 import { distinct } from '@trisage/collections';
-import type { FindingDetails } from '../findings/details';
-import { canonicalName, canonicalPurl, type CanonicalPurl } from './purl';
+import type { Packaged } from '../fixes/package-type';
+import { canonicalName, type CanonicalPurl, canonicalPurl } from './purl';
 import { agreement, defaultOf, isDescriptive } from './qualifiers';
-
-export type PackageDetails = Pick<FindingDetails, 'purls' | 'packageName' | 'installedVersion'>;
 
 /** One version and build of a finding's package. `type` is null when no report gave a package URL. */
 export interface Installed extends Omit<CanonicalPurl, 'type'> {
@@ -15,7 +13,7 @@ export interface Installed extends Omit<CanonicalPurl, 'type'> {
 /** `doubt` says why a statement that names the right thing still does not hold for it. */
 export type Match = boolean | { doubt: string };
 
-export function installedPackages({ purls, packageName, installedVersion }: PackageDetails): Installed[] {
+export function installedPackages({ purls, packageName, installedVersion }: Packaged): Installed[] {
   const versions = installedVersion?.split(', ') ?? [];
   const inEachVersion = (one: Installed): Installed[] =>
     one.version === null && versions.length > 0 ? versions.map((version) => atVersion(one, version)) : [one];

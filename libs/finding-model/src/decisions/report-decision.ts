@@ -1,14 +1,5 @@
-import type { Suppression } from '@trisage/scanner-parsers';
-import type { Observation } from '../reports/sighting';
+import type { Observation, ReportedSuppression } from '../reports/sighting';
 import { type Decision, usualExpiryOf } from './decision';
-
-/** A report's word that a finding is ignored, accepted, a false positive or not affected. */
-export interface ReportedSuppression extends Suppression {
-  /** The report's file name. */
-  report: string;
-  /** Whoever uploaded it could have made that decision. */
-  isAuthorised: boolean;
-}
 
 /** With `isDisputed`, another scanner or line shows the finding unsuppressed. */
 export type FindingSuppression = ReportedSuppression & { isDisputed: boolean };

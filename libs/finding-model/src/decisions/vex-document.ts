@@ -1,4 +1,5 @@
 import { parseCveId } from '@trisage/cve-model';
+import { type Justification, JUSTIFICATIONS } from '@trisage/scanner-parsers';
 import {
   asArray,
   asInstant,
@@ -7,9 +8,9 @@ import {
   asTexts,
   decodeText,
   InputError,
+  type JsonObject,
   readJson,
 } from '@trisage/text-streams';
-import { type Justification, JUSTIFICATIONS } from './decision';
 
 export const VEX_STATUSES = ['not_affected', 'affected', 'fixed', 'under_investigation'] as const;
 const LONGEST_NOTE = 2_000;
@@ -33,7 +34,7 @@ export interface VexStatement {
 
 /** Reads OpenVEX 0.2, and the earlier layout in which vulnerabilities and products are plain strings. */
 export async function readVex(bytes: AsyncIterable<Uint8Array>, maxBytes?: number): Promise<VexStatement[]> {
-  const documents: Record<string, unknown>[] = [];
+  const documents: JsonObject[] = [];
   // Attestation tools print several documents, one after another.
   for await (const items of readJson(decodeText(bytes, { maxBytes }), { open: () => false })) {
     for (const { value } of items) {
@@ -54,7 +55,7 @@ export async function readVex(bytes: AsyncIterable<Uint8Array>, maxBytes?: numbe
 }
 
 /** The time decides which statement wins, and whether KEV overrules it, so a bad one is not passed over. */
-function timeOf(given: Record<string, unknown>, field: string, place?: string): string | null {
+function timeOf(given: JsonObject, field: string, place?: string): string | null {
   const text = asText(given[field]);
   const time = asInstant(text);
   // Go writes a time that was never set as the year 1.
@@ -65,11 +66,7 @@ function timeOf(given: Record<string, unknown>, field: string, place?: string): 
   );
 }
 
-function toStatement(
-  given: Record<string, unknown>,
-  number: number,
-  documentTime: string | null,
-): VexStatement {
+function toStatement(given: JsonObject, number: number, documentTime: string | null): VexStatement {
   const place = `statement ${number}`;
   const refusal = (reason: string): InputError => new InputError(reason, place);
   const vulnerability = asObject(given['vulnerability']) ?? { name: given['vulnerability'] };

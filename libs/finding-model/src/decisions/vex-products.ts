@@ -1,14 +1,9 @@
 import { distinct } from '@trisage/collections';
 import type { Asset } from '../assets/asset';
 import type { Finding } from '../findings/finding';
+import type { Packaged } from '../fixes/package-type';
 import { buildOf, type BuildTrail } from './finding-build';
-import {
-  type Installed,
-  installedPackages,
-  type Match,
-  matchPackage,
-  type PackageDetails,
-} from './installed-packages';
+import { type Installed, installedPackages, type Match, matchPackage } from './installed-packages';
 import { canonicalPurl } from './purl';
 import { matchAsset, productIdOf } from './vex-assets';
 import type { VexProduct } from './vex-document';
@@ -18,7 +13,7 @@ const LOCATION_URN = 'urn:trisage:location:';
 
 /** As much of a finding as a VEX statement can be about. */
 export interface VexSubject {
-  details: Pick<Finding['details'], 'rule' | 'cveIds' | 'aliases'> & PackageDetails;
+  details: Pick<Finding['details'], 'rule' | 'cveIds' | 'aliases'> & Packaged;
   history: Pick<Finding['history'], 'location'> & { trails?: readonly BuildTrail[] };
   handling: Pick<Finding['handling'], 'decision'>;
   kevCveIds: string[];

@@ -1,4 +1,4 @@
-import { distinct, groupBy } from '@trisage/collections';
+import { distinct, groupByEach } from '@trisage/collections';
 import type { Finding } from './finding';
 import { type History, identityOf, sightingKey } from './history';
 
@@ -34,7 +34,6 @@ function indexed(
   findings: readonly Finding[],
   keysOf: (history: History) => string[],
 ): (keys: readonly string[]) => Finding[] {
-  const entries = findings.flatMap((finding) => keysOf(finding.history).map((key) => ({ key, finding })));
-  const byKey = groupBy(entries, ({ key }) => key);
-  return (keys) => keys.flatMap((key) => byKey.get(key) ?? []).map(({ finding }) => finding);
+  const byKey = groupByEach(findings, ({ history }) => keysOf(history));
+  return (keys) => keys.flatMap((key) => byKey.get(key) ?? []);
 }

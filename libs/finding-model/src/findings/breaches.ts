@@ -1,13 +1,7 @@
 import { deadlineOf } from './deadline';
-import type { Finding } from './finding';
+import type { Breach, Finding } from './finding';
 import type { History } from './history';
 import { clocksUnder } from './override';
-
-/** A deadline that passed while the finding was open. */
-export interface Breach {
-  dueAt: string;
-  rule: string;
-}
 
 type Timed = Pick<Finding, 'state' | 'dueAt' | 'term' | 'clocks' | 'history' | 'handling'>;
 

@@ -1,17 +1,15 @@
 import { distinct, maxBy } from '@trisage/collections';
 import type { Detection } from '@trisage/cve-model';
-import type { FixFacts, FormatId, Hit, Severity } from '@trisage/scanner-parsers';
+import { type FormatId, type Hit, SEVERITIES, type Severity } from '@trisage/scanner-parsers';
 import { type FindingSuppression, suppressionOf } from '../decisions/report-decision';
+import type { Packaged } from '../fixes/package-type';
 import type { Observation, ObservationLookup } from '../reports/sighting';
 import { strongestDetection } from './detection';
-import { statedFixOf } from './stated-fix';
 import type { History } from './history';
-
-/** Worst first. */
-export const SEVERITIES: readonly Severity[] = ['critical', 'high', 'medium', 'low', 'info'];
+import { type StatedFix, statedFixOf } from './stated-fix';
 
 /** What the scanners that still see a finding say about it, taken together. */
-export interface FindingDetails {
+export interface FindingDetails extends Packaged, StatedFix {
   rule: string;
   title: string;
   severity: Severity;
@@ -20,14 +18,7 @@ export interface FindingDetails {
   cveIds: string[];
   aliases: string[];
   cweIds: string[];
-  packageName: string | null;
-  purls: string[];
-  installedVersion: string | null;
-  fixedVersion: string | null;
-  /** Its fixes on newer release branches than that of `fixedVersion`. */
-  laterFixes: string[];
-  solution: string | null;
-  fixFacts?: FixFacts;
+
   scanners: FormatId[];
   /** For a finding in a file. */
   hits?: Hit[];

@@ -1,5 +1,4 @@
-import type { Breach } from './breaches';
-import type { Finding } from './finding';
+import type { Breach, Finding } from './finding';
 import type { Period } from './history';
 
 export interface TimeRange {

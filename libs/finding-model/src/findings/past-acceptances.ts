@@ -1,11 +1,5 @@
-import type { Finding } from './finding';
+import type { Finding, PastAcceptance } from './finding';
 import { lastPeriod } from './history';
-
-/** A stretch of time for which a finding's risk was accepted. */
-export interface PastAcceptance {
-  from: string;
-  to: string;
-}
 
 /** The acceptances that have ended, cut to the times at which the flaw was there. */
 export function pastAcceptancesAfter(

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { newAsset } from '../assets/asset';
-import { settle } from './finding';
+import { settle } from './evaluate-finding';
 import { extendHistory, replayHistory } from './reconcile';
 import { fromStoredHistory, toStoredHistory } from './stored-history';
 

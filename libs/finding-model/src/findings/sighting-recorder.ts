@@ -1,4 +1,4 @@
-import { distinct, groupBy } from '@trisage/collections';
+import { distinct, getOrCreate, groupByEach } from '@trisage/collections';
 import { isBehind } from '../closing/lines';
 import type { Look } from '../closing/looks';
 import type { Flaw, Observation, ObservationLookup } from '../reports/sighting';
@@ -73,21 +73,17 @@ export class SightingRecorder {
     if (!observation.package && (look.scanner === 'sarif' || look.scanner === 'trivy')) {
       const key = sightingKey(observation.id, look.at);
       history.origin ??= key;
-      const keys = this.keys.get(history) ?? [];
-      this.keys.set(history, keys);
-      keys.push(key);
+      getOrCreate(this.keys, history, () => []).push(key);
     }
     return history;
   }
 
-  private byName(histories: readonly History[]): Map<string, { history: History }[]> {
-    const entries = histories.flatMap((history) => {
-      const flaws = history.trails.flatMap(({ observationIds }) =>
-        observationIds.map((id) => this.observation(id).flaw),
-      );
-      return distinct(flaws.flatMap(namesOf)).map((name) => ({ name, history }));
-    });
-    return groupBy(entries, ({ name }) => name);
+  private byName(histories: readonly History[]): Map<string, History[]> {
+    return groupByEach(histories, ({ trails }) =>
+      trails.flatMap(({ observationIds }) =>
+        observationIds.flatMap((id) => namesOf(this.observation(id).flaw)),
+      ),
+    );
   }
 }
 
@@ -95,13 +91,8 @@ function namesOf({ rule, cveIds, aliases }: Flaw): string[] {
   return [rule, ...aliases, ...(cveIds.length > 0 ? [cveIds.join()] : [])];
 }
 
-function named(byName: ReadonlyMap<string, { history: History }[]>, flaw: Flaw): History[] {
-  if (byName.size === 0) return [];
-  return distinct(
-    namesOf(flaw)
-      .flatMap((name) => byName.get(name) ?? [])
-      .map(({ history }) => history),
-  );
+function named(byName: ReadonlyMap<string, History[]>, flaw: Flaw): History[] {
+  return byName.size === 0 ? [] : distinct(namesOf(flaw).flatMap((name) => byName.get(name) ?? []));
 }
 
 /** A statement that names no package is about the whole asset. */

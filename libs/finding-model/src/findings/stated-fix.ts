@@ -1,11 +1,17 @@
 import { distinct } from '@trisage/collections';
+import type { FixFacts } from '@trisage/scanner-parsers';
 import { compareVersions, versionFixingAll, type VersionScheme } from '@trisage/versions';
-import { upgradesAmong } from '../fixes/upgrades';
 import { versionSchemeOf } from '../fixes/package-type';
+import { upgradesAmong } from '../fixes/upgrades';
 import type { Observation } from '../reports/sighting';
-import type { FindingDetails } from './details';
 
-type StatedFix = Pick<FindingDetails, 'fixedVersion' | 'laterFixes' | 'solution' | 'fixFacts'>;
+export interface StatedFix {
+  fixedVersion: string | null;
+  /** Its fixes on newer release branches than that of `fixedVersion`. */
+  laterFixes: string[];
+  solution: string | null;
+  fixFacts?: FixFacts;
+}
 
 /** What the scanners say closes a finding, without the versions that would be no upgrade. */
 export function statedFixOf(worst: Observation, all: readonly Observation[]): StatedFix {

@@ -1,6 +1,17 @@
 import { VERSION_SCHEMES, type VersionScheme } from '@trisage/versions';
 import type { ChainedUpdate } from './microsoft-updates';
 
+/** The little of an open finding that planning needs. */
+export interface Fixable {
+  id: number;
+  assetId: number;
+  exactScore: number;
+  /** The remedy's key, and after a tab its place, if it has one. */
+  fixKey: string | null;
+  /** The remedy's need, as `needText` writes it. */
+  fixVersion: string | null;
+}
+
 /** How far a finding's fix must go. */
 export type Need =
   /** One version for each release branch, lowest first. */

@@ -3,11 +3,13 @@ import { compareVersions } from '@trisage/versions';
 import fc from 'fast-check';
 import { newAsset } from '../assets/asset';
 import { detailsOfObservation } from '../findings/details';
-import { type Finding, settle } from '../findings/finding';
+import { settle } from '../findings/evaluate-finding';
+import type { Finding } from '../findings/finding';
 import type { KnownFix } from './catalog-fix';
 import { findingFixOf } from './finding-fix';
 import { fixBasisOf } from './fix-basis';
-import { type Fixable, fixableOf, planFixes } from './fix-plan';
+import type { Fixable } from './fix-need';
+import { fixableOf, planFixes } from './fix-plan';
 import { type FixView, fixViewOf } from './fix-view';
 
 type Item = Partial<ScannerFinding> & { asset?: number; os?: string; image?: true; scanner?: FormatId };

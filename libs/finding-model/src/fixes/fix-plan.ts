@@ -1,22 +1,11 @@
-import { compareText, distinct, groupBy } from '@trisage/collections';
+import { compareText, distinct, getOrCreate, groupBy } from '@trisage/collections';
 import { versionFixingAll } from '@trisage/versions';
 import type { Finding } from '../findings/finding';
-import { type Need, needText, readNeed } from './fix-need';
+import { type Fixable, type Need, needText, readNeed } from './fix-need';
 import { newestOf } from './microsoft-updates';
 import { remedyOf } from './remedy';
 import { riskOf, significant } from './risk';
 import { joinChains } from './update-chains';
-
-/** The little of an open finding that planning needs. */
-export interface Fixable {
-  id: number;
-  assetId: number;
-  exactScore: number;
-  /** The remedy's key, and after a tab its place, if it has one. */
-  fixKey: string | null;
-  /** The remedy's need, as `needText` writes it. */
-  fixVersion: string | null;
-}
 
 export interface PlannedFix {
   key: string;
@@ -55,9 +44,7 @@ export function planFixes(findings: readonly Fixable[]): FixPlan {
   for (const together of groupBy(fixable, ({ fixKey, assetId }) => `${assetId} ${fixKey}`).values()) {
     // An estate's assets are much alike, and ordering versions is the costly part.
     const needs = distinct(together.flatMap(({ fixVersion }) => fixVersion ?? []));
-    const asked = needs.join('\n');
-    const target = targets.get(asked) ?? targetOf(needs.map(readNeed));
-    targets.set(asked, target);
+    const target = getOrCreate(targets, needs.join('\n'), () => targetOf(needs.map(readNeed)));
 
     const remedyKey = together[0]?.fixKey?.split('\t')[0] ?? '';
     const key = `${remedyKey} ${target.name}`;

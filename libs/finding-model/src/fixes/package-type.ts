@@ -1,9 +1,14 @@
 import { memoize } from '@trisage/collections';
+import type { FixFacts } from '@trisage/scanner-parsers';
 import { schemeOf, type VersionScheme } from '@trisage/versions';
 import { canonicalPurl } from '../decisions/purl';
-import type { FindingDetails } from '../findings/details';
 
-type Packaged = Pick<FindingDetails, 'packageName' | 'purls' | 'installedVersion' | 'fixFacts'>;
+export interface Packaged {
+  packageName: string | null;
+  purls: string[];
+  installedVersion: string | null;
+  fixFacts?: FixFacts;
+}
 
 const SYSTEM_TYPE =
   /^(?:deb|rpm|apk|alpm|alpine|debian|ubuntu|red ?hat|centos|rocky|alma|amazon|oracle|fedora|photon|(?:open)?suse|sles|wolfi|chainguard|cbl-mariner|azurelinux|mageia|openeuler)/i;

@@ -1,6 +1,5 @@
 import { groupBy } from '@trisage/collections';
-import { readNeed } from './fix-need';
-import type { Fixable } from './fix-plan';
+import { type Fixable, readNeed } from './fix-need';
 import { type ChainedUpdate, newestOf, WINDOWS } from './microsoft-updates';
 import { chainKey } from './remedy';
 

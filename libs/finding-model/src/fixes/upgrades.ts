@@ -1,11 +1,11 @@
 import { memoize } from '@trisage/collections';
 import { compareVersions, fixesAbove, type VersionScheme } from '@trisage/versions';
-import type { FindingDetails } from '../findings/details';
+import type { Packaged } from './package-type';
 
 /** Above every installed copy. With none known, only the highest is sure to be no downgrade. */
 export function upgradesAmong(
   versions: readonly string[],
-  { installedVersion }: Pick<FindingDetails, 'installedVersion'>,
+  { installedVersion }: Pick<Packaged, 'installedVersion'>,
   scheme: VersionScheme,
 ): string[] {
   return upgradesOf(versions.join(', '), installedVersion, scheme);

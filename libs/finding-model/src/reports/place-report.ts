@@ -1,13 +1,12 @@
-import { distinct, groupBy, maxBy } from '@trisage/collections';
-import type { ScannedAsset, Suppression } from '@trisage/scanner-parsers';
+import { distinct, getOrCreate, groupBy, latestOf } from '@trisage/collections';
+import { type ScannedAsset, SEVERITIES, type Suppression } from '@trisage/scanner-parsers';
 import { type Asset, withNamesOf } from '../assets/asset';
 import type { AssetClue, AssetDirectory } from '../assets/asset-directory';
 import { addressesOf, namesOf } from '../assets/host-names';
 import { lineOfTarget } from '../closing/lines';
 import { sectionsOf } from '../closing/sections';
-import { SEVERITIES } from '../findings/details';
 import { isGenericFileName } from './file-names';
-import { type CoveredAsset, digestOf, type PreparedReport } from './prepare-report';
+import { digestOf, type NamedCoverage, type PreparedReport } from './prepare-report';
 import { type Scan, weakestCredentials } from './scan';
 import { scopeOn } from './scope-spelling';
 import type { Sighting } from './sighting';
@@ -23,13 +22,6 @@ export interface ReportOptions {
   receivedAt: string;
   /** The decisions that the uploader could make, and so the report may. All, by default. */
   mayDecide?: readonly Suppression['state'][];
-}
-
-export interface NamedCoverage extends CoveredAsset {
-  clue: AssetClue;
-  /** Its own name as a line, where the `asset` option replaced that. */
-  target?: string;
-  isUnidentified?: true;
 }
 
 /** All that one report says about one asset. */
@@ -100,9 +92,7 @@ export function* placeReport(
         ...Object.fromEntries(seenNow.map((address) => [address, at])),
       },
     });
-    const place = places.get(asset.id) ?? { asset, parts: [] };
-    places.set(asset.id, place);
-    place.parts.push(part);
+    getOrCreate(places, asset.id, () => ({ asset, parts: [] })).parts.push(part);
   }
 
   const ratings = new Set([...report.flaws.values()].map(({ severity }) => severity));
@@ -123,13 +113,7 @@ export function* placeReport(
         tool: report.tool,
         scope,
         sections,
-        at:
-          maxBy(
-            coverages.flatMap(({ scannedAt }) => scannedAt ?? []),
-            String,
-          ) ??
-          report.scannedAt ??
-          options.receivedAt,
+        at: latestOf(coverages.map(({ scannedAt }) => scannedAt)) ?? report.scannedAt ?? options.receivedAt,
         reachable: coverages.every(({ reachable }) => reachable),
         credentials: weakestCredentials(coverages),
         seenAs: parts.map(({ coverage, clue }) => ({

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import {
   type Coverage,
   type FormatId,
@@ -5,24 +6,19 @@ import {
   type ScannerFinding,
   summarise,
 } from '@trisage/scanner-parsers';
-import { hash } from 'node:crypto';
-import type { DescribedFlaw, Sighting } from './sighting';
-
-const PLAIN_FIELDS = [
-  'rule',
-  'kind',
-  'title',
-  'description',
-  'severity',
-  'cvssScore',
-  'cvssVector',
-  'solution',
-] as const;
-const LIST_FIELDS = ['cveIds', 'aliases', 'cweIds'] as const;
+import type { AssetClue } from '../assets/asset-directory';
+import { type DescribedFlaw, LIST_FIELDS, PLAIN_FIELDS, type Sighting } from './sighting';
 
 export interface CoveredAsset {
   coverage: Coverage;
   sightings: Sighting[];
+}
+
+export interface NamedCoverage extends CoveredAsset {
+  clue: AssetClue;
+  /** Its own name as a line, where the `asset` option replaced that. */
+  target?: string;
+  isUnidentified?: true;
 }
 
 export interface ReportHeader {

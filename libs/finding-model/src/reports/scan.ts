@@ -1,6 +1,5 @@
 import { compareText } from '@trisage/collections';
-import type { Coverage, FormatId, ScannedAsset } from '@trisage/scanner-parsers';
-import type { Section } from '../closing/looks';
+import type { Coverage, Extent, FormatId, ScannedAsset, Severity } from '@trisage/scanner-parsers';
 
 /** Who looked. Only the same scanner, tool, scope and line can later say that a finding has gone. */
 export interface Viewpoint {
@@ -9,6 +8,25 @@ export interface Viewpoint {
   scope: string;
   /** One of an asset's variants that live side by side: a tag, a branch, an architecture. Absent for the default one. */
   line?: string;
+}
+
+/** What one part of a scan covered. A report that holds two architectures of an image has two. */
+export interface Section extends Pick<Coverage, 'reachable' | 'credentials'> {
+  /** How many of the scan's observations, taken in order, are this part's. */
+  items: number;
+  /** Absent for the default line. */
+  line?: string;
+  /** Set when scans from before lines were kept could be of this line or of another: the line that they would have had. */
+  formerLine?: string;
+  /** The version of the image or project. */
+  release?: string;
+  /** The image's tag and the end of its id. */
+  build?: string;
+  extent?: Extent;
+  /** The lowest rating anywhere in the report, if it has findings. */
+  lowestRating?: Severity;
+  /** Only a file or folder name that many projects use says what it is about. */
+  isUnidentified?: true;
 }
 
 /** One report's look at one asset. */

@@ -1,25 +1,31 @@
-import type { ScannerFinding } from '@trisage/scanner-parsers';
-import type { ReportedSuppression } from '../decisions/report-decision';
+import type { ScannerFinding, Suppression } from '@trisage/scanner-parsers';
+
+export const PLAIN_FIELDS = [
+  'rule',
+  'kind',
+  'title',
+  'description',
+  'severity',
+  'cvssScore',
+  'cvssVector',
+  'solution',
+] as const;
+export const LIST_FIELDS = ['cveIds', 'aliases', 'cweIds'] as const;
+type FlawField = (typeof PLAIN_FIELDS | typeof LIST_FIELDS)[number];
 
 /** What a scanner says of a rule wherever it fires. Stored once, however many assets have it. */
-export interface Flaw extends Pick<
-  ScannerFinding,
-  | 'rule'
-  | 'kind'
-  | 'title'
-  | 'cveIds'
-  | 'aliases'
-  | 'cweIds'
-  | 'severity'
-  | 'cvssScore'
-  | 'cvssVector'
-  | 'solution'
-> {
+export interface DescribedFlaw extends Pick<ScannerFinding, FlawField> {
   digest: string;
 }
 
-export interface DescribedFlaw extends Flaw {
-  description: string | null;
+export type Flaw = Omit<DescribedFlaw, 'description'>;
+
+/** A report's word that a finding is ignored, accepted, a false positive or not affected. */
+export interface ReportedSuppression extends Suppression {
+  /** The report's file name. */
+  report: string;
+  /** Whoever uploaded it could have made that decision. */
+  isAuthorised: boolean;
 }
 
 /** What is particular to one item of a report. */

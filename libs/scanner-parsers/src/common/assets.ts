@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import type { JsonObject } from '@trisage/text-streams';
 import type { ScannedAsset } from '../types';
 import { label } from './texts';
 
@@ -48,7 +49,39 @@ export function projectName(path: string | null): string | null {
   return GENERIC_NAME.test(name) ? null : name.replace(/^\.\//, '');
 }
 
-export function knownAttributes(attributes: Record<string, unknown>): Record<string, string> {
+export function knownAttributes(attributes: JsonObject): Record<string, string> {
   const entries = Object.entries(attributes).map(([name, value]) => [name, label(value)] as const);
   return Object.fromEntries(entries.filter((entry): entry is [string, string] => entry[1] !== null));
+}
+
+const ARCHIVE = /\.(?:tar|tar\.gz|tgz)$|^[./]/i;
+// `docker:24` and `registry:5000/shop` are images, so those words are a transport only before a whole reference.
+const TRANSPORT =
+  /^(?:(?:docker|oci)-(?:archive|dir|daemon):|docker:\/\/|(?:docker|podman|containerd|registry):(?!\d+\/)(?=.*[:/]))/;
+
+/** An image from what a report calls it, best first. An archive's path is the last resort. */
+export function imageAsset(candidates: readonly unknown[], imageId: unknown): ScannedAsset {
+  const names = candidates.flatMap((candidate) => label(candidate)?.replace(TRANSPORT, '') ?? []);
+  const images = names.flatMap((name) => (ARCHIVE.test(name) ? [] : (parseImageReference(name) ?? [])));
+  const [image] = images;
+  const digest = images.find((other) => other.digest && other.repository === image?.repository)?.digest;
+  return {
+    ...newAsset('image', image?.repository ?? projectName(names.find((name) => ARCHIVE.test(name)) ?? null)),
+    attributes: knownAttributes({ tag: image?.tag, digest, imageId }),
+  };
+}
+
+/**
+ * The names to know a host by when it was scanned as `target`. Virtual hosts share the names that their
+ * address resolves to, so beside a full name that was asked for, no other full name counts.
+ */
+export function namesOfTarget(
+  target: string | null,
+  resolved: readonly (string | null)[],
+): (string | null)[] {
+  return isFullName(target) ? [target, ...resolved.filter((name) => !isFullName(name))] : [...resolved];
+}
+
+export function isFullName(name: string | null): name is string {
+  return name !== null && name.includes('.') && !isIP(name) && !/^localhost\./i.test(name);
 }

@@ -1,33 +1,9 @@
-import {
-  type CsvOptions,
-  type CsvRow,
-  findCsvHeader,
-  InputError,
-  plainName,
-  readCsv,
-} from '@trisage/text-streams';
+import { type CsvRow, type HeaderTest, InputError, readCsv } from '@trisage/text-streams';
 import type { Oddities } from './oddities';
 
-/** Holds for a header that has one name from each of these lists. */
-export type ColumnChoices = readonly (readonly string[])[];
-
-const XML_OR_JSON = /^\s*(?:<|\{|\[\s*[{["])/;
 // Exporters put an apostrophe before whatever a spreadsheet would take for a formula.
 const FORMULA_GUARD = /^'(?=[-+=@\s]|$)/;
 const NO_VALUE = /^(?:-|n\/a|null|)$/i;
-
-export function headerTest(...layouts: ColumnChoices[]): (cells: readonly string[]) => boolean {
-  const wanted = layouts.map((layout) => layout.map((names) => names.map(plainName)));
-  return (cells) => {
-    const present = new Set(cells.map(plainName));
-    return wanted.some((layout) => layout.every((names) => names.some((name) => present.has(name))));
-  };
-}
-
-/** `marker` is a word that every such header has. It spares other files the search, which is slow. */
-export function hasCsvHeader(head: string, marker: RegExp, isHeader: CsvOptions['isHeader']): boolean {
-  return !XML_OR_JSON.test(head) && marker.test(head) && findCsvHeader(head, isHeader) !== null;
-}
 
 /** The first of these columns that has a real value, not a placeholder for none. */
 export function cell(row: CsvRow, ...names: readonly string[]): string | null {
@@ -56,7 +32,7 @@ export function refuseIfCutOff(lastRow: CsvRow | null): void {
 /** Reads a report that is one table. */
 export async function forEachRow(
   text: AsyncIterable<string>,
-  isHeader: CsvOptions['isHeader'],
+  isHeader: HeaderTest,
   read: (row: CsvRow) => void,
 ): Promise<void> {
   let lastRow: CsvRow | null = null;

@@ -1,6 +1,7 @@
+import { latestOf } from '@trisage/collections';
 import type { Coverage, ReportEvent, ScannerFinding } from '../types';
 import { Oddities } from './oddities';
-import { latestOf, ReportTimes } from './report-times';
+import { ReportTimes } from './report-times';
 
 const BATCH_SIZE = 1000;
 

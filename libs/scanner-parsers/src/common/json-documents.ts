@@ -1,5 +1,6 @@
 import { InputError, type JsonPath, readJson } from '@trisage/text-streams';
-import type { ReportEvent } from '../types';
+import type { ReportEvent, ScannerFormat } from '../types';
+import { Oddities } from './oddities';
 
 /** Reads one top-level object of a file. */
 export interface DocumentReader {
@@ -8,6 +9,18 @@ export interface DocumentReader {
   read(path: JsonPath, value: unknown, line: number): ReportEvent[];
   /** Null when this was some other JSON, such as a log record. */
   end(): ReportEvent[] | null;
+}
+
+/** The parser of a format whose documents need nothing of each other. */
+export function jsonDocumentParser(
+  formatName: string,
+  newReader: (key: string, oddities: Oddities) => DocumentReader,
+): ScannerFormat['parse'] {
+  return async function* (text) {
+    const oddities = new Oddities();
+    yield* readJsonDocuments(text, formatName, (key) => newReader(key, oddities));
+    yield oddities.warnings();
+  };
 }
 
 /** Streams the reports in a file: one, several in a row, or several in an array (joined with `jq -s`). */

@@ -33,3 +33,8 @@ function outlineDocument(head: string, start: number, outline: Map<string, strin
   }
   return head.length;
 }
+
+/** Whether the outline has all the keys of any one sign. */
+export function hasAnySign(outline: ReadonlyMap<string, string>, signs: readonly string[][]): boolean {
+  return signs.some((keys) => keys.every((key) => outline.has(key)));
+}

@@ -1,3 +1,4 @@
+import { getOrCreate } from '@trisage/collections';
 import type { ReportEvent } from '../types';
 
 /** Counts odd items by kind, so that ten thousand of them make one warning. */
@@ -5,9 +6,7 @@ export class Oddities {
   private readonly seen = new Map<string, { count: number; firstLine: number }>();
 
   note(what: string, line: number): void {
-    const entry = this.seen.get(what);
-    if (entry) entry.count++;
-    else this.seen.set(what, { count: 1, firstLine: line });
+    getOrCreate(this.seen, what, () => ({ count: 0, firstLine: line })).count++;
   }
 
   warnings(): ReportEvent[] {

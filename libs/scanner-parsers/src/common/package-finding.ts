@@ -5,9 +5,8 @@ import { advisoryIds } from './identifiers';
 import { fileLocation, packageLocation } from './locations';
 import { withFixFacts } from './patch-facts';
 import { packageOfPurl } from './purl';
+import type { Cvss } from './ratings';
 import { label } from './texts';
-
-export type Cvss = Pick<ScannerFinding, 'cvssScore' | 'cvssVector'>;
 
 export interface Advisory
   extends
@@ -55,6 +54,7 @@ export function packageFinding(
   const finding: ScannerFinding = {
     assetKey,
     location: packageLocation(name ?? '', packageOfPurl(purl)?.ecosystem ?? affected.ecosystem),
+
     ...ids,
     kind: 'vulnerability',
     title: advisory.title ?? label(name && `${knownAs} in ${name}`) ?? knownAs,

@@ -1,9 +1,8 @@
 import { asText } from '@trisage/text-streams';
 import type { ScannerFinding, Suppression } from '../types';
 import { evidenceOf } from './evidence';
+import type { Justification } from './justifications';
 import { label } from './texts';
-
-type Justification = NonNullable<Suppression['justification']>;
 
 /** What a report says of a finding that it sets aside. */
 export interface Verdict {
@@ -19,7 +18,7 @@ export interface Verdict {
 const NO_FLAW = /^\W{0,3}(?:distro )?(?:false[ _-]?positive|not[ _-](?:affected|vulnerable))/i;
 
 /** OpenVEX's terms, each with CycloneDX's for the same. */
-const JUSTIFICATIONS: readonly (readonly [Justification, ...string[]])[] = [
+const JUSTIFICATION_TERMS: readonly (readonly [Justification, ...string[]])[] = [
   ['component_not_present', 'requires_dependency'],
   ['vulnerable_code_not_present', 'code_not_present'],
   ['vulnerable_code_not_in_execute_path', 'code_not_reachable'],
@@ -38,7 +37,8 @@ export function withVerdict(finding: ScannerFinding, verdict: Verdict | null): S
   const reason = asText(verdict.reason);
   const state = verdict.state ?? (NO_FLAW.test(reason ?? '') ? 'dismissed' : 'accepted');
   const term = asText(verdict.justification)?.toLowerCase() ?? '';
-  const justification = state === 'dismissed' && JUSTIFICATIONS.find((terms) => terms.includes(term))?.[0];
+  const justification =
+    state === 'dismissed' && JUSTIFICATION_TERMS.find((terms) => terms.includes(term))?.[0];
   // People explain why a secret is harmless by quoting it.
   const quotable = finding.kind === 'secret' ? null : evidenceOf(reason, '');
   const statement = label([verdict.called, quotable].filter(Boolean).join(': ')) ?? state;

@@ -1,3 +1,4 @@
+import { getOrCreate, latestOf } from '@trisage/collections';
 import { type DayOrder, parseTime, provenDayOrder } from '@trisage/text-streams';
 import type { Oddities } from './oddities';
 
@@ -19,9 +20,7 @@ export class ReportTimes {
   }
 
   instant(written: string | null): string | null {
-    if (written === null) return null;
-    if (!this.instants.has(written)) this.instants.set(written, this.parse(written));
-    return this.instants.get(written) ?? null;
+    return written === null ? null : getOrCreate(this.instants, written, () => this.parse(written));
   }
 
   latest(written: Iterable<string | null>): string | null {
@@ -38,8 +37,4 @@ export class ReportTimes {
     this.oddities.note(`Dates left out ${fault}`, this.firstLines.get(written) ?? 1);
     return null;
   }
-}
-
-export function latestOf(instants: readonly (string | null)[]): string | null {
-  return instants.reduce((latest, instant) => ((instant ?? '') > (latest ?? '') ? instant : latest), null);
 }

@@ -1,3 +1,4 @@
+import { memoize } from '@trisage/collections';
 import type { FlawCategory } from '@trisage/cve-model';
 import type { ScannerFinding } from '../types';
 import { CATEGORY_TERMS, KERNEL_HEADER_PACKAGES, UPDATE_TITLE, VERSION_TITLE } from './vocabulary';
@@ -17,7 +18,6 @@ export interface CategoryHints {
 }
 
 const MAX_SUMMARY_CHARS = 300;
-const MAX_REMEMBERED = 5_000;
 
 const wholeWords = (pattern: string): RegExp => new RegExp(`(?<!\\w)(?:${pattern})(?!\\w)`, 'i');
 
@@ -30,7 +30,10 @@ const ROWS = CATEGORY_TERMS.map(({ category, words, unless, families, cwes }) =>
 }));
 
 // A report repeats each check's texts for every host.
-const categoriesByText = new Map<string, FlawCategory | null>();
+const categoryOfText = memoize(
+  (text: string) =>
+    ROWS.find(({ words, unless }) => words.test(text) && !unless?.test(text))?.category ?? null,
+);
 
 /** What kind of flaw a finding is, going by its title, then its summary, its family and its CWEs. */
 export function categoryOf(
@@ -72,14 +75,4 @@ export function isSevere({ severity }: Described): boolean {
 
 function isAboutUpdate(title: string): boolean {
   return VERSION_TITLE.test(title) || UPDATE_TITLE.test(title);
-}
-
-function categoryOfText(text: string): FlawCategory | null {
-  let category = categoriesByText.get(text);
-  if (category === undefined) {
-    if (categoriesByText.size >= MAX_REMEMBERED) categoriesByText.clear();
-    category = ROWS.find(({ words, unless }) => words.test(text) && !unless?.test(text))?.category ?? null;
-    categoriesByText.set(text, category);
-  }
-  return category;
 }

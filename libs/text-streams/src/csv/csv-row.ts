@@ -1,3 +1,5 @@
+import { getOrCreate } from '@trisage/collections';
+
 /** Finds columns by name, regardless of case, spaces and punctuation. Of two alike, the first counts. */
 export class CsvColumns {
   private readonly byPlainName: string[];
@@ -8,9 +10,7 @@ export class CsvColumns {
   }
 
   indexOf(name: string): number {
-    let index = this.found.get(name);
-    if (index === undefined) this.found.set(name, (index = this.byPlainName.indexOf(plainName(name))));
-    return index;
+    return getOrCreate(this.found, name, () => this.byPlainName.indexOf(plainName(name)));
   }
 }
 

@@ -1,4 +1,4 @@
-import type { SlaCve, SlaSubject, SlaTerm } from './policies';
+import type { SlaCve, SlaSubject, SlaTerm } from './types';
 
 /** Days for: partial impact; total; automatable and partial; automatable and total. Null is the next upgrade. */
 const DAYS = {

@@ -1,34 +1,8 @@
-import type { Day } from '@trisage/cve-model';
-import type { ScannerSeverity } from '../types';
 import { bodTerms } from './bod-26-04';
+import type { SlaSubject, SlaTerm } from './types';
 
 export const SLA_POLICY_IDS = ['tris', 'fedramp-rev5', 'pci-dss-4', 'bod-26-04'] as const;
 export type SlaPolicyId = (typeof SLA_POLICY_IDS)[number];
-
-/** Null means unknown. */
-export interface SlaCve {
-  id: string;
-  kevAddedOn: Day | null;
-  automatable: boolean | null;
-  technicalImpact: 'partial' | 'total' | null;
-}
-
-/** What the policies ask about a finding. Null means unknown. */
-export interface SlaSubject {
-  severity: ScannerSeverity | null;
-  internetFacing: boolean | null;
-  cves: readonly SlaCve[];
-}
-
-/** One time limit that a policy sets. */
-export interface SlaTerm {
-  /** Null for a limit that is no date: the next upgrade. */
-  days: number | null;
-  /** The clock starts when the finding is found, or on this day if that is later. */
-  notBefore: Day | null;
-  rule: string;
-  assumed: string[];
-}
 
 export interface SlaPolicy {
   name: string;

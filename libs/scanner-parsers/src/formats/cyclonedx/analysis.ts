@@ -1,5 +1,4 @@
-import { asTexts } from '@trisage/text-streams';
-import { at } from '../../common/json-at';
+import { asTexts, at } from '@trisage/text-streams';
 import type { Verdict } from '../../common/report-suppression';
 import { label } from '../../common/texts';
 

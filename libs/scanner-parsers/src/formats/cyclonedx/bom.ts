@@ -1,5 +1,4 @@
-import { asArray, asInstant, asObjects, type JsonPath } from '@trisage/text-streams';
-import { at } from '../../common/json-at';
+import { asArray, asInstant, asObjects, at, type JsonPath } from '@trisage/text-streams';
 import type { DocumentReader } from '../../common/json-documents';
 import type { Oddities } from '../../common/oddities';
 import { type AffectedPackage, asOneItem, NO_PACKAGE } from '../../common/package-finding';

@@ -1,5 +1,4 @@
-import { asObjects, asTexts } from '@trisage/text-streams';
-import { at } from '../../common/json-at';
+import { asObjects, asTexts, at } from '@trisage/text-streams';
 import { type AffectedPackage, NO_PACKAGE } from '../../common/package-finding';
 import { packageOfPurl, percentDecoded } from '../../common/purl';
 import { label } from '../../common/texts';

@@ -1,4 +1,4 @@
-import { read } from '../../common/json-testing';
+import { read } from '../../fixtures/json-reports';
 import { summarise } from '../../summarise';
 
 const CART = { 'bom-ref': 'cart', name: 'cart', version: '1.0', purl: 'pkg:npm/cart@1.0' };

@@ -1,6 +1,5 @@
-import { asArray } from '@trisage/text-streams';
+import { asArray, at } from '@trisage/text-streams';
 import { architectureOf } from '../../common/architecture';
-import { at } from '../../common/json-at';
 import { parsePurl } from '../../common/purl';
 import { label } from '../../common/texts';
 

@@ -1,7 +1,5 @@
-import { asObjects } from '@trisage/text-streams';
-import { knownAttributes, projectName } from '../../common/assets';
-import { imageAsset } from '../../common/image-asset';
-import { at } from '../../common/json-at';
+import { asObjects, at } from '@trisage/text-streams';
+import { imageAsset, knownAttributes, projectName } from '../../common/assets';
 import { isAbsolutePath, repositoryAsset } from '../../common/repository';
 import { label } from '../../common/texts';
 import { jointToolName, toolName } from '../../common/tool-name';

@@ -1,6 +1,7 @@
 import { InputError, readXml, type XmlChoice, type XmlElement } from '@trisage/text-streams';
+import { Oddities } from '../../common/oddities';
 import type { ReportEvent } from '../../types';
-import type { Bom } from './bom';
+import { Bom } from './bom';
 
 /** XML wraps each of these lists in an element, where JSON has an array. */
 const LISTS = new Set([
@@ -22,7 +23,9 @@ const LISTS = new Set([
 ]);
 
 /** Feeds the XML to the reader of the JSON layout, an element at a time. */
-export async function readXmlBom(text: AsyncIterable<string>, bom: Bom): Promise<ReportEvent[]> {
+export async function* readXmlBom(text: AsyncIterable<string>): AsyncIterable<ReportEvent[]> {
+  const oddities = new Oddities();
+  const bom = new Bom('1', oddities);
   let section = '';
   bom.read(['bomFormat'], 'CycloneDX', 1);
   for await (const events of readXml(text, { choose })) {
@@ -32,7 +35,7 @@ export async function readXmlBom(text: AsyncIterable<string>, bom: Bom): Promise
       else bom.read([section === 'bom' ? element.name : section], toJson(element), element.line);
     }
   }
-  return bom.end() ?? [];
+  yield [...(bom.end() ?? []), ...oddities.warnings()];
 }
 
 function choose(name: string, parents: readonly string[]): XmlChoice {

@@ -1,4 +1,4 @@
-import { read } from '../../common/json-testing';
+import { read } from '../../fixtures/json-reports';
 
 const MATCH = {
   vulnerability: { id: 'CVE-2026-1000', severity: 'High' },

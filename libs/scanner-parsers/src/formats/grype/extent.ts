@@ -1,6 +1,5 @@
-import { asTexts } from '@trisage/text-streams';
+import { asTexts, at } from '@trisage/text-streams';
 import { architectureOf } from '../../common/architecture';
-import { at } from '../../common/json-at';
 import { fileLocation } from '../../common/locations';
 import { label } from '../../common/texts';
 import type { Extent } from '../../types';

@@ -1,5 +1,4 @@
-import { asObject, asObjects, asTexts } from '@trisage/text-streams';
-import { at } from '../../common/json-at';
+import { asObject, asObjects, asTexts, at, type JsonObject } from '@trisage/text-streams';
 import type { Verdict } from '../../common/report-suppression';
 import { label } from '../../common/texts';
 
@@ -27,7 +26,7 @@ export function filteredFixStates(rules: unknown): string[] {
 }
 
 /** Grype itself ignores the kernel's flaws in packages that hold only its headers. */
-export function isBuiltIn(rule: Record<string, unknown>): boolean {
+export function isBuiltIn(rule: JsonObject): boolean {
   return (
     rule['match-type'] === 'exact-indirect-match' &&
     label(at(rule, 'package', 'upstream-name')) !== null &&
@@ -35,7 +34,7 @@ export function isBuiltIn(rule: Record<string, unknown>): boolean {
   );
 }
 
-function isFixStateFilter(rule: Record<string, unknown>): boolean {
+function isFixStateFilter(rule: JsonObject): boolean {
   const others = [rule['vulnerability'], rule['reason'], ...Object.values(asObject(rule['package']) ?? {})];
   return label(rule['fix-state']) !== null && asTexts(others).length === 0;
 }

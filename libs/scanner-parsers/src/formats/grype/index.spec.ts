@@ -1,4 +1,4 @@
-import { fixtureOf, read, withKeysReversed } from '../../common/json-testing';
+import { fixtureOf, read, withKeysReversed } from '../../fixtures/json-reports';
 import { summarise } from '../../summarise';
 
 const IMAGE = fixtureOf('grype', 'image.json');

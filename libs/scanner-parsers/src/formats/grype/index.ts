@@ -1,6 +1,5 @@
-import { readJsonDocuments } from '../../common/json-documents';
+import { jsonDocumentParser } from '../../common/json-documents';
 import { jsonOutline } from '../../common/json-outline';
-import { Oddities } from '../../common/oddities';
 import type { ScannerFormat } from '../../types';
 import { GrypeScan } from './scan';
 
@@ -23,11 +22,7 @@ export const grype: ScannerFormat = {
       ? tool === 'grype'
       : outline.has('source.target') && (outline.has('matches') || isImageSourceFirst(outline));
   },
-  async *parse(text) {
-    const oddities = new Oddities();
-    yield* readJsonDocuments(text, 'a Grype report', (key) => new GrypeScan(key, oddities));
-    yield oddities.warnings();
-  },
+  parse: jsonDocumentParser('a Grype report', (key, oddities) => new GrypeScan(key, oddities)),
 };
 
 /** An image's manifest and configuration can fill the start of the file. Syft's packages would precede them. */

@@ -1,10 +1,8 @@
-import { asArray, asObjects, asTexts } from '@trisage/text-streams';
+import { asArray, asObjects, asTexts, at } from '@trisage/text-streams';
 import { advisoryIds, cweIdsIn } from '../../common/identifiers';
-import { at } from '../../common/json-at';
 import { type Advisory, type AffectedPackage, asOneItem, packageFinding } from '../../common/package-finding';
-import { preferredCvss } from '../../common/preferred-cvss';
 import { packageOfPurl } from '../../common/purl';
-import { statedSeverity } from '../../common/ratings';
+import { preferredCvss, statedSeverity } from '../../common/ratings';
 import { label, prose } from '../../common/texts';
 import { distroRatingOf, fixStateOfWord } from '../../detection/stated';
 import type { ScannerFinding } from '../../types';

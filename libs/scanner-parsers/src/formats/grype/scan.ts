@@ -1,7 +1,5 @@
-import { asInstant, asObjects, asTexts, type JsonPath } from '@trisage/text-streams';
-import { newAsset, projectName } from '../../common/assets';
-import { imageAsset } from '../../common/image-asset';
-import { at } from '../../common/json-at';
+import { asInstant, asObjects, asTexts, at, type JsonPath } from '@trisage/text-streams';
+import { imageAsset, newAsset, projectName } from '../../common/assets';
 import type { DocumentReader } from '../../common/json-documents';
 import type { Oddities } from '../../common/oddities';
 import { severityOfWord } from '../../common/ratings';

@@ -6,7 +6,7 @@ import { label } from '../../common/texts';
 import { wholeNumber } from '../../common/whole-number';
 import type { Severity } from '../../types';
 import { type CvssFields, cvssOf } from './cvss';
-import { acceptanceOf, AUDIT_HEADING, type NessusItem, SEVERITIES } from './item';
+import { acceptanceOf, AUDIT_HEADING, type NessusItem, SEVERITY_BY_LEVEL } from './item';
 
 export const PLUGIN_ID = ['Plugin ID', 'definition.id', 'Plugin'];
 const PLUGIN_NAME = ['Plugin Name', 'definition.name', 'Name'];
@@ -99,7 +99,7 @@ function severityOf(row: CsvRow): Severity | null {
     const rating = row.get(column);
     const severity =
       severityOfWord(rating) ??
-      SEVERITIES[asNumber(rating) ?? -1] ??
+      SEVERITY_BY_LEVEL[asNumber(rating) ?? -1] ??
       AUDIT_RESULTS.get(rating?.toUpperCase() ?? '');
     if (severity) return severity;
   }

@@ -1,5 +1,5 @@
-import type { CsvRow } from '@trisage/text-streams';
-import { cell, forEachRow, hasCsvHeader, headerTest, noteIfMisaligned } from '../../common/csv-reports';
+import { type CsvRow, hasCsvHeader, headerTest } from '@trisage/text-streams';
+import { cell, forEachRow, noteIfMisaligned } from '../../common/csv-reports';
 import { HeldReport } from '../../common/held-report';
 import type { ReportEvent } from '../../types';
 import { describeHost, HOST_COLUMNS, hostOfRow, scanTimeOf } from './csv-host';
@@ -11,10 +11,10 @@ import { PluginTexts } from './plugin-texts';
 // `Plugin` alone could head a list of any program's plugins.
 const isHeader = headerTest(
   [['Plugin ID', 'definition.id'], HOST_COLUMNS, [...RATING, 'CVE', 'definition.cve', 'definition.name']],
-  [PLUGIN_ID, ['Plugin Name'], HOST_COLUMNS, RATING],
+  [PLUGIN_ID, 'Plugin Name', HOST_COLUMNS, RATING],
   // The user chooses the columns, and may leave out the id.
-  [['Name'], ['Risk'], ['Host'], ['Synopsis', 'Plugin Output']],
-  [['definition.name'], HOST_COLUMNS, RATING],
+  ['Name', 'Risk', 'Host', ['Synopsis', 'Plugin Output']],
+  ['definition.name', HOST_COLUMNS, RATING],
 );
 
 export function isTenableCsv(head: string): boolean {

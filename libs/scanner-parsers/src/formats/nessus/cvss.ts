@@ -1,6 +1,5 @@
-import { asCvssScore } from '../../common/ratings';
+import { asCvssScore, type Cvss, NO_CVSS } from '../../common/ratings';
 import { label } from '../../common/texts';
-import type { ScannerFinding } from '../../types';
 
 /** What an export calls the score and the vector of each version. */
 export type CvssFields = Record<2 | 3 | 4, { scores: string[]; vectors: string[] }>;
@@ -12,15 +11,12 @@ const VERSIONS = [
   [2, ''],
 ] as const;
 
-export function cvssOf(
-  fields: CvssFields,
-  valueOf: (names: string[]) => string | null,
-): Pick<ScannerFinding, 'cvssScore' | 'cvssVector'> {
+export function cvssOf(fields: CvssFields, valueOf: (names: string[]) => string | null): Cvss {
   for (const [version, prefix] of VERSIONS) {
     const cvssScore = asCvssScore(valueOf(fields[version].scores));
     if (cvssScore === null) continue;
     const vector = label(valueOf(fields[version].vectors))?.replace(/^CVSS\d#/, '');
     return { cvssScore, cvssVector: vector?.startsWith('AV:') ? prefix + vector : (vector ?? null) };
   }
-  return { cvssScore: null, cvssVector: null };
+  return NO_CVSS;
 }

@@ -1,8 +1,7 @@
 import { instantOfSeconds, parseTime, type XmlElement } from '@trisage/text-streams';
-import { hostAsset, knownAttributes, newAsset } from '../../common/assets';
+import { hostAsset, knownAttributes, namesOfTarget, newAsset } from '../../common/assets';
 import { parseWebUrl } from '../../common/locations';
 import { label } from '../../common/texts';
-import { namesOfTarget } from '../../common/virtual-hosts';
 import type { Coverage, ScannedAsset } from '../../types';
 import type { NessusItem } from './item';
 

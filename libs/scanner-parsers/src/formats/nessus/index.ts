@@ -1,4 +1,4 @@
-import { xmlOrCsv } from '../../common/xml-or-csv';
+import { xmlOrCsv } from '../../common/either-layout';
 import type { ScannerFormat } from '../../types';
 import { isTenableCsv, readTenableCsv } from './csv-report';
 import { isNessusXml, readNessusXml } from './xml-report';

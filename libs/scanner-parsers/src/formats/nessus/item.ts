@@ -37,7 +37,7 @@ export interface NessusItem {
   audit: { check: string; passed: boolean } | null;
 }
 
-export const SEVERITIES: readonly Severity[] = ['info', 'low', 'medium', 'high', 'critical'];
+export const SEVERITY_BY_LEVEL: readonly Severity[] = ['info', 'low', 'medium', 'high', 'critical'];
 export const AUDIT_HEADING = /^"(.{1,500}?)" ?: ?\[(PASSED|FAILED|WARNING|ERROR)\]/;
 
 // The second names are those of web application scans.
@@ -57,7 +57,7 @@ export function readItem(element: XmlElement): NessusItem {
     port: asNumber(element.attribute('port')),
     protocol: label(element.attribute('protocol')),
     severity:
-      SEVERITIES[asNumber(element.attribute('severity')) ?? -1] ??
+      SEVERITY_BY_LEVEL[asNumber(element.attribute('severity')) ?? -1] ??
       severityOfWord(element.attribute('severity')) ??
       severityOfWord(element.textOf('risk_factor')) ??
       severityOfScore(cvssScore),

@@ -2,11 +2,8 @@ import { asNumber, detach, type XmlElement } from '@trisage/text-streams';
 import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
 import { asCvssScore, severityOfWord } from '../../common/ratings';
 import { label } from '../../common/texts';
-import type { Severity } from '../../types';
-import type { NessusItem } from './item';
+import { type NessusItem, SEVERITY_BY_LEVEL } from './item';
 
-// Level 1 covers notes as well as low risks, and 3 critical ones too, so the risk factor is asked first.
-const SEVERITIES: readonly Severity[] = ['info', 'low', 'medium', 'high', 'critical'];
 const HEADING =
   /^(Synopsis|Description|See also|Solution|Risk factor|Plugin output|CVE|BID|Other references) ?:/im;
 
@@ -21,9 +18,10 @@ export function readVersion1Item(element: XmlElement): NessusItem {
     pluginType: null,
     port: asNumber(port),
     protocol: label(protocol),
+    // Level 1 covers notes as well as low risks, and 3 critical ones too, so the risk factor is asked first.
     severity:
       severityOfWord(/^\w+/.exec(risk)?.[0]) ??
-      SEVERITIES[asNumber(element.textOf('severity')) ?? -1] ??
+      SEVERITY_BY_LEVEL[asNumber(element.textOf('severity')) ?? -1] ??
       null,
     description: sections.get('description') ?? sections.get('synopsis') ?? null,
     solution: sections.get('solution') ?? null,

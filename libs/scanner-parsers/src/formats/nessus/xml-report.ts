@@ -1,3 +1,4 @@
+import { latestOf } from '@trisage/collections';
 import {
   InputError,
   readXml,
@@ -83,7 +84,7 @@ class NessusReader {
     const coverage = this.host.coverage();
     this.policy ??= this.host.policy;
     this.host = null;
-    if ((coverage.scannedAt ?? '') > (this.scannedAt ?? '')) this.scannedAt = coverage.scannedAt;
+    this.scannedAt = latestOf([this.scannedAt, coverage.scannedAt]);
     return { type: 'asset', key, coverage };
   }
 }

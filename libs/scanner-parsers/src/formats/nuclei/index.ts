@@ -1,7 +1,7 @@
+import { latestOf } from '@trisage/collections';
 import { asInstant, asObject, asText, InputError, type JsonItem, readJson } from '@trisage/text-streams';
-import { jsonOutline } from '../../common/json-outline';
+import { hasAnySign, jsonOutline } from '../../common/json-outline';
 import { Oddities } from '../../common/oddities';
-import { latestOf } from '../../common/report-times';
 import type { Coverage, ReportEvent, ScannerFormat } from '../../types';
 import { toFinding } from './finding';
 import { type NucleiResult, readResult } from './result';
@@ -19,11 +19,7 @@ export const nuclei: ScannerFormat = {
   id: 'nuclei',
   name: 'Nuclei JSON',
   extensions: ['.jsonl', '.json'],
-  detect(head) {
-    if (/^\s*</.test(head)) return false;
-    const keys = jsonOutline(head);
-    return SIGNS.some((all) => all.every((key) => keys.has(key)));
-  },
+  detect: (head) => !/^\s*</.test(head) && hasAnySign(jsonOutline(head), SIGNS),
   async *parse(text) {
     const reader = new NucleiReader();
     for await (const items of readJson(text, { open: (path, kind) => kind === 'array' && path.length < 2 }))

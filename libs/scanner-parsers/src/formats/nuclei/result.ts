@@ -1,12 +1,12 @@
-import { asObject, asText, asTexts } from '@trisage/text-streams';
+import { asObject, asText, asTexts, type JsonObject } from '@trisage/text-streams';
 import { severityOfWord } from '../../common/ratings';
 import { label } from '../../common/texts';
 import type { Severity } from '../../types';
 
 /** One result, with the fields whose names or shapes changed between versions in one form. */
 export interface NucleiResult {
-  record: Record<string, unknown>;
-  info: Record<string, unknown>;
+  record: JsonObject;
+  info: JsonObject;
   templateId: string;
   protocol: string | null;
   matchedAt: string | null;
@@ -18,7 +18,7 @@ export interface NucleiResult {
 }
 
 /** Null for a record that names no template. */
-export function readResult(record: Record<string, unknown>): NucleiResult | null {
+export function readResult(record: JsonObject): NucleiResult | null {
   const field = (name: string): unknown => record[name] ?? record[name.replace('-', '_')];
   // `template` was the id in the first versions, and is now the path of a file named after it.
   const templateId =

@@ -1,5 +1,5 @@
-import { asNumber, type CsvRow } from '@trisage/text-streams';
-import { cell, forEachRow, hasCsvHeader, headerTest, noteIfMisaligned } from '../../common/csv-reports';
+import { asNumber, type CsvRow, hasCsvHeader, headerTest } from '@trisage/text-streams';
+import { cell, forEachRow, noteIfMisaligned } from '../../common/csv-reports';
 import { HeldReport } from '../../common/held-report';
 import { wholeNumber } from '../../common/whole-number';
 import type { ReportEvent } from '../../types';

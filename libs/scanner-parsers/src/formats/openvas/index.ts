@@ -1,4 +1,4 @@
-import { xmlOrCsv } from '../../common/xml-or-csv';
+import { xmlOrCsv } from '../../common/either-layout';
 import type { ScannerFormat } from '../../types';
 import { isOpenVasCsv, readOpenVasCsv } from './csv-report';
 import { isOpenVasXml, readOpenVasXml } from './xml-report';

@@ -1,8 +1,8 @@
-import { hostAsset } from '../../common/assets';
+import { getOrCreate } from '@trisage/collections';
+import { hostAsset, isFullName, namesOfTarget } from '../../common/assets';
 import type { Oddities } from '../../common/oddities';
 import type { ReportTimes } from '../../common/report-times';
 import { label } from '../../common/texts';
-import { isFullName, namesOfTarget } from '../../common/virtual-hosts';
 import type { Coverage, Extent, ScannerFinding } from '../../types';
 import { isScannerError, type OpenVasResult, severityOf, toFinding } from './result';
 
@@ -40,21 +40,16 @@ export class OpenVasScan {
   }
 
   host(key: string): OpenVasHost {
-    let host = this.hosts.get(key);
-    if (!host) {
-      host = {
-        names: new Set(),
-        resolvedName: null,
-        failedRules: new Set(),
-        hasOwnResults: false,
-        os: null,
-        times: new Set(),
-        reachable: true,
-        credentials: null,
-      };
-      this.hosts.set(key, host);
-    }
-    return host;
+    return getOrCreate(this.hosts, key, () => ({
+      names: new Set(),
+      resolvedName: null,
+      failedRules: new Set(),
+      hasOwnResults: false,
+      os: null,
+      times: new Set(),
+      reachable: true,
+      credentials: null,
+    }));
   }
 
   noteName(host: OpenVasHost, name: string | null | undefined): void {

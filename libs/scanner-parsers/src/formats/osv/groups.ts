@@ -1,5 +1,4 @@
-import { asObject, asObjects, asTexts } from '@trisage/text-streams';
-import { at } from '../../common/json-at';
+import { asObject, asObjects, asTexts, at, type JsonObject } from '@trisage/text-streams';
 
 /** The advisories of one package that describe one flaw. */
 export interface AliasGroup {
@@ -8,7 +7,7 @@ export interface AliasGroup {
   maxSeverity: unknown;
   /** The distribution calls the flaw unimportant. */
   isUnimportant?: boolean;
-  records: Record<string, unknown>[];
+  records: JsonObject[];
 }
 
 /** The report's own groups. Early versions wrote none, so a record outside them joins one by its aliases. */

@@ -1,4 +1,4 @@
-import { fixtureOf, read, withKeysReversed } from '../../common/json-testing';
+import { fixtureOf, read, withKeysReversed } from '../../fixtures/json-reports';
 
 const LOCKFILES = fixtureOf('osv', 'lockfiles.json');
 

@@ -1,6 +1,5 @@
-import { readJsonDocuments } from '../../common/json-documents';
-import { jsonOutline } from '../../common/json-outline';
-import { Oddities } from '../../common/oddities';
+import { jsonDocumentParser } from '../../common/json-documents';
+import { hasAnySign, jsonOutline } from '../../common/json-outline';
 import type { ScannerFormat } from '../../types';
 import { OsvScan } from './scan';
 
@@ -22,11 +21,7 @@ export const osv: ScannerFormat = {
   detect(head) {
     const outline = jsonOutline(head);
     if (outline.size === 1 && outline.has('results')) return CLEAN.test(head);
-    return SIGNS.some((all) => all.every((sign) => outline.has(sign)));
+    return hasAnySign(outline, SIGNS);
   },
-  async *parse(text) {
-    const oddities = new Oddities();
-    yield* readJsonDocuments(text, 'an OSV-Scanner report', (key) => new OsvScan(key, oddities));
-    yield oddities.warnings();
-  },
+  parse: jsonDocumentParser('an OSV-Scanner report', (key, oddities) => new OsvScan(key, oddities)),
 };

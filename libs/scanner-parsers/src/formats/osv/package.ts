@@ -1,11 +1,9 @@
 import type { DistroRating } from '@trisage/cve-model';
-import { asArray, asObject, asObjects, asTexts } from '@trisage/text-streams';
+import { asArray, asObject, asObjects, asTexts, at, type JsonObject } from '@trisage/text-streams';
 import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
-import { at } from '../../common/json-at';
 import { packageLocation } from '../../common/locations';
 import { type Advisory, type AffectedPackage, packageFinding } from '../../common/package-finding';
-import { preferredCvss } from '../../common/preferred-cvss';
-import { asCvssScore, severityOfScore, statedSeverity } from '../../common/ratings';
+import { asCvssScore, preferredCvss, severityOfScore, statedSeverity } from '../../common/ratings';
 import { label, prose } from '../../common/texts';
 import { distroRatingOf } from '../../detection/stated';
 import type { ScannerFinding } from '../../types';
@@ -67,7 +65,7 @@ function advisoryOf(
 }
 
 /** The advisories' `affected` entries for this package and release. */
-function entriesAbout(installed: unknown, { records }: AliasGroup): Record<string, unknown>[] {
+function entriesAbout(installed: unknown, { records }: AliasGroup): JsonObject[] {
   const name = label(at(installed, 'name'));
   const ecosystem = label(at(installed, 'ecosystem'));
   const spelt = (other: string | null): string => packageLocation(other ?? '', ecosystem);

@@ -1,4 +1,4 @@
-import { read } from '../../common/json-testing';
+import { read } from '../../fixtures/json-reports';
 
 const ZLIB = { name: 'zlib', version: '1.2', ecosystem: 'Debian:12' };
 const VECTOR = 'CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H';

@@ -1,6 +1,5 @@
-import { asArray, asObject, type JsonPath } from '@trisage/text-streams';
+import { asArray, asObject, at, type JsonPath } from '@trisage/text-streams';
 import { newAsset } from '../../common/assets';
-import { at } from '../../common/json-at';
 import type { DocumentReader } from '../../common/json-documents';
 import { fileLocation } from '../../common/locations';
 import type { Oddities } from '../../common/oddities';

@@ -1,10 +1,9 @@
-import { readCsv } from '@trisage/text-streams';
-import { hasCsvHeader } from '../../common/csv-reports';
+import { hasCsvHeader, type HeaderTest, readCsv } from '@trisage/text-streams';
 import type { ReportEvent } from '../../types';
 import { HostCsv, isHostHeader } from './host-csv';
 import { isWebHeader, WebCsv } from './web-csv';
 
-const isHeader = (cells: string[]): boolean => isHostHeader(cells) || isWebHeader(cells);
+const isHeader: HeaderTest = (cells) => isHostHeader(cells) || isWebHeader(cells);
 
 export function isQualysCsv(head: string): boolean {
   return hasCsvHeader(head, /\bqid\b/i, isHeader);

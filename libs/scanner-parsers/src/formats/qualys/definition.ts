@@ -1,5 +1,5 @@
 import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
-import { asCvssScore, severityOfWord } from '../../common/ratings';
+import { asCvssScore, type Cvss, NO_CVSS, severityOfWord } from '../../common/ratings';
 import { label, plainText, solutionText } from '../../common/texts';
 import type { ScannerFinding, Severity } from '../../types';
 import type { Fields } from './fields';
@@ -11,8 +11,6 @@ export interface Definition extends Pick<ScannerFinding, 'description' | 'soluti
   severity: Severity | null;
   cvss: Cvss;
 }
-
-type Cvss = Pick<ScannerFinding, 'cvssScore' | 'cvssVector'>;
 
 export const TITLE = ['TITLE', 'VULN_TITLE', 'VULNERABILITY_TITLE'];
 export const INFORMATION = /^(?:ig|info|information(?:al|.gathered)?|service)$/i;
@@ -58,5 +56,5 @@ export function readCvss(fields: Fields): Cvss {
     const vector = label(/\bAV:[\w:/]+/.exec(text)?.[0]);
     if (cvssScore !== null) return { cvssScore, cvssVector: vector && prefix + vector };
   }
-  return { cvssScore: null, cvssVector: null };
+  return NO_CVSS;
 }

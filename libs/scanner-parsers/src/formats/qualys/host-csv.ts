@@ -1,5 +1,5 @@
-import { CsvColumns, CsvRow, instantOfSeconds, parseTime } from '@trisage/text-streams';
-import { cell, headerTest, noteIfMisaligned, refuseIfCutOff } from '../../common/csv-reports';
+import { CsvColumns, CsvRow, headerTest, instantOfSeconds, parseTime } from '@trisage/text-streams';
+import { cell, noteIfMisaligned, refuseIfCutOff } from '../../common/csv-reports';
 import { label } from '../../common/texts';
 import type { ReportEvent } from '../../types';
 import { TITLE } from './definition';

@@ -1,4 +1,4 @@
-import { xmlOrCsv } from '../../common/xml-or-csv';
+import { xmlOrCsv } from '../../common/either-layout';
 import type { ScannerFormat } from '../../types';
 import { isQualysCsv, readQualysCsv } from './csv-report';
 import { isQualysXml, readQualysXml } from './xml-report';

@@ -1,7 +1,8 @@
-import { hostAsset, newAsset } from '../../common/assets';
+import { getOrCreate } from '@trisage/collections';
+import { hostAsset, isFullName, newAsset } from '../../common/assets';
 import { HeldReport } from '../../common/held-report';
+import { NO_CVSS } from '../../common/ratings';
 import { label } from '../../common/texts';
-import { isFullName } from '../../common/virtual-hosts';
 import type { Coverage, Extent, ReportEvent, ScannedAsset, ScannerFinding, Severity } from '../../types';
 import { addressesIn } from './address-ranges';
 import { type Definition, LEVELS, readDefinition, readSeverity } from './definition';
@@ -100,7 +101,7 @@ export class QualysScan {
     const qid = readQid(fields);
     if (qid === null || this.definitions.get(qid)?.title) return;
     const definition = readDefinition(fields);
-    const own = { cveIds: [], severity: null, cvss: { cvssScore: null, cvssVector: null } };
+    const own = { cveIds: [], severity: null, cvss: NO_CVSS };
     this.definitions.set(qid, inline ? { ...definition, ...own } : definition);
   }
 
@@ -173,15 +174,8 @@ export class QualysScan {
   }
 
   private cover(key: string, asset: ScannedAsset): CoveredAsset {
-    const covered = this.assets.get(key) ?? {
-      key,
-      asset,
-      reachable: true,
-      credentials: null,
-      times: new Set(),
-    };
-    this.assets.set(key, covered);
-    return covered;
+    const create = (): CoveredAsset => ({ key, asset, reachable: true, credentials: null, times: new Set() });
+    return getOrCreate(this.assets, key, create);
   }
 
   private noteTime(covered: CoveredAsset, fields: Fields): void {

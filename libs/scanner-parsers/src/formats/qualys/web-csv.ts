@@ -1,5 +1,5 @@
-import { CsvColumns, CsvRow, InputError } from '@trisage/text-streams';
-import { headerTest, refuseIfCutOff } from '../../common/csv-reports';
+import { CsvColumns, CsvRow, headerTest, InputError } from '@trisage/text-streams';
+import { refuseIfCutOff } from '../../common/csv-reports';
 import type { ReportEvent } from '../../types';
 import { TITLE } from './definition';
 import { type Fields, fieldsOfRow } from './fields';
@@ -9,14 +9,14 @@ import { WebApplications } from './web-applications';
 const KINDS = ['VULNERABILITY', 'SENSITIVE CONTENT', 'INFORMATION GATHERED'];
 const KIND = /^(?:VULNERABILITY|SENSITIVE.?CONTENT|INFORMATION.GATHERED)$/;
 
-export const isWebHeader = headerTest([['QID'], ['ID', 'Detection ID'], KINDS], [['QID'], ['Url'], TITLE]);
+export const isWebHeader = headerTest(['QID', ['ID', 'Detection ID'], KINDS], ['QID', 'Url', TITLE]);
 
 const SECTIONS = [
   ['detections', isWebHeader],
-  ['glossary', headerTest([['QID'], ['Id'], ['Title']])],
-  ['scans', headerTest([['Reference'], ['Start Date']])],
-  ['applications', headerTest([['Web Application Name', 'Name'], ['Url'], ['Owner', 'Scope']])],
-  ['other', headerTest([['GROUP', 'OWASP', 'WASC'], ['Name'], ['Code', 'Category']])],
+  ['glossary', headerTest(['QID', 'Id', 'Title'])],
+  ['scans', headerTest(['Reference', 'Start Date'])],
+  ['applications', headerTest([['Web Application Name', 'Name'], 'Url', ['Owner', 'Scope']])],
+  ['other', headerTest([['GROUP', 'OWASP', 'WASC'], 'Name', ['Code', 'Category']])],
 ] as const;
 
 /** Web Application Scanning writes several tables into one file, each under a header of its own. */

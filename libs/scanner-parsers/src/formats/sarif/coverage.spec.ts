@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { read } from '../../common/json-testing';
+import { read } from '../../fixtures/json-reports';
 import { summarise } from '../../summarise';
 
 const place = (uri: string, uriBaseId?: string, region: object = { startLine: 4 }): object => ({

@@ -1,6 +1,5 @@
-import { asArray, asObjects, asTexts } from '@trisage/text-streams';
+import { asArray, asObjects, asTexts, at, type JsonObject } from '@trisage/text-streams';
 import { architectureOf } from '../../common/architecture';
-import { at } from '../../common/json-at';
 import { label } from '../../common/texts';
 import type { Extent } from '../../types';
 import { textOf } from './fields';
@@ -73,7 +72,7 @@ function categoryOf(header: RunFacts['header']): string | null {
   );
 }
 
-function pathsOf(problem: Record<string, unknown>, run: RunFacts): string[] {
+function pathsOf(problem: JsonObject, run: RunFacts): string[] {
   const files = asArray(problem['locations']).map((location) =>
     at(location, 'physicalLocation', 'artifactLocation'),
   );

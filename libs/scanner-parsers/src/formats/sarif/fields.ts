@@ -1,6 +1,5 @@
-import { asObjects, asText, asTexts } from '@trisage/text-streams';
+import { asObjects, asText, asTexts, at } from '@trisage/text-streams';
 import { cweIdsIn } from '../../common/identifiers';
-import { at } from '../../common/json-at';
 
 /** A message's text. Version 1 has plain strings. */
 export function textOf(message: unknown): string | null {

@@ -1,16 +1,16 @@
+import { at } from '@trisage/text-streams';
 import { evidenceOf } from '../../common/evidence';
-import { at } from '../../common/json-at';
 import { type Advisory, NO_PACKAGE, packageFinding } from '../../common/package-finding';
 import { label, prose, solutionText } from '../../common/texts';
 import { withDetection } from '../../detection/detect';
 import { distroRatingOf } from '../../detection/stated';
 import type { ScannerFinding } from '../../types';
 import { textOf } from './fields';
-import { hitOf } from './hit';
+import { hitOf, type Place } from './hit';
 import { labelled, packageOf } from './package';
 import type { ProjectPath } from './paths';
 import { ratingOf } from './rating';
-import type { Place, SarifResult } from './result';
+import type { SarifResult } from './result';
 import type { SarifRule } from './rules';
 
 interface Context {

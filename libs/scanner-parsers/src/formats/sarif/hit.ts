@@ -1,8 +1,18 @@
-import { asObject, asText } from '@trisage/text-streams';
+import { asObject, asText, at } from '@trisage/text-streams';
 import { shortHash, steadyWords } from '../../common/hits';
-import { at } from '../../common/json-at';
 import type { Hit } from '../../types';
-import type { Place } from './result';
+import type { FileReference } from './paths';
+
+export interface Place {
+  file: FileReference | null;
+  artifactIndex: number | null;
+  line: number | null;
+  startColumn: number | null;
+  endColumn: number | null;
+  /** The start of the snippet. It may hold a secret, and must not reach a finding. */
+  code: string | null;
+  logicalName: string | null;
+}
 
 /** They say who wrote the code and when, or which line it is on. */
 const UNSTEADY_KEY = /^(?:commit|author|e-?mail|date|time(?:stamp)?\b|(?:start|end)?_?line(?:_?number)?\b)/i;

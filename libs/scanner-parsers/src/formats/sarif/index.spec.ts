@@ -1,4 +1,4 @@
-import { fixtureOf, read, withKeysReversed } from '../../common/json-testing';
+import { fixtureOf, read, withKeysReversed } from '../../fixtures/json-reports';
 
 const CODE = fixtureOf('sarif', 'code.sarif');
 const TWO_TOOLS = fixtureOf('sarif', 'two-tools.sarif');

@@ -1,4 +1,5 @@
-import { asArray, asObject, type JsonPath } from '@trisage/text-streams';
+import { getOrCreate } from '@trisage/collections';
+import { asArray, asObject, type JsonObject, type JsonPath } from '@trisage/text-streams';
 import type { DocumentReader } from '../../common/json-documents';
 import type { Oddities } from '../../common/oddities';
 import type { ReportEvent } from '../../types';
@@ -42,7 +43,7 @@ export class SarifLog implements DocumentReader {
   }
 
   // PowerShell writes a list of one as the element alone.
-  private readWhole(fields: Record<string, unknown>, line: number): void {
+  private readWhole(fields: JsonObject, line: number): void {
     const run = this.runAt(0);
     run.listsResults = Array.isArray(fields['results']);
     for (const [field, value] of Object.entries(fields))
@@ -50,8 +51,6 @@ export class SarifLog implements DocumentReader {
   }
 
   private runAt(index: unknown): SarifRun {
-    const run = this.runs.get(index) ?? new SarifRun(this.oddities);
-    this.runs.set(index, run);
-    return run;
+    return getOrCreate(this.runs, index, () => new SarifRun(this.oddities));
   }
 }

@@ -1,6 +1,5 @@
 import { posix } from 'node:path';
-import { asObject, asTexts } from '@trisage/text-streams';
-import { at } from '../../common/json-at';
+import { asObject, asTexts, at } from '@trisage/text-streams';
 import { fileLocation, parseWebUrl } from '../../common/locations';
 import { percentDecoded } from '../../common/purl';
 import { isAbsolutePath, pathInCheckout } from '../../common/repository';

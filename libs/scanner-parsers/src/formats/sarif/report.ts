@@ -1,5 +1,5 @@
+import { latestOf } from '@trisage/collections';
 import { newAsset } from '../../common/assets';
-import { latestOf } from '../../common/report-times';
 import { statedExtent } from '../../common/stated-extent';
 import { label } from '../../common/texts';
 import { jointToolName } from '../../common/tool-name';

@@ -1,21 +1,9 @@
-import { asArray, asNumber, asObjects, asText, asTexts } from '@trisage/text-streams';
-import { at } from '../../common/json-at';
+import { asArray, asNumber, asObjects, asText, asTexts, at } from '@trisage/text-streams';
 import type { Verdict } from '../../common/report-suppression';
 import { label, prose, solutionText } from '../../common/texts';
 import { cwesOf, textOf } from './fields';
-import { fingerprintOf } from './hit';
-import { type FileReference, readFileReference } from './paths';
-
-export interface Place {
-  file: FileReference | null;
-  artifactIndex: number | null;
-  line: number | null;
-  startColumn: number | null;
-  endColumn: number | null;
-  /** The start of the snippet. It may hold a secret, and must not reach a finding. */
-  code: string | null;
-  logicalName: string | null;
-}
+import { fingerprintOf, type Place } from './hit';
+import { readFileReference } from './paths';
 
 /** What is kept of a result until its run ends. */
 export interface SarifResult {

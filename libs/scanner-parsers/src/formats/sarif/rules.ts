@@ -1,5 +1,4 @@
-import { asArray, asObject, asTexts } from '@trisage/text-streams';
-import { at } from '../../common/json-at';
+import { asArray, asObject, asTexts, at } from '@trisage/text-streams';
 import { label, prose } from '../../common/texts';
 import { cwesOf, textOf } from './fields';
 import type { SarifResult } from './result';

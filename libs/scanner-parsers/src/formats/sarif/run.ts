@@ -1,11 +1,9 @@
-import { asInstant, asNumber, asObjects, asTexts } from '@trisage/text-streams';
-import { knownAttributes, projectName } from '../../common/assets';
-import { imageAsset } from '../../common/image-asset';
-import { at } from '../../common/json-at';
+import { latestOf } from '@trisage/collections';
+import { asInstant, asNumber, asObjects, asTexts, at } from '@trisage/text-streams';
+import { imageAsset, knownAttributes, projectName } from '../../common/assets';
 import type { Oddities } from '../../common/oddities';
 import { asOneItem } from '../../common/package-finding';
 import { withVerdict } from '../../common/report-suppression';
-import { latestOf } from '../../common/report-times';
 import { repositoryAsset } from '../../common/repository';
 import { label } from '../../common/texts';
 import { toolName } from '../../common/tool-name';

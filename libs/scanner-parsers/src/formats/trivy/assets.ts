@@ -1,6 +1,5 @@
-import { asObject, asObjects, asTexts } from '@trisage/text-streams';
-import { knownAttributes, newAsset, projectName } from '../../common/assets';
-import { imageAsset } from '../../common/image-asset';
+import { asObject, asObjects, asTexts, type JsonObject } from '@trisage/text-streams';
+import { imageAsset, knownAttributes, newAsset, projectName } from '../../common/assets';
 import { repositoryAsset } from '../../common/repository';
 import { label } from '../../common/texts';
 import type { ScannedAsset } from '../../types';
@@ -56,7 +55,7 @@ export function endedSystem(metadata: unknown): { family: string; release: strin
 }
 
 /** `namespace/Kind/name`; a resource of the whole cluster has no namespace. */
-export function resourcePath(resource: Record<string, unknown>): string | null {
+export function resourcePath(resource: JsonObject): string | null {
   if (label(resource['Name']) === null) return null;
   return label(asTexts([resource['Namespace'], resource['Kind'], resource['Name']]).join('/'));
 }

@@ -1,4 +1,4 @@
-import { fixtureOf, read, withKeysReversed } from '../../common/json-testing';
+import { fixtureOf, read, withKeysReversed } from '../../fixtures/json-reports';
 
 const FLAW = { VulnerabilityID: 'CVE-2026-1000', PkgName: 'zlib', Severity: 'LOW' };
 const CHECK = { ID: 'KSV001', Severity: 'HIGH', Status: 'FAIL', Message: "Container 'api' may escalate" };

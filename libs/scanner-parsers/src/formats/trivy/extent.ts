@@ -1,5 +1,5 @@
+import { at } from '@trisage/text-streams';
 import { architectureOf } from '../../common/architecture';
-import { at } from '../../common/json-at';
 import { label } from '../../common/texts';
 import type { Extent, FindingClass } from '../../types';
 

@@ -1,19 +1,23 @@
-import { cvssBaseScore } from '@trisage/cve-model';
-import { asNumber, asObject, asObjects, asText, asTexts } from '@trisage/text-streams';
+import { asNumber, asObject, asObjects, asText, asTexts, type JsonObject } from '@trisage/text-streams';
 import { bareFinding } from '../../common/bare-finding';
 import { evidenceOf } from '../../common/evidence';
 import { shortHash, steadyWords } from '../../common/hits';
 import { cweIdsIn } from '../../common/identifiers';
 import { fileLocation } from '../../common/locations';
 import { packageFinding } from '../../common/package-finding';
-import { asCvssScore, severityOfScore, severityOfWord, statedSeverity } from '../../common/ratings';
+import {
+  type Cvss,
+  NO_CVSS,
+  scoredCvss,
+  severityOfScore,
+  severityOfWord,
+  statedSeverity,
+} from '../../common/ratings';
 import { label, prose, solutionText } from '../../common/texts';
 import { withDetection } from '../../detection/detect';
 import { distroRatingOf, fixStateOfWord } from '../../detection/stated';
 import type { ScannerFinding, Severity } from '../../types';
 import { parseOsTarget } from './assets';
-
-type Entry = Record<string, unknown>;
 
 export interface ResultContext {
   assetKey: string;
@@ -39,11 +43,15 @@ export function isFindingList(field: unknown): field is FindingList {
 }
 
 /** Null for an entry with no id. */
-export function toFinding(list: FindingList, entry: Entry, context: ResultContext): ScannerFinding | null {
+export function toFinding(
+  list: FindingList,
+  entry: JsonObject,
+  context: ResultContext,
+): ScannerFinding | null {
   return READERS[list](entry, context);
 }
 
-function vulnerability(entry: Entry, context: ResultContext): ScannerFinding | null {
+function vulnerability(entry: JsonObject, context: ResultContext): ScannerFinding | null {
   const id = label(entry['VulnerabilityID']);
   if (id === null) return null;
   const cvss = cvssOf(entry);
@@ -71,7 +79,7 @@ function vulnerability(entry: Entry, context: ResultContext): ScannerFinding | n
 }
 
 // `CauseMetadata.Code` quotes the file, secrets included, and is never read.
-function misconfiguration(entry: Entry, context: ResultContext): ScannerFinding | null {
+function misconfiguration(entry: JsonObject, context: ResultContext): ScannerFinding | null {
   const id = label(entry['AVDID']) ?? label(entry['ID']);
   if (id === null) return null;
   const finding = common('misconfiguration', checkId(id), entry, context);
@@ -88,7 +96,7 @@ function misconfiguration(entry: Entry, context: ResultContext): ScannerFinding 
 }
 
 // Trivy masks the secret that it matched, but not its neighbours, so only the name before the mask is read.
-function secret(entry: Entry, context: ResultContext): ScannerFinding | null {
+function secret(entry: JsonObject, context: ResultContext): ScannerFinding | null {
   const rule = label(entry['RuleID']);
   if (rule === null) return null;
   const line = asNumber(entry['StartLine']);
@@ -104,7 +112,7 @@ function secret(entry: Entry, context: ResultContext): ScannerFinding | null {
 function common(
   kind: ScannerFinding['kind'],
   rule: string,
-  entry: Entry,
+  entry: JsonObject,
   context: ResultContext,
 ): ScannerFinding {
   const { severity, unrated } = ratingOf(entry, null);
@@ -122,7 +130,7 @@ function common(
 }
 
 /** Trivy's `UNKNOWN` counts as information even beside a score, as it does in Trivy's own totals. */
-function ratingOf(entry: Entry, score: number | null): { severity: Severity; unrated: boolean } {
+function ratingOf(entry: JsonObject, score: number | null): { severity: Severity; unrated: boolean } {
   const word = entry['Severity'];
   const severity = statedSeverity(word) ?? (severityOfWord(word) ? null : severityOfScore(score));
   return { severity: severity ?? 'info', unrated: severity === null };
@@ -139,13 +147,13 @@ function checkId(id: string): string {
   return family && number ? `${family.toUpperCase()}-${number.padStart(4, '0')}` : id;
 }
 
-function packagePath(entry: Entry, { target }: ResultContext): string | null {
+function packagePath(entry: JsonObject, { target }: ResultContext): string | null {
   const targetIsFile = !LANGUAGE_TARGETS.includes(target) && !parseOsTarget(target);
   return label(entry['PkgPath']) ?? (targetIsFile ? target : null);
 }
 
 /** From the source of Trivy's own rating, else NVD, else anyone. Version 2 is the last resort. */
-function cvssOf(entry: Entry): Pick<ScannerFinding, 'cvssScore' | 'cvssVector'> {
+function cvssOf(entry: JsonObject): Cvss {
   const bySource = asObject(entry['CVSS']) ?? {};
   const preferred = asObjects([bySource[asText(entry['SeveritySource']) ?? 'nvd']]);
   const others = asObjects([
@@ -163,11 +171,9 @@ function cvssOf(entry: Entry): Pick<ScannerFinding, 'cvssScore' | 'cvssVector'> 
   ] as const;
   for (const [ratings, version] of candidates) {
     for (const rating of ratings) {
-      const cvssVector = label(rating[`${version}Vector`]);
-      const cvssScore =
-        asCvssScore(rating[`${version}Score`]) ?? (cvssVector === null ? null : cvssBaseScore(cvssVector));
-      if (cvssScore !== null) return { cvssScore, cvssVector };
+      const cvss = scoredCvss({ score: rating[`${version}Score`], vector: rating[`${version}Vector`] });
+      if (cvss.cvssScore !== null) return cvss;
     }
   }
-  return { cvssScore: null, cvssVector: null };
+  return NO_CVSS;
 }

@@ -1,3 +1,4 @@
+import { latestOf } from '@trisage/collections';
 import { InputError, type JsonItem, type JsonPath, readJson } from '@trisage/text-streams';
 import { Oddities } from '../../common/oddities';
 import type { ReportEvent, ScannerFormat } from '../../types';
@@ -98,6 +99,6 @@ class TrivyReader {
   private endScan(): void {
     if (!this.scan?.end(this.withResults.has(this.scan.key))) return;
     this.sawReport = true;
-    if ((this.scan.scannedAt ?? '') > (this.scannedAt ?? '')) this.scannedAt = this.scan.scannedAt;
+    this.scannedAt = latestOf([this.scannedAt, this.scan.scannedAt]);
   }
 }

@@ -1,4 +1,4 @@
-import { asArray, asObject, asObjects } from '@trisage/text-streams';
+import { asArray, asObject, asObjects, type JsonObject } from '@trisage/text-streams';
 import type { Oddities } from '../../common/oddities';
 import { severityOfWord } from '../../common/ratings';
 import { type Verdict, withVerdict } from '../../common/report-suppression';
@@ -87,7 +87,7 @@ export class TrivyResult {
     }
   }
 
-  private readModified(modified: Record<string, unknown>, line: number): void {
+  private readModified(modified: JsonObject, line: number): void {
     const type = label(modified['Type'])?.toLowerCase();
     const list = listOf(modified['Finding']);
     if (!list)

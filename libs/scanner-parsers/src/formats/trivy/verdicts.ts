@@ -1,5 +1,4 @@
-import { asText } from '@trisage/text-streams';
-import { at } from '../../common/json-at';
+import { asText, at, type JsonObject } from '@trisage/text-streams';
 import type { Verdict } from '../../common/report-suppression';
 import { label } from '../../common/texts';
 import type { FindingList } from './findings';
@@ -19,20 +18,19 @@ export function listOf(finding: unknown): FindingList | undefined {
   return LISTS_BY_ID.find(([field]) => label(at(finding, field)) !== null)?.[1];
 }
 
-const statusOf = (entry: Record<string, unknown>): string | undefined =>
-  asText(entry['Status'])?.toLowerCase();
+const statusOf = (entry: JsonObject): string | undefined => asText(entry['Status'])?.toLowerCase();
 
-export function hasPassed(list: FindingList, entry: Record<string, unknown>): boolean {
+export function hasPassed(list: FindingList, entry: JsonObject): boolean {
   return list === 'Misconfigurations' && !['fail', 'exception'].includes(statusOf(entry) ?? 'fail');
 }
 
 /** A vulnerability's status `fixed` is no verdict: it says that a fix exists. */
-export function verdictOfEntry(entry: Record<string, unknown>): Verdict | null {
+export function verdictOfEntry(entry: JsonObject): Verdict | null {
   if (statusOf(entry) === 'exception') return { called: 'exception' };
   return statusOf(entry) === 'not_affected' ? { called: 'not affected', state: 'dismissed' } : null;
 }
 
-export function verdictOfModified(modified: Record<string, unknown>): Verdict | null {
+export function verdictOfModified(modified: JsonObject): Verdict | null {
   const status = statusOf(modified) ?? 'ignored';
   if (status === 'affected' || status === 'under_investigation') return null;
   const source = label(modified['Source']);

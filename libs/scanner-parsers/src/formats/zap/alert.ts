@@ -1,5 +1,13 @@
 import type { Confidence } from '@trisage/cve-model';
-import { asArray, asNumber, asObject, asObjects, asText, asTexts } from '@trisage/text-streams';
+import {
+  asArray,
+  asNumber,
+  asObject,
+  asObjects,
+  asText,
+  asTexts,
+  type JsonObject,
+} from '@trisage/text-streams';
 import { bareFinding } from '../../common/bare-finding';
 import { evidenceOf } from '../../common/evidence';
 import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
@@ -11,8 +19,6 @@ import { withDetection } from '../../detection/detect';
 import { confidenceOfWord } from '../../detection/stated';
 import type { ScannerFinding, Severity, Suppression } from '../../types';
 
-type Alert = Record<string, unknown>;
-
 const RISKS: readonly Severity[] = ['info', 'low', 'medium', 'high'];
 const CONFIDENCES: readonly (Confidence | null)[] = [null, 'tentative', 'firm', 'certain', 'certain'];
 const FALSE_POSITIVE: Suppression = { state: 'dismissed', statement: 'False positive in ZAP' };
@@ -23,18 +29,18 @@ const MATCHES_VERSIONS = [VULNERABLE_LIBRARY, '10036', '10037'];
 const SHARED_REFERENCE = /^(?:-1|5000\d|10032|10035|10049|10055|10097|90001|90011|90028)$/;
 const MAX_INSTANCES_SHOWN = 5;
 
-function isFalsePositive(alert: Alert): boolean {
+function isFalsePositive(alert: JsonObject): boolean {
   const confidence = asText(alert['confidence'] ?? alert['reliability']) ?? '';
   return confidence === '0' || /false positive/i.test(`${confidence} ${asText(alert['riskdesc'])}`);
 }
 
-export function severityOf(alert: Alert): Severity | null {
+export function severityOf(alert: JsonObject): Severity | null {
   const word = asText(alert['riskdesc'] ?? alert['risk'])?.split(' ')[0];
   return RISKS[asNumber(alert['riskcode']) ?? -1] ?? severityOfWord(word);
 }
 
 /** Old versions and the API give one instance, in the alert itself. */
-export function instancesOf(alert: Alert): { url: URL; fields: Alert }[] {
+export function instancesOf(alert: JsonObject): { url: URL; fields: JsonObject }[] {
   const instances = asObjects(asObject(alert['instances'])?.['instance'] ?? alert['instances'] ?? alert);
   return instances.flatMap((fields) => {
     const url = parseWebUrl(asText(fields['uri'] ?? fields['url']));
@@ -43,7 +49,7 @@ export function instancesOf(alert: Alert): { url: URL; fields: Alert }[] {
 }
 
 /** The asset's key is left for the caller. Null for an alert with no id and no name. */
-export function toFinding(alert: Alert): ScannerFinding | null {
+export function toFinding(alert: JsonObject): ScannerFinding | null {
   const name = label(alert['name']) ?? label(alert['alert']);
   const plugin = label(alert['pluginid'] ?? alert['pluginId']);
   const reference = label(alert['alertRef']) ?? plugin;
@@ -75,7 +81,7 @@ export function toFinding(alert: Alert): ScannerFinding | null {
 }
 
 /** Reports list tags with their links; the API maps each tag to its link. */
-function tagsOf(alert: Alert): string[] {
+function tagsOf(alert: JsonObject): string[] {
   return asArray(alert['tags']).flatMap((tag) => {
     const fields = asObject(tag);
     if (!fields) return asTexts(tag);
@@ -84,13 +90,13 @@ function tagsOf(alert: Alert): string[] {
 }
 
 /** The usual report has no tags, but this rule also lists its CVEs one to a line. */
-function libraryCves(alert: Alert): string[] {
+function libraryCves(alert: JsonObject): string[] {
   return [alert, ...instancesOf(alert).map(({ fields }) => fields)].flatMap(
     (fields) => plainText(fields['otherinfo'] ?? fields['other'])?.match(/^CVE-\d+-\d+$/gm) ?? [],
   );
 }
 
-function describeInstances(alert: Alert, withMatch: boolean): string | null {
+function describeInstances(alert: JsonObject, withMatch: boolean): string | null {
   const lines = instancesOf(alert).map(({ url, fields }) => {
     // Old versions write the parameter with its value.
     const parameter = label(fields['param'])?.split('=')[0];

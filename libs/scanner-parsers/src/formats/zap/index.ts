@@ -1,5 +1,6 @@
-import { peekText, xmlRootName } from '@trisage/text-streams';
-import { jsonOutline } from '../../common/json-outline';
+import { xmlRootName } from '@trisage/text-streams';
+import { isXmlNotJson, parserByHead } from '../../common/either-layout';
+import { hasAnySign, jsonOutline } from '../../common/json-outline';
 import type { ScannerFormat } from '../../types';
 import { readJsonReport } from './json';
 import { readXmlReport, ROOT } from './xml';
@@ -13,29 +14,12 @@ const JSON_SIGNS = [
   [`${ROOT}.site`],
   ['alerts.pluginId', 'alerts.wascid'],
 ];
-const LAYOUT_CHARS = 65_536;
 
 export const zap: ScannerFormat = {
   id: 'zap',
   name: 'ZAP XML or JSON',
   extensions: ['.xml', '.json'],
-  detect: (head) => (isXml(head) ? xmlRootName(head) === ROOT : isJsonReport(head)),
-  async *parse(source) {
-    const { head, text, close } = await peekText(source, LAYOUT_CHARS);
-    try {
-      yield* isXml(head) ? readXmlReport(text) : readJsonReport(text);
-    } finally {
-      await close();
-    }
-  },
+  detect: (head) =>
+    isXmlNotJson(head) ? xmlRootName(head) === ROOT : hasAnySign(jsonOutline(head), JSON_SIGNS),
+  parse: parserByHead((head) => (isXmlNotJson(head) ? readXmlReport : readJsonReport)),
 };
-
-// Log lines may come first, and JSON may quote markup, so whichever starts a line first decides.
-function isXml(head: string): boolean {
-  return /^[ \t]*(<|\{)/m.exec(head)?.[1] === '<';
-}
-
-function isJsonReport(head: string): boolean {
-  const keys = jsonOutline(head);
-  return JSON_SIGNS.some((all) => all.every((key) => keys.has(key)));
-}

@@ -1,4 +1,4 @@
-import { asText, parseTime } from '@trisage/text-streams';
+import { asText, type JsonObject, parseTime } from '@trisage/text-streams';
 import { parseWebUrl } from '../../common/locations';
 import { Oddities } from '../../common/oddities';
 import { siteCoverage } from '../../common/web-sites';
@@ -25,7 +25,7 @@ export class ZapReport {
     this.site.set(name, asText(typeof value === 'boolean' ? String(value) : value));
   }
 
-  readAlert(alert: Record<string, unknown>, line: number): void {
+  readAlert(alert: JsonObject, line: number): void {
     const finding = toFinding(alert);
     if (!finding) return this.oddities.note('Alerts skipped for having no id or name', line);
     if (severityOf(alert) === null) this.oddities.note('Alerts with no rating', line);

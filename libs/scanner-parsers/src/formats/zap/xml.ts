@@ -1,4 +1,4 @@
-import { InputError, readXml, type XmlChoice, type XmlElement } from '@trisage/text-streams';
+import { InputError, type JsonObject, readXml, type XmlChoice, type XmlElement } from '@trisage/text-streams';
 import type { ReportEvent } from '../../types';
 import { ZapReport } from './report';
 
@@ -32,7 +32,7 @@ function readAttributes(element: XmlElement, report: ZapReport): void {
 }
 
 /** Gives an alert the shape that it has in JSON, so that both layouts yield the same finding. */
-function alertOf(item: XmlElement): Record<string, unknown> {
+function alertOf(item: XmlElement): JsonObject {
   const instances = item.child('instances')?.children.map(fieldsOf);
   return {
     ...fieldsOf(item),
@@ -44,7 +44,7 @@ function alertOf(item: XmlElement): Record<string, unknown> {
   };
 }
 
-function fieldsOf(element: XmlElement): Record<string, unknown> {
+function fieldsOf(element: XmlElement): JsonObject {
   const fields = element.children.filter(({ name }) => !/^(?:request|response)/.test(name));
   return Object.fromEntries(
     fields.map((field) => [field.name, field.text() ?? field.textsOf('p').join('\n')]),
