@@ -552,6 +552,17 @@ describe('products that titles and solutions name loosely', () => {
     ).toEqual({ 'Upgrade Cisco IOS to its latest release': [0, 1] });
   });
 
+  it('takes no part of Windows for a product with releases', () => {
+    const zerologon = {
+      title: 'Netlogon privilege escalation (Zerologon)',
+      solution: 'Install the Windows security update of August 2020 or later.',
+      cveIds: ['CVE-2020-1472'],
+    };
+    expect(rowsOf([zerologon])).toEqual({
+      'Install the Windows security update of August 2020 or later': [0],
+    });
+  });
+
   it('offers no version whose patch level it would have to leave out', () => {
     const [fix] = planOf([{ title: 'Acme 6.7 RCE', solution: 'Upgrade to Acme 6.7 U3o or later.' }]);
     expect(fix).toMatchObject({ action: 'Upgrade Acme to its latest release', fixedVersion: null });

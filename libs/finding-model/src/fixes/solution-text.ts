@@ -17,6 +17,8 @@ const AROUND_A_NAME = /\b(?:to|the|your|latest|fixed|versions?|release|of|at lea
 const OFFERS_UPDATE =
   /\b(?:(?:updates?|patch(?:es)?|fix(?:es|ed)?) (?:(?:are|is) )?available|(?:has|have|vendor)(?: been)? (?:released|issued)|(?:apply|install) the (?:\w+ ){0,2}(?:patch|update)|upgrad(?:e|ing)\b|update to\b|downloading patches)/i;
 const PATCH_ID = /\b(?:(?:KB ?|Update )\d{6,}|MS\d\d-\d{3})\b/i;
+/** A part of Windows, such as Netlogon, has no releases of its own. */
+const WINDOWS_UPDATE = /\bWindows (?:\w+ )?update/i;
 /** Many rules share these words and mean a different change by them. */
 const BOILERPLATE =
   /\b(?:affected (?:packages?|applications?|files?|services?|software|hosts?|systems?)|appropriate|relevant|reference|vendor|advisory|updat|upgrad|patch|hotfix)/i;
@@ -60,7 +62,7 @@ export function upgradeOf(solution: string, title: string, hasCve: boolean): Sta
   if (!titled) return null;
   const released = RELEASED.exec(advice)?.slice(1).find(Boolean);
   if (released) return { product: titled.name, versions: listed(released) };
-  if (!OFFERS_UPDATE.test(advice) || !(titled.isWhole || hasCve)) return null;
+  if (!OFFERS_UPDATE.test(advice) || WINDOWS_UPDATE.test(advice) || !(titled.isWhole || hasCve)) return null;
   return {
     product: titled.name,
     versions: [...title.matchAll(BELOW)].flatMap(([, one]) => listed(one ?? '')),
