@@ -11,14 +11,14 @@ interface PagerProps {
   /** Only the two arrows. */
   compact?: boolean;
   /** The total is up to date, so a page that a change has emptied can give way to the last. */
-  settled?: boolean;
+  loaded?: boolean;
 }
 
-export function Pager({ total, size, page, onChange, compact, settled }: PagerProps): ReactNode {
+export function Pager({ total, size, page, onChange, compact, loaded }: PagerProps): ReactNode {
   const pages = Math.ceil(total / size);
   useEffect(() => {
-    if (settled && pages > 0 && page > pages) onChange(pages);
-  }, [settled, pages, page, onChange]);
+    if (loaded && pages > 0 && page > pages) onChange(pages);
+  }, [loaded, pages, page, onChange]);
   if (total === 0) return null;
   return (
     <Group justify="space-between" px="md" py="xs" style={{ borderTop: '1px solid var(--line)' }}>

@@ -2,8 +2,8 @@ import { Module } from '@nestjs/common';
 import { AssetsModule } from '@trisage/local/assets';
 import { CvesModule } from '@trisage/local/cves';
 import { EstateModule } from '@trisage/local/estate';
-import { Allowance } from './answer/allowance';
-import { Places } from './answer/places';
+import { FreeQuota } from './answer/free-quota';
+import { Slots } from './answer/slots';
 import { Writer } from './answer/writer';
 import { AssistantController } from './assistant.controller';
 import { Analyses } from './features/analyses';
@@ -15,6 +15,6 @@ import { StatusController } from './status.controller';
 @Module({
   imports: [AssetsModule, CvesModule, EstateModule],
   controllers: [AssistantController, StatusController],
-  providers: [Models, Places, Allowance, Writer, Guides, Analyses, Chats],
+  providers: [Models, Slots, FreeQuota, Writer, Guides, Analyses, Chats],
 })
 export class AssistantModule {}

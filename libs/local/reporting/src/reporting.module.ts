@@ -9,13 +9,13 @@ import { ThreatReader } from './data/threat-reader';
 import { PdfPrinter } from './document/pdf-printer';
 import { Datasets } from './exports/datasets';
 import { ExportsController } from './exports/exports.controller';
-import { Letterhead } from './letterhead';
+import { ReportHeader } from './report-header';
 import { Reports } from './reports/reports';
 import { ReportsController } from './reports/reports.controller';
 
 @Module({
   imports: [AssetsModule, CvesModule, EstateModule, MetricsModule, TriageModule],
   controllers: [ReportsController, CvePdfController, ExportsController],
-  providers: [Reports, Letterhead, ThreatReader, PdfPrinter, Datasets],
+  providers: [Reports, ReportHeader, ThreatReader, PdfPrinter, Datasets],
 })
 export class ReportingModule {}

@@ -134,7 +134,7 @@ export default function AssetsPage(): ReactNode {
                   total={total}
                   size={PAGE_SIZE}
                   page={url.page}
-                  settled={!list.isFetching}
+                  loaded={!list.isFetching}
                   onChange={(page) => url.set({ page })}
                 />
               </>

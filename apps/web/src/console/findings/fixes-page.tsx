@@ -102,7 +102,7 @@ export default function FixesPage(): ReactNode {
                   total={total}
                   size={PAGE_SIZE}
                   page={url.page}
-                  settled={!plan.isFetching}
+                  loaded={!plan.isFetching}
                   onChange={(page) => url.set({ page })}
                 />
               </>

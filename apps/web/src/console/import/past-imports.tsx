@@ -67,7 +67,7 @@ export function PastImports(): ReactNode {
                 total={total}
                 size={PAGE_SIZE}
                 page={url.page}
-                settled={!list.isFetching}
+                loaded={!list.isFetching}
                 onChange={(page) => url.set({ page })}
               />
             </>

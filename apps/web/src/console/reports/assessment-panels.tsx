@@ -44,7 +44,7 @@ export function Controls({ name, summary, controls, from, to }: Assessment): Rea
   );
 }
 
-export function Coverage({
+export function ScanCoverage({
   totalAssets,
   unscannedAssets,
   authenticatedCoverage: signedIn,

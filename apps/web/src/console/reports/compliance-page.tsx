@@ -8,7 +8,7 @@ import { Note } from '../../shared/status';
 import { useUrlState } from '../../shared/url-state';
 import { api, withQuery } from '../api';
 import { PeriodInputs, UrlInput } from './scope';
-import { Controls, Coverage, Exceptions } from './assessment-panels';
+import { Controls, Exceptions, ScanCoverage } from './assessment-panels';
 
 export default function CompliancePage(): ReactNode {
   const url = useUrlState();
@@ -50,7 +50,7 @@ export default function CompliancePage(): ReactNode {
           <>
             <Controls {...found} />
             <SimpleGrid cols={{ base: 1, lg: 2 }}>
-              <Coverage {...found} />
+              <ScanCoverage {...found} />
               <Exceptions {...found} />
             </SimpleGrid>
             <Note>{found.notice}</Note>

@@ -99,8 +99,8 @@ export function ItemDetail({ item, queue, firstField, onDone }: DetailProps): Re
         ))}
       </SimpleGrid>
       <Text size="xs" c="dimmed" role="status">
-        {queue.news ?? 'Accepted means taken on as work. To accept a risk, go to its finding.'}{' '}
-        {queue.news && (
+        {queue.lastChange ?? 'Accepted means taken on as work. To accept a risk, go to its finding.'}{' '}
+        {queue.lastChange && (
           <Anchor component="button" inherit underline="always" onClick={queue.undo}>
             Undo
           </Anchor>

@@ -101,7 +101,7 @@ export default function TriagePage(): ReactNode {
                   total={total}
                   size={PAGE_SIZE}
                   page={url.page}
-                  settled={!queue.isFetching}
+                  loaded={!queue.isFetching}
                   onChange={(page) => url.set({ page })}
                 />
               );

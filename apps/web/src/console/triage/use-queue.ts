@@ -9,7 +9,7 @@ export type Handling = Schemas['HandlingBody'];
 export interface QueueControl {
   current: Item | undefined;
   /** The last change of state, in words. */
-  news: string | null;
+  lastChange: string | null;
   select(item: Item): void;
   step(by: number): void;
   save(id: number, changes: Handling): void;
@@ -36,7 +36,7 @@ export function useQueue(items: Item[], shownState: State | undefined): QueueCon
 
   return {
     current,
-    news: last && `${last.item.cveId} is now ${words(last.state).toLowerCase()}.`,
+    lastChange: last && `${last.item.cveId} is now ${words(last.state).toLowerCase()}.`,
     select: ({ id }) => setSelectedId(id),
     step: (by) => setSelectedId(items[Math.min(items.length - 1, Math.max(0, index + by))]?.id),
     save: (id, changes) => mutate({ id, ...changes }),

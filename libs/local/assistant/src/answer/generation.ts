@@ -15,12 +15,12 @@ export class Generation {
   private failure: { error: unknown } | null = null;
   private readers = 0;
   private readonly cancel = new AbortController();
-  private readonly news = new EventEmitter().setMaxListeners(0);
+  private readonly events = new EventEmitter().setMaxListeners(0);
 
   constructor(work: Work) {
     const write = (piece: string): void => {
       this.text += piece;
-      this.news.emit('news');
+      this.events.emit('text');
     };
     this.finished = work(write, this.cancel.signal)
       .then(
@@ -34,23 +34,23 @@ export class Generation {
     return this.cancel.signal.aborted;
   }
 
-  /** From the start, however late the reader comes. It counts as a reader until `gone` aborts. */
-  read(gone: AbortSignal): AsyncGenerator<string> {
+  /** From the start, however late the reader comes. It counts as a reader until `disconnected` aborts. */
+  read(disconnected: AbortSignal): AsyncGenerator<string> {
     this.readers++;
     const leave = (): void => void (--this.readers === 0 && this.cancel.abort());
-    if (gone.aborted) leave();
-    else gone.addEventListener('abort', leave, { once: true });
-    return this.pieces(gone);
+    if (disconnected.aborted) leave();
+    else disconnected.addEventListener('abort', leave, { once: true });
+    return this.pieces(disconnected);
   }
 
-  private async *pieces(gone: AbortSignal): AsyncGenerator<string> {
-    for (let sent = 0; !gone.aborted;) {
+  private async *pieces(disconnected: AbortSignal): AsyncGenerator<string> {
+    for (let sent = 0; !disconnected.aborted;) {
       if (sent < this.text.length) yield this.text.slice(sent, (sent = this.text.length));
       else if (this.failure) throw this.failure.error;
       else if (this.outcome) return;
-      else await once(this.news, 'news', { signal: gone }).catch(() => undefined);
+      else await once(this.events, 'text', { signal: disconnected }).catch(() => undefined);
     }
-    // Nobody hears this. As a refusal it stays out of the error log.
+    // No client receives this. It is a refusal so that it stays out of the error log.
     throw new Refusal('busy', 'The client left before the answer ended.');
   }
 }

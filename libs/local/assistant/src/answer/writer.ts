@@ -2,15 +2,15 @@ import { Injectable } from '@nestjs/common';
 import { Platform, Refusal } from '@trisage/server/platform';
 import type { Engine } from '../model/models';
 import { type Message, ModelError } from '../model/protocol';
-import { type Brief, promptOf } from '../prompt/prompt';
-import { Allowance } from './allowance';
+import { type PromptInput, promptOf } from '../prompt/prompt';
+import { FreeQuota } from './free-quota';
 import { Generation, type Outcome, type Work } from './generation';
 import { closingNotes, CUT_OFF, incompleteNote, unverifiedNotes } from './notes';
-import { Places } from './places';
+import { Slots } from './slots';
 import { findUnverified } from './unverified';
 import { VisibleText } from './visible-text';
 
-export interface Assignment extends Brief {
+export interface AnswerRequest extends PromptInput {
   /** The part of the facts that can vouch for an answer; all of them by default. */
   evidence?: object;
   /** Goes before the model's text. */
@@ -26,27 +26,27 @@ export interface Assignment extends Brief {
 export class Writer {
   constructor(
     private readonly platform: Platform,
-    private readonly places: Places,
-    private readonly allowance: Allowance,
+    private readonly slots: Slots,
+    private readonly freeQuota: FreeQuota,
   ) {}
 
   /** Whatever goes wrong before the first text is thrown to the readers; after it, the text tells them. */
-  start(engine: Engine, assignment: Assignment): Generation {
+  start(engine: Engine, request: AnswerRequest): Generation {
     return new Generation(async (write, cancel) => {
-      const prompt = await promptOf(assignment, engine);
-      const refund = await this.allowance.charge();
+      const prompt = await promptOf(request, engine);
+      const refund = await this.freeQuota.charge();
       let outcome: Outcome | undefined;
       try {
-        const release = await this.places.take(assignment.task, cancel);
-        return (outcome = await this.writing(engine, prompt, assignment)(write, cancel).finally(release));
+        const release = await this.slots.take(request.task, cancel);
+        return (outcome = await this.writing(engine, prompt, request)(write, cancel).finally(release));
       } finally {
         if (!outcome || outcome.ending === 'broken') await refund();
       }
     });
   }
 
-  private writing(engine: Engine, prompt: Message[], assignment: Assignment): Work {
-    const { facts, evidence = facts, preface = '', notesOn, keep } = assignment;
+  private writing(engine: Engine, prompt: Message[], request: AnswerRequest): Work {
+    const { facts, evidence = facts, preface = '', notesOn, keep } = request;
     return async (write, cancel) => {
       const visible = new VisibleText();
       let answer = '';

@@ -9,7 +9,7 @@ import {
 } from './protocol';
 import { objectIn, reasonIn } from './protocols';
 
-const LISTING_PATIENCE_MS = 5_000;
+const LISTING_TIMEOUT_MS = 5_000;
 /** Far more than any token holds. It stops a host that ignores the budget and never ends. */
 const MOST_CHARS_PER_TOKEN = 64;
 
@@ -18,7 +18,7 @@ export interface HostOptions {
   protocol: Protocol;
   apiKey: string | null;
   /** How long the model may be silent. */
-  patienceMs: number;
+  idleTimeoutMs: number;
 }
 
 /** A server that runs models. Every failure of its own is a `ModelError`. */
@@ -27,7 +27,7 @@ export class ModelHost {
 
   async models(): Promise<string[]> {
     const { protocol } = this.options;
-    const signal = AbortSignal.timeout(LISTING_PATIENCE_MS);
+    const signal = AbortSignal.timeout(LISTING_TIMEOUT_MS);
     try {
       const listing = objectIn(await (await this.send(protocol.modelsPath, { signal })).text());
       if (!listing)
@@ -44,11 +44,11 @@ export class ModelHost {
     messages: readonly Message[],
     cancel: AbortSignal,
   ): AsyncGenerator<ModelEvent> {
-    const { protocol, patienceMs } = this.options;
-    const hangUp = new AbortController();
-    const silent = new ModelError(`The model was silent for ${patienceMs / 1000} seconds.`);
-    const silence = setTimeout(() => hangUp.abort(silent), patienceMs);
-    const onCancel = (): void => hangUp.abort();
+    const { protocol, idleTimeoutMs } = this.options;
+    const controller = new AbortController();
+    const silent = new ModelError(`The model was silent for ${idleTimeoutMs / 1000} seconds.`);
+    const silence = setTimeout(() => controller.abort(silent), idleTimeoutMs);
+    const onCancel = (): void => controller.abort();
     cancel.addEventListener('abort', onCancel);
     let hasAnswered = false;
     let room = choice.maxTokens * MOST_CHARS_PER_TOKEN;
@@ -57,7 +57,7 @@ export class ModelHost {
       const { body } = await this.send(protocol.chatPath, {
         method: 'POST',
         body: JSON.stringify(protocol.requestOf(choice, messages)),
-        signal: hangUp.signal,
+        signal: controller.signal,
       });
       hasAnswered = true;
       for await (const lines of body ? readLines(body.pipeThrough(new TextDecoderStream())) : []) {
@@ -77,7 +77,7 @@ export class ModelHost {
     } finally {
       clearTimeout(silence);
       cancel.removeEventListener('abort', onCancel);
-      hangUp.abort();
+      controller.abort();
     }
   }
 

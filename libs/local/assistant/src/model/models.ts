@@ -72,7 +72,7 @@ export class Models {
       url,
       protocol: PROTOCOLS[preferences.aiProvider],
       apiKey: await this.preferences.aiApiKey(),
-      patienceMs: this.settings.aiTimeoutSeconds * 1000,
+      idleTimeoutMs: this.settings.aiTimeoutSeconds * 1000,
     });
   }
 }

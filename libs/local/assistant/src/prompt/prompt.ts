@@ -6,7 +6,7 @@ import { factsBlocks } from './facts-block';
 /** Each has a file of instructions in `prompts`. */
 export type Task = 'guide' | 'script' | 'analysis' | 'chat';
 
-export interface Brief {
+export interface PromptInput {
   task: Task;
   facts: object;
   /** It ends with the user's question. */
@@ -20,7 +20,7 @@ const HISTORY_SHARE = 0.3;
 
 /** The prompt, with as much of the facts and of the earlier messages as the context holds. */
 export async function promptOf(
-  { task, facts, conversation = [] }: Brief,
+  { task, facts, conversation = [] }: PromptInput,
   choice: ModelChoice,
 ): Promise<Message[]> {
   const [system, instructions] = await Promise.all([readPrompt('system'), readPrompt(task)]);

@@ -39,6 +39,7 @@ export const FINDING_COLUMNS: CsvColumns<FindingView> = {
   overriddenBy: ({ override }) => override?.by,
   overrideReason: ({ override }) => override?.reason,
   computedBand: ({ override, band }) => override?.computedBand ?? band,
+  line: ({ line }) => line,
 };
 
 /** The context has the inventory's column names. */

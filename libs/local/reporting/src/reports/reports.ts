@@ -10,7 +10,7 @@ import type { ReportData } from '../data/report-data';
 import { ThreatReader } from '../data/threat-reader';
 import type { Fact, ReportDocument, Section } from '../document/document';
 import { day } from '../document/text';
-import { Letterhead } from '../letterhead';
+import { ReportHeader } from '../report-header';
 import { attackSimulation, NOTHING_EXECUTED } from './attack-simulation';
 import { boardNarrative } from './board-narrative';
 import { controlsSection } from './controls';
@@ -31,7 +31,7 @@ const NO_ASSETS =
 export class Reports {
   constructor(
     private readonly licence: Licence,
-    private readonly letterhead: Letterhead,
+    private readonly header: ReportHeader,
     private readonly estate: Estate,
     private readonly clock: Clock,
     private readonly threats: ThreatReader,
@@ -48,7 +48,7 @@ export class Reports {
       this.clock.now().toISOString(),
       usualDays ?? 0,
     );
-    const { about, notices, ...head } = await this.letterhead.get(filters.companyName);
+    const { about, notices, ...head } = await this.header.get(filters.companyName);
     const period: Fact = ['Period', `${day(data.period.from)} to ${day(data.period.to)}`];
     return {
       ...head,

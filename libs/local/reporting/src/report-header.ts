@@ -10,7 +10,7 @@ const SAMPLE =
 
 /** What every document opens with: whose it is, when it was made, and how far its data can be trusted. */
 @Injectable()
-export class Letterhead {
+export class ReportHeader {
   constructor(
     private readonly preferences: Preferences,
     private readonly catalog: OverlaidCatalog,

@@ -8,7 +8,7 @@ const FREE_QUOTA = { perMinute: Infinity, perDay: 10 };
 
 /** The free tier's generations, counted by UTC day. */
 @Injectable()
-export class Allowance {
+export class FreeQuota {
   constructor(
     private readonly licence: Licence,
     private readonly limiter: Limiter,

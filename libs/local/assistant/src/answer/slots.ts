@@ -6,7 +6,7 @@ import type { Task } from '../prompt/prompt';
 
 const AT_ONCE = 3;
 const QUEUE = { waitMs: 15_000, longestQueue: 30 };
-/** A place that has just been given back takes a moment to show as free. */
+/** A slot that has just been given back takes a moment to show as free. */
 const HANDOVER_MS = 500;
 const RETRY_MS = 200;
 const RETRY_AFTER_SECONDS = 15;
@@ -20,7 +20,7 @@ const NAMES: Readonly<Record<Task, string>> = {
 
 /** How many answers of each kind are written at once. The pools queue this process's requests, and locks count across replicas. */
 @Injectable()
-export class Places {
+export class Slots {
   private readonly pools: Record<Task, Pool> = {
     guide: new Pool({ size: AT_ONCE, ...QUEUE }),
     script: new Pool({ size: AT_ONCE, ...QUEUE }),
@@ -35,7 +35,7 @@ export class Places {
     const releaseOwn = await this.pools[task].acquire(cancel);
     let lock: Lock | null = null;
     try {
-      lock = releaseOwn && (await this.sharedPlace(task, deadline, cancel));
+      lock = releaseOwn && (await this.sharedSlot(task, deadline, cancel));
     } finally {
       if (!lock) releaseOwn?.();
     }
@@ -50,11 +50,11 @@ export class Places {
     };
   }
 
-  /** A lock ends with its process, so a replica that dies leaks no place. */
-  private async sharedPlace(task: Task, deadline: number, cancel: AbortSignal): Promise<Lock | null> {
+  /** A lock ends with its process, so a replica that dies leaks no slot. */
+  private async sharedSlot(task: Task, deadline: number, cancel: AbortSignal): Promise<Lock | null> {
     for (const until = Math.max(deadline, performance.now() + HANDOVER_MS); ; await delay(RETRY_MS)) {
-      for (let place = 0; place < AT_ONCE; place++) {
-        const lock = await this.database.tryLock(`assistant-${task}-${place}`);
+      for (let slot = 0; slot < AT_ONCE; slot++) {
+        const lock = await this.database.tryLock(`assistant-${task}-${slot}`);
         if (lock) return lock;
       }
       if (cancel.aborted || performance.now() > until) return null;
