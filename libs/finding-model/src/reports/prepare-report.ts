@@ -98,6 +98,7 @@ function sightingOf(finding: ScannerFinding, flaw: DescribedFlaw): Sighting {
     ...(isStatement && { isStatement }),
     // Placing the report says which it is, and who uploaded it.
     ...(suppression && { suppression: { ...suppression, report: '', isAuthorised: false } }),
+    ...(suppression && !finding.isCounted && { isUncounted: true as const }),
     evidence: finding.evidence,
   };
   return { ...details, digest: digestOf(details) };

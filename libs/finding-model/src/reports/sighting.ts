@@ -44,6 +44,8 @@ export interface SightingDetails extends Pick<
   | 'isStatement'
 > {
   suppression?: ReportedSuppression;
+  /** The report suppresses it, and the report's summary leaves it out. */
+  isUncounted?: true;
   /** Equal for items that say exactly the same. */
   digest: string;
 }

@@ -64,9 +64,9 @@ export class ImportReader {
     return candidates.map(({ id }) => id);
   }
 
-  /** Those that the report names. */
+  /** The CVEs of the report's summary, which leaves out what the report suppresses. */
   async cvesOf(id: number): Promise<string[]> {
-    return cvesIn(await this.flawsOf(id));
+    return cvesIn(await this.flawsOf(id, `o.body NOT LIKE '%"isUncounted":true%'`));
   }
 
   /** With those that the report's advisories stand for. */
@@ -80,9 +80,10 @@ export class ImportReader {
     return withAdvisoryCves(await this.flawsOf(id), this.intelSource.advisories);
   }
 
-  private async flawsOf(id: number): Promise<Flaw[]> {
+  private async flawsOf(id: number, condition = 'true'): Promise<Flaw[]> {
     const flaws = await this.source.query<{ body: string }>(
-      `SELECT body FROM flaw WHERE digest IN (SELECT o.flaw_digest FROM ${ITEMS} WHERE e.import_id = $1)`,
+      `SELECT body FROM flaw WHERE digest IN
+         (SELECT o.flaw_digest FROM ${ITEMS} WHERE e.import_id = $1 AND ${condition})`,
       [id],
     );
     return flaws.map(({ body }) => JSON.parse(body) as Flaw);
