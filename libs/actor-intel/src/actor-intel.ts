@@ -14,8 +14,8 @@ import type { Profile } from './profile';
 import { TechniqueMatcher } from './technique-matches';
 import type { Actor, ActorMatch, CveTechnique, Ioc, Resolution } from './types';
 
-const MOST_PRODUCT_MATCHES = 5;
-const MOST_TECHNIQUE_MATCHES = 3;
+const MAX_PRODUCT_MATCHES = 5;
+const MAX_TECHNIQUE_MATCHES = 3;
 
 /** Everything known about actors, combined. The order of the knowledge makes no difference. */
 export class ActorIntel {
@@ -86,8 +86,8 @@ export class ActorIntel {
       return kept;
     }
     return [
-      ...fresh(productMatches(cveId, productsByCve, this.documented), MOST_PRODUCT_MATCHES),
-      ...fresh(this.techniqueMatcher.matches(cveId, this.techniquesOf(cveId)), MOST_TECHNIQUE_MATCHES),
+      ...fresh(productMatches(cveId, productsByCve, this.documented), MAX_PRODUCT_MATCHES),
+      ...fresh(this.techniqueMatcher.matches(cveId, this.techniquesOf(cveId)), MAX_TECHNIQUE_MATCHES),
     ];
   }
 

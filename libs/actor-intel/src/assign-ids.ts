@@ -34,7 +34,7 @@ export function assignIds(profiles: readonly Profile[], earlier: Record<string, 
 
 /** An id in use beats one that a merge retired; then a catalogue's id beats a name. */
 function inheritedIds(profiles: readonly Profile[], earlier: Record<string, string>): Map<Profile, string> {
-  const bids = profiles.flatMap((profile) =>
+  const candidates = profiles.flatMap((profile) =>
     profile.anchors.flatMap((anchor) => {
       const id = earlier[anchor];
       if (!id) return [];
@@ -47,7 +47,7 @@ function inheritedIds(profiles: readonly Profile[], earlier: Record<string, stri
   );
   const idOf = new Map<Profile, string>();
   const taken = new Set<string>();
-  for (const { profile, id } of bids.sort((a, b) => a.rank - b.rank)) {
+  for (const { profile, id } of candidates.sort((a, b) => a.rank - b.rank)) {
     if (idOf.has(profile) || taken.has(id)) continue;
     idOf.set(profile, id);
     taken.add(id);

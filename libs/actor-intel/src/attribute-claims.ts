@@ -21,12 +21,12 @@ export function attributeClaims(catalogued: readonly Profile[], claims: readonly
 
   function byName(claim: UseClaim): Profile | null {
     const found = index.find(claim.actor);
-    const profile = found.all.length > 0 ? found.one : founded(claim);
+    const profile = found.all.length > 0 ? found.one : createProfile(claim);
     if (profile) profile.anchors = distinct([...profile.anchors, nameAnchor(nameKey(claim.actor))]);
     return profile;
   }
 
-  function founded({ actor, actorAliases = [] }: UseClaim): Profile {
+  function createProfile({ actor, actorAliases = [] }: UseClaim): Profile {
     // A passing mention must not make another actor's name ambiguous.
     const aliases = distinctNames(actorAliases).filter((alias) => index.find(alias).all.length === 0);
     const profile: Profile = {

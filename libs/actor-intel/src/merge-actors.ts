@@ -22,7 +22,7 @@ interface Pair {
 const SAME_NAME = 3000;
 const SAME_STEM = 2000;
 const NAME_EACH_OTHER = 1000;
-const FEWEST_SHARED_NAMES = 2;
+const MIN_SHARED_NAMES = 2;
 
 /** Joins each ATT&CK group with at most one entry of another catalogue. A catalogue's own entries stay apart. */
 export function mergeActors(actors: readonly SourceActor[]): Profile[] {
@@ -80,17 +80,17 @@ function strengthOf(group: Entry, other: Entry): number {
   const namesGroup = other.keys.has(group.key) || other.keys.has(group.idKey ?? '');
   const namesOther = group.keys.has(other.key);
   if (namesGroup && namesOther) return NAME_EACH_OTHER + shared;
-  return (namesGroup || namesOther) && shared >= FEWEST_SHARED_NAMES ? shared : 0;
+  return (namesGroup || namesOther) && shared >= MIN_SHARED_NAMES ? shared : 0;
 }
 
 /** The strongest pairs first. An entry with two equally good partners gets neither. */
 function strongestPairs(pairs: Pair[]): [Entry, Entry][] {
-  const settled = new Set<Entry>();
+  const decided = new Set<Entry>();
   const byStrength = [...groupBy(pairs, ({ strength }) => strength)].sort(([a], [b]) => b - a);
   return byStrength.flatMap(([, equals]) => {
-    const open = equals.map(({ sides }) => sides).filter((sides) => !sides.some((side) => settled.has(side)));
+    const open = equals.map(({ sides }) => sides).filter((sides) => !sides.some((side) => decided.has(side)));
     const offers = groupBy(open.flat(), (side) => side);
-    for (const side of offers.keys()) settled.add(side);
+    for (const side of offers.keys()) decided.add(side);
     return open.filter((sides) => sides.every((side) => offers.get(side)?.length === 1));
   });
 }

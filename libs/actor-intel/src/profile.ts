@@ -5,7 +5,7 @@ export interface Profile {
   country: string | null;
   sources: string[];
   techniques: string[];
-  /** What its id is remembered under, the most lasting first. */
+  /** The keys under which its id is stored, the most stable first. */
   anchors: string[];
 }
 

@@ -6,14 +6,14 @@ import type { Actor, ActorMatch, CveTechnique } from './types';
 /** In hundredths. */
 const CONFIDENCE = { first: 10, further: 5, highest: 25 };
 /** A technique that a larger share of the profiled actors use points at none of them. */
-const LARGEST_TELLING_SHARE = 0.1;
+const MAX_SHARE_OF_ACTORS = 0.1;
 
 export class TechniqueMatcher {
   private readonly usersOfRare = new Map<string, Actor[]>();
 
   constructor(profiles: readonly { actor: Actor; techniques: string[] }[]) {
     const profiled = profiles.filter(({ techniques }) => techniques.length > 0);
-    const mostUsers = Math.max(1, profiled.length * LARGEST_TELLING_SHARE);
+    const mostUsers = Math.max(1, profiled.length * MAX_SHARE_OF_ACTORS);
     for (const [id, users] of groupByEach(profiled, ({ techniques }) => new Set(techniques))) {
       const actors = users.map(({ actor }) => actor);
       if (actors.length <= mostUsers) this.usersOfRare.set(id, actors);

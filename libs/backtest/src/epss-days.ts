@@ -4,7 +4,7 @@ import { epssDayOf, type FeedFile, type OnSkip, readEpss } from '@trisage/feeds'
 import type { EpssDay, History } from '@trisage/tris-scoring';
 
 /** Older scores would handicap EPSS alone, which has no other signal to make up for them. */
-const MOST_DAYS_OLD = 7;
+const MAX_DAYS_OLD = 7;
 /** How far back an EPSS rise is measured. The catalog keeps files for as long, so that both see the same rise. */
 export const EPSS_DAYS_KEPT = 14;
 
@@ -21,7 +21,7 @@ export async function readEpssDays(
 ): Promise<Pick<History, 'epss' | 'earlierEpss'>> {
   const dated = await oldestFirst(files, onSkip);
   const chosen = dated.findLast(({ day }) => day <= asOf);
-  if (!chosen || daysBetween(chosen.day, asOf) > MOST_DAYS_OLD) throw new Error(noFileNear(asOf, dated));
+  if (!chosen || daysBetween(chosen.day, asOf) > MAX_DAYS_OLD) throw new Error(noFileNear(asOf, dated));
 
   const epss = await readDay(chosen, onSkip);
   for (const older of dated.filter(
@@ -53,5 +53,5 @@ async function readDay({ file, day }: DatedFile, onSkip: OnSkip): Promise<EpssDa
 function noFileNear(asOf: Day, dated: readonly DatedFile[]): string {
   const nearest = maxBy(dated, ({ day }) => -Math.abs(daysBetween(day, asOf)));
   const found = nearest ? `The nearest is of ${nearest.day}.` : 'No dated EPSS file was found.';
-  return `The back-test needs an EPSS file of ${asOf}, or of the ${MOST_DAYS_OLD} days before it. ${found}`;
+  return `The back-test needs an EPSS file of ${asOf}, or of the ${MAX_DAYS_OLD} days before it. ${found}`;
 }

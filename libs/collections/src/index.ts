@@ -41,7 +41,7 @@ export function latestOf(times: Iterable<string | null | undefined>): string | n
   return maxBy(times, (time) => time ?? '') ?? null;
 }
 
-/** Runs work that is written in steps, all at once. */
+/** Runs a generator to its end, and returns its result. */
 export function runSteps<T>(steps: Generator<void, T>): T {
   for (;;) {
     const step = steps.next();
@@ -49,8 +49,8 @@ export function runSteps<T>(steps: Generator<void, T>): T {
   }
 }
 
-/** Runs work that is written in steps, letting the event loop turn between them. */
-export async function runStepsPolitely<T>(steps: Generator<void, T>): Promise<T> {
+/** As `runSteps`, but yields to the event loop after each step. */
+export async function runStepsAsync<T>(steps: Generator<void, T>): Promise<T> {
   for (;;) {
     const step = steps.next();
     if (step.done) return step.value;

@@ -46,13 +46,13 @@ export function explain(error: unknown): string {
   return EXPLANATIONS[code ?? ''] ?? ((error as Partial<Error> | null)?.message || code || String(error));
 }
 
-/** Puts the file's name on a fault of its content or of the disk. Anything else is a bug, and stays as it is. */
+/** Adds the file's name to an input or disk error. Anything else is a bug, and is returned unchanged. */
 export function toFeedError(name: string, error: unknown): unknown {
   const isFault = error instanceof InputError || codeOf(error) !== null;
   return isFault ? new FeedError(name, explain(error), { cause: error }) : error;
 }
 
-export async function namingFailures<T>(name: string, read: () => Promise<T>): Promise<T> {
+export async function withFileName<T>(name: string, read: () => Promise<T>): Promise<T> {
   try {
     return await read();
   } catch (error) {

@@ -2,7 +2,7 @@ import { type Publishers, startPublishers } from '@trisage/testing';
 import { filesOfFeed } from './files-of-feed';
 import { feedError, fileOf } from './fixtures/reading';
 import { identifyFeed } from './identify-feed';
-import { MOST_EVENTS } from './iocs/feed-manifest';
+import { MAX_EVENTS } from './iocs/feed-manifest';
 import { fetchBytes } from './network/fetch-bytes';
 
 const options = { now: () => new Date(0), sleep: async () => undefined, attempts: 1 };
@@ -31,14 +31,14 @@ describe('filesOfFeed', () => {
 
   it("takes a MISP feed's newest events, and keeps the mirror's query", async () => {
     const uuid = (n: number) => `00000000-0000-4000-8000-${String(n).padStart(12, '0')}`;
-    publishers.data.iocs = Array.from({ length: MOST_EVENTS + 5 }, (_, n) => ({
+    publishers.data.iocs = Array.from({ length: MAX_EVENTS + 5 }, (_, n) => ({
       uuid: uuid(n),
       timestamp: n,
     }));
     publishers.data.iocs.push({ uuid: '../elsewhere', timestamp: 1e9 });
     const folder = publishers.knowledgeUrls.iocs;
     const urls = await filesOfFeed('iocs', `${folder}/manifest.json?token=t`, options);
-    expect([urls.length, urls[0]]).toEqual([MOST_EVENTS, `${folder}/${uuid(MOST_EVENTS + 4)}.json?token=t`]);
+    expect([urls.length, urls[0]]).toEqual([MAX_EVENTS, `${folder}/${uuid(MAX_EVENTS + 4)}.json?token=t`]);
   });
 
   it('refuses a page in the place of a manifest', async () => {

@@ -1,4 +1,4 @@
-import { namingFailures } from './feed-error';
+import { withFileName } from './feed-error';
 import { headOf } from './files/head';
 import { isZip, zipMembers } from './files/zip';
 import { detectors, exploitedListReaders, FEED_IDS, knowledgeReaders, recordReaders } from './registry';
@@ -8,9 +8,7 @@ const MEMBERS_TO_SAMPLE = 25;
 
 /** Which feed a file holds, by its content. Null for anything else. */
 export function identifyFeed(file: FeedFile): Promise<FeedId | null> {
-  return namingFailures(file.name, async () =>
-    (await isZip(file)) ? identifyZip(file) : identifyText(file),
-  );
+  return withFileName(file.name, async () => ((await isZip(file)) ? identifyZip(file) : identifyText(file)));
 }
 
 async function identifyText(file: FeedFile): Promise<FeedId | null> {

@@ -8,7 +8,7 @@ export type KnowledgeFeed =
 export type ExploitedList = 'enisa' | 'vulncheck';
 export type FeedId = RecordFeed | 'kev' | ExploitedList | 'epss' | ExploitIndex | KnowledgeFeed | 'osv';
 
-/** Hears of each odd record that a reader passed over, with its place and the cause. */
+/** Called for each invalid record that a reader skipped, with its place and the cause. */
 export type OnSkip = (reason: string) => void;
 
 /** A file, or a member of an archive, that can be read more than once. */

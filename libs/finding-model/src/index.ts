@@ -1,11 +1,11 @@
 export { type Justification, JUSTIFICATIONS, SEVERITIES } from '@trisage/scanner-parsers';
 export { type Asset, ASSET_KINDS, type AssetKind, type AssetSettings, newAsset } from './assets/asset';
-export { type AssetClue, AssetDirectory, matchKeysOf } from './assets/asset-directory';
-export { clueOfEntry, withEntry } from './assets/inventory-entry';
+export { type AssetRef, AssetDirectory, matchKeysOf } from './assets/asset-directory';
+export { assetRefOfEntry, withEntry } from './assets/inventory-entry';
 export * from './assets/inventory';
-export { absorb, asPart, joinScans } from './assets/merge-assets';
+export { mergedAsset, tagPreMergeScans, joinScans } from './assets/merge-assets';
 export { type OwnerRule, parseCidr, withOwnerRules } from './assets/owner-rules';
-export { type UnmatchedStatement, VexJudge } from './decisions/apply-vex';
+export { type UnmatchedStatement, VexEvaluator } from './decisions/apply-vex';
 export {
   type Decision,
   DECISION_SOURCES,
@@ -21,7 +21,7 @@ export { type Change, changesBetween, LOGGED_CHANGES, stillHolds } from './findi
 export { clocksWithout, deadlineOf } from './findings/deadline';
 export * from './findings/details';
 export {
-  type Circumstances,
+  type EvaluationContext,
   type Finding,
   FINDING_STATES,
   type FindingDraft,
@@ -40,8 +40,8 @@ export type { FixPart } from './fixes/fix-parts';
 export { fixableOf, planFixes, remedyKeysOf } from './fixes/fix-plan';
 export { type FixView, fixViewOf, worstOf } from './fixes/fix-view';
 export { assetRiskScore, POINTS_TO_DOUBLE, riskOf } from './fixes/risk';
-export { isAlwaysBelieved, isMassClosure } from './reports/held-closures';
-export { nameAssets, type PlacedScan, placeReport, type ReportOptions } from './reports/place-report';
+export { isExemptFromHold, isMassClosure } from './reports/held-closures';
+export { nameAssets, type AssetScan, matchReportToAssets, type ReportOptions } from './reports/match-assets';
 export {
   type CoveredAsset,
   type PreparedReport,
@@ -57,7 +57,7 @@ export * from './findings/over-time';
 export { deadlineUnder, slaCvesOf } from './findings/policy-deadline';
 export { type Override, type OverrideView, withBand } from './findings/override';
 export { type AssetLine, lineNameOf, linesAfter } from './closing/asset-lines';
-export { type Gap, GAPS } from './closing/gaps';
-export { type Look, looksOf } from './closing/looks';
-export { settle } from './findings/evaluate-finding';
-export type { Fixable } from './fixes/fix-need';
+export { type KeepOpenReason, KEEP_OPEN_REASONS } from './closing/keep-open-reasons';
+export { type LineScan, lineScansOf } from './closing/line-scans';
+export { evaluateFinding } from './findings/evaluate-finding';
+export type { Fixable } from './fixes/fix-requirement';

@@ -1,7 +1,7 @@
 import type { MemoryStore } from './memory-store';
 import type { Quota, QuotaStore, Refund, Usage, Verdict } from './quota';
 
-/** A shared store, and this process's own counts while that fails. Those go on from what it last said. */
+/** Uses a shared store, and falls back on this process's own counts, continued from its last answer, when it fails. */
 export class FallbackStore implements QuotaStore {
   constructor(
     private readonly shared: QuotaStore,

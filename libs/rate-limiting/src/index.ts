@@ -3,6 +3,7 @@ export { MemoryStore } from './memory-store';
 export { Pool, type PoolOptions, type Release } from './pool';
 export {
   DAY_MS,
+  checkQuota,
   judge,
   type Quota,
   type QuotaStore,

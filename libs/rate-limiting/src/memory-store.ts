@@ -1,6 +1,6 @@
 import {
   DAY_MS,
-  judge,
+  checkQuota,
   MINUTE_MS,
   type Quota,
   type QuotaStore,
@@ -16,7 +16,7 @@ export class MemoryStore implements QuotaStore {
   private readonly changed = new Set<string>();
 
   charge(subject: string, quota: Quota, now: number, records = 0): Verdict {
-    const verdict = judge(this.usage(subject, now), quota, now, records);
+    const verdict = checkQuota(this.usage(subject, now), quota, now, records);
     if (!verdict.refused) this.set(subject, verdict.usage);
     return verdict;
   }

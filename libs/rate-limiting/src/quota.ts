@@ -60,7 +60,7 @@ export function usageAt(held: Usage | undefined, now: number): Usage {
   };
 }
 
-export function judge(usage: Usage, quota: Quota, now: number, wanted: number): Verdict {
+export function checkQuota(usage: Usage, quota: Quota, now: number, wanted: number): Verdict {
   const records = Math.max(0, Math.min(wanted, (quota.recordsPerDay ?? Infinity) - usage.dayRecords));
   const isMinuteFull = usage.minuteCalls >= quota.perMinute;
   const forDay = usage.dayCalls >= quota.perDay ? 'day' : wanted > 0 && records === 0 ? 'records' : null;
@@ -86,3 +86,6 @@ export function judge(usage: Usage, quota: Quota, now: number, wanted: number): 
     usage,
   };
 }
+
+/** @deprecated Use `checkQuota`. */
+export const judge = checkQuota;

@@ -1,7 +1,7 @@
 import { setImmediate as endOfTurn } from 'node:timers/promises';
 import {
   DAY_MS,
-  judge,
+  checkQuota,
   MINUTE_MS,
   type Quota,
   type QuotaStore,
@@ -18,7 +18,7 @@ const READ = `local held = redis.call('HMGET', KEYS[1], ${FIELDS.map((field) => 
 const write = (start: string, minute: string, calls: string, records: string): string =>
   `redis.call('HSET', KEYS[1], 'minuteStart', ${start}, 'minuteCalls', ${minute}, 'day', day, 'dayCalls', ${calls}, 'dayRecords', ${records})`;
 
-// Charges some equal calls by the rules of `usageAt` and `judge`, and returns the usage from before them.
+// Charges some equal calls by the rules of `usageAt` and `checkQuota`, and returns the usage from before them.
 const CHARGE = `${READ}
   local now, wanted = tonumber(ARGV[1]), tonumber(ARGV[5])
   local today = math.floor(now / ${DAY_MS})
@@ -106,7 +106,7 @@ export class RedisStore implements QuotaStore {
       await this.redis.trisageCharge(this.prefix + subject, now, ...limits, records, calls),
     );
     return Array.from({ length: calls }, () => {
-      const verdict = judge(usage, quota, now, records);
+      const verdict = checkQuota(usage, quota, now, records);
       usage = verdict.usage;
       return verdict;
     });

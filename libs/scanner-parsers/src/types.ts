@@ -32,13 +32,13 @@ export interface ScannedAsset {
   os: string | null;
   /** Facts that change between scans without making it another asset: `tag`, `digest`, `mac`. */
   attributes: Record<string, string>;
-  /** The name by which an old asset is stored, where that differs. */
+  /** The name that release 0.1.0 gave the asset, if that differs. */
   formerName?: string;
 }
 
 export type FindingClass = 'system-package' | 'library' | 'misconfiguration' | 'secret';
 
-/** How far a report's list for one asset goes. What is absent sets no limit. */
+/** The limits of a report's results for one asset. An absent field sets no limit. */
 export interface Extent {
   /** It is a page, a difference or a set of statements, so what it leaves out may still be there. */
   isIncomplete?: true;
@@ -75,7 +75,7 @@ export interface Hit {
   isPathAbsolute?: true;
 }
 
-/** The report's own word that a finding needs no fix. A false positive or "not affected" is `dismissed`, and the rest `accepted`. */
+/** A report's statement that a finding needs no fix. False positives and "not affected" are `dismissed`. */
 export interface Suppression {
   state: 'accepted' | 'dismissed';
   /** What the report calls it, with its reason if it gives one. */
@@ -85,7 +85,7 @@ export interface Suppression {
 }
 
 /** One asset that the report covers, with or without findings. */
-export interface Coverage {
+export interface AssetCoverage {
   asset: ScannedAsset;
   /** ISO 8601 in UTC. */
   scannedAt: string | null;
@@ -95,6 +95,9 @@ export interface Coverage {
   credentials: 'used' | 'failed' | 'none' | null;
   extent?: Extent;
 }
+
+/** @deprecated Use `AssetCoverage`. */
+export type Coverage = AssetCoverage;
 
 /** What a report says about a fix, beyond its version and its solution. */
 export interface FixFacts {
@@ -157,7 +160,7 @@ export interface ScannerFinding {
   fixFacts?: FixFacts;
   /** For a finding in a file, of which one rule can have several. */
   hit?: Hit;
-  /** The location by which an old hit is stored, where that differs. */
+  /** The location that release 0.1.0 gave the hit, if that differs. */
   formerLocation?: string;
   suppression?: Suppression;
   /** The report suppresses it but still lists it as a live flaw, so it stays among `findings`. */
@@ -182,7 +185,7 @@ export interface ReportFacts {
  */
 export type ReportEvent =
   | { type: 'report'; facts: Partial<ReportFacts> }
-  | { type: 'asset'; key: string; coverage: Coverage }
+  | { type: 'asset'; key: string; coverage: AssetCoverage }
   | { type: 'finding'; finding: ScannerFinding }
   | { type: 'warning'; message: string };
 
@@ -199,7 +202,7 @@ export interface ScannerFormat {
 /** A whole report, as `readReport` collects it. */
 export interface Report extends ReportFacts {
   format: FormatId;
-  assets: Map<string, Coverage>;
+  assets: Map<string, AssetCoverage>;
   /** One per item of the report, repeats included, and those marked `continuesItem`. */
   findings: ScannerFinding[];
   /** Those with a `suppression` that are not counted, which `findings` and the summary leave out. */

@@ -10,7 +10,7 @@ import { isKnownLowImpact, ratingOf, scannerScoreOf } from './rating';
 import type { LayerName, Signals } from './types';
 
 /** Below what the same evidence scores once it is listed, so that a listing never lowers a score. */
-const MOST_UNLISTED = 90;
+const MAX_UNLISTED = 90;
 const LISTED_SPREAD_FROM = 40;
 const LISTED_SPREAD_SHARE = 0.25;
 /** The share of the way to 100 that a proven way in adds to a score above its floor. */
@@ -26,14 +26,14 @@ export function isRejected(signals: Signals): boolean {
   return signals.rejected === true && !isListedExploited(signals);
 }
 
-/** A finding that is more than a match of versions stands, even if the CVE that it names does not. */
-export function isVoid(signals: Signals): boolean {
+/** A rejected CVE scores 0, unless the scanner showed the flaw by more than a version match. */
+export function scoresZero(signals: Signals): boolean {
   const { detection } = signals;
   return isRejected(signals) && (!detection || detection.method === 'local' || detection.method === 'banner');
 }
 
 export function baselineTotals(signals: Signals): BaselineTotals {
-  if (isVoid(signals)) return NOTHING;
+  if (scoresZero(signals)) return NOTHING;
   const totals = isRejected(signals) ? NOTHING : cveTotals(signals);
   return withDetection(signals, withScannerFloor(signals, totals));
 }
@@ -48,7 +48,7 @@ export function isRaisedByScanner(signals: Signals): boolean {
 }
 
 /** The slight slope keeps scores in order where a level floor would tie them. */
-export function heldAt(floor: number, value: number): number {
+export function withFloor(floor: number, value: number): number {
   return Math.max(value, floor + value / 50);
 }
 
@@ -63,7 +63,7 @@ function cveTotals(signals: Signals): BaselineTotals {
   // Both floors come from exploitation, so the threat layer is credited with them.
   const lift = withExploitationFloor(signals, evidence) - evidence;
   const listing = recentListingPoints(signals);
-  const most = isListedExploited(signals) ? 100 : MOST_UNLISTED;
+  const most = isListedExploited(signals) ? 100 : MAX_UNLISTED;
   return {
     intrinsic,
     threat: Math.min(most, threat + lift),
@@ -77,7 +77,7 @@ function withExploitationFloor(signals: Signals, evidence: number): number {
   if (isListedExploited(signals))
     return BAND_MINIMUMS.ACT + LISTED_SPREAD_SHARE * Math.max(0, evidence - LISTED_SPREAD_FROM);
   return isKnownExploited(signals) && !isKnownLowImpact(signals)
-    ? heldAt(BAND_MINIMUMS.ATTEND, evidence)
+    ? withFloor(BAND_MINIMUMS.ATTEND, evidence)
     : evidence;
 }
 
@@ -109,5 +109,8 @@ function afterDetection(signals: Signals, total: number): number {
   if (discount) return total * DISCOUNT_FACTORS[discount];
   const proof = proofOf(signals);
   if (!proof) return total;
-  return Math.max(heldAt(proof.floor, total), proof.held > 0 ? total + (100 - total) * PROOF_SHARE : total);
+  return Math.max(
+    withFloor(proof.floor, total),
+    proof.held > 0 ? total + (100 - total) * PROOF_SHARE : total,
+  );
 }

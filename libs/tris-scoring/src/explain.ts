@@ -1,6 +1,6 @@
 import { yearOf } from './age';
 import { BAND_MINIMUMS, bandOf } from './bands';
-import { isRaisedByScanner, isRejected, isVoid } from './baseline';
+import { isRaisedByScanner, isRejected, scoresZero } from './baseline';
 import { checkInput } from './check-input';
 import { detectionClause, isDecidedByDetection } from './detection-wording';
 import { agePoints, isEpssRising } from './layers/temporal';
@@ -16,7 +16,7 @@ const NOTABLE_AGE_POINTS = 2;
 export function explain(signals: Signals, context: AssetContext = {}): string {
   const subject = signals.cveId ?? 'This finding';
   checkInput(signals, context);
-  if (isVoid(signals)) return `${subject} was rejected and is not a valid CVE. It scores 0.`;
+  if (scoresZero(signals)) return `${subject} was rejected and is not a valid CVE. It scores 0.`;
   const threat = `${subject} ${threatClause(signals)}`;
   const flaw = [ratingClause(signals), ...evidenceClauses(signals)].join('; ');
   const shown = detectionClause(signals);

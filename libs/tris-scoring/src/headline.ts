@@ -1,4 +1,4 @@
-import { isRaisedByScanner, isRejected, isVoid } from './baseline';
+import { isRaisedByScanner, isRejected, scoresZero } from './baseline';
 import { checkInput } from './check-input';
 import { detectionFact, isDecidedByDetection } from './detection-wording';
 import { score } from './score';
@@ -7,10 +7,10 @@ import { capitalised, EXPLOIT_WORDS, percent, present } from './wording';
 
 const MAX_LENGTH = 45;
 
-/** The weightiest facts that fit in a table's column. */
+/** The most important facts, short enough for a table's column. */
 export function headline(signals: Signals, context: AssetContext = {}): string {
   checkInput(signals, context);
-  if (isVoid(signals)) return 'Rejected CVE';
+  if (scoresZero(signals)) return 'Rejected CVE';
   const [first, ...others] = factsOf(signals);
   const shown = detectionFact(signals);
   const [lead, ...details] = present(

@@ -35,7 +35,7 @@ export function scoreOfRating(rating: number): number {
   return rating < 7 ? (rating * 40) / 7 : rating * 10 - 30;
 }
 
-/** What a finding scores on the scanner's word alone. A match of versions, or a guess, shows less than a test does. */
+/** The score from the scanner's rating alone. A version match or a guess counts for less than a test. */
 export function scannerScoreOf(signals: Signals): number {
   return scoreOfRating(scannerRatingOf(signals)) * certaintyShare(signals);
 }
@@ -48,7 +48,7 @@ export function certaintyShare({ detection, scanner }: Signals): number {
   return detection?.method === 'banner' || detection?.confidence === 'tentative' ? 0.85 : 1;
 }
 
-/** A scanner's word is not enough here: some say "info" or "low" when they have no rating. */
+/** A scanner's rating is not enough here: some say "info" or "low" when they have no rating. */
 export function isKnownLowImpact({ cvss }: Signals): boolean {
   return cvss != null && cvss.score < 4;
 }

@@ -1,5 +1,5 @@
 import { BAND_MINIMUMS, bandOf } from './bands';
-import { type BaselineTotals, baselineTotals, heldAt, isVoid } from './baseline';
+import { type BaselineTotals, baselineTotals, withFloor, scoresZero } from './baseline';
 import { checkInput } from './check-input';
 import { isListedExploited } from './exploitation';
 import { businessFactor } from './layers/business';
@@ -16,7 +16,7 @@ export function score(signals: Signals, context: AssetContext = {}): TrisScore {
   const baseline = baselineTotals(signals);
   const exposed = scaled(baseline.intelligence, exposureFactor(context));
   const weighed = scaled(exposed, businessFactor(context));
-  const exact = settled(withinLimits(signals, weighed));
+  const exact = denoised(withinLimits(signals, weighed));
   const whole = Math.round(exact);
   const layers = wholePoints(baseline, withinLimits(signals, exposed), whole);
   return { score: whole, exact, band: bandOf(whole), layers };
@@ -24,14 +24,14 @@ export function score(signals: Signals, context: AssetContext = {}): TrisScore {
 
 /** The least that any context leaves of the score. */
 export function leastInContext(signals: Signals): number {
-  if (isVoid(signals)) return 0;
+  if (scoresZero(signals)) return 0;
   return Math.max(isListedExploited(signals) ? BAND_MINIMUMS.ATTEND : 0, proofOf(signals)?.held ?? 0);
 }
 
 function withinLimits(signals: Signals, value: number): number {
   if (discountOf(signals)) return Math.min(value, BAND_MINIMUMS.ATTEND - 2 + value / 70);
   const least = leastInContext(signals);
-  return least > 0 ? heldAt(least, value) : value;
+  return least > 0 ? withFloor(least, value) : value;
 }
 
 /** Raising multiplies the score's odds, so it nears 100 without piling up there, and 0 stays 0. */
@@ -40,18 +40,18 @@ function scaled(value: number, factor: number): number {
 }
 
 /** Drops floating-point noise, which would otherwise break ties and tip halves either way. */
-function settled(value: number): number {
+function denoised(value: number): number {
   return Math.round(value * 1e6) / 1e6;
 }
 
 /** Rounding the running totals, and not each layer, makes the layers add up to the score. */
 function wholePoints(baseline: BaselineTotals, afterExposure: number, whole: number): Layers {
-  const intrinsic = Math.round(settled(baseline.intrinsic));
-  const threat = Math.round(settled(baseline.threat));
-  const temporal = Math.round(settled(baseline.temporal));
-  const validation = Math.round(settled(baseline.validation));
-  const intelligence = Math.round(settled(baseline.intelligence));
-  const exposure = Math.round(settled(afterExposure));
+  const intrinsic = Math.round(denoised(baseline.intrinsic));
+  const threat = Math.round(denoised(baseline.threat));
+  const temporal = Math.round(denoised(baseline.temporal));
+  const validation = Math.round(denoised(baseline.validation));
+  const intelligence = Math.round(denoised(baseline.intelligence));
+  const exposure = Math.round(denoised(afterExposure));
   return {
     intrinsic,
     threat: threat - intrinsic,

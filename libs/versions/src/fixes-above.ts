@@ -11,14 +11,14 @@ function withEpochOf(installed: string, fixes: string[]): string[] {
   return fixes.map((fix) => (splitEpoch(fix)[0] === undefined ? `${epoch}:${fix}` : fix));
 }
 
-/** Where the scheme's order is in doubt, the generic one must agree. */
+/** Where the scheme may order a version wrongly, the generic scheme must agree. */
 function upgradesOf(installed: string, fixes: string[], scheme: VersionScheme): string[] {
-  const { misplaces } = SCHEMES[scheme];
+  const { mayMisorder } = SCHEMES[scheme];
   const [key, genericKey] = [sortKeyOf(installed, scheme), sortKeyOf(installed, 'generic')];
-  const isMisplaced = misplaces?.(installed);
+  const isMisordered = mayMisorder?.(installed);
   return fixes.filter((fix) => {
-    const inDoubt = isMisplaced || misplaces?.(fix);
-    return sortKeyOf(fix, scheme) > key && (!inDoubt || sortKeyOf(fix, 'generic') > genericKey);
+    const isUncertain = isMisordered || mayMisorder?.(fix);
+    return sortKeyOf(fix, scheme) > key && (!isUncertain || sortKeyOf(fix, 'generic') > genericKey);
   });
 }
 

@@ -1,18 +1,18 @@
 import { groupByEach } from '@trisage/collections';
 import { byScore } from '../steps/follow-ons';
 import { productKeysOf, sharedProductOf } from '../steps/product-keys';
-import { explain, handover } from '../steps/step-rules';
+import { explain, transitionOf } from '../steps/step-rules';
 import type { Chain, ChainLink } from '../types';
 
-const MOST_CHAINS = 100;
-const MOST_PER_PRODUCT = 5;
+const MAX_CHAINS = 100;
+const MAX_PER_PRODUCT = 5;
 
 /** Entry plus escalation on a shared product. Products take turns, and no CVE is used twice. */
 export function derivedChains(links: readonly ChainLink[]): Chain[] {
   const families = groupByEach(links.toSorted(byScore), ({ products }) => productKeysOf(products));
   const used = new Set<string>();
   const chains: Chain[] = [];
-  for (let turn = 0; turn < MOST_PER_PRODUCT; turn++) {
+  for (let turn = 0; turn < MAX_PER_PRODUCT; turn++) {
     for (const [key, family] of families) {
       const chain = bestChain(
         family.filter(({ cveId }) => !used.has(cveId)),
@@ -20,7 +20,7 @@ export function derivedChains(links: readonly ChainLink[]): Chain[] {
       );
       if (!chain) continue;
       for (const step of chain.steps) used.add(step);
-      if (chains.push(chain) === MOST_CHAINS) return chains;
+      if (chains.push(chain) === MAX_CHAINS) return chains;
     }
   }
   return chains;
@@ -31,7 +31,7 @@ function bestChain(family: readonly ChainLink[], key: string): Chain | null {
   for (const entry of family) {
     if (entry.facts.role !== 'entry') continue;
     for (const next of escalations) {
-      const step = handover(entry.facts, next.facts);
+      const step = transitionOf(entry.facts, next.facts);
       const name = step && sharedProductOf([entry.products, next.products], key);
       if (!step || !name) continue;
       const text = `${explain(entry.cveId, next.cveId, step)} Both affect ${name}, perhaps in different versions. This is derived by rule, not observed.`;

@@ -39,14 +39,14 @@ export function reportedChains(passages: readonly Passage[], links: readonly Cha
     .sort((a, b) => compareText(a.id, b.id));
 }
 
-/** Entries first and escalations last; among equals, the step that opens the door before the one that runs code. */
+/** Entries first and escalations last. Among equals, a step that gains access precedes one that runs code. */
 function placeOf(link: ChainLink | undefined): number {
   if (!link) return 4;
   const { role, requires, grants } = link.facts;
   const needsFoothold = requires === 'low_priv' || requires === 'high_priv';
   const stage = role === 'entry' ? 0 : needsFoothold ? 6 : 2;
-  const opensDoor = grants.includes('auth_bypass') || grants.includes('internal_access');
-  return stage + (grants.includes('code_exec') && !opensDoor ? 1 : 0);
+  const gainsAccess = grants.includes('auth_bypass') || grants.includes('internal_access');
+  return stage + (grants.includes('code_exec') && !gainsAccess ? 1 : 0);
 }
 
 /** The product that all steps share, or else that of each. */

@@ -15,7 +15,7 @@ export function accessOf({ modern, v2 }: Vectors, text: string): Access {
   return { requires: v2 ? fromV2(v2, text) : fromText(text), vector: v2 };
 }
 
-/** Two against one: the older vector and the description both say that anyone on the network can do it. */
+/** True when the version 2 vector and the description both contradict the newer vector's need for a login. */
 function isLoginOutvoted(modern: CvssVector, v2: CvssVector, text: string): boolean {
   return (
     modern.attackVector === 'network' &&

@@ -1,7 +1,7 @@
 import { compareCveIds } from '@trisage/cve-model';
 import type { ChainLink, FollowOn } from '../types';
 import { sharedProductOf } from './product-keys';
-import { explain, handover } from './step-rules';
+import { explain, transitionOf } from './step-rules';
 
 export function byScore(
   a: Pick<ChainLink, 'score' | 'cveId'>,
@@ -14,7 +14,7 @@ export function byScore(
 export function followOns(from: ChainLink, candidates: readonly ChainLink[]): FollowOn[] {
   const seen = new Set([from.cveId]);
   return [...candidates].sort(byScore).flatMap(({ cveId, facts, products, isKev }) => {
-    const step = seen.has(cveId) ? null : handover(from.facts, facts);
+    const step = seen.has(cveId) ? null : transitionOf(from.facts, facts);
     if (!step) return [];
     const sharedProduct = sharedProductOf([from.products, products]);
     if (sharedProduct === null) return [];

@@ -1,11 +1,11 @@
 import { compareText, groupBy, groupByEach } from '@trisage/collections';
 import type { ChainRole, HostFinding, HostPath, HostPaths, PathStep } from '../types';
 import { byScore } from './follow-ons';
-import { explain, type Handover, handover, kindOf } from './step-rules';
+import { explain, type Transition, transitionOf, kindOf } from './step-rules';
 
-const MOST_LISTED = 100;
+const MAX_LISTED = 100;
 /** A pair is outranked by every pair of steps as good as its own, and two findings make at most two of those. */
-const PAIRS_SEARCHED = 3 * MOST_LISTED;
+const PAIRS_SEARCHED = 3 * MAX_LISTED;
 
 interface Step extends PathStep {
   score: number;
@@ -17,7 +17,7 @@ type Kind = Step[];
 interface Fit {
   entries: Kind;
   escalations: Kind;
-  step: Handover;
+  step: Transition;
 }
 
 /** Findings that are on paths with the same others. Counting by these avoids visiting every pair. */
@@ -32,7 +32,7 @@ export function pathsOnHost(findings: readonly HostFinding[]): HostPaths {
   const escalationKinds = kindsOf(findings, 'escalation');
   const fits = kindsOf(findings, 'entry').flatMap((entries) =>
     escalationKinds.flatMap((escalations): Fit[] => {
-      const step = entries[0] && escalations[0] && handover(entries[0].facts, escalations[0].facts);
+      const step = entries[0] && escalations[0] && transitionOf(entries[0].facts, escalations[0].facts);
       return step ? [{ entries, escalations, step }] : [];
     }),
   );
@@ -124,7 +124,7 @@ function worstPaths(fits: readonly Fit[]): HostPath[] {
     .sort((a, b) => b.danger - a.danger || byScore(a.entry, b.entry));
   const paths = new Map<string, HostPath>();
   for (const { entry, escalation, step } of pairs) {
-    if (paths.size === MOST_LISTED) break;
+    if (paths.size === MAX_LISTED) break;
     const key = [entry.findingId, escalation.findingId].sort().join();
     if (paths.has(key)) continue;
     paths.set(key, {

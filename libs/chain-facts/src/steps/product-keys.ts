@@ -1,4 +1,4 @@
-const MOST_KEYS = 6;
+const MAX_KEYS = 6;
 const KEY_LENGTH = 40;
 /** Some records list thousands of models. */
 const NAMES_READ = 60;
@@ -55,7 +55,7 @@ export function productKeysOf(products: readonly string[]): string[] {
     if (!vendor) continue;
     maker ??= vendor;
     if (vendor !== maker && BUNDLERS.has(vendor)) continue;
-    if (keys.add(familyOf(name)).size === MOST_KEYS) break;
+    if (keys.add(familyOf(name)).size === MAX_KEYS) break;
   }
   return [...keys];
 }

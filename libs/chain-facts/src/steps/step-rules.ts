@@ -1,7 +1,7 @@
 import type { ChainFacts, Grant, Requirement } from '../types';
 
 /** The grants that take an attacker further, the strongest first, with the requirements that each meets. */
-const STEPPING_STONES: readonly { grant: Grant; words: string; meets: readonly Requirement[] }[] = [
+const PIVOT_GRANTS: readonly { grant: Grant; words: string; meets: readonly Requirement[] }[] = [
   { grant: 'high_priv', words: 'high privileges', meets: ['low_priv', 'high_priv'] },
   { grant: 'code_exec', words: 'code execution', meets: ['adjacent', 'low_priv'] },
   { grant: 'auth_bypass', words: 'access without a login', meets: ['low_priv'] },
@@ -17,28 +17,28 @@ const NEEDS: Partial<Record<Requirement, string>> = {
 };
 
 /** What one step hands to the next, and what the next adds, in words. */
-export interface Handover {
+export interface Transition {
   gives: string;
   needs: string;
   gains: string;
 }
 
 export function requirementsMetBy({ grants }: ChainFacts): Requirement[] {
-  return [...new Set(STEPPING_STONES.flatMap(({ grant, meets }) => (grants.includes(grant) ? meets : [])))];
+  return [...new Set(PIVOT_GRANTS.flatMap(({ grant, meets }) => (grants.includes(grant) ? meets : [])))];
 }
 
 /** Null unless `from` meets what `next` requires and `next` gains something more. */
-export function handover(from: ChainFacts, next: ChainFacts): Handover | null {
+export function transitionOf(from: ChainFacts, next: ChainFacts): Transition | null {
   const { requires } = next;
   const needs = requires && NEEDS[requires];
   if (!requires || !needs) return null;
   const runsCode = from.grants.includes('code_exec');
   // A login to an application is not a shell on its host.
   if (isLocal(next) && !runsCode) return null;
-  const given = STEPPING_STONES.find(
+  const given = PIVOT_GRANTS.find(
     ({ grant, meets }) => from.grants.includes(grant) && meets.includes(requires),
   );
-  const gained = STEPPING_STONES.find(
+  const gained = PIVOT_GRANTS.find(
     ({ grant }) =>
       next.grants.includes(grant) &&
       !from.grants.includes(grant) &&
@@ -48,13 +48,13 @@ export function handover(from: ChainFacts, next: ChainFacts): Handover | null {
   return given && gained ? { gives: given.words, needs, gains: gained.words } : null;
 }
 
-/** Equal for facts that `handover` cannot tell apart. */
+/** Equal for facts that `transitionOf` cannot tell apart. */
 export function kindOf(facts: ChainFacts): string {
-  const held = STEPPING_STONES.map(({ grant }) => Number(facts.grants.includes(grant))).join('');
+  const held = PIVOT_GRANTS.map(({ grant }) => Number(facts.grants.includes(grant))).join('');
   return facts.role === 'entry' ? held : `${held} ${facts.requires} ${isLocal(facts)}`;
 }
 
-export function explain(fromId: string, nextId: string, { gives, needs, gains }: Handover): string {
+export function explain(fromId: string, nextId: string, { gives, needs, gains }: Transition): string {
   return `${fromId} gives ${gives}; ${nextId} needs ${needs} and gives ${gains}.`;
 }
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { derivedChains, followOns, type HostFinding, pathsOnHost, productKeysOf, reportedChains } from '..';
 import { cve, linkOf, LOCAL, LOGGED_IN, REMOTE } from '../fixtures/links';
-import { handover } from './step-rules';
+import { transitionOf } from './step-rules';
 
 it.each([
   [['Microsoft Windows 10 1809'], ['Microsoft Windows Server 2019'], true],
@@ -72,7 +72,7 @@ it('counts, ranks and breaks paths as a search of every pair does', () => {
       b.links
         .filter(
           ({ facts }) =>
-            entry.facts.role === 'entry' && facts.role === 'escalation' && handover(entry.facts, facts),
+            entry.facts.role === 'entry' && facts.role === 'escalation' && transitionOf(entry.facts, facts),
         )
         .map(({ score }) => entry.score + score),
     );

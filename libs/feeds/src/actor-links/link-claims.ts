@@ -2,7 +2,7 @@ import { nameKey, SOURCES, type UseClaim } from '@trisage/actor-intel';
 import { distinct } from '@trisage/collections';
 import { asText, asTexts, quoted } from '@trisage/text-streams';
 import { requireCveId } from '../files/ids';
-import { OddRecord } from '../files/tally';
+import { InvalidRecord } from '../files/tally';
 import { webLink, withPlainCveIds } from '../knowledge/prose';
 import type { LinkField } from './link-fields';
 
@@ -11,7 +11,7 @@ const PLACEHOLDER = /^(#?n\/a|null|none|nan|tbd|unknown|[\p{Pd}?]+)$/iu;
 
 export function claimsOfLink(
   get: (field: LinkField) => unknown,
-  onLoss: (reason: string) => void,
+  onWarning: (reason: string) => void,
 ): UseClaim[] {
   function text(field: LinkField): string | null {
     const value = asText(get(field))?.replace(/\s+/g, ' ');
@@ -19,14 +19,15 @@ export function claimsOfLink(
   }
 
   const actor = text('actor');
-  if (!actor || !nameKey(actor)) throw new OddRecord('it names no actor');
+  if (!actor || !nameKey(actor)) throw new InvalidRecord('it names no actor');
   const cveIds = withPlainCveIds(asTexts(get('cve')).join(' ')).match(/[^\s,;|&]+/g) ?? [null];
   const ids = distinct(cveIds.map(requireCveId));
   const evidence = text('evidence');
-  if (!evidence) throw new OddRecord('it has no evidence');
+  if (!evidence) throw new InvalidRecord('it has no evidence');
   const written = text('url');
   const url = webLink(written);
-  if (written && !url) onLoss(`the url ${quoted(written)} is not an http or https address; kept without it`);
+  if (written && !url)
+    onWarning(`the url ${quoted(written)} is not an http or https address; kept without it`);
   const source = text('source') ?? SOURCES.operator;
   return ids.map((cveId) => ({ source, basis: 'operator', actor, cveId, evidence, url }));
 }

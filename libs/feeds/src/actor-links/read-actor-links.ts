@@ -32,7 +32,9 @@ export const readActorLinks = knowledgeReader({
     let rows = 0;
     await read(text, tally, (place, get) => {
       rows++;
-      claims.push(...(tally.take(place, () => claimsOfLink(get, (loss) => tally.skip(place, loss))) ?? []));
+      claims.push(
+        ...(tally.take(place, () => claimsOfLink(get, (warning) => tally.skip(place, warning))) ?? []),
+      );
     });
     if (rows > 0 || tally.hasSkipped) tally.assertSomeUsed('actor link');
     return [

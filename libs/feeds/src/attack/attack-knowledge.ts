@@ -17,7 +17,7 @@ interface Link {
   sentences: string[];
 }
 
-/** Sentences about one object, and the groups whose deeds they describe. */
+/** Sentences about one object, and the groups whose activity they describe. */
 interface Statement {
   subject: StixObject;
   groups: StixObject[];

@@ -1,8 +1,8 @@
 import { asInstant, asObject, asObjects, asText, asTexts, type JsonObject } from '@trisage/text-streams';
-import { OddRecord } from '../files/tally';
+import { InvalidRecord } from '../files/tally';
 import { sentencesWithCves, webLink } from '../knowledge/prose';
 
-/** The little that is kept of each object, since a bundle is some 50 MB. */
+/** The few fields that are kept of each object, since a bundle is about 50 MB. */
 export interface StixObject {
   id: string;
   type: string;
@@ -21,8 +21,8 @@ export interface StixObject {
 export function toStixObject(value: unknown): StixObject {
   const object = asObject(value) ?? {};
   const [id, type, name] = [asText(object['id']), asText(object['type']), asText(object['name'])];
-  if (!id || !type) throw new OddRecord('the object has no id or no type');
-  if (type === 'intrusion-set' && !name) throw new OddRecord('the group has no name');
+  if (!id || !type) throw new InvalidRecord('the object has no id or no type');
+  if (type === 'intrusion-set' && !name) throw new InvalidRecord('the group has no name');
   const page = asObjects(object['external_references']).find((reference) =>
     /^mitre-(\w+-)?attack$/.test(asText(reference['source_name']) ?? ''),
   );
@@ -45,6 +45,6 @@ function toRelation(object: JsonObject): StixObject['relation'] {
   const [type, from, to] = ['relationship_type', 'source_ref', 'target_ref'].map((key) =>
     asText(object[key]),
   );
-  if (!type || !from || !to) throw new OddRecord('the relationship lacks its type or one of its ends');
+  if (!type || !from || !to) throw new InvalidRecord('the relationship lacks its type or one of its ends');
   return { type, from, to };
 }

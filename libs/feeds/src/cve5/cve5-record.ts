@@ -1,7 +1,7 @@
 import type { CvssRating, CvssVersion, SourceRecord } from '@trisage/cve-model';
 import { asInstant, asObject, asObjects, asText, at, type JsonObject, quoted } from '@trisage/text-streams';
 import { cweIdsIn, requireCveId } from '../files/ids';
-import { OddRecord } from '../files/tally';
+import { InvalidRecord } from '../files/tally';
 import { childrenOf, englishText } from '../records/fields';
 import { issuerProducts } from '../records/issuer-products';
 import { addRating } from '../records/ratings';
@@ -40,7 +40,7 @@ export function toCve5Record(value: unknown): SourceRecord {
   const id = requireCveId(metadata['cveId']);
   const state = asText(metadata['state'])?.toUpperCase();
   if (state !== 'PUBLISHED' && state !== 'REJECTED') {
-    throw new OddRecord(`${id} is neither published nor rejected: its state is ${quoted(state)}`);
+    throw new InvalidRecord(`${id} is neither published nor rejected: its state is ${quoted(state)}`);
   }
 
   const { cna, adp } = asObject(record['containers']) ?? {};
@@ -52,7 +52,7 @@ export function toCve5Record(value: unknown): SourceRecord {
     asInstant(metadata['dateRejected']) ??
     asInstant(at(issuer, 'providerMetadata', 'dateUpdated')) ??
     publishedAt;
-  if (!modifiedAt) throw new OddRecord(`${id} has no valid "dateUpdated" time`);
+  if (!modifiedAt) throw new InvalidRecord(`${id} has no valid "dateUpdated" time`);
 
   const problems = childrenOf(childrenOf(containers, 'problemTypes'), 'descriptions');
   const otherMetrics = childrenOf(childrenOf(containers, 'metrics'), 'other');

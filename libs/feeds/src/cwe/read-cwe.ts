@@ -1,7 +1,7 @@
 import { asText, type CsvRow, hasCsvHeader, headerTest, quoted } from '@trisage/text-streams';
 import { forEachCsvRow } from '../files/csv-rows';
 import { dayInName } from '../files/days';
-import { OddRecord } from '../files/tally';
+import { InvalidRecord } from '../files/tally';
 import { knowledgeReader } from '../knowledge/knowledge-reader';
 
 const isCweHeader = headerTest(['CWE-ID', 'Name', 'Weakness Abstraction']);
@@ -28,8 +28,8 @@ export const readCwe = knowledgeReader({
 
 function toEntry(row: CsvRow): { id: string; name: string } {
   const number = /^(?:CWE-)?([1-9]\d{0,4})$/i.exec(row.get('CWE-ID') ?? '')?.[1];
-  if (!number) throw new OddRecord(`${quoted(row.get('CWE-ID'))} is not a CWE id`);
+  if (!number) throw new InvalidRecord(`${quoted(row.get('CWE-ID'))} is not a CWE id`);
   const name = asText(row.get('Name'));
-  if (!name) throw new OddRecord('it has no name');
+  if (!name) throw new InvalidRecord('it has no name');
   return { id: `CWE-${number}`, name };
 }

@@ -2,7 +2,7 @@ import { asTexts, quoted } from '@trisage/text-streams';
 import { listReader, requireDay } from '../exploited/list-reader';
 import { isJsonWith } from '../files/head';
 import { requireCveId } from '../files/ids';
-import { OddRecord } from '../files/tally';
+import { InvalidRecord } from '../files/tally';
 
 const OWN_SOURCE = /^eu_?kev/i;
 const CISA_SOURCE = /^cisa/i;
@@ -18,7 +18,7 @@ export const readEnisa = listReader('ENISA entry', isEnisa, (fields) => {
   const sources = asTexts(fields['sources']);
   if (sources.some((source) => OWN_SOURCE.test(source))) return entry;
   if (sources.some((source) => CISA_SOURCE.test(source))) return { ...entry, copied: true };
-  throw new OddRecord(
+  throw new InvalidRecord(
     `sources of ${id} should hold eukev_kev or cisa_kev, but is ${quoted(fields['sources'])}`,
   );
 });

@@ -1,6 +1,6 @@
 import type { Day } from '@trisage/cve-model';
 import { hasCsvHeader, headerTest } from '@trisage/text-streams';
-import { namingFailures } from '../feed-error';
+import { withFileName } from '../feed-error';
 import { dayInName, parseDay } from '../files/days';
 import { headOf } from '../files/head';
 import type { FeedFile } from '../types';
@@ -9,7 +9,7 @@ export const ID_COLUMNS = ['cve', 'cveid'];
 export const SCORE_COLUMNS = ['epss', 'epssscore'];
 export const PERCENTILE_COLUMNS = ['percentile', 'epsspercentile'];
 /** A scanner's report can have CVE and EPSS columns too, among many others. */
-const MOST_COLUMNS = 5;
+const MAX_COLUMNS = 5;
 
 export const isEpssHeader = headerTest([ID_COLUMNS, SCORE_COLUMNS]);
 
@@ -17,7 +17,7 @@ export function isEpss(head: string): boolean {
   return hasCsvHeader(
     head,
     /epss/i,
-    (cells) => isEpssHeader(cells) && cells.filter(Boolean).length <= MOST_COLUMNS,
+    (cells) => isEpssHeader(cells) && cells.filter(Boolean).length <= MAX_COLUMNS,
   );
 }
 
@@ -30,5 +30,5 @@ export function epssRelease(head: string, name: string): { day: Day | null; mode
 
 /** The day of a file's scores, from its first lines alone. */
 export function epssDayOf(file: FeedFile): Promise<Day | null> {
-  return namingFailures(file.name, async () => epssRelease(await headOf(file), file.name).day);
+  return withFileName(file.name, async () => epssRelease(await headOf(file), file.name).day);
 }

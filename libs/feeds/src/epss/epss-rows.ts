@@ -12,7 +12,7 @@ export class EpssRows {
     this.percentiles.push(percentile);
   }
 
-  /** Ordered by key. Of rows with the same key the first stays, and `onRepeat` hears of the others. */
+  /** Ordered by key. Of rows with the same key the first is kept, and `onRepeat` is called for the others. */
   sorted(onRepeat: (key: number) => void): Pick<EpssSnapshot, 'keys' | 'scores' | 'percentiles'> {
     const keyAt = (row: number): number => this.keys[row] ?? NaN;
     let previous = NaN;

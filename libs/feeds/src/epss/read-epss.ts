@@ -2,11 +2,11 @@ import { Readable } from 'node:stream';
 import { text as readAll } from 'node:stream/consumers';
 import { cveIdOfKey, cveKey } from '@trisage/cve-model';
 import { InputError, parseDecimal, quoted } from '@trisage/text-streams';
-import { namingFailures } from '../feed-error';
+import { withFileName } from '../feed-error';
 import { forEachCsvRow } from '../files/csv-rows';
 import { textOf } from '../files/feed-text';
 import { requireCveId } from '../files/ids';
-import { OddRecord, Tally } from '../files/tally';
+import { InvalidRecord, Tally } from '../files/tally';
 import type { EpssSnapshot, FeedFile, OnSkip } from '../types';
 import { epssRelease, ID_COLUMNS, isEpssHeader, PERCENTILE_COLUMNS, SCORE_COLUMNS } from './epss-header';
 import { EpssRows } from './epss-rows';
@@ -18,7 +18,7 @@ const CUT_NUMBER = /\d(\.|e-?|[,;\t])$/i;
 
 /** Reads one day's EPSS scores. */
 export function readEpss(file: FeedFile, onSkip: OnSkip): Promise<EpssSnapshot> {
-  return namingFailures(file.name, async () => {
+  return withFileName(file.name, async () => {
     const text = await readAll(textOf(file));
     const rows = readPlainLayout(text) ?? (await readAnyLayout(text, new Tally(file.name, onSkip)));
     const columns = rows.sorted((key) => onSkip(`${file.name}: ${cveIdOfKey(key)} is listed twice`));
@@ -66,5 +66,5 @@ function probability(what: string, cell: string | null): number {
   // Rounded, since 57.3 / 100 is 0.573 only nearly.
   const value = isPercentage ? Number((number / 100).toPrecision(12)) : number;
   if (value >= 0 && value <= 1) return value;
-  throw new OddRecord(`the ${what} should be a number from 0 to 1, but is ${quoted(cell ?? undefined)}`);
+  throw new InvalidRecord(`the ${what} should be a number from 0 to 1, but is ${quoted(cell ?? undefined)}`);
 }

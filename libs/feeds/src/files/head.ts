@@ -1,5 +1,5 @@
 import { readHead } from '@trisage/text-streams';
-import { namingFailures } from '../feed-error';
+import { withFileName } from '../feed-error';
 import type { FeedFile } from '../types';
 import { startsAsJson } from './feed-text';
 
@@ -8,7 +8,7 @@ const JSON_SCHEMA = /"\$schema"\s*:\s*"https?:\/\/json-schema\.org/;
 
 /** As much of a file's text as it takes to tell what the file is. */
 export function headOf(file: FeedFile): Promise<string> {
-  return namingFailures(file.name, () => readHead(file.open(), HEAD_CHARS));
+  return withFileName(file.name, () => readHead(file.open(), HEAD_CHARS));
 }
 
 /** Whether this is the start of JSON data with all these marks. A schema for the data has them too. */

@@ -1,12 +1,12 @@
 import { distinct } from '@trisage/collections';
 import { parseCveId } from '@trisage/cve-model';
 import { asText, quoted } from '@trisage/text-streams';
-import { OddRecord } from './tally';
+import { InvalidRecord } from './tally';
 
 export function requireCveId(value: unknown): string {
   const text = asText(value);
   const id = text && parseCveId(text);
-  if (!id) throw new OddRecord(text ? `${quoted(text)} is not a CVE id` : 'it has no CVE id');
+  if (!id) throw new InvalidRecord(text ? `${quoted(text)} is not a CVE id` : 'it has no CVE id');
   return id;
 }
 
@@ -18,6 +18,6 @@ export function cweIdsIn(texts: string[]): string[] {
 
 export function requireTechniqueId(text: string | null): string {
   const id = /^(T\d{4}(?:\.\d{3})?)\.?$/.exec(text?.toUpperCase() ?? '')?.[1];
-  if (!id) throw new OddRecord(`${quoted(text)} is not an ATT&CK technique id`);
+  if (!id) throw new InvalidRecord(`${quoted(text)} is not an ATT&CK technique id`);
   return id;
 }

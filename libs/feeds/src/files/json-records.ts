@@ -21,7 +21,7 @@ export async function* readJsonRecords(
 }
 
 async function* readOnePerLine(text: AsyncIterable<string>, tally: Tally): AsyncIterable<JsonRecord[], void> {
-  // A broken line is one odd record, unless it turns out to be the last.
+  // A broken line is skipped, unless it is the last one, which means that the file is cut off.
   let brokenLine: number | null = null;
   for await (const lines of readLines(text)) {
     const records: JsonRecord[] = [];

@@ -1,10 +1,10 @@
 import { InputError } from '@trisage/text-streams';
 import type { OnSkip } from '../types';
 
-/** Thrown for a record that cannot be used, in a file that is otherwise sound. */
-export class OddRecord extends Error {}
+/** Thrown for a record that cannot be used, in a file that is otherwise valid. */
+export class InvalidRecord extends Error {}
 
-/** Reads the records of one file: reports the odd ones, and knows whether any was of use. */
+/** Counts the usable records of one file, and reports those that are skipped. */
 export class Tally {
   private used = 0;
   private firstSkip: string | null = null;
@@ -15,7 +15,7 @@ export class Tally {
     private readonly onSkip: OnSkip,
   ) {}
 
-  /** Null for an odd record, and for one that `read` finds sound but of no interest. */
+  /** Null for an invalid record, and for a valid one that `read` does not want. */
   take<T>(place: string, read: () => T | null): T | null {
     try {
       const record = read();
@@ -23,7 +23,7 @@ export class Tally {
       return record;
     } catch (error) {
       if (error instanceof InputError) throw new InputError(error.reason, place);
-      if (!(error instanceof OddRecord)) throw error;
+      if (!(error instanceof InvalidRecord)) throw error;
       this.skip(place, error.message);
       return null;
     }

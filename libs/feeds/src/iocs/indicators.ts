@@ -1,6 +1,6 @@
 import type { Indicator } from '@trisage/actor-intel';
 import { asObject, asText } from '@trisage/text-streams';
-import { OddRecord } from '../files/tally';
+import { InvalidRecord } from '../files/tally';
 
 /** Attribute types that describe an event or its victims, rather than something to look for. */
 const NOT_AN_INDICATOR =
@@ -16,7 +16,7 @@ export function indicatorsOf(attribute: unknown): Indicator[] {
   const fields = asObject(attribute) ?? {};
   const [type, value] = [asText(fields['type']), asText(fields['value'])];
   if (isSet(fields['deleted']) || (type && NOT_AN_INDICATOR.test(type))) return [];
-  if (!type || !value) throw new OddRecord('an attribute has no type or no value');
+  if (!type || !value) throw new InvalidRecord('an attribute has no type or no value');
   const toIds = isSet(fields['to_ids']);
   const [, firstType, secondType] = SEPARABLE.exec(type) ?? [];
   const [, first, second] = /^(.+)\|([^|]+)$/.exec(value) ?? [];

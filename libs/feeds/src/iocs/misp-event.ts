@@ -2,7 +2,7 @@ import { type Indicator, type IocEvent, SOURCES } from '@trisage/actor-intel';
 import { distinct, groupBy } from '@trisage/collections';
 import { isDay } from '@trisage/cve-model';
 import { asArray, asObject, asObjects, asText, type JsonObject } from '@trisage/text-streams';
-import { OddRecord, type Tally } from '../files/tally';
+import { InvalidRecord, type Tally } from '../files/tally';
 import type { KnowledgePart } from '../types';
 import { indicatorsOf, isSet } from './indicators';
 
@@ -14,7 +14,7 @@ export function toEventPart(value: unknown, place: string, tally: Tally): Knowle
   const fields = asObject(asObject(value)?.['Event'] ?? value) ?? {};
   const uuid = asText(fields['uuid'])?.toLowerCase();
   const title = asText(fields['info']);
-  if (!uuid || !title) throw new OddRecord('the event has no uuid or no info');
+  if (!uuid || !title) throw new InvalidRecord('the event has no uuid or no info');
   const date = asText(fields['date']) ?? '';
   const tags = tagsOf(fields);
   const event: IocEvent = {

@@ -2,19 +2,20 @@ import type { KevEntry } from '@trisage/cve-model';
 import { asText, asTexts } from '@trisage/text-streams';
 import { notADay, parseDay } from '../files/days';
 import { cweIdsIn, requireCveId } from '../files/ids';
-import { OddRecord } from '../files/tally';
+import { InvalidRecord } from '../files/tally';
 
 /** Gives a field by CISA's name for it, which is the same in the JSON and the CSV. */
 export type KevFields = (name: string) => unknown;
 
-/** `onLoss` hears of a field that was left out: no fault but a missing id or date is worth losing an entry. */
-export function toKevEntry(field: KevFields, onLoss: (reason: string) => void): KevEntry {
+/** `onWarning` is called for each invalid field. Only a missing id or date is a reason to skip the whole entry. */
+export function toKevEntry(field: KevFields, onWarning: (reason: string) => void): KevEntry {
   const text = (name: string): string => asText(field(name))?.replace(/\r\n?/g, '\n') ?? '';
   const id = requireCveId(field('cveID'));
   const dateAdded = parseDay(field('dateAdded'));
-  if (!dateAdded) throw new OddRecord(notADay(`dateAdded of ${id}`, field('dateAdded')));
+  if (!dateAdded) throw new InvalidRecord(notADay(`dateAdded of ${id}`, field('dateAdded')));
   const dueDate = parseDay(field('dueDate'));
-  if (!dueDate && text('dueDate')) onLoss(`${notADay(`dueDate of ${id}`, text('dueDate'))}; kept without it`);
+  if (!dueDate && text('dueDate'))
+    onWarning(`${notADay(`dueDate of ${id}`, text('dueDate'))}; kept without it`);
 
   const forensicTriage = text('forensicTriage').toLowerCase();
   return {

@@ -55,7 +55,7 @@ describe('readKev', () => {
     expect(await readKev(fileOf(kevCsv(entries), name), noSkips)).toMatchObject({ day, releasedAt: null });
   });
 
-  it('skips odd and repeated entries, but keeps one whose due date is odd', async () => {
+  it('skips invalid and repeated entries, but keeps one whose due date is invalid', async () => {
     const onSkip = jest.fn();
     const given = [{ ...first, dueDate: 'TBD' }, first, { ...second, dateAdded: '2024-02-30' }];
     const snapshot = await readKev(fileOf(kevCsv(given)), onSkip);

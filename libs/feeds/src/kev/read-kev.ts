@@ -1,12 +1,12 @@
 import type { Day, KevEntry } from '@trisage/cve-model';
 import { asInstant, asNumber, at, hasCsvHeader, headerTest, InputError } from '@trisage/text-streams';
-import { namingFailures } from '../feed-error';
+import { withFileName } from '../feed-error';
 import { forEachCsvRow } from '../files/csv-rows';
 import { dayInName, parseDay } from '../files/days';
 import { startsAsJson, textOf } from '../files/feed-text';
 import { headOf, isJsonWith } from '../files/head';
 import { readJsonList } from '../files/json-records';
-import { OddRecord, Tally } from '../files/tally';
+import { InvalidRecord, Tally } from '../files/tally';
 import type { FeedFile, KevSnapshot, OnSkip } from '../types';
 import { type KevFields, toKevEntry } from './kev-entry';
 
@@ -28,13 +28,13 @@ export function isKev(head: string): boolean {
 
 /** Reads CISA's catalog of Known Exploited Vulnerabilities, as JSON or CSV. */
 export function readKev(file: FeedFile, onSkip: OnSkip): Promise<KevSnapshot> {
-  return namingFailures(file.name, async () => {
+  return withFileName(file.name, async () => {
     const tally = new Tally(file.name, onSkip);
     const byId = new Map<string, KevEntry>();
     const add: AddEntry = (fields, place) =>
       tally.take(place, () => {
         const entry = toKevEntry(fields, (reason) => tally.skip(place, reason));
-        if (byId.has(entry.id)) throw new OddRecord(`${entry.id} is listed twice`);
+        if (byId.has(entry.id)) throw new InvalidRecord(`${entry.id} is listed twice`);
         return byId.set(entry.id, entry);
       });
 

@@ -1,5 +1,5 @@
 import { InputError } from '@trisage/text-streams';
-import { namingFailures } from '../feed-error';
+import { withFileName } from '../feed-error';
 import { type DocumentFormat, documentsOf } from '../files/documents';
 import { textOf } from '../files/feed-text';
 import { Tally } from '../files/tally';
@@ -14,13 +14,11 @@ export interface KnowledgeFormat extends DocumentFormat {
 /** Makes a reader of plain, gzipped and zipped files from a format's parser. */
 export function knowledgeReader(format: KnowledgeFormat): KnowledgeReader {
   return (file, onSkip) =>
-    namingFailures(file.name, async () => {
+    withFileName(file.name, async () => {
       const parts: KnowledgePart[][] = [];
       for await (const document of documentsOf(file, format)) {
         const tally = new Tally(document.name, onSkip);
-        parts.push(
-          await namingFailures(document.name, () => format.parse(textOf(document), tally, document)),
-        );
+        parts.push(await withFileName(document.name, () => format.parse(textOf(document), tally, document)));
       }
       if (parts.length === 0) throw new InputError(`the zip holds no ${format.fileName}`);
       return parts.flat();

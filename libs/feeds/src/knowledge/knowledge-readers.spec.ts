@@ -178,7 +178,7 @@ describe('actor links', () => {
     ]);
   });
 
-  it('report odd rows, and keep no link that is not a web address', async () => {
+  it('report invalid rows, and keep no link that is not a web address', async () => {
     const { knowledge, skips } = await read(
       'actor-links',
       actorLinksCsv([

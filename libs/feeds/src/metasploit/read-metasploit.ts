@@ -3,7 +3,7 @@ import { asObject, asText, asTexts, type JsonObject, readJson } from '@trisage/t
 import { encodePath, exploitReader, type IndexEntry } from '../exploits/exploit-reader';
 import { parseDay } from '../files/days';
 import { isJsonWith } from '../files/head';
-import { OddRecord } from '../files/tally';
+import { InvalidRecord } from '../files/tally';
 
 /** By the start of a module's full name; the first match counts. Payloads and encoders match none. */
 const MATURITIES: [RegExp, ExploitMaturity][] = [
@@ -27,7 +27,7 @@ export const readMetasploit = exploitReader('Metasploit module', async (text, ad
 
 function toEntry(module: JsonObject): IndexEntry | null {
   const fullName = asText(module['fullname']);
-  if (!fullName) throw new OddRecord('the module has no "fullname"');
+  if (!fullName) throw new InvalidRecord('the module has no "fullname"');
   const maturity = MATURITIES.find(([prefix]) => prefix.test(fullName))?.[1];
   const cveIds = asTexts(module['references']).flatMap((reference) => parseCveId(reference) ?? []);
   if (!maturity || cveIds.length === 0) return null;

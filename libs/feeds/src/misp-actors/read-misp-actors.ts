@@ -3,7 +3,7 @@ import { asNumber, asObject, asText, asTexts, type JsonObject } from '@trisage/t
 import { dayInName } from '../files/days';
 import { isJsonWith } from '../files/head';
 import { readJsonList } from '../files/json-records';
-import { OddRecord } from '../files/tally';
+import { InvalidRecord } from '../files/tally';
 import { knowledgeReader } from '../knowledge/knowledge-reader';
 import { sentencesWithCves, webLink } from '../knowledge/prose';
 import { statedUses } from '../knowledge/stated-uses';
@@ -37,7 +37,7 @@ export const readMispActors = knowledgeReader({
 function toEntry(value: JsonObject): { actor: SourceActor; claims: UseClaim[] } | null {
   if (value['revoked'] === true) return null;
   const [name, ref] = [asText(value['value']), asText(value['uuid'])];
-  if (!name || !ref) throw new OddRecord('the actor has no name or no uuid');
+  if (!name || !ref) throw new InvalidRecord('the actor has no name or no uuid');
   const meta = asObject(value['meta']) ?? {};
   const references = asTexts(meta['refs']).flatMap((text) => webLink(text) ?? []);
   const source = SOURCES.misp;

@@ -5,7 +5,7 @@ import type { FeedFile } from '../types';
 import { get, type HttpResponse } from './http';
 import type { NetworkOptions } from './network-options';
 import { continuesFrom, PartialDownload } from './partial-download';
-import { refusalOf } from './refusal';
+import { httpErrorOf } from './http-error';
 import { withRetries } from './retry';
 import { displayUrl, fileNameOf, parseWebUrl } from './urls';
 
@@ -61,7 +61,7 @@ async function fetchInto(partial: PartialDownload, url: URL, options: DownloadOp
       await partial.discard();
       return await fetchInto(partial, url, options);
     } else {
-      throw refusalOf(response, options.now());
+      throw httpErrorOf(response, options.now());
     }
     return response.url;
   } finally {

@@ -1,7 +1,7 @@
 import { FeedError } from '../feed-error';
 import { get, type HttpResponse } from './http';
 import type { NetworkOptions } from './network-options';
-import { refusalOf } from './refusal';
+import { httpErrorOf } from './http-error';
 import { withRetries } from './retry';
 import { displayUrl } from './urls';
 
@@ -17,7 +17,7 @@ export function fetchBytes(
 ): Promise<Buffer> {
   return withRetries(options, async () => {
     const response = await get({ url, headers: ACCEPT_GZIP, secretHeaders }, options);
-    if (response.status !== 200) throw refusalOf(response, options.now());
+    if (response.status !== 200) throw httpErrorOf(response, options.now());
     return wholeBodyOf(response);
   });
 }

@@ -9,7 +9,7 @@ import { displayUrl, isWebUrl } from './urls';
 
 // NVD can take over a minute to start its reply.
 const DEFAULT_IDLE_TIMEOUT_MS = 120_000;
-const MOST_REDIRECTS = 10;
+const MAX_REDIRECTS = 10;
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 const TRANSIENT_CODES = new Set(['ECONNRESET', 'ECONNABORTED', 'EPIPE', 'ETIMEDOUT', 'Z_BUF_ERROR']);
 
@@ -37,14 +37,14 @@ export interface HttpResponse {
  */
 export async function get(request: HttpRequest, options: NetworkOptions): Promise<HttpResponse> {
   let url = request.url;
-  for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const secrets = url.origin === request.url.origin ? request.secretHeaders : {};
     const response = await send(url, { 'user-agent': 'trisage', ...request.headers, ...secrets }, options);
     if (!REDIRECT_STATUSES.has(response.status) || !response.headers.location) return response;
     response.discard();
     url = redirectTarget(url, response.headers.location);
   }
-  throw new FeedError(displayUrl(request.url), `it redirects more than ${MOST_REDIRECTS} times`);
+  throw new FeedError(displayUrl(request.url), `it redirects more than ${MAX_REDIRECTS} times`);
 }
 
 function redirectTarget(from: URL, location: string): URL {
@@ -91,7 +91,7 @@ function send(url: URL, headers: Record<string, string>, options: NetworkOptions
   return new Promise<HttpResponse>((resolve, reject) => {
     const client = url.protocol === 'https:' ? https : http;
     const request = client.get(url, { headers, signal, timeout }, (message) => {
-      const received = outliving(message);
+      const received = bufferedCopy(message);
       resolve({
         url,
         status: message.statusCode ?? 0,
@@ -113,8 +113,8 @@ function encodingOf({ headers }: http.IncomingMessage): string {
   return headers['content-encoding']?.toLowerCase() || 'identity';
 }
 
-/** A cut message drops the bytes that it has not handed over yet. This copy keeps them, and just ends. */
-function outliving(message: http.IncomingMessage): Readable {
+/** An aborted response drops its buffered bytes. This copy keeps them, so that the download can resume after them. */
+function bufferedCopy(message: http.IncomingMessage): Readable {
   const copy = message.pipe(new PassThrough());
   message.on('close', () => copy.end());
   return copy;

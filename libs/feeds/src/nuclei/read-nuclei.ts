@@ -3,7 +3,7 @@ import { encodePath, exploitReader, type IndexEntry } from '../exploits/exploit-
 import { isJsonWith } from '../files/head';
 import { requireCveId } from '../files/ids';
 import { readJsonRecords } from '../files/json-records';
-import { OddRecord } from '../files/tally';
+import { InvalidRecord } from '../files/tally';
 
 const TEMPLATES_URL = 'https://github.com/projectdiscovery/nuclei-templates/blob/main';
 
@@ -21,7 +21,7 @@ export const readNuclei = exploitReader('Nuclei template', async (text, add, tal
 function toEntry(template: JsonObject): IndexEntry {
   const id = requireCveId(template['ID']);
   const path = asText(template['file_path']);
-  if (!path) throw new OddRecord(`the template for ${id} has no "file_path"`);
+  if (!path) throw new InvalidRecord(`the template for ${id} has no "file_path"`);
   return {
     cveIds: [id],
     latestDay: null,

@@ -36,15 +36,15 @@ export async function downloadNvdFeed(
   let meta = await fetchMeta(metaUrl, options);
   for (let downloads = 0; downloads < DOWNLOADS_PER_FEED; downloads++) {
     const file = await download(feedUrl.href, directory, options);
-    let isSound = false;
+    let isValid = false;
     try {
       const sha256 = await sha256OfContent(file.path);
       // NVD may have published anew between the two requests.
       if (sha256 !== meta.sha256) meta = await fetchMeta(metaUrl, options);
-      isSound = sha256 === meta.sha256;
-      if (isSound) return { ...file, modifiedAt: meta.modifiedAt };
+      isValid = sha256 === meta.sha256;
+      if (isValid) return { ...file, modifiedAt: meta.modifiedAt };
     } finally {
-      if (!isSound) await rm(file.path, { force: true });
+      if (!isValid) await rm(file.path, { force: true });
     }
   }
   throw new FeedError(displayUrl(feedUrl), 'its content does not match the SHA-256 in its .meta file');

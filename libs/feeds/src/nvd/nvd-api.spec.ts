@@ -86,7 +86,7 @@ describe('NvdApi.byIds', () => {
     expect(publishers.requests.map(({ query }) => query.get('cveIds')?.split(',').length)).toEqual([100, 50]);
   });
 
-  it('reports an odd record', async () => {
+  it('reports an invalid record', async () => {
     const onSkip = jest.fn();
     publishers.data.nvd = [{ ...nvdCve({ id }), lastModified: 'soon' }];
     expect(await api().byIds([id], onSkip)).toEqual([]);
@@ -129,21 +129,19 @@ describe('NvdApi.byIds', () => {
     }
   });
 
-  it('gives up at once, using no turn, when the next turn is beyond its patience', async () => {
+  it('gives up at once, using no turn, when the next turn is after its timeout', async () => {
     const client = api();
     await client.byIds(cveIds(500), noSkips);
     for (let lookups = 0; lookups < 6; lookups++) {
-      await expect(client.byIds([id], noSkips, { patienceMs: 5000 })).rejects.toEqual(
-        feedError('within 5 s'),
-      );
+      await expect(client.byIds([id], noSkips, { timeoutMs: 5000 })).rejects.toEqual(feedError('within 5 s'));
     }
     await client.byIds([id], noSkips);
     expect(clock.sleeps).toEqual([31_000]);
   });
 
-  it.each([429, 'hang'] as const)('runs out of patience on a %s', async (fault) => {
+  it.each([429, 'hang'] as const)('times out on a %s', async (fault) => {
     publishers.failNext('cves', fault);
-    await expect(api().byIds([id], noSkips, { patienceMs: 100 })).rejects.toEqual(feedError('within 0.1 s'));
+    await expect(api().byIds([id], noSkips, { timeoutMs: 100 })).rejects.toEqual(feedError('within 0.1 s'));
     expect(clock.sleeps).toEqual([]);
   });
 });

@@ -5,8 +5,8 @@ import { Tally } from '../files/tally';
 import { ACCEPT_GZIP } from '../network/fetch-bytes';
 import { get, type HttpResponse } from '../network/http';
 import type { NetworkOptions } from '../network/network-options';
-import { type PatientOptions, withPatience } from '../network/patience';
-import { refusalOf, retryAfterMs } from '../network/refusal';
+import { type TimeoutOptions, withTimeout } from '../network/timeout';
+import { httpErrorOf, retryAfterMs } from '../network/http-error';
 import { TransientError, withRetries } from '../network/retry';
 import { displayUrl, parseWebUrl } from '../network/urls';
 import type { OnSkip } from '../types';
@@ -20,8 +20,8 @@ const REQUESTS_WITH_KEY = 50;
 const REQUESTS_WITHOUT_KEY = 5;
 const LONGEST_RANGE_MS = 120 * 86_400_000;
 const IDS_PER_REQUEST = 100;
-/** A smaller page may well hold only odd records, and refusing it would hold up every later sync. */
-const TELLING_PAGE_SIZE = 10;
+/** A smaller page may hold only invalid records by chance, and refusing it would block every later sync. */
+const MIN_PAGE_SIZE_TO_REFUSE = 10;
 
 export interface NvdApiOptions extends NetworkOptions {
   url: string;
@@ -56,15 +56,15 @@ export class NvdApi {
     }
   }
 
-  /** The records that NVD has for these ids. With `patienceMs`, it fails rather than take longer. */
+  /** The records that NVD has for these ids. With `timeoutMs`, it fails rather than take longer. */
   async byIds(
     ids: readonly string[],
     onSkip: OnSkip,
-    { patienceMs }: { patienceMs?: number } = {},
+    { timeoutMs }: { timeoutMs?: number } = {},
   ): Promise<SourceRecord[]> {
     // One malformed id would have NVD refuse the other 99.
     const wanted = [...new Set(ids.flatMap((id) => parseCveId(id) ?? []))];
-    const fetchAll = async (options: PatientOptions): Promise<SourceRecord[]> => {
+    const fetchAll = async (options: TimeoutOptions): Promise<SourceRecord[]> => {
       const found: SourceRecord[] = [];
       for (const batch of inBatches(wanted, IDS_PER_REQUEST)) {
         const filter = { cveIds: batch.join(',') };
@@ -72,8 +72,8 @@ export class NvdApi {
       }
       return found;
     };
-    if (patienceMs === undefined) return fetchAll(this.options);
-    return withPatience(this.source, patienceMs, this.options, fetchAll);
+    if (timeoutMs === undefined) return fetchAll(this.options);
+    return withTimeout(this.source, timeoutMs, this.options, fetchAll);
   }
 
   private get source(): string {
@@ -83,7 +83,7 @@ export class NvdApi {
   private async *pages(
     filter: Record<string, string>,
     onSkip: OnSkip,
-    options: PatientOptions,
+    options: TimeoutOptions,
   ): AsyncIterable<{ records: SourceRecord[]; isLast: boolean }> {
     let knownTotal = 0;
     for (let index = 0, isLast = false; !isLast;) {
@@ -108,7 +108,7 @@ export class NvdApi {
       const records = entries.flatMap(
         (entry, index) => tally.take(`result ${startIndex + index + 1}`, () => toNvdRecord(entry)) ?? [],
       );
-      if (entries.length >= TELLING_PAGE_SIZE) tally.assertSomeUsed('NVD 2.0 record');
+      if (entries.length >= MIN_PAGE_SIZE_TO_REFUSE) tally.assertSomeUsed('NVD 2.0 record');
       return records;
     } catch (error) {
       throw toFeedError(this.source, error);
@@ -118,7 +118,7 @@ export class NvdApi {
   private async fetchPage(
     filter: Record<string, string>,
     startIndex: number,
-    options: PatientOptions,
+    options: TimeoutOptions,
   ): Promise<ApiPage> {
     const url = parseWebUrl(this.options.url);
     for (const [name, value] of Object.entries(filter)) url.searchParams.set(name, value);
@@ -132,13 +132,13 @@ export class NvdApi {
 
     const secretHeaders = this.apiKey ? { apiKey: this.apiKey } : undefined;
     const response = await get({ url, headers: ACCEPT_GZIP, secretHeaders }, options);
-    if (response.status !== 200) throw this.refusalOf(response, options.now());
+    if (response.status !== 200) throw this.httpErrorOf(response, options.now());
     return readApiPage(response, startIndex);
   }
 
-  private refusalOf(response: HttpResponse, now: Date): FeedError {
+  private httpErrorOf(response: HttpResponse, now: Date): FeedError {
     const { status, headers } = response;
-    const usual = refusalOf(response, now);
+    const usual = httpErrorOf(response, now);
     if (status === 403 || status === 429) {
       const waitMs = Math.max(RATE_WINDOW_MS, retryAfterMs(response, now));
       this.limiter.holdUntil(now.getTime() + waitMs);

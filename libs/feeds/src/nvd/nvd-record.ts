@@ -7,7 +7,7 @@ import {
 } from '@trisage/cve-model';
 import { asInstant, asObject, asObjects, asText, asTexts, type JsonObject } from '@trisage/text-streams';
 import { cweIdsIn, requireCveId } from '../files/ids';
-import { OddRecord } from '../files/tally';
+import { InvalidRecord } from '../files/tally';
 import { childrenOf, englishText } from '../records/fields';
 import { issuerProducts } from '../records/issuer-products';
 import { ProductList } from '../records/products';
@@ -29,7 +29,7 @@ export function toNvdRecord(entry: unknown): SourceRecord {
   const id = requireCveId(cve['id']);
   const publishedAt = asInstant(cve['published']);
   const modifiedAt = asInstant(cve['lastModified']);
-  if (!modifiedAt) throw new OddRecord(`${id} has no valid "lastModified" time`);
+  if (!modifiedAt) throw new InvalidRecord(`${id} has no valid "lastModified" time`);
 
   const description = englishText(cve['descriptions']);
   const status = asText(cve['vulnStatus']);

@@ -92,7 +92,7 @@ describe('readNvd', () => {
     expect(await readAll(readNvd, fileOf(nvdPage([])))).toEqual([]);
   });
 
-  it('skips an odd record and spares the rest', async () => {
+  it('skips an invalid record and spares the rest', async () => {
     const onSkip = jest.fn();
     const page = nvdPage([nvdCve({ id: 'CVE-25' }), nvdCve({ id })]);
     expect(idsOf(await readAll(readNvd, fileOf(page, 'page.json'), onSkip))).toEqual([id]);
@@ -107,7 +107,11 @@ describe('readNvd', () => {
     ['cut JSON', JSON.stringify(pageOf(3)).slice(0, -30), 'line 1: the file ends inside'],
     ['cut gzip', gzipSync(JSON.stringify(pageOf(3))).subarray(0, -5), 'cut off'],
     ['missing entries', { ...pageOf(2), resultsPerPage: 3 }, 'says 3, but "vulnerabilities" holds 2'],
-    ['only odd records', nvdPage([{ ...nvdCve({ id }), lastModified: 'soon' }]), 'no valid "lastModified"'],
+    [
+      'only invalid records',
+      nvdPage([{ ...nvdCve({ id }), lastModified: 'soon' }]),
+      'no valid "lastModified"',
+    ],
   ])('refuses %s', async (_name, content, cause) => {
     const reading = readAll(readNvd, fileOf(content, 'page.json'), () => {});
     await expect(reading).rejects.toEqual(feedError(new RegExp(`^page.json: .*${cause}`)));

@@ -38,7 +38,7 @@ describe('readAdvisories', () => {
     },
   );
 
-  it('passes over an odd record, and refuses a cut', async () => {
+  it('passes over an invalid record, and refuses a cut', async () => {
     const onSkip = jest.fn();
     expect(await read(`${json}\n{}\n`, onSkip)).toHaveLength(1);
     expect(onSkip.mock.calls).toEqual([['feed: line 2: the advisory has no id']]);

@@ -1,7 +1,7 @@
 import { text as readAll } from 'node:stream/consumers';
 import type { UseClaim } from '@trisage/actor-intel';
 import { asText, InputError, plainName } from '@trisage/text-streams';
-import { OddRecord } from '../files/tally';
+import { InvalidRecord } from '../files/tally';
 import { baseNameOf } from '../knowledge/base-name';
 import { knowledgeReader } from '../knowledge/knowledge-reader';
 import { claimsOfRow, type TableRow } from './table-row';
@@ -53,7 +53,8 @@ function isCutShort(line: string, header: string[]): boolean {
 
 function toRow(line: string, header: string[]): TableRow {
   const cells = cellsOf(line);
-  if (cells.slice(header.length).some(Boolean)) throw new OddRecord('the row has more cells than the header');
+  if (cells.slice(header.length).some(Boolean))
+    throw new InvalidRecord('the row has more cells than the header');
   const cell = (name: string): string => cells[header.findIndex((title) => title.startsWith(name))] ?? '';
   return {
     product: cell('product'),

@@ -1,7 +1,7 @@
 import { nameKey, SOURCES, type UseClaim } from '@trisage/actor-intel';
 import { findCveIds } from '@trisage/cve-model';
 import { asTexts, quoted } from '@trisage/text-streams';
-import { OddRecord } from '../files/tally';
+import { InvalidRecord } from '../files/tally';
 import { linksIn, withoutLinks, withPlainCveIds } from '../knowledge/prose';
 
 const MATRIX_PAGE = 'https://github.com/BushidoUK/Ransomware-Vulnerability-Matrix';
@@ -15,14 +15,14 @@ export interface TableRow {
 
 export function claimsOfRow({ product, cves, groups, sources }: TableRow): UseClaim[] {
   const cveIds = findCveIds(withPlainCveIds(cves));
-  if (cveIds.length === 0) throw new OddRecord(`${quoted(cves)} holds no CVE id`);
+  if (cveIds.length === 0) throw new InvalidRecord(`${quoted(cves)} holds no CVE id`);
   // Stars and pluses are footnote marks.
   const names = asTexts(
     withoutLinks(groups)
       .replace(/[*+`]/g, '')
       .split(/,(?![^(]*\))/),
   ).filter(nameKey);
-  if (names.length === 0) throw new OddRecord('the row names no group');
+  if (names.length === 0) throw new InvalidRecord('the row names no group');
   const where = asTexts(withoutLinks(product))
     .map((name) => ` in ${name}`)
     .join('');

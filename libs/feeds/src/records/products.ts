@@ -1,7 +1,7 @@
 import { getOrCreate } from '@trisage/collections';
 import type { AffectedProduct } from '@trisage/cve-model';
 
-const MOST_FIXED_VERSIONS = 20;
+const MAX_FIXED_VERSIONS = 20;
 const LONGEST_VERSION = 64;
 // Wildcards, ranges, links, commits and a bare zero are nothing that one could upgrade to.
 const NOT_A_RELEASE = /[*<>]|:\/\/|^[0-9a-f]{40}$|^[0.]+$/;
@@ -21,7 +21,7 @@ export class ProductList {
       fixedIn: [],
     }));
     for (const version of fixedVersions) {
-      if (entry.fixedIn.length === MOST_FIXED_VERSIONS) break;
+      if (entry.fixedIn.length === MAX_FIXED_VERSIONS) break;
       if (version && !entry.fixedIn.includes(version) && isRelease(version)) entry.fixedIn.push(version);
     }
   }

@@ -4,15 +4,15 @@ import { type Asset, type AssetKind, type AssetNames, hasOldScans } from './asse
 import { addressesOf, isSameNamedHost, namesOf, shortName } from './host-names';
 import { withoutLookalikes } from './lookalikes';
 
-/** Something to find an asset for. With `anyKind`, a person named it, so a host of that name will do. */
-export interface AssetClue extends AssetNames {
+/** The names by which to look up an asset. `anyKind` means that a person gave the name, so any kind may match. */
+export interface AssetRef extends AssetNames {
   kind: AssetKind;
   anyKind?: boolean;
   formerName?: string;
 }
 
-/** Coarse keys: assets that could be the same always share one. */
-export function matchKeysOf(asset: AssetClue): string[] {
+/** Index keys for finding candidates. Two assets that could be the same always share a key. */
+export function matchKeysOf(asset: AssetRef): string[] {
   const spellings = [asset.name, ...asset.aliases, ...(asset.formerName ? [asset.formerName] : [])].map(
     nameKey,
   );
@@ -35,28 +35,28 @@ export class AssetDirectory {
     for (const key of matchKeysOf(asset)) getOrCreate(this.idsByKey, key, () => new Set()).add(asset.id);
   }
 
-  find(clue: AssetClue): Asset | undefined {
-    const ids = distinct(matchKeysOf(clue).flatMap((key) => [...(this.idsByKey.get(key) ?? [])]));
+  find(ref: AssetRef): Asset | undefined {
+    const ids = distinct(matchKeysOf(ref).flatMap((key) => [...(this.idsByKey.get(key) ?? [])]));
     const candidates = withoutLookalikes(
       ids.sort((a, b) => a - b).flatMap((id) => this.assets.get(id) ?? []),
-      clue,
+      ref,
     );
     const hosts = candidates.filter(({ kind }) => kind === 'host');
-    if (clue.kind === 'host') {
-      const named = clue.anyKind
-        ? candidates.find((asset) => asset.kind !== 'host' && isCalled(asset, clue.name))
+    if (ref.kind === 'host') {
+      const named = ref.anyKind
+        ? candidates.find((asset) => asset.kind !== 'host' && isCalled(asset, ref.name))
         : undefined;
-      return findHost(clue, hosts) ?? named ?? hosts.find((host) => wasCalled(host, clue));
+      return findHost(ref, hosts) ?? named ?? hosts.find((host) => wasCalled(host, ref));
     }
 
     // One repository is an image to one scanner and a project to another. Names that a person gave hold for any kind.
     const isAlike = ({ kind, declared }: Asset): boolean =>
       declared !== null ||
-      (kind !== 'host' && (clue.anyKind === true || (kind === 'site') === (clue.kind === 'site')));
+      (kind !== 'host' && (ref.anyKind === true || (kind === 'site') === (ref.kind === 'site')));
     return (
-      candidates.find((asset) => isAlike(asset) && isCalled(asset, clue.name)) ??
-      candidates.find((asset) => isAlike(asset) && wasCalled(asset, clue)) ??
-      (clue.anyKind ? findHost(clue, hosts) : undefined)
+      candidates.find((asset) => isAlike(asset) && isCalled(asset, ref.name)) ??
+      candidates.find((asset) => isAlike(asset) && wasCalled(asset, ref)) ??
+      (ref.anyKind ? findHost(ref, hosts) : undefined)
     );
   }
 }
@@ -65,12 +65,12 @@ function isCalled({ name, aliases }: Asset, wanted: string): boolean {
   return [name, ...aliases].some((known) => nameKey(known) === nameKey(wanted));
 }
 
-function wasCalled(asset: Asset, { formerName }: AssetClue): boolean {
+function wasCalled(asset: Asset, { formerName }: AssetRef): boolean {
   return formerName !== undefined && hasOldScans(asset) && isCalled(asset, formerName);
 }
 
-function findHost(clue: AssetClue, hosts: Asset[]): Asset | undefined {
-  const addresses = addressesOf(clue);
+function findHost(ref: AssetRef, hosts: Asset[]): Asset | undefined {
+  const addresses = addressesOf(ref);
   const sharesAddress = (host: Asset): boolean =>
     addressesOf(host).some((address) => addresses.includes(address));
   // Of the hosts that have had an address, the last one seen there has it now.
@@ -80,10 +80,10 @@ function findHost(clue: AssetClue, hosts: Asset[]): Asset | undefined {
       (host) => latestOf(addresses.map((at) => host.addressSeenAt[at])) ?? '',
     );
 
-  if (namesOf(clue).length === 0) {
-    return addresses.length > 0 ? latestAtAddress(hosts) : hosts.find((host) => isCalled(host, clue.name));
+  if (namesOf(ref).length === 0) {
+    return addresses.length > 0 ? latestAtAddress(hosts) : hosts.find((host) => isCalled(host, ref.name));
   }
-  const namesakes = hosts.filter((host) => isSameNamedHost(host, clue));
-  if (namesakes.length > 0) return latestAtAddress(namesakes) ?? namesakes[0];
+  const sameNamed = hosts.filter((host) => isSameNamedHost(host, ref));
+  if (sameNamed.length > 0) return latestAtAddress(sameNamed) ?? sameNamed[0];
   return latestAtAddress(hosts.filter((host) => namesOf(host).length === 0));
 }

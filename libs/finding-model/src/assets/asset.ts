@@ -3,8 +3,8 @@ import type { ScannedAsset } from '@trisage/scanner-parsers';
 import type { AssetContext } from '@trisage/tris-scoring';
 import { type AssetLine, linesAfter } from '../closing/asset-lines';
 import { isPastPullRequest } from '../closing/lines';
-import { looksOf } from '../closing/looks';
-import { type AssetEvent, lineOfKey, viewpointKey } from '../reports/scan';
+import { lineScansOf } from '../closing/line-scans';
+import { type AssetEvent, lineOfKey, scanSourceKey } from '../reports/scan';
 import { isFullName, namesOf } from './host-names';
 
 export type AssetKind = ScannedAsset['kind'];
@@ -27,25 +27,25 @@ export interface AssetSettings {
 export interface Asset extends AssetNames, AssetSettings {
   id: number;
   kind: AssetKind;
-  /** The names that a person gave or confirmed. They outlast every import, and a report renames it only from an address. */
+  /** The names that a person gave or confirmed. Imports keep them, and only replace an address with a host name. */
   declared: AssetNames | null;
   /** When each address was last seen to be this asset's. */
   addressSeenAt: Record<string, string>;
   os: string | null;
   attributes: Record<string, string>;
-  /** The time of each viewpoint's latest scan, past pull requests aside. Every finding is read with it. */
+  /** The time of each scan source's latest scan, except for old pull requests. Stored findings refer to it. */
   latestScans: Record<string, string>;
-  /** Absent on an old asset until its history is replayed. */
+  /** Absent on an asset that release 0.1.0 stored, until its history is replayed. */
   lines?: AssetLine[];
   hasOldScans?: true;
   lastScanAt: string | null;
   lastCredentialedScanAt: string | null;
-  /** The time of the latest event of any kind. One dated no later means that the history is replayed. */
+  /** The time of the latest event. An event that is not newer than this causes the history to be replayed. */
   lastEventAt: string | null;
   retiredAt: string | null;
 }
 
-/** Whether it has scans from before they kept what they covered. */
+/** Whether the asset has scans that release 0.1.0 stored, without recording what they covered. */
 export function hasOldScans(asset: Asset): boolean {
   return asset.hasOldScans ?? (asset.lines === undefined && asset.lastEventAt !== null);
 }
@@ -73,7 +73,7 @@ export function newAsset(id: number, kind: AssetKind, names: AssetNames): Asset 
   };
 }
 
-/** The asset as it would be had no report named it, ready for its history to be replayed. */
+/** The asset without anything that scans added to it, ready for its history to be replayed. */
 export function unscanned(asset: Asset, firstSeenAs: ScannedAsset | undefined): Asset {
   const { id, kind, declared, owner, tags, context } = asset;
   const names = declared ?? { name: firstSeenAs?.name ?? asset.name, aliases: [], addresses: [] };
@@ -98,7 +98,7 @@ export function afterEvent(asset: Asset, event: AssetEvent): Asset {
           ([key, at]) => !isPastPullRequest(lineOfKey(key), at, event.at),
         ),
       ),
-      ...Object.fromEntries(looksOf(event).map((look) => [viewpointKey(look), event.at])),
+      ...Object.fromEntries(lineScansOf(event).map((lineScan) => [scanSourceKey(lineScan), event.at])),
     },
     lines,
     ...(!event.sections && { hasOldScans: true }),

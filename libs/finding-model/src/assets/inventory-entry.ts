@@ -1,12 +1,12 @@
 import { distinct } from '@trisage/collections';
 import { parseImageReference } from '@trisage/scanner-parsers';
 import { type Asset, withNamesOf } from './asset';
-import type { AssetClue } from './asset-directory';
+import type { AssetRef } from './asset-directory';
 import { addressesOf } from './host-names';
 import type { InventoryEntry } from './inventory';
 
 /** An inventory does not say what kind of thing a name is, so its shape decides for a new asset. */
-export function clueOfEntry({ name, addresses }: InventoryEntry): AssetClue {
+export function assetRefOfEntry({ name, addresses }: InventoryEntry): AssetRef {
   const bare = { aliases: [], addresses: [], anyKind: true };
   if (/^https?:\/\/[^/]+\/?$/i.test(name) && URL.canParse(name))
     return { ...bare, kind: 'site', name: new URL(name).origin };
@@ -18,7 +18,7 @@ export function clueOfEntry({ name, addresses }: InventoryEntry): AssetClue {
 
 /** The asset as the entry describes it. It stays listed even when no import shows it. */
 export function withEntry(asset: Asset, entry: InventoryEntry): Asset {
-  const { name, aliases, addresses } = withNamesOf(asset, clueOfEntry(entry));
+  const { name, aliases, addresses } = withNamesOf(asset, assetRefOfEntry(entry));
   const declared = { name, aliases, addresses };
   return {
     ...asset,

@@ -139,8 +139,8 @@ function toEntry(values: Map<string, unknown>, place: string): InventoryEntry {
     return value;
   };
   const addresses = splitList(first(ADDRESS_COLUMNS), /[\s,;|]+/);
-  const odd = addresses.find((address) => !isIP(address));
-  if (odd) throw new InputError(`"${odd.slice(0, 60)}" is not an IP address`, place);
+  const invalid = addresses.find((address) => !isIP(address));
+  if (invalid) throw new InputError(`"${invalid.slice(0, 60)}" is not an IP address`, place);
   const name = asName(first(NAME_COLUMNS)) ?? addresses[0];
   if (!name) throw new InputError('the entry names no host', place);
   if (name.includes('/') && parseCidr(name))

@@ -1,7 +1,7 @@
 import { nameKey } from '@trisage/text-streams';
 import type { AssetNames } from './asset';
 
-/** An earlier release kept apart names that only look the same. Each such asset keeps the reports that spell it its way. */
+/** Release 0.1.0 made separate assets of look-alike names. A report goes to the one that has its exact spelling. */
 export function withoutLookalikes<T extends AssetNames>(assets: T[], { name }: AssetNames): T[] {
   const isCalled = (asset: T, spelling: (text: string) => string): boolean =>
     [asset.name, ...asset.aliases].some((known) => spelling(known) === spelling(name));

@@ -3,7 +3,7 @@ import { type AssetEvent, inTimeOrder, type Scan, weakestCredentials } from '../
 import type { Asset } from './asset';
 
 /** The kept asset with all the other's names. Its own owner and context win. */
-export function absorb(kept: Asset, other: Asset): Asset {
+export function mergedAsset(kept: Asset, other: Asset): Asset {
   const aliases = distinct([...kept.aliases, other.name, ...other.aliases]).filter(
     (name) => name !== kept.name,
   );
@@ -18,8 +18,11 @@ export function absorb(kept: Asset, other: Asset): Asset {
   };
 }
 
-/** Marks one asset's scans as its own, so that a merge closes nothing: the next scan of the whole decides. */
-export function asPart<Event extends AssetEvent>(assetId: number, events: readonly Event[]): Event[] {
+/** Tags scans with the asset that they covered before a merge, so that they cannot close the other asset's findings. */
+export function tagPreMergeScans<Event extends AssetEvent>(
+  assetId: number,
+  events: readonly Event[],
+): Event[] {
   const whole = distinct([
     assetId,
     ...events.flatMap((event) => (event.type === 'scan' ? (event.parts ?? []) : [])),
@@ -27,7 +30,7 @@ export function asPart<Event extends AssetEvent>(assetId: number, events: readon
   return events.map((event) => (event.type === 'scan' ? { ...event, parts: event.parts ?? whole } : event));
 }
 
-/** One report's looks at both become one scan, or the later of them would close what the earlier saw. */
+/** Joins the two scans that one import made of the merged assets. Apart, the later would close the earlier's findings. */
 export function joinScans<Event extends AssetEvent & { importId: number | null }>(
   events: readonly Event[],
 ): Event[] {

@@ -2,38 +2,40 @@ import type { Extent, FindingClass } from '@trisage/scanner-parsers';
 import type { Trail } from '../findings/history';
 import { isSystemPackage } from '../fixes/package-type';
 import type { Observation } from '../reports/sighting';
-import { type Gap, GAPS } from './gaps';
-import { type Absence, likelyFiltered } from './likely-filter';
+import { type KeepOpenReason, KEEP_OPEN_REASONS } from './keep-open-reasons';
+import { type ScanComparison, likelyFiltered } from './likely-filter';
 import { isBehind } from './lines';
-import type { Look } from './looks';
+import type { LineScan } from './line-scans';
 
-/** The one rule for what a scan may close. It gives each miss the reason why it proves nothing, or null if it does. */
-export function gapsOf(absence: Absence): (Gap | null)[] {
-  const { look, misses } = absence;
-  const { extent = {}, credentials } = look;
-  const isBlind = credentials === 'failed' || credentials === 'none';
+/** The rule for what a scan may close. For each missing finding, it gives the reason to keep it open, or null. */
+export function keepOpenReasonsOf(comparison: ScanComparison): (KeepOpenReason | null)[] {
+  const { lineScan, misses } = comparison;
+  const { extent = {}, credentials } = lineScan;
+  const isUnauthenticated = credentials === 'failed' || credentials === 'none';
   const isFiltered = filterOf(extent);
-  const seemsFiltered = likelyFiltered(absence);
+  const seemsFiltered = likelyFiltered(comparison);
   return misses.map((miss) => {
     const { trail, observations } = miss;
-    const gaps: Record<Gap, boolean> = {
-      credentials: isBlind && trail.needsCredentials,
+    const reasons: Record<KeepOpenReason, boolean> = {
+      credentials: isUnauthenticated && trail.needsCredentials,
       incomplete: extent.isIncomplete === true,
       filter: observations.some(isFiltered),
       class: observations.some((one) => extent.classes?.includes(classOf(one)) === false),
-      likely_filter: !look.isOld && seemsFiltered(miss),
-      unidentified: look.isUnidentified === true,
-      older_release: !look.isOld && isBehind(look.release, trail.release),
-      unknown_line: trail.isOld === true && look.formerLine !== undefined && !wasMissedBefore(trail, look),
+      likely_filter: !lineScan.isOld && seemsFiltered(miss),
+      unidentified: lineScan.isUnidentified === true,
+      older_release: !lineScan.isOld && isBehind(lineScan.release, trail.release),
+      unknown_line:
+        trail.isOld === true && lineScan.formerLine !== undefined && !wasMissedBefore(trail, lineScan),
     };
-    const applies = (gap: Gap): boolean => gaps[gap] && !(GAPS[gap].isDoubt && look.isConfirmed);
-    return (Object.keys(gaps) as Gap[]).find(applies) ?? null;
+    const applies = (reason: KeepOpenReason): boolean =>
+      reasons[reason] && !(KEEP_OPEN_REASONS[reason].isOverridable && lineScan.isConfirmed);
+    return (Object.keys(reasons) as KeepOpenReason[]).find(applies) ?? null;
   });
 }
 
-/** Between two scans of one line, the line that the finding belongs to has had its turn to show it. */
-function wasMissedBefore({ missedBy = [] }: Trail, look: Look): boolean {
-  return missedBy.some(({ line, at }) => line === (look.line ?? '') && at < look.at);
+/** An old finding's line is unknown. By a line's second scan, the finding's own line should have reported it again. */
+function wasMissedBefore({ missedBy = [] }: Trail, lineScan: LineScan): boolean {
+  return missedBy.some(({ line, at }) => line === (lineScan.line ?? '') && at < lineScan.at);
 }
 
 function filterOf(extent: Extent): (one: Observation) => boolean {

@@ -1,7 +1,7 @@
 import { distinct } from '@trisage/collections';
 import { type History, lastPeriod } from '../findings/history';
 import { lineNameOf } from './asset-lines';
-import { GAPS } from './gaps';
+import { KEEP_OPEN_REASONS } from './keep-open-reasons';
 
 const NAMED_LINES = 3;
 
@@ -9,8 +9,8 @@ const NAMED_LINES = 3;
 export function keptOpenBecause(history: History): string | null {
   if (lastPeriod(history).to !== null) return null;
   const live = history.trails.filter(({ gone }) => !gone);
-  const gap = live.find((trail) => trail.gap)?.gap;
-  if (gap) return `A later scan did not show it, but ${GAPS[gap].why}.`;
+  const reason = live.find((trail) => trail.gap)?.gap;
+  if (reason) return `A later scan did not show it, but ${KEEP_OPEN_REASONS[reason].why}.`;
   if (live.length === history.trails.length) return null;
   const names = distinct(live.map((trail) => `${trail.tool ?? trail.scanner} (${lineNameOf(trail)})`));
   const more = names.length > NAMED_LINES ? ` and ${names.length - NAMED_LINES} more` : '';

@@ -6,7 +6,7 @@ const PULL_REQUEST = /(?<![a-z\d])(?:pr|mr|pull|merge-?request)s?[-_/]?(\d+)(?![
 /** `release-1.4` and `1.x` are branches, which are maintained beside later ones. */
 const RELEASE_BRANCH = /^(?:release|rel|stable|lts)[-_/]v?\d+\.\d+(?![.\d])|^v?\d+(?:\.\d+)?\.x(?![a-z\d])/;
 const COMMIT = /^g?(?:[\da-f]{7,}|(?=.*\d)[\da-f]{6})$/;
-/** A number, a version or a timestamp, and the words that only announce one. */
+/** A number, version or timestamp in a tag, or a word that introduces one, such as `build`. */
 const STAMP = /^(?:[vrb]?\d+(?:[a-z]\d*|t\d+z?|rc\d+)?|sha(?:256)?|git|commit|rev|build|version|dirty)$/;
 /** A bare number may be a build's, a date or a commit. */
 const RELEASE = /^v?(\d+(?:\.\d+)+)/;
@@ -14,10 +14,10 @@ const RELEASE = /^v?(\d+(?:\.\d+)+)/;
 const RUNTIME =
   /(?<![a-z])(?:((?:py|python|php|ruby|perl|cuda)\d+)\.|(jdk|jre|temurin|corretto)-)(?=\d{1,2}(?![a-z\d]))/g;
 const MAIN_BRANCH = /^(?:main|master|trunk|head)$/;
-/** Reports that name no architecture are nearly always of this one. */
+/** Reports that name no architecture are nearly always for amd64. */
 const USUAL_ARCHITECTURE = /^(?:amd64|x86_64)$/;
 
-/** What is left of an image's tag without its version, date or commit: `1.25-alpine3.19` is of the line `alpine`. */
+/** An image's tag without its version, date or commit: `1.25-alpine3.19` belongs to the line `alpine`. */
 export function lineOfTag(tag: string): string {
   const text = tag.toLowerCase();
   const pullRequest = PULL_REQUEST.exec(text);
@@ -29,7 +29,7 @@ export function lineOfTag(tag: string): string {
     .replace(RUNTIME, '$1$2')
     .split(/[-_.+:]/)
     .filter((word) => word !== '' && !COMMIT.test(word) && !STAMP.test(word))
-    // The number in `alpine3.19` and `rc2` moves on with the line. That in `jdk17` and `arm64` names it.
+    // The number in `alpine3.19` or `rc2` changes over time. The one in `jdk17` or `arm64` is part of the name.
     .map((word) => word.replace(/^(alpine|rc|alpha|beta|build|nightly|snapshot|dev)\d+$/, '$1'));
   return [...(head ? [head] : []), ...words].join('-');
 }
@@ -47,7 +47,7 @@ export function lineOfBuild({ attributes: { tag, branch, version = '' } }: Scann
   return tag ? lineOfTag(tag) : branch ? lineOfBranch(branch) : lineOfTag(version);
 }
 
-/** Which of the things uploaded under one name a report is of. A scope replaces any name but a folder's in the project. */
+/** The line for one of several targets uploaded under one asset name. With a scope, only project folders count. */
 export function lineOfTarget({ kind, name }: ScannedAsset, uploadedAs: string, hasScope: boolean): string {
   if (name === null || kind === 'host') return '';
   const path = kind === 'project' && !name.includes('://') ? folderInCheckout(name) : null;
@@ -62,20 +62,20 @@ export function releaseOf({ attributes: { tag, version } }: ScannedAsset): strin
   return RELEASE.exec(tag ?? version ?? '')?.[1];
 }
 
-/** A patch to 1.4 says nothing of 2.0, and nor does a bare commit, which may be of any branch. `2.4` follows `2.4.1`. */
+/** Whether a release is older than another. A build with no release counts as older; `2.4` is not older than `2.4.1`. */
 export function isBehind(release: string | undefined, other: string | undefined): boolean {
   if (release === undefined || other === undefined) return other !== undefined;
   return !other.startsWith(`${release}.`) && compareVersions(release, other) < 0;
 }
 
-/** What else sets one of several analyses of a build apart. */
+/** The architecture and category that tell several analyses of one build apart. */
 export function variantsOf({ architecture, category }: Extent = {}): string[] {
   return [architecture && !USUAL_ARCHITECTURE.test(architecture) ? architecture : '', category ?? ''].filter(
     Boolean,
   );
 }
 
-/** A pull request is soon merged or dropped, so a build of it that is this old no longer speaks for it. */
+/** Pull requests are soon merged or dropped, so an old build of one no longer keeps findings open. */
 export function isPastPullRequest(line: string | undefined, builtAt: string, now: string): boolean {
   return /^pr-\d/.test(line ?? '') && Date.parse(now) - Date.parse(builtAt) > PULL_REQUEST_MS;
 }

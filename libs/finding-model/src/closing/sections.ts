@@ -6,7 +6,7 @@ import { type Section, weakestCredentials } from '../reports/scan';
 import type { Sighting } from '../reports/sighting';
 import { lineOfBuild, releaseOf, variantsOf } from './lines';
 
-/** Sorts what one report says of one asset by line. A chosen scope stands in for the tag or the branch. */
+/** Groups a report's results for one asset by line. A scope that the uploader chose replaces the tag or branch. */
 export function sectionsOf(
   asset: Asset,
   parts: readonly NamedCoverage[],
@@ -54,14 +54,14 @@ export function sectionsOf(
 }
 
 /**
- * Earlier releases made one asset of virtual hosts, and of repositories that were checked out at one path.
+ * Release 0.1.0 made one asset of virtual hosts, and of repositories that were checked out at one path.
  * It stays one, so that its findings keep their ids, and each name becomes a line of it.
  */
-function nameOnSharedAsset(asset: Asset, { clue }: NamedCoverage): string | null {
+function nameOnSharedAsset(asset: Asset, { ref }: NamedCoverage): string | null {
   if (!hasOldScans(asset) || asset.declared?.aliases.length) return null;
-  const name = clue.name.toLowerCase();
-  if (asset.kind !== 'host') return clue.formerName?.toLowerCase() === asset.name.toLowerCase() ? name : null;
-  const given = namesOf(clue);
+  const name = ref.name.toLowerCase();
+  if (asset.kind !== 'host') return ref.formerName?.toLowerCase() === asset.name.toLowerCase() ? name : null;
+  const given = namesOf(ref);
   return isFullName(given[0] ?? '') &&
     namesOf(asset).some((other) => isFullName(other) && !given.includes(other))
     ? name

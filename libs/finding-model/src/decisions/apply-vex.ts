@@ -1,6 +1,6 @@
 import { compareText, distinct, groupByEach } from '@trisage/collections';
 import type { Asset } from '../assets/asset';
-import type { Circumstances } from '../findings/finding';
+import type { EvaluationContext } from '../findings/finding';
 import type { Decision } from './decision';
 import type { VexStatement } from './vex-document';
 import { type FindingPart, partsOf, type VexSubject } from './vex-products';
@@ -14,17 +14,17 @@ export interface UnmatchedStatement {
   reason: string;
 }
 
-/** Judges findings against a VEX document, and remembers which statements found no use. */
-export class VexJudge {
+/** Applies a VEX document to findings, and records which statements matched nothing. */
+export class VexEvaluator {
   private readonly byName: Map<string, VexStatement[]>;
   private readonly used = new Set<VexStatement>();
-  private readonly obstacles = new Map<VexStatement, string>();
+  private readonly unmatchedReasons = new Map<VexStatement, string>();
 
   constructor(private readonly statements: readonly VexStatement[]) {
     this.byName = groupByEach(statements, ({ names }) => names);
   }
 
-  /** The upper-case ids that the document speaks of. */
+  /** The vulnerability ids that the document mentions, in upper case. */
   get names(): string[] {
     return [...this.byName.keys()];
   }
@@ -33,7 +33,7 @@ export class VexJudge {
   decide(
     finding: VexSubject,
     asset: Asset,
-    { intel, now }: Pick<Circumstances, 'intel' | 'now'>,
+    { intel, now }: Pick<EvaluationContext, 'intel' | 'now'>,
   ): Decision | null {
     const { cveIds, aliases, rule } = finding.details;
     const held = finding.handling.decision;
@@ -43,7 +43,7 @@ export class VexJudge {
     if (this.about([...cveIds, ...otherNames]).length === 0) return held;
     for (const statement of cveIds.length > 1 ? this.about(otherNames) : []) {
       if (!statement.names.some((name) => cveIds.includes(name)))
-        this.noteMiss(statement, 'Its finding has several CVEs, and the statement names none of them.');
+        this.noteMismatch(statement, 'Its finding has several CVEs, and the statement names none of them.');
     }
     const parts = partsOf(asset, finding);
     const verdicts = flaws.map((names) => parts.map((part) => this.latestAbout(names, part)));
@@ -51,8 +51,8 @@ export class VexJudge {
     const [first] = given;
     if (!first) return held;
 
-    const hinder = (obstacle: string): Decision | null => {
-      for (const statement of given) this.obstacles.set(statement, obstacle);
+    const leaveUnchanged = (why: string): Decision | null => {
+      for (const statement of given) this.unmatchedReasons.set(statement, why);
       return held;
     };
     if (given.some(({ status }) => status === 'affected' || status === 'under_investigation')) {
@@ -60,10 +60,10 @@ export class VexJudge {
       return held?.source === 'vex' ? null : held;
     }
     if (verdicts.some((ofFlaw) => ofFlaw.every((verdict) => verdict === undefined)))
-      return hinder('Its finding has other CVEs, which the document does not clear.');
+      return leaveUnchanged('Its finding has other CVEs, which the document does not clear.');
     const uncleared = parts.find((_, at) => verdicts.some((ofFlaw) => ofFlaw[at] === undefined));
     if (uncleared)
-      return hinder(`Its finding is also in ${uncleared.name}, which the document does not clear.`);
+      return leaveUnchanged(`Its finding is also in ${uncleared.name}, which the document does not clear.`);
     const outdated = (id: string): VexStatement[] => {
       const listedOn = intel.signals.get(id)?.kev?.dateAdded ?? '';
       const ofFlaw = verdicts[flaws.findIndex((names) => names.includes(id))] ?? [];
@@ -71,9 +71,9 @@ export class VexJudge {
     };
     const newlyListed = finding.kevCveIds.find((id) => outdated(id).length > 0);
     if (newlyListed) {
-      hinder(`${newlyListed} entered KEV after another statement about its finding was made.`);
+      leaveUnchanged(`${newlyListed} entered KEV after another statement about its finding was made.`);
       for (const statement of outdated(newlyListed))
-        this.obstacles.set(statement, `${newlyListed} entered KEV after the statement was made.`);
+        this.unmatchedReasons.set(statement, `${newlyListed} entered KEV after the statement was made.`);
       return held;
     }
 
@@ -99,7 +99,7 @@ export class VexJudge {
         statement: statement.number,
         vulnerability: statement.names[0] ?? '',
         products: distinct(statement.products.map(({ id }) => id)),
-        reason: this.obstacles.get(statement) ?? 'No open finding has this vulnerability.',
+        reason: this.unmatchedReasons.get(statement) ?? 'No open finding has this vulnerability.',
       }));
   }
 
@@ -110,20 +110,20 @@ export class VexJudge {
   private latestAbout(names: string[], part: FindingPart): VexStatement | undefined {
     const covering = this.about(names).filter((statement) => {
       const match = part.match(statement.products);
-      if (typeof match === 'object') this.noteMiss(statement, match.doubt);
-      else if (!match) this.noteMiss(statement, NOT_IN_PRODUCTS);
+      if (typeof match === 'object') this.noteMismatch(statement, match.mismatch);
+      else if (!match) this.noteMismatch(statement, NOT_IN_PRODUCTS);
       return match === true;
     });
     covering.sort((a, b) => compareText(a.madeAt ?? '', b.madeAt ?? '') || a.number - b.number);
     for (const earlier of covering.slice(0, -1))
-      this.obstacles.set(earlier, 'A later statement replaces it.');
+      this.unmatchedReasons.set(earlier, 'A later statement replaces it.');
     return covering.at(-1);
   }
 
-  /** The nearest miss says the most. */
-  private noteMiss(statement: VexStatement, reason: string): void {
-    if ((this.obstacles.get(statement) ?? NOT_IN_PRODUCTS) === NOT_IN_PRODUCTS)
-      this.obstacles.set(statement, reason);
+  /** Keeps the most specific reason why a statement did not match. */
+  private noteMismatch(statement: VexStatement, reason: string): void {
+    if ((this.unmatchedReasons.get(statement) ?? NOT_IN_PRODUCTS) === NOT_IN_PRODUCTS)
+      this.unmatchedReasons.set(statement, reason);
   }
 }
 

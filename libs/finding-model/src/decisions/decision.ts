@@ -1,7 +1,7 @@
 import type { FormatId, Justification } from '@trisage/scanner-parsers';
 import type { History } from '../findings/history';
 
-/** A person's decision outranks a document's. An exception's comes last, since it is worked out again anyway. */
+/** In order of precedence. An exception comes last, since its decision is recomputed anyway. */
 export const DECISION_SOURCES = ['user', 'vex', 'report', 'exception'] as const;
 
 export const DEFAULT_ACCEPTANCE_DAYS = 90;
@@ -21,7 +21,7 @@ export interface Decision {
   expiresAt: string | null;
   source: (typeof DECISION_SOURCES)[number];
   exceptionId: number | null;
-  /** What was in KEV when it was made. Any other entry is news, and ends it. */
+  /** The CVEs that were in KEV when it was made. A later KEV listing ends the decision. */
   knownKevIds: string[];
 }
 

@@ -5,7 +5,7 @@ const ARCHITECTURE = /(?<=^| )(?:arm64|arm|386|ppc64le|s390x|riscv64)(?= |$)/;
 
 export type BuildTrail = Pick<Trail, 'scanner' | 'scope' | 'line' | 'gone' | 'lastSeen'>;
 
-/** Where a finding is. An asset's tag and digest are those of its latest scan, which is of one line. */
+/** Which builds have a finding. The asset's tag and digest describe only its latest scan, which covers one line. */
 export interface FindingBuild {
   isOnlyInLatest: boolean;
   architecture?: string;

@@ -10,8 +10,8 @@ export interface Installed extends Omit<CanonicalPurl, 'type'> {
   id: string;
 }
 
-/** `doubt` says why a statement that names the right thing still does not hold for it. */
-export type Match = boolean | { doubt: string };
+/** `mismatch` explains why a statement that names the right package or asset still does not apply. */
+export type Match = boolean | { mismatch: string };
 
 export function installedPackages({ purls, packageName, installedVersion }: Packaged): Installed[] {
   const versions = installedVersion?.split(', ') ?? [];
@@ -27,7 +27,7 @@ export function installedPackages({ purls, packageName, installedVersion }: Pack
     const name = packageName.toLowerCase().replace(':', '/');
     return inEachVersion({ type: null, name, version: null, qualifiers: new Map(), id: name });
   }
-  // One scanner may give no package URL for a version that only it sees. Equal counts are only other spellings.
+  // A scanner may report a version with no package URL. If the counts are equal, the versions only differ in spelling.
   const known = new Set(identified.map(({ version }) => bare(version)));
   if (distinct(versions.map(bare)).length <= known.size) return identified;
   const unidentified = versions.filter((version) => !known.has(bare(version)));
@@ -63,14 +63,14 @@ export function matchPackage(named: CanonicalPurl, one: Installed, all: readonly
     const isShown =
       verdict === 'same' ||
       (verdict === 'unknown' && twins.some((twin) => agreement(qualifier, value, valueOf(twin)) === 'same'));
-    if (!isShown) return doubtAbout(qualifier, value, valueOf(one));
+    if (!isShown) return mismatchOf(qualifier, value, valueOf(one));
   }
   return true;
 }
 
-export function doubtAbout(qualifier: string, stated: string, found: string | undefined): Match {
+export function mismatchOf(qualifier: string, stated: string, found: string | undefined): Match {
   const report = found === undefined ? `gives no ${qualifier}` : `gives ${qualifier}=${found}`;
-  return { doubt: `It is about ${qualifier}=${stated}, and the finding's report ${report}.` };
+  return { mismatch: `It is about ${qualifier}=${stated}, and the finding's report ${report}.` };
 }
 
 function isSameName(named: CanonicalPurl, { type, name }: Installed): boolean {

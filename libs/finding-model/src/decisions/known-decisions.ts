@@ -32,7 +32,7 @@ export function knownDecisionOf({ history, details, handling: { decision } }: Fi
   );
 }
 
-/** The decision for each of an asset's drafts. A hit takes one only from the hit that it surely is. */
+/** The stored decision for each of an asset's findings. A hit in a file inherits one only from an unambiguous match. */
 export function decisionsFor<Draft extends Pick<Finding, 'history' | 'details'>>(
   drafts: readonly Draft[],
   known: readonly KnownDecision[],
@@ -53,12 +53,12 @@ export function decisionsFor<Draft extends Pick<Finding, 'history' | 'details'>>
     );
     for (const draft of alike) decisions.set(draft, hits.length > 0 ? null : decisionFor(draft, here));
     for (const pair of pairHits(hits, seen))
-      if (!pair.isDoubtful) decisions.set(pair.seen.draft, pair.known.decision);
+      if (!pair.isAmbiguous) decisions.set(pair.seen.draft, pair.known.decision);
   }
   return decisions;
 }
 
-/** By the rules that would merge the two if the report were imported. `known` are those at its location. */
+/** Matches by the rules that an import would use. `known` are the decisions at the finding's location. */
 function decisionFor(
   { history, details }: Pick<Finding, 'history' | 'details'>,
   known: readonly KnownDecision[],

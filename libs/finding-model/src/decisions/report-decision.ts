@@ -6,11 +6,11 @@ export type FindingSuppression = ReportedSuppression & { isDisputed: boolean };
 
 export interface Decided {
   decision: Decision | null;
-  /** The report's word that has had its effect. It has none again, so a decision that ended stays ended. */
+  /** The suppression that was already applied. It is never applied twice, so a decision that ended stays ended. */
   usedSuppression?: string;
 }
 
-/** A VEX statement speaks for all the sightings. Otherwise they must agree. */
+/** A VEX statement applies to all the sightings. Without one, a sighting that is not suppressed disputes the rest. */
 export function suppressionOf(
   sightings: readonly Observation[],
   statement: Observation | undefined,
@@ -24,7 +24,7 @@ export function suppressionOf(
   return weakest && { ...weakest, isDisputed: said.length < all.length };
 }
 
-/** A report's decision lasts while reports say the same, and never replaces a person's. */
+/** A report's decision lasts while reports repeat the suppression, and never replaces a person's decision. */
 export function withReportDecision(
   { decision, usedSuppression }: Decided,
   suppression: FindingSuppression | undefined,

@@ -2,7 +2,7 @@ import { parseImageReference, percentDecoded } from '@trisage/scanner-parsers';
 import { nameKey } from '@trisage/text-streams';
 import type { Asset } from '../assets/asset';
 import type { FindingBuild } from './finding-build';
-import { doubtAbout, type Installed, type Match } from './installed-packages';
+import { mismatchOf, type Installed, type Match } from './installed-packages';
 import { canonicalPurl, type CanonicalPurl } from './purl';
 import { agreement, architectureOf, bareUrl, isDescriptive } from './qualifiers';
 
@@ -76,29 +76,29 @@ function hasDigest({ attributes }: Asset, digest: string | null): boolean {
   return digest === attributes['digest'] || digest === attributes['imageId'];
 }
 
-/** A statement about one build says nothing of another, nor of one that cannot be shown to be the same. */
+/** A statement about one build applies only where the finding is known to be in that build. */
 function matchBuild(named: Build, { asset, isOnlyInLatest }: Place): Match {
   if ((named.digest ?? named.tag) === null) return true;
   if (!isOnlyInLatest)
     return {
-      doubt: 'It is about one build, and the finding cannot be shown to be in no other line of the image.',
+      mismatch: 'It is about one build, and the finding cannot be shown to be in no other line of the image.',
     };
   const { digest, tag, imageId } = asset.attributes;
   const hasNoBuilds = asset.kind !== 'image' && (digest ?? tag ?? imageId) === undefined;
   if (hasNoBuilds || hasDigest(asset, named.digest)) return true;
   if (named.digest !== null && (digest !== undefined || named.tag === null))
-    return doubtAbout('digest', named.digest, digest);
-  return named.tag === (tag ?? 'latest') || doubtAbout('tag', named.tag ?? '', tag);
+    return mismatchOf('digest', named.digest, digest);
+  return named.tag === (tag ?? 'latest') || mismatchOf('tag', named.tag ?? '', tag);
 }
 
-/** Once a digest has shown the build, only a qualifier that the report contradicts stands in the way. */
+/** When the digest matches, only a qualifier that the report contradicts prevents a match. */
 function matchQualifiers(stated: [string, string][], place: Place, isSameBuild = false): Match {
   for (const [qualifier, value] of stated) {
     if (isDescriptive(qualifier)) continue;
     const found = shownFor(qualifier, place);
     const verdict = agreement(qualifier, value, found);
     if (verdict === 'different' || (verdict === 'unknown' && !isSameBuild))
-      return doubtAbout(qualifier, value, found);
+      return mismatchOf(qualifier, value, found);
   }
   return true;
 }

@@ -19,7 +19,7 @@ export interface VexSubject {
   kevCveIds: string[];
 }
 
-/** One of the things that must all be cleared before a finding is. */
+/** One installed package of a finding. A finding is dismissed only when statements clear all its parts. */
 export interface FindingPart {
   name: string;
   match(products: readonly VexProduct[]): Match;

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import { type Asset, newAsset } from '../assets/asset';
-import { VexJudge } from './apply-vex';
+import { VexEvaluator } from './apply-vex';
 import { readVex, type VexProduct, type VexStatement } from './vex-document';
 import { partsOf, productOf, type VexSubject } from './vex-products';
 
@@ -118,7 +118,7 @@ describe('verdicts', () => {
       'A later statement replaces it.',
     ],
   ])('on a finding with two CVEs, when %s', async (_, statements, state, reason) => {
-    const judge = new VexJudge(await read(document(...statements)));
+    const judge = new VexEvaluator(await read(document(...statements)));
     const decision = judge.decide(finding([GATE], [A, B], [B]), image(), {
       intel,
       now: '2026-08-01T00:00:00Z',
@@ -128,7 +128,7 @@ describe('verdicts', () => {
 });
 
 async function judged(subject: VexSubject, statements: object[], asset = image()) {
-  const judge = new VexJudge(await read(document(...statements)));
+  const judge = new VexEvaluator(await read(document(...statements)));
   const intel = {
     asOf: '2026-08-01',
     signals: new Map([[A, { asOf: '2026-08-01', kev: { dateAdded: '2026-03-01' } }]]),

@@ -2,7 +2,7 @@ import { distinct, groupByEach } from '@trisage/collections';
 import type { Finding } from './finding';
 import { type History, identityOf, sightingKey } from './history';
 
-/** Tells which stored findings a replayed history continues, oldest first. */
+/** Finds the stored findings that a replayed history corresponds to, oldest first. */
 export function ancestryOf(
   findings: readonly Finding[],
   sightings: ReadonlyMap<History, readonly string[]>,
@@ -13,7 +13,7 @@ export function ancestryOf(
       observationIds.map((id) => sightingKey(id, lastSeen)),
     ),
   ]);
-  // One rule can hit one file many times, so a finding that knows its first sighting goes by its sightings alone.
+  // One rule can match a file many times, so a finding with an `origin` is matched by its sightings alone.
   const byIdentity = indexed(
     findings.filter(({ history }) => !history.origin),
     identitiesOf,

@@ -14,14 +14,14 @@ export function isOverdue({ state, dueAt }: Pick<Finding, 'state' | 'dueAt'>, no
   return state === 'open' && dueAt !== null && dueAt < now;
 }
 
-/** Whether the present clock has a breach, rather than one from before the finding was fixed and came back. */
+/** Whether the current deadline was breached. A breach from before the finding was fixed and came back is ignored. */
 export function isBreached({ breaches, history }: Pick<Finding, 'breaches' | 'history'>): boolean {
   return breaches.some(({ dueAt }) => dueAt >= history.clockStart);
 }
 
 /**
- * At most one for each run of the clock. It stays whatever becomes of the policy, and goes only if a report
- * shows that the flaw was fixed in time after all, or the import that set the deadline is undone.
+ * A finding gets at most one breach for each deadline. A change of policy does not remove it. It is removed
+ * only if a report shows that the flaw was fixed in time, or the import that set the deadline is undone.
  */
 export function breachesAfter(
   previous: Finding | null,
@@ -33,7 +33,7 @@ export function breachesAfter(
   const undone = isCorrection && previous?.dueAt !== next.dueAt ? previous?.dueAt : null;
   const holds = ({ dueAt }: Breach): boolean => dueAt !== undone && outlasted(history, dueAt);
   const breaches = previous?.breaches.filter(holds) ?? [];
-  // The earlier state comes first: its deadline may have passed since the last sweep.
+  // The previous state is checked first, since its deadline may have passed after it was last evaluated.
   for (const finding of previous ? [previous, next] : [next]) {
     if (finding.dueAt === null || !isOverdue(finding, now)) continue;
     const breach = { dueAt: finding.dueAt, rule: dueRuleOf(finding) ?? '' };

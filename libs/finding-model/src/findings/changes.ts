@@ -1,6 +1,6 @@
 import { lapseOf } from '../decisions/decision';
 import { isInformational, signalsFor } from './assessment';
-import { type Circumstances, type Finding, isClosed } from './finding';
+import { type EvaluationContext, type Finding, isClosed } from './finding';
 import { lastPeriod } from './history';
 import { type AssetContext, explain, TRIS_VERSION } from '@trisage/tris-scoring';
 import type { Override } from './override';
@@ -26,12 +26,12 @@ export interface Change {
   scanTime: string | null;
 }
 
-/** What is worth telling about the step from one state of a finding to the next, and why it happened. */
+/** The changes to log between two states of a finding, each with its reason. */
 export function changesBetween(
   previous: Finding | null,
   next: Finding,
   context: AssetContext,
-  { intel, now }: Circumstances,
+  { intel, now }: EvaluationContext,
 ): Change[] {
   if (isInformational(next.details)) return [];
   const period = lastPeriod(next.history);
@@ -51,8 +51,8 @@ export function changesBetween(
     ];
   }
   if (isClosed(next)) {
-    const isNews = next.state === 'fixed' && !isClosed(previous);
-    return isNews
+    const isNewlyFixed = next.state === 'fixed' && !isClosed(previous);
+    return isNewlyFixed
       ? [
           change(
             'fixed',
@@ -98,7 +98,7 @@ export function changesBetween(
   return changes;
 }
 
-/** The formula changed, or it has only now been given the evidence that it asks for. That is no alert. */
+/** The score moved because the formula changed or detection data first arrived, which must not raise an alert. */
 function isByNewFormula(previous: Finding, next: Finding): boolean {
   if (next.kevCveIds.some((id) => !previous.kevCveIds.includes(id))) return false;
   const isFirstEvidence = previous.details.isDetectionInferred === true && !next.details.isDetectionInferred;

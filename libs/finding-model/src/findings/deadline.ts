@@ -1,7 +1,7 @@
 import { type Band, DEFAULT_SLA_HOURS, reaches } from '@trisage/tris-scoring';
 
 const HOUR_MS = 3_600_000;
-/** Beyond it an ISO time gains a sign, and neither sorts as text nor can be stored. */
+/** A later ISO time starts with a plus sign, so it cannot be stored or sorted as text. */
 const END_OF_9999_MS = Date.parse('9999-12-31T23:59:59.999Z');
 
 /** A band's time limit, running from when the finding entered it. Null stands for the finding's own start. */
@@ -12,7 +12,7 @@ export interface BandClock {
   importId: number | null;
 }
 
-/** Entering a stricter band than any before starts its clock. No clock ever stops, so no deadline moves later. */
+/** Entering a stricter band starts a new clock. Earlier clocks keep running, so a deadline never moves later. */
 export function clocksAfter(
   clocks: readonly BandClock[],
   band: Band,
@@ -35,7 +35,7 @@ export function joinedClocks(all: readonly (readonly BandClock[])[]): BandClock[
     );
 }
 
-/** Stops the clocks that a mistaken import started. The first stays if a later one ran beside it. */
+/** Removes the clocks that an undone import started. The first clock stays if another import started a later one. */
 export function clocksWithout(clocks: readonly BandClock[], importId: number): BandClock[] {
   const others = clocks.filter((clock) => clock.importId !== importId);
   return others.length === 0 ? [] : clocks.filter((clock) => clock.from === null || others.includes(clock));

@@ -23,13 +23,13 @@ export interface FindingDetails extends Packaged, StatedFix {
   /** For a finding in a file. */
   hits?: Hit[];
   suppression?: FindingSuppression;
-  /** Absent until a finding from before TRIS 2 has been worked out again. */
+  /** Absent on a finding from before TRIS 2, until it is evaluated again. */
   detection?: Detection;
   /** Its scans were stored without their detection, so that is a guess from the title. */
   isDetectionInferred?: true;
 }
 
-/** Those of the trails that still show the flaw; for a closed finding, the last that did. */
+/** The observations of the sources that still report the flaw. For a closed finding, those that last did. */
 export function currentObservationIds({ trails }: History): number[] {
   const scanned = trails.filter(({ isStatement }) => !isStatement);
   const all = scanned.length > 0 ? scanned : trails;

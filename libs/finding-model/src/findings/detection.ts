@@ -7,7 +7,7 @@ import type { Observation } from '../reports/sighting';
 /** Without a CVE, no day changes a score. */
 const ANY_DAY = '2000-01-01';
 
-/** Where scanners differ, the one that showed the most counts. */
+/** Where scanners differ, the detection that gives the highest score counts. */
 export function strongestDetection(all: readonly Observation[], scanners: readonly FormatId[]): Detection {
   const detections = all.map((one) => one.detection ?? inferDetection({ ...one.flaw, ...one }, scanners));
   const weightOf = (detection: Detection): number =>

@@ -6,24 +6,24 @@ import { fixBasisOf } from '../fixes/fix-basis';
 import { assess, isInformational } from './assessment';
 import { breachesAfter, isOverdue } from './breaches';
 import { clocksAfter } from './deadline';
-import { type Circumstances, type Finding, type FindingDraft, isClosed } from './finding';
+import { type EvaluationContext, type Finding, type FindingDraft, isClosed } from './finding';
 import { lastPeriod } from './history';
 import { clocksUnder, deadlineOfOverride, overrideInForce, withBand } from './override';
 import { pastAcceptancesAfter } from './past-acceptances';
 import { type Deadline, deadlineUnder, slaCvesOf } from './policy-deadline';
 
-/** Works out a finding's score, state and deadline. Doing it again changes nothing. */
-export function settle(
+/** Computes a finding's score, state and deadline. It is idempotent. */
+export function evaluateFinding(
   draft: FindingDraft,
   asset: Asset,
-  { intel, now, exceptions, knownFixes, importId, policies = [], isCorrection = false }: Circumstances,
+  { intel, now, exceptions, knownFixes, importId, policies = [], isCorrection = false }: EvaluationContext,
   previous: Finding | null = null,
 ): Finding {
   const { id, history, details, handling } = draft;
   const assessment = assess(details, asset.context, intel);
   const { endedAs } = lastPeriod(history);
   const isRunning = endedAs === null || draft.clocks.length === 0;
-  // A finding keeps its clocks while it is informational, or a spell as such would move its deadline later.
+  // An informational finding keeps its clocks. Otherwise a period as informational would postpone its deadline.
   const hasDeadline = !isInformational(details);
   const clocks =
     hasDeadline && isRunning
@@ -40,7 +40,7 @@ export function settle(
   const override = overrideInForce(handling.override, assessment.kevCveIds);
   const deadline = (): Deadline => {
     if (!hasDeadline) return { dueAt: null, term: null };
-    // A closed finding stays judged by the policy of its day.
+    // A closed finding keeps the deadline that it had, even if the policy has changed since.
     if (
       previous &&
       endedAs &&

@@ -1,4 +1,4 @@
-import type { Viewpoint } from '../reports/scan';
+import type { ScanSource } from '../reports/scan';
 import type { Flaw } from '../reports/sighting';
 import { type History, identityOf, isSameScanner } from './history';
 
@@ -6,7 +6,7 @@ const ADVISORY_ID = /^(CVE|GHSA|GO|RUSTSEC|PYSEC|OSV|GSD|MAL|BIT|HSEC|RSEC|PSF|N
 
 interface Entry {
   history: History;
-  viewpoint: Viewpoint;
+  source: ScanSource;
   flaw: Flaw;
 }
 
@@ -16,28 +16,28 @@ export class FindingIndex {
   private readonly byFlawKey = new Map<string, Entry[]>();
   private readonly entries = new Map<History, Entry[]>();
 
-  add(history: History, viewpoint: Viewpoint, flaw: Flaw): void {
-    this.byIdentity.set(identityOf(viewpoint, history.location, flaw.rule), history);
+  add(history: History, source: ScanSource, flaw: Flaw): void {
+    this.byIdentity.set(identityOf(source, history.location, flaw.rule), history);
     const keys = flawKeys(history.location, flaw);
     const own = this.entries.get(history) ?? [];
-    if (own.some((entry) => entry.flaw === flaw && isSameScanner(entry.viewpoint, viewpoint))) return;
-    const entry = { history, viewpoint, flaw };
+    if (own.some((entry) => entry.flaw === flaw && isSameScanner(entry.source, source))) return;
+    const entry = { history, source, flaw };
     this.entries.set(history, [...own, entry]);
     for (const key of keys) this.byFlawKey.set(key, [...(this.byFlawKey.get(key) ?? []), entry]);
   }
 
-  find(viewpoint: Viewpoint, location: string, flaw: Flaw): History | undefined {
-    const known = this.byIdentity.get(identityOf(viewpoint, location, flaw.rule));
+  find(source: ScanSource, location: string, flaw: Flaw): History | undefined {
+    const known = this.byIdentity.get(identityOf(source, location, flaw.rule));
     if (known) return known;
     return flawKeys(location, flaw)
       .flatMap((key) => this.byFlawKey.get(key) ?? [])
-      .find((entry) => isSameFlaw(entry.flaw, flaw) && this.mayJoin(entry.history, viewpoint, flaw))?.history;
+      .find((entry) => isSameFlaw(entry.flaw, flaw) && this.mayJoin(entry.history, source, flaw))?.history;
   }
 
   /** Two rules of one scanner are two findings, unless both are just names of one advisory. */
-  private mayJoin(history: History, viewpoint: Viewpoint, flaw: Flaw): boolean {
+  private mayJoin(history: History, source: ScanSource, flaw: Flaw): boolean {
     return (this.entries.get(history) ?? []).every(
-      (entry) => !isSameScanner(entry.viewpoint, viewpoint) || (isAdvisory(entry.flaw) && isAdvisory(flaw)),
+      (entry) => !isSameScanner(entry.source, source) || (isAdvisory(entry.flaw) && isAdvisory(flaw)),
     );
   }
 }
@@ -53,7 +53,7 @@ function flawKeys(location: string, flaw: Flaw): string[] {
   return names.map((name) => `${location}\0${name.toUpperCase()}`);
 }
 
-/** Given that they share a key. A distribution's advisory covers many CVEs, so CVEs decide where both have them. */
+/** For flaws that share an id. A distribution's advisory covers many CVEs, so the CVEs decide if both have them. */
 function isSameFlaw(a: Flaw, b: Flaw): boolean {
   return a.cveIds.length === 0 || b.cveIds.length === 0 || a.cveIds.join() === b.cveIds.join();
 }

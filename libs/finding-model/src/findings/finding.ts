@@ -15,7 +15,7 @@ import type { Deadline } from './policy-deadline';
 export const FINDING_STATES = ['open', 'fixed', 'accepted', 'dismissed', 'retired'] as const;
 export type FindingState = (typeof FINDING_STATES)[number];
 
-/** What people have said about a finding. An import changes only a decision that a report made. */
+/** A finding's triage: its decision, assignee, ticket and override. Imports change only a report's own decision. */
 export interface Handling extends Decided {
   /** Null leaves it with the asset's owner. */
   assignedTo: string | null;
@@ -39,25 +39,25 @@ export interface Finding extends Assessment, Deadline {
   id: number;
   assetId: number;
   assetName: string;
-  /** The asset's, as they stood when the finding was settled. */
+  /** The asset's latest scans when the finding was evaluated. */
   latestScans: Asset['latestScans'];
   state: FindingState;
   history: History;
   details: FindingDetails;
   fixBasis?: FixBasis;
   handling: Handling;
-  /** Those of the computed bands, whatever an override says. */
+  /** The clocks of the computed bands, which an override does not change. */
   clocks: BandClock[];
   /** The formula that it was scored by. Absent for TRIS 1.0. */
   trisVersion?: string;
-  /** As of when it was settled. */
+  /** As of the last evaluation. */
   overdue: boolean;
   breaches: Breach[];
   pastAcceptances: PastAcceptance[];
 }
 
-/** What a finding is judged by, besides its own history. */
-export interface Circumstances {
+/** What evaluating a finding depends on, besides its own history. */
+export interface EvaluationContext {
   intel: Intel;
   now: string;
   exceptions: readonly RuleException[];
@@ -67,7 +67,7 @@ export interface Circumstances {
   importId?: number;
   /** Without any, deadlines go by band. */
   policies?: readonly SlaChoice[];
-  /** The record is being put right, rather than something having happened. */
+  /** The history is being corrected, as when an import is undone. */
   isCorrection?: boolean;
 }
 

@@ -1,28 +1,28 @@
-import type { Gap } from '../closing/gaps';
-import type { Viewpoint } from '../reports/scan';
+import type { KeepOpenReason } from '../closing/keep-open-reasons';
+import type { ScanSource } from '../reports/scan';
 
-/** One rule, as one viewpoint has seen it at one location. */
-export interface Trail extends Viewpoint {
+/** The record of one rule at one location, as one scan source has reported it. */
+export interface Trail extends ScanSource {
   rule: string;
-  /** What it said the last time that it saw the flaw. */
+  /** The observations of the last scan that showed the flaw. */
   observationIds: number[];
   lastSeen: string;
-  /** A newer scan from the same viewpoint no longer showed it. */
+  /** A newer scan from the same source no longer showed it. */
   gone: boolean;
   needsCredentials: boolean;
-  /** Which of the assets that were merged it was last seen on, if that was before the merge. */
+  /** The id of the asset that had it, if it was last seen before that asset was merged into this one. */
   part?: number;
   /** The highest version that showed it. */
   release?: string;
   /** The image that last showed it. */
   build?: string;
-  /** Why the scans that have since missed it did not prove it gone. */
-  gap?: Gap;
-  /** It was last seen by a scan that did not keep what it covered. */
+  /** Why it is still open although later scans did not show it. */
+  gap?: KeepOpenReason;
+  /** It was last seen by a scan that release 0.1.0 stored. */
   isOld?: true;
-  /** For such a trail, when each line that it could belong to first missed it. */
+  /** For an old trail, when each line that it could belong to was first scanned without showing it. */
   missedBy?: { line: string; at: string }[];
-  /** A VEX statement named it, which is no scan. */
+  /** It comes from a VEX statement, not from a scan. */
   isStatement?: true;
 }
 
@@ -43,9 +43,9 @@ export interface History {
   clockStart: string;
   /** For a finding in a file, the key of its first sighting. */
   origin?: string;
-  /** When a hit was last taken for this one although it might have been new. */
+  /** When an ambiguous hit, which may have been a new one, was last matched to this finding. */
   doubtedAt?: string;
-  /** The observation of the VEX statement that stands about it. */
+  /** The observation of the VEX statement that currently applies to it. */
   statementId?: number;
 }
 
@@ -53,7 +53,7 @@ export function sightingKey(observationId: number, at: string): string {
   return `${observationId}@${at}`;
 }
 
-/** All that its history points to. */
+/** The ids of all the observations that a history refers to. */
 export function heldObservationIds({ trails, statementId }: History): number[] {
   return [
     ...trails.flatMap(({ observationIds }) => observationIds),
@@ -75,18 +75,18 @@ export function copyHistory(history: History): History {
   };
 }
 
-export function isSameScanner(a: Viewpoint, b: Viewpoint): boolean {
+export function isSameScanner(a: ScanSource, b: ScanSource): boolean {
   return a.scanner === b.scanner && a.tool === b.tool;
 }
 
-/** A trail from before lines were kept could be of any line that would have had its name. */
-export function isOfLine(trail: Trail, look: Viewpoint & { formerLine?: string }): boolean {
+/** Release 0.1.0 stored less specific lines, so its trails also match a scan's `formerLine`. */
+export function isOfLine(trail: Trail, lineScan: ScanSource & { formerLine?: string }): boolean {
   const isSameLine =
-    trail.line === look.line || (trail.isOld === true && (trail.line ?? '') === look.formerLine);
-  return isSameLine && trail.scope === look.scope && isSameScanner(trail, look);
+    trail.line === lineScan.line || (trail.isOld === true && (trail.line ?? '') === lineScan.formerLine);
+  return isSameLine && trail.scope === lineScan.scope && isSameScanner(trail, lineScan);
 }
 
-/** What makes two sightings on one asset the same finding beyond doubt. */
-export function identityOf({ scanner, tool }: Viewpoint, location: string, rule: string): string {
+/** Two sightings on one asset with this same key are always the same finding. */
+export function identityOf({ scanner, tool }: ScanSource, location: string, rule: string): string {
   return `${scanner}\0${tool ?? ''}\0${location}\0${rule}`;
 }

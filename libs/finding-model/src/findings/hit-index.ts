@@ -1,6 +1,6 @@
 import { groupBy, maxBy } from '@trisage/collections';
 import type { Hit } from '@trisage/scanner-parsers';
-import type { Look } from '../closing/looks';
+import type { LineScan } from '../closing/line-scans';
 import type { Observation, ObservationLookup } from '../reports/sighting';
 import { type History, isOfLine, isSameScanner, lastPeriod } from './history';
 import { type Pair, pairHits } from './hits';
@@ -10,14 +10,14 @@ interface KnownHit {
   rule: string;
   hit: Hit;
   isClosed: boolean;
-  /** It was stored before its location could be spelt as now. */
+  /** Release 0.1.0 stored it, with another spelling of its path. */
   isOld: boolean;
 }
 
 type SeenHit = Observation & { hit: Hit };
 
 const EXACT_PLACES = 2;
-/** Ways to find a hit's file again, from the surest. Each gives the key that the two must share. */
+/** Ways to match a hit's file, the most reliable first. Each gives a key that both hits must share. */
 const PLACES: readonly { ofKnown(known: KnownHit): string | null; ofSeen(seen: SeenHit): string | null }[] = [
   { ofKnown: ({ history }) => history.location, ofSeen: ({ location }) => location },
   {
@@ -36,16 +36,17 @@ const PLACES: readonly { ofKnown(known: KnownHit): string | null; ofSeen(seen: S
   },
 ];
 
-/** The findings that a look's hits in source code belong to, by the id of their observation. A new hit has none. */
+/** The findings that a scan's hits in source code belong to, by observation id. A new hit has no entry. */
 export function findingsOfHits(
-  look: Look,
+  lineScan: LineScan,
   shown: readonly Observation[],
   histories: readonly History[],
   observation: ObservationLookup,
-): Map<number, Pick<Pair<unknown, unknown>, 'isDoubtful'> & { history: History }> {
-  const found = new Map<number, { history: History; isDoubtful: boolean }>();
+): Map<number, { history: History; isAmbiguous: boolean }> {
+  const found = new Map<number, { history: History; isAmbiguous: boolean }>();
   let seen = shown.filter((one): one is SeenHit => one.hit !== undefined);
-  let known = seen.length > 0 ? histories.flatMap((history) => knownHitsOf(history, look, observation)) : [];
+  let known =
+    seen.length > 0 ? histories.flatMap((history) => knownHitsOf(history, lineScan, observation)) : [];
   for (const [pass, { ofKnown, ofSeen }] of PLACES.entries()) {
     const candidates = groupBy(known, (one) => keyOf(one.rule, ofKnown(one)));
     const taken = new Set<KnownHit>();
@@ -53,11 +54,11 @@ export function findingsOfHits(
       if (key === null) continue;
       // One old finding can stand for two files, and then goes to the first.
       const places = new Map<History, string>();
-      for (const { known: match, seen: hit, isDoubtful } of pairsOf(candidates.get(key) ?? [], hits)) {
+      for (const { known: match, seen: hit, isAmbiguous } of pairsOf(candidates.get(key) ?? [], hits)) {
         const { history } = match;
         if ((places.get(history) ?? hit.location) !== hit.location) continue;
         places.set(history, hit.location);
-        found.set(hit.id, { history, isDoubtful });
+        found.set(hit.id, { history, isAmbiguous });
         taken.add(match);
       }
     }
@@ -73,13 +74,13 @@ export function findingsOfHits(
 /** An old finding that names no line stood for all the hits of its rule there, and nothing tells them apart. */
 function pairsOf(known: readonly KnownHit[], seen: readonly SeenHit[]): Pair<KnownHit, SeenHit>[] {
   const whole = known.find(({ isOld, hit }) => isOld && hit.line === null);
-  return whole ? seen.map((one) => ({ known: whole, seen: one, isDoubtful: false })) : pairHits(known, seen);
+  return whole ? seen.map((one) => ({ known: whole, seen: one, isAmbiguous: false })) : pairHits(known, seen);
 }
 
-/** As this line last saw them, else as the latest other line did: each branch has its own line numbers. */
-function knownHitsOf(history: History, look: Look, observation: ObservationLookup): KnownHit[] {
-  const trails = history.trails.filter((trail) => isSameScanner(trail, look));
-  const trail = trails.find((one) => isOfLine(one, look)) ?? maxBy(trails, ({ lastSeen }) => lastSeen);
+/** The hits as this line last reported them, or else as the latest other line did, since line numbers vary by branch. */
+function knownHitsOf(history: History, lineScan: LineScan, observation: ObservationLookup): KnownHit[] {
+  const trails = history.trails.filter((trail) => isSameScanner(trail, lineScan));
+  const trail = trails.find((one) => isOfLine(one, lineScan)) ?? maxBy(trails, ({ lastSeen }) => lastSeen);
   const isClosed = lastPeriod(history).to !== null;
   return (trail?.observationIds ?? []).map(observation).map(({ flaw, hit, evidenceLine }) => ({
     history,

@@ -4,7 +4,7 @@ import { pairHits } from './hits';
 const located = (hit) => ({ hit: typeof hit === 'number' ? { line: hit } : hit, isClosed: false });
 const paired = (known, seen) =>
   pairHits(known.map(located), seen.map(located))
-    .map((pair) => `${pair.known.hit.line}>${pair.seen.hit.line}${pair.isDoubtful ? '?' : ''}`)
+    .map((pair) => `${pair.known.hit.line}>${pair.seen.hit.line}${pair.isAmbiguous ? '?' : ''}`)
     .sort();
 
 it.each([

@@ -1,7 +1,7 @@
 import { groupBy } from '@trisage/collections';
 import type { Hit } from '@trisage/scanner-parsers';
 
-/** A rival must be this many times as far away for the nearest hit to be taken as the same beyond doubt. */
+/** The nearest hit is an unambiguous match only if every other hit is this many times as far away. */
 const CLEAR_MARGIN = 3;
 
 export interface Located {
@@ -12,15 +12,15 @@ export interface Pair<Known, Seen> {
   known: Known;
   seen: Seen;
   /** It may be a new hit, which must not inherit a decision. */
-  isDoubtful: boolean;
+  isAmbiguous: boolean;
 }
 
-/** From the surest sign that two hits are one to the weakest. A hit with no key sits a pass out. */
+/** Matching passes, the most reliable first. A hit with no key for a pass is skipped in it. */
 const PASSES: readonly {
   keyOf(hit: Hit): string | undefined;
   /** False for two hits that are surely different, and null for two that may be. */
   agree(known: Hit, seen: Hit): boolean | null;
-  /** Whether a fixed hit can come back by it at another line. */
+  /** Whether this pass may reopen a fixed hit at another line number. */
   reopens: boolean;
 }[] = [
   { keyOf: ({ fingerprint }) => fingerprint, agree: () => true, reopens: true },
@@ -65,7 +65,7 @@ export function pairHits<Known extends Located & { isClosed: boolean }, Seen ext
         )) {
           const verdict = agree(pair.known.hit, pair.seen.hit);
           if (verdict === false) continue;
-          pairs.push({ ...pair, isDoubtful: pair.isDoubtful || verdict === null });
+          pairs.push({ ...pair, isAmbiguous: pair.isAmbiguous || verdict === null });
           paired.add(pair.known).add(pair.seen);
         }
       }
@@ -84,7 +84,7 @@ function mayBeOne(a: Hit, b: Hit): boolean {
 
 const lineOf = ({ hit }: Located): number => hit.line ?? 0;
 
-/** In order where none came or went. Otherwise each takes the nearest, if it is the nearest to that one too. */
+/** Pairs hits in order if none was added or removed. Otherwise it pairs those that are nearest to each other. */
 function byLine<Known extends Located, Seen extends Located>(
   someKnown: readonly Known[],
   someSeen: readonly Seen[],
@@ -98,16 +98,16 @@ function byLine<Known extends Located, Seen extends Located>(
     const partner = isInOrder ? at : (nearestSeen[at] ?? -1);
     const other = seen[partner];
     if (!other || (!isInOrder && nearestKnown[partner] !== at)) return [];
-    const rivals = [
+    const otherDistances = [
       ...[after[partner - 1], after[partner + 1]].map((line) => Math.abs((line ?? Infinity) - lineOf(one))),
       ...[before[at - 1], before[at + 1]].map((line) => Math.abs((line ?? Infinity) - lineOf(other))),
     ];
-    const isClear = Math.min(...rivals) >= CLEAR_MARGIN * Math.abs(lineOf(other) - lineOf(one));
-    return { known: one, seen: other, isDoubtful: !isInOrder && !isClear };
+    const isClear = Math.min(...otherDistances) >= CLEAR_MARGIN * Math.abs(lineOf(other) - lineOf(one));
+    return { known: one, seen: other, isAmbiguous: !isInOrder && !isClear };
   });
 }
 
-/** Not so if a line now holds another in the order, unless all of them moved by the same distance. */
+/** False if a hit now has another hit's old line number, unless all of them moved by the same distance. */
 function keptTheirOrder(before: readonly number[], after: readonly number[]): boolean {
   if (before.length !== after.length) return false;
   const shifts = after.map((line, at) => line - (before[at] ?? 0));

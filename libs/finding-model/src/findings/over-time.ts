@@ -14,7 +14,7 @@ export interface FindingTimeline extends Pick<Finding, 'state' | 'dueAt' | 'brea
   decidedAt: string | null;
 }
 
-/** The times for which the flaw was there that reach into the range. */
+/** The finding's open periods that overlap the range. */
 export function periodsIn(
   { periods }: Pick<FindingTimeline, 'periods'>,
   { from, to }: Partial<TimeRange>,

@@ -43,7 +43,7 @@ export function scoreWithBand(computed: TrisScore, band: Band | null | undefined
   return { score, exact, band, layers: { ...computed.layers, business } };
 }
 
-/** No clock is stricter than the band, and a stricter band's clock starts when it was chosen. */
+/** Under an override no clock is stricter than its band, and a stricter band's clock starts at the override. */
 export function clocksUnder(
   override: Override | undefined,
   clocks: readonly BandClock[],

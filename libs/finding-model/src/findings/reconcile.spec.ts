@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { newAsset } from '../assets/asset';
-import { settle } from './evaluate-finding';
+import { evaluateFinding } from './evaluate-finding';
 import { extendHistory, replayHistory } from './reconcile';
 import { fromStoredHistory, toStoredHistory } from './stored-history';
 
@@ -72,7 +72,11 @@ function upload(scans, { alwaysReplay = false } = {}) {
       now: day(150 + id),
       exceptions: [],
     };
-    file = { ...file, asset, findings: findings.map(({ draft }) => settle(draft, asset, circumstances)) };
+    file = {
+      ...file,
+      asset,
+      findings: findings.map(({ draft }) => evaluateFinding(draft, asset, circumstances)),
+    };
     return file;
   });
 }

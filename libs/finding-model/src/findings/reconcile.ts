@@ -13,7 +13,7 @@ import { Timeline } from './timeline';
 export interface ReconciledFinding {
   previous: Finding | null;
   draft: FindingDraft;
-  /** The event of interest showed it. */
+  /** The scan that is being imported showed it. */
   seen: boolean;
 }
 
@@ -24,8 +24,8 @@ export interface Reconciliation {
   dropped: Finding[];
 }
 
-/** An asset's stored state, and the means to add to it. */
-export interface AssetFile {
+/** An asset's stored state, with access to its observations and to new finding ids. */
+export interface AssetState {
   asset: Asset;
   findings: readonly Finding[];
   observation: ObservationLookup;
@@ -37,8 +37,8 @@ export function canExtend({ lastEventAt, lines }: Asset, at: string): boolean {
   return lastEventAt === null || (lines !== undefined && at > lastEventAt);
 }
 
-/** The quick way, for an event that is newer than all before it. */
-export function extendHistory(file: AssetFile, event: AssetEvent): Reconciliation {
+/** Applies an event that is newer than all the others, without replaying them. */
+export function extendHistory(file: AssetState, event: AssetEvent): Reconciliation {
   const histories = file.findings.map(({ history }) => copyHistory(history));
   const timeline = new Timeline(file.asset, file.observation, histories);
   const seen = timeline.apply([event]).get(event) ?? new Set<History>();
@@ -53,16 +53,16 @@ export function extendHistory(file: AssetFile, event: AssetEvent): Reconciliatio
 
 /** Starts again from all of the asset's events. Findings keep their ids and what people said about them. */
 export function replayHistory(
-  file: AssetFile,
+  file: AssetState,
   events: readonly AssetEvent[],
-  ofInterest?: AssetEvent,
+  importedEvent?: AssetEvent,
 ): Reconciliation {
   const ordered = events.toSorted(inTimeOrder);
   const timeline = new Timeline({ kind: file.asset.kind }, file.observation);
   let seen = new Set<History>();
   for (const simultaneous of groupBy(ordered, ({ at }) => at).values()) {
     const shown = timeline.apply(simultaneous);
-    seen = (ofInterest && shown.get(ofInterest)) ?? seen;
+    seen = (importedEvent && shown.get(importedEvent)) ?? seen;
   }
 
   const ancestorsOf = ancestryOf(file.findings, timeline.sightings.keys);
@@ -81,9 +81,9 @@ export function replayHistory(
   };
 }
 
-/** `ancestors` are the findings that this one was part of; what was said about any of them carries over. */
+/** `ancestors` are the stored findings that this one corresponds to. Their triage carries over. */
 function reconciled(
-  file: AssetFile,
+  file: AssetState,
   history: History,
   previous: Finding | null,
   seen: ReadonlySet<History>,
@@ -103,8 +103,10 @@ function reconciled(
 
 /** A hit that may be a new one keeps the finding's id, but not what was decided about it. */
 function inheritedFrom({ handling, history: before }: Finding, { doubtedAt = '' }: History): Handling {
-  const isInDoubt = doubtedAt > (before.doubtedAt ?? '');
-  return isInDoubt ? { assignedTo: handling.assignedTo, ticket: handling.ticket, decision: null } : handling;
+  const isAmbiguous = doubtedAt > (before.doubtedAt ?? '');
+  return isAmbiguous
+    ? { assignedTo: handling.assignedTo, ticket: handling.ticket, decision: null }
+    : handling;
 }
 
 function joinedHandling(all: readonly Handling[]): Handling {

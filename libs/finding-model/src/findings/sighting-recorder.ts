@@ -1,13 +1,13 @@
 import { distinct, getOrCreate, groupByEach } from '@trisage/collections';
 import { isBehind } from '../closing/lines';
-import type { Look } from '../closing/looks';
+import type { LineScan } from '../closing/line-scans';
 import type { Flaw, Observation, ObservationLookup } from '../reports/sighting';
 import { FindingIndex } from './finding-index';
 import { type History, isOfLine, isSameScanner, lastPeriod, sightingKey, type Trail } from './history';
 import { findingsOfHits } from './hit-index';
 
 /** A finding that returns this soon was never really fixed, so it keeps its deadline. */
-const RELAPSE_MS = 30 * 86_400_000;
+const REOPEN_WINDOW_MS = 30 * 86_400_000;
 
 /** Adds what scans show to the findings that it belongs to, and starts a finding for what is new. */
 export class SightingRecorder {
@@ -19,9 +19,9 @@ export class SightingRecorder {
     private readonly histories: History[],
   ) {}
 
-  /** Takes the looks of one scan, and returns the findings that they showed. */
-  record(looks: readonly Look[]): Set<History> {
-    // From what the trails say now, as when they are read from the store, so that a replay merges no differently.
+  /** Takes the parts of one scan, and returns the findings that they showed. */
+  record(lineScans: readonly LineScan[]): Set<History> {
+    // Rebuilt from the trails for each scan, so that a replay merges findings exactly as the imports did.
     const index = new FindingIndex();
     for (const history of this.histories) {
       for (const trail of history.trails) {
@@ -30,9 +30,9 @@ export class SightingRecorder {
     }
     const seen = new Set<History>();
     const seenTrails = new Set<Trail>();
-    for (const look of looks) {
-      const shown = distinct(look.observationIds).map(this.observation);
-      const hits = findingsOfHits(look, shown, this.histories, this.observation);
+    for (const lineScan of lineScans) {
+      const shown = distinct(lineScan.observationIds).map(this.observation);
+      const hits = findingsOfHits(lineScan, shown, this.histories, this.observation);
       const subjects = this.byName(shown.some(({ isStatement }) => isStatement) ? this.histories : []);
       const stated = this.byName(this.histories.filter(isOnlyStated));
       for (const one of shown) {
@@ -43,35 +43,35 @@ export class SightingRecorder {
         if (about.length > 0) continue;
 
         const hit = hits.get(one.id);
-        if (hit?.isDoubtful) hit.history.doubtedAt = look.at;
+        if (hit?.isAmbiguous) hit.history.doubtedAt = lineScan.at;
         const known = one.hit
           ? hit?.history
-          : (index.find(look, one.location, one.flaw) ?? named(stated, one.flaw).find(isOnlyStated));
-        const history = this.see(look, one, known);
-        index.add(history, look, one.flaw);
-        seenTrails.add(follow(history, look, one, seenTrails));
+          : (index.find(lineScan, one.location, one.flaw) ?? named(stated, one.flaw).find(isOnlyStated));
+        const history = this.see(lineScan, one, known);
+        index.add(history, lineScan, one.flaw);
+        seenTrails.add(updateTrail(history, lineScan, one, seenTrails));
         seen.add(history);
       }
     }
     return seen;
   }
 
-  private see(look: Look, observation: Observation, known: History | undefined): History {
+  private see(lineScan: LineScan, observation: Observation, known: History | undefined): History {
     const { location, firstSeenAt } = observation;
-    const discovered = firstSeenAt && firstSeenAt < look.at ? firstSeenAt : look.at;
+    const discovered = firstSeenAt && firstSeenAt < lineScan.at ? firstSeenAt : lineScan.at;
     const history = known ?? {
       location,
       trails: [],
       periods: [{ from: discovered, to: null, endedAs: null }],
       clockStart: discovered,
     };
-    if (known) reopenOrBackdate(known, look.at, discovered);
+    if (known) reopenOrBackdate(known, lineScan.at, discovered);
     else this.histories.push(history);
     history.location = location;
-    // A newer report by the statement's author has the last word.
-    if (history.trails.some((trail) => isSameScanner(trail, look))) delete history.statementId;
-    if (!observation.package && (look.scanner === 'sarif' || look.scanner === 'trivy')) {
-      const key = sightingKey(observation.id, look.at);
+    // A newer report from the same tool replaces its VEX statement.
+    if (history.trails.some((trail) => isSameScanner(trail, lineScan))) delete history.statementId;
+    if (!observation.package && (lineScan.scanner === 'sarif' || lineScan.scanner === 'trivy')) {
+      const key = sightingKey(observation.id, lineScan.at);
       history.origin ??= key;
       getOrCreate(this.keys, history, () => []).push(key);
     }
@@ -105,20 +105,21 @@ function isOnlyStated({ location, trails }: History): boolean {
   return location === '' && trails.every(({ isStatement }) => isStatement);
 }
 
-/** Brings the look's trail of the finding up to date. */
-function follow(
+/** Updates the finding's trail for this scan's source. */
+function updateTrail(
   history: History,
-  look: Look,
+  lineScan: LineScan,
   observation: Observation,
   seenTrails: ReadonlySet<Trail>,
 ): Trail {
-  const { scanner, tool, scope, line, build, isOld, at, parts } = look;
+  const { scanner, tool, scope, line, build, isOld, at, parts } = lineScan;
   const { rule } = observation.flaw;
-  const place = history.trails.findIndex((other) => other.rule === rule && isOfLine(other, look));
+  const place = history.trails.findIndex((other) => other.rule === rule && isOfLine(other, lineScan));
   const held = history.trails[place];
   const earlierIds =
     held && seenTrails.has(held) ? held.observationIds.filter((id) => id !== observation.id) : [];
-  const release = held && !held.gone && isBehind(look.release, held.release) ? held.release : look.release;
+  const release =
+    held && !held.gone && isBehind(lineScan.release, held.release) ? held.release : lineScan.release;
   const trail: Trail = {
     scanner,
     tool,
@@ -130,10 +131,10 @@ function follow(
     observationIds: [...earlierIds, observation.id],
     lastSeen: at,
     gone: false,
-    // Where sightings of one time disagree, the cautious one counts.
+    // If sightings in one scan disagree, assume that credentials are needed, which closes less.
     needsCredentials:
       (held?.lastSeen === at && held.needsCredentials) ||
-      (observation.needsCredentials ?? look.credentials === 'used'),
+      (observation.needsCredentials ?? lineScan.credentials === 'used'),
     ...(parts && { part: parts[0] }),
     ...(isOld && { isOld }),
     ...(observation.isStatement && { isStatement: true }),
@@ -148,7 +149,7 @@ function reopenOrBackdate(history: History, at: string, discovered: string): voi
     // A retirement is dated when it was decided, which can be after the scan that undoes it.
     if (period.to > at) period.to = at;
     history.periods.push({ from: at, to: null, endedAs: null });
-    if (Date.parse(at) - Date.parse(period.to) > RELAPSE_MS) history.clockStart = at;
+    if (Date.parse(at) - Date.parse(period.to) > REOPEN_WINDOW_MS) history.clockStart = at;
   } else if (history.periods.length === 1 && discovered < period.from) {
     period.from = discovered;
     history.clockStart = discovered;

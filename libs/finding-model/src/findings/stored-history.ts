@@ -1,4 +1,4 @@
-import { viewpointKey } from '../reports/scan';
+import { scanSourceKey } from '../reports/scan';
 import type { History, Trail } from './history';
 
 export type StoredHistory = Omit<History, 'trails'> & {
@@ -14,7 +14,7 @@ export function toStoredHistory(
   latestScans: Readonly<Record<string, string>>,
 ): StoredHistory {
   const stored = (trail: Trail): string | null =>
-    trail.lastSeen === latestScans[viewpointKey(trail)] ? null : trail.lastSeen;
+    trail.lastSeen === latestScans[scanSourceKey(trail)] ? null : trail.lastSeen;
   return { ...history, trails: history.trails.map((trail) => ({ ...trail, lastSeen: stored(trail) })) };
 }
 
@@ -23,7 +23,7 @@ export function fromStoredHistory(
   latestScans: Readonly<Record<string, string>>,
 ): History {
   const trails = history.trails.map((trail) => {
-    const lastSeen = trail.lastSeen ?? latestScans[viewpointKey(trail)];
+    const lastSeen = trail.lastSeen ?? latestScans[scanSourceKey(trail)];
     if (!lastSeen) throw new Error('A finding points to a scan that its asset does not have.');
     return { ...trail, lastSeen };
   });

@@ -1,9 +1,9 @@
 import { distinct } from '@trisage/collections';
 import type { Asset } from '../assets/asset';
 import { lineNameOf } from '../closing/asset-lines';
-import { gapsOf } from '../closing/closing-rule';
+import { keepOpenReasonsOf } from '../closing/closing-rule';
 import { isPastPullRequest } from '../closing/lines';
-import { type Look, looksOf } from '../closing/looks';
+import { type LineScan, lineScansOf } from '../closing/line-scans';
 import type { AssetEvent, Retirement, Scan } from '../reports/scan';
 import type { ObservationLookup } from '../reports/sighting';
 import { type History, isOfLine, isSameScanner, lastPeriod, type Trail } from './history';
@@ -32,52 +32,55 @@ export class Timeline {
   apply(events: readonly AssetEvent[]): Map<AssetEvent, Set<History>> {
     const scans = events.filter((event) => event.type === 'scan');
     const seen = new Map<AssetEvent, Set<History>>(
-      scans.map((scan) => [scan, this.sightings.record(looksOf(scan))]),
+      scans.map((scan) => [scan, this.sightings.record(lineScansOf(scan))]),
     );
     const closing = scans.filter((scan) => scan.mayClose && !isUploadedAgain(scan, scans));
-    for (const look of closing.flatMap(looksOf)) if (look.reachable) this.closeWhatIsGone(look);
+    for (const lineScan of closing.flatMap(lineScansOf))
+      if (lineScan.reachable) this.closeWhatIsGone(lineScan);
     for (const event of events) if (event.type === 'retirement') this.retire(event);
     for (const [scan, histories] of seen)
       for (const history of histories) forgetPastPullRequests(history, scan);
     return seen;
   }
 
-  private closeWhatIsGone(look: Look): void {
+  private closeWhatIsGone(lineScan: LineScan): void {
     const own = this.histories
       .filter((history) => lastPeriod(history).to === null)
       .flatMap((history) =>
-        history.trails.filter((trail) => isWithin(trail, look)).map((trail) => ({ history, trail })),
+        history.trails.filter((trail) => isWithin(trail, lineScan)).map((trail) => ({ history, trail })),
       );
-    const missed = own.filter(({ trail }) => trail.lastSeen < look.at);
+    const missed = own.filter(({ trail }) => trail.lastSeen < lineScan.at);
     if (missed.length === 0) return;
     const asked = missed.filter(({ trail }) => !trail.gone);
-    const gaps = gapsOf({
-      look,
-      shown: look.observationIds.map(this.observation),
+    const reasons = keepOpenReasonsOf({
+      lineScan,
+      shown: lineScan.observationIds.map(this.observation),
       remaining: own.filter(
-        ({ history, trail }) => trail.lastSeen === look.at && lastPeriod(history).from < look.at,
+        ({ history, trail }) => trail.lastSeen === lineScan.at && lastPeriod(history).from < lineScan.at,
       ).length,
       misses: asked.map(({ trail }) => ({ trail, observations: trail.observationIds.map(this.observation) })),
     });
     asked.forEach(({ trail }, at) => {
-      const gap = gaps[at];
-      if (!gap) return markGone(trail);
-      trail.gap = gap;
-      const line = look.line ?? '';
-      if (gap === 'unknown_line' && !trail.missedBy?.some((miss) => miss.line === line))
-        trail.missedBy = [...(trail.missedBy ?? []), { line, at: look.at }];
+      const reason = reasons[at];
+      if (!reason) return markGone(trail);
+      trail.gap = reason;
+      const line = lineScan.line ?? '';
+      if (reason === 'unknown_line' && !trail.missedBy?.some((miss) => miss.line === line))
+        trail.missedBy = [...(trail.missedBy ?? []), { line, at: lineScan.at }];
     });
     for (const history of distinct(missed.filter(({ trail }) => trail.gone).map((miss) => miss.history)))
-      if (!history.trails.some((trail) => this.keepsOpen(trail, look))) end(history, look.at, 'fixed');
+      if (!history.trails.some((trail) => this.keepsOpen(trail, lineScan)))
+        end(history, lineScan.at, 'fixed');
   }
 
-  private keepsOpen(trail: Trail, look: Look): boolean {
+  private keepsOpen(trail: Trail, lineScan: LineScan): boolean {
     if (trail.gone || trail.isStatement) return false;
-    if (!isOfLine(trail, look) && isPastPullRequest(trail.line, trail.lastSeen, look.at)) return false;
-    // An image's scopes are its deployments: a fix on main says nothing about prod, however long ago prod was built.
+    if (!isOfLine(trail, lineScan) && isPastPullRequest(trail.line, trail.lastSeen, lineScan.at))
+      return false;
+    // An image's scopes are deployments. A fix on main does not fix prod, however long ago prod was built.
     const isDeployment = this.asset.kind === 'image' || this.asset.kind === 'project';
-    if (isSameScanner(trail, look) && (trail.scope === look.scope || isDeployment)) return true;
-    return Date.parse(look.at) - Date.parse(trail.lastSeen) <= OTHER_SIGHTING_MS;
+    if (isSameScanner(trail, lineScan) && (trail.scope === lineScan.scope || isDeployment)) return true;
+    return Date.parse(lineScan.at) - Date.parse(trail.lastSeen) <= OTHER_SIGHTING_MS;
   }
 
   private retire({ line, decidedAt }: Retirement): void {
@@ -91,7 +94,7 @@ export class Timeline {
   }
 }
 
-/** The copy that says what it covered decides, and not the one that was stored without that. */
+/** When a report that release 0.1.0 stored is uploaded again, only the new copy may close findings. */
 function isUploadedAgain(scan: Scan, simultaneous: readonly Scan[]): boolean {
   return (
     !scan.sections &&
@@ -106,8 +109,10 @@ function forgetPastPullRequests(history: History, { at }: AssetEvent): void {
     history.trails = history.trails.filter((trail) => !isPast(trail));
 }
 
-function isWithin(trail: Trail, look: Look): boolean {
-  return isOfLine(trail, look) && (trail.part === undefined || (look.parts?.includes(trail.part) ?? true));
+function isWithin(trail: Trail, lineScan: LineScan): boolean {
+  return (
+    isOfLine(trail, lineScan) && (trail.part === undefined || (lineScan.parts?.includes(trail.part) ?? true))
+  );
 }
 
 function markGone(trail: Trail): void {

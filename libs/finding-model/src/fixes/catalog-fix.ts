@@ -6,7 +6,7 @@ import { productInTitle, productKeyOf, productOfCpe } from './product-names';
 import { upgradeOf } from './solution-text';
 import { upgradesAmong } from './upgrades';
 
-/** What a CVE's record says of the flawed product. */
+/** The fixed versions that a CVE's record gives for the vulnerable product. */
 export interface KnownFix {
   product: string;
   versions: string[];

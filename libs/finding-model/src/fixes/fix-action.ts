@@ -1,6 +1,6 @@
 import { distinct } from '@trisage/collections';
 import type { Finding } from '../findings/finding';
-import { readCheck } from './check-reading';
+import { parseCheck } from './parse-check';
 import { monthName, newestOf, OFFICE, WINDOWS } from './microsoft-updates';
 import { namesSystem, productInTitle } from './product-names';
 import { hasNoFix, portOf, type Remedy } from './remedy';
@@ -10,19 +10,19 @@ import { isAboutAccounts } from './solution-text';
 const HOW_CHECKED = / (?:\(\w{1,20} check\)|- (?:Active|Version) Check)$/i;
 const MISSING_HEADER = /^(?:Missing ([\w -]{1,40}) Header|([\w ()-]{1,40}) Header (?:Not Set|Missing))$/i;
 
-export interface Member {
+export interface FixMember {
   finding: Finding;
   remedy: Remedy;
 }
 
-/** The findings of one fix, and the one that words it. */
-export interface Members {
-  lead: Member;
-  all: readonly Member[];
+/** The findings of one fix. The action's wording comes from `lead`. */
+export interface FixGroup {
+  lead: FixMember;
+  all: readonly FixMember[];
 }
 
 /** The worst finding; of a chain of updates, the newest, since that is the one to install. */
-export function leadOf(worst: Member, all: readonly Member[]): Member {
+export function leadOf(worst: FixMember, all: readonly FixMember[]): FixMember {
   if (worst.remedy.kind !== 'chain') return worst;
   const chain = all.some(({ remedy }) => remedy.subject === WINDOWS) ? WINDOWS : worst.remedy.subject;
   const links = all.flatMap((member) => {
@@ -33,11 +33,11 @@ export function leadOf(worst: Member, all: readonly Member[]): Member {
 }
 
 /** One short imperative line that names its object. */
-export function actionOf(members: Members, version: string | null): string {
+export function actionOf(members: FixGroup, version: string | null): string {
   return clipped(wordingOf(members, version), LONGEST_ACTION + 30);
 }
 
-function wordingOf(members: Members, version: string | null): string {
+function wordingOf(members: FixGroup, version: string | null): string {
   const { finding, remedy } = members.lead;
   const { subject } = remedy;
   const flaw = flawOf(members);
@@ -75,13 +75,13 @@ function wordingOf(members: Members, version: string | null): string {
 }
 
 /** Without what tells one occurrence from another, such as a parameter. */
-function flawOf({ lead, all }: Members): string {
+function flawOf({ lead, all }: FixGroup): string {
   const { title } = lead.finding.details;
   const stem = title.split(' (')[0] ?? title;
   return all.every(({ finding }) => finding.details.title === title) ? title.replace(HOW_CHECKED, '') : stem;
 }
 
-function onPorts({ all }: Members): string {
+function onPorts({ all }: FixGroup): string {
   // A check that read the host is reported on the port that the scanner signed in by.
   const probed = all.filter(({ finding }) => finding.details.detection?.method !== 'local');
   const ports = distinct(probed.flatMap(({ finding }) => portOf(finding.history.location) ?? [])).sort(
@@ -91,7 +91,7 @@ function onPorts({ all }: Members): string {
   return ` on ${ports.length === 1 ? 'port' : 'ports'} ${ports.join(', ')}`;
 }
 
-function upgradeAction({ lead, all }: Members, version: string | null): string {
+function upgradeAction({ lead, all }: FixGroup, version: string | null): string {
   const needs = new Set(all.map(({ remedy }) => remedy.need?.type));
   const { subject } = lead.remedy;
   // Go's standard library is compiled into each program.
@@ -101,7 +101,7 @@ function upgradeAction({ lead, all }: Members, version: string | null): string {
   return `Upgrade ${subject} to ${goal}${version ? ` (at least ${version})` : ''}`;
 }
 
-function systemAction({ lead, all }: Members, version: string | null): string {
+function systemAction({ lead, all }: FixGroup, version: string | null): string {
   const { assetName, fixBasis } = lead.finding;
   const isImage = fixBasis?.platform === 'image';
   const ended = all.find(({ finding }) => finding.details.fixFacts?.endedRelease)?.finding.details.fixFacts;
@@ -114,9 +114,9 @@ function systemAction({ lead, all }: Members, version: string | null): string {
     : `Update the system packages of ${assetName}`;
 }
 
-function distributionAction({ lead, all }: Members): string {
+function distributionAction({ lead, all }: FixGroup): string {
   const [name, ...others] = distinct(
-    all.map(({ finding }) => readCheck(finding.details).advisory?.packageName),
+    all.map(({ finding }) => parseCheck(finding.details).advisory?.packageName),
   );
   const system = lead.remedy.subject;
   return name && others.length === 0
@@ -135,7 +135,7 @@ function chainAction({ subject, need }: Remedy): string {
   return kbs[0] ? `Install KB${kbs[0]}, ${update.replace('latest ', '')}` : `Install ${update}`;
 }
 
-function replaceAction(members: Members, flaw: string): string {
+function replaceAction(members: FixGroup, flaw: string): string {
   const titled = flaw.replace(/^EOL\/Obsolete[\w ]*: /, '');
   if (/\b(?:operating system|(?<!Mac )OS)\b/i.test(titled))
     return 'Replace the unsupported operating system with a supported release';
@@ -147,7 +147,7 @@ function replaceAction(members: Members, flaw: string): string {
   return `Replace the unsupported ${name || 'software'}${namesSystem(name) ? '' : onPorts(members)}`;
 }
 
-function credentialsAction(members: Members, flaw: string): string {
+function credentialsAction(members: FixGroup, flaw: string): string {
   const { solution } = members.lead.finding.details;
   if (!isAboutAccounts(solution ?? flaw))
     return /unauth|without auth/i.test(flaw)
@@ -159,7 +159,7 @@ function credentialsAction(members: Members, flaw: string): string {
     : `Set strong credentials${onPorts(members)}: ${flaw}`;
 }
 
-function ownAction(members: Members, flaw: string): string {
+function ownAction(members: FixGroup, flaw: string): string {
   const { details } = members.lead.finding;
   const instruction = details.solution && instructionIn(details.solution, flaw);
   if (instruction) return instruction;
@@ -184,5 +184,5 @@ function ownAction(members: Members, flaw: string): string {
   // A code scanner's title is often a whole sentence.
   if (details.scanners.includes('sarif') && flaw.endsWith('.'))
     return `Change the code: ${flaw.slice(0, -1)}`;
-  return `${readCheck(details).offersUpdate ? 'Patch' : 'Fix'} ${flaw}${where}`;
+  return `${parseCheck(details).offersUpdate ? 'Patch' : 'Fix'} ${flaw}${where}`;
 }

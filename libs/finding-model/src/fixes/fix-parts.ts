@@ -1,7 +1,7 @@
 import { compareText, distinct, groupBy, maxBy } from '@trisage/collections';
 import { versionFixingAll } from '@trisage/versions';
-import { readCheck } from './check-reading';
-import type { Member } from './fix-action';
+import { parseCheck } from './parse-check';
+import type { FixMember } from './fix-action';
 import { versionSchemeOf } from './package-type';
 
 /** One of the things that a merged fix does or closes. */
@@ -15,11 +15,11 @@ export interface FixPart {
 interface Named {
   name: string;
   fixedVersion: string | null;
-  members: readonly Member[];
+  members: readonly FixMember[];
 }
 
 /** The worst first. */
-export function partsOf(all: readonly Member[]): FixPart[] {
+export function partsOf(all: readonly FixMember[]): FixPart[] {
   const parts = all[0]?.remedy.kind === 'system_packages' ? bySourcePackage(all) : byCheck(all);
   return parts
     .map((part) => ({ ...part, score: maxBy(part.members, scoreOf)?.finding.exactScore ?? 0 }))
@@ -27,13 +27,13 @@ export function partsOf(all: readonly Member[]): FixPart[] {
     .map(({ name, fixedVersion, members }) => ({ name, fixedVersion, findings: members.length }));
 }
 
-function scoreOf({ finding }: Member): number {
+function scoreOf({ finding }: FixMember): number {
   return finding.exactScore;
 }
 
-function byCheck(all: readonly Member[]): Named[] {
-  const nameOf = ({ finding: { details, history }, remedy }: Member): string => {
-    if (remedy.kind === 'distribution') return readCheck(details).advisory?.packageName ?? details.title;
+function byCheck(all: readonly FixMember[]): Named[] {
+  const nameOf = ({ finding: { details, history }, remedy }: FixMember): string => {
+    if (remedy.kind === 'distribution') return parseCheck(details).advisory?.packageName ?? details.title;
     return history.location.startsWith('/') ? `${details.title} at ${history.location}` : details.title;
   };
   return [...groupBy(all, nameOf)].map(([name, members]) => {
@@ -43,7 +43,7 @@ function byCheck(all: readonly Member[]): Named[] {
 }
 
 /** The binaries of one source package have the same version, before the update and after it. */
-function bySourcePackage(all: readonly Member[]): Named[] {
+function bySourcePackage(all: readonly FixMember[]): Named[] {
   const packages = [...groupBy(all, ({ remedy }) => remedy.subject)].map(([name, members]) => {
     const details = members.map(({ finding }) => finding.details);
     const lists = details.flatMap(({ fixedVersion, laterFixes }) =>

@@ -3,12 +3,12 @@ import { compareVersions } from '@trisage/versions';
 import fc from 'fast-check';
 import { newAsset } from '../assets/asset';
 import { detailsOfObservation } from '../findings/details';
-import { settle } from '../findings/evaluate-finding';
+import { evaluateFinding } from '../findings/evaluate-finding';
 import type { Finding } from '../findings/finding';
 import type { KnownFix } from './catalog-fix';
 import { findingFixOf } from './finding-fix';
 import { fixBasisOf } from './fix-basis';
-import type { Fixable } from './fix-need';
+import type { Fixable } from './fix-requirement';
 import { fixableOf, planFixes } from './fix-plan';
 import { type FixView, fixViewOf } from './fix-view';
 
@@ -56,7 +56,7 @@ function findingOf(item: Item, id: number, known: Record<string, KnownFix> = {})
     clockStart: NOW,
   };
   const names = { name: `asset-${assetId}`, aliases: [], addresses: [] };
-  return settle(
+  return evaluateFinding(
     {
       id,
       history,

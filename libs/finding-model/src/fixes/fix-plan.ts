@@ -1,7 +1,7 @@
 import { compareText, distinct, getOrCreate, groupBy } from '@trisage/collections';
 import { versionFixingAll } from '@trisage/versions';
 import type { Finding } from '../findings/finding';
-import { type Fixable, type Need, needText, readNeed } from './fix-need';
+import { type Fixable, type FixRequirement, requirementText, parseRequirement } from './fix-requirement';
 import { newestOf } from './microsoft-updates';
 import { remedyOf } from './remedy';
 import { riskOf, significant } from './risk';
@@ -9,7 +9,7 @@ import { joinChains } from './update-chains';
 
 export interface PlannedFix {
   key: string;
-  /** The same for fixes that differ only in how far they go. */
+  /** The same for fixes that differ only in their target version. */
   remedyKey: string;
   version: string | null;
   findingIds: number[];
@@ -32,7 +32,7 @@ export function fixableOf(finding: Finding): Fixable {
     assetId,
     exactScore,
     fixKey: remedy && (remedy.place ? `${remedy.key}\t${remedy.place}` : remedy.key),
-    fixVersion: remedy?.need ? needText(remedy.need) : null,
+    fixVersion: remedy?.need ? requirementText(remedy.need) : null,
   };
 }
 
@@ -44,7 +44,7 @@ export function planFixes(findings: readonly Fixable[]): FixPlan {
   for (const together of groupBy(fixable, ({ fixKey, assetId }) => `${assetId} ${fixKey}`).values()) {
     // An estate's assets are much alike, and ordering versions is the costly part.
     const needs = distinct(together.flatMap(({ fixVersion }) => fixVersion ?? []));
-    const target = getOrCreate(targets, needs.join('\n'), () => targetOf(needs.map(readNeed)));
+    const target = getOrCreate(targets, needs.join('\n'), () => targetOf(needs.map(parseRequirement)));
 
     const remedyKey = together[0]?.fixKey?.split('\t')[0] ?? '';
     const key = `${remedyKey} ${target.name}`;
@@ -91,7 +91,7 @@ interface Target {
   version: string | null;
 }
 
-function targetOf(needs: readonly Need[]): Target {
+function targetOf(needs: readonly FixRequirement[]): Target {
   const newest = newestOf(needs.filter((need) => need.type === 'update'));
   if (newest) return { name: `${newest.month} ${newest.kbs[0] ?? ''}`, version: null };
   const versioned = needs.filter((need) => need.type === 'version');

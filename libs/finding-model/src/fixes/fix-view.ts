@@ -2,7 +2,7 @@ import { distinct, maxBy } from '@trisage/collections';
 import { compareCveIds } from '@trisage/cve-model';
 import type { Band } from '@trisage/tris-scoring';
 import type { Finding } from '../findings/finding';
-import { actionOf, leadOf, type Member, type Members } from './fix-action';
+import { actionOf, leadOf, type FixMember, type FixGroup } from './fix-action';
 import { type FixPart, partsOf } from './fix-parts';
 import type { PlannedFix } from './fix-plan';
 import { type FixSource, fixSourceOf } from './finding-fix';
@@ -50,7 +50,7 @@ export function fixViewOf(
   ownerOf: (finding: Finding) => string | null,
   whyOf: (finding: Finding) => string | null = () => null,
 ): FixView | null {
-  const all = findings.flatMap((finding): Member[] => {
+  const all = findings.flatMap((finding): FixMember[] => {
     const remedy = remedyOf(finding);
     return remedy ? [{ finding, remedy }] : [];
   });
@@ -94,7 +94,7 @@ export function fixViewOf(
 }
 
 /** The finding whose CVEs' records gave the version, if no scanner did. */
-function catalogSourceOf(all: readonly Member[], version: string | null): Finding | undefined {
+function catalogSourceOf(all: readonly FixMember[], version: string | null): Finding | undefined {
   const asking = all.filter(
     ({ remedy: { need } }) => need?.type === 'version' && need.versions.includes(version ?? ''),
   );
@@ -102,7 +102,7 @@ function catalogSourceOf(all: readonly Member[], version: string | null): Findin
 }
 
 function detailOf(
-  { lead, all }: Members,
+  { lead, all }: FixGroup,
   version: string | null,
   fromCatalog: Finding | undefined,
 ): string | null {

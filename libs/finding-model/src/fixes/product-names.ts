@@ -27,7 +27,7 @@ const END_OF_NAME =
 /** These describe a flaw, so the name ended somewhere before them. */
 const FLAW_WORD =
   /\b(?:vulnerab\w+|rce|xss|dos|execution|injection|overflow|bypass|disclosure|leak|default|credentials|password|login|denial|traversal|escalation|scripting|remote|weak\w*|exposure)\b/i;
-const MOST_NAME_WORDS = 4;
+const MAX_NAME_WORDS = 4;
 /** They are upgraded apart from the product that they extend. */
 const ADD_ON = /\b(?:plugins?|themes?|extensions?|add-?ons?)\b/i;
 
@@ -83,8 +83,8 @@ export function productInTitle(title: string): TitleProduct | null {
 
 /** Before a mere punctuation mark, a longer name is more likely a product with a part of it. */
 function mostWords(name: string, next: string): number {
-  if (ADD_ON.test(name)) return 2 * MOST_NAME_WORDS;
-  if (!/^[-('"]/.test(next)) return MOST_NAME_WORDS;
+  if (ADD_ON.test(name)) return 2 * MAX_NAME_WORDS;
+  if (!/^[-('"]/.test(next)) return MAX_NAME_WORDS;
   return hasVendorName(name) ? 3 : 1;
 }
 

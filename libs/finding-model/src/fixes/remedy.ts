@@ -1,8 +1,8 @@
 import { canonicalPurl } from '../decisions/purl';
 import { isInformational } from '../findings/assessment';
 import type { Finding } from '../findings/finding';
-import { type CheckReading, readCheck } from './check-reading';
-import type { Need } from './fix-need';
+import { type ParsedCheck, parseCheck } from './parse-check';
+import type { FixRequirement } from './fix-requirement';
 import { chainedUpdateOf, INTERNET_EXPLORER, isWindowsBulletin, WINDOWS } from './microsoft-updates';
 import { isSystemPackage, versionSchemeOf } from './package-type';
 import { namesSystem, productInTitle, productKeyOf, productOfCpe } from './product-names';
@@ -33,7 +33,7 @@ export interface Remedy {
   key: string;
   /** The package, product, chain or distribution; for a setting, what to do. */
   subject: string;
-  need?: Need;
+  need?: FixRequirement;
   /** Tells an asset's installations of one product apart. */
   place?: string;
 }
@@ -50,31 +50,31 @@ export function chainKey(chain: string): string {
   return `updates ${chain.toLowerCase()}`;
 }
 
-/** Null when no fix is known, and the finding is not grave enough to need a row without one. */
+/** Null when no fix is known, unless the finding is serious enough to be listed without one. */
 export function remedyOf(finding: Remediable): Remedy | null {
   const { details } = finding;
   if (details.packageName) return packageRemedy(finding, details.packageName);
-  const reading = readCheck(details);
+  const check = parseCheck(details);
   const category = details.detection?.category;
-  if (reading.advisory) {
-    const { system } = reading.advisory;
+  if (check.advisory) {
+    const { system } = check.advisory;
     return { kind: 'distribution', key: `distribution ${system.toLowerCase()}`, subject: system };
   }
   // An upgrade does not undo what an intruder did.
   if (category === 'compromise') return own('investigate', finding);
-  if (category === 'end_of_life') return unsupportedRemedy(finding, reading);
+  if (category === 'end_of_life') return unsupportedRemedy(finding, check);
   if (isInformational(details) && details.solution === null) return null;
   return (
-    microsoftRemedy(finding, reading) ??
-    settingRemedy(finding, reading) ??
-    productRemedy(finding, reading) ??
-    credentialsRemedy(finding, reading) ??
-    statedRemedy(finding, reading)
+    microsoftRemedy(finding, check) ??
+    settingRemedy(finding, check) ??
+    productRemedy(finding, check) ??
+    credentialsRemedy(finding, check) ??
+    statedRemedy(finding, check)
   );
 }
 
 /** Advice to turn the service off is kept, since it closes the service's other findings too. */
-function credentialsRemedy(finding: Remediable, { offersUpdate }: CheckReading): Remedy | null {
+function credentialsRemedy(finding: Remediable, { offersUpdate }: ParsedCheck): Remedy | null {
   const { detection, solution } = finding.details;
   const isAdvised = solution === null || isAboutAccounts(solution);
   return detection?.category === 'credentials' && isAdvised && !offersUpdate
@@ -95,9 +95,9 @@ function packageRemedy(finding: Remediable, name: string): Remedy | null {
   const { assetId, band, details, fixBasis, history } = finding;
   const { fixedVersion, laterFixes, fixFacts } = details;
   const versions = fixedVersion ? [fixedVersion, ...laterFixes] : fixBasis?.catalogVersions;
-  const need: Need | undefined = versions
+  const need: FixRequirement | undefined = versions
     ? { type: 'version', scheme: versionSchemeOf(details), versions }
-    : mayHaveUntoldFix(finding)
+    : mayHaveUnlistedFix(finding)
       ? { type: 'latest' }
       : undefined;
   // A release that has reached its end gets no more fixes, so leaving it is the only one.
@@ -117,8 +117,8 @@ function packageRemedy(finding: Remediable, name: string): Remedy | null {
   return band === 'ACT' ? { kind: 'mitigate', key: `mitigate ${history.location}`, subject: name } : null;
 }
 
-/** An SBOM need not name fixes, so its silence about a pressing flaw does not say that there is none. */
-function mayHaveUntoldFix({ band, details }: Remediable): boolean {
+/** An SBOM need not name fixes, so an urgent flaw without one may still have a fix. */
+function mayHaveUnlistedFix({ band, details }: Remediable): boolean {
   const isSilent = details.scanners.every((scanner) => scanner === 'cyclonedx') && details.solution === null;
   return (
     isSilent &&
@@ -128,18 +128,18 @@ function mayHaveUntoldFix({ band, details }: Remediable): boolean {
   );
 }
 
-function product(name: string, need: Need, { history }: Remediable): Remedy {
+function product(name: string, need: FixRequirement, { history }: Remediable): Remedy {
   const port = portOf(history.location);
   const place = port === null || SIGN_IN_PORTS.includes(port) ? undefined : String(port);
   return { kind: 'product', key: `product ${productKeyOf(name)}`, subject: name, need, place };
 }
 
-function unsupportedRemedy(finding: Remediable, reading: CheckReading): Remedy {
-  const name = reading.product ?? productOfCpe(finding.details.fixFacts?.cpe ?? '');
+function unsupportedRemedy(finding: Remediable, check: ParsedCheck): Remedy {
+  const name = check.product ?? productOfCpe(finding.details.fixFacts?.cpe ?? '');
   return name && !namesSystem(name) ? product(name, { type: 'supported' }, finding) : own('replace', finding);
 }
 
-function microsoftRemedy(finding: Remediable, { chain: titled }: CheckReading): Remedy | null {
+function microsoftRemedy(finding: Remediable, { chain: titled }: ParsedCheck): Remedy | null {
   const { details } = finding;
   const facts = details.fixFacts;
   if (facts?.needsRegistryValue) return own('registry', finding);
@@ -155,7 +155,7 @@ function microsoftRemedy(finding: Remediable, { chain: titled }: CheckReading): 
   };
 }
 
-function productRemedy(finding: Remediable, reading: CheckReading): Remedy | null {
+function productRemedy(finding: Remediable, check: ParsedCheck): Remedy | null {
   const { details, fixBasis } = finding;
   const { fixedVersion, fixFacts, solution, title } = details;
   const told =
@@ -163,12 +163,12 @@ function productRemedy(finding: Remediable, reading: CheckReading): Remedy | nul
   // A check that is named for its CVE only looked the product's version up.
   const isVersionLookup = title.startsWith('CVE-') && solution === null;
   const isPatchable =
-    solution === null && (told !== undefined || isVersionLookup || isGraveProductFlaw(finding));
-  const titled = isPatchable || (told && reading.offersUpdate) ? productInTitle(title)?.name : null;
-  const detected = isPatchable || reading.offersUpdate ? productOfCpe(fixFacts?.cpe ?? '') : null;
-  const name = reading.upgrade?.product ?? titled ?? detected;
+    solution === null && (told !== undefined || isVersionLookup || isSeriousProductFlaw(finding));
+  const titled = isPatchable || (told && check.offersUpdate) ? productInTitle(title)?.name : null;
+  const detected = isPatchable || check.offersUpdate ? productOfCpe(fixFacts?.cpe ?? '') : null;
+  const name = check.upgrade?.product ?? titled ?? detected;
   if (!name || productKeyOf(name) === null) return null;
-  const stated = reading.upgrade?.versions ?? [];
+  const stated = check.upgrade?.versions ?? [];
   // With the installed version unknown, the check's output knows the branch better than the solution does.
   const isBranchUnknown = stated.length > 1 && details.installedVersion === null;
   const candidates = stated.length === 0 || isBranchUnknown ? (told ?? stated) : stated;
@@ -183,11 +183,11 @@ function productRemedy(finding: Remediable, reading: CheckReading): Remedy | nul
 }
 
 /** A flaw in a product's code that must be in the plan, and that nobody has said will stay unfixed. */
-function isGraveProductFlaw(finding: Remediable): boolean {
+function isSeriousProductFlaw(finding: Remediable): boolean {
   const { cveIds, detection, fixFacts } = finding.details;
   const isOfProduct = cveIds.length > 0 || fixFacts?.cpe !== undefined;
   return (
-    isOfProduct && detection?.category !== 'credentials' && !hasNoFix(finding.details) && isGrave(finding)
+    isOfProduct && detection?.category !== 'credentials' && !hasNoFix(finding.details) && isSerious(finding)
   );
 }
 
@@ -196,7 +196,7 @@ export function hasNoFix({ detection, fixFacts }: Finding['details']): boolean {
   return detection?.fixState != null && detection.fixState !== 'fixed';
 }
 
-function isGrave({ band, details }: Remediable): boolean {
+function isSerious({ band, details }: Remediable): boolean {
   const { detection, severity } = details;
   // A rating alone is no reason to ask for what the scanner says cannot be done.
   const isRatedHigh = (severity === 'critical' || severity === 'high') && !hasNoFix(details);
@@ -204,7 +204,7 @@ function isGrave({ band, details }: Remediable): boolean {
   return isWayIn || band === 'ACT' || band === 'ATTEND' || isRatedHigh;
 }
 
-function settingRemedy({ details, fixBasis, history }: Remediable, { setting }: CheckReading): Remedy | null {
+function settingRemedy({ details, fixBasis, history }: Remediable, { setting }: ParsedCheck): Remedy | null {
   const port = portOf(history.location);
   // An audit's or a template's check of a file is about that file.
   const isOfService = port !== null || history.location === '' || history.location.startsWith('/');
@@ -220,12 +220,12 @@ function settingRemedy({ details, fixBasis, history }: Remediable, { setting }: 
   };
 }
 
-function statedRemedy(finding: Remediable, { reach, solutionDigest }: CheckReading): Remedy | null {
+function statedRemedy(finding: Remediable, { reach, solutionDigest }: ParsedCheck): Remedy | null {
   const { details, history } = finding;
   const remedy = own('own', finding);
   if (details.solution === null) {
     if (details.fixedVersion) return { ...remedy, key: `${remedy.key} ${details.fixedVersion}` };
-    return isGrave(finding) ? remedy : null;
+    return isSerious(finding) ? remedy : null;
   }
   if (reach === 'rule') return remedy;
   return { ...remedy, key: `text ${solutionDigest}${reach === 'location' ? ` ${history.location}` : ''}` };

@@ -7,7 +7,7 @@ export interface ServiceSetting {
   perPort: boolean;
 }
 
-/** Checks that one visit to one configuration closes. The first that fits applies. */
+/** Groups of checks that one configuration change closes. The first that matches applies. */
 const SETTINGS: readonly ServiceSetting[] = [
   {
     id: 'ssh',

@@ -1,7 +1,7 @@
 export const LONGEST_ACTION = 110;
 const LONGEST_INSTRUCTION = 85;
 
-const POLITENESS =
+const POLITE_PREFIX =
   /^(?:- |if [^,.]{1,80}, |(?:please|you (?:should|can|must)|it is (?:\w+ )?recommended to|(?:customers|users) are advised to|we recommend (?:to|that you)|immediately|either) )+/i;
 const IMPERATIVE =
   /^(?:add|apply|block|change|comment out|configure|define|delete|deploy|disable|drop|edit|enable|enforce|ensure|filter|implement|install|limit|make sure|migrate|move|place|protect|reconfigure|remove|rename|replace|require|restrict|return|revoke|rotate|run|secure|set|specify|stop|switch|turn|uninstall|update|upgrade|use|patch|fix|harden|reinstall|renew|regenerate|purchase|validate|saniti[sz]e|encode|escape|encrypt|redirect|close|hide|prevent|suppress|deny|rebuild|increase|reduce|reset|lock|deactivate|activate|create|generate)\b/i;
@@ -26,7 +26,7 @@ export function clipped(text: string, most: number): string {
 export function instructionIn(solution: string, flaw: string): string | null {
   const text = solution
     .slice(0, 300)
-    .replace(POLITENESS, '')
+    .replace(POLITE_PREFIX, '')
     .replace(/ \([^()]*\)/g, '');
   const clause = text.split(END_OF_CLAUSE)[0]?.replace(/[ ,]+$/, '') ?? '';
   const isWhole = clause.includes(' ') && !/\b(?:to|of|the|that|following|and|or)$/.test(clause);

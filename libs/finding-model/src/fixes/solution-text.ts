@@ -77,7 +77,7 @@ export function isAboutAccounts(text: string): boolean {
   return /passw|credential|account|\blog[io]ns?\b|communit/i.test(text);
 }
 
-/** How far the same words mean the same action. */
+/** Whether findings with this solution text share one action: anywhere, at one location, or only under one rule. */
 export function reachOf(solution: string): 'anywhere' | 'location' | 'rule' {
   if (PATCH_ID.test(solution) || /^Run '(?:yum|dnf) update \w/.test(solution)) return 'anywhere';
   if (BOILERPLATE.test(solution)) return 'rule';

@@ -1,5 +1,5 @@
 import { groupBy } from '@trisage/collections';
-import { type Fixable, readNeed } from './fix-need';
+import { type Fixable, parseRequirement } from './fix-requirement';
 import { type ChainedUpdate, newestOf, WINDOWS } from './microsoft-updates';
 import { chainKey } from './remedy';
 
@@ -36,6 +36,6 @@ export function joinChains(findings: readonly Fixable[]): readonly Fixable[] {
 }
 
 function linkOf(finding: Fixable): Link[] {
-  const need = readNeed(finding.fixVersion ?? '');
+  const need = parseRequirement(finding.fixVersion ?? '');
   return need.type === 'update' ? [{ ...need, finding }] : [];
 }

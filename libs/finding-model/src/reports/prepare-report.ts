@@ -1,22 +1,22 @@
 import { hash } from 'node:crypto';
 import {
-  type Coverage,
+  type AssetCoverage,
   type FormatId,
   type Report,
   type ScannerFinding,
   summarise,
 } from '@trisage/scanner-parsers';
-import type { AssetClue } from '../assets/asset-directory';
+import type { AssetRef } from '../assets/asset-directory';
 import { type DescribedFlaw, LIST_FIELDS, PLAIN_FIELDS, type Sighting } from './sighting';
 
 export interface CoveredAsset {
-  coverage: Coverage;
+  coverage: AssetCoverage;
   sightings: Sighting[];
 }
 
 export interface NamedCoverage extends CoveredAsset {
-  clue: AssetClue;
-  /** Its own name as a line, where the `asset` option replaced that. */
+  ref: AssetRef;
+  /** The name that the report gave, as a line, if the `asset` option replaced it. */
   target?: string;
   isUnidentified?: true;
 }
@@ -96,7 +96,7 @@ function sightingOf(finding: ScannerFinding, flaw: DescribedFlaw): Sighting {
     ...(hit && { hit }),
     ...(formerLocation !== undefined && { formerLocation }),
     ...(isStatement && { isStatement }),
-    // Placing the report says which it is, and who uploaded it.
+    // `matchReportToAssets` fills in the report's name and whether its uploader may decide.
     ...(suppression && { suppression: { ...suppression, report: '', isAuthorised: false } }),
     ...(suppression && !finding.isCounted && { isUncounted: true as const }),
     evidence: finding.evidence,

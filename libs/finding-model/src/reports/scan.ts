@@ -1,8 +1,8 @@
 import { compareText } from '@trisage/collections';
-import type { Coverage, Extent, FormatId, ScannedAsset, Severity } from '@trisage/scanner-parsers';
+import type { AssetCoverage, Extent, FormatId, ScannedAsset, Severity } from '@trisage/scanner-parsers';
 
-/** Who looked. Only the same scanner, tool, scope and line can later say that a finding has gone. */
-export interface Viewpoint {
+/** Where a scan came from. Only a scan with the same scanner, tool, scope and line can close its findings. */
+export interface ScanSource {
   scanner: FormatId;
   tool: string | null;
   scope: string;
@@ -11,12 +11,12 @@ export interface Viewpoint {
 }
 
 /** What one part of a scan covered. A report that holds two architectures of an image has two. */
-export interface Section extends Pick<Coverage, 'reachable' | 'credentials'> {
+export interface Section extends Pick<AssetCoverage, 'reachable' | 'credentials'> {
   /** How many of the scan's observations, taken in order, are this part's. */
   items: number;
   /** Absent for the default line. */
   line?: string;
-  /** Set when scans from before lines were kept could be of this line or of another: the line that they would have had. */
+  /** The line that release 0.1.0 would have given this scan, set when that is less specific than `line`. */
   formerLine?: string;
   /** The version of the image or project. */
   release?: string;
@@ -25,20 +25,20 @@ export interface Section extends Pick<Coverage, 'reachable' | 'credentials'> {
   extent?: Extent;
   /** The lowest rating anywhere in the report, if it has findings. */
   lowestRating?: Severity;
-  /** Only a file or folder name that many projects use says what it is about. */
+  /** The report is identified only by a common file or folder name, such as `results.json`. */
   isUnidentified?: true;
 }
 
-/** One report's look at one asset. */
-export interface Scan extends Omit<Viewpoint, 'line'>, Pick<Coverage, 'reachable' | 'credentials'> {
+/** One report's results for one asset. */
+export interface Scan extends Omit<ScanSource, 'line'>, Pick<AssetCoverage, 'reachable' | 'credentials'> {
   type: 'scan';
   id: number;
   at: string;
   /** False while its closures are held, or when the import was told to close nothing. */
   mayClose: boolean;
-  /** A person said that it was complete, so it also closes what was in doubt. */
+  /** A person confirmed that it was complete, so it also closes findings that had an overridable reason to stay open. */
   isConfirmed?: true;
-  /** What it covered. Absent on old scans. */
+  /** What it covered. Absent on scans that release 0.1.0 stored. */
   sections?: Section[];
   /** What the report called the asset; several when it listed the asset more than once. */
   seenAs: ScannedAsset[];
@@ -68,7 +68,7 @@ export function inTimeOrder(a: AssetEvent, b: AssetEvent): number {
   );
 }
 
-export function viewpointKey({ scanner, tool, scope, line }: Viewpoint): string {
+export function scanSourceKey({ scanner, tool, scope, line }: ScanSource): string {
   return `${scanner}/${tool ?? ''}/${scope}${line ? `\n${line}` : ''}`;
 }
 
@@ -76,8 +76,10 @@ export function lineOfKey(key: string): string | undefined {
   return key.split('\n')[1];
 }
 
-/** A host that a report lists twice was seen only as well as the worse of the two looks. */
-export function weakestCredentials(looks: readonly Pick<Coverage, 'credentials'>[]): Coverage['credentials'] {
+/** When a report lists a host twice, the weaker of the two sign-in results counts. */
+export function weakestCredentials(
+  lineScans: readonly Pick<AssetCoverage, 'credentials'>[],
+): AssetCoverage['credentials'] {
   const order = ['failed', 'none', 'used'] as const;
-  return order.find((kind) => looks.some(({ credentials }) => credentials === kind)) ?? null;
+  return order.find((kind) => lineScans.some(({ credentials }) => credentials === kind)) ?? null;
 }

@@ -20,11 +20,11 @@ export interface DescribedFlaw extends Pick<ScannerFinding, FlawField> {
 
 export type Flaw = Omit<DescribedFlaw, 'description'>;
 
-/** A report's word that a finding is ignored, accepted, a false positive or not affected. */
+/** A report's statement that a finding is ignored, accepted, a false positive or not affected. */
 export interface ReportedSuppression extends Suppression {
   /** The report's file name. */
   report: string;
-  /** Whoever uploaded it could have made that decision. */
+  /** The uploader's role allows this decision. */
   isAuthorised: boolean;
 }
 

@@ -4,7 +4,7 @@ import { inBatches } from '@trisage/collections';
 import {
   type Asset,
   AssetDirectory,
-  clueOfEntry,
+  assetRefOfEntry,
   type InventoryEntry,
   withEntry,
 } from '@trisage/finding-model';
@@ -15,15 +15,15 @@ const ENTRIES_PER_TURN = 1_000;
 /** Sets the owner, tags and context of each entry's asset, making those that are new. Returns their number. */
 export async function loadInventory(edit: EstateEdit, entries: readonly InventoryEntry[]): Promise<number> {
   const held = new Map(
-    (await edit.read.assets.matching(entries.map(clueOfEntry))).map((asset) => [asset.id, asset]),
+    (await edit.read.assets.matching(entries.map(assetRefOfEntry))).map((asset) => [asset.id, asset]),
   );
   const directory = new AssetDirectory(held.values());
   const rules = await edit.read.rules.ownerRules();
   const named = new Map<number, Asset>();
   for (const [index, entry] of entries.entries()) {
     if (index % ENTRIES_PER_TURN === 0) await yieldTurn();
-    const clue = clueOfEntry(entry);
-    const known = directory.find(clue) ?? edit.newAsset(clue, rules);
+    const ref = assetRefOfEntry(entry);
+    const known = directory.find(ref) ?? edit.newAsset(ref, rules);
     const asset = withEntry(known, entry);
     directory.put(asset);
     named.set(asset.id, asset);

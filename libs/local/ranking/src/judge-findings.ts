@@ -5,8 +5,8 @@ import {
   decisionsFor,
   type Finding,
   type Intel,
-  settle,
-  type VexJudge,
+  evaluateFinding,
+  type VexEvaluator,
 } from '@trisage/finding-model';
 import type { AssetContext } from '@trisage/tris-scoring';
 import type { RankIntel } from './rank-intel';
@@ -25,7 +25,7 @@ interface Grounds {
   context: AssetContext;
   /** The name that a person gave, which may be that of any kind of asset. */
   assetName?: string;
-  vex: VexJudge;
+  vex: VexEvaluator;
 }
 
 /** Scores the reports' findings, with the decisions that a server or a VEX document has about them. */
@@ -58,7 +58,7 @@ export async function judgeFindings(scanned: ReportFindings, grounds: Grounds): 
     const decisions = decisionsFor(drafts, known?.decisions ?? []);
     return drafts.map((draft) => {
       const decided = (decision: Finding['handling']['decision']): Finding =>
-        settle({ ...draft, handling: { ...draft.handling, decision } }, asset, circumstances);
+        evaluateFinding({ ...draft, handling: { ...draft.handling, decision } }, asset, circumstances);
       const finding = decided(decisions.get(draft) ?? null);
       const verdict = vex.decide(finding, asset, circumstances);
       return { asset, finding: verdict === finding.handling.decision ? finding : decided(verdict) };

@@ -1,5 +1,5 @@
 import { inBatches } from '@trisage/collections';
-import { type Intel, newAsset, type VexJudge } from '@trisage/finding-model';
+import { type Intel, newAsset, type VexEvaluator } from '@trisage/finding-model';
 import type { ReportSummary } from '@trisage/scanner-parsers';
 import type { Signals } from '@trisage/tris-scoring';
 import type { CveList } from './cve-list';
@@ -33,7 +33,7 @@ export function summariseList(
 export function notDismissed(
   ids: string[],
   assetName: string,
-  vex: VexJudge,
+  vex: VexEvaluator,
   intel: Intel,
   now: string,
 ): string[] {

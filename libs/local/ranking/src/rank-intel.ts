@@ -1,6 +1,6 @@
 import { inBatches } from '@trisage/collections';
 import { compareCveIds } from '@trisage/cve-model';
-import type { AdvisoryLookup, AssetClue, KnownAsset, RuleException } from '@trisage/finding-model';
+import type { AdvisoryLookup, AssetRef, KnownAsset, RuleException } from '@trisage/finding-model';
 import type { Catalog, Freshness } from '@trisage/server/catalog';
 import type { Signals } from '@trisage/tris-scoring';
 import { type CveNotes, notesOf } from './listed-finding';
@@ -16,7 +16,7 @@ export interface RankIntel {
   cvesOfAdvisories: AdvisoryLookup;
   /** Only a server knows assets. It answers in the order of the clues. */
   estateOf?(
-    clues: readonly AssetClue[],
+    refs: readonly AssetRef[],
   ): Promise<{ assets: (KnownAsset | undefined)[]; exceptions: RuleException[] }>;
 }
 

@@ -10,7 +10,7 @@ import {
   rankKeyOf,
   resolvedFlaws,
   type UnmatchedStatement,
-  VexJudge,
+  VexEvaluator,
   type VexStatement,
   viewOf,
 } from '@trisage/finding-model';
@@ -107,7 +107,7 @@ export async function rank(
     return { filename, format, ...summary, warnings: [...warnings, ...more] };
   });
 
-  const vex = new VexJudge(options.vex ?? []);
+  const vex = new VexEvaluator(options.vex ?? []);
   const leftOut = { informational: 0, decided: 0, suppressed: 0, unfixable: 0 };
   const judged = await judgeFindings(scanned, {
     source,

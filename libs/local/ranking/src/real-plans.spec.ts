@@ -1,5 +1,5 @@
 import { groupBy } from '@trisage/collections';
-import { type Finding, findingFixOf, fixableOf, planFixes, VexJudge } from '@trisage/finding-model';
+import { type Finding, findingFixOf, fixableOf, planFixes, VexEvaluator } from '@trisage/finding-model';
 import { hasSharedData, sharedPath } from '@trisage/testing';
 import { createReadStream, existsSync, readFileSync } from 'node:fs';
 import { judgeFindings } from './judge-findings';
@@ -31,7 +31,7 @@ async function findingsOf(name: string): Promise<Finding[]> {
     intel,
     now,
     context: {},
-    vex: new VexJudge([]),
+    vex: new VexEvaluator([]),
   });
   return judged.map(({ finding }) => finding).filter(({ dueAt }) => dueAt !== null);
 }

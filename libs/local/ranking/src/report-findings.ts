@@ -7,7 +7,7 @@ import {
   nameAssets,
   newAsset,
   type Observation,
-  placeReport,
+  matchReportToAssets,
   type PreparedReport,
   replayHistory,
   type ReportOptions,
@@ -26,9 +26,9 @@ export class ReportFindings {
   add(report: PreparedReport, options: ReportOptions): string[] {
     const { covered, warnings } = nameAssets(report, options);
     const scans = runSteps(
-      placeReport(report, covered, options, this.directory, (clue) => {
-        this.formerNames.set(++this.lastId, clue.formerName);
-        return newAsset(this.lastId, clue.kind, clue);
+      matchReportToAssets(report, covered, options, this.directory, (ref) => {
+        this.formerNames.set(++this.lastId, ref.formerName);
+        return newAsset(this.lastId, ref.kind, ref);
       }),
     );
     for (const { asset, scan, sightings } of scans) {

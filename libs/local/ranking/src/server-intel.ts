@@ -73,10 +73,10 @@ export function serverIntel(baseUrl: string, token?: string): RankIntel {
       }
       return found;
     },
-    async estateOf(clues) {
+    async estateOf(refs) {
       const assets: (KnownAsset | undefined)[] = [];
       let exceptions: RuleException[] = [];
-      for (const batch of inBatches(clues, MOST_ASSETS_PER_CALL)) {
+      for (const batch of inBatches(refs, MOST_ASSETS_PER_CALL)) {
         const answer = await ask<AssetsAnswer>(server, 'assets', { assets: batch }, 'exceptions');
         assets.push(...batch.map((_, at) => answer.assets.find(({ index }) => index === at)));
         ({ exceptions } = answer);

@@ -1,5 +1,5 @@
 import { type CsvRow, type HeaderTest, InputError, readCsv } from '@trisage/text-streams';
-import type { Oddities } from './oddities';
+import type { Warnings } from './warnings';
 
 // Exporters put an apostrophe before whatever a spreadsheet would take for a formula.
 const FORMULA_GUARD = /^'(?=[-+=@\s]|$)/;
@@ -15,9 +15,9 @@ export function cell(row: CsvRow, ...names: readonly string[]): string | null {
 }
 
 /** The row is still read: leaving it out would close its finding. */
-export function noteIfMisaligned(row: CsvRow, oddities: Oddities): void {
+export function noteIfMisaligned(row: CsvRow, warnings: Warnings): void {
   if (row.short || row.cells.slice(row.header.length).some((text) => text.trim() !== ''))
-    oddities.note('Rows whose cells do not line up with the header', row.line);
+    warnings.add('Rows whose cells do not line up with the header', row.line);
 }
 
 /** CSV has no closing mark, so a last row that lacks cells is the only sign of a cut between two cells. */

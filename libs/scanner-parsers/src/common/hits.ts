@@ -7,7 +7,7 @@ export function shortHash(text: string): string {
 }
 
 /** A message without its numbers and paths, which change when lines shift or the checkout moves. */
-export function steadyWords(message: string | null): string {
+export function stableText(message: string | null): string {
   const words = (message ?? '').split(/\s+/).filter((word) => !/[\\/]/.test(word));
   return words.join(' ').replace(/(?<![a-z_\d])\d+/gi, '#');
 }

@@ -1,6 +1,6 @@
 import { InputError, type JsonPath, readJson } from '@trisage/text-streams';
 import type { ReportEvent, ScannerFormat } from '../types';
-import { Oddities } from './oddities';
+import { Warnings } from './warnings';
 
 /** Reads one top-level object of a file. */
 export interface DocumentReader {
@@ -14,12 +14,12 @@ export interface DocumentReader {
 /** The parser of a format whose documents need nothing of each other. */
 export function jsonDocumentParser(
   formatName: string,
-  newReader: (key: string, oddities: Oddities) => DocumentReader,
+  newReader: (key: string, warnings: Warnings) => DocumentReader,
 ): ScannerFormat['parse'] {
   return async function* (text) {
-    const oddities = new Oddities();
-    yield* readJsonDocuments(text, formatName, (key) => newReader(key, oddities));
-    yield oddities.warnings();
+    const warnings = new Warnings();
+    yield* readJsonDocuments(text, formatName, (key) => newReader(key, warnings));
+    yield warnings.toEvents();
   };
 }
 

@@ -35,6 +35,9 @@ function outlineDocument(head: string, start: number, outline: Map<string, strin
 }
 
 /** Whether the outline has all the keys of any one sign. */
-export function hasAnySign(outline: ReadonlyMap<string, string>, signs: readonly string[][]): boolean {
-  return signs.some((keys) => keys.every((key) => outline.has(key)));
+export function matchesAnySignature(
+  outline: ReadonlyMap<string, string>,
+  signatures: readonly string[][],
+): boolean {
+  return signatures.some((keys) => keys.every((key) => outline.has(key)));
 }

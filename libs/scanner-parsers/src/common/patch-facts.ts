@@ -3,8 +3,8 @@ import type { FixFacts } from '../types';
 
 // Much quicker than the patterns below, and most output is about no Windows update.
 const MAY_BE_ABOUT_PATCHES = /KB|egistry|DWORD|HKLM|HKEY_|File checked/;
-const MOST_CHARS = 20_000;
-const MOST_KBS = 8;
+const MAX_CHARS = 20_000;
+const MAX_KBS = 8;
 
 const ROLLUP = /missing one of the following rollup KBs/i;
 const MISSING_KB =
@@ -31,7 +31,7 @@ export function patchFactsIn(whole: string | null, advice: readonly (string | nu
       : {};
   }
   if (!MAY_BE_ABOUT_PATCHES.test(whole)) return {};
-  const output = whole.slice(0, MOST_CHARS);
+  const output = whole.slice(0, MAX_CHARS);
   const isRollup = ROLLUP.test(output);
   const kbs = [
     ...new Set([...output.matchAll(MISSING_KB)].map(([, listed, named]) => listed ?? named ?? '')),
@@ -40,7 +40,7 @@ export function patchFactsIn(whole: string | null, advice: readonly (string | nu
   const needsRegistryValue = REGISTRY.test(output) && NOT_SET.test(output);
   return {
     ...(isRollup && { isRollup }),
-    ...(kbs.length > 0 && { kbs: kbs.slice(0, MOST_KBS).map(detach) }),
+    ...(kbs.length > 0 && { kbs: kbs.slice(0, MAX_KBS).map(detach) }),
     ...(build && { build: detach(build) }),
     ...(needsRegistryValue && { needsRegistryValue }),
     ...(needsRegistryValue && (isRollup || OLD_FILE.test(output)) && { lacksUpdate: true }),

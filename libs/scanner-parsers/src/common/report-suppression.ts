@@ -4,9 +4,9 @@ import { evidenceOf } from './evidence';
 import type { Justification } from './justifications';
 import { label } from './texts';
 
-/** What a report says of a finding that it sets aside. */
-export interface Verdict {
-  /** Its own word for it, with the source of that word. */
+/** How a report suppresses a finding, in the report's own terms. */
+export interface StatedSuppression {
+  /** The report's term for it, such as `ignored (.trivyignore)`. */
   called: string;
   /** Free text by a person. */
   reason?: unknown;
@@ -32,15 +32,15 @@ const JUSTIFICATION_TERMS: readonly (readonly [Justification, ...string[]])[] = 
   ],
 ];
 
-export function withVerdict(finding: ScannerFinding, verdict: Verdict | null): ScannerFinding {
-  if (verdict === null) return finding;
-  const reason = asText(verdict.reason);
-  const state = verdict.state ?? (NO_FLAW.test(reason ?? '') ? 'dismissed' : 'accepted');
-  const term = asText(verdict.justification)?.toLowerCase() ?? '';
+export function withSuppression(finding: ScannerFinding, stated: StatedSuppression | null): ScannerFinding {
+  if (stated === null) return finding;
+  const reason = asText(stated.reason);
+  const state = stated.state ?? (NO_FLAW.test(reason ?? '') ? 'dismissed' : 'accepted');
+  const term = asText(stated.justification)?.toLowerCase() ?? '';
   const justification =
     state === 'dismissed' && JUSTIFICATION_TERMS.find((terms) => terms.includes(term))?.[0];
   // People explain why a secret is harmless by quoting it.
   const quotable = finding.kind === 'secret' ? null : evidenceOf(reason, '');
-  const statement = label([verdict.called, quotable].filter(Boolean).join(': ')) ?? state;
+  const statement = label([stated.called, quotable].filter(Boolean).join(': ')) ?? state;
   return { ...finding, suppression: { state, statement, ...(justification && { justification }) } };
 }

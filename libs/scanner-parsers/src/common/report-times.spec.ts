@@ -1,4 +1,4 @@
-import { Oddities } from './oddities';
+import { Warnings } from './warnings';
 import { ReportTimes } from './report-times';
 
 it.each([
@@ -11,8 +11,8 @@ it.each([
   ['31/02/2026', null],
   ['soon', null],
 ])('reads %j, or warns', (written, instant) => {
-  const oddities = new Oddities();
-  const times = new ReportTimes(oddities);
+  const warnings = new Warnings();
+  const times = new ReportTimes(warnings);
   expect(times.instant(times.note(written, 2))).toBe(instant);
-  expect(oddities.warnings()).toHaveLength(instant === null ? 1 : 0);
+  expect(warnings.toEvents()).toHaveLength(instant === null ? 1 : 0);
 });

@@ -1,14 +1,14 @@
 import { getOrCreate, latestOf } from '@trisage/collections';
 import { type DayOrder, parseTime, provenDayOrder } from '@trisage/text-streams';
-import type { Oddities } from './oddities';
+import type { Warnings } from './warnings';
 
-/** The dates of one report. One that proves the order of day and month settles the rest, so read them last. */
+/** The dates of one report. One date can show the order of day and month for all, so parse them at the end. */
 export class ReportTimes {
   private readonly orders = new Set<DayOrder>();
   private readonly firstLines = new Map<string, number>();
   private readonly instants = new Map<string, string | null>();
 
-  constructor(private readonly oddities: Oddities) {}
+  constructor(private readonly warnings: Warnings) {}
 
   /** Returns what it was given, to be kept for `instant`. */
   note(written: string | null, line: number): string | null {
@@ -34,7 +34,7 @@ export class ReportTimes {
     const fault = parseTime(written, 'day-first')
       ? 'because day and month could be in either order (write them as 2024-05-31)'
       : 'as unreadable';
-    this.oddities.note(`Dates left out ${fault}`, this.firstLines.get(written) ?? 1);
+    this.warnings.add(`Dates left out ${fault}`, this.firstLines.get(written) ?? 1);
     return null;
   }
 }

@@ -1,4 +1,4 @@
-import type { Coverage } from '../types';
+import type { AssetCoverage } from '../types';
 import { newAsset } from './assets';
 import { label } from './texts';
 
@@ -12,6 +12,6 @@ export function pathLocation(url: URL): string {
 }
 
 /** A site has no addresses: many share one, and it would be taken for the host behind it. */
-export function siteCoverage(origin: string | null, scannedAt: string | null): Coverage {
+export function siteCoverage(origin: string | null, scannedAt: string | null): AssetCoverage {
   return { asset: newAsset('site', label(origin)), scannedAt, reachable: true, credentials: null };
 }

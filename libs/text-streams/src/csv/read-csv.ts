@@ -1,7 +1,7 @@
 import { CsvError, Parser } from 'csv-parse';
 import { peekText } from '../head';
 import { InputError } from '../input-error';
-import { pump } from '../pump';
+import { transformInBatches } from '../transform-in-batches';
 import { LINE_BREAK } from '../read-lines';
 import { type CsvHeader, findCsvHeader, isBlank, parserOptions } from './csv-dialect';
 import { CsvColumns, CsvRow } from './csv-row';
@@ -37,7 +37,10 @@ async function* readRows(text: AsyncIterable<string>, header: CsvHeader): AsyncI
   // Counted here because the parser's own `info` option costs an object per row.
   let line = header.line;
   try {
-    for await (const records of pump<string[]>(text, new Parser(parserOptions(header.delimiter)))) {
+    for await (const records of transformInBatches<string[]>(
+      text,
+      new Parser(parserOptions(header.delimiter)),
+    )) {
       const rows: CsvRow[] = [];
       for (const cells of records) {
         if (line > header.line && !isBlank(cells) && !isHeaderAgain(cells))

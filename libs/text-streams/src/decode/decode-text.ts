@@ -1,7 +1,7 @@
 import { createGunzip } from 'node:zlib';
 import { InputError, InputTooLargeError } from '../input-error';
 import { peek } from '../peek';
-import { pump } from '../pump';
+import { transformInBatches } from '../transform-in-batches';
 import { decodeBytes } from './decode-bytes';
 
 export interface DecodeOptions {
@@ -38,7 +38,7 @@ async function* unzipped(bytes: AsyncIterable<Uint8Array>): AsyncIterable<Uint8A
 
   const gunzip = createGunzip({ chunkSize: 4 * PIECE_BYTES });
   try {
-    for await (const batch of pump<Buffer>(all, gunzip)) yield* batch;
+    for await (const batch of transformInBatches<Buffer>(all, gunzip)) yield* batch;
   } catch (error) {
     // A failure of the source, such as a dropped connection, is not a fault of the file.
     if (error !== gunzip.errored) throw error;

@@ -1,7 +1,7 @@
 import { InputError } from '../input-error';
 import { MAX_NESTING } from '../limits';
 import { classifyOutsideText, LOOKAHEAD } from './outside-text';
-import { TOO_DEEP, ValueCutter } from './value-cutter';
+import { TOO_DEEP, ValueScanner } from './value-scanner';
 
 export type JsonPath = readonly (string | number)[];
 
@@ -33,7 +33,7 @@ export class JsonWalker {
   /** One step per open container: a number in an array, a name in an object. */
   private readonly path: (string | number)[] = [];
   private expecting: Expecting = 'document';
-  private cutter: ValueCutter | null = null;
+  private scanner: ValueScanner | null = null;
   private logLine: string | null = null;
   private undecided = '';
   private documents = 0;
@@ -52,8 +52,8 @@ export class JsonWalker {
   end(): JsonItem[] {
     this.walk('', true);
     if (this.logLine !== null) this.endLogLine();
-    if (this.cutter?.kind === 'container') throw this.faultIn(this.cutter);
-    if (this.cutter?.kind === 'string') throw this.cutOff('a string');
+    if (this.scanner?.kind === 'container') throw this.faultIn(this.scanner);
+    if (this.scanner?.kind === 'string') throw this.cutOff('a string');
     if (this.path.length > 0) throw this.cutOff(this.inArray() ? 'an array' : 'an object');
     if (this.documents === 0)
       throw new InputError(this.sawLog ? 'the file holds no JSON' : 'the file is empty');
@@ -71,9 +71,9 @@ export class JsonWalker {
     this.undecided = '';
     for (let at = 0; at >= 0 && at < chunk.length;) {
       const character = chunk.charAt(at);
-      if (this.cutter) {
-        at = this.cutter.take(chunk, at);
-        if (at >= 0) this.endValue(this.cutter);
+      if (this.scanner) {
+        at = this.scanner.take(chunk, at);
+        if (at >= 0) this.endValue(this.scanner);
       } else if (this.logLine !== null) {
         at = this.passLogLine(chunk, at);
       } else if (character === ' ' || character === '\n' || character === '\r' || character === '\t') {
@@ -148,7 +148,7 @@ export class JsonWalker {
       this.expecting = character === '[' ? 'firstValue' : 'firstKey';
       return true;
     }
-    this.cutter = new ValueCutter(character, this.line, MAX_NESTING - this.path.length);
+    this.scanner = new ValueScanner(character, this.line, MAX_NESTING - this.path.length);
     return false;
   }
 
@@ -156,22 +156,22 @@ export class JsonWalker {
     return this.options.open([...this.path], bracket === '{' ? 'object' : 'array', this.documents);
   }
 
-  private endValue(cutter: ValueCutter): void {
+  private endValue(scanner: ValueScanner): void {
     let value: unknown;
     try {
-      value = JSON.parse(cutter.text);
+      value = JSON.parse(scanner.text);
     } catch {
-      throw this.faultIn(cutter);
+      throw this.faultIn(scanner);
     }
     if (this.expectsKey()) {
       this.path[this.path.length - 1] = value as string;
       this.expecting = 'colon';
     } else {
-      this.items.push({ path: [...this.path], value, line: cutter.firstLine, document: this.documents });
+      this.items.push({ path: [...this.path], value, line: scanner.firstLine, document: this.documents });
       this.afterValue();
     }
-    this.line = cutter.lastLine;
-    this.cutter = null;
+    this.line = scanner.lastLine;
+    this.scanner = null;
   }
 
   private afterValue(): void {
@@ -179,7 +179,7 @@ export class JsonWalker {
   }
 
   // JSON.parse does not always say where, and its message quotes the text, which may hold a secret.
-  private faultIn({ kind, text, firstLine }: ValueCutter): InputError {
+  private faultIn({ kind, text, firstLine }: ValueScanner): InputError {
     if (kind === 'word') return this.error('a value is not a number, true, false or null');
     if (kind === 'string')
       return this.error('a string lacks its closing quote, or holds a control character or a bad escape');

@@ -58,7 +58,7 @@ class XmlWalker {
     this.parser.on('cdata', addText);
     this.parser.on('opentag', (tag) => this.open(tag));
     this.parser.on('closetag', () => this.close());
-    this.parser.on('error', (error) => this.judge(error));
+    this.parser.on('error', (error) => this.onParserError(error));
   }
 
   write(chunk: string): XmlEvent[] {
@@ -109,7 +109,7 @@ class XmlWalker {
     if (element && this.kept.length === 0) this.events.push({ type, element });
   }
 
-  private judge({ message }: Error): void {
+  private onParserError({ message }: Error): void {
     // On a wrong closing tag, saxes closes the open element first and complains afterwards.
     const element = message.endsWith('unexpected close tag.') ? this.lastClosed : this.names.at(-1);
     const reason = reasonForXmlFault(message, () => this.textBeforePosition(), element);

@@ -13,7 +13,7 @@ const HARMLESS = new Set([
 
 const CHARACTER_REFERENCE = /&#(?:\d+|x[\da-f]+);$/i;
 
-/** Words a complaint of saxes for the user. Null when reading can safely go on. */
+/** Rewrites an error from saxes for the user. Null when reading can safely continue. */
 export function reasonForXmlFault(
   message: string,
   textBefore: () => string,

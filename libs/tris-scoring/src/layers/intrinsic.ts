@@ -5,12 +5,12 @@ import type { Signals } from '../types';
 
 /** What the flaw is worth however unlikely its use. */
 export function intrinsicPoints(signals: Signals, rating: number): number {
-  return isRatingAll(signals)
+  return isScoredByRatingOnly(signals)
     ? scoreOfRating(rating) * certaintyShare(signals)
     : impactOf(rating) * LEAST_LIKELIHOOD;
 }
 
-/** With no CVE there is no threat to look up. */
-export function isRatingAll(signals: Signals): boolean {
+/** With no CVE there is no threat intelligence, so the rating alone gives the score. */
+export function isScoredByRatingOnly(signals: Signals): boolean {
   return !signals.cveId && !signals.epss && !isKnownExploited(signals);
 }

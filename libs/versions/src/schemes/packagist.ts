@@ -21,7 +21,7 @@ function partKey(part: string): string {
 /** PHP's `version_compare`, by which advisories for Composer's packages are matched. */
 export const packagist: Scheme = {
   // 3.0 sorts below 3.0.0-beta, 3.0-p1 above 3.0.1, and 1.9.0-BETA.1 below 1.9.0-ALPHA.2.
-  misplaces: (version) => /^v?\d+(?:\.\d+)?(?![\d.])|ALPHA|BETA/.test(version),
+  mayMisorder: (version) => /^v?\d+(?:\.\d+)?(?![\d.])|ALPHA|BETA/.test(version),
   sortKey: (version) =>
     (version.replace(/^v/i, '').match(/\d+|[a-z]+/gi) ?? []).map(partKey).join('') + RANK.end,
 };

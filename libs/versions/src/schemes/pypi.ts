@@ -64,7 +64,7 @@ function legacyKey(version: string): string {
 /** PEP 440. As in pip, the versions that do not follow it come before all that do. */
 export const pypi: Scheme = {
   // A distribution's 2.3ubuntu1 sorts below 1.0.
-  misplaces: (version) => !PEP_440.test(version.toLowerCase()),
+  mayMisorder: (version) => !PEP_440.test(version.toLowerCase()),
   sortKey(version) {
     const text = version.toLowerCase();
     const fields = PEP_440.exec(text)?.groups;

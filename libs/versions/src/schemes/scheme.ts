@@ -7,5 +7,5 @@ export interface Scheme {
   /** Whether a version may start with an epoch, as `1:2.3-4` does. */
   hasEpoch?: boolean;
   /** Whether this version may not sort where its author meant, so that a downgrade could pass for a fix. */
-  misplaces?(version: string): boolean;
+  mayMisorder?(version: string): boolean;
 }

@@ -1,7 +1,7 @@
 import { compareText } from '@trisage/collections';
 import {
   type Asset,
-  type AssetClue,
+  type AssetRef,
   type AssetKind,
   assetRiskScore,
   POINTS_TO_DOUBLE,
@@ -97,8 +97,8 @@ export class AssetReader {
   }
 
   /** Every asset that one of the clues could mean. */
-  matching(clues: readonly AssetClue[]): Promise<Asset[]> {
-    return assetsLike(this.source, clues);
+  matching(refs: readonly AssetRef[]): Promise<Asset[]> {
+    return assetsLike(this.source, refs);
   }
 
   /** The active assets that have one of these lower-case words as a name, an address or a host's short name. */

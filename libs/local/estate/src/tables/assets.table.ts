@@ -1,5 +1,5 @@
 import { distinct } from '@trisage/collections';
-import { type Asset, type AssetClue, type Finding, matchKeysOf } from '@trisage/finding-model';
+import { type Asset, type AssetRef, type Finding, matchKeysOf } from '@trisage/finding-model';
 import { notFound, type Sql } from '@trisage/server/platform';
 import { type LedgerTable, selectBodies } from '../ledger/ledger-table';
 
@@ -36,9 +36,9 @@ export async function assetsById(sql: Sql, ids: readonly number[]): Promise<Map<
 }
 
 /** Every asset that one of the clues could mean. */
-export function assetsLike(sql: Sql, clues: readonly AssetClue[]): Promise<Asset[]> {
+export function assetsLike(sql: Sql, refs: readonly AssetRef[]): Promise<Asset[]> {
   const sharesKey = 'EXISTS (SELECT FROM unnest(match_keys) AS key WHERE key = ANY($1))';
-  return selectAssets(sql, `WHERE ${sharesKey}`, [distinct(clues.flatMap(matchKeysOf))]);
+  return selectAssets(sql, `WHERE ${sharesKey}`, [distinct(refs.flatMap(matchKeysOf))]);
 }
 
 /** Each stored finding with its asset, in the shape that a revision starts from. */

@@ -1,4 +1,4 @@
-import { absorb, asPart, inTimeOrder, joinScans, linesAfter } from '@trisage/finding-model';
+import { mergedAsset, tagPreMergeScans, inTimeOrder, joinScans, linesAfter } from '@trisage/finding-model';
 import { invalid } from '@trisage/server/platform';
 import { ASSET_EVENTS, eventsOfAssets, type StoredEvent } from '../tables/asset-events.table';
 import { assetById, ASSETS } from '../tables/assets.table';
@@ -54,7 +54,7 @@ export async function mergeAssets(edit: Edit, id: number, intoId: number): Promi
   const staysRetired = kept.retiredAt !== null && other.retiredAt !== null;
   const remaining = held.filter((event) => event.type === 'scan' || event.line !== undefined || staysRetired);
   const parts = [intoId, id].flatMap((part) =>
-    asPart(
+    tagPreMergeScans(
       part,
       remaining.filter(({ assetId }) => assetId === part),
     ),
@@ -73,5 +73,5 @@ export async function mergeAssets(edit: Edit, id: number, intoId: number): Promi
     after: { id: intoId, name: kept.name },
   });
   const findings = await findingsOfAssets(sql, [kept, other]);
-  await rewriteHistory(edit, [{ asset: absorb(kept, other), events, findings }], { isCorrection: true });
+  await rewriteHistory(edit, [{ asset: mergedAsset(kept, other), events, findings }], { isCorrection: true });
 }

@@ -3,9 +3,9 @@ import { groupBy, inBatches } from '@trisage/collections';
 import {
   type AdvisoryLookup,
   type Asset,
-  type AssetClue,
+  type AssetRef,
   changesBetween,
-  type Circumstances,
+  type EvaluationContext,
   currentObservationIds,
   cvesWantingFix,
   detailsOf,
@@ -16,7 +16,7 @@ import {
   newAsset,
   type OwnerRule,
   type RuleException,
-  settle,
+  evaluateFinding,
   withAdvisoryCves,
   withOwnerRules,
 } from '@trisage/finding-model';
@@ -73,7 +73,7 @@ export class Edit {
     this.change.withCommit((sql) => recordInAudit(sql, this.caller, this.now, entries));
   }
 
-  async circumstancesOf(findings: readonly { details: { cveIds: string[] } }[]): Promise<Circumstances> {
+  async circumstancesOf(findings: readonly { details: { cveIds: string[] } }[]): Promise<EvaluationContext> {
     this.intel = await this.intelSource.load(
       findings.flatMap(({ details }) => details.cveIds),
       this.intel,
@@ -100,7 +100,7 @@ export class Edit {
     };
     const evaluated = revisions.map((revision) => ({
       ...revision,
-      next: settle(revision.draft, revision.asset, circumstances, revision.previous),
+      next: evaluateFinding(revision.draft, revision.asset, circumstances, revision.previous),
     }));
     const changed = evaluated.filter(
       ({ previous, next }) => !previous || !isDeepStrictEqual(storedFormOf(previous), storedFormOf(next)),
@@ -159,8 +159,8 @@ export class Edit {
   }
 
   /** An asset that is not stored yet, with what the owner rules give it. */
-  newAsset(clue: AssetClue, rules: readonly OwnerRule[], os: string | null = null): Asset {
-    return withOwnerRules({ ...newAsset(this.change.nextId('asset'), clue.kind, clue), os }, rules);
+  newAsset(ref: AssetRef, rules: readonly OwnerRule[], os: string | null = null): Asset {
+    return withOwnerRules({ ...newAsset(this.change.nextId('asset'), ref.kind, ref), os }, rules);
   }
 
   /** Stores assets whose settings changed, and re-scores their findings. */

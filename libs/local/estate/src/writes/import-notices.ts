@@ -1,23 +1,23 @@
 import {
   type Finding,
-  type Gap,
-  GAPS,
+  type KeepOpenReason,
+  KEEP_OPEN_REASONS,
   isClosed,
   isInformational,
   isOfLine,
   lineNameOf,
-  type Look,
+  type LineScan,
 } from '@trisage/finding-model';
 
 const NAMED_LINES = 5;
 
 /** Gathers what an import did not do, and why: the findings that it kept open, and what it could not decide. */
 export class ImportNotices {
-  private readonly kept = new Map<Gap, number>();
+  private readonly kept = new Map<KeepOpenReason, number>();
   private readonly otherLines = new Set<string>();
   private readonly suppressed = { decided: 0, unauthorised: 0, overruled: 0 };
 
-  add({ next, seen, looks }: { next: Finding; seen: boolean; looks: readonly Look[] }): void {
+  add({ next, seen, lineScans }: { next: Finding; seen: boolean; lineScans: readonly LineScan[] }): void {
     if (isClosed(next)) return;
     const { suppression } = next.details;
     if (seen && suppression)
@@ -27,23 +27,24 @@ export class ImportNotices {
     if (seen || isInformational(next.details)) return;
 
     const live = next.history.trails.filter(({ gone, isStatement }) => !gone && !isStatement);
-    const closing = looks.filter(({ mayClose, reachable }) => mayClose && reachable);
-    const gap = live.find((trail) => trail.gap && closing.some((look) => isOfLine(trail, look)))?.gap;
+    const closing = lineScans.filter(({ mayClose, reachable }) => mayClose && reachable);
+    const gap = live.find((trail) => trail.gap && closing.some((lineScan) => isOfLine(trail, lineScan)))?.gap;
     if (gap) return void this.kept.set(gap, (this.kept.get(gap) ?? 0) + 1);
     for (const trail of live) {
-      const isBeside = (look: Look): boolean =>
-        trail.scanner === look.scanner && trail.tool === look.tool && trail.scope === look.scope;
-      if (closing.some(isBeside) && !closing.some((look) => isOfLine(trail, look)))
+      const isBeside = (lineScan: LineScan): boolean =>
+        trail.scanner === lineScan.scanner && trail.tool === lineScan.tool && trail.scope === lineScan.scope;
+      if (closing.some(isBeside) && !closing.some((lineScan) => isOfLine(trail, lineScan)))
         this.otherLines.add(lineNameOf(trail));
     }
   }
 
   /** `keptOpen`: it no longer shows them, but cannot prove them fixed. `doubted`: those of them that a person can close. */
   get counts(): { keptOpen: number; doubted: number } {
-    const sum = (gaps: [Gap, number][]): number => gaps.reduce((total, [, count]) => total + count, 0);
+    const sum = (gaps: [KeepOpenReason, number][]): number =>
+      gaps.reduce((total, [, count]) => total + count, 0);
     return {
       keptOpen: sum([...this.kept]),
-      doubted: sum([...this.kept].filter(([gap]) => GAPS[gap].isDoubt)),
+      doubted: sum([...this.kept].filter(([gap]) => KEEP_OPEN_REASONS[gap].isOverridable)),
     };
   }
 
@@ -51,7 +52,7 @@ export class ImportNotices {
     const { decided, unauthorised, overruled } = this.suppressed;
     const counted: [string, number][] = [
       ...[...this.kept].map(([gap, count]): [string, number] => [
-        `Findings kept open although the report does not show them, because ${GAPS[gap].why}`,
+        `Findings kept open although the report does not show them, because ${KEEP_OPEN_REASONS[gap].why}`,
         count,
       ]),
       ['Findings that the report suppresses, kept as decisions', decided],

@@ -1,11 +1,11 @@
-import { maxBy, runStepsPolitely } from '@trisage/collections';
+import { maxBy, runStepsAsync } from '@trisage/collections';
 import {
   AssetDirectory,
   type Decision,
-  isAlwaysBelieved,
+  isExemptFromHold,
   isMassClosure,
   nameAssets,
-  placeReport,
+  matchReportToAssets,
   type PreparedReport,
   resolvedFlaws,
 } from '@trisage/finding-model';
@@ -69,12 +69,14 @@ async function store(
   const directory = new AssetDirectory(
     await assetsLike(
       sql,
-      covered.map(({ clue }) => clue),
+      covered.map(({ ref }) => ref),
     ),
   );
   const rules = await selectOwnerRules(sql);
-  const scans = await runStepsPolitely(
-    placeReport(report, covered, reportOptions, directory, (clue, { os }) => edit.newAsset(clue, rules, os)),
+  const scans = await runStepsAsync(
+    matchReportToAssets(report, covered, reportOptions, directory, (ref, { os }) =>
+      edit.newAsset(ref, rules, os),
+    ),
   );
 
   const importId = change.nextId('scan_import');
@@ -82,7 +84,7 @@ async function store(
   const recorder = new ScanRecorder(edit, {
     importId,
     flaws: await resolvedFlaws(report, edit.advisories),
-    mayClose: (placed) => (options.closeMissing ?? true) && (held === 0 || isAlwaysBelieved(placed)),
+    mayClose: (placed) => (options.closeMissing ?? true) && (held === 0 || isExemptFromHold(placed)),
   });
   await recorder.record(scans);
   const { closed, openBefore } = recorder.doubtable;

@@ -6,12 +6,12 @@ import {
   type Finding,
   type Flaw,
   heldObservationIds,
-  isAlwaysBelieved,
+  isExemptFromHold,
   isClosed,
   isInformational,
-  type Look,
-  looksOf,
-  type PlacedScan,
+  type LineScan,
+  lineScansOf,
+  type AssetScan,
   type ReconciledFinding,
   type Reconciliation,
   replayHistory,
@@ -45,12 +45,12 @@ export class ScanRecorder {
     private readonly report: {
       importId: number;
       flaws: Map<string, Flaw>;
-      mayClose(placed: PlacedScan): boolean;
+      mayClose(placed: AssetScan): boolean;
     },
   ) {}
 
-  async record(scans: readonly PlacedScan[]): Promise<void> {
-    let step: PlacedScan[] = [];
+  async record(scans: readonly AssetScan[]): Promise<void> {
+    let step: AssetScan[] = [];
     let items = 0;
     for (const placed of scans) {
       step.push(placed);
@@ -63,11 +63,11 @@ export class ScanRecorder {
     await this.recordStep(step);
   }
 
-  private async recordStep(scans: readonly PlacedScan[]): Promise<void> {
+  private async recordStep(scans: readonly AssetScan[]): Promise<void> {
     const { sql, change } = this.edit;
     const scannedBefore = scans.filter(({ asset }) => asset.lastEventAt !== null);
-    const isLate = ({ asset, scan }: PlacedScan): boolean => !canExtend(asset, scan.at);
-    const assetsOf = (some: PlacedScan[]): Asset[] => some.map(({ asset }) => asset);
+    const isLate = ({ asset, scan }: AssetScan): boolean => !canExtend(asset, scan.at);
+    const assetsOf = (some: AssetScan[]): Asset[] => some.map(({ asset }) => asset);
     const held = await findingsOfAssets(sql, assetsOf(scannedBefore));
     const findingsByAsset = groupBy(held, ({ assetId }) => assetId);
     const eventsByAsset = groupBy(
@@ -97,8 +97,8 @@ export class ScanRecorder {
       const earlier = eventsByAsset.get(asset.id);
       return {
         event,
-        looks: looksOf(event),
-        isBelieved: isAlwaysBelieved(placed),
+        lineScans: lineScansOf(event),
+        isBelieved: isExemptFromHold(placed),
         ...(earlier ? replayHistory(file, [...earlier, event], event) : extendHistory(file, event)),
       };
     });
@@ -117,8 +117,8 @@ export class ScanRecorder {
       results.flatMap(({ dropped }) => dropped.map(({ id }) => id)),
     );
     await this.forgetUntrueChanges(results);
-    const revisions = results.flatMap(({ asset, findings, looks, isBelieved }) =>
-      findings.map((finding) => ({ ...finding, asset, looks, isBelieved })),
+    const revisions = results.flatMap(({ asset, findings, lineScans, isBelieved }) =>
+      findings.map((finding) => ({ ...finding, asset, lineScans, isBelieved })),
     );
     for (const written of await this.edit.write(revisions, { importId: this.report.importId }))
       this.count(written);
@@ -146,7 +146,7 @@ export class ScanRecorder {
 
   /** A sighting that says what the last scan said is not stored again. */
   private eventOf(
-    placed: PlacedScan,
+    placed: AssetScan,
     heldIds: number[],
     cache: ObservationCache,
     added: NewObservation[],
@@ -170,7 +170,9 @@ export class ScanRecorder {
     };
   }
 
-  private count(written: ReconciledFinding & { next: Finding; looks: Look[]; isBelieved: boolean }): void {
+  private count(
+    written: ReconciledFinding & { next: Finding; lineScans: LineScan[]; isBelieved: boolean },
+  ): void {
     this.notices.add(written);
     const effect = effectOn(written);
     if (effect) this.effects[effect]++;

@@ -5,7 +5,7 @@ import {
   type OpenVexStatement,
   readVex,
   type UnmatchedStatement,
-  VexJudge,
+  VexEvaluator,
   vexStatementsOf,
 } from '@trisage/finding-model';
 import { Estate, type Ownership, refusalOfFile } from '@trisage/local/estate';
@@ -53,7 +53,7 @@ export class Vex {
     return this.estate.edit(
       caller,
       async (edit) => {
-        const judge = new VexJudge(statements);
+        const judge = new VexEvaluator(statements);
         const moves = { dismissed: 0, reopened: 0 };
         for await (const findings of edit.read.findings.batches({
           state: UNCLOSED,

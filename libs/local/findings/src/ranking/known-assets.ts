@@ -1,12 +1,12 @@
 import { groupBy } from '@trisage/collections';
-import { type AssetClue, AssetDirectory, knownDecisionOf } from '@trisage/finding-model';
+import { type AssetRef, AssetDirectory, knownDecisionOf } from '@trisage/finding-model';
 import type { EstateReader } from '@trisage/local/estate';
 import type { AssetsAnswer } from '@trisage/local/ranking';
 
 /** What is stored about some assets, for a client that ranks their reports itself. */
-export async function knownAssets(estate: EstateReader, clues: readonly AssetClue[]): Promise<AssetsAnswer> {
-  const directory = new AssetDirectory(await estate.assets.matching(clues));
-  const found = clues.map((clue) => directory.find(clue));
+export async function knownAssets(estate: EstateReader, refs: readonly AssetRef[]): Promise<AssetsAnswer> {
+  const directory = new AssetDirectory(await estate.assets.matching(refs));
+  const found = refs.map((ref) => directory.find(ref));
   const assetIds = found.flatMap((asset) => asset?.id ?? []);
   // Fixed findings too: their decisions hold again if they return.
   const decided = await estate.findings.all({ assetIds, state: 'all', decided: true });

@@ -1,6 +1,6 @@
 import { Decision } from '@trisage/local/estate';
 import { ApiPropertyOptional } from '@nestjs/swagger';
-import { ASSET_KINDS, type AssetClue } from '@trisage/finding-model';
+import { ASSET_KINDS, type AssetRef } from '@trisage/finding-model';
 import {
   type AdvisoriesAnswer,
   type AssetsAnswer,
@@ -24,7 +24,7 @@ import { CoveredRule } from '../decisions/decision.dto';
 const name = text(1_000);
 const names = listOf(name, 1_000);
 
-const assetClue: InputType<AssetClue> = {
+const assetClue: InputType<AssetRef> = {
   schema: {
     type: 'object',
     required: ['kind', 'name'],
@@ -53,7 +53,7 @@ export class CvesQuestion {
 }
 
 export class AssetsQuestion {
-  @Input(listOf(assetClue, MOST_ASSETS_PER_CALL), { required: true }) assets!: AssetClue[];
+  @Input(listOf(assetClue, MOST_ASSETS_PER_CALL), { required: true }) assets!: AssetRef[];
 }
 
 export class AdvisoriesQuestion {

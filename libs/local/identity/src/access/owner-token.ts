@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { judge, type Quota } from '@trisage/rate-limiting';
+import { checkQuota, type Quota } from '@trisage/rate-limiting';
 import { isPassword, Limiter } from '@trisage/server/http';
 import { Clock, Refusal } from '@trisage/server/platform';
 import { hash } from 'node:crypto';
@@ -26,7 +26,7 @@ export class OwnerToken {
     const subject = hash('sha256', `wrong tokens from ${address}`, 'base64');
     // The right token is refused too, or the throttle would still tell it from a wrong one.
     const now = this.clock.now().getTime();
-    refuseIfThrottled(judge(await this.limiter.store.usage(subject, now), WRONG_GUESSES, now, 0));
+    refuseIfThrottled(checkQuota(await this.limiter.store.usage(subject, now), WRONG_GUESSES, now, 0));
 
     if (this.verdicts.tokenHash !== tokenHash || this.verdicts.byDigest.size >= MOST_REMEMBERED)
       this.verdicts = { tokenHash, byDigest: new Map() };

@@ -6,7 +6,7 @@ import {
   type XmlEvent,
   xmlRootName,
 } from '@trisage/text-streams';
-import { Oddities } from '../../common/oddities';
+import { Warnings } from '../../common/warnings';
 import { siteCoverage } from '../../common/web-sites';
 import type { ReportEvent, ScannerFormat } from '../../types';
 import { BurpIssue } from './issue';
@@ -42,7 +42,7 @@ function choose(name: string, parents: readonly string[]): XmlChoice {
 }
 
 class BurpReader {
-  private readonly oddities = new Oddities();
+  private readonly warnings = new Warnings();
   private readonly sites = new Set<string>();
   private issue = new BurpIssue();
   private scannedAt: string | null = null;
@@ -56,7 +56,7 @@ class BurpReader {
   }
 
   end(): ReportEvent[] {
-    return [{ type: 'report', facts: { scannedAt: this.scannedAt } }, ...this.oddities.warnings()];
+    return [{ type: 'report', facts: { scannedAt: this.scannedAt } }, ...this.warnings.toEvents()];
   }
 
   private endIssue(line: number): ReportEvent[] {
@@ -65,14 +65,14 @@ class BurpReader {
     const key = origin ?? 'site';
     const finding = issue.toFinding(key);
     if (!finding) {
-      this.oddities.note('Issues skipped for having no type or name', line);
+      this.warnings.add('Issues skipped for having no type or name', line);
       return [];
     }
     const events: ReportEvent[] = [];
     if (!this.sites.has(key))
       events.push({ type: 'asset', key, coverage: siteCoverage(origin, this.scannedAt) });
     this.sites.add(key);
-    if (issue.severity() === null && !finding.suppression) this.oddities.note('Issues with no rating', line);
+    if (issue.severity() === null && !finding.suppression) this.warnings.add('Issues with no rating', line);
     return [...events, { type: 'finding', finding }];
   }
 }

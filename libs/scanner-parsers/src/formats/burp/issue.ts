@@ -1,5 +1,5 @@
 import type { XmlElement } from '@trisage/text-streams';
-import { bareFinding } from '../../common/bare-finding';
+import { baseFinding } from '../../common/base-finding';
 import { evidenceOf } from '../../common/evidence';
 import { cweIdsIn } from '../../common/identifiers';
 import { parseWebUrl } from '../../common/locations';
@@ -48,7 +48,7 @@ export class BurpIssue {
     const input = this.insertionPoint();
     const detail = QUOTES_TRAFFIC.test(name) ? null : plainText(this.field('issueDetail'));
     const finding = {
-      ...bareFinding({
+      ...baseFinding({
         assetKey,
         location: this.location(),
         rule: label(input ? `${check}:${input}` : check) ?? check,

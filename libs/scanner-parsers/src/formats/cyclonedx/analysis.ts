@@ -1,5 +1,5 @@
 import { asTexts, at } from '@trisage/text-streams';
-import type { Verdict } from '../../common/report-suppression';
+import type { StatedSuppression } from '../../common/report-suppression';
 import { label } from '../../common/texts';
 
 const DISMISSALS = ['not_affected', 'false_positive'];
@@ -11,25 +11,25 @@ export function isResolved(analysis: unknown): boolean {
   return stateOf(analysis).startsWith('resolved');
 }
 
-export function verdictOf(analysis: unknown): Verdict | null {
+export function suppressionOf(analysis: unknown): StatedSuppression | null {
   const state = stateOf(analysis);
   const justification = label(at(analysis, 'justification'));
   const reason = label(at(analysis, 'detail'));
   if (DISMISSALS.includes(state))
     return {
-      called: spoken(state),
+      called: inWords(state),
       state: 'dismissed',
       justification,
-      reason: reason ?? (justification && spoken(justification)),
+      reason: reason ?? (justification && inWords(justification)),
     };
   // XML calls the list `responses`.
   const responses = asTexts(at(analysis, 'response') ?? at(analysis, 'responses')).map((word) =>
     word.toLowerCase(),
   );
   const response = responses.find((word) => ACCEPTANCES.includes(word));
-  return response ? { called: spoken(response), state: 'accepted', reason } : null;
+  return response ? { called: inWords(response), state: 'accepted', reason } : null;
 }
 
-function spoken(term: string): string {
+function inWords(term: string): string {
   return term.replaceAll('_', ' ');
 }

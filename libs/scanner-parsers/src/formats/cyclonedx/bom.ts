@@ -1,6 +1,6 @@
 import { asArray, asInstant, asObjects, at, type JsonPath } from '@trisage/text-streams';
 import type { DocumentReader } from '../../common/json-documents';
-import type { Oddities } from '../../common/oddities';
+import type { Warnings } from '../../common/warnings';
 import { type AffectedPackage, asOneItem, NO_PACKAGE } from '../../common/package-finding';
 import { statedExtent } from '../../common/stated-extent';
 import { label } from '../../common/texts';
@@ -41,7 +41,7 @@ export class Bom implements DocumentReader {
 
   constructor(
     private readonly key: string,
-    private readonly oddities: Oddities,
+    private readonly warnings: Warnings,
   ) {}
 
   open([field, ...rest]: JsonPath, kind: 'object' | 'array'): boolean {
@@ -116,7 +116,7 @@ export class Bom implements DocumentReader {
     if (entry === null) return;
     this.isBom ||= at(entry, 'affects') !== undefined;
     const vulnerability = readVulnerability(entry);
-    if (!vulnerability) return this.oddities.note('Vulnerabilities skipped for having no id', line);
+    if (!vulnerability) return this.warnings.add('Vulnerabilities skipped for having no id', line);
     this.waiting.push({ vulnerability, owner, isResolved: isResolved(at(entry, 'analysis')), line });
   }
 
@@ -133,12 +133,12 @@ export class Bom implements DocumentReader {
 
   private findingsOf({ vulnerability, owner, isResolved, line }: Entry, isVex: boolean): ScannerFinding[] {
     if (isResolved) {
-      this.oddities.note('Vulnerabilities left out as resolved', line);
+      this.warnings.add('Vulnerabilities left out as resolved', line);
       return [];
     }
     const findings = vulnerability.targets.map((target): ScannerFinding => {
       const affected = owner ?? this.packageOf(target.ref);
-      if (!affected) this.oddities.note('Findings whose component is not in the document', line);
+      if (!affected) this.warnings.add('Findings whose component is not in the document', line);
       // A statement about the product is about whichever of its packages has the flaw.
       const about = (isVex && affected === this.subject ? null : affected) ?? NO_PACKAGE;
       return { ...findingOf(this.key, vulnerability, target, about), ...(isVex && { isStatement: true }) };
@@ -151,7 +151,7 @@ export class Bom implements DocumentReader {
           : [finding],
     );
     if (open.length > 0 && vulnerability.advisory.unrated)
-      this.oddities.note('Findings with no rating of their own', line);
+      this.warnings.add('Findings with no rating of their own', line);
     return [
       ...asOneItem(open),
       ...asOneItem(findings.filter(({ suppression }) => suppression?.state === 'dismissed')),

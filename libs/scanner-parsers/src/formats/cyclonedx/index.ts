@@ -1,13 +1,13 @@
 import { xmlRootName } from '@trisage/text-streams';
 import { isXmlNotJson, parserByHead } from '../../common/either-layout';
 import { jsonDocumentParser } from '../../common/json-documents';
-import { hasAnySign, jsonOutline } from '../../common/json-outline';
+import { matchesAnySignature, jsonOutline } from '../../common/json-outline';
 import type { ScannerFormat } from '../../types';
 import { Bom } from './bom';
 import { readXmlBom } from './xml';
 
 // Any of these may fill the start of the file, ahead of `bomFormat`.
-const SIGNS = [
+const SIGNATURES = [
   ['components.bom-ref'],
   ['components.purl', 'components.type'],
   ['vulnerabilities.affects.ref'],
@@ -16,7 +16,7 @@ const SIGNS = [
   ['specVersion', 'serialNumber'],
 ];
 
-const readJsonBom = jsonDocumentParser('a CycloneDX document', (key, oddities) => new Bom(key, oddities));
+const readJsonBom = jsonDocumentParser('a CycloneDX document', (key, warnings) => new Bom(key, warnings));
 
 export const cyclonedx: ScannerFormat = {
   id: 'cyclonedx',
@@ -28,7 +28,7 @@ export const cyclonedx: ScannerFormat = {
     return (
       outline.get('bomFormat')?.toLowerCase() === 'cyclonedx' ||
       /cyclonedx\.org.*\bbom-/.test(outline.get('$schema')?.slice(0, 200) ?? '') ||
-      hasAnySign(outline, SIGNS)
+      matchesAnySignature(outline, SIGNATURES)
     );
   },
   parse: parserByHead((head) => (isXmlNotJson(head) ? readXmlBom : readJsonBom)),

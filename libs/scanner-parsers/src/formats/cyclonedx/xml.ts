@@ -1,5 +1,5 @@
 import { InputError, readXml, type XmlChoice, type XmlElement } from '@trisage/text-streams';
-import { Oddities } from '../../common/oddities';
+import { Warnings } from '../../common/warnings';
 import type { ReportEvent } from '../../types';
 import { Bom } from './bom';
 
@@ -24,8 +24,8 @@ const LISTS = new Set([
 
 /** Feeds the XML to the reader of the JSON layout, an element at a time. */
 export async function* readXmlBom(text: AsyncIterable<string>): AsyncIterable<ReportEvent[]> {
-  const oddities = new Oddities();
-  const bom = new Bom('1', oddities);
+  const warnings = new Warnings();
+  const bom = new Bom('1', warnings);
   let section = '';
   bom.read(['bomFormat'], 'CycloneDX', 1);
   for await (const events of readXml(text, { choose })) {
@@ -35,7 +35,7 @@ export async function* readXmlBom(text: AsyncIterable<string>): AsyncIterable<Re
       else bom.read([section === 'bom' ? element.name : section], toJson(element), element.line);
     }
   }
-  yield [...(bom.end() ?? []), ...oddities.warnings()];
+  yield [...(bom.end() ?? []), ...warnings.toEvents()];
 }
 
 function choose(name: string, parents: readonly string[]): XmlChoice {

@@ -1,9 +1,9 @@
 import { asObject, asObjects, asTexts, at, type JsonObject } from '@trisage/text-streams';
-import type { Verdict } from '../../common/report-suppression';
+import type { StatedSuppression } from '../../common/report-suppression';
 import { label } from '../../common/texts';
 
-/** Somebody's word on the match. Null if only a filter took it out. */
-export function verdictOf(ignoredMatch: unknown): Verdict | null {
+/** The ignore rule or VEX statement that suppressed the match. Null if it was only filtered out. */
+export function suppressionOf(ignoredMatch: unknown): StatedSuppression | null {
   const rules = asObjects(at(ignoredMatch, 'appliedIgnoreRules'));
   const vex = rules.find((rule) => label(rule['vex-status']));
   if (vex) {

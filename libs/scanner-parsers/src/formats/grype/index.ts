@@ -3,7 +3,7 @@ import { jsonOutline } from '../../common/json-outline';
 import type { ScannerFormat } from '../../types';
 import { GrypeScan } from './scan';
 
-const SIGNS = [
+const SIGNATURES = [
   'matches.vulnerability.id',
   'matches.relatedVulnerabilities',
   'ignoredMatches.vulnerability.id',
@@ -15,14 +15,14 @@ export const grype: ScannerFormat = {
   extensions: ['.json'],
   detect(head) {
     const outline = jsonOutline(head);
-    if (SIGNS.some((sign) => outline.has(sign))) return true;
+    if (SIGNATURES.some((signature) => outline.has(signature))) return true;
     // Syft and Xeol write the same frame around other content.
     const tool = outline.get('descriptor.name');
     return tool
       ? tool === 'grype'
       : outline.has('source.target') && (outline.has('matches') || isImageSourceFirst(outline));
   },
-  parse: jsonDocumentParser('a Grype report', (key, oddities) => new GrypeScan(key, oddities)),
+  parse: jsonDocumentParser('a Grype report', (key, warnings) => new GrypeScan(key, warnings)),
 };
 
 /** An image's manifest and configuration can fill the start of the file. Syft's packages would precede them. */

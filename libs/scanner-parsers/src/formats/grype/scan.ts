@@ -1,14 +1,14 @@
 import { asInstant, asObjects, asTexts, at, type JsonPath } from '@trisage/text-streams';
 import { imageAsset, newAsset, projectName } from '../../common/assets';
 import type { DocumentReader } from '../../common/json-documents';
-import type { Oddities } from '../../common/oddities';
+import type { Warnings } from '../../common/warnings';
 import { severityOfWord } from '../../common/ratings';
-import { type Verdict, withVerdict } from '../../common/report-suppression';
+import { type StatedSuppression, withSuppression } from '../../common/report-suppression';
 import { statedExtent } from '../../common/stated-extent';
 import { label } from '../../common/texts';
 import type { ReportEvent, ScannedAsset } from '../../types';
 import { extentOf, type Filtered } from './extent';
-import { filteredFixStates, isBuiltIn, verdictOf } from './ignore-rules';
+import { filteredFixStates, isBuiltIn, suppressionOf } from './ignore-rules';
 import { findingsOf } from './match';
 
 /** One run of Grype. No finding depends on the source, which comes last. */
@@ -19,7 +19,7 @@ export class GrypeScan implements DocumentReader {
 
   constructor(
     private readonly key: string,
-    private readonly oddities: Oddities,
+    private readonly warnings: Warnings,
   ) {}
 
   open([field, ...rest]: JsonPath, kind: 'object' | 'array'): boolean {
@@ -55,22 +55,22 @@ export class GrypeScan implements DocumentReader {
   }
 
   private readIgnored(match: unknown, line: number): ReportEvent[] {
-    const verdict = verdictOf(match);
-    if (verdict) return this.readMatch(match, verdict, line);
+    const stated = suppressionOf(match);
+    if (stated) return this.readMatch(match, stated, line);
     const rules = asObjects(at(match, 'appliedIgnoreRules'));
     for (const state of filteredFixStates(rules)) this.filtered.fixStates.add(state);
     if (rules.some(isBuiltIn))
       for (const { location } of findingsOf(match, this.key)) this.filtered.packages.add(location);
-    this.oddities.note("Matches left out by Grype's filters", line);
+    this.warnings.add("Matches left out by Grype's filters", line);
     return [];
   }
 
-  private readMatch(match: unknown, verdict: Verdict | null, line: number): ReportEvent[] {
+  private readMatch(match: unknown, stated: StatedSuppression | null, line: number): ReportEvent[] {
     const findings = findingsOf(match, this.key);
-    if (findings.length === 0) this.oddities.note('Matches skipped for having no id', line);
+    if (findings.length === 0) this.warnings.add('Matches skipped for having no id', line);
     else if (!severityOfWord(at(match, 'vulnerability', 'severity')))
-      this.oddities.note('Findings with no rating of their own', line);
-    return findings.map((finding) => ({ type: 'finding', finding: withVerdict(finding, verdict) }));
+      this.warnings.add('Findings with no rating of their own', line);
+    return findings.map((finding) => ({ type: 'finding', finding: withSuppression(finding, stated) }));
   }
 }
 

@@ -1,6 +1,6 @@
 import { type CsvRow, hasCsvHeader, headerTest } from '@trisage/text-streams';
 import { cell, forEachRow, noteIfMisaligned } from '../../common/csv-reports';
-import { HeldReport } from '../../common/held-report';
+import { BufferedReport } from '../../common/buffered-report';
 import type { ReportEvent } from '../../types';
 import { describeHost, HOST_COLUMNS, hostOfRow, scanTimeOf } from './csv-host';
 import { PLUGIN_ID, RATING, readCsvItem } from './csv-item';
@@ -28,17 +28,17 @@ export async function* readTenableCsv(text: AsyncIterable<string>): AsyncIterabl
 }
 
 class TenableCsvReader {
-  private readonly report = new HeldReport();
+  private readonly report = new BufferedReport();
   private readonly texts = new PluginTexts();
   private readonly hosts = new Map<string, { host: NessusHost; times: Set<string | null> }>();
 
   read(row: CsvRow): void {
-    const { oddities, times } = this.report;
+    const { warnings, times } = this.report;
     const item = readCsvItem(row);
     const named = hostOfRow(row);
     const plugin = PLUGIN_ID.some((name) => row.has(name)) ? item.pluginId : item.pluginName;
     if (!named || plugin === null)
-      return oddities.note(`Rows skipped for naming no ${named ? 'plugin' : 'host'}`, row.line);
+      return warnings.add(`Rows skipped for naming no ${named ? 'plugin' : 'host'}`, row.line);
 
     const known = this.hosts.get(named.key) ?? { host: named, times: new Set() };
     this.hosts.set(named.key, known);
@@ -46,16 +46,16 @@ class TenableCsvReader {
     if (/^(?:fixed|mitigated)$/i.test(cell(row, 'Vulnerability State', 'state') ?? '')) {
       // An old failure to sign in, since fixed, says nothing about this scan.
       describeHost(known.host, row, { ...item, pluginId: null });
-      return oddities.note('Rows left out as fixed', row.line);
+      return warnings.add('Rows left out as fixed', row.line);
     }
     describeHost(known.host, row, item);
 
     const finding = toFinding(item, known.host, this.texts);
     if (!finding) return;
     if (item.pluginId === null)
-      oddities.note('Rows with no plugin id, which will not match exports that have one', row.line);
-    noteIfMisaligned(row, oddities);
-    if (item.severity === null) oddities.note('Rows with no rating', row.line);
+      warnings.add('Rows with no plugin id, which will not match exports that have one', row.line);
+    noteIfMisaligned(row, warnings);
+    if (item.severity === null) warnings.add('Rows with no rating', row.line);
     times.note(finding.firstSeenAt, row.line);
     const place = finding.location || item.protocol?.toLowerCase();
     this.report.add([named.key, place, finding.rule].join('\n'), finding);

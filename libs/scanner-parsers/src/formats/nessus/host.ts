@@ -2,7 +2,7 @@ import { instantOfSeconds, parseTime, type XmlElement } from '@trisage/text-stre
 import { hostAsset, knownAttributes, namesOfTarget, newAsset } from '../../common/assets';
 import { parseWebUrl } from '../../common/locations';
 import { label } from '../../common/texts';
-import type { Coverage, ScannedAsset } from '../../types';
+import type { AssetCoverage, ScannedAsset } from '../../types';
 import type { NessusItem } from './item';
 
 const PING = '10180';
@@ -65,7 +65,7 @@ export class NessusHost {
     if (answer) this.signedIn = answer.toLowerCase() === 'yes';
   }
 
-  coverage(): Coverage {
+  coverage(): AssetCoverage {
     return {
       asset: this.asset(),
       scannedAt: this.time('host_end') ?? this.time('host_start'),
@@ -93,7 +93,7 @@ export class NessusHost {
     return { ...asset, os, attributes: knownAttributes({ mac: this.tag('mac-address')?.toLowerCase() }) };
   }
 
-  private credentials(): Coverage['credentials'] {
+  private credentials(): AssetCoverage['credentials'] {
     const ranAny = (ids: string[]): boolean => ids.some((id) => this.plugins.has(id));
     const stated = this.tag('credentialed_scan')?.toLowerCase();
     if (ranAny(CHECKS_INCOMPLETE)) return 'failed';

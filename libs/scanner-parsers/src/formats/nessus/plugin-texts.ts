@@ -4,7 +4,7 @@ import type { NessusItem } from './item';
 
 type Texts = Pick<ScannerFinding, 'description' | 'solution'>;
 
-const MAX_REMEMBERED = 5000;
+const MAX_CACHED = 5000;
 
 /** A plugin's texts are repeated for every host, and comparing them costs less than cleaning them again. */
 export class PluginTexts {
@@ -13,7 +13,7 @@ export class PluginTexts {
   of(rule: string, { description, solution }: NessusItem): Texts {
     const known = this.byRule.get(rule);
     if (known?.raw.description === description && known.raw.solution === solution) return known.clean;
-    if (this.byRule.size >= MAX_REMEMBERED) this.byRule.clear();
+    if (this.byRule.size >= MAX_CACHED) this.byRule.clear();
     const clean = { description: prose(description), solution: solutionText(solution) };
     this.byRule.set(rule, { raw: { description, solution }, clean });
     return clean;

@@ -7,7 +7,7 @@ import {
   type XmlEvent,
   xmlRootName,
 } from '@trisage/text-streams';
-import { Oddities } from '../../common/oddities';
+import { Warnings } from '../../common/warnings';
 import { label } from '../../common/texts';
 import type { ReportEvent } from '../../types';
 import { toFinding } from './finding';
@@ -39,7 +39,7 @@ function choose(name: string, parents: readonly string[]): XmlChoice {
 }
 
 class NessusReader {
-  private readonly oddities = new Oddities();
+  private readonly warnings = new Warnings();
   private readonly texts = new PluginTexts();
   private host: NessusHost | null = null;
   private sawReport = false;
@@ -62,7 +62,7 @@ class NessusReader {
       throw new InputError('the Nessus file holds no scan results (it may be only a policy)');
     return [
       { type: 'report', facts: { policy: this.policy, scannedAt: this.scannedAt } },
-      ...this.oddities.warnings(),
+      ...this.warnings.toEvents(),
     ];
   }
 
@@ -70,10 +70,10 @@ class NessusReader {
     const item = element.child('pluginID') ? readVersion1Item(element) : readItem(element);
     const finding = this.host && toFinding(item, this.host, this.texts);
     if (!finding) {
-      this.oddities.note(`Items skipped for naming no ${this.host ? 'plugin' : 'host'}`, element.line);
+      this.warnings.add(`Items skipped for naming no ${this.host ? 'plugin' : 'host'}`, element.line);
       return [];
     }
-    if (item.severity === null) this.oddities.note('Items with no rating', element.line);
+    if (item.severity === null) this.warnings.add('Items with no rating', element.line);
     this.host?.learnFrom(item);
     return { type: 'finding', finding };
   }

@@ -1,13 +1,13 @@
 import { asNumber, type XmlElement } from '@trisage/text-streams';
-import { bareFinding } from '../../common/bare-finding';
+import { baseFinding } from '../../common/base-finding';
 import { evidenceOf } from '../../common/evidence';
 import { portLocation } from '../../common/locations';
-import type { Oddities } from '../../common/oddities';
+import type { Warnings } from '../../common/warnings';
 import { severityOfScore } from '../../common/ratings';
 import { label } from '../../common/texts';
 import { withDetection } from '../../detection/detect';
 import type { ScannerFinding } from '../../types';
-import { verdictsOf } from './verdicts';
+import { scriptResultsOf } from './script-results';
 import { isVulners, vulnersScores } from './vulners';
 
 interface Place {
@@ -21,7 +21,7 @@ interface Place {
 
 const DISTRIBUTION = /\b(?:Ubuntu|Debian|CentOS|Red Hat|Fedora|Amazon|Rocky|AlmaLinux|SUSE)\b/i;
 
-export function findingsOf(host: XmlElement, assetKey: string, oddities: Oddities): ScannerFinding[] {
+export function findingsOf(host: XmlElement, assetKey: string, warnings: Warnings): ScannerFinding[] {
   const ports = host.child('ports')?.childrenNamed('port') ?? [];
   return [...ports, ...host.childrenNamed('hostscript')].flatMap((parent) => {
     const service = parent.child('service');
@@ -37,7 +37,7 @@ export function findingsOf(host: XmlElement, assetKey: string, oddities: Odditie
     const checks = scripts.filter((script) => !lookups.includes(script));
     return [
       ...listedCves(lookups, place),
-      ...checks.flatMap((script) => provenFlaws(script, place, oddities)),
+      ...checks.flatMap((script) => provenFlaws(script, place, warnings)),
     ];
   });
 }
@@ -45,7 +45,7 @@ export function findingsOf(host: XmlElement, assetKey: string, oddities: Odditie
 function listedCves(scripts: XmlElement[], { product, version, builtBy, ...place }: Place): ScannerFinding[] {
   const service = [product, version].filter(Boolean).join(' ');
   return [...vulnersScores(scripts)].map(([id, score]) => ({
-    ...bareFinding({
+    ...baseFinding({
       ...place,
       rule: id,
       title: label(product && `${id} in ${product}`) ?? id,
@@ -64,19 +64,19 @@ function listedCves(scripts: XmlElement[], { product, version, builtBy, ...place
 function provenFlaws(
   script: XmlElement,
   { assetKey, location, version }: Place,
-  oddities: Oddities,
+  warnings: Warnings,
 ): ScannerFinding[] {
   const id = label(script.attribute('id')) ?? 'script';
-  return verdictsOf(script).flatMap(({ state, title, rating, ...facts }) => {
+  return scriptResultsOf(script).flatMap(({ state, title, rating, ...facts }) => {
     if (state.startsWith('LIKELY'))
-      oddities.note('Results left out for being only "likely vulnerable"', script.line);
+      warnings.add('Results left out for being only "likely vulnerable"', script.line);
     if (!state.startsWith('VULNERABLE')) return [];
     const severity = rating ?? severityOfScore(facts.cvssScore);
-    if (severity === null) oddities.note('Vulnerable results with no rating, taken as medium', script.line);
+    if (severity === null) warnings.add('Vulnerable results with no rating, taken as medium', script.line);
     // One script can test for several flaws.
     const rule = label([id, facts.cveIds[0] ?? title].filter(Boolean).join(':')) ?? id;
     const finding = {
-      ...bareFinding({ assetKey, location, rule, title: title ?? id, severity: severity ?? 'medium' }),
+      ...baseFinding({ assetKey, location, rule, title: title ?? id, severity: severity ?? 'medium' }),
       ...facts,
       installedVersion: version,
       evidence: label(`${id}: ${state}`),

@@ -2,11 +2,11 @@ import { asNumber, instantOfSeconds, type XmlElement } from '@trisage/text-strea
 import { hostAsset, knownAttributes } from '../../common/assets';
 import { portLocation } from '../../common/locations';
 import { label } from '../../common/texts';
-import type { Coverage } from '../../types';
+import type { AssetCoverage } from '../../types';
 
 export interface NmapHost {
   key: string;
-  coverage: Coverage;
+  coverage: AssetCoverage;
   /** Whether anything is at the address. A host can answer and still time out. */
   answered: boolean;
   namedByUser: boolean;

@@ -6,7 +6,7 @@ import {
   type XmlElement,
   xmlRootName,
 } from '@trisage/text-streams';
-import { Oddities } from '../../common/oddities';
+import { Warnings } from '../../common/warnings';
 import type { ReportEvent, ScannerFormat } from '../../types';
 import { findingsOf } from './findings';
 import { type NmapHost, readHost } from './host';
@@ -38,7 +38,7 @@ function choose(name: string, parents: readonly string[]): XmlChoice {
 }
 
 class NmapReader {
-  private readonly oddities = new Oddities();
+  private readonly warnings = new Warnings();
   private readonly request = new NmapRequest();
   private readonly silent: ReportEvent[] = [];
   private scannedAt: string | null = null;
@@ -62,22 +62,22 @@ class NmapReader {
     return [
       ...(isSweep ? [] : this.silent),
       { type: 'report', facts: { policy: this.request.policy(), scannedAt: this.scannedAt } },
-      ...this.oddities.warnings(),
+      ...this.warnings.toEvents(),
     ];
   }
 
   private readHost(element: XmlElement): ReportEvent[] {
     const host = readHost(element);
     if (!host) {
-      this.oddities.note('Hosts skipped for having no name or address', element.line);
+      this.warnings.add('Hosts skipped for having no name or address', element.line);
       return [];
     }
     if (lookupFailed(element)) {
-      this.oddities.note('Hosts taken as not reached, because the vulners script failed', element.line);
+      this.warnings.add('Hosts taken as not reached, because the vulners script failed', element.line);
       host.coverage.reachable = false;
     }
     const asset: ReportEvent = { type: 'asset', key: host.key, coverage: host.coverage };
-    const findings = findingsOf(element, host.key, this.oddities);
+    const findings = findingsOf(element, host.key, this.warnings);
     if (host.answered || findings.length > 0 || this.wasAskedFor(host))
       return [asset, ...findings.map((finding): ReportEvent => ({ type: 'finding', finding }))];
     if (this.silent.length <= MAX_LISTED_DOWN) this.silent.push(asset);

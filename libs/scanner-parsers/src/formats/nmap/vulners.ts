@@ -10,7 +10,7 @@ export function isVulners(script: XmlElement): boolean {
   return script.attribute('id')?.includes('vulners') ?? false;
 }
 
-/** Whether a lookup broke, which leaves a port with no CVEs however many it has. */
+/** Whether the vulners lookup failed, which leaves a port with no CVEs in the report. */
 export function lookupFailed(host: XmlElement): boolean {
   return (host.child('ports')?.children ?? [])
     .flatMap((port) => port.childrenNamed('script'))

@@ -1,6 +1,6 @@
 import { isIP } from 'node:net';
 import { asObject } from '@trisage/text-streams';
-import { bareFinding } from '../../common/bare-finding';
+import { baseFinding } from '../../common/base-finding';
 import { evidenceOf } from '../../common/evidence';
 import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
 import { asCvssScore } from '../../common/ratings';
@@ -28,7 +28,7 @@ export function toFinding(result: NucleiResult, target: Target): ScannerFinding 
   const shown = harmlessExtracts(result);
   const evidence = evidenceOf(shown.join(', '), name);
   const finding = {
-    ...bareFinding({
+    ...baseFinding({
       assetKey: target.key,
       location: target.location,
       rule: label([templateId, ...variant].join(':')) ?? templateId,

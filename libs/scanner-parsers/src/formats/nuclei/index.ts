@@ -1,13 +1,13 @@
 import { latestOf } from '@trisage/collections';
 import { asInstant, asObject, asText, InputError, type JsonItem, readJson } from '@trisage/text-streams';
-import { hasAnySign, jsonOutline } from '../../common/json-outline';
-import { Oddities } from '../../common/oddities';
-import type { Coverage, ReportEvent, ScannerFormat } from '../../types';
+import { matchesAnySignature, jsonOutline } from '../../common/json-outline';
+import { Warnings } from '../../common/warnings';
+import type { AssetCoverage, ReportEvent, ScannerFormat } from '../../types';
 import { toFinding } from './finding';
 import { type NucleiResult, readResult } from './result';
 import { type Target, targetOf } from './target';
 
-const SIGNS = [
+const SIGNATURES = [
   ['template-id', 'info'],
   ['templateID', 'info'],
   ['template_id', 'info'],
@@ -19,7 +19,7 @@ export const nuclei: ScannerFormat = {
   id: 'nuclei',
   name: 'Nuclei JSON',
   extensions: ['.jsonl', '.json'],
-  detect: (head) => !/^\s*</.test(head) && hasAnySign(jsonOutline(head), SIGNS),
+  detect: (head) => !/^\s*</.test(head) && matchesAnySignature(jsonOutline(head), SIGNATURES),
   async *parse(text) {
     const reader = new NucleiReader();
     for await (const items of readJson(text, { open: (path, kind) => kind === 'array' && path.length < 2 }))
@@ -29,8 +29,8 @@ export const nuclei: ScannerFormat = {
 };
 
 class NucleiReader {
-  private readonly oddities = new Oddities();
-  private readonly assets = new Map<string, Coverage>();
+  private readonly warnings = new Warnings();
+  private readonly assets = new Map<string, AssetCoverage>();
   /** For each asset, the templates that ran to their end. */
   private readonly templates = new Map<string, Set<string>>();
   private listsMisses = false;
@@ -44,7 +44,7 @@ class NucleiReader {
     if (record && 'percent' in record && 'templates' in record) return [];
     const result = record && readResult(record);
     if (!result) {
-      this.oddities.note('Results skipped for naming no template', line);
+      this.warnings.add('Results skipped for naming no template', line);
       return [];
     }
     const target = targetOf(result);
@@ -53,7 +53,7 @@ class NucleiReader {
     this.cover(target, result, matched || !asText(result.record['error']));
     this.listsMisses ||= !matched;
     if (!matched) return [];
-    if (result.severity === null) this.oddities.note('Results with no rating', line);
+    if (result.severity === null) this.warnings.add('Results with no rating', line);
     return { type: 'finding', finding: toFinding(result, target) };
   }
 
@@ -65,7 +65,7 @@ class NucleiReader {
     return [
       ...[...this.assets].map(([key, coverage]): ReportEvent => ({ type: 'asset', key, coverage })),
       { type: 'report', facts: { scannedAt: this.scannedAt } },
-      ...this.oddities.warnings(),
+      ...this.warnings.toEvents(),
     ];
   }
 

@@ -1,6 +1,6 @@
 import { asNumber, type CsvRow, hasCsvHeader, headerTest } from '@trisage/text-streams';
 import { cell, forEachRow, noteIfMisaligned } from '../../common/csv-reports';
-import { HeldReport } from '../../common/held-report';
+import { BufferedReport } from '../../common/buffered-report';
 import { wholeNumber } from '../../common/whole-number';
 import type { ReportEvent } from '../../types';
 import type { OpenVasResult } from './result';
@@ -21,11 +21,11 @@ export function isOpenVasCsv(head: string): boolean {
 }
 
 export async function* readOpenVasCsv(text: AsyncIterable<string>): AsyncIterable<ReportEvent[]> {
-  const report = new HeldReport();
-  const scan = new OpenVasScan(report.oddities);
+  const report = new BufferedReport();
+  const scan = new OpenVasScan(report.warnings);
   await forEachRow(text, isHeader, (row) => {
     const finding = scan.read(resultOf(row), report.times.note(cell(row, 'Timestamp'), row.line));
-    noteIfMisaligned(row, report.oddities);
+    noteIfMisaligned(row, report.warnings);
     if (finding) report.add(String(row.line), finding);
   });
   yield* report.events(scan.assets(report.times), scan.policy);

@@ -1,9 +1,9 @@
 import { getOrCreate } from '@trisage/collections';
 import { hostAsset, isFullName, namesOfTarget } from '../../common/assets';
-import type { Oddities } from '../../common/oddities';
+import type { Warnings } from '../../common/warnings';
 import type { ReportTimes } from '../../common/report-times';
 import { label } from '../../common/texts';
-import type { Coverage, Extent, ScannerFinding } from '../../types';
+import type { AssetCoverage, Extent, ScannerFinding } from '../../types';
 import { isScannerError, type OpenVasResult, severityOf, toFinding } from './result';
 
 export interface OpenVasHost {
@@ -18,7 +18,7 @@ export interface OpenVasHost {
   /** As the report writes them. */
   times: Set<string | null>;
   reachable: boolean;
-  credentials: Coverage['credentials'];
+  credentials: AssetCoverage['credentials'];
 }
 
 const PING = '1.3.6.1.4.1.25623.1.0.100315';
@@ -29,7 +29,7 @@ export class OpenVasScan {
   private readonly hosts = new Map<string, OpenVasHost>();
   private onlyCveRules: boolean | null = null;
 
-  constructor(private readonly oddities: Oddities) {}
+  constructor(private readonly warnings: Warnings) {}
 
   /**
    * Reports do not name their scan configuration. But the CVE scanner's results share no rule with those of
@@ -76,18 +76,22 @@ export class OpenVasScan {
     }
     const finding = toFinding(result, keyOf(key, virtualHostOf(result)), rule);
     if (severityOf(result) === null && !finding.suppression)
-      this.oddities.note('Results with no rating', result.line);
+      this.warnings.add('Results with no rating', result.line);
     return finding;
   }
 
   /** One for each name under which an address was tested. */
-  assets(times: ReportTimes, fallbackTime: string | null = null, extent: Extent = {}): [string, Coverage][] {
+  assets(
+    times: ReportTimes,
+    fallbackTime: string | null = null,
+    extent: Extent = {},
+  ): [string, AssetCoverage][] {
     return [...this.hosts].flatMap(([address, host]) => {
       // Sorted, because the order of results differs from scan to scan.
       const names = [...host.names].sort();
       const virtual = names.filter(isFullName);
       const limits = { ...extent, ...(host.failedRules.size > 0 && { failedRules: [...host.failedRules] }) };
-      const covering = (name: string | null): Coverage => ({
+      const covering = (name: string | null): AssetCoverage => ({
         asset: {
           ...hostAsset([...namesOfTarget(name, [...names, host.resolvedName]), address]),
           os: host.os,
@@ -98,9 +102,12 @@ export class OpenVasScan {
         ...(Object.keys(limits).length > 0 && { extent: limits }),
       });
       const main = virtual.find((name) => name === host.resolvedName?.toLowerCase()) ?? virtual[0] ?? null;
-      const own: [string, Coverage][] =
+      const own: [string, AssetCoverage][] =
         host.hasOwnResults || main === null ? [[address, covering(main)]] : [];
-      return [...own, ...virtual.map((name): [string, Coverage] => [keyOf(address, name), covering(name)])];
+      return [
+        ...own,
+        ...virtual.map((name): [string, AssetCoverage] => [keyOf(address, name), covering(name)]),
+      ];
     });
   }
 
@@ -122,7 +129,7 @@ export class OpenVasScan {
   }
 
   private leaveOut(why: string, { line }: OpenVasResult): null {
-    this.oddities.note(why, line);
+    this.warnings.add(why, line);
     return null;
   }
 }

@@ -7,7 +7,7 @@ import {
   type XmlEvent,
   xmlRootName,
 } from '@trisage/text-streams';
-import { HeldReport } from '../../common/held-report';
+import { BufferedReport } from '../../common/buffered-report';
 import { label } from '../../common/texts';
 import type { ReportEvent } from '../../types';
 import { ExportFilter } from './export-filter';
@@ -43,8 +43,8 @@ function choose(name: string, parents: readonly string[]): XmlChoice {
 }
 
 class OpenVasReader {
-  private readonly report = new HeldReport();
-  private readonly scan = new OpenVasScan(this.report.oddities);
+  private readonly report = new BufferedReport();
+  private readonly scan = new OpenVasScan(this.report.warnings);
   private readonly finishedHosts = new Set<string>();
   private readonly filter = new ExportFilter();
   private startedAt: string | null = null;
@@ -71,14 +71,14 @@ class OpenVasReader {
     for (const address of this.scan.addresses) {
       if (this.unfinishedAtLine === null || this.finishedHosts.has(address)) continue;
       this.scan.host(address).reachable = false;
-      this.report.oddities.note(
+      this.report.warnings.add(
         'Hosts that the scan did not finish, where nothing is closed',
         this.unfinishedAtLine,
       );
     }
     const extent = this.filter.extent();
     if (extent.isIncomplete)
-      this.report.oddities.note('Exports of one page or of a search, which close nothing', 1);
+      this.report.warnings.add('Exports of one page or of a search, which close nothing', 1);
     return this.report.events(this.scan.assets(this.report.times, this.startedAt, extent), this.scan.policy);
   }
 
@@ -104,7 +104,7 @@ class OpenVasReader {
     const finding = this.scan.read(readResult(element));
     // A report that compares two scans also lists what only the earlier one found.
     if (element.textOf('delta') !== 'gone') return finding ? { type: 'finding', finding } : [];
-    this.report.oddities.note('Results left out as fixed', element.line);
+    this.report.warnings.add('Results left out as fixed', element.line);
     return [];
   }
 

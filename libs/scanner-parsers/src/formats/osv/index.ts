@@ -1,9 +1,9 @@
 import { jsonDocumentParser } from '../../common/json-documents';
-import { hasAnySign, jsonOutline } from '../../common/json-outline';
+import { matchesAnySignature, jsonOutline } from '../../common/json-outline';
 import type { ScannerFormat } from '../../types';
 import { OsvScan } from './scan';
 
-const SIGNS = [
+const SIGNATURES = [
   ['results.source.path', 'results.packages'],
   ['results.packages.package.ecosystem'],
   ['results.packages.groups.ids'],
@@ -21,7 +21,7 @@ export const osv: ScannerFormat = {
   detect(head) {
     const outline = jsonOutline(head);
     if (outline.size === 1 && outline.has('results')) return CLEAN.test(head);
-    return hasAnySign(outline, SIGNS);
+    return matchesAnySignature(outline, SIGNATURES);
   },
-  parse: jsonDocumentParser('an OSV-Scanner report', (key, oddities) => new OsvScan(key, oddities)),
+  parse: jsonDocumentParser('an OSV-Scanner report', (key, warnings) => new OsvScan(key, warnings)),
 };

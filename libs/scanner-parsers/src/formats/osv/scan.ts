@@ -2,7 +2,7 @@ import { asArray, asObject, at, type JsonPath } from '@trisage/text-streams';
 import { newAsset } from '../../common/assets';
 import type { DocumentReader } from '../../common/json-documents';
 import { fileLocation } from '../../common/locations';
-import type { Oddities } from '../../common/oddities';
+import type { Warnings } from '../../common/warnings';
 import { label } from '../../common/texts';
 import type { ReportEvent, ScannerFinding } from '../../types';
 import { findingsOf } from './package';
@@ -21,7 +21,7 @@ export class OsvScan implements DocumentReader {
 
   constructor(
     private readonly key: string,
-    private readonly oddities: Oddities,
+    private readonly warnings: Warnings,
   ) {}
 
   open(path: JsonPath, kind: 'object' | 'array'): boolean {
@@ -34,7 +34,7 @@ export class OsvScan implements DocumentReader {
   read([field, index, resultField]: JsonPath, value: unknown, line: number): ReportEvent[] {
     if (field === 'image_metadata') this.image = value;
     if (field === 'experimental_generic_findings')
-      asArray(value).forEach(() => this.oddities.note('Findings left out for being about no package', line));
+      asArray(value).forEach(() => this.warnings.add('Findings left out for being about no package', line));
     if (field !== 'results') return [];
     this.hasResults = true;
 
@@ -44,7 +44,7 @@ export class OsvScan implements DocumentReader {
     if (resultField !== undefined) this.readField(resultField, value, line);
     else if (asObject(value))
       for (const name of ['source', 'packages']) this.readField(name, at(value, name), line);
-    else if (value !== null) this.oddities.note('Results skipped for not being objects', line);
+    else if (value !== null) this.warnings.add('Results skipped for not being objects', line);
     return this.path === undefined ? earlier : [...earlier, ...this.release()];
   }
 
@@ -59,7 +59,7 @@ export class OsvScan implements DocumentReader {
     if (field === 'source') this.path = at(value, 'type') === 'os' ? null : label(at(value, 'path'));
     if (field !== 'packages') return;
     for (const entry of asArray(value))
-      for (const finding of findingsOf(entry, this.key, (what) => this.oddities.note(what, line)))
+      for (const finding of findingsOf(entry, this.key, (what) => this.warnings.add(what, line)))
         this.waiting.push(finding);
   }
 

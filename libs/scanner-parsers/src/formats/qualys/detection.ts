@@ -1,5 +1,5 @@
 import type { Confidence } from '@trisage/cve-model';
-import { bareFinding } from '../../common/bare-finding';
+import { baseFinding } from '../../common/base-finding';
 import { evidenceOf } from '../../common/evidence';
 import { parseWebUrl, portLocation } from '../../common/locations';
 import { patchFactsIn, withFixFacts } from '../../common/patch-facts';
@@ -53,7 +53,7 @@ export function readDetection(fields: Fields, assetKey: string, qid: string, isW
   const parameter = fields.get('PARAM', 'PARAM/COOKIE');
   const authentication = fields.get('AUTHENTICATION');
   return {
-    ...bareFinding({
+    ...baseFinding({
       assetKey,
       location: locationOf(fields, isWeb),
       rule: qid,

@@ -26,7 +26,7 @@ export class HostCsv {
     // A report that merges several scans has a row for each, and no one time.
     if (at < 0 || preamble[at + 2]?.some((text) => text.startsWith('scan/'))) return;
     const launch = new CsvRow(1, preamble[at + 1] ?? [], new CsvColumns(preamble[at] ?? []));
-    // A scan's reference starts with its launch time, which settles the order of day and month.
+    // A scan's reference starts with its launch time in seconds, which is unambiguous.
     const reference = instantOfSeconds(/^scan\/(\d{10})\./.exec(cell(launch, 'Reference') ?? '')?.[1]);
     const written = this.scan.report.times.note(cell(launch, 'Launch Date'), launch.line);
     this.scan.launchedAt = parseTime(written) ?? reference ?? written;
@@ -49,11 +49,11 @@ export class HostCsv {
       return;
     }
     this.lastRow = row;
-    noteIfMisaligned(row, this.scan.report.oddities);
+    noteIfMisaligned(row, this.scan.report.warnings);
     this.scan.define(fields, true);
     // A row of totals has words where the host would be.
     if (/^\d/.test(fields.get('QID') ?? '')) this.scan.detect(fields, this.scan.host(fields), true);
-    else this.scan.report.oddities.note('Detections skipped for naming no QID', row.line);
+    else this.scan.report.warnings.add('Detections skipped for naming no QID', row.line);
   }
 
   events(): Iterable<ReportEvent[]> {

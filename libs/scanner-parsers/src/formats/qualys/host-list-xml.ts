@@ -24,7 +24,7 @@ export class HostListXml implements XmlLayout {
     else if (name === 'VULN_DETAILS') this.scan.define(fieldsOfElement(element));
     else if (name === 'NO_RESULTS' || name === 'NO_VULNS') this.readRanges(element, name === 'NO_VULNS');
     else if (name === 'WARNING')
-      this.scan.report.oddities.note('Notices from Qualys that more hosts follow in another file', line);
+      this.scan.report.warnings.add('Notices from Qualys that more hosts follow in another file', line);
     else if (name === 'ERROR')
       throw new InputError('the file holds an error from Qualys, not scan results', `line ${line}`);
   }

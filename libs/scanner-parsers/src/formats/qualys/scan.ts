@@ -1,15 +1,15 @@
 import { getOrCreate } from '@trisage/collections';
 import { hostAsset, isFullName, newAsset } from '../../common/assets';
-import { HeldReport } from '../../common/held-report';
+import { BufferedReport } from '../../common/buffered-report';
 import { NO_CVSS } from '../../common/ratings';
 import { label } from '../../common/texts';
-import type { Coverage, Extent, ReportEvent, ScannedAsset, ScannerFinding, Severity } from '../../types';
+import type { AssetCoverage, Extent, ReportEvent, ScannedAsset, ScannerFinding, Severity } from '../../types';
 import { addressesIn } from './address-ranges';
 import { type Definition, LEVELS, readDefinition, readSeverity } from './definition';
 import { isFixed, isInformation, readDetection, readQid, withDefinition } from './detection';
 import type { Fields } from './fields';
 
-export interface CoveredAsset extends Omit<Coverage, 'scannedAt'> {
+export interface CoveredAsset extends Omit<AssetCoverage, 'scannedAt'> {
   key: string;
   /** As the report writes them. */
   times: Set<string | null>;
@@ -34,7 +34,7 @@ const LAST_SEEN = [
   ...['LAST_DETECTED', 'LAST_FOUND_DATETIME', 'LAST_TIME_DETECTED', 'DETECTION_DATE'],
 ];
 // The QIDs that tell how signing in to Unix and to Windows went.
-const SIGN_IN_QIDS = new Map<string, Coverage['credentials']>([
+const SIGN_IN_QIDS = new Map<string, AssetCoverage['credentials']>([
   ['38307', 'used'],
   ['70053', 'used'],
   ['105053', 'failed'],
@@ -42,12 +42,12 @@ const SIGN_IN_QIDS = new Map<string, Coverage['credentials']>([
   ['105297', 'none'],
   ['105296', 'none'],
 ]);
-const SIGN_IN_RANKS: readonly Coverage['credentials'][] = [null, 'none', 'failed', 'used'];
+const SIGN_IN_RANKS: readonly AssetCoverage['credentials'][] = [null, 'none', 'failed', 'used'];
 const MAX_LISTED_HOSTS = 65_536;
 
 /** Gathers a report of any layout. Definitions may follow the detections, in a glossary. */
 export class QualysScan {
-  readonly report = new HeldReport();
+  readonly report = new BufferedReport();
   policy: string | null = null;
   /** As the report writes it. */
   launchedAt: string | null = null;
@@ -64,7 +64,7 @@ export class QualysScan {
   /** A scan that stopped early may not have tested a host fully, so its silence proves nothing. */
   noteStatus(status: string | null, line: number): void {
     this.finished = !/cancel|interrupt|paus|error|running/i.test(status ?? '');
-    if (!this.finished) this.report.oddities.note('Unfinished scans, which close nothing', line);
+    if (!this.finished) this.report.warnings.add('Unfinished scans, which close nothing', line);
   }
 
   /** Null when the fields name no host. */
@@ -89,7 +89,7 @@ export class QualysScan {
   /** Hosts that a report lists only by address, as clean or as not reached. */
   listHosts(list: string, reachable: boolean, line: number, isFilteredOut = false): void {
     const addresses = addressesIn(list, MAX_LISTED_HOSTS - this.listedHosts);
-    if (!addresses) return this.report.oddities.note('Lists of addresses skipped as too long', line);
+    if (!addresses) return this.report.warnings.add('Lists of addresses skipped as too long', line);
     this.listedHosts += addresses.length;
     for (const address of addresses)
       if (!this.assets.has(address))
@@ -107,13 +107,13 @@ export class QualysScan {
 
   /** `repeats`: whether the layout may give one detection several times, once for each CVE or instance. */
   detect(fields: Fields, covered: CoveredAsset | null, repeats = false): void {
-    const { oddities, times } = this.report;
+    const { warnings, times } = this.report;
     const qid = readQid(fields);
     if (!covered || qid === null)
-      return oddities.note(`Detections skipped for naming no ${covered ? 'QID' : 'host'}`, fields.line);
+      return warnings.add(`Detections skipped for naming no ${covered ? 'QID' : 'host'}`, fields.line);
     this.noteTime(covered, fields);
     const { key } = this.virtualHost(covered, fields) ?? covered;
-    if (isFixed(fields)) return oddities.note('Detections left out as fixed', fields.line);
+    if (isFixed(fields)) return warnings.add('Detections left out as fixed', fields.line);
     this.noteSignIn(covered, qid, fields);
 
     const finding = readDetection(fields, key, qid, covered.asset.kind === 'site');
@@ -128,15 +128,15 @@ export class QualysScan {
 
   /** `sameAs` maps the keys of assets that turned out to be others. */
   events(sameAs: ReadonlyMap<string, string> = new Map()): Iterable<ReportEvent[]> {
-    const { oddities } = this.report;
+    const { warnings } = this.report;
     for (const [finding, line] of this.unrated) {
       const severity = this.definitions.get(finding.rule)?.severity;
       if (severity) this.ratings.add((finding.severity = severity));
       else finding.detection = { ...finding.detection, unrated: true };
-      if (!severity) oddities.note('Detections with no rating', line);
+      if (!severity) warnings.add('Detections with no rating', line);
     }
     for (const [qid, line] of this.firstLines)
-      if (!this.definitions.get(qid)?.title) oddities.note('QIDs that the report does not describe', line);
+      if (!this.definitions.get(qid)?.title) warnings.add('QIDs that the report does not describe', line);
     const assets = [...this.assets.values()]
       .filter(({ key }) => !sameAs.has(key))
       .map((covered) => [covered.key, this.coverageOf(covered)] as const);
@@ -146,7 +146,7 @@ export class QualysScan {
     }));
   }
 
-  private coverageOf(covered: CoveredAsset): Coverage {
+  private coverageOf(covered: CoveredAsset): AssetCoverage {
     const { times } = this.report;
     const { times: written, reachable, credentials, isFilteredOut } = covered.machine ?? covered;
     // The filter is not stated, but lets through at least the ratings that other hosts' detections have.

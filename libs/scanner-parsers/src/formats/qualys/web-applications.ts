@@ -1,6 +1,6 @@
 import { parseWebUrl } from '../../common/locations';
 import { label } from '../../common/texts';
-import type { Coverage, ReportEvent } from '../../types';
+import type { AssetCoverage, ReportEvent } from '../../types';
 import type { Fields } from './fields';
 import type { CoveredAsset, QualysScan } from './scan';
 
@@ -79,7 +79,7 @@ export class WebApplications {
   }
 }
 
-function credentialsOf(status: string): Coverage['credentials'] {
+function credentialsOf(status: string): AssetCoverage['credentials'] {
   if (/fail|partial|not used/i.test(status)) return 'failed';
   if (/^success/i.test(status)) return 'used';
   return /^no/i.test(status) ? 'none' : null;

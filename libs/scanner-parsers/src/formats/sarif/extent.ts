@@ -80,7 +80,7 @@ function pathsOf(problem: JsonObject, run: RunFacts): string[] {
   return (files.length > 0 ? files : [{ uri }]).flatMap((file) => run.pathOf(file) || []);
 }
 
-/** Not so if a target is a folder, or if a result lies outside them, as in a header that a target includes. */
+/** The analysed files, unless a target is a folder or a result lies outside them, as in an included header. */
 function wholeListOf({ targets, resultPaths }: RunFacts): string[] | undefined {
   const [listed, found] = [new Set(targets), new Set(resultPaths)];
   const namesFiles = targets.some((path) => found.has(path) || /[^./]\.\w+$/.test(path));

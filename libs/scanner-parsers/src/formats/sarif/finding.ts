@@ -17,7 +17,7 @@ interface Context {
   tool: string | null;
   place: Place;
   file: ProjectPath | null;
-  /** The path by which old findings are stored. */
+  /** The path that release 0.1.0 gave the finding. */
   formerPath: string | null;
   purl: string | null;
 }

@@ -1,5 +1,5 @@
 import { asObject, asText, at } from '@trisage/text-streams';
-import { shortHash, steadyWords } from '../../common/hits';
+import { shortHash, stableText } from '../../common/hits';
 import type { Hit } from '../../types';
 import type { FileReference } from './paths';
 
@@ -15,9 +15,9 @@ export interface Place {
 }
 
 /** They say who wrote the code and when, or which line it is on. */
-const UNSTEADY_KEY = /^(?:commit|author|e-?mail|date|time(?:stamp)?\b|(?:start|end)?_?line(?:_?number)?\b)/i;
-/** Made to follow a hit through changes, unlike some of the values that come with them. */
-const STEADIEST_KEYS = ['identity', 'primaryLocationLineHash'];
+const UNSTABLE_KEY = /^(?:commit|author|e-?mail|date|time(?:stamp)?\b|(?:start|end)?_?line(?:_?number)?\b)/i;
+/** These fingerprints are designed to survive edits, unlike some that tools write beside them. */
+const PREFERRED_KEYS = ['identity', 'primaryLocationLineHash'];
 const PLACEHOLDER = /^(?:requires login|n\/a|none|null|unknown|redacted|[0-]+)$/i;
 
 /** A hash of the tool's own fingerprints. */
@@ -27,13 +27,13 @@ export function fingerprintOf(result: unknown, { file, line }: Place): string | 
   const [whole = [], partial = []] = ['fingerprints', 'partialFingerprints'].map((field) =>
     Object.entries(asObject(at(result, field)) ?? {}).flatMap(([key, stated]) => {
       const value = asText(at(stated, 'value') ?? stated);
-      return value === null || UNSTEADY_KEY.test(key) || PLACEHOLDER.test(value) || isPosition(value)
+      return value === null || UNSTABLE_KEY.test(key) || PLACEHOLDER.test(value) || isPosition(value)
         ? []
         : [{ key, value }];
     }),
   );
-  const steadiest = [...whole, ...partial].find(({ key }) => STEADIEST_KEYS.includes(key));
-  const chosen = steadiest ? [steadiest] : whole.length > 0 ? whole : partial;
+  const preferred = [...whole, ...partial].find(({ key }) => PREFERRED_KEYS.includes(key));
+  const chosen = preferred ? [preferred] : whole.length > 0 ? whole : partial;
   return chosen.length > 0
     ? shortHash(
         chosen
@@ -53,7 +53,7 @@ export function hitOf(
 ): Hit {
   const code = quoted && place.code;
   const shape = quoted
-    ? [place.startColumn, place.endColumn, steadyWords(quoted.message)]
+    ? [place.startColumn, place.endColumn, stableText(quoted.message)]
     : [place.startColumn];
   return {
     line: place.line,

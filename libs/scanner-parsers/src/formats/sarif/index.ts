@@ -1,12 +1,12 @@
 import { readJsonDocuments } from '../../common/json-documents';
 import { jsonOutline } from '../../common/json-outline';
-import { Oddities } from '../../common/oddities';
+import { Warnings } from '../../common/warnings';
 import type { ScannerFormat } from '../../types';
 import { SarifLog } from './log';
 import { reportEvents } from './report';
 import type { FinishedRun } from './run';
 
-const SIGNS = [
+const SIGNATURES = [
   'runs.tool.driver',
   'runs.tool.extensions',
   'runs.results.ruleId',
@@ -21,17 +21,17 @@ export const sarif: ScannerFormat = {
   extensions: ['.sarif', '.json'],
   detect(head) {
     const outline = jsonOutline(head);
-    if (SIGNS.some((sign) => outline.has(sign))) return true;
+    if (SIGNATURES.some((signature) => outline.has(signature))) return true;
     return (
       outline.has('runs') &&
       (/sarif/i.test(outline.get('$schema') ?? '') || outline.get('version') === '2.1.0')
     );
   },
   async *parse(text) {
-    const oddities = new Oddities();
+    const warnings = new Warnings();
     // Rules are spelt differently when several tools share a file, which only its end can tell.
     const runs: FinishedRun[] = [];
-    yield* readJsonDocuments(text, 'a SARIF log', () => new SarifLog((run) => runs.push(run), oddities));
-    yield [...reportEvents(runs), ...oddities.warnings()];
+    yield* readJsonDocuments(text, 'a SARIF log', () => new SarifLog((run) => runs.push(run), warnings));
+    yield [...reportEvents(runs), ...warnings.toEvents()];
   },
 };

@@ -1,7 +1,7 @@
 import { getOrCreate } from '@trisage/collections';
 import { asArray, asObject, type JsonObject, type JsonPath } from '@trisage/text-streams';
 import type { DocumentReader } from '../../common/json-documents';
-import type { Oddities } from '../../common/oddities';
+import type { Warnings } from '../../common/warnings';
 import type { ReportEvent } from '../../types';
 import { type FinishedRun, SarifRun } from './run';
 
@@ -14,7 +14,7 @@ export class SarifLog implements DocumentReader {
 
   constructor(
     private readonly onRun: (run: FinishedRun) => void,
-    private readonly oddities: Oddities,
+    private readonly warnings: Warnings,
   ) {}
 
   open(path: JsonPath, kind: 'object' | 'array'): boolean {
@@ -32,7 +32,7 @@ export class SarifLog implements DocumentReader {
     const whole = asObject(value);
     if (runField !== undefined) this.runAt(index).read(runField, value, line);
     else if (whole) this.readWhole(whole, line);
-    else if (value !== null) this.oddities.note('Runs skipped for not being objects', line);
+    else if (value !== null) this.warnings.add('Runs skipped for not being objects', line);
     return [];
   }
 
@@ -51,6 +51,6 @@ export class SarifLog implements DocumentReader {
   }
 
   private runAt(index: unknown): SarifRun {
-    return getOrCreate(this.runs, index, () => new SarifRun(this.oddities));
+    return getOrCreate(this.runs, index, () => new SarifRun(this.warnings));
   }
 }

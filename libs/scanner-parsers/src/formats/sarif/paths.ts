@@ -19,7 +19,7 @@ export interface ProjectPath {
 
 const ROOT_NAME =
   /^(?:(?:src|sources?|proj(?:ect)?|repo(?:sitory)?|(?:github)?workspace|work(?:ing)?|solution|scan|checkout|base|git)?(?:root)?(?:dir(?:ectory)?|folder|path)?|[cp]wd)$/;
-/** Old findings' paths lack only these folders, so the list must not grow. */
+/** Release 0.1.0 removed only these folders from paths, so the list must not grow. */
 const FORMER_CHECKOUT =
   /^(?:github\/workspace|home\/runner\/work\/[^/]+\/[^/]+|__w\/[^/]+\/[^/]+|home\/vsts\/work\/\d+\/s)\//;
 /** Also ends a circle of bases. */
@@ -73,7 +73,7 @@ export class ProjectPaths {
     return inner === null ? resolved : { path: inner };
   }
 
-  /** The path by which old findings are stored, which has no base. */
+  /** The path that release 0.1.0 gave the file, which ignored its base. */
   formerPathOf({ uri }: FileReference): string {
     return formerPath(uri, this.formerRoots);
   }

@@ -3,11 +3,11 @@ import { newAsset } from '../../common/assets';
 import { statedExtent } from '../../common/stated-extent';
 import { label } from '../../common/texts';
 import { jointToolName } from '../../common/tool-name';
-import type { Coverage, Extent, ReportEvent, ScannerFinding } from '../../types';
+import type { AssetCoverage, Extent, ReportEvent, ScannerFinding } from '../../types';
 import { joinExtents } from './extent';
 import { type FinishedRun, pathOfFinding } from './run';
 
-const NOTHING_SCANNED: Coverage = {
+const NOTHING_SCANNED: AssetCoverage = {
   asset: newAsset('project', null),
   scannedAt: null,
   reachable: false,
@@ -28,7 +28,7 @@ export function reportEvents(runs: readonly FinishedRun[]): ReportEvent[] {
     const isShared = finding.package !== null && finding.cveIds.length + finding.aliases.length > 0;
     return (tools.size > 1 && tool && !isShared ? label(`${tool}/${finding.rule}`) : null) ?? finding.rule;
   };
-  const analyses = new Map<string, { coverage: Coverage; extents: Extent[] }>();
+  const analyses = new Map<string, { coverage: AssetCoverage; extents: Extent[] }>();
   const events: ReportEvent[] = [];
   for (const run of runs) {
     const { tool, coverage, findings, gone } = run;
@@ -67,6 +67,6 @@ function keyOf({ coverage: { asset }, extent }: FinishedRun): string {
   return [`${asset.kind}:${asset.name ?? ''}`, ...line.filter(Boolean)].join('\n');
 }
 
-function latestTime(coverages: readonly Coverage[]): string | null {
+function latestTime(coverages: readonly AssetCoverage[]): string | null {
   return latestOf(coverages.map(({ scannedAt }) => scannedAt));
 }

@@ -1,5 +1,5 @@
 import { asArray, asNumber, asObjects, asText, asTexts, at } from '@trisage/text-streams';
-import type { Verdict } from '../../common/report-suppression';
+import type { StatedSuppression } from '../../common/report-suppression';
 import { label, prose, solutionText } from '../../common/texts';
 import { cwesOf, textOf } from './fields';
 import { fingerprintOf, type Place } from './hit';
@@ -19,7 +19,7 @@ export interface SarifResult {
   places: Place[];
   fingerprint: string | undefined;
   securitySeverity: string | null;
-  verdict: Verdict | null;
+  stated: StatedSuppression | null;
   /** It was in the baseline, and is gone. */
   isAbsent: boolean;
   cweIds: string[];
@@ -56,7 +56,7 @@ export function readResult(result: unknown): SarifResult | null {
     // A fingerprint of several places changes when one of them goes.
     fingerprint: places.size === 1 ? fingerprintOf(result, first) : undefined,
     securitySeverity: label(at(result, 'properties', 'security-severity')),
-    verdict: verdictOf(result),
+    stated: suppressionOf(result),
     isAbsent: at(result, 'baselineState') === 'absent',
     cweIds: cwesOf(result),
     fix: solutionText(textOf(at(fix, 'description'))),
@@ -84,7 +84,7 @@ function readPlace(location: unknown, analysisTarget?: unknown): Place {
 }
 
 /** A suppression that was rejected, or is under review, leaves the result open. */
-function verdictOf(result: unknown): Verdict | null {
+function suppressionOf(result: unknown): StatedSuppression | null {
   if (asTexts(at(result, 'suppressionStates')).length > 0) return { called: 'suppressed' };
   const suppressions = asObjects(at(result, 'suppressions'));
   const isAccepted = suppressions.every(

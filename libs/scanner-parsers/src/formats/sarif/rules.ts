@@ -23,7 +23,7 @@ export interface SarifRule {
 const UNKNOWN_RULE = readRule(null);
 
 /** The rules of a tool and of its extensions. */
-export class RuleBook {
+export class RuleIndex {
   /** The driver's, then each extension's. */
   private readonly lists: SarifRule[][];
   private readonly byId: Map<string | null, SarifRule>;

@@ -1,22 +1,22 @@
 import { latestOf } from '@trisage/collections';
 import { asInstant, asNumber, asObjects, asTexts, at } from '@trisage/text-streams';
 import { imageAsset, knownAttributes, projectName } from '../../common/assets';
-import type { Oddities } from '../../common/oddities';
+import type { Warnings } from '../../common/warnings';
 import { asOneItem } from '../../common/package-finding';
-import { withVerdict } from '../../common/report-suppression';
+import { withSuppression } from '../../common/report-suppression';
 import { repositoryAsset } from '../../common/repository';
 import { label } from '../../common/texts';
 import { toolName } from '../../common/tool-name';
-import type { Coverage, Extent, ScannedAsset, ScannerFinding } from '../../types';
+import type { AssetCoverage, Extent, ScannedAsset, ScannerFinding } from '../../types';
 import { extentOf, isDifference, type RunFacts } from './extent';
 import { toFinding } from './finding';
 import { type FileReference, ProjectPaths, readFileReference } from './paths';
 import { isFailure, readResult, type SarifResult } from './result';
-import { RuleBook } from './rules';
+import { RuleIndex } from './rules';
 
 export interface FinishedRun {
   tool: string | null;
-  coverage: Coverage;
+  coverage: AssetCoverage;
   extent: Extent;
   /** Their `assetKey` is still to be set. */
   findings: ScannerFinding[];
@@ -44,7 +44,7 @@ export class SarifRun {
   private readonly baselineStates = new Set<string | null>();
   private readonly results: SarifResult[] = [];
 
-  constructor(private readonly oddities: Oddities) {}
+  constructor(private readonly warnings: Warnings) {}
 
   /** Takes a field; for results and artifacts, one element. */
   read(field: unknown, value: unknown, line: number): void {
@@ -59,17 +59,17 @@ export class SarifRun {
     if (field !== 'results' || value === null) return;
 
     this.baselineStates.add(label(at(value, 'baselineState')));
-    if (!isFailure(value)) return this.oddities.note('Results left out for not being failures', line);
+    if (!isFailure(value)) return this.warnings.add('Results left out for not being failures', line);
     const result = readResult(value);
-    if (!result) return this.oddities.note('Results skipped for having no rule and no message', line);
-    if (result.isAbsent) this.oddities.note('Results left out for being absent since the baseline', line);
+    if (!result) return this.warnings.add('Results skipped for having no rule and no message', line);
+    if (result.isAbsent) this.warnings.add('Results left out for being absent since the baseline', line);
     this.results.push(result);
   }
 
   end(): FinishedRun {
     const toolField = this.header.get('tool');
     const tool = toolName(at(toolField, 'driver', 'name') ?? at(toolField, 'name'));
-    const rules = new RuleBook(toolField, this.header.get('rules'));
+    const rules = new RuleIndex(toolField, this.header.get('rules'));
     const invocations = asObjects(this.header.get('invocations'));
     const [repository] = asObjects(this.header.get('versionControlProvenance'));
     const paths = new ProjectPaths(
@@ -92,7 +92,7 @@ export class SarifRun {
             ...where,
             purl: artifact?.purl ?? null,
           });
-          return withVerdict(finding, result.verdict);
+          return withSuppression(finding, result.stated);
         }),
       );
     const results = this.results.splice(0);

@@ -1,7 +1,7 @@
 import { asNumber, asObject, asObjects, asText, asTexts, type JsonObject } from '@trisage/text-streams';
-import { bareFinding } from '../../common/bare-finding';
+import { baseFinding } from '../../common/base-finding';
 import { evidenceOf } from '../../common/evidence';
-import { shortHash, steadyWords } from '../../common/hits';
+import { shortHash, stableText } from '../../common/hits';
 import { cweIdsIn } from '../../common/identifiers';
 import { fileLocation } from '../../common/locations';
 import { packageFinding } from '../../common/package-finding';
@@ -91,7 +91,7 @@ function misconfiguration(entry: JsonObject, context: ResultContext): ScannerFin
     location: resource ? `${finding.location}#${resource}` : finding.location,
     solution: solutionText(entry['Resolution']),
     evidence,
-    hit: { line: asNumber(cause?.['StartLine']), shape: shortHash(steadyWords(evidence)) },
+    hit: { line: asNumber(cause?.['StartLine']), shape: shortHash(stableText(evidence)) },
   };
 }
 
@@ -116,7 +116,7 @@ function common(
   context: ResultContext,
 ): ScannerFinding {
   const { severity, unrated } = ratingOf(entry, null);
-  const finding = bareFinding({
+  const finding = baseFinding({
     assetKey: context.assetKey,
     location: targetsImage(context) ? '' : fileLocation(context.target),
     rule,

@@ -1,12 +1,12 @@
 import { latestOf } from '@trisage/collections';
 import { InputError, type JsonItem, type JsonPath, readJson } from '@trisage/text-streams';
-import { Oddities } from '../../common/oddities';
+import { Warnings } from '../../common/warnings';
 import type { ReportEvent, ScannerFormat } from '../../types';
 import { isFindingList } from './findings';
 import { RESOURCE_LISTS, TrivyScan } from './scan';
-import { MODIFIED } from './verdicts';
+import { MODIFIED } from './suppressions';
 
-const SIGNS = [
+const SIGNATURES = [
   [/"SchemaVersion"\s*:\s*"?\d"?\s*[,}]/, /"(?:ArtifactName|ArtifactType|Results|CreatedAt)"\s*:/],
   [/"ArtifactName"\s*:/, /"ArtifactType"\s*:/],
   [/"Target"\s*:\s*"/, /"(?:Vulnerabilities|Misconfigurations|Secrets|Class)"\s*:/],
@@ -31,7 +31,8 @@ export const trivy: ScannerFormat = {
   id: 'trivy',
   name: 'Trivy JSON',
   extensions: ['.json'],
-  detect: (head) => !/^\s*</.test(head) && SIGNS.some((all) => all.every((sign) => sign.test(head))),
+  detect: (head) =>
+    !/^\s*</.test(head) && SIGNATURES.some((all) => all.every((signature) => signature.test(head))),
   async *parse(text) {
     const reader = new TrivyReader();
     for await (const items of readJson(text, reader)) yield reader.read(items);
@@ -64,7 +65,7 @@ function isWalked(path: JsonPath, kind: 'object' | 'array'): boolean {
 
 class TrivyReader {
   private readonly events: ReportEvent[] = [];
-  private readonly oddities = new Oddities();
+  private readonly warnings = new Warnings();
   private scan: TrivyScan | null = null;
   private sawReport = false;
   private scannedAt: string | null = null;
@@ -81,7 +82,7 @@ class TrivyReader {
       const { key, path } = locate(fullPath, document);
       if (this.scan?.key !== key) {
         this.endScan();
-        this.scan = new TrivyScan(key, (event) => this.events.push(event), this.oddities);
+        this.scan = new TrivyScan(key, (event) => this.events.push(event), this.warnings);
       }
       this.scan.read(path, value, line);
     }
@@ -93,7 +94,7 @@ class TrivyReader {
     // An empty array, with no scan at all, is how old versions report a clean one.
     if (this.scan && !this.sawReport) throw new InputError('the file is JSON, but not a Trivy report');
     const report: ReportEvent = { type: 'report', facts: { scannedAt: this.scannedAt } };
-    return [...this.events, report, ...this.oddities.warnings()];
+    return [...this.events, report, ...this.warnings.toEvents()];
   }
 
   private endScan(): void {

@@ -1,12 +1,12 @@
 import { asArray, asObject, asObjects, type JsonObject } from '@trisage/text-streams';
-import type { Oddities } from '../../common/oddities';
+import type { Warnings } from '../../common/warnings';
 import { severityOfWord } from '../../common/ratings';
-import { type Verdict, withVerdict } from '../../common/report-suppression';
+import { type StatedSuppression, withSuppression } from '../../common/report-suppression';
 import { label } from '../../common/texts';
 import type { FindingClass, ReportEvent } from '../../types';
 import { classesOf } from './classes';
 import { type FindingList, isFindingList, type ResultContext, toFinding } from './findings';
-import { hasPassed, listOf, MODIFIED, verdictOfEntry, verdictOfModified } from './verdicts';
+import { hasPassed, listOf, MODIFIED, suppressionOfEntry, suppressionOfModified } from './suppressions';
 
 const LICENCES = 'Licence findings left out';
 
@@ -16,14 +16,18 @@ export class TrivyResult {
   isControl = false;
   private readonly lists = new Set<string>();
   private readonly fields = new Map<string, string>();
-  private readonly waiting: { list: FindingList; value: unknown; line: number; verdict?: Verdict | null }[] =
-    [];
+  private readonly waiting: {
+    list: FindingList;
+    value: unknown;
+    line: number;
+    suppression?: StatedSuppression | null;
+  }[] = [];
   private hasFindings = false;
 
   constructor(
     private readonly owner: Pick<ResultContext, 'assetKey' | 'imageName' | 'ended'>,
     private readonly emit: (event: ReportEvent) => void,
-    private readonly oddities: Oddities,
+    private readonly warnings: Warnings,
   ) {}
 
   get target(): string {
@@ -48,14 +52,14 @@ export class TrivyResult {
       for (const modified of asObjects(value)) this.readModified(modified, line);
     } else if (field === 'Licenses') {
       this.lists.add(field);
-      asArray(value).forEach(() => this.oddities.note(LICENCES, line));
+      asArray(value).forEach(() => this.warnings.add(LICENCES, line));
     } else if (field === 'Target' || field === 'Type' || field === 'Class') {
       this.fields.set(field, label(value) ?? '');
     } else if (field === 'Results') {
       // A compliance report has a result per control, each with results of its own.
       this.isControl = true;
       for (const inner of asArray(value)) {
-        const result = new TrivyResult(this.owner, this.emit, this.oddities);
+        const result = new TrivyResult(this.owner, this.emit, this.warnings);
         result.readWhole(inner, line);
         this.hasFindings ||= result.isRecognised;
       }
@@ -64,7 +68,7 @@ export class TrivyResult {
 
   readWhole(value: unknown, line: number): void {
     const result = asObject(value);
-    if (!result) return this.oddities.note('Results skipped for not being objects', line);
+    if (!result) return this.warnings.add('Results skipped for not being objects', line);
     for (const [field, fieldValue] of Object.entries(result)) this.read(field, fieldValue, line);
     this.end();
   }
@@ -72,18 +76,20 @@ export class TrivyResult {
   /** Emits the entries that waited for the target to be known. */
   end(): void {
     const context = { ...this.owner, target: this.target, type: this.fields.get('Type') ?? null };
-    for (const { list, value, line, verdict } of this.waiting.splice(0)) {
+    for (const { list, value, line, suppression } of this.waiting.splice(0)) {
       const entry = asObject(value);
       if (entry && hasPassed(list, entry)) continue;
       const finding = entry && toFinding(list, entry, context);
       if (!finding) {
-        this.oddities.note(`${list} skipped for having no id`, line);
+        this.warnings.add(`${list} skipped for having no id`, line);
         continue;
       }
-      if (!severityOfWord(entry['Severity']))
-        this.oddities.note('Findings with no rating of their own', line);
+      if (!severityOfWord(entry['Severity'])) this.warnings.add('Findings with no rating of their own', line);
       this.hasFindings = true;
-      this.emit({ type: 'finding', finding: withVerdict(finding, verdict ?? verdictOfEntry(entry)) });
+      this.emit({
+        type: 'finding',
+        finding: withSuppression(finding, suppression ?? suppressionOfEntry(entry)),
+      });
     }
   }
 
@@ -91,11 +97,16 @@ export class TrivyResult {
     const type = label(modified['Type'])?.toLowerCase();
     const list = listOf(modified['Finding']);
     if (!list)
-      return this.oddities.note(
+      return this.warnings.add(
         type === 'license' ? LICENCES : 'Suppressed findings skipped for having no id',
         line,
       );
     this.lists.add(list);
-    this.waiting.push({ list, value: modified['Finding'], line, verdict: verdictOfModified(modified) });
+    this.waiting.push({
+      list,
+      value: modified['Finding'],
+      line,
+      suppression: suppressionOfModified(modified),
+    });
   }
 }

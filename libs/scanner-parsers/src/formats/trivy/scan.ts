@@ -1,5 +1,5 @@
 import { asArray, asInstant, asObject, type JsonPath } from '@trisage/text-streams';
-import type { Oddities } from '../../common/oddities';
+import type { Warnings } from '../../common/warnings';
 import { statedExtent } from '../../common/stated-extent';
 import { label } from '../../common/texts';
 import type { Extent, FindingClass, ReportEvent, ScannedAsset } from '../../types';
@@ -29,7 +29,7 @@ export class TrivyScan {
   constructor(
     readonly key: string,
     private readonly emit: (event: ReportEvent) => void,
-    private readonly oddities: Oddities,
+    private readonly warnings: Warnings,
   ) {}
 
   get scannedAt(): string | null {
@@ -105,10 +105,10 @@ export class TrivyScan {
   private readResource(value: unknown, line: number): void {
     const resource = asObject(value);
     const path = resource && resourcePath(resource);
-    if (!resource || !path) return this.oddities.note('Resources skipped for having no name', line);
+    if (!resource || !path) return this.warnings.add('Resources skipped for having no name', line);
 
     const failed = label(resource['Error']) !== null;
-    if (failed) this.oddities.note('Resources that Trivy could not scan', line);
+    if (failed) this.warnings.add('Resources that Trivy could not scan', line);
     const known = this.resources.get(path) ?? { failed, classes: [] };
     this.resources.set(path, { ...known, failed: failed || known.failed });
     if (!resource['Results']) known.classes.push([]);
@@ -126,7 +126,7 @@ export class TrivyScan {
     return new TrivyResult(
       { assetKey, imageName: isKnown ? imageName : undefined, ended: endedSystem(metadata) },
       this.emit,
-      this.oddities,
+      this.warnings,
     );
   }
 

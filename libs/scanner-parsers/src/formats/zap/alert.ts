@@ -8,7 +8,7 @@ import {
   asTexts,
   type JsonObject,
 } from '@trisage/text-streams';
-import { bareFinding } from '../../common/bare-finding';
+import { baseFinding } from '../../common/base-finding';
 import { evidenceOf } from '../../common/evidence';
 import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
 import { parseWebUrl } from '../../common/locations';
@@ -59,7 +59,7 @@ export function toFinding(alert: JsonObject): ScannerFinding | null {
       : (reference ?? name);
   if (rule === null) return null;
   const finding = {
-    ...bareFinding({
+    ...baseFinding({
       assetKey: '',
       location: '',
       rule,

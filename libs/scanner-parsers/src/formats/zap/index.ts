@@ -1,11 +1,11 @@
 import { xmlRootName } from '@trisage/text-streams';
 import { isXmlNotJson, parserByHead } from '../../common/either-layout';
-import { hasAnySign, jsonOutline } from '../../common/json-outline';
+import { matchesAnySignature, jsonOutline } from '../../common/json-outline';
 import type { ScannerFormat } from '../../types';
 import { readJsonReport } from './json';
 import { readXmlReport, ROOT } from './xml';
 
-const JSON_SIGNS = [
+const JSON_SIGNATURES = [
   ['@generated', 'site'],
   ['@version', 'site'],
   ['@generated', '@programName'],
@@ -20,6 +20,6 @@ export const zap: ScannerFormat = {
   name: 'ZAP XML or JSON',
   extensions: ['.xml', '.json'],
   detect: (head) =>
-    isXmlNotJson(head) ? xmlRootName(head) === ROOT : hasAnySign(jsonOutline(head), JSON_SIGNS),
+    isXmlNotJson(head) ? xmlRootName(head) === ROOT : matchesAnySignature(jsonOutline(head), JSON_SIGNATURES),
   parse: parserByHead((head) => (isXmlNotJson(head) ? readXmlReport : readJsonReport)),
 };

@@ -1,6 +1,6 @@
 import { asText, type JsonObject, parseTime } from '@trisage/text-streams';
 import { parseWebUrl } from '../../common/locations';
-import { Oddities } from '../../common/oddities';
+import { Warnings } from '../../common/warnings';
 import { siteCoverage } from '../../common/web-sites';
 import type { ReportEvent, ScannerFinding } from '../../types';
 import { instancesOf, severityOf, toFinding } from './alert';
@@ -8,7 +8,7 @@ import { instancesOf, severityOf, toFinding } from './alert';
 /** Turns the fields and alerts of either layout into events. */
 export class ZapReport {
   private readonly events: ReportEvent[] = [];
-  private readonly oddities = new Oddities();
+  private readonly warnings = new Warnings();
   private readonly origins = new Set<string | null>();
   private readonly site = new Map<string, string | null>();
   /** Held until the site ends, because JSON may name the site after its alerts. */
@@ -27,8 +27,8 @@ export class ZapReport {
 
   readAlert(alert: JsonObject, line: number): void {
     const finding = toFinding(alert);
-    if (!finding) return this.oddities.note('Alerts skipped for having no id or name', line);
-    if (severityOf(alert) === null) this.oddities.note('Alerts with no rating', line);
+    if (!finding) return this.warnings.add('Alerts skipped for having no id or name', line);
+    if (severityOf(alert) === null) this.warnings.add('Alerts with no rating', line);
     this.pending.push({ finding, origin: instancesOf(alert)[0]?.url.origin ?? null });
   }
 
@@ -60,7 +60,7 @@ export class ZapReport {
       ...this.takeEvents(),
       ...assets,
       { type: 'report', facts: { scannedAt } },
-      ...this.oddities.warnings(),
+      ...this.warnings.toEvents(),
     ];
   }
 

@@ -1,6 +1,6 @@
 import { latestOf } from '@trisage/collections';
-import type { Coverage, ReportEvent, ScannerFinding } from '../types';
-import { Oddities } from './oddities';
+import type { AssetCoverage, ReportEvent, ScannerFinding } from '../types';
+import { Warnings } from './warnings';
 import { ReportTimes } from './report-times';
 
 const BATCH_SIZE = 1000;
@@ -9,9 +9,9 @@ const BATCH_SIZE = 1000;
  * What a table's rows have said so far. Exports repeat a finding's row for each of its CVEs, in any order,
  * and a late row may explain an early one's date, so no finding is final before the last row.
  */
-export class HeldReport {
-  readonly oddities = new Oddities();
-  readonly times = new ReportTimes(this.oddities);
+export class BufferedReport {
+  readonly warnings = new Warnings();
+  readonly times = new ReportTimes(this.warnings);
   private readonly findings = new Map<string, ScannerFinding>();
 
   /** Rows with one `identity` are one finding. Its `firstSeenAt` is still as `times` noted it. */
@@ -27,7 +27,7 @@ export class HeldReport {
 
   /** `complete` adds what was learnt after a finding's own row. */
   *events(
-    assets: readonly (readonly [string, Coverage])[],
+    assets: readonly (readonly [string, AssetCoverage])[],
     policy: string | null,
     complete = (finding: ScannerFinding): ScannerFinding => finding,
   ): Iterable<ReportEvent[]> {
@@ -40,6 +40,6 @@ export class HeldReport {
       batch = [];
     }
     const scannedAt = latestOf(assets.map(([, coverage]) => coverage.scannedAt));
-    yield [...batch, { type: 'report', facts: { policy, scannedAt } }, ...this.oddities.warnings()];
+    yield [...batch, { type: 'report', facts: { policy, scannedAt } }, ...this.warnings.toEvents()];
   }
 }

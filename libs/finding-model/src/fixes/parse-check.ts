@@ -6,13 +6,13 @@ import { hasVendorName, productInTitle } from './product-names';
 import { type ServiceSetting, settingIn } from './service-settings';
 import { leadsWithUpdate, offersUpdate, reachOf, type StatedUpgrade, upgradeOf } from './solution-text';
 
-const MOST_REMEMBERED = 20_000;
+const MAX_CACHED = 20_000;
 /** Microsoft ships some other makers' products: `KB4457146: Security update for Adobe Flash Player`. */
 const SHIPPED_PRODUCT =
   /^(?:KB\d+|MS[\w -]{1,12}): (?:Security )?update for (?!Microsoft)([^(]{1,60}?)(?: \(|$)/i;
 
 /** What a check's title and solution say, wherever it fires. */
-export interface CheckReading {
+export interface ParsedCheck {
   advisory: DistributionAdvisory | null;
   chain: string | null;
   upgrade: StatedUpgrade | null;
@@ -24,14 +24,14 @@ export interface CheckReading {
   solutionDigest: string;
 }
 
-const remembered = new Map<string, { solution: string; hasCve: boolean; reading: CheckReading }>();
+const cache = new Map<string, { solution: string; hasCve: boolean; check: ParsedCheck }>();
 
 /** A check's texts are repeated for every host, and comparing them costs less than reading them again. */
-export function readCheck({ title, solution: given, cveIds }: FindingDetails): CheckReading {
+export function parseCheck({ title, solution: given, cveIds }: FindingDetails): ParsedCheck {
   const [solution, hasCve] = [given ?? '', cveIds.length > 0];
-  const known = remembered.get(title);
-  if (known?.solution === solution && known.hasCve === hasCve) return known.reading;
-  if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+  const known = cache.get(title);
+  if (known?.solution === solution && known.hasCve === hasCve) return known.check;
+  if (cache.size >= MAX_CACHED) cache.clear();
 
   const shipped = SHIPPED_PRODUCT.exec(title)?.[1];
   const titled = productInTitle(title);
@@ -39,7 +39,7 @@ export function readCheck({ title, solution: given, cveIds }: FindingDetails): C
     shipped && hasVendorName(shipped)
       ? { product: shipped, versions: [] }
       : upgradeOf(solution, title, hasCve);
-  const reading = {
+  const check = {
     advisory: given === null ? null : distributionAdvisoryOf(title, solution),
     chain: chainInTitle(title) ?? (upgrade?.versions.length ? null : monthlyProductIn(title)),
     upgrade,
@@ -49,6 +49,6 @@ export function readCheck({ title, solution: given, cveIds }: FindingDetails): C
     reach: given === null ? 'rule' : reachOf(solution),
     solutionDigest: hash('sha1', solution.toLowerCase(), 'base64'),
   };
-  remembered.set(title, { solution, hasCve, reading });
-  return reading;
+  cache.set(title, { solution, hasCve, check });
+  return check;
 }

@@ -6,7 +6,7 @@ import type { Severity } from '../../types';
 import { tablesIn, valueOf, valuesOf } from './tables';
 
 /** What a script built on Nmap's `vulns` library concludes about one flaw. */
-export interface Verdict {
+export interface ScriptResult {
   state: string;
   title: string | null;
   description: string | null;
@@ -21,7 +21,7 @@ const SCORE = /CVSS\w{0,4}: *(\d+(?:\.\d)?)/;
 const VECTOR = /\b(?:CVSS:\d\.\d\/)?AV:[A-Z](?:\/[A-Za-z]{1,3}:[A-Z]{1,3})+/;
 
 /** Old versions write only text, and the risk factor is in the text even where there are tables. */
-export function verdictsOf(script: XmlElement): Verdict[] {
+export function scriptResultsOf(script: XmlElement): ScriptResult[] {
   const sections = (script.attribute('output') ?? '').split(HEADING).map((section) => section.trim());
   const tables = [script, ...tablesIn(script)].filter((table) =>
     valueOf(table, 'state')?.includes('VULNERABLE'),
@@ -33,7 +33,7 @@ export function verdictsOf(script: XmlElement): Verdict[] {
   });
 }
 
-function fromTable(table: XmlElement, section: string): Verdict {
+function fromTable(table: XmlElement, section: string): ScriptResult {
   const scores = valuesOf(table, 'scores').join(' ');
   return {
     state: valueOf(table, 'state') ?? '',
@@ -46,7 +46,7 @@ function fromTable(table: XmlElement, section: string): Verdict {
   };
 }
 
-function fromText(section: string): Verdict | null {
+function fromText(section: string): ScriptResult | null {
   const state = lineOf(section, 'State');
   if (!state?.includes('VULNERABLE')) return null;
   return {

@@ -1,5 +1,5 @@
 import { asText, at, type JsonObject } from '@trisage/text-streams';
-import type { Verdict } from '../../common/report-suppression';
+import type { StatedSuppression } from '../../common/report-suppression';
 import { label } from '../../common/texts';
 import type { FindingList } from './findings';
 
@@ -24,13 +24,13 @@ export function hasPassed(list: FindingList, entry: JsonObject): boolean {
   return list === 'Misconfigurations' && !['fail', 'exception'].includes(statusOf(entry) ?? 'fail');
 }
 
-/** A vulnerability's status `fixed` is no verdict: it says that a fix exists. */
-export function verdictOfEntry(entry: JsonObject): Verdict | null {
+/** A vulnerability's status `fixed` does not suppress it: it means that a fix exists. */
+export function suppressionOfEntry(entry: JsonObject): StatedSuppression | null {
   if (statusOf(entry) === 'exception') return { called: 'exception' };
   return statusOf(entry) === 'not_affected' ? { called: 'not affected', state: 'dismissed' } : null;
 }
 
-export function verdictOfModified(modified: JsonObject): Verdict | null {
+export function suppressionOfModified(modified: JsonObject): StatedSuppression | null {
   const status = statusOf(modified) ?? 'ignored';
   if (status === 'affected' || status === 'under_investigation') return null;
   const source = label(modified['Source']);

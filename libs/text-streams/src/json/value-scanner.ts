@@ -14,7 +14,7 @@ const END_OF_WORD = /[\s,\]}]/g;
 export const TOO_DEEP = `the JSON is nested more than ${MAX_NESTING} levels deep`;
 
 /** Finds where one JSON value ends, across chunks and in one pass. Judging its syntax is left to JSON.parse. */
-export class ValueCutter {
+export class ValueScanner {
   /** The value so far. */
   text = '';
   lastLine: number;

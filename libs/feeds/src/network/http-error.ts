@@ -6,8 +6,8 @@ import { displayUrl } from './urls';
 
 const LONGEST_RETRY_AFTER_MS = 300_000;
 
-/** The error for a response that is not the one hoped for. Drops its body. */
-export function refusalOf(response: HttpResponse, now: Date): FeedError {
+/** The error for a response with an unexpected status. It discards the body. */
+export function httpErrorOf(response: HttpResponse, now: Date): FeedError {
   response.discard();
   const { status } = response;
   const source = displayUrl(response.url);

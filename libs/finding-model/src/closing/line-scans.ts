@@ -1,17 +1,17 @@
-import type { Scan, Section, Viewpoint } from '../reports/scan';
+import type { Scan, Section, ScanSource } from '../reports/scan';
 import { lineOfBuild, releaseOf } from './lines';
 
-/** One line of an asset, as one scan saw it. */
-export interface Look
+/** The part of a scan that covers one line (a tag, branch or architecture) of an asset. */
+export interface LineScan
   extends
-    Viewpoint,
+    ScanSource,
     Omit<Section, 'items'>,
     Pick<Scan, 'at' | 'mayClose' | 'isConfirmed' | 'observationIds' | 'parts'> {
-  /** It was stored before scans kept what they covered. */
+  /** Release 0.1.0 stored the scan, without recording what it covered. */
   isOld?: true;
 }
 
-export function looksOf(scan: Scan): Look[] {
+export function lineScansOf(scan: Scan): LineScan[] {
   const { scanner, tool, scope, at, mayClose, isConfirmed, parts, sections, observationIds } = scan;
   const shared = { scanner, tool, scope, at, mayClose, isConfirmed, parts };
   if (!sections) {

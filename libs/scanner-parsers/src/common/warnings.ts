@@ -1,15 +1,15 @@
 import { getOrCreate } from '@trisage/collections';
 import type { ReportEvent } from '../types';
 
-/** Counts odd items by kind, so that ten thousand of them make one warning. */
-export class Oddities {
+/** Counts problems by kind, so that ten thousand of them make one warning. */
+export class Warnings {
   private readonly seen = new Map<string, { count: number; firstLine: number }>();
 
-  note(what: string, line: number): void {
+  add(what: string, line: number): void {
     getOrCreate(this.seen, what, () => ({ count: 0, firstLine: line })).count++;
   }
 
-  warnings(): ReportEvent[] {
+  toEvents(): ReportEvent[] {
     return [...this.seen].map(([what, { count, firstLine }]) => ({
       type: 'warning',
       message: `${what}: ${count} (${count > 1 ? 'the first ' : ''}at line ${firstLine})`,

@@ -4,7 +4,7 @@ import type { Transform } from 'node:stream';
  * Drives a Node transform and yields its output in batches. Unlike `pipeline` it never reads ahead,
  * so a consumer that stops has closed the source by the time it goes on.
  */
-export async function* pump<Output>(
+export async function* transformInBatches<Output>(
   source: AsyncIterable<Uint8Array | string>,
   transform: Transform,
 ): AsyncGenerator<Output[]> {

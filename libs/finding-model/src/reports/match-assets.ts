@@ -1,7 +1,7 @@
 import { distinct, getOrCreate, groupBy, latestOf } from '@trisage/collections';
 import { type ScannedAsset, SEVERITIES, type Suppression } from '@trisage/scanner-parsers';
 import { type Asset, withNamesOf } from '../assets/asset';
-import type { AssetClue, AssetDirectory } from '../assets/asset-directory';
+import type { AssetRef, AssetDirectory } from '../assets/asset-directory';
 import { addressesOf, namesOf } from '../assets/host-names';
 import { lineOfTarget } from '../closing/lines';
 import { sectionsOf } from '../closing/sections';
@@ -20,12 +20,12 @@ export interface ReportOptions {
   scope?: string;
   /** The time of a report that has none of its own. */
   receivedAt: string;
-  /** The decisions that the uploader could make, and so the report may. All, by default. */
+  /** The decisions that the uploader's role allows, and that the report may therefore make. All, by default. */
   mayDecide?: readonly Suppression['state'][];
 }
 
 /** All that one report says about one asset. */
-export interface PlacedScan {
+export interface AssetScan {
   asset: Asset;
   scan: Omit<Scan, 'id' | 'mayClose' | 'observationIds'>;
   sightings: Sighting[];
@@ -60,7 +60,7 @@ export function nameAssets(
     const isUnidentified = isPath && !anyKind && isGenericFileName(`${name} ${options.scope ?? ''}`);
     return {
       ...entry,
-      clue: { kind: asset.kind, name, aliases: asset.aliases, addresses, anyKind, formerName },
+      ref: { kind: asset.kind, name, aliases: asset.aliases, addresses, anyKind, formerName },
       ...(anyKind && { target: lineOfTarget(asset, name, !!options.scope) }),
       ...(isUnidentified && { isUnidentified }),
     };
@@ -69,24 +69,24 @@ export function nameAssets(
 }
 
 /** Finds or makes the asset for each part of a report. It yields now and then, so that a server can answer others. */
-export function* placeReport(
+export function* matchReportToAssets(
   report: PreparedReport,
   covered: readonly NamedCoverage[],
   options: ReportOptions,
   directory: AssetDirectory,
-  create: (clue: AssetClue, seen: ScannedAsset) => Asset,
-): Generator<void, PlacedScan[]> {
+  create: (ref: AssetRef, seen: ScannedAsset) => Asset,
+): Generator<void, AssetScan[]> {
   const places = new Map<number, { asset: Asset; parts: NamedCoverage[] }>();
   // Named hosts go first, so that a bare address finds the host that this very report puts there.
-  const isNamed = ({ clue }: NamedCoverage): number => Number(namesOf(clue).length > 0);
+  const isNamed = ({ ref }: NamedCoverage): number => Number(namesOf(ref).length > 0);
   const byNaming = groupBy(covered, isNamed);
   for (const [index, part] of [...(byNaming.get(1) ?? []), ...(byNaming.get(0) ?? [])].entries()) {
     if (index % PARTS_PER_STEP === 0) yield;
-    const asset = directory.find(part.clue) ?? create(part.clue, part.coverage.asset);
+    const asset = directory.find(part.ref) ?? create(part.ref, part.coverage.asset);
     const at = part.coverage.scannedAt ?? report.scannedAt ?? options.receivedAt;
-    const seenNow = part.clue.addresses.filter((address) => at > (asset.addressSeenAt[address] ?? ''));
+    const seenNow = part.ref.addresses.filter((address) => at > (asset.addressSeenAt[address] ?? ''));
     directory.put({
-      ...(part.clue.kind === 'host' ? withNamesOf(asset, part.clue) : asset),
+      ...(part.ref.kind === 'host' ? withNamesOf(asset, part.ref) : asset),
       addressSeenAt: {
         ...asset.addressSeenAt,
         ...Object.fromEntries(seenNow.map((address) => [address, at])),
@@ -116,10 +116,10 @@ export function* placeReport(
         at: latestOf(coverages.map(({ scannedAt }) => scannedAt)) ?? report.scannedAt ?? options.receivedAt,
         reachable: coverages.every(({ reachable }) => reachable),
         credentials: weakestCredentials(coverages),
-        seenAs: parts.map(({ coverage, clue }) => ({
+        seenAs: parts.map(({ coverage, ref }) => ({
           ...coverage.asset,
-          name: clue.name,
-          addresses: clue.addresses,
+          name: ref.name,
+          addresses: ref.addresses,
         })),
       },
     };

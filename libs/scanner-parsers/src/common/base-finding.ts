@@ -3,7 +3,7 @@ import type { ScannerFinding } from '../types';
 type Essentials = Pick<ScannerFinding, 'assetKey' | 'location' | 'rule' | 'title' | 'severity'>;
 
 /** A vulnerability of which nothing else is known, for a format to add to. */
-export function bareFinding(essentials: Essentials): ScannerFinding {
+export function baseFinding(essentials: Essentials): ScannerFinding {
   return {
     kind: 'vulnerability',
     description: null,
