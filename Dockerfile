@@ -3,7 +3,7 @@ WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
 COPY . .
-RUN node tools/build.mjs && npm pack --ignore-scripts && mkdir /release \
+RUN npm run build && npm pack --ignore-scripts && mkdir /release \
     && tar -xzf trisage-*.tgz -C /release --strip-components=1 && cp package-lock.json /release \
     && cd /release && npm ci --omit=dev --ignore-scripts
 

@@ -5,6 +5,7 @@ import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
 const PLAIN_LIBRARIES = ['libs/*/src/**/*.ts'];
+const TESTS = ['**/*.spec.ts', '**/fixtures/**/*.ts'];
 const FRAMEWORKS = [
   '@nestjs/*',
   'typeorm',
@@ -26,6 +27,10 @@ const layers = [
   { sourceTag: 'layer:server', onlyDependOnLibsWithTags: ['layer:server', 'layer:plain'] },
   { sourceTag: 'layer:plain', onlyDependOnLibsWithTags: ['layer:plain'], bannedExternalImports: FRAMEWORKS },
   { sourceTag: 'layer:web', onlyDependOnLibsWithTags: ['layer:web'] },
+  {
+    sourceTag: 'layer:test',
+    onlyDependOnLibsWithTags: ['layer:feature', 'layer:server', 'layer:plain', 'layer:testing'],
+  },
   { sourceTag: 'layer:testing', onlyDependOnLibsWithTags: ['layer:testing'] },
   { sourceTag: 'scope:intel', notDependOnLibsWithTags: ['scope:local'] },
   { sourceTag: 'scope:local', notDependOnLibsWithTags: ['scope:intel'] },
@@ -38,7 +43,7 @@ const boundaries = (allow) => [
 ];
 
 export default tseslint.config(
-  { ignores: ['dist', 'coverage', '.nx', '**/fixtures', 'apps/web/src/generated'] },
+  { ignores: ['dist', 'coverage', '.nx', 'apps/web/src/generated'] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node }, rules: { eqeqeq: ['error', 'always', { null: 'ignore' }] } },
   {
@@ -52,7 +57,7 @@ export default tseslint.config(
   },
   {
     files: ['**/*.{ts,tsx}'],
-    ignores: ['**/*.spec.ts'],
+    ignores: TESTS,
     languageOptions: { parserOptions: { project: './tsconfig.json', tsconfigRootDir: import.meta.dirname } },
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
@@ -64,7 +69,7 @@ export default tseslint.config(
   },
   {
     files: ['apps/web/src/**/*.{ts,tsx}'],
-    ignores: ['**/*.spec.ts'],
+    ignores: TESTS,
     languageOptions: { globals: globals.browser, parserOptions: { project: './apps/web/tsconfig.json' } },
     plugins: { 'react-hooks': reactHooks },
     rules: {
@@ -80,7 +85,7 @@ export default tseslint.config(
   },
   {
     files: PLAIN_LIBRARIES,
-    ignores: ['libs/testing/**', '**/*.spec.ts'],
+    ignores: ['libs/testing*/**', ...TESTS],
     rules: {
       'no-restricted-properties': [
         'error',
@@ -97,9 +102,9 @@ export default tseslint.config(
     },
   },
   {
-    files: ['**/*.spec.ts'],
+    files: TESTS,
     languageOptions: { globals: globals.jest },
-    rules: { '@nx/enforce-module-boundaries': boundaries(['@trisage/testing']) },
+    rules: { '@nx/enforce-module-boundaries': boundaries(['@trisage/testing', '@trisage/testing-server']) },
   },
   {
     // Nx refuses every import of an application; `trisage serve` exists to start these two.

@@ -1,5 +1,5 @@
 // Generates the pages' types from the OpenAPI documents in docs/openapi.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import openapiTypeScript, { astToString } from 'openapi-typescript';
 import { ROOT } from './workspace.mjs';
@@ -9,7 +9,5 @@ mkdirSync(folder, { recursive: true });
 for (const name of ['local-app', 'intel-api']) {
   const document = JSON.parse(readFileSync(join(ROOT, 'docs/openapi', `${name}.json`), 'utf8'));
   const types = await openapiTypeScript(document, { defaultNonNullable: false });
-  const [file, text] = [join(folder, `${name}.ts`), astToString(types)];
-  // Another check may be reading it.
-  if (!existsSync(file) || readFileSync(file, 'utf8') !== text) writeFileSync(file, text);
+  writeFileSync(join(folder, `${name}.ts`), astToString(types));
 }

@@ -1,18 +1,13 @@
-// Bundles the console and the portal into dist/web, each only if its sources have changed.
+// `node tools/build-pages.mjs <site>` bundles the console or the portal into dist/web.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { isSiteBuilt, ROOT, siteDigest, SITES, siteStamp } from './workspace.mjs';
+import { ROOT } from './workspace.mjs';
 
-export async function buildPages() {
-  for (const site of SITES.filter((name) => !isSiteBuilt(name))) {
-    const digest = siteDigest(site);
-    const outDir = join(ROOT, 'dist/web', site);
-    await bundle(join(ROOT, 'apps/web/src', site), outDir);
-    compress(join(outDir, 'static'));
-    writeFileSync(siteStamp(site), digest);
-  }
-}
+const [site] = process.argv.slice(2);
+const outDir = join(ROOT, 'dist/web', site);
+await bundle(join(ROOT, 'apps/web/src', site), outDir);
+compress(join(outDir, 'static'));
 
 async function bundle(root, outDir) {
   // Vite would otherwise bundle React's development build under a test run.

@@ -6,7 +6,7 @@ TRISAGE_DATA_DIR=$(mktemp -d)
 export TRISAGE_DATA_DIR TRISAGE_OFFLINE=1 TRISAGE_LOCAL_PORT=0 TRISAGE_LOG_LEVEL=error TRISAGE_SECRET_KEY='the key of the fixtures'
 trisage() { node dist/trisage.js "$@"; }
 
-node tools/ensure-ready.mjs
+npm run -s build
 trisage sync --from examples/feeds --as-of 2026-08-21
 trisage import examples/reports/office-network.nessus
 trisage keys issue --email fixture@example.com >/dev/null

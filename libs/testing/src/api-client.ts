@@ -12,18 +12,15 @@ export interface Answer {
 export class ApiClient {
   private checker: Promise<OpenApiChecker> | null = null;
 
-  constructor(readonly url: string) {}
+  constructor(public url: string) {}
 
   get(path: string, headers: Record<string, string> = {}): Promise<Answer> {
     return this.send(path, { method: 'GET', headers });
   }
 
-  post(path: string, json?: unknown): Promise<Answer> {
-    const body =
-      json === undefined
-        ? {}
-        : { body: JSON.stringify(json), headers: { 'content-type': 'application/json' } };
-    return this.send(path, { method: 'POST', ...body });
+  post(path: string, json?: unknown, headers: Record<string, string> = {}): Promise<Answer> {
+    const type: Record<string, string> = json === undefined ? {} : { 'content-type': 'application/json' };
+    return this.send(path, { method: 'POST', body: JSON.stringify(json), headers: { ...headers, ...type } });
   }
 
   delete(path: string): Promise<Answer> {

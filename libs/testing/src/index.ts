@@ -1,9 +1,13 @@
 export { type Answer, ApiClient } from './api-client';
 export { eventually } from './eventually';
 export * from './feeds';
-export { type Running, runTrisage, type Servers, serveTrisage, spawnTrisage } from './run-trisage';
+export { Program, type Running, runTrisage, type Servers, serveTrisage, spawnTrisage } from './program';
 export { grypeReport, nessusReport, trivyReport, vexDocument } from './report-builders';
-export { daysAgo, LocalAppDriver } from './local-app-driver';
+export { daysAgo } from './days-ago';
+export { LocalAppDriver } from './local-app-driver';
+export { ServerDriver } from './server-driver';
+export { scenario } from './scenario';
+export { LICENCE_SETTING, signedLicence } from './licences';
 export { hasSharedData, sharedPath } from './shared-data';
 export { ON_POSTGRES, type TestDatabase, testDatabase } from './test-database';
 export { examplePath, WORKSPACE_ROOT } from './workspace';

@@ -1,13 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { cp, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { Client } from 'pg';
-import { runTrisage } from './run-trisage';
-import { schemaDigest, WORKSPACE_ROOT } from './workspace';
+import { WORKSPACE_ROOT } from './workspace';
 
 const POSTGRES_URL = process.env['TRISAGE_TEST_DATABASE_URL'];
+/** Creating a cluster takes seconds and copying one does not. `server-platform:test-setup` makes this one. */
+const TEMPLATE = join(WORKSPACE_ROOT, 'dist/test/empty-database');
 
 /** Whether this run's databases are on a PostgreSQL server rather than embedded. */
 export const ON_POSTGRES = Boolean(POSTGRES_URL);
@@ -26,7 +26,7 @@ export async function testDatabase({ unborn = false, embedded = !ON_POSTGRES } =
   const env = quietEnv(dataDir);
   const removeDir = (): Promise<void> => rm(dataDir, { recursive: true, force: true });
   if (embedded || !POSTGRES_URL) {
-    if (!unborn) await cp(await embeddedTemplate(), dataDir, { recursive: true });
+    if (!unborn) await cp(TEMPLATE, dataDir, { recursive: true });
     return { env, dataDir, drop: removeDir };
   }
 
@@ -55,20 +55,4 @@ async function administer(sql: string): Promise<void> {
   const client = new Client(POSTGRES_URL);
   await client.connect();
   await client.query(sql).finally(() => client.end());
-}
-
-/** Creating a cluster takes seconds and copying one does not, so each set of migrations gets one to copy. */
-async function embeddedTemplate(): Promise<string> {
-  const template = join(WORKSPACE_ROOT, 'node_modules/.cache/trisage', `database-${schemaDigest()}`);
-  if (existsSync(template)) return template;
-  await mkdir(dirname(template), { recursive: true });
-  const draft = await mkdtemp(`${template}-draft-`);
-  const { code, stderr } = await runTrisage(
-    ['keys', 'issue', '--email', 'template@example.com'],
-    quietEnv(draft),
-  );
-  if (code !== 0) throw new Error(`The template database could not be made: ${stderr}`);
-  // Another test file may have got there first.
-  await rename(draft, template).catch(() => rm(draft, { recursive: true }));
-  return template;
 }

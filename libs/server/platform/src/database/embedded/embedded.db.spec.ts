@@ -1,4 +1,4 @@
-import { eventually, ON_POSTGRES, serveTrisage, testDatabase } from '@trisage/testing';
+import { eventually, ON_POSTGRES, Program, testDatabase } from '@trisage/testing';
 import { once } from 'node:events';
 import { mkdirSync, readdirSync, renameSync, statSync } from 'node:fs';
 import { join } from 'node:path';
@@ -70,8 +70,9 @@ import { simpleQuery } from './session';
   });
 
   it('passes to a guest, with every commit and no more, when its owner is killed', async () => {
-    const server = await serveTrisage(place.env, ['serve', 'intel-api']);
+    const server = new Program('test/open-database.js').spawn([place.dataDir, '--hold'], {});
     try {
+      await eventually(() => expect(server.output.stdout).toContain('open'));
       const guest = await open();
       await guest.query('CREATE TABLE t AS SELECT 1 AS n');
       const cut = guest.transaction(async (sql) => {

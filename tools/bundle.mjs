@@ -1,10 +1,9 @@
-// Bundles the command and each worker thread into dist/, and then the pages. The servers' packages stay outside the bundles.
+// `node tools/bundle.mjs <entry> <output>` bundles a program or a worker thread. Its packages stay outside the bundle.
 import { transformFile } from '@swc/core';
 import { build, transform } from 'esbuild';
 import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { buildPages } from './build-pages.mjs';
-import { BUILD_STAMP, ROOT, sourceDigest, sourceFiles } from './workspace.mjs';
+import { dirname, join } from 'node:path';
+import { ROOT } from './workspace.mjs';
 
 const swcOptions = JSON.parse(readFileSync(join(ROOT, 'tools/swc-options.json'), 'utf8'));
 const { dependencies } = JSON.parse(readFileSync(join(ROOT, 'package.json'), 'utf8'));
@@ -22,16 +21,11 @@ const decoratorMetadata = {
   },
 };
 
-const digest = sourceDigest();
-const workers = sourceFiles().filter((file) => file.endsWith('.worker.ts'));
-
+const [entry, outfile] = process.argv.slice(2);
 const { outputFiles } = await build({
   absWorkingDir: ROOT,
-  entryPoints: [
-    { in: 'apps/cli/src/main.ts', out: 'trisage' },
-    ...workers.map((file) => ({ in: file, out: `workers/${basename(file, '.worker.ts')}` })),
-  ],
-  outdir: 'dist',
+  entryPoints: [entry],
+  outfile,
   write: false,
   bundle: true,
   platform: 'node',
@@ -49,6 +43,3 @@ for (const { path, contents } of outputFiles) {
   writeFileSync(`${path}.${process.pid}`, contents, { mode: 0o755 });
   renameSync(`${path}.${process.pid}`, path);
 }
-writeFileSync(BUILD_STAMP, digest);
-
-await buildPages();

@@ -1,10 +1,10 @@
 import { WORKSPACE_ROOT } from '@trisage/testing';
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execSync, spawnSync } from 'node:child_process';
 
 const inWorkspace = { cwd: WORKSPACE_ROOT, encoding: 'utf8' } as const;
 
 // Without the project graph that this leaves behind, the rule lets everything pass.
-beforeAll(() => execFileSync(process.execPath, ['tools/nx.mjs', 'show', 'projects'], inWorkspace));
+beforeAll(() => execSync('npx nx show projects', inWorkspace));
 
 it.each([
   ['libs/intel/lookup', '@trisage/local/admin', '@trisage/server/platform'],
