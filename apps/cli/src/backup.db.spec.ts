@@ -1,18 +1,19 @@
 import { withFileImporter } from '@trisage/local/imports';
 import { ApiKeys } from '@trisage/intel/access';
-import { backUp, restore } from '@trisage/server/backup';
+import { restore } from '@trisage/server/backup';
 import { BUNDLE, catalogServices } from '@trisage/server/catalog';
+import { Platform, readPrivateKeyFile, Settings, withSeal, writeArchive } from '@trisage/server/platform';
 import {
-  knownMigrations,
-  Platform,
-  readPrivateKeyFile,
-  Settings,
-  withSeal,
-  writeArchive,
-} from '@trisage/server/platform';
-import { eventually, examplePath, Receiver, runTrisage, serveTrisage, testDatabase } from '@trisage/testing';
+  eventually,
+  examplePath,
+  Receiver,
+  runTrisage,
+  scenario,
+  serveTrisage,
+  testDatabase,
+} from '@trisage/testing';
 import { generateKeyPairSync } from 'node:crypto';
-import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
 const SECRET = {
@@ -36,6 +37,7 @@ const INTEL = ['cve?limit=100', 'context/CVE-2021-44228', 'bulk/manifest'];
 const signing = generateKeyPairSync('ed25519');
 const SCORES =
   'SELECT cve_key, score, band, epss, is_kev, has_exploit, text_digest, facts_digest, (SELECT day FROM catalog) FROM cve_score ORDER BY 1';
+const step = scenario();
 let source, target, servers, receiver, key, scores;
 
 const pathOf = (name) => join(source.dataDir, name);
@@ -94,7 +96,7 @@ afterAll(async () => {
   await Promise.all([source.drop(), target.drop(), receiver.stop()]);
 });
 
-it("reaches another install's scores from its bundle, and only from one that it can trust", async () => {
+step("reaches another install's scores from its bundle, and only from one that it can trust", async () => {
   const publicKey = signing.publicKey.export({ type: 'spki', format: 'der' }).toString('base64');
   const env = {
     ...target.env,
@@ -134,7 +136,7 @@ it("reaches another install's scores from its bundle, and only from one that it 
   });
 });
 
-it('gives the same answers after a backup of the running servers is restored', async () => {
+step('gives the same answers after a backup of the running servers is restored', async () => {
   const before = await answersOf(servers);
   expect(before['findings?state=all'].total).toBeGreaterThan(10);
   expect((await runTrisage(['backup', pathOf('backup')], source.env)).code).toBe(0);
@@ -145,6 +147,12 @@ it('gives the same answers after a backup of the running servers is restored', a
   ).toMatch(/Stop it first/);
   await servers.stop();
 
+  expect(
+    await runTrisage(['restore', pathOf('backup'), '--force'], {
+      ...target.env,
+      TRISAGE_SECRET_KEY: 'another key',
+    }),
+  ).toMatchObject({ code: 2, stderr: expect.stringContaining('TRISAGE_SECRET_KEY') });
   expect(await runTrisage(['restore', pathOf('backup'), '--force'], target.env)).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/^Restored/),
@@ -156,61 +164,14 @@ it('gives the same answers after a backup of the running servers is restored', a
   await servers.stop();
 });
 
-it('changes nothing when it refuses, and takes the backups of earlier releases', () =>
-  withPlatform({ ...target.env, TRISAGE_SECRET_KEY: 'another key' }, async (platform) => {
-    const forced = { force: true, withoutSecrets: true };
+step('takes the backups of earlier releases', () =>
+  withPlatform(target.env, async (platform) => {
     const count = async (table) => (await platform.database.query(`SELECT count(*) FROM ${table}`))[0].count;
-    const names = knownMigrations().map(({ name }) => name);
-    const written = async (migrations, ...entries) => {
-      const head = { format: 'trisage-backup', version: 1, release: '9.0.0', migrations };
-      await writeArchive(
-        pathOf('written'),
-        withSeal([head, ...entries].map((entry) => JSON.stringify(entry))),
-      );
-      return pathOf('written');
-    };
-    await backUp(platform, pathOf('own'));
-    await writeFile(pathOf('cut'), (await readFile(pathOf('own'))).subarray(0, -100));
-    await expect(restore(platform, pathOf('own'))).rejects.toThrow(/--force/);
-    await expect(restore(platform, pathOf('backup'), { force: true })).rejects.toThrow(/TRISAGE_SECRET_KEY/);
-    await expect(restore(platform, pathOf('cut'), forced)).rejects.toThrow(/cut off/);
-    await expect(restore(platform, await written([...names, 'Later0000000009999']), forced)).rejects.toThrow(
-      /newer release/,
-    );
-    await expect(
-      restore(
-        platform,
-        await written(names, { table: 'licence', columns: ['email'], rows: [['no tier']] }),
-        forced,
-      ),
-    ).rejects.toThrow(/null/);
-    await platform.database.query('CREATE VIEW their_dashboard AS SELECT band FROM finding');
-    await expect(restore(platform, pathOf('own'), forced)).rejects.toThrow(/Drop those.*their_dashboard/s);
-    await platform.database.query('DROP VIEW their_dashboard');
-    expect(await count('local_webhook')).toBe(2);
-
-    await expect(backUp(platform, source.dataDir)).rejects.toThrow(/is a folder/);
-    await expect(backUp(platform, pathOf('missing/backup'))).rejects.toThrow(/no folder .*missing$/);
-    await expect(backUp(platform, pathOf('bundle.key'))).rejects.toThrow(/not a Trisage backup/);
-    await backUp(platform, pathOf('own'));
-    await restore(platform, await written(names), forced);
-    await expect(backUp(platform, pathOf('own'))).rejects.toThrow(/not replaced.* is empty/);
-
-    const account = {
-      table: 'account',
-      columns: ['email', 'tier', 'created_at'],
-      rows: [['old@example.com', 'scale', '2026-01-01 00:00:00+00']],
-    };
-    await restore(platform, await written(names.slice(0, 2), account), forced);
-    expect(await platform.database.query('SELECT email, entitlements FROM account')).toEqual([
-      { email: 'old@example.com', entitlements: [] },
-    ]);
-
     const fixtures = join(__dirname, 'fixtures', 'backups');
     const releases = await readdir(fixtures);
     expect(releases).not.toEqual([]);
     for (const name of releases) {
-      await restore(platform, join(fixtures, name), forced);
+      await restore(platform, join(fixtures, name), { force: true, withoutSecrets: true });
       expect(await Promise.all(['finding', 'triage_item', 'local_webhook', 'api_key'].map(count))).toEqual([
         20, 1, 1, 1,
       ]);
@@ -218,4 +179,5 @@ it('changes nothing when it refuses, and takes the backups of earlier releases',
         '2021-12-10',
       );
     }
-  }));
+  }),
+);

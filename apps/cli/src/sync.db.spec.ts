@@ -6,6 +6,7 @@ import {
   nvdCve,
   type Publishers,
   runTrisage,
+  scenario,
   type Servers,
   serveTrisage,
   startPublishers,
@@ -18,7 +19,7 @@ import { join } from 'node:path';
 const [LISTED, OTHER] = ['CVE-2025-1000', 'CVE-2025-1001'];
 const today = new Date().toISOString().slice(0, 10);
 
-// These tests follow one server through its life, in order.
+const step = scenario();
 let db: TestDatabase;
 let mock: Publishers;
 let server: Servers;
@@ -52,7 +53,7 @@ afterAll(async () => {
   await db.drop();
 });
 
-it('syncs in the background at the first start', async () => {
+step('syncs in the background at the first start', async () => {
   await eventually(async () =>
     expect(await status()).toMatchObject({
       running: false,
@@ -63,7 +64,7 @@ it('syncs in the background at the first start', async () => {
   expect((await server.local.get('/api/stats')).body).toMatchObject({ cves: 2, kev: 1, withEpss: 1 });
 });
 
-it('syncs from files while the server runs, and exits 2 naming the one that is bad', async () => {
+step('syncs from files while the server runs, and exits 2 naming the one that is bad', async () => {
   const folder = join(db.dataDir, 'feeds');
   await mkdir(folder);
   await writeFile(join(folder, 'epss.csv'), epssCsv(today, { [LISTED]: 0.9, [OTHER]: 0.2, oops: 0.1 }));
@@ -82,7 +83,7 @@ it('syncs from files while the server runs, and exits 2 naming the one that is b
   expect((await server.local.get('/api/stats')).body).toMatchObject({ kev: 1, withEpss: 2 });
 });
 
-it('says that a proxy is not used when a publisher fails', async () => {
+step('says that a proxy is not used when a publisher fails', async () => {
   mock.failNext('/kev/', 403);
   const { code, stdout, stderr } = await runTrisage(['sync', '--json'], {
     ...env,
@@ -93,7 +94,7 @@ it('says that a proxy is not used when a publisher fails', async () => {
   expect(stderr).toContain('does not use HTTPS_PROXY');
 });
 
-it('starts a sync on request, refuses a second, and shows its progress', async () => {
+step('starts a sync on request, refuses a second, and shows its progress', async () => {
   mock.failNext('/nvd/rest/', 'hang', Infinity);
   expect((await server.local.post('/api/sync/trigger')).status).toBe(200);
   expect((await server.local.post('/api/sync/trigger')).status).toBe(429);
@@ -108,7 +109,7 @@ it('starts a sync on request, refuses a second, and shows its progress', async (
   );
 });
 
-it('stops on SIGTERM without waiting for a publisher that never answers', async () => {
+step('stops on SIGTERM without waiting for a publisher that never answers', async () => {
   expect((await server.stop('SIGTERM')).code).toBe(0);
   server = await serveTrisage(db.env, ['serve', 'local-app']);
   expect(await status()).toMatchObject({

@@ -1,9 +1,10 @@
 import { ApiKeys, hashOfKey } from '@trisage/intel/access';
-import { Platform, Settings } from '@trisage/server/platform';
-import { daysAgo, eventually, examplePath, runTrisage, serveTrisage, testDatabase } from '@trisage/testing';
+import { daysAgo, eventually, examplePath } from '@trisage/testing';
+import { TestServer } from '@trisage/testing-server';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { startIntelApi } from './intel-api';
 
 const TIERS = ['community', 'developer', 'commercial', 'scale', 'enterprise'];
 const CALLS_A_DAY = [1_000, 10_000, 100_000, 500_000, 2_000_000];
@@ -12,7 +13,10 @@ const CVE = 'CVE-2021-44228';
 const context = { internet_facing: true };
 const since = (days) => `/v1/cve?since=${daysAgo(days).slice(0, 10)}`;
 
-let database, server, receiver, document;
+const app = TestServer.use(startIntelApi, {
+  settings: { TRISAGE_WEBHOOK_ALLOW_HOSTS: '127.0.0.1', TRISAGE_LOG_LEVEL: 'debug' },
+});
+let receiver, document;
 const credentials = {};
 
 // The lowest tier, the request, and what else is true of it. A webhook's id is that of the one made just before.
@@ -66,7 +70,7 @@ async function callAll(headers, calls = CALLS) {
       body: JSON.stringify(json()),
       headers: { ...headers, 'content-type': 'application/json' },
     };
-    const answer = await server.intel.send(path, { method, headers, ...body });
+    const answer = await app.api.send(path, { method, headers, ...body });
     if (answer.status === 201) id = answer.body.id;
     for (const name of ['x-request-id', 'x-ratelimit-limit-day', 'x-ratelimit-remaining-day']) {
       expect([request, name, answer.headers.has(name)]).toEqual([request, name, true]);
@@ -83,9 +87,8 @@ const operations = (prefix) =>
 const statusesOf = (answers) => [...new Set(answers.map(({ status }) => status))];
 
 beforeAll(async () => {
-  database = await testDatabase();
-  await runTrisage(['sync', '--from', examplePath('feeds')], database.env);
-  const platform = await Platform.open(new Settings(database.env));
+  await app.sync(examplePath('feeds'));
+  const { platform } = app;
   const keys = new ApiKeys(platform.database, platform.clock);
   const bearer = async (email, request) => ({
     authorization: `Bearer ${await keys.issue({ email, ...request })}`,
@@ -112,34 +115,23 @@ beforeAll(async () => {
   });
   credentials.admin = await bearer('admin@example.com', { tier: 'enterprise', scope: 'admin' });
   credentials.unentitled = await bearer('unentitled@example.com', { tier: 'enterprise' });
-  await platform.close();
 
   receiver = createServer((_request, response) => response.end()).listen(0, '127.0.0.1');
   await once(receiver, 'listening');
-  server = await serveTrisage(
-    { ...database.env, TRISAGE_WEBHOOK_ALLOW_HOSTS: '127.0.0.1', TRISAGE_LOG_LEVEL: 'debug' },
-    ['serve', 'intel-api'],
-  );
-  document = (await server.intel.get('/openapi.json')).body;
+  document = (await app.api.get('/openapi.json')).body;
   await eventually(async () =>
-    expect((await server.intel.get('/v1/bulk/manifest', credentials.unentitled)).body.datasets).toHaveLength(
-      5,
-    ),
+    expect((await app.api.get('/v1/bulk/manifest', credentials.unentitled)).body.datasets).toHaveLength(5),
   );
   await eventually(async () =>
-    expect((await server.intel.get('/v1/bundle', credentials.unentitled)).status).toBe(200),
+    expect((await app.api.get('/v1/bundle', credentials.unentitled)).status).toBe(200),
   );
 });
 
-afterAll(async () => {
-  await server.stop();
-  receiver.close();
-  await database.drop();
-});
+afterAll(() => receiver.close());
 
 it('has the 22 routes, the add-on and the bundle, all in this table, in GET /v1 and in the OpenAPI document', async () => {
   const described = operations('/v1').filter((operation) => !operation.includes('/admin/'));
-  const { routes, tiers } = (await server.intel.get('/v1')).body;
+  const { routes, tiers } = (await app.api.get('/v1')).body;
   expect(routes.map(({ method, path }) => `${method} ${path}`).sort()).toEqual(described.sort());
   expect(described).toHaveLength(24);
   const isCalled = (operation) =>
@@ -184,7 +176,7 @@ describe.each(TIERS.map((tier, rank) => [tier, rank]))('on %s', (tier, rank) => 
   });
 
   it('a session reaches only the board and lookups', async () => {
-    const answers = await callAll({ ...credentials[tier].session, origin: server.intel.url });
+    const answers = await callAll({ ...credentials[tier].session, origin: app.api.url });
     expect(answers).toMatchObject(
       CALLS.map(([, request, { website } = {}]) => ({
         request,
@@ -204,7 +196,7 @@ it.each([
   ],
   ['a revoked key', () => credentials.revoked],
   ['an expired key', () => credentials.expired],
-  ['an unknown session', () => ({ cookie: 'trisage_session=nothing', origin: server.intel.url })],
+  ['an unknown session', () => ({ cookie: 'trisage_session=nothing', origin: app.api.url })],
 ])('%s gets 401 everywhere, with limits of 0', async (_name, headers) => {
   expect(await callAll(headers())).toMatchObject(
     CALLS.map(([, request]) => ({ request, status: 401, dayLimit: 0 })),
@@ -215,7 +207,7 @@ it('keeps admin keys to the admin routes, and everyone else out of them', async 
   expect(statusesOf(await callAll(credentials.admin))).toEqual([403]);
   const calls = operations('/v1/admin/').map((request) => [null, request]);
   expect(calls.length).toBeGreaterThan(5);
-  const session = { ...credentials.enterprise.session, origin: server.intel.url };
+  const session = { ...credentials.enterprise.session, origin: app.api.url };
   for (const [headers, status] of [
     [{}, 401],
     [credentials.enterprise.key, 403],
@@ -236,7 +228,7 @@ it("keeps an account's own routes to its session", async () => {
 });
 
 it('keeps the add-on from an Enterprise account that is not entitled', async () => {
-  expect(await server.intel.get(`/v1/offensive/${CVE}`, credentials.unentitled)).toMatchObject({
+  expect(await app.api.get(`/v1/offensive/${CVE}`, credentials.unentitled)).toMatchObject({
     status: 402,
     body: { feature: 'offensive_addon' },
   });
@@ -256,7 +248,8 @@ it('puts the headers on unknown and malformed requests too', async () => {
   );
 });
 
-it('has written no key, session or context to its log', () => {
-  expect(server.output.stderr).toContain('/v1/tris/score');
-  expect(server.output.stderr).not.toMatch(/cvk_|trisage_session|internet_facing/);
+it('writes no key, session or context to its log', async () => {
+  for (const headers of Object.values(credentials.enterprise)) await callAll(headers);
+  expect(app.log).toContain('/v1/tris/score');
+  expect(app.log).not.toMatch(/cvk_|trisage_session|internet_facing/);
 });

@@ -1,14 +1,4 @@
-import {
-  daysAgo,
-  eventually,
-  nessusReport,
-  nvdCve,
-  nvdPage,
-  runTrisage,
-  serveTrisage,
-  spawnTrisage,
-  testDatabase,
-} from '@trisage/testing';
+import { daysAgo, eventually, nessusReport, nvdCve, nvdPage, Program, testDatabase } from '@trisage/testing';
 import { execFileSync, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { writeFile } from 'node:fs/promises';
@@ -16,19 +6,20 @@ import { connect } from 'node:net';
 import { join } from 'node:path';
 
 const report = (fqdn) => nessusReport(daysAgo(1), [{ fqdn, items: [{ plugin: 1 }, { plugin: 2 }] }]);
+const program = new Program('test/system.js');
 let database, servers;
 const upload = (fqdn) => servers.local.upload('/api/scanner/import', 'scan', report(fqdn));
 const assetNames = async () =>
   (await servers.local.get('/api/assets')).body.assets.map(({ name }) => name).sort();
 
-beforeAll(async () => {
+beforeEach(async () => {
   database = await testDatabase({ embedded: true });
-  servers = await serveTrisage({ ...database.env, TRISAGE_REQUEST_TIMEOUT_SECONDS: '3' }, [
+  servers = await program.serve({ ...database.env, TRISAGE_REQUEST_TIMEOUT_SECONDS: '3' }, [
     'serve',
     'local-app',
   ]);
 });
-afterAll(async () => {
+afterEach(async () => {
   await servers.stop();
   await database.drop();
 });
@@ -59,7 +50,7 @@ it('shows only whole records of a sync that is killed, and the next one finishes
     ),
   );
   const stored = async () => (await servers.local.get('/api/stats')).body.cves;
-  const sync = spawnTrisage(['sync', '--from', path], database.env);
+  const sync = program.spawn(['sync', path], database.env);
   while ((await stored()) === 0) expect(sync.child.exitCode).toBeNull();
   await sync.stop('SIGKILL');
 
@@ -67,7 +58,7 @@ it('shows only whole records of a sync that is killed, and the next one finishes
   expect(some).toBeLessThan(4_000);
   expect((await servers.local.get('/api/cves/browse')).body.total).toBe(some);
   expect((await servers.local.get('/api/sync/status')).body.jobs.files.error).toMatch(/interrupted/);
-  expect((await runTrisage(['sync', '--from', path], database.env)).code).toBe(0);
+  expect((await program.run(['sync', path], database.env)).code).toBe(0);
   expect(await stored()).toBe(4_000);
 });
 
@@ -77,6 +68,7 @@ it('shows only whole records of a sync that is killed, and the next one finishes
   async () => {
     const limitFilesTo = (bytes) =>
       execFileSync('prlimit', ['--pid', String(servers.child.pid), `--fsize=${bytes}:`]);
+    expect((await upload('prompt.test')).status).toBe(200);
     // Room for an upload but not for the database's log, and then for neither.
     for (const bytes of [4_096, 0]) {
       limitFilesTo(bytes);

@@ -1,7 +1,13 @@
-import { hasSharedData, runTrisage, serveTrisage, sharedPath, testDatabase } from '@trisage/testing';
-import { readFileSync } from 'node:fs';
+import { ApiKeys } from '@trisage/intel/access';
+import { catalogIntel, rank, readRankInput } from '@trisage/local/ranking';
+import { catalogServices } from '@trisage/server/catalog';
 import { Platform, Settings } from '@trisage/server/platform';
+import { hasSharedData, Program, sharedPath, testDatabase } from '@trisage/testing';
+import { createReadStream, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { Readable } from 'node:stream';
 
+const program = new Program('test/system.js');
 const SCAN = sharedPath('scans/nessus/dojo--nessus_with_cvssv3.nessus');
 
 (hasSharedData() ? describe : describe.skip)(
@@ -9,18 +15,33 @@ const SCAN = sharedPath('scans/nessus/dojo--nessus_with_cvssv3.nessus');
   () => {
     let database, servers, firstSync;
 
-    const trisage = async (...args) => {
-      const { code, stdout, stderr } = await runTrisage(args, database.env);
-      expect({ code, stderr: code === 0 ? '' : stderr }).toEqual({ code: 0, stderr: '' });
-      return stdout;
+    const sync = async () =>
+      JSON.parse((await program.run(['sync', sharedPath('feeds')], database.env)).stdout);
+    const withPlatform = async (work) => {
+      const platform = await Platform.open(new Settings(database.env));
+      return work(platform).finally(() => platform.close());
     };
+    const issue = (request) =>
+      withPlatform(({ database, clock }) => new ApiKeys(database, clock).issue(request));
+    const rankFile = (path, options) =>
+      withPlatform(async (platform) => {
+        const intel = catalogIntel(catalogServices(platform).overlaid, platform.stopping);
+        const ranking = await rank([await readRankInput(basename(path), createReadStream(path))], intel, {
+          now: new Date(),
+          ...options,
+        });
+        return {
+          reports: ranking.reports,
+          findings: (await Readable.from(ranking.pages()).toArray()).flat(),
+        };
+      });
     const order = (findings) =>
       findings.map(({ asset, location, rule, score }) => [asset, location, rule, score]);
 
     beforeAll(async () => {
       database = await testDatabase({ unborn: true });
-      servers = await serveTrisage(database.env);
-      firstSync = JSON.parse(await trisage('sync', '--json', '--from', sharedPath('feeds')));
+      servers = await program.serve(database.env);
+      firstSync = await sync();
     }, 600_000);
 
     afterAll(async () => {
@@ -33,10 +54,9 @@ const SCAN = sharedPath('scans/nessus/dojo--nessus_with_cvssv3.nessus');
       expect(firstSync).toMatchObject({ changed: 62_697, errors: [] });
       expect((await servers.local.get('/api/stats')).body).toMatchObject({ cves: 62_697, kev: 1674 });
 
-      const platform = await Platform.open(new Settings(database.env));
-      const kev = await platform.database
-        .query('SELECT band, count(*) FROM cve_score WHERE is_kev GROUP BY band')
-        .finally(() => platform.close());
+      const kev = await withPlatform(({ database }) =>
+        database.query('SELECT band, count(*) FROM cve_score WHERE is_kev GROUP BY band'),
+      );
       expect(kev).toEqual([{ band: 'ACT', count: 1674 }]);
     });
 
@@ -46,7 +66,7 @@ const SCAN = sharedPath('scans/nessus/dojo--nessus_with_cvssv3.nessus');
       // Each on its own, since two of the reports scan one machine and their findings would merge.
       for (const [key, report] of Object.entries(labels)) {
         const file = key.startsWith('rank/') ? sharedPath('ranking', key.slice(5)) : sharedPath('scans', key);
-        const { findings } = JSON.parse(await trisage('rank', '--json', '--informational', file));
+        const { findings } = await rankFile(file, { informational: true });
         for (const kind of ['urgent', 'noise'])
           scores[kind].push(
             ...report[kind].map((title) => findings.find((one) => one.title === title).score),
@@ -57,7 +77,7 @@ const SCAN = sharedPath('scans/nessus/dojo--nessus_with_cvssv3.nessus');
     }, 300_000);
 
     it('changes nothing, and reads nothing, the second time', async () => {
-      const again = JSON.parse(await trisage('sync', '--json', '--from', sharedPath('feeds')));
+      const again = await sync();
       expect(again.feeds.map(({ recordsRead }) => recordsRead)).toEqual(firstSync.feeds.map(() => 0));
       // Past midnight the catalog's day moves on, and scores with it.
       if (again.day === firstSync.day)
@@ -65,7 +85,7 @@ const SCAN = sharedPath('scans/nessus/dojo--nessus_with_cvssv3.nessus');
     });
 
     it('serves the same Log4Shell from both servers', async () => {
-      const key = (await trisage('keys', 'issue', '--email', 'ops@example.com')).trim();
+      const key = await issue({ email: 'ops@example.com' });
       const { body: intel } = await servers.intel.get('/v1/cve/CVE-2021-44228', {
         authorization: `Bearer ${key}`,
       });
@@ -93,9 +113,7 @@ const SCAN = sharedPath('scans/nessus/dojo--nessus_with_cvssv3.nessus');
     });
 
     it('knows who uses what, and what chains', async () => {
-      const key = (
-        await trisage('keys', 'issue', '--email', 'intel@example.com', '--tier', 'enterprise')
-      ).trim();
+      const key = await issue({ email: 'intel@example.com', tier: 'enterprise' });
       const get = async (path) =>
         (await servers.intel.get(`/v1/${path}`, { authorization: `Bearer ${key}` })).body;
       const resolve = (name) => get(`actor/resolve?name=${encodeURIComponent(name)}`);
@@ -139,7 +157,7 @@ const SCAN = sharedPath('scans/nessus/dojo--nessus_with_cvssv3.nessus');
     });
 
     it('ranks the scan as the server does, also after a crash', async () => {
-      const ranked = JSON.parse(await trisage('rank', '--json', SCAN));
+      const ranked = await rankFile(SCAN);
       expect(ranked.reports[0].totalFindings).toBe(49);
       expect(ranked.findings[0]).toMatchObject({ cveIds: ['CVE-2012-1823'], band: 'ACT' });
       expect(ranked.findings[0].reasoning).toMatch(/KEV.*2022-03-25/);
@@ -150,7 +168,7 @@ const SCAN = sharedPath('scans/nessus/dojo--nessus_with_cvssv3.nessus');
       expect(order(before.findings)).toEqual(order(ranked.findings));
 
       await servers.stop('SIGKILL');
-      servers = await serveTrisage(database.env);
+      servers = await program.serve(database.env);
       expect((await servers.local.get('/api/findings')).body).toEqual(before);
     });
   },

@@ -7,12 +7,10 @@ import {
   hasPostgres,
   hasRedis,
   kevEntry,
-  MockModelHost,
   nessusReport,
+  Program,
   Receiver,
-  runTrisage,
-  serveTrisage,
-  spawnTrisage,
+  scenario,
   startPublishers,
   testDatabase,
   TestPostgres,
@@ -24,6 +22,7 @@ import { Client } from 'pg';
 const [OLD, NEW, LATER] = ['CVE-2025-0001', 'CVE-2025-0002', 'CVE-2025-0003'];
 const TODAY = new Date().toISOString().slice(0, 10);
 const TOKEN = 'the-token-of-the-replicas';
+const program = new Program('test/system.js');
 const bearer = (token) => ({ authorization: `Bearer ${token}` });
 const post = (api, path, token, json = {}, headers = {}) =>
   api.send(path, {
@@ -35,28 +34,28 @@ const post = (api, path, token, json = {}, headers = {}) =>
 (hasPostgres() && hasRedis() ? describe : describe.skip)(
   'two replicas of each server, on one PostgreSQL and Redis',
   () => {
+    const step = scenario();
     let postgres,
       redis,
       publishers,
       receiver,
-      model,
       place,
       env,
       pair = [],
       platform,
       scaleKey;
-    const issue = (email, tier) => new ApiKeys(platform.database, platform.clock).issue({ email, tier });
+    const keys = () => new ApiKeys(platform.database, platform.clock);
+    const issue = (email, tier) => keys().issue({ email, tier });
     const kevRequests = () =>
       publishers.requests.filter(({ path }) => path.includes('known_exploited')).length;
     const onBoth = (ask) => Promise.all(pair.map(ask));
     const statuses = (answers) => answers.map(({ status }) => status);
 
     beforeAll(async () => {
-      [postgres, redis, receiver, model, place] = await Promise.all([
+      [postgres, redis, receiver, place] = await Promise.all([
         TestPostgres.start(),
         TestRedis.start(),
         Receiver.start(),
-        new MockModelHost(),
         testDatabase({ unborn: true, embedded: true }),
       ]);
       publishers = await startPublishers({ kev: [kevEntry({ id: OLD })] });
@@ -66,7 +65,6 @@ const post = (api, path, token, json = {}, headers = {}) =>
         REDIS_URL: redis.url,
         TRISAGE_SECRET_KEY: 'shared by the replicas',
         TRISAGE_KEV_URL: publishers.urls.kev,
-        TRISAGE_AI_URL: await model.listen(),
         TRISAGE_WEBHOOK_ALLOW_HOSTS: '127.0.0.1',
         TRISAGE_TRUSTED_PROXIES: '127.0.0.0/8',
         TRISAGE_LOG_LEVEL: 'silent',
@@ -74,22 +72,15 @@ const post = (api, path, token, json = {}, headers = {}) =>
     });
     afterAll(async () => {
       await Promise.all([platform?.close(), ...pair.map((one) => one.stop('SIGKILL'))]);
-      await Promise.all([
-        postgres.stop(),
-        redis.stop(),
-        publishers.close(),
-        receiver.stop(),
-        model.close(),
-        place.drop(),
-      ]);
+      await Promise.all([postgres.stop(), redis.stop(), publishers.close(), receiver.stop(), place.drop()]);
     });
 
-    it('find nothing of a migration that was killed', async () => {
+    step('find nothing of a migration that was killed', async () => {
       const [blocker, watcher] = [new Client(postgres.url), new Client(postgres.url)];
       await Promise.all([blocker.connect(), watcher.connect()]);
       // The migration that makes this table waits here, with all the earlier ones done.
       await blocker.query('BEGIN; CREATE TABLE local_webhook ()');
-      const first = spawnTrisage(['serve'], env);
+      const first = program.spawn(['serve'], env);
       await eventually(async () =>
         expect((await watcher.query('SELECT FROM pg_locks WHERE NOT granted')).rowCount).toBe(1),
       );
@@ -111,8 +102,8 @@ const post = (api, path, token, json = {}, headers = {}) =>
       await watcher.end();
     });
 
-    it('migrate once and sync once, and either serves the snapshots', async () => {
-      pair = await Promise.all([serveTrisage(env), serveTrisage(env)]);
+    step('migrate once and sync once, and either serves the snapshots', async () => {
+      pair = await Promise.all([program.serve(env), program.serve(env)]);
       platform = await Platform.open(new Settings(env));
       expect(await platform.database.hasOtherUsers()).toBe(true);
       scaleKey = await issue('scale@example.com', 'enterprise');
@@ -138,11 +129,11 @@ const post = (api, path, token, json = {}, headers = {}) =>
       expect(await onBoth(download)).toEqual([sha256, sha256]);
     });
 
-    it('both refuse a revoked key and a changed token at once, and guard the metrics', async () => {
+    step('both refuse a revoked key and a changed token at once, and guard the metrics', async () => {
       const key = await issue('leaving@example.com');
       const lookUp = ({ intel }) => intel.get(`/v1/cve/${OLD}`, bearer(key));
       expect(statuses(await onBoth(lookUp))).toEqual([200, 200]);
-      expect((await runTrisage(['keys', 'revoke', key], env)).code).toBe(0);
+      await keys().revoke((await keys().list({ key }))[0]);
       expect(statuses(await onBoth(lookUp))).toEqual([401, 401]);
 
       const scrape = (token) => onBoth(({ local }) => local.get('/metrics', bearer(token)));
@@ -167,32 +158,7 @@ const post = (api, path, token, json = {}, headers = {}) =>
       );
     });
 
-    it("count chats exactly between them, by the address that the proxy names, and share the model's places", async () => {
-      const chat = (n, address) =>
-        post(
-          pair[n % 2].local,
-          '/api/chat',
-          TOKEN,
-          { messages: [{ role: 'user', content: 'Hello' }] },
-          { 'x-forwarded-for': address },
-        );
-      const answers = [];
-      for (let n = 0; n < 31; n++) answers.push(await chat(n, '192.0.2.1'));
-      expect(statuses(answers)).toEqual([...Array(30).fill(200), 429]);
-      expect((await chat(0, '192.0.2.2')).status).toBe(200);
-
-      const locks = [];
-      for (const place of [0, 1, 2])
-        locks.push(
-          await eventually(async () =>
-            (await platform.database.tryLock(`assistant-chat-${place}`)).valueOf(),
-          ),
-        );
-      expect((await chat(0, '192.0.2.2')).body.error).toMatch(/being written already/);
-      await Promise.all(locks.map((lock) => lock.release()));
-    });
-
-    it('send each webhook once', async () => {
+    step('send each webhook once', async () => {
       // The first board's day has no news, so that board becomes yesterday's.
       await eventually(async () =>
         expect(await platform.database.query('SELECT FROM board')).toHaveLength(1),
@@ -227,46 +193,51 @@ const post = (api, path, token, json = {}, headers = {}) =>
       });
     });
 
-    it('lose nothing acknowledged when PostgreSQL and Redis crash under load, and recover by themselves', async () => {
-      const [acknowledged, seen] = [[], new Set()];
-      let isOver = false;
-      const keepAsking = async ({ local, intel }, replica) => {
-        for (let n = 0; !isOver; n++) {
-          const fqdn = `load-${replica}-${n}.test`;
-          const body = nessusReport(daysAgo(1), [{ fqdn, items: [{ plugin: 1 }, { plugin: 2 }] }]);
-          const { status } = await local.send('/api/scanner/import', {
-            method: 'POST',
-            headers: bearer(TOKEN),
-            body,
-          });
-          if (status === 200) acknowledged.push(fqdn);
-          seen.add(status).add((await intel.get(`/v1/context/${OLD}`, bearer(scaleKey))).status);
-        }
-      };
-      const load = Promise.all(pair.map(keepAsking));
-      const goesOn = (from = acknowledged.length) =>
-        eventually(() => expect(acknowledged.length).toBeGreaterThan(from + 5));
-      await goesOn();
-      const { sync } = catalogServices(platform);
-      const lockOfSync = await sync.waitForLock({});
-      await Promise.all([postgres.crash(), redis.stop().then(() => redis.resume())]);
-      await goesOn().finally(() => (isOver = true));
-      await load;
-      await expect(sync.runHolding(lockOfSync, { job: 'fresh' })).rejects.toThrow(/lost, and a lock with it/);
+    step(
+      'lose nothing acknowledged when PostgreSQL and Redis crash under load, and recover by themselves',
+      async () => {
+        const [acknowledged, seen] = [[], new Set()];
+        let isOver = false;
+        const keepAsking = async ({ local, intel }, replica) => {
+          for (let n = 0; !isOver; n++) {
+            const fqdn = `load-${replica}-${n}.test`;
+            const body = nessusReport(daysAgo(1), [{ fqdn, items: [{ plugin: 1 }, { plugin: 2 }] }]);
+            const { status } = await local.send('/api/scanner/import', {
+              method: 'POST',
+              headers: bearer(TOKEN),
+              body,
+            });
+            if (status === 200) acknowledged.push(fqdn);
+            seen.add(status).add((await intel.get(`/v1/context/${OLD}`, bearer(scaleKey))).status);
+          }
+        };
+        const load = Promise.all(pair.map(keepAsking));
+        const goesOn = (from = acknowledged.length) =>
+          eventually(() => expect(acknowledged.length).toBeGreaterThan(from + 5));
+        await goesOn();
+        const { sync } = catalogServices(platform);
+        const lockOfSync = await sync.waitForLock({});
+        await Promise.all([postgres.crash(), redis.stop().then(() => redis.resume())]);
+        await goesOn().finally(() => (isOver = true));
+        await load;
+        await expect(sync.runHolding(lockOfSync, { job: 'fresh' })).rejects.toThrow(
+          /lost, and a lock with it/,
+        );
 
-      expect([...seen].sort()).toEqual([200, 503]);
-      const { assets } = (await pair[0].local.get('/api/assets?q=load-&limit=1000', bearer(TOKEN))).body;
-      expect(assets.map(({ name }) => name)).toEqual(expect.arrayContaining(acknowledged));
-      expect(assets.filter(({ openFindings }) => openFindings !== 2)).toEqual([]);
-      await eventually(async () =>
-        expect((await onBoth(({ intel }) => intel.get('/ready'))).map(({ body }) => body.limits)).toEqual([
-          'redis',
-          'redis',
-        ]),
-      );
-    });
+        expect([...seen].sort()).toEqual([200, 503]);
+        const { assets } = (await pair[0].local.get('/api/assets?q=load-&limit=1000', bearer(TOKEN))).body;
+        expect(assets.map(({ name }) => name)).toEqual(expect.arrayContaining(acknowledged));
+        expect(assets.filter(({ openFindings }) => openFindings !== 2)).toEqual([]);
+        await eventually(async () =>
+          expect((await onBoth(({ intel }) => intel.get('/ready'))).map(({ body }) => body.limits)).toEqual([
+            'redis',
+            'redis',
+          ]),
+        );
+      },
+    );
 
-    it('finish the job of the one that is killed', async () => {
+    step('finish the job of the one that is killed', async () => {
       const [victim, survivor] = pair;
       // Frozen with a lock in hand, it would hold up the other.
       await eventually(async () => {
@@ -288,7 +259,7 @@ const post = (api, path, token, json = {}, headers = {}) =>
       await eventually(async () =>
         expect((await survivor.intel.get(`/v1/cve/${LATER}`, bearer(scaleKey))).status).toBe(200),
       );
-      // The other tests have given any second copy time to arrive.
+      // The other steps have given any second copy time to arrive.
       expect([
         receiver.at('/intel').filter(({ json }) => json.cves.includes(NEW)).length,
         receiver.at('/local').length,

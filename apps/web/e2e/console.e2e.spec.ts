@@ -9,6 +9,7 @@ import {
   openBrowser,
   pdfPages,
   runTrisage,
+  scenario,
 } from '@trisage/testing';
 import { readFile } from 'node:fs/promises';
 import type { Page } from 'playwright-core';
@@ -78,6 +79,7 @@ function scan(name: string, age: number, items: typeof OTHERS) {
 
 // One journey: each step starts where the one before it ended.
 (hasChromium() ? describe : describe.skip)('from an empty install with a synced catalog', () => {
+  const step = scenario();
   const model = new MockModelHost();
   let browser: BrowserSession;
   let page: Page;
@@ -106,42 +108,45 @@ function scan(name: string, age: number, items: typeof OTHERS) {
   });
   afterAll(() => Promise.all([browser.close(), model.close()]));
 
-  it('reaches a ranked list through the wizard in three clicks, one of them for production mode', async () => {
-    await page.goto('/');
-    await page.getByLabel('Company name').fill('Example Ltd');
-    await page.getByLabel('Address').fill(await model.listen());
-    await page.evaluate(() =>
-      addEventListener('pointerdown', () => (window.clicks = (window.clicks ?? 0) + 1)),
-    );
+  step(
+    'reaches a ranked list through the wizard in three clicks, one of them for production mode',
+    async () => {
+      await page.goto('/');
+      await page.getByLabel('Company name').fill('Example Ltd');
+      await page.getByLabel('Address').fill(await model.listen());
+      await page.evaluate(() =>
+        addEventListener('pointerdown', () => (window.clicks = (window.clicks ?? 0) + 1)),
+      );
 
-    await page.getByLabel('A team').click();
-    token = await page.getByLabel('Access token').inputValue();
-    const [chooser] = await Promise.all([
-      page.waitForEvent('filechooser'),
-      page.getByText('Drop reports here').click(),
-    ]);
-    await chooser.setFiles(scan('first.nessus', 10, [...OTHERS, LOG4SHELL]));
-    await page.getByText('3 new').waitFor();
-    await check();
-    await button('Import and finish').click();
+      await page.getByLabel('A team').click();
+      token = await page.getByLabel('Access token').inputValue();
+      const [chooser] = await Promise.all([
+        page.waitForEvent('filechooser'),
+        page.getByText('Drop reports here').click(),
+      ]);
+      await chooser.setFiles(scan('first.nessus', 10, [...OTHERS, LOG4SHELL]));
+      await page.getByText('3 new').waitFor();
+      await check();
+      await button('Import and finish').click();
 
-    const fixes = region('Fix these first').getByRole('listitem');
-    await fixes.first().waitFor();
-    expect(await page.evaluate(() => window.clicks)).toBe(3);
-    expect(await fixes.allInnerTexts()).toEqual([
-      expect.stringMatching(/ACT\s+Upgrade Log4j to 2.17.1/),
-      expect.stringMatching(/ACT\s+Patch PHP/),
-      expect.stringMatching(/MONITOR\s+Turn the cipher off/),
-    ]);
-    expect(await read('/api/config/settings')).toMatchObject({
-      companyName: 'Example Ltd',
-      setupComplete: true,
-    });
-    await page.getByText('Fixed in this period').waitFor();
-    await check();
-  });
+      const fixes = region('Fix these first').getByRole('listitem');
+      await fixes.first().waitFor();
+      expect(await page.evaluate(() => window.clicks)).toBe(3);
+      expect(await fixes.allInnerTexts()).toEqual([
+        expect.stringMatching(/ACT\s+Upgrade Log4j to 2.17.1/),
+        expect.stringMatching(/ACT\s+Patch PHP/),
+        expect.stringMatching(/MONITOR\s+Turn the cipher off/),
+      ]);
+      expect(await read('/api/config/settings')).toMatchObject({
+        companyName: 'Example Ltd',
+        setupComplete: true,
+      });
+      await page.getByText('Fixed in this period').waitFor();
+      await check();
+    },
+  );
 
-  it("assigns the top fix, and explains its finding with the scanner's markup as text", async () => {
+  step("assigns the top fix, and explains its finding with the scanner's markup as text", async () => {
     await button('Assign').first().click();
     await page.getByLabel('Assignee').fill('Web team');
     await page.keyboard.press('Enter');
@@ -159,7 +164,7 @@ function scan(name: string, age: number, items: typeof OTHERS) {
     await page.keyboard.press('Escape');
   });
 
-  it('edits assets in bulk', async () => {
+  step('edits assets in bulk', async () => {
     await visit('Assets');
     await page.getByLabel('Select this page').check();
     await check();
@@ -172,22 +177,25 @@ function scan(name: string, age: number, items: typeof OTHERS) {
     ]);
   });
 
-  it('previews a rescan beside a file that it cannot read, and closes the fixed finding once confirmed', async () => {
-    browser.expectRefusals(400);
-    await visit('Import');
-    const notes = { name: 'notes.txt', mimeType: 'text/plain', buffer: Buffer.from('Not a report') };
-    await page.locator('input[type=file]').setInputFiles([notes, scan('second.nessus', 0, OTHERS)]);
-    await page.getByRole('group', { name: 'notes.txt' }).getByRole('alert').waitFor();
-    await page.getByRole('group', { name: 'second.nessus' }).getByText('1 fixed').waitFor();
-    expect((await read('/api/findings')).total).toBe(3);
-    await check();
-    await button('Import 1 file').click();
-    await page.getByRole('link', { name: 'See what to fix' }).click();
-    await button(/^Patch PHP/).waitFor();
-    expect(await button(/^Upgrade Log4j/).count()).toBe(0);
-  });
+  step(
+    'previews a rescan beside a file that it cannot read, and closes the fixed finding once confirmed',
+    async () => {
+      browser.expectRefusals(400);
+      await visit('Import');
+      const notes = { name: 'notes.txt', mimeType: 'text/plain', buffer: Buffer.from('Not a report') };
+      await page.locator('input[type=file]').setInputFiles([notes, scan('second.nessus', 0, OTHERS)]);
+      await page.getByRole('group', { name: 'notes.txt' }).getByRole('alert').waitFor();
+      await page.getByRole('group', { name: 'second.nessus' }).getByText('1 fixed').waitFor();
+      expect((await read('/api/findings')).total).toBe(3);
+      await check();
+      await button('Import 1 file').click();
+      await page.getByRole('link', { name: 'See what to fix' }).click();
+      await button(/^Patch PHP/).waitFor();
+      expect(await button(/^Upgrade Log4j/).count()).toBe(0);
+    },
+  );
 
-  it('keeps filters in the address, exports by them, and dismisses a selection', async () => {
+  step('keeps filters in the address, exports by them, and dismisses a selection', async () => {
     await visit('Findings');
     await page.getByRole('table', { name: 'Findings' }).waitFor();
     await page.getByPlaceholder('Title, CVE, asset or package').fill('cipher');
@@ -208,25 +216,28 @@ function scan(name: string, age: number, items: typeof OTHERS) {
     ]);
   });
 
-  it("finds a CVE, shows a model's guide as it comes and without its markup, and saves the PDF", async () => {
-    model.answer = (call) =>
-      call.say(`## Patch it\n\n${MARKUP}\n\n[Run](javascript:alert(1)) ![chart](/chart.png)\n\n`);
-    await button('Use the dark theme').click();
-    await page.getByLabel('Look up a CVE').fill('2012-1823');
-    await page.keyboard.press('Enter');
-    await page.getByRole('table', { name: 'CVEs' }).getByRole('link', { name: 'CVE-2012-1823' }).click();
-    await region('Your affected assets').getByText('shop.example.com').waitFor();
-    await button('Write the guide').click();
-    await page.getByRole('heading', { name: 'Patch it' }).waitFor();
-    model.calls[0].end();
-    await button('Write the guide again').waitFor();
-    expect(await page.locator('.markdown').innerText()).toContain(MARKUP);
-    expect(await page.locator('.markdown :is(img, a)').count()).toBe(0);
-    await check();
-    expect((await pdfPages(await downloadBy('PDF'))).join()).toContain('CVE-2012-1823');
-  });
+  step(
+    "finds a CVE, shows a model's guide as it comes and without its markup, and saves the PDF",
+    async () => {
+      model.answer = (call) =>
+        call.say(`## Patch it\n\n${MARKUP}\n\n[Run](javascript:alert(1)) ![chart](/chart.png)\n\n`);
+      await button('Use the dark theme').click();
+      await page.getByLabel('Look up a CVE').fill('2012-1823');
+      await page.keyboard.press('Enter');
+      await page.getByRole('table', { name: 'CVEs' }).getByRole('link', { name: 'CVE-2012-1823' }).click();
+      await region('Your affected assets').getByText('shop.example.com').waitFor();
+      await button('Write the guide').click();
+      await page.getByRole('heading', { name: 'Patch it' }).waitFor();
+      model.calls[0].end();
+      await button('Write the guide again').waitFor();
+      expect(await page.locator('.markdown').innerText()).toContain(MARKUP);
+      expect(await page.locator('.markdown :is(img, a)').count()).toBe(0);
+      await check();
+      expect((await pdfPages(await downloadBy('PDF'))).join()).toContain('CVE-2012-1823');
+    },
+  );
 
-  it('marks that CVE as exploited, and removes the mark', async () => {
+  step('marks that CVE as exploited, and removes the mark', async () => {
     const { page } = browser;
     await page.getByRole('button', { name: 'Mark as exploited' }).click();
     await page.getByLabel('How you know').fill('Incident <b>41</b>');
@@ -239,7 +250,7 @@ function scan(name: string, age: number, items: typeof OTHERS) {
     await page.getByRole('button', { name: 'Mark as exploited' }).waitFor();
   });
 
-  it("makes one asset's context unknown again, and undoes the rescan", async () => {
+  step("makes one asset's context unknown again, and undoes the rescan", async () => {
     await page.getByRole('link', { name: 'shop.example.com' }).click();
     await button('Edit owner and context').click();
     await page.getByLabel('Owner', { exact: true }).fill('Shop team');
@@ -258,7 +269,7 @@ function scan(name: string, age: number, items: typeof OTHERS) {
     ]);
   });
 
-  it('signs out, refuses a wrong token, and offers a reader nothing that changes data', async () => {
+  step('signs out, refuses a wrong token, and offers a reader nothing that changes data', async () => {
     const headers = { 'x-access-token': token, 'content-type': 'application/json' };
     const reader = await app.api.send('/api/tokens', {
       method: 'POST',
@@ -278,7 +289,7 @@ function scan(name: string, age: number, items: typeof OTHERS) {
     expect(await page.getByText(/^(Assign|Import a report)$/).count()).toBe(0);
   });
 
-  it('still shows the API reference', async () => {
+  step('still shows the API reference', async () => {
     await visit('API reference');
     await page.getByText('/api/findings/batch').waitFor();
   });

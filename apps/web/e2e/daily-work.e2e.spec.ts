@@ -10,12 +10,14 @@ import {
   pdfPages,
   Receiver,
   trivyReport,
+  scenario,
 } from '@trisage/testing';
 import { readFile } from 'node:fs/promises';
 
 const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
 
 (hasChromium() ? describe : describe.skip)("the console's queue, reports, chat and settings", () => {
+  const step = scenario();
   const model = new MockModelHost();
   let app: LocalAppDriver;
   let browser: BrowserSession;
@@ -42,7 +44,7 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     }
   });
 
-  it('works the queue without a mouse', async () => {
+  step('works the queue without a mouse', async () => {
     const { keyboard } = browser.page;
     await browser.page.goto('/triage');
     await shown('The queue is empty');
@@ -71,7 +73,7 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await browser.check();
   });
 
-  it("overrides a finding's band, shows that, and withdraws it", async () => {
+  step("overrides a finding's band, shows that, and withdraws it", async () => {
     const { page } = browser;
     await go('Findings');
     await page.getByText('Check 102').click();
@@ -88,7 +90,7 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await page.keyboard.press('Escape');
   });
 
-  it('says which line keeps a finding open, and retires that line', async () => {
+  step('says which line keeps a finding open, and retires that line', async () => {
     const { page } = browser;
     const flaws = [{ id: 'CVE-2099-0001' }];
     for (const [days, tag, shows] of [
@@ -107,7 +109,7 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await shown('No finding is open');
   });
 
-  it('previews a report with its styles, and downloads its PDF', async () => {
+  step('previews a report with its styles, and downloads its PDF', async () => {
     const { page } = browser;
     await go('Reports');
     const table = page.frameLocator('iframe').locator('table').first();
@@ -121,7 +123,7 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await browser.check();
   });
 
-  it('connects a model, shows its answer as it comes and as text only, and stops it', async () => {
+  step('connects a model, shows its answer as it comes and as text only, and stops it', async () => {
     const { page } = browser;
     const address = await model.listen();
     model.answer = (call) =>
@@ -141,7 +143,7 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await browser.check();
   });
 
-  it('saves an owner rule, and tests a webhook', async () => {
+  step('saves an owner rule, and tests a webhook', async () => {
     const { page } = browser;
     await go('Settings');
     await tab('Owner rules');
@@ -179,7 +181,7 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await browser.check();
   });
 
-  it('keeps a form on screen when its refresh fails', async () => {
+  step('keeps a form on screen when its refresh fails', async () => {
     const { page } = browser;
     browser.expectRefusals(503);
     await tab('Company');
@@ -193,7 +195,7 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await page.unrouteAll();
   });
 
-  it('leaves a page that a dismissal has emptied, and closes held findings from the menu', async () => {
+  step('leaves a page that a dismissal has emptied, and closes held findings from the menu', async () => {
     const { page } = browser;
     const items = Array.from({ length: 51 }, (_, index) => ({ plugin: 200 + index, severity: 2 }));
     await app.import(nessusReport(daysAgo(2), [{ ip: '192.0.2.2', items }]));
@@ -218,7 +220,7 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     expect(await button('Dismiss').count()).toBe(0);
   });
 
-  it('stays signed in on going into production mode', async () => {
+  step('stays signed in on going into production mode', async () => {
     await go('Settings');
     await tab('Deployment');
     await browser.page.getByLabel('Production').check();

@@ -10,12 +10,14 @@ import {
   serveTrisage,
   type TestDatabase,
   testDatabase,
+  scenario,
 } from '@trisage/testing';
 
 const EMAIL = 'dev@example.com';
 const CVE = 'CVE-2021-44228';
 
 (hasChromium() ? describe : describe.skip)('the portal', () => {
+  const step = scenario();
   let database: TestDatabase;
   let servers: Servers;
   let browser: BrowserSession;
@@ -58,7 +60,7 @@ const CVE = 'CVE-2021-44228';
     }
   });
 
-  it('leads from the tier table through sign-up, a key, a call and its usage to rotation', async () => {
+  step('leads from the tier table through sign-up, a key, a call and its usage to rotation', async () => {
     const { page } = browser;
     await page.goto(((await servers.intel.get('/v1')).body as { upgrade_url: string }).upgrade_url);
     await shown('2,000,000');
@@ -90,7 +92,7 @@ const CVE = 'CVE-2021-44228';
     expect([await statusWith(key), await statusWith(rotated)]).toEqual([401, 200]);
   });
 
-  it('explains a CVE of the board', async () => {
+  step('explains a CVE of the board', async () => {
     await link('Board').click();
     await link(CVE).waitFor();
     await browser.check();
@@ -102,7 +104,7 @@ const CVE = 'CVE-2021-44228';
     await browser.check();
   });
 
-  it('offers webhooks to the tiers that have them', async () => {
+  step('offers webhooks to the tiers that have them', async () => {
     await link('Webhooks').click();
     await shown('Webhooks start at the Scale tier');
     await runTrisage(['accounts', 'set-tier', '--email', EMAIL, '--tier', 'scale'], database.env);
@@ -115,7 +117,7 @@ const CVE = 'CVE-2021-44228';
     await browser.check();
   });
 
-  it('resets a password by its mailed link', async () => {
+  step('resets a password by its mailed link', async () => {
     await servers.intel.post('/account/forgot-password', { email: EMAIL });
     await openMailedLink('/reset-password');
     await browser.page.getByRole('textbox', { name: 'Password' }).fill('the second password');

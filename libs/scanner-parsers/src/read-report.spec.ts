@@ -110,12 +110,12 @@ describe.each(fixtures)('$format.id $name', ({ format, name, text }) => {
     for (const size of [1, 2, 13, 250]) expect(await eventsOf(size)).toEqual(whole);
   });
 
-  (name.endsWith('.csv') && !text.includes('"') ? it.skip : it)('is refused when cut off', () =>
-    fc.assert(
-      fc.asyncProperty(cut, (end) => expect(read(text.slice(0, end))).rejects.toThrow(InputError)),
-      { seed: 3 },
-    ),
-  );
+  if (!name.endsWith('.csv') || text.includes('"'))
+    it('is refused when cut off', () =>
+      fc.assert(
+        fc.asyncProperty(cut, (end) => expect(read(text.slice(0, end))).rejects.toThrow(InputError)),
+        { seed: 3 },
+      ));
 
   it('is read or refused, never crashes, when mutated', () => {
     const insertion = fc.constantFrom(

@@ -52,12 +52,15 @@ export class Program {
     return finished;
   };
 
-  /** Waits until the server that the second argument names listens, or else both. */
-  readonly serve = async (env: Env, args: readonly string[] = ['serve']): Promise<Servers> => {
+  /** Waits until the servers listen. The client of one that was not asked for reaches nothing. */
+  readonly serve = async (
+    env: Env,
+    args: readonly string[] = ['serve'],
+    wanted = args[1] ? [args[1]] : ['local-app', 'intel-api'],
+  ): Promise<Servers> => {
     const running = this.spawn(args, env);
     const urlOf = (name: string): string | undefined =>
       new RegExp(`${name} is listening on (\\S+) `).exec(running.output.stdout)?.[1];
-    const wanted = args[1] ? [args[1]] : ['local-app', 'intel-api'];
     await new Promise<void>((resolve, reject) => {
       running.child.stdout.on('data', () => wanted.every(urlOf) && resolve());
       void running.finished.then(({ stderr }) => reject(new Error(`The server did not start: ${stderr}`)));

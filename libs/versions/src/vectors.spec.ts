@@ -1,10 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { hasSharedData, sharedPath } from '@trisage/testing';
 import { compareVersions, schemeOf } from '.';
 
 const FOLDER = sharedPath('versions');
-const files =
-  hasSharedData() && existsSync(FOLDER) ? readdirSync(FOLDER).filter((name) => name.endsWith('.txt')) : [];
+const files = hasSharedData() ? readdirSync(FOLDER).filter((name) => name.endsWith('.txt')) : [];
 
 const SIGNS: Record<string, number[]> = { '<': [-1], '=': [0], '>': [1], '!=': [-1, 1] };
 
@@ -23,7 +22,7 @@ function isContradictory(scheme: string, a: string, operator: string, b: string)
   );
 }
 
-(files.length > 0 ? describe : describe.skip)("the package managers' test vectors", () => {
+(hasSharedData() ? describe : describe.skip)("the package managers' test vectors", () => {
   it.each(files.length > 0 ? files : ['*.txt'])('agrees with %s', (file) => {
     const scheme = schemeOf(file.replace(/^vers-/, '').split(/[-.]/)[0]);
     const lines = readFileSync(sharedPath('versions', file), 'utf8').trim().split('\n');

@@ -38,13 +38,16 @@ async function syncFeedsOf(day: string) {
   expect(await runTrisage(['sync', '--from', folder], database.env)).toMatchObject({ code: 0 });
 }
 
-beforeAll(async () => {
-  database = await testDatabase();
-  firstTime = { TRISAGE_DATA_DIR: join(database.dataDir, 'unused') };
-});
-afterAll(() => database.drop());
+function useDatabase() {
+  beforeAll(async () => {
+    database = await testDatabase();
+    firstTime = { TRISAGE_DATA_DIR: join(database.dataDir, 'unused') };
+  });
+  afterAll(() => database.drop());
+}
 
 describe('before any database exists', () => {
+  useDatabase();
   it('ranks, says how to sync, and creates nothing', async () => {
     const { code, stdout, stderr } = await rank([NESSUS], '', firstTime);
     expect(code).toBe(0);
@@ -111,6 +114,7 @@ describe('before any database exists', () => {
 });
 
 describe('with stale intelligence', () => {
+  useDatabase();
   beforeAll(() => syncFeedsOf('2022-01-01'));
 
   it('judges only with --allow-stale', async () => {
@@ -123,6 +127,7 @@ describe('with stale intelligence', () => {
 });
 
 describe('with fresh intelligence', () => {
+  useDatabase();
   beforeAll(() => syncFeedsOf(new Date().toISOString().slice(0, 10)));
 
   it('exits with 1 when a finding reaches the band, and explains it', async () => {

@@ -1,21 +1,12 @@
-import {
-  eventually,
-  examplePath,
-  runTrisage,
-  type Servers,
-  serveTrisage,
-  type TestDatabase,
-  testDatabase,
-} from '@trisage/testing';
 import { Platform, Settings } from '@trisage/server/platform';
+import { eventually, examplePath, runTrisage, serveTrisage, testDatabase } from '@trisage/testing';
 import { createHash } from 'node:crypto';
-import { get } from 'node:http';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 
 const LOG4SHELL = 'CVE-2021-44228';
 
-let database: TestDatabase;
-let servers: Servers;
-let key: string;
+let database, servers, key;
 
 const issue = (...args: string[]) => runTrisage(['keys', 'issue', ...args], database.env);
 const lookUp = (id: string, token = key) =>
@@ -23,10 +14,10 @@ const lookUp = (id: string, token = key) =>
 
 beforeAll(async () => {
   database = await testDatabase();
-  servers = await serveTrisage({ ...database.env, TRISAGE_LOG_LEVEL: 'debug' });
+  servers = await serveTrisage(database.env);
   expect(await runTrisage(['sync', '--from', examplePath('feeds')], database.env)).toMatchObject({ code: 0 });
   key = (
-    await issue('--email', 'Ada@Example.com', '--tier', 'Pro', '--per-day', '7', '--expires', '2999-12-31')
+    await issue('--email', 'Ada@Example.com', '--tier', 'Pro', '--per-day', '700', '--expires', '2999-12-31')
   ).stdout;
 });
 afterAll(async () => {
@@ -49,7 +40,7 @@ describe('keys issue', () => {
       {
         email: 'ada@example.com',
         tier: 'commercial',
-        calls_per_day: 7,
+        calls_per_day: 700,
         lasts_the_day: true,
         stored: expect.not.stringContaining(key.trim()),
       },
@@ -71,59 +62,77 @@ describe('keys issue', () => {
   });
 });
 
-describe('GET /v1/cve/{id}', () => {
-  it('serves a CVE named in any letter case', async () => {
-    expect(await lookUp('cve-2021-44228')).toMatchObject({
-      status: 200,
-      body: {
-        id: LOG4SHELL,
-        tris_band: 'ACT',
-        cvss_score: 10,
-        epss_score: 0.99999,
-        is_kev: 1,
-        kev_date_added: '2021-12-10',
-        has_public_poc: 1,
-      },
+describe("the operator's commands, beside the running server", () => {
+  const trisage = (...args) => runTrisage(args, database.env);
+  const printed = async (...args) => {
+    const { code, stdout, stderr } = await trisage(...args);
+    if (code !== 0) throw new Error(stderr);
+    return stdout.trim();
+  };
+  const read = async (path) =>
+    (await servers.intel.get(`/v1/${path}`, { authorization: `Bearer ${key.trim()}` })).body;
+
+  it('set a tier, exceed its count of keys, and rotate and revoke one', async () => {
+    const email = ['--email', 'bob@example.com'];
+    expect((await issue(...email, '--expires', '2020-01-01')).stderr).toContain('expired already');
+    const first = await printed('keys', 'issue', ...email);
+    expect(await printed('accounts', 'set-tier', ...email, '--tier', 'developer')).toMatch(
+      /bob@example.com +developer +\w+ +1/,
+    );
+    expect((await issue(...email)).stderr).toContain("2 active keys, more than the Developer tier's 1");
+    const rotated = await printed('keys', 'rotate', first.slice(0, 12));
+    expect(await printed('keys', 'list', ...email)).toMatch(
+      new RegExp(`${rotated.slice(0, 12)}.*active[^]*${first.slice(0, 12)}.*revoked`),
+    );
+    expect((await lookUp(LOG4SHELL, rotated)).status).toBe(200);
+    await printed('keys', 'revoke', rotated);
+    expect((await lookUp(LOG4SHELL, rotated)).status).toBe(401);
+  });
+
+  it('make a signing key, and sign and apply a licence with it', async () => {
+    const file = join(database.dataDir, 'licence.pem');
+    const env = {
+      ...database.env,
+      TRISAGE_LICENCE_PUBLIC_KEY: await printed('licence', 'keygen', '--out', file),
+    };
+    const terms = ['--email', 'Cy@example.com', '--tier', 'pro', '--expires', '2999-01-01'];
+    const licence = await printed('licence', 'issue', '--key', file, ...terms);
+    expect((await runTrisage(['licence', 'apply', licence], env)).stdout).toBe(
+      'cy@example.com is licensed for commercial through 2999-01-01.\n',
+    );
+  });
+
+  it('validate chains only with evidence, and remove them', async () => {
+    const chain = { id: 'lab-1', platform: 'Linux', steps: [LOG4SHELL, 'CVE-2021-4034'] };
+    const proved = { ...chain, evidence: 'Run against Gate 1.0; see the lab log.' };
+    const load = async (...chains) => {
+      const file = join(database.dataDir, 'chains.json');
+      await writeFile(file, JSON.stringify(chains));
+      return trisage('chains', 'import', file);
+    };
+    expect(await load(proved, { ...chain, id: 'lab-2' })).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('evidence'),
     });
+    expect(await read('chain/validated')).toEqual({ chains: [] });
+
+    expect((await load(proved)).code).toBe(0);
+    expect((await read('chain/validated?platform=linux')).chains).toMatchObject([
+      { ...chain, kind: 'validated' },
+    ]);
+    expect((await read('chain/validated?platform=windows')).chains).toEqual([]);
+    await printed('chains', 'remove', 'lab-1');
+    expect(await read('chain/validated')).toEqual({ chains: [] });
   });
 
-  it('gives null for what is not known', async () => {
-    expect((await lookUp('CVE-2011-3374')).body).toMatchObject({ is_kev: 0, kev_date_added: null });
-  });
-
-  it('tells a malformed id from an unknown one', async () => {
-    expect(await lookUp('log4shell')).toMatchObject({
-      status: 400,
-      body: { error: 'invalid_request', field: 'id' },
-    });
-    expect(await lookUp('CVE-2099-0001')).toMatchObject({ status: 404, body: { error: 'not_found' } });
-  });
-
-  it('answers 401 to a key that is missing, unknown, expired or in the query', async () => {
-    const expired = await issue('--email', 'ada@example.com', '--expires', '2020-01-01');
-    expect(expired.stderr).toContain('expired already');
-    for (const { status, headers } of [
-      await servers.intel.get('/v1/cve/malformed'),
-      await lookUp(LOG4SHELL, `cvk_${'0'.repeat(48)}`),
-      await lookUp(LOG4SHELL, expired.stdout),
-      await servers.intel.get(`/v1/cve/${LOG4SHELL}?access_token=${key.trim()}`),
-    ]) {
-      expect([status, headers.get('www-authenticate')]).toEqual([401, 'Bearer']);
-    }
-  });
-
-  it('answers 403 to an admin key', async () => {
-    const admin = await issue('--email', 'ada@example.com', '--scope', 'admin');
-    expect(await lookUp(LOG4SHELL, admin.stdout)).toMatchObject({
-      status: 403,
-      body: { error: 'forbidden' },
-    });
-  });
-
-  it('logs the request, but never a key', async () => {
-    const { headers } = await lookUp(`${LOG4SHELL}?key=${key.trim()}`);
-    await eventually(() => expect(servers.output.stderr).toContain(headers.get('x-request-id')));
-    expect(servers.output.stderr).not.toContain('cvk_');
+  it("set and remove a CVE's coverage", async () => {
+    const [id, url] = ['CVE-2011-3374', 'https://news.example/gate'];
+    await printed('coverage', 'set', id, '--title', 'News', '--url', url);
+    await eventually(async () =>
+      expect((await read(`cve/${id}`)).coverage).toMatchObject({ title: 'News', url }),
+    );
+    await printed('coverage', 'remove', id);
+    await eventually(async () => expect(await read(`cve/${id}`)).not.toHaveProperty('coverage'));
   });
 });
 
@@ -141,38 +150,6 @@ describe('local-app', () => {
       kevDateAdded: '2021-12-10',
       remediation: null,
     });
-  });
-
-  it('refuses a malformed id, and says why an unknown one was not looked up', async () => {
-    expect((await servers.local.get('/api/cves/log4shell')).status).toBe(400);
-    expect(await servers.local.get('/api/cves/CVE-2099-0001')).toMatchObject({
-      status: 404,
-      body: { error: expect.stringContaining('offline') },
-    });
-  });
-
-  it('shows the catalog that another process synced', async () => {
-    expect((await servers.local.get('/api/stats')).body).toMatchObject({
-      cves: 16,
-      kev: 9,
-      intel: { empty: false },
-    });
-    expect((await servers.local.get('/api/sync/status')).body).toMatchObject({
-      feeds: expect.arrayContaining([expect.objectContaining({ feed: 'kev', entries: 9, error: null })]),
-    });
-  });
-
-  it('answers 403 to a foreign Origin or Host', async () => {
-    const { local } = servers;
-    expect((await local.get('/api/stats', { origin: 'https://example.com' })).status).toBe(403);
-    expect((await local.get('/api/stats', { origin: local.url })).status).toBe(200);
-    // fetch does not let a caller set Host.
-    const status = await new Promise((resolve, reject) => {
-      get(`${local.url}/api/stats`, { headers: { host: 'example.com' } }, (answer) =>
-        resolve(answer.resume().statusCode),
-      ).on('error', reject);
-    });
-    expect(status).toBe(403);
   });
 });
 

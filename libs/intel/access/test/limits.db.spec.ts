@@ -1,48 +1,30 @@
 import { ApiKeys, settleCallers } from '@trisage/intel/access';
-import { Platform, Settings } from '@trisage/server/platform';
-import {
-  eventually,
-  examplePath,
-  hasRedis,
-  runTrisage,
-  serveTrisage,
-  testDatabase,
-  TestRedis,
-} from '@trisage/testing';
+import { LookupModule } from '@trisage/intel/lookup';
+import { PublishingModule } from '@trisage/intel/publishing';
+import { intelServer } from '@trisage/intel/server';
+import { ThreatsModule } from '@trisage/intel/threats';
+import { eventually, examplePath, hasRedis, TestRedis } from '@trisage/testing';
+import { TestServer } from '@trisage/testing-server';
 import { Redis } from 'ioredis';
 import { randomUUID } from 'node:crypto';
 
 const LOOKUP = '/v1/cve/CVE-2021-44228';
-let database, server;
+const app = TestServer.use(intelServer([LookupModule, PublishingModule, ThreatsModule]));
 
-const start = (env = {}) => serveTrisage({ ...database.env, ...env }, ['serve', 'intel-api']);
-const withPlatform = async (work) => {
-  const platform = await Platform.open(new Settings(database.env));
-  return work(platform).finally(() => platform.close());
-};
 const newKey = async (request = {}) => ({
-  authorization: `Bearer ${await withPlatform(({ database: db, clock }) => new ApiKeys(db, clock).issue({ email: `${randomUUID()}@example.com`, ...request }))}`,
+  authorization: `Bearer ${await new ApiKeys(app.platform.database, app.platform.clock).issue({ email: `${randomUUID()}@example.com`, ...request })}`,
 });
 const burst = (servers, key, count) =>
   Promise.all(
-    Array.from({ length: count }, (_, index) => servers[index % servers.length].intel.get(LOOKUP, key)),
+    Array.from({ length: count }, (_, index) => servers[index % servers.length].api.get(LOOKUP, key)),
   );
 const successes = (answers) => answers.filter(({ status }) => status === 200).length;
 const remaining = ({ headers }) => Number(headers.get('x-ratelimit-remaining-day'));
 
-beforeAll(async () => {
-  database = await testDatabase();
-  await runTrisage(['sync', '--from', examplePath('feeds')], database.env);
-  server = await start();
-});
-
-afterAll(async () => {
-  await server.stop();
-  await database.drop();
-});
+beforeAll(() => app.sync(examplePath('feeds')));
 
 it('lets exactly 60 of 200 concurrent Community calls through, and charges only those', async () => {
-  const answers = await burst([server], await newKey(), 200);
+  const answers = await burst([app], await newKey(), 200);
   expect(successes(answers)).toBe(60);
   const refused = answers.findLast(({ status }) => status !== 200);
   expect(refused).toMatchObject({
@@ -51,7 +33,7 @@ it('lets exactly 60 of 200 concurrent Community calls through, and charges only 
       window: 'minute',
       limit: 'calls',
       next_tier: 'developer',
-      upgrade_url: `${server.intel.url}/tiers`,
+      upgrade_url: `${app.api.url}/tiers`,
     },
   });
   expect(remaining(refused)).toBe(940);
@@ -61,11 +43,10 @@ it('lets exactly 60 of 200 concurrent Community calls through, and charges only 
 it("counts an account's keys together, by its contract, and names no next tier above Enterprise", async () => {
   const account = { email: 'contract@example.com', tier: 'enterprise', perDay: 2 };
   const [first, second] = [await newKey(account), await newKey(account)];
-  expect([
-    remaining(await server.intel.get(LOOKUP, first)),
-    remaining(await server.intel.get(LOOKUP, second)),
-  ]).toEqual([1, 0]);
-  const { status, body } = await server.intel.get(LOOKUP, first);
+  expect([remaining(await app.api.get(LOOKUP, first)), remaining(await app.api.get(LOOKUP, second))]).toEqual(
+    [1, 0],
+  );
+  const { status, body } = await app.api.get(LOOKUP, first);
   expect([status, body.window, body.next_tier]).toEqual([429, 'day', undefined]);
 });
 
@@ -80,7 +61,7 @@ it('charges an answer that finds nothing, but no refusal', async () => {
     '/v1',
   ];
   const answers = [];
-  for (const path of paths) answers.push(await server.intel.get(path, key));
+  for (const path of paths) answers.push(await app.api.get(path, key));
   expect(answers.map((answer) => [answer.status, remaining(answer)])).toEqual([
     [404, 999],
     [400, 999],
@@ -93,23 +74,21 @@ it('charges an answer that finds nothing, but no refusal', async () => {
 
 it('cuts a page to the records left today, and keeps the counts over a restart', async () => {
   const key = await newKey({ email: 'records@example.com' });
-  expect((await server.intel.get('/v1/cve?limit=50', key)).body.count).toBe(16);
-  await server.intel.get(LOOKUP, key);
-  await server.stop();
-  await withPlatform(({ database: db }) =>
-    db.query('UPDATE quota_count SET records = records + 4980 WHERE records = 16'),
+  expect((await app.api.get('/v1/cve?limit=50', key)).body.count).toBe(16);
+  await app.api.get(LOOKUP, key);
+  await app.restart(() =>
+    app.platform.database.query('UPDATE quota_count SET records = records + 4980 WHERE records = 16'),
   );
-  server = await start();
 
-  expect((await server.intel.get('/v1/cve', key)).body).toMatchObject({
+  expect((await app.api.get('/v1/cve', key)).body).toMatchObject({
     count: 4,
     next_cursor: expect.any(String),
   });
-  expect(await server.intel.get('/v1/cve', key)).toMatchObject({
+  expect(await app.api.get('/v1/cve', key)).toMatchObject({
     status: 429,
     body: { window: 'day', limit: 'list_records' },
   });
-  expect((await server.intel.get('/v1/usage', key)).body).toMatchObject({
+  expect((await app.api.get('/v1/usage', key)).body).toMatchObject({
     tier: 'community',
     rate_per_min: 60,
     today: { used: 4, limit_per_day: 1000, list_records_used: 5000 },
@@ -123,29 +102,31 @@ it('cuts a page to the records left today, and keeps the counts over a restart',
 
 it('refuses a key in steady use as soon as its revocation has settled', async () => {
   const key = await newKey({ tier: 'enterprise' });
-  await burst([server], key, 5);
-  await withPlatform(({ database: db }) =>
-    db.query('UPDATE api_key SET revoked_at = now() WHERE id = (SELECT max(id) FROM api_key)'),
+  await burst([app], key, 5);
+  await app.platform.database.query(
+    'UPDATE api_key SET revoked_at = now() WHERE id = (SELECT max(id) FROM api_key)',
   );
-  await Promise.all([settleCallers(), burst([server], key, 50)]);
-  expect((await server.intel.get(LOOKUP, key)).status).toBe(401);
+  await Promise.all([settleCallers(), burst([app], key, 50)]);
+  expect((await app.api.get(LOOKUP, key)).status).toBe(401);
 });
 
-(hasRedis() ? describe : describe.skip)('two processes on Redis', () => {
+(hasRedis() ? describe : describe.skip)('two replicas on Redis', () => {
   let redis, pair;
-  const limitsOf = async ({ intel }) => (await intel.get('/ready')).body.limits;
+  const limitsOf = async ({ api }) => (await api.get('/ready')).body.limits;
 
   beforeAll(async () => {
     redis = await TestRedis.start();
-    pair = await Promise.all([start({ REDIS_URL: redis.url }), start({ REDIS_URL: redis.url })]);
+    pair = await Promise.all([app.replica({ REDIS_URL: redis.url }), app.replica({ REDIS_URL: redis.url })]);
   });
+  beforeEach(() =>
+    eventually(async () => expect(await Promise.all(pair.map(limitsOf))).toEqual(['redis', 'redis'])),
+  );
   afterAll(async () => {
-    await Promise.all(pair.map((one) => one.stop()));
+    await Promise.all(pair.map((one) => one.close()));
     await redis.stop();
   });
 
   it('let exactly 60 of 200 through between them', async () => {
-    await eventually(async () => expect(await Promise.all(pair.map(limitsOf))).toEqual(['redis', 'redis']));
     expect(successes(await burst(pair, await newKey(), 200))).toBe(60);
   });
 
@@ -154,11 +135,10 @@ it('refuses a key in steady use as soon as its revocation has settled', async ()
     const client = new Redis(redis.url);
     const limitsWith = async (maxmemory) => {
       await client.config('SET', 'maxmemory', maxmemory);
-      expect((await pair[0].intel.get(LOOKUP, key)).status).toBe(200);
+      expect((await pair[0].api.get(LOOKUP, key)).status).toBe(200);
       return limitsOf(pair[0]);
     };
     try {
-      await eventually(async () => expect(await limitsOf(pair[0])).toBe('redis'));
       expect([await limitsWith(1), await limitsWith(0)]).toEqual(['per_process_fallback', 'redis']);
     } finally {
       client.disconnect();

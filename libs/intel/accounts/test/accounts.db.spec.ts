@@ -1,15 +1,21 @@
-import { runTrisage, serveTrisage, testDatabase } from '@trisage/testing';
+import { ApiKeys } from '@trisage/intel/access';
+import { AccountsModule } from '@trisage/intel/accounts';
+import { intelServer } from '@trisage/intel/server';
+import { eventually, LICENCE_SETTING, signedLicence } from '@trisage/testing';
+import { TestServer } from '@trisage/testing-server';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
-import { join } from 'node:path';
 import { createInterface } from 'node:readline';
-import { setTimeout as delay } from 'node:timers/promises';
 
 const PASSWORD = 'correct horse battery';
 const OTHER_PASSWORD = 'another long password';
 const inbox = [];
 const secrets = [PASSWORD, OTHER_PASSWORD];
-let database, env, servers, admin, operatorKey, licence, expiredLicence, ann, bob;
+const settings = { ...LICENCE_SETTING, TRISAGE_LOG_LEVEL: 'debug' };
+const [licence, expiredLicence] = ['2999-01-01', '2020-01-01'].map((day) =>
+  signedLicence('pro', day, 'Bob@example.com'),
+);
+let admin, ann;
 
 const smtp = createServer((socket) => {
   let to, text;
@@ -23,35 +29,23 @@ const smtp = createServer((socket) => {
   });
 });
 
-const trisage = (...args) => runTrisage(args, env);
-const printed = async (...args) => {
-  const { code, stdout, stderr } = await trisage(...args);
-  if (code !== 0) throw new Error(stderr);
-  return stdout.trim();
-};
-const post = (path, json, headers = {}) =>
-  servers.intel.send(path, {
-    method: 'POST',
-    headers: { ...headers, ...(json && { 'content-type': 'application/json' }) },
-    body: json && JSON.stringify(json),
-  });
-const get = (path, headers) => servers.intel.get(path, headers);
-const remove = (path, headers) => servers.intel.send(path, { method: 'DELETE', headers });
+beforeAll(async () => {
+  await once(smtp.listen(0, '127.0.0.1'), 'listening');
+  settings.TRISAGE_SMTP_URL = `smtp://127.0.0.1:${smtp.address().port}`;
+});
+afterAll(() => smtp.close());
+
+const app = TestServer.use(intelServer([AccountsModule]), { settings });
+
+const post = (path, json, headers) => app.api.post(path, json, headers);
+const get = (path, headers) => app.api.get(path, headers);
+const remove = (path, headers) => app.api.send(path, { method: 'DELETE', headers });
 const statusOf = async (answer) => (await answer).status;
 const usageOf = (key) => get('/v1/usage', { authorization: `Bearer ${key}` });
 const refusal = (field) => ({ status: 400, body: { field } });
 
-async function eventually(find) {
-  for (let tries = 0; tries < 250; tries++) {
-    const found = find();
-    if (found) return found;
-    await delay(20);
-  }
-  throw new Error('It never came.');
-}
-
 async function linkFor(email) {
-  const mail = await eventually(() => inbox.find(({ to }) => to === email));
+  const mail = await eventually(() => inbox.find(({ to }) => to === email).valueOf());
   inbox.splice(inbox.indexOf(mail), 1);
   const [, path, token] = /(\/account\/\S+token=(\S+))/.exec(mail.text);
   secrets.push(token);
@@ -66,51 +60,39 @@ async function signIn(email, password = PASSWORD) {
   return { cookie };
 }
 
-beforeAll(async () => {
-  database = await testDatabase();
-  env = database.env;
-  await once(smtp.listen(0, '127.0.0.1'), 'listening');
-  const keyFile = join(database.dataDir, 'licence.pem');
-  env = { ...env, TRISAGE_LICENCE_PUBLIC_KEY: await printed('licence', 'keygen', '--out', keyFile) };
-  const sign = (expires) =>
-    printed(
-      'licence',
-      'issue',
-      '--key',
-      keyFile,
-      '--email',
-      'Bob@example.com',
-      '--tier',
-      'pro',
-      '--expires',
-      expires,
-    );
-  [licence, expiredLicence, operatorKey] = await Promise.all([
-    sign('2999-01-01'),
-    sign('2020-01-01'),
-    printed('keys', 'issue', '--email', 'op@example.com', '--scope', 'admin'),
-  ]);
-  admin = { authorization: `Bearer ${operatorKey}` };
-  const mail = { TRISAGE_SMTP_URL: `smtp://127.0.0.1:${smtp.address().port}`, TRISAGE_LOG_LEVEL: 'debug' };
-  servers = await serveTrisage({ ...env, ...mail }, ['serve', 'intel-api']);
-});
+async function signUp(email) {
+  await post('/account/sign-up', { email, password: PASSWORD });
+  await get((await linkFor(email)).path);
+  return signIn(email);
+}
 
-afterAll(async () => {
-  await servers?.stop();
-  smtp.close();
-  await database.drop();
+beforeAll(async () => {
+  const key = await new ApiKeys(app.platform.database, app.platform.clock).issue({
+    email: 'op@example.com',
+    scope: 'admin',
+  });
+  secrets.push(key);
+  admin = { authorization: `Bearer ${key}` };
+  ann = await signUp('ann@example.com');
+});
+app.resetAfter('each');
+afterEach(() => {
+  inbox.length = 0;
+  // No test may get a secret into the log.
+  expect(app.log).toContain('/account/verify');
+  expect(secrets.filter((secret) => app.log.includes(secret))).toEqual([]);
 });
 
 it('makes an account once its mailbox is proved', async () => {
-  const credentials = { email: ' Ann@Example.com', password: PASSWORD };
+  const credentials = { email: ' Cy@Example.com', password: PASSWORD };
   expect(await statusOf(post('/account/sign-up', credentials))).toBe(200);
   expect(await statusOf(post('/account/sign-in', credentials))).toBe(401);
-  const { path, token } = await linkFor('ann@example.com');
+  const { path, token } = await linkFor('cy@example.com');
   expect(await post('/account/reset-password', { token, password: PASSWORD })).toMatchObject(
     refusal('token'),
   );
-  const inBrowser = await fetch(servers.intel.url + path, { headers: { accept: 'text/html' } });
-  expect([inBrowser.status, inBrowser.url]).toEqual([200, `${servers.intel.url}/verify?token=${token}`]);
+  const inBrowser = await fetch(app.api.url + path, { headers: { accept: 'text/html' }, redirect: 'manual' });
+  expect(inBrowser.headers.get('location')).toBe(`/verify?token=${token}`);
   expect(await statusOf(post('/account/sign-in', credentials))).toBe(401);
   expect(await statusOf(get(path))).toBe(200);
   expect(await get(path)).toMatchObject(refusal('token'));
@@ -118,9 +100,9 @@ it('makes an account once its mailbox is proved', async () => {
   expect((await post('/account/sign-in', credentials)).headers.get('set-cookie')).toMatch(
     /HttpOnly; SameSite=Lax$/,
   );
-  ann = await signIn('ann@example.com');
-  expect((await get('/account', ann)).body).toMatchObject({
-    email: 'ann@example.com',
+  const cy = await signIn('cy@example.com');
+  expect((await get('/account', cy)).body).toMatchObject({
+    email: 'cy@example.com',
     verified: true,
     tier: 'community',
   });
@@ -130,8 +112,7 @@ it('makes an account once its mailbox is proved', async () => {
     sends_mail: true,
     takes_licences: true,
   });
-  expect((await get('/account/session', ann)).body.account.email).toBe('ann@example.com');
-  expect(await statusOf(get('/tiers'))).toBe(200);
+  expect((await get('/account/session', cy)).body.account.email).toBe('cy@example.com');
 });
 
 it.each([
@@ -161,7 +142,7 @@ it('refuses unsafe requests from other sites', async () => {
       await statusOf(post('/account/sign-in', { email: 'ann@example.com', password: PASSWORD }, from)),
     ).toBe(403);
   }
-  expect(await statusOf(post('/account/sign-out', undefined, { origin: servers.intel.url }))).toBe(200);
+  expect(await statusOf(post('/account/sign-out', undefined, { origin: app.api.url }))).toBe(200);
 });
 
 it('applies a licence that came before its account, and only to its address', async () => {
@@ -171,9 +152,7 @@ it('applies a licence that came before its account, and only to its address', as
     expect(await post('/v1/admin/licences', { licence: bad }, admin)).toMatchObject(refusal('licence'));
   }
   expect((await post('/v1/admin/licences', { licence }, admin)).body.in_force).toBe(false);
-  await post('/account/sign-up', { email: 'bob@example.com', password: PASSWORD });
-  await get((await linkFor('bob@example.com')).path);
-  bob = await signIn('bob@example.com');
+  const bob = await signUp('bob@example.com');
   expect((await get('/account', bob)).body).toMatchObject({
     tier: 'commercial',
     base_tier: 'community',
@@ -183,6 +162,8 @@ it('applies a licence that came before its account, and only to its address', as
 });
 
 it("keeps keys within the tier's count, and to their account", async () => {
+  const bob = await signUp('bob@example.com');
+  await post('/account/licence', { licence }, bob);
   expect(await statusOf(post('/account/keys', undefined, bob))).toBe(403);
   for (const session of [ann, bob]) await post('/account/terms', { accept: true }, session);
   const answers = await Promise.all(
@@ -231,14 +212,15 @@ it('ends every session at a reset, and one at sign-out', async () => {
   expect(await statusOf(post('/account/sign-in', { email: 'ann@example.com', password: PASSWORD }))).toBe(
     401,
   );
-  ann = await signIn('ann@example.com', OTHER_PASSWORD);
-  await post('/account/sign-out', undefined, ann);
-  expect(await statusOf(get('/account', ann))).toBe(401);
+  const again = await signIn('ann@example.com', OTHER_PASSWORD);
+  await post('/account/sign-out', undefined, again);
+  expect(await statusOf(get('/account', again))).toBe(401);
   expect(inbox.map(({ to }) => to)).not.toContain('nobody@example.com');
 });
 
 it('lets an admin key alone set tiers, limits and entitlements', async () => {
   const email = 'bob@example.com';
+  const bob = await signUp(email);
   const set = (what, json, as = admin) => post(`/v1/admin/accounts/${what}`, { email, ...json }, as);
   expect(await statusOf(set('tier', { tier: 'enterprise' }, bob))).toBe(403);
   expect(await set('tier', { tier: 'gold' })).toMatchObject(refusal('tier'));
@@ -275,37 +257,18 @@ it('throttles guesses', async () => {
   expect(new Set(await Promise.all(Array.from({ length: 21 }, guess)))).toEqual(new Set([401, 429]));
 });
 
-it('logs no secret', async () => {
-  const { stderr } = await servers.stop();
-  expect(stderr).toContain('/account/verify');
-  expect([operatorKey, ...secrets].filter((secret) => stderr.includes(secret))).toEqual([]);
-});
-
-it('lets the operator exceed the count, rotate and set tiers by command', async () => {
-  const email = ['--email', 'bob@example.com'];
-  expect(await printed('accounts', 'set-tier', ...email, '--tier', 'developer')).toMatch(
-    /bob@example.com +commercial +yes +3/,
-  );
-  const { stdout, stderr } = await trisage('keys', 'issue', ...email);
-  expect(stderr).toContain("4 active keys, more than the Pro tier's 3");
-  const rotated = await printed('keys', 'rotate', stdout.slice(0, 12));
-  expect(rotated).toMatch(/^cvk_[0-9a-f]{48}$/);
-  expect(await printed('keys', 'list', ...email)).toMatch(
-    new RegExp(`${rotated.slice(0, 12)}.*active.*\n.*${stdout.slice(0, 12)}.*revoked`),
-  );
-});
-
 it('logs the link when there is no SMTP server, and marks cookies Secure on https', async () => {
-  const settings = { TRISAGE_LOG_LEVEL: 'warn', TRISAGE_PUBLIC_URL: 'https://intel.example' };
-  servers = await serveTrisage({ ...env, ...settings }, ['serve', 'intel-api']);
-  const credentials = { email: 'cy@example.com', password: PASSWORD };
-  await post('/account/sign-up', credentials);
-  await get(
-    await eventually(
-      () => /https:\/\/intel\.example(\/account\/verify[^"]+)"/.exec(servers.output.stderr)?.[1],
-    ),
-  );
-  expect((await post('/account/sign-in', credentials)).headers.get('set-cookie')).toMatch(
-    /^__Host-.*; Secure$/,
-  );
+  const other = await app.replica({ TRISAGE_SMTP_URL: '', TRISAGE_PUBLIC_URL: 'https://intel.example' });
+  try {
+    const credentials = { email: 'cy@example.com', password: PASSWORD };
+    await other.post('/account/sign-up', credentials);
+    await other.get(
+      await eventually(() => /https:\/\/intel\.example(\/account\/verify[^"]+)"/.exec(other.log)[1]),
+    );
+    expect((await other.api.post('/account/sign-in', credentials)).headers.get('set-cookie')).toMatch(
+      /^__Host-.*; Secure$/,
+    );
+  } finally {
+    await other.close();
+  }
 });

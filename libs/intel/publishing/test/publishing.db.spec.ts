@@ -1,4 +1,10 @@
 import { addDays, dayOf } from '@trisage/cve-model';
+import { ApiKeys } from '@trisage/intel/access';
+import { AccountsModule } from '@trisage/intel/accounts';
+import { LookupModule } from '@trisage/intel/lookup';
+import { PublishingModule } from '@trisage/intel/publishing';
+import { intelServer } from '@trisage/intel/server';
+import { ThreatsModule } from '@trisage/intel/threats';
 import {
   attackBundle,
   epssCsv,
@@ -9,14 +15,10 @@ import {
   mispEvent,
   nvdCve,
   nvdPage,
-  runTrisage,
-  serveTrisage,
   techniqueMappings,
-  testDatabase,
 } from '@trisage/testing';
+import { TestServer } from '@trisage/testing-server';
 import { hash } from 'node:crypto';
-import { mkdtempSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 
 // Windows count back from the server's clock, so the days are placed by it, well inside them.
@@ -26,19 +28,19 @@ const [EXPLOITED, RISING, WITHDRAWN, COVERED] = IDS;
 const [REJECTED, NEWCOMER] = ['CVE-2024-1000', 'CVE-2023-1000'];
 const EPSS = Object.fromEntries(IDS.slice(0, 20).map((id, n) => [id, (1 + (n % 4)) / 100]));
 const ARTICLE = { title: 'A flaw in Gate', url: 'https://news.example/gate', published: '2026-01-20' };
-let database, servers, reader, admin, community;
+const app = TestServer.use(intelServer([PublishingModule, LookupModule, ThreatsModule, AccountsModule]));
+let reader, admin, community;
 
-const trisage = (...args) => runTrisage(args, database.env);
-const get = (path, authorization = reader) => servers.intel.get(path, { authorization });
+const get = (path, authorization = reader) => app.api.get(path, { authorization });
 const body = async (path) => (await get(path)).body;
 const administer = (method, path, json) =>
-  servers.intel.send(`/v1/admin/${path}`, {
+  app.api.send(`/v1/admin/${path}`, {
     method,
     headers: { authorization: admin, ...(json && { 'content-type': 'application/json' }) },
     body: json && JSON.stringify(json),
   });
 const download = (name, headers = {}, method = 'GET') =>
-  fetch(`${servers.intel.url}/v1/bulk/${name}`, { method, headers: { authorization: reader, ...headers } });
+  fetch(`${app.api.url}/v1/bulk/${name}`, { method, headers: { authorization: reader, ...headers } });
 const bytesOf = async (response) => Buffer.from(await (await response).arrayBuffer());
 const rowsOf = async (name) =>
   gunzipSync(await bytesOf(download(name)))
@@ -53,16 +55,9 @@ const kev = (ids, day) =>
     day,
   );
 
-async function issueKey(email, ...options) {
-  return `Bearer ${(await trisage('keys', 'issue', '--email', email, ...options)).stdout.trim()}`;
-}
-
-async function sync(day, files) {
-  const folder = mkdtempSync(join(database.dataDir, 'feeds-'));
-  for (const [name, content] of Object.entries(files))
-    writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content));
-  expect(await trisage('sync', '--from', folder, '--as-of', day)).toMatchObject({ code: 0 });
-}
+const issueKey = async (request) =>
+  `Bearer ${await new ApiKeys(app.platform.database, app.platform.clock).issue(request)}`;
+const sync = (day, files) => app.sync(files, day);
 
 async function walk(query, afterFirstPage = async () => undefined) {
   const rows = [];
@@ -85,18 +80,9 @@ const manifestOf = (day) =>
   });
 
 beforeAll(async () => {
-  database = await testDatabase();
-  servers = await serveTrisage(database.env, ['serve', 'intel-api']);
-  [reader, admin, community] = await Promise.all([
-    issueKey('reader@example.com', '--tier', 'enterprise'),
-    issueKey('admin@example.com', '--scope', 'admin'),
-    issueKey('community@example.com'),
-  ]);
-});
-
-afterAll(async () => {
-  await servers.stop();
-  await database.drop();
+  reader = await issueKey({ email: 'reader@example.com', tier: 'enterprise' });
+  admin = await issueKey({ email: 'admin@example.com', scope: 'admin' });
+  community = await issueKey({ email: 'community@example.com' });
 });
 
 it('has nothing to publish before the first sync', async () => {
@@ -125,6 +111,7 @@ it.each([
 });
 
 describe('after a sync', () => {
+  app.resetAfter('all');
   beforeAll(() =>
     sync(DAY_1, {
       'nvd.json': nvdPage([...IDS.map((id) => nvdCve({ id })), nvdCve({ id: REJECTED, rejected: true })]),
@@ -147,6 +134,7 @@ describe('after a sync', () => {
       ),
     }),
   );
+  beforeAll(() => manifestOf(DAY_1));
 
   it('publishes the board', async () => {
     expect(await body('/v1/board')).toMatchObject({
@@ -206,79 +194,91 @@ describe('after a sync', () => {
     }
     expect(await bytesOf(download('cves', { range: 'bytes=5-', 'if-range': '"older"' }))).toEqual(whole);
     expect((await download('cves', { 'if-none-match': etag })).status).toBe(304);
-    const beyond = await servers.intel.get('/v1/bulk/cves', {
+    const beyond = await app.api.get('/v1/bulk/cves', {
       authorization: reader,
       range: `bytes=${whole.length}-`,
     });
     expect([beyond.status, beyond.headers.get('content-range')]).toEqual([416, `bytes */${whole.length}`]);
   });
 
-  it('keeps a copy equal through since pages, with a sync in mid-walk', async () => {
-    const [{ as_of }] = await manifestOf(DAY_1);
-    const snapshot = await rowsOf('cves');
-    await sync(DAY_2, { 'epss.csv': epssCsv(DAY_2, { ...EPSS, [EXPLOITED]: 0.95, [RISING]: 0.5 }) });
-    const changes = await walk(`since=${as_of}&limit=150`, () =>
-      sync(DAY_3, {
-        'nvd.json': nvdPage([
-          nvdCve({ id: NEWCOMER }),
-          nvdCve({ id: WITHDRAWN, rejected: true, lastModified: DAY_3 }),
-          nvdCve({ id: IDS[500], description: 'A reworded flaw.', lastModified: DAY_3 }),
-        ]),
-        'kev.json': kev([EXPLOITED, RISING], DAY_3),
-        'epss.csv': epssCsv(DAY_3, { ...EPSS, [EXPLOITED]: 0.96, [RISING]: 0.9 }, 'v2099.01.01'),
+  describe('and two more', () => {
+    let snapshot, changes;
+    app.resetAfter('all');
+    beforeAll(async () => {
+      const [{ as_of }] = await manifestOf(DAY_1);
+      snapshot = await rowsOf('cves');
+      await sync(DAY_2, { 'epss.csv': epssCsv(DAY_2, { ...EPSS, [EXPLOITED]: 0.95, [RISING]: 0.5 }) });
+      changes = await walk(`since=${as_of}&limit=150`, () =>
+        sync(DAY_3, {
+          'nvd.json': nvdPage([
+            nvdCve({ id: NEWCOMER }),
+            nvdCve({ id: WITHDRAWN, rejected: true, lastModified: DAY_3 }),
+            nvdCve({ id: IDS[500], description: 'A reworded flaw.', lastModified: DAY_3 }),
+          ]),
+          'kev.json': kev([EXPLOITED, RISING], DAY_3),
+          'epss.csv': epssCsv(DAY_3, { ...EPSS, [EXPLOITED]: 0.96, [RISING]: 0.9 }, 'v2099.01.01'),
+        }),
+      );
+    });
+
+    it('keeps a copy equal through since pages, with a sync in mid-walk', async () => {
+      const byId = (rows) => Object.fromEntries(rows.map(({ epss_percentile, ...row }) => [row.id, row]));
+      const rejected = await Promise.all([REJECTED, WITHDRAWN].map((id) => body(`/v1/cve/${id}`)));
+      const copy = byId([...snapshot, ...changes]);
+      expect(copy).toEqual(byId([...(await walk('')), ...rejected]));
+      expect(copy).toMatchObject({
+        [NEWCOMER]: {},
+        [RISING]: { is_kev: 1 },
+        [WITHDRAWN]: { status: 'rejected' },
+      });
+    });
+
+    it('follows later syncs, and marks a change of EPSS model', async () => {
+      const board = await body('/v1/board');
+      expect(board).toMatchObject({ board_date: DAY_3, epss_model_changed: true });
+      expect(idsOf(board.act)).toEqual([EXPLOITED, RISING]);
+      await manifestOf(DAY_3);
+      expect(await rowsOf('cves')).toEqual(await walk(''));
+    });
+
+    it("gives each day's last score as history", async () => {
+      expect(await body(`/v1/cve/${RISING}/history`)).toMatchObject({
+        days: 90,
+        history: [
+          { day: DAY_1, epss_score: 0.02, is_kev: 0 },
+          { day: DAY_2, epss_score: 0.5, is_kev: 0 },
+          { day: DAY_3, epss_score: 0.9, is_kev: 1, tris_band: 'ACT' },
+        ],
+      });
+      expect((await body(`/v1/cve/${RISING}/history?days=7`)).history).toMatchObject([{ day: DAY_3 }]);
+      expect((await get('/v1/cve/CVE-2020-9999/history')).status).toBe(404);
+    });
+
+    it(
+      'counts coverage as a change, without making new snapshots',
+      app.isolated(async () => {
+        await manifestOf(DAY_3);
+        const manifest = await body('/v1/bulk/manifest');
+        const changed = () => walk(`since=${addDays(DAY_3, 1)}`);
+        expect((await administer('POST', `coverage/${COVERED}`, ARTICLE)).body.coverage).toEqual(ARTICLE);
+        expect(await changed()).toMatchObject([{ id: COVERED, coverage: ARTICLE }]);
+        await eventually(async () => expect((await body(`/v1/cve/${COVERED}`)).coverage).toEqual(ARTICLE));
+        expect(await body('/v1/bulk/manifest')).toEqual(manifest);
+
+        await administer('DELETE', `coverage/${COVERED}`);
+        expect((await changed())[0]).not.toHaveProperty('coverage');
+        await administer('POST', `coverage/${RISING}`, ARTICLE);
+        expect(idsOf(await changed())).toEqual([COVERED, RISING]);
+        expect((await administer('DELETE', `coverage/${RISING}`)).body.coverage).toBeNull();
+
+        expect((await administer('DELETE', `coverage/${RISING}`)).status).toBe(404);
+        expect((await administer('POST', 'coverage/CVE-2020-9999', ARTICLE)).status).toBe(404);
+        expect(
+          (await administer('POST', `coverage/${COVERED}`, { ...ARTICLE, url: 'ftp://news.example' })).body
+            .field,
+        ).toBe('url');
       }),
     );
-    const byId = (rows) => Object.fromEntries(rows.map(({ epss_percentile, ...row }) => [row.id, row]));
-    const rejected = await Promise.all([REJECTED, WITHDRAWN].map((id) => body(`/v1/cve/${id}`)));
-    const copy = byId([...snapshot, ...changes]);
-    expect(copy).toEqual(byId([...(await walk('')), ...rejected]));
-    expect(copy).toMatchObject({
-      [NEWCOMER]: {},
-      [RISING]: { is_kev: 1 },
-      [WITHDRAWN]: { status: 'rejected' },
-    });
-  });
-
-  it('follows later syncs, and marks a change of EPSS model', async () => {
-    const board = await body('/v1/board');
-    expect(board).toMatchObject({ board_date: DAY_3, epss_model_changed: true });
-    expect(idsOf(board.act)).toEqual([EXPLOITED, RISING]);
-    await manifestOf(DAY_3);
-    expect(await rowsOf('cves')).toEqual(await walk(''));
-  });
-
-  it("gives each day's last score as history", async () => {
-    expect(await body(`/v1/cve/${RISING}/history`)).toMatchObject({
-      days: 90,
-      history: [
-        { day: DAY_1, epss_score: 0.02, is_kev: 0 },
-        { day: DAY_2, epss_score: 0.5, is_kev: 0 },
-        { day: DAY_3, epss_score: 0.9, is_kev: 1, tris_band: 'ACT' },
-      ],
-    });
-    expect((await body(`/v1/cve/${RISING}/history?days=7`)).history).toMatchObject([{ day: DAY_3 }]);
-    expect((await get('/v1/cve/CVE-2020-9999/history')).status).toBe(404);
-  });
-
-  it('counts coverage as a change, without making new snapshots', async () => {
-    const manifest = await body('/v1/bulk/manifest');
-    const changed = () => walk(`since=${addDays(DAY_3, 1)}`);
-    expect((await administer('POST', `coverage/${COVERED}`, ARTICLE)).body.coverage).toEqual(ARTICLE);
-    expect(await changed()).toMatchObject([{ id: COVERED, coverage: ARTICLE }]);
-    await eventually(async () => expect((await body(`/v1/cve/${COVERED}`)).coverage).toEqual(ARTICLE));
-    expect(await body('/v1/bulk/manifest')).toEqual(manifest);
-
-    expect((await trisage('coverage', 'remove', COVERED)).code).toBe(0);
-    expect((await changed())[0]).not.toHaveProperty('coverage');
-    expect((await trisage('coverage', 'set', RISING, '--title', 'News', '--url', ARTICLE.url)).code).toBe(0);
-    expect(idsOf(await changed())).toEqual([COVERED, RISING]);
-    expect((await administer('DELETE', `coverage/${RISING}`)).body.coverage).toBeNull();
-
-    expect((await administer('DELETE', `coverage/${RISING}`)).status).toBe(404);
-    expect((await administer('POST', 'coverage/CVE-2020-9999', ARTICLE)).status).toBe(404);
-    expect(
-      (await administer('POST', `coverage/${COVERED}`, { ...ARTICLE, url: 'ftp://news.example' })).body.field,
-    ).toBe('url');
   });
 
   it('gives an entitled account links to exploits and techniques', async () => {

@@ -1,4 +1,8 @@
-import { Platform, Settings } from '@trisage/server/platform';
+import { ApiKeys } from '@trisage/intel/access';
+import { AccountsModule } from '@trisage/intel/accounts';
+import { LookupModule } from '@trisage/intel/lookup';
+import { intelServer } from '@trisage/intel/server';
+import { WebhooksModule } from '@trisage/intel/webhooks';
 import {
   enisaDump,
   epssCsv,
@@ -8,11 +12,10 @@ import {
   metasploitModules,
   nvdCve,
   nvdPage,
-  runTrisage,
-  serveTrisage,
-  testDatabase,
+  scenario,
   vulnCheckKev,
 } from '@trisage/testing';
+import { TestServer } from '@trisage/testing-server';
 import { TRIS_VERSION } from '@trisage/tris-scoring';
 import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
@@ -23,25 +26,21 @@ import { join } from 'node:path';
 const [OLD, ENTERING] = ['CVE-2026-1001', 'CVE-2026-73570'];
 const [FIRST_DAY, SECOND_DAY] = ['2026-08-20', '2026-08-21'];
 const keys = {};
-const logs = [];
 const receivers = [];
-let database, env, feeds, servers;
+const app = TestServer.use(intelServer([WebhooksModule, AccountsModule, LookupModule]), {
+  settings: { TRISAGE_WEBHOOK_ALLOW_HOSTS: '127.0.0.1', TRISAGE_LOG_LEVEL: 'debug' },
+});
+let feeds;
 
 const call = (who, method, path, json) =>
-  servers.intel.send(path, {
+  app.api.send(path, {
     method,
     headers: { authorization: `Bearer ${keys[who]}`, ...(json && { 'content-type': 'application/json' }) },
     body: json && JSON.stringify(json),
   });
 const create = (who, json) => call(who, 'POST', '/v1/webhooks', json);
 const list = async (who) => (await call(who, 'GET', '/v1/webhooks')).body.webhooks;
-async function serve() {
-  servers = await serveTrisage(env, ['serve', 'intel-api']);
-  logs.push(servers.output);
-}
-async function sync(day) {
-  expect(await runTrisage(['sync', '--from', feeds, '--as-of', day], env)).toMatchObject({ code: 0 });
-}
+const sync = (day) => app.sync(feeds, day);
 
 /** It keeps its port while it is down, so that nothing else can come to listen there. */
 async function openReceiver(state = 'up') {
@@ -68,9 +67,7 @@ function signedBody({ headers, raw }, secret) {
 }
 
 beforeAll(async () => {
-  database = await testDatabase();
-  env = { ...database.env, TRISAGE_WEBHOOK_ALLOW_HOSTS: '127.0.0.1', TRISAGE_LOG_LEVEL: 'debug' };
-  feeds = join(database.dataDir, 'feeds');
+  feeds = join(app.database.dataDir, 'feeds');
   mkdirSync(feeds);
   const entries = [
     kevEntry({ id: OLD, dateAdded: '2026-08-01' }),
@@ -83,19 +80,17 @@ beforeAll(async () => {
   }))
     writeFileSync(join(feeds, name), JSON.stringify(content));
   await sync(FIRST_DAY);
-  await serve();
-  for (const [who, tier] of Object.entries({ ann: 'scale', bob: 'scale', pro: 'pro' })) {
-    const issued = await runTrisage(['keys', 'issue', '--email', `${who}@example.com`, '--tier', tier], env);
-    keys[who] = issued.stdout.trim();
-  }
+  for (const [who, tier] of Object.entries({ ann: 'scale', bob: 'scale', pro: 'commercial' }))
+    keys[who] = await new ApiKeys(app.platform.database, app.platform.clock).issue({
+      email: `${who}@example.com`,
+      tier,
+    });
 });
 afterEach(async () => {
   for (const { id } of await list('ann')) await call('ann', 'DELETE', `/v1/webhooks/${id}`);
 });
-afterAll(async () => {
-  await servers.stop();
+afterAll(() => {
   for (const server of receivers) server.close().closeAllConnections();
-  await database.drop();
 });
 
 it.each([
@@ -104,12 +99,12 @@ it.each([
   ['DELETE', '/1'],
   ['POST', '/1/test'],
 ])('%s webhooks%s wants a Scale key under /v1, and a session under /account', async (method, rest) => {
-  expect((await servers.intel.send(`/v1/webhooks${rest}`, { method })).status).toBe(401);
+  expect((await app.api.send(`/v1/webhooks${rest}`, { method })).status).toBe(401);
   expect(await call('pro', method, `/v1/webhooks${rest}`)).toMatchObject({
     status: 402,
     body: { required_tier: 'scale' },
   });
-  expect((await servers.intel.send(`/account/webhooks${rest}`, { method })).status).toBe(401);
+  expect((await app.api.send(`/account/webhooks${rest}`, { method })).status).toBe(401);
   expect([401, 403]).toContain((await call('ann', method, `/account/webhooks${rest}`)).status);
 });
 
@@ -169,13 +164,13 @@ it('keeps five of twelve made at once, and hides them from other accounts', asyn
 
 it('gives a signed-in owner the same routes under /account', async () => {
   const [email, password] = ['ann@example.com', 'a long enough password'];
-  await servers.intel.post('/account/forgot-password', { email });
-  const token = await eventually(() => /\?token=([^"]+)/.exec(servers.output.stderr)[1]);
-  await servers.intel.post('/account/reset-password', { token, password });
-  const signedIn = await servers.intel.post('/account/sign-in', { email, password });
+  await app.api.post('/account/forgot-password', { email });
+  const token = await eventually(() => /\?token=([^"]+)/.exec(app.log)[1]);
+  await app.api.post('/account/reset-password', { token, password });
+  const signedIn = await app.api.post('/account/sign-in', { email, password });
   const [cookie] = signedIn.headers.get('set-cookie').split(';');
   const browse = (method, rest, json) =>
-    servers.intel.send(`/account/webhooks${rest}`, {
+    app.api.send(`/account/webhooks${rest}`, {
       method,
       headers: { cookie, ...(json && { 'content-type': 'application/json' }) },
       body: json && JSON.stringify(json),
@@ -187,46 +182,8 @@ it('gives a signed-in owner the same routes under /account', async () => {
   const more = await Promise.all(Array.from({ length: 10 }, () => browse('POST', `/${body.id}/test`)));
   expect(more.map((answer) => answer.status).sort()).toEqual([...Array(9).fill(200), 429]);
   expect((await browse('GET', '')).body.webhooks).toEqual(await list('ann'));
-  expect((await servers.intel.get('/v1/webhooks', { cookie })).status).toBe(403);
+  expect((await app.api.get('/v1/webhooks', { cookie })).status).toBe(403);
   expect((await browse('DELETE', `/${body.id}`)).status).toBe(200);
-});
-
-it('announces a CVE that enters ACT once, and a kill -9 loses neither a retry nor a send in progress', async () => {
-  await eventually(async () =>
-    expect((await call('ann', 'GET', '/v1/board')).body.board_date).toBe(FIRST_DAY),
-  );
-  const [up, down, stuck] = await Promise.all(['up', 'down', 'stuck'].map(openReceiver));
-  for (const { url } of [up, down, stuck]) await create('ann', { url, secret: 'own-secret' });
-  const outcomes = async () => (await list('ann')).map(({ last_delivery }) => last_delivery?.delivered);
-
-  await sync(SECOND_DAY);
-  await eventually(async () => {
-    expect((await outcomes()).slice(0, 2)).toEqual([true, false]);
-    expect(stuck.received).toHaveLength(1);
-  });
-  await servers.stop('SIGKILL');
-
-  const platform = await Platform.open(new Settings(database.env));
-  const waiting = await platform.database
-    .query(`UPDATE intel_delivery SET due_at = due_at - interval '1 minute' RETURNING id`)
-    .finally(() => platform.close());
-  expect(waiting).toHaveLength(2);
-  down.state = stuck.state = 'up';
-  await serve();
-  await eventually(async () => expect(await outcomes()).toEqual([true, true, true]));
-
-  const event = { event: 'act.entered', cves: [ENTERING], board_date: SECOND_DAY };
-  const bodies = [up, down, stuck].map(({ received }) =>
-    received.map((one) => signedBody(one, 'own-secret')),
-  );
-  expect(bodies).toEqual([[event], [event], [event, event]]);
-  const ids = [...down.received, ...stuck.received].map(({ headers }) => headers['x-intel-delivery']);
-  expect(new Set(ids)).toEqual(new Set(waiting.map(({ id }) => id)));
-  const { history } = (await call('ann', 'GET', `/v1/cve/${ENTERING}/history?days=365`)).body;
-  expect(history).toMatchObject([
-    { day: FIRST_DAY, is_kev: 0 },
-    { day: SECOND_DAY, is_kev: 1, tris_band: 'ACT' },
-  ]);
 });
 
 describe('after an upgrade from TRIS 1.0', () => {
@@ -241,53 +198,58 @@ describe('after an upgrade from TRIS 1.0', () => {
     });
   const publish = (name, content) => writeFileSync(join(feeds, name), JSON.stringify(content));
 
+  const step = scenario();
+
   beforeAll(async () => {
+    await boardOf(FIRST_DAY);
+    await sync(SECOND_DAY);
+    await boardOf(SECOND_DAY);
     publish(
       'more.json',
       nvdPage([BY_FORMULA, BY_ENISA, BY_KEV, BY_VULNCHECK, LATER].map((id) => nvdCve({ id }))),
     );
     publish('modules.json', metasploitModules([BY_FORMULA]));
     writeFileSync(join(feeds, 'epss.csv'), epssCsv(SECOND_DAY, { [BY_FORMULA]: 0.97 }));
-    await servers.stop();
-    await sync(SECOND_DAY);
-    const platform = await Platform.open(new Settings(database.env));
     // As 1.0 would have left it, had it kept one CVE out of ACT.
     const asOldFormula = `tris_version = '1.0', band = CASE WHEN is_kev THEN band ELSE 'ATTEND' END`;
-    await platform.database
-      .query(
+    await app.restart(async () => {
+      await sync(SECOND_DAY);
+      await app.platform.database.query(
         `UPDATE cve_score SET ${asOldFormula}; UPDATE cve_change SET ${asOldFormula};
          UPDATE catalog SET scored_for = '1.0';
          UPDATE board SET standing = (standing::jsonb #- '{latest,trisVersion}')::text`,
-      )
-      .finally(() => platform.close());
-  });
-
-  it("announces KEV's addition and ENISA's next one, but neither the formula's nor the first load's", async () => {
-    const listed = [OLD, ENTERING, BY_KEV].map((id) => kevEntry({ id, dateAdded: '2026-08-01' }));
-    publish('kev-third.json', kevCatalog(listed, UPGRADE_DAY));
-    publish('enisa.json', enisaDump({ [BY_ENISA]: FIRST_DAY, [BY_KEV]: FIRST_DAY, [LATER]: NEXT_DAY }));
-    publish('vulncheck.json', vulnCheckKev({ [BY_VULNCHECK]: FIRST_DAY, [BY_ENISA]: FIRST_DAY }));
-    const receiver = await openReceiver();
-    await serve();
-    await create('ann', { url: receiver.url });
-    await eventually(async () =>
-      expect(await read('board')).toMatchObject({ board_date: SECOND_DAY, tris_version_changed: true }),
-    );
-
-    await sync(UPGRADE_DAY);
-    const board = await boardOf(UPGRADE_DAY);
-    expect(board.act.map(({ id }) => id).sort()).toEqual([OLD, BY_FORMULA, BY_ENISA, BY_KEV, ENTERING]);
-    await sync(NEXT_DAY);
-    await eventually(() =>
-      expect(receiver.received.map(({ raw }) => JSON.parse(raw).cves)).toEqual([[BY_KEV], [LATER]]),
-    );
-    expect(await boardOf(NEXT_DAY)).toMatchObject({
-      tris_version: TRIS_VERSION,
-      tris_version_changed: false,
+      );
     });
   });
 
-  it('marks the new version in a history', async () => {
+  step(
+    "announces KEV's addition and ENISA's next one, but neither the formula's nor the first load's",
+    async () => {
+      const listed = [OLD, ENTERING, BY_KEV].map((id) => kevEntry({ id, dateAdded: '2026-08-01' }));
+      publish('kev-third.json', kevCatalog(listed, UPGRADE_DAY));
+      publish('enisa.json', enisaDump({ [BY_ENISA]: FIRST_DAY, [BY_KEV]: FIRST_DAY, [LATER]: NEXT_DAY }));
+      publish('vulncheck.json', vulnCheckKev({ [BY_VULNCHECK]: FIRST_DAY, [BY_ENISA]: FIRST_DAY }));
+      const receiver = await openReceiver();
+      await create('ann', { url: receiver.url });
+      await eventually(async () =>
+        expect(await read('board')).toMatchObject({ board_date: SECOND_DAY, tris_version_changed: true }),
+      );
+
+      await sync(UPGRADE_DAY);
+      const board = await boardOf(UPGRADE_DAY);
+      expect(board.act.map(({ id }) => id).sort()).toEqual([OLD, BY_FORMULA, BY_ENISA, BY_KEV, ENTERING]);
+      await sync(NEXT_DAY);
+      await eventually(() =>
+        expect(receiver.received.map(({ raw }) => JSON.parse(raw).cves)).toEqual([[BY_KEV], [LATER]]),
+      );
+      expect(await boardOf(NEXT_DAY)).toMatchObject({
+        tris_version: TRIS_VERSION,
+        tris_version_changed: false,
+      });
+    },
+  );
+
+  step('marks the new version in a history', async () => {
     expect((await read(`cve/${ENTERING}/history?days=365`)).history.slice(0, 3)).toMatchObject([
       { day: FIRST_DAY, tris_version: '1.0', tris_version_changed: false },
       { day: SECOND_DAY, tris_version: '1.0', tris_version_changed: false },
@@ -295,7 +257,7 @@ describe('after an upgrade from TRIS 1.0', () => {
     ]);
   });
 
-  it("credits ENISA, and serves nothing of VulnCheck's", async () => {
+  step("credits ENISA, and serves nothing of VulnCheck's", async () => {
     const context = await read(`context/${BY_ENISA}`);
     expect(context.risk).toMatchObject({ is_kev: 0, reasoning: expect.stringContaining('ENISA') });
     expect(JSON.stringify(context)).not.toMatch(/vulncheck/i);
@@ -307,8 +269,9 @@ describe('after an upgrade from TRIS 1.0', () => {
 });
 
 it('logs attempts without secrets or URLs', async () => {
-  const { id } = (await create('ann', { url: (await openReceiver('down')).url })).body;
+  const { id } = (await create('ann', { url: (await openReceiver('down')).url, secret: 'own-secret' })).body;
+  await create('ann', { url: (await openReceiver()).url });
   await call('ann', 'POST', `/v1/webhooks/${id}/test`);
-  await eventually(() => expect(servers.output.stderr).toContain(`"webhookId":${id},`));
-  expect(JSON.stringify(logs)).not.toMatch(/whsec_|own-secret|token-in-path/);
+  await eventually(() => expect(app.log).toContain(`"webhookId":${id},`));
+  expect(app.log).not.toMatch(/whsec_|own-secret|token-in-path/);
 });

@@ -1,8 +1,11 @@
-import { daysAgo, LocalAppDriver, nessusReport, trivyReport } from '@trisage/testing';
+import { AssetsModule } from '@trisage/local/assets';
+import { FindingsModule } from '@trisage/local/findings';
+import { ImportsModule } from '@trisage/local/imports';
+import { localServer } from '@trisage/local/server';
+import { daysAgo, nessusReport, trivyReport } from '@trisage/testing';
+import { TestServer } from '@trisage/testing-server';
 
-let app;
-beforeAll(async () => (app = await LocalAppDriver.start()));
-afterAll(() => app.stop());
+const app = TestServer.use(localServer([ImportsModule, AssetsModule, FindingsModule]));
 
 const ITEMS = [{ plugin: 1 }];
 const scan = (days, ...hosts) =>
@@ -117,38 +120,41 @@ describe('settings', () => {
     expect(await app.api.post('/api/assets/1', body)).toMatchObject({ status: 400, body: { field } });
   });
 
-  it('gives new assets to the first owner rule that they meet', async () => {
-    await scan(9, { ip: '203.0.113.1', fqdn: 'early.rules.test' });
-    const rules = [
-      { name: 'db-*.rules.test', owner: 'Data', context: { data_classification: 'restricted' } },
-      { cidr: '203.0.113.0/24', os: 'windows', owner: 'Desktop', tags: ['office'] },
-      { cidr: '203.0.113.0/24', owner: 'Network' },
-    ];
-    await app.post('/api/assets/owner-rules', { rules });
-    await scan(
-      8,
-      { ip: '203.0.113.2', fqdn: 'db-1.rules.test', os: 'Windows' },
-      { ip: '203.0.113.3', fqdn: 'pc.rules.test', os: 'Microsoft Windows 11' },
-      { ip: '203.0.114.4', fqdn: 'far.rules.test' },
-    );
-    const owners = async () =>
-      Object.fromEntries(
-        (await app.assets('rules.test')).map(({ name, owner }) => [name.split('.')[0], owner]),
+  it(
+    'gives new assets to the first owner rule that they meet',
+    app.isolated(async () => {
+      await scan(9, { ip: '203.0.113.1', fqdn: 'early.rules.test' });
+      const rules = [
+        { name: 'db-*.rules.test', owner: 'Data', context: { data_classification: 'restricted' } },
+        { cidr: '203.0.113.0/24', os: 'windows', owner: 'Desktop', tags: ['office'] },
+        { cidr: '203.0.113.0/24', owner: 'Network' },
+      ];
+      await app.post('/api/assets/owner-rules', { rules });
+      await scan(
+        8,
+        { ip: '203.0.113.2', fqdn: 'db-1.rules.test', os: 'Windows' },
+        { ip: '203.0.113.3', fqdn: 'pc.rules.test', os: 'Microsoft Windows 11' },
+        { ip: '203.0.114.4', fqdn: 'far.rules.test' },
       );
-    expect(await owners()).toEqual({ 'db-1': 'Data', pc: 'Desktop', far: null, early: null });
-    expect(await app.findings('db-1.rules.test')).toMatchObject([
-      { assignee: 'Data', layers: { business: expect.any(Number) } },
-    ]);
+      const owners = async () =>
+        Object.fromEntries(
+          (await app.assets('rules.test')).map(({ name, owner }) => [name.split('.')[0], owner]),
+        );
+      expect(await owners()).toEqual({ 'db-1': 'Data', pc: 'Desktop', far: null, early: null });
+      expect(await app.findings('db-1.rules.test')).toMatchObject([
+        { assignee: 'Data', layers: { business: expect.any(Number) } },
+      ]);
 
-    expect(await app.post('/api/assets/owner-rules', { rules, applyToExisting: true })).toMatchObject({
-      assetsChanged: 1,
-    });
-    expect((await owners()).early).toBe('Network');
-    expect((await app.api.post('/api/assets/owner-rules', { rules: [{ cidr: '10/8' }] })).body.field).toBe(
-      'rules[0].cidr',
-    );
-    expect((await app.get('/api/assets/owner-rules')).total).toBe(3);
-  });
+      expect(await app.post('/api/assets/owner-rules', { rules, applyToExisting: true })).toMatchObject({
+        assetsChanged: 1,
+      });
+      expect((await owners()).early).toBe('Network');
+      expect((await app.api.post('/api/assets/owner-rules', { rules: [{ cidr: '10/8' }] })).body.field).toBe(
+        'rules[0].cidr',
+      );
+      expect((await app.get('/api/assets/owner-rules')).total).toBe(3);
+    }),
+  );
 });
 
 describe('an inventory', () => {

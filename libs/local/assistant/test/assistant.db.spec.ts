@@ -1,22 +1,31 @@
+import { AdminModule } from '@trisage/local/admin';
+import { AssistantModule } from '@trisage/local/assistant';
+import { FindingsModule } from '@trisage/local/findings';
+import { ImportsModule } from '@trisage/local/imports';
+import { localServer } from '@trisage/local/server';
 import {
   daysAgo,
   eventually,
   examplePath,
-  LocalAppDriver,
+  hasRedis,
+  LICENCE_SETTING,
   MockModelHost,
   nessusReport,
-  runTrisage,
+  signedLicence,
+  TestRedis,
 } from '@trisage/testing';
-import { generateKeyPairSync, sign } from 'node:crypto';
+import { TestServer } from '@trisage/testing-server';
 
 const LOG4SHELL = 'CVE-2021-44228';
 const GUIDE = `/api/cves/${LOG4SHELL}/remediate`;
 const SCRIPT = `/api/cves/${LOG4SHELL}/script/stream`;
-const keys = generateKeyPairSync('ed25519');
 const host = new MockModelHost();
 const usualAnswer = host.answer;
 
-let app, aiUrl, importId;
+const app = TestServer.use(localServer([AssistantModule, AdminModule, ImportsModule, FindingsModule]), {
+  settings: { TRISAGE_AI_TIMEOUT_SECONDS: '2', ...LICENCE_SETTING },
+});
+let aiUrl, importId;
 const configure = (settings) => app.post('/api/config/settings', settings);
 const callCount = (count) => eventually(() => expect(host.calls).toHaveLength(count));
 const allClosed = () => eventually(() => expect(host.calls.filter(({ isClosed }) => !isClosed)).toEqual([]));
@@ -28,59 +37,60 @@ const open = (path, signal, json = {}) =>
     headers: { 'content-type': 'application/json' },
   });
 const scan = (...hosts) => app.import(nessusReport(daysAgo(1), hosts));
+const applyLicence = () => app.post('/api/config/licence', { licence: signedLicence('developer') });
 const log4j = { plugin: 1, cves: [LOG4SHELL], solution: 'Upgrade to Log4j 2.17.1 or later.' };
 
 beforeAll(async () => {
   aiUrl = await host.listen();
-  app = await LocalAppDriver.start({
-    TRISAGE_AI_TIMEOUT_SECONDS: '2',
-    TRISAGE_LICENCE_PUBLIC_KEY: keys.publicKey.export({ type: 'spki', format: 'der' }).toString('base64'),
-  });
-  expect((await runTrisage(['sync', '--from', examplePath('feeds')], app.database.env)).code).toBe(0);
+  await app.sync(examplePath('feeds'));
   ({ importId } = await scan(
     { ip: '192.0.2.1', fqdn: 'billing.example.com', items: [log4j] },
     { ip: '192.0.2.2', fqdn: 'shop.example.com', items: [log4j] },
   ));
+  await configure({ aiUrl });
 });
 beforeEach(() => Object.assign(host, { calls: [], answer: usualAnswer }));
-// After an abort, fetch opens a spare connection, which a graceful stop would wait for.
-afterAll(() => Promise.all([app.stop('SIGKILL'), host.close()]));
+afterAll(() => host.close());
 
-it('answers 503 with no model, and says how to get one', async () => {
-  for (const path of [GUIDE, `${GUIDE}/stream`, SCRIPT, `/api/assets/imports/${importId}/analyze`]) {
-    const { status, body } = await app.api.post(path);
-    expect([status, body.error]).toEqual([503, expect.stringContaining('ollama pull')]);
-  }
-  const { ai, ollama, kev } = await app.get('/api/status');
-  expect([ai.ready, ollama]).toEqual([false, { available: false, model: null, models: [] }]);
-  expect(kev.size).toBe((await app.get('/api/stats')).kev);
-  await configure({ aiUrl, aiModel: 'absent' });
-  expect(await app.get('/api/config/provider-status')).toMatchObject({ available: true, ready: false });
-  await configure({ aiModel: null });
-});
+it(
+  'answers 503 with no model, and says how to get one',
+  app.isolated(async () => {
+    await configure({ aiUrl: null });
+    for (const path of [GUIDE, `${GUIDE}/stream`, SCRIPT, `/api/assets/imports/${importId}/analyze`]) {
+      const { status, body } = await app.api.post(path);
+      expect([status, body.error]).toEqual([503, expect.stringContaining('ollama pull')]);
+    }
+    const { ai, ollama, kev } = await app.get('/api/status');
+    expect([ai.ready, ollama]).toEqual([false, { available: false, model: null, models: [] }]);
+    expect(kev.size).toBe((await app.get('/api/stats')).kev);
+    await configure({ aiUrl, aiModel: 'absent' });
+    expect(await app.get('/api/config/provider-status')).toMatchObject({ available: true, ready: false });
+  }),
+);
 
-it('gives the free tier 10 completed generations a day', async () => {
-  host.answer = (call) => call.say('Half').fail('Out of memory');
-  expect((await app.api.post(GUIDE)).status).toBe(503);
-  host.answer = usualAnswer;
-  for (let n = 0; n < 10; n++) await app.post(`${GUIDE}?force=1`);
-  expect(await app.api.post(SCRIPT)).toMatchObject({ status: 403, body: { code: 'upgrade_required' } });
-  expect(await app.post(GUIDE)).toMatchObject({ cached: true });
+it(
+  'gives the free tier 10 completed generations a day',
+  app.isolated(async () => {
+    host.answer = (call) => call.say('Half').fail('Out of memory');
+    expect((await app.api.post(GUIDE)).status).toBe(503);
+    host.answer = usualAnswer;
+    for (let n = 0; n < 10; n++) await app.post(`${GUIDE}?force=1`);
+    expect(await app.api.post(SCRIPT)).toMatchObject({ status: 403, body: { code: 'upgrade_required' } });
+    expect(await app.post(GUIDE)).toMatchObject({ cached: true });
 
-  const grant = Buffer.from(
-    JSON.stringify({ email: 'a@example.com', tier: 'developer', expires: '2999-01-01' }),
-  );
-  const licence = [grant, sign(null, grant, keys.privateKey)]
-    .map((part) => part.toString('base64url'))
-    .join('.');
-  await app.post('/api/config/licence', { licence });
-  await app.post(SCRIPT);
-});
+    await applyLicence();
+    await app.post(SCRIPT);
+  }),
+);
 
 describe.each(['ollama', 'openai_compatible'])('with %s', (aiProvider) => {
   const RENEW = `${GUIDE}/stream?force=1`;
   const cachedGuide = async () => (await app.get(`/api/cves/${LOG4SHELL}`)).remediation;
-  beforeAll(() => configure({ aiProvider, aiUrl: `${aiUrl}/v1/`, aiApiKey: 'for-the-mock' }));
+  app.resetAfter('all');
+  beforeAll(async () => {
+    await applyLicence();
+    await configure({ aiProvider, aiUrl: `${aiUrl}/v1/`, aiApiKey: 'for-the-mock' });
+  });
 
   it("uses the host's first model, the mode's budget, the key and the facts", async () => {
     expect(await app.get('/api/status')).toMatchObject({
@@ -170,100 +180,156 @@ describe.each(['ollama', 'openai_compatible'])('with %s', (aiProvider) => {
   });
 });
 
-it('hangs up on a silent model', async () => {
-  host.answer = () => undefined;
-  const { status, body } = await app.api.post(SCRIPT);
-  expect([status, body.error]).toEqual([503, expect.stringContaining('silent for 2 seconds')]);
-  await allClosed();
-});
+describe('with a licence', () => {
+  app.resetAfter('all');
+  beforeAll(applyLicence);
 
-it('shares one generation, which outlives the client that started it', async () => {
-  host.answer = (call) => call.say('Shared').ponder();
-  const first = new AbortController();
-  await open(`${GUIDE}/stream?force=1`, first.signal);
-  const second = await open(`${GUIDE}/stream?force=1`);
-  first.abort();
-  await app.get('/api/stats');
-  host.calls[0].say(' guide.').end();
-  expect([await second.text(), host.calls.length]).toEqual(['Shared guide.', 1]);
-});
-
-it('caches by mode and model until the facts change', async () => {
-  const path = '/api/cves/CVE-2019-0708/remediate';
-  const wasCached = async (query = '') => (await app.post(path + query)).cached;
-  const count = async () => (await app.get('/api/stats')).remediations;
-  const before = await count();
-  expect([await wasCached(), await wasCached(), await wasCached('?mode=balanced')]).toEqual([
-    false,
-    true,
-    false,
-  ]);
-  await configure({ aiModel: 'large:latest' });
-  expect([await wasCached(), await wasCached(), await wasCached('?force=1')]).toEqual([false, true, false]);
-  expect(await count()).toBe(before + 3);
-  expect(await app.get('/api/cves/CVE-2019-0708')).toMatchObject({
-    remediation: 'Upgrade it.',
-    remediationModel: 'large:latest',
-    remediationGeneratedAt: expect.any(String),
+  it('hangs up on a silent model', async () => {
+    host.answer = () => undefined;
+    const { status, body } = await app.api.post(SCRIPT);
+    expect([status, body.error]).toEqual([503, expect.stringContaining('silent for 2 seconds')]);
+    await allClosed();
   });
 
-  await scan({ ip: '192.0.2.3', items: [{ plugin: 2, cves: ['CVE-2019-0708'] }] });
-  expect((await app.get('/api/cves/CVE-2019-0708')).remediation).toBeNull();
-  expect([await count(), await wasCached()]).toEqual([before, false]);
-});
-
-it('marks scripts for review', async () => {
-  expect(await app.post(SCRIPT)).toMatch(
-    /^> \*\*Review before running[^]*Upgrade it[^]*no bash[^]*no PowerShell/,
-  );
-});
-
-it('summarises an import with the public-facing hosts raised', async () => {
-  const path = `/api/assets/imports/${importId}/analyze`;
-  expect(await app.post(path)).toBe('Upgrade it.');
-  expect(await app.post(path, { publicFacingHosts: ['192.0.2.2', 'typo'] })).toContain(
-    'Not in this import:** `typo`',
-  );
-  const [plain, raised] = host.calls.map(({ facts }) => facts.hostsRiskiestFirst);
-  expect([plain[0].name, raised[0].name]).toEqual(['billing.example.com', 'shop.example.com']);
-  expect(raised[0].riskScore).toBeGreaterThan(plain[1].riskScore);
-  expect((await app.api.post('/api/assets/imports/999/analyze')).status).toBe(404);
-});
-
-it.each([
-  [{}, 'messages'],
-  [{ messages: [{ role: 'assistant', content: 'Hello' }] }, 'messages'],
-  [{ messages: [{ role: 'user', content: 'Hello' }], mode: 'best' }, 'mode'],
-])('refuses the chat %j', async (body, field) => {
-  expect(await app.api.post('/api/chat', body)).toMatchObject({ status: 400, body: { field } });
-});
-
-it('grounds chats, and takes three at once and 30 a minute', async () => {
-  const asking = (content) => ({ messages: [{ role: 'user', content }] });
-  host.answer = (call) => call.say('CVE-2099-0001 is bad.').end();
-  const answer = await app.post('/api/chat', asking(`Is Shop hit by ${LOG4SHELL} or cve-2099-0001?`));
-  expect(answer).toContain('- CVE id: `CVE-2099-0001`');
-  const stopped = { role: 'assistant', content: '' };
-  await app.post('/api/chat', { messages: [stopped, ...asking('What do I fix first, log4j?').messages] });
-  const [named, nicknamed] = host.calls.map(({ facts }) => facts);
-  expect(named).toMatchObject({
-    cves: [{ id: LOG4SHELL }],
-    notInTheCatalog: ['CVE-2099-0001'],
-    assets: [{ name: 'shop.example.com', worstFindings: [{ cveIds: [LOG4SHELL] }] }],
+  it('shares one generation, which outlives the client that started it', async () => {
+    host.answer = (call) => call.say('Shared').ponder();
+    const first = new AbortController();
+    await open(`${GUIDE}/stream?force=1`, first.signal);
+    const second = await open(`${GUIDE}/stream?force=1`);
+    first.abort();
+    await app.get('/api/stats');
+    host.calls[0].say(' guide.').end();
+    expect([await second.text(), host.calls.length]).toEqual(['Shared guide.', 1]);
   });
-  expect(nicknamed.cvesThatAWordMayMean[0].id).toBe(LOG4SHELL);
-  expect(nicknamed.fixPlan.actions[0].action).toBe((await app.get('/api/fixes')).fixes[0].action);
 
-  host.answer = (call) => call.say('Well').ponder();
-  const leave = new AbortController();
-  await Promise.all([1, 2, 3].map(() => open('/api/chat', leave.signal, asking('Hi'))));
-  await callCount(5);
-  expect((await app.api.post('/api/chat', asking('Hi'))).status).toBe(429);
-  leave.abort();
-  await allClosed();
+  it(
+    'caches by mode and model until the facts change',
+    app.isolated(async () => {
+      const path = '/api/cves/CVE-2019-0708/remediate';
+      const wasCached = async (query = '') => (await app.post(path + query)).cached;
+      const count = async () => (await app.get('/api/stats')).remediations;
+      const before = await count();
+      expect([await wasCached(), await wasCached(), await wasCached('?mode=balanced')]).toEqual([
+        false,
+        true,
+        false,
+      ]);
+      await configure({ aiModel: 'large:latest' });
+      expect([await wasCached(), await wasCached(), await wasCached('?force=1')]).toEqual([
+        false,
+        true,
+        false,
+      ]);
+      expect(await count()).toBe(before + 3);
+      expect(await app.get('/api/cves/CVE-2019-0708')).toMatchObject({
+        remediation: 'Upgrade it.',
+        remediationModel: 'large:latest',
+        remediationGeneratedAt: expect.any(String),
+      });
 
-  host.answer = usualAnswer;
-  for (let sent = 6; sent < 30; sent++) await app.post('/api/chat', asking('Hi'));
-  const { status, headers } = await app.api.post('/api/chat', asking('Hi'));
-  expect([status, Number(headers.get('retry-after')) > 0]).toEqual([429, true]);
+      await scan({ ip: '192.0.2.3', items: [{ plugin: 2, cves: ['CVE-2019-0708'] }] });
+      expect((await app.get('/api/cves/CVE-2019-0708')).remediation).toBeNull();
+      expect([await count(), await wasCached()]).toEqual([before, false]);
+    }),
+  );
+
+  it('marks scripts for review', async () => {
+    expect(await app.post(SCRIPT)).toMatch(
+      /^> \*\*Review before running[^]*Upgrade it[^]*no bash[^]*no PowerShell/,
+    );
+  });
+
+  it('summarises an import with the public-facing hosts raised', async () => {
+    const path = `/api/assets/imports/${importId}/analyze`;
+    expect(await app.post(path)).toBe('Upgrade it.');
+    expect(await app.post(path, { publicFacingHosts: ['192.0.2.2', 'typo'] })).toContain(
+      'Not in this import:** `typo`',
+    );
+    const [plain, raised] = host.calls.map(({ facts }) => facts.hostsRiskiestFirst);
+    expect([plain[0].name, raised[0].name]).toEqual(['billing.example.com', 'shop.example.com']);
+    expect(raised[0].riskScore).toBeGreaterThan(plain[1].riskScore);
+    expect((await app.api.post('/api/assets/imports/999/analyze')).status).toBe(404);
+  });
+
+  it.each([
+    [{}, 'messages'],
+    [{ messages: [{ role: 'assistant', content: 'Hello' }] }, 'messages'],
+    [{ messages: [{ role: 'user', content: 'Hello' }], mode: 'best' }, 'mode'],
+  ])('refuses the chat %j', async (body, field) => {
+    expect(await app.api.post('/api/chat', body)).toMatchObject({ status: 400, body: { field } });
+  });
+
+  it(
+    'grounds chats, and takes three at once and 30 a minute',
+    app.isolated(async () => {
+      const asking = (content) => ({ messages: [{ role: 'user', content }] });
+      host.answer = (call) => call.say('CVE-2099-0001 is bad.').end();
+      const answer = await app.post('/api/chat', asking(`Is Shop hit by ${LOG4SHELL} or cve-2099-0001?`));
+      expect(answer).toContain('- CVE id: `CVE-2099-0001`');
+      const stopped = { role: 'assistant', content: '' };
+      await app.post('/api/chat', { messages: [stopped, ...asking('What do I fix first, log4j?').messages] });
+      const [named, nicknamed] = host.calls.map(({ facts }) => facts);
+      expect(named).toMatchObject({
+        cves: [{ id: LOG4SHELL }],
+        notInTheCatalog: ['CVE-2099-0001'],
+        assets: [{ name: 'shop.example.com', worstFindings: [{ cveIds: [LOG4SHELL] }] }],
+      });
+      expect(nicknamed.cvesThatAWordMayMean[0].id).toBe(LOG4SHELL);
+      expect(nicknamed.fixPlan.actions[0].action).toBe((await app.get('/api/fixes')).fixes[0].action);
+
+      host.answer = (call) => call.say('Well').ponder();
+      const leave = new AbortController();
+      await Promise.all([1, 2, 3].map(() => open('/api/chat', leave.signal, asking('Hi'))));
+      await callCount(5);
+      expect((await app.api.post('/api/chat', asking('Hi'))).status).toBe(429);
+      leave.abort();
+      await allClosed();
+
+      host.answer = usualAnswer;
+      for (let sent = 6; sent < 30; sent++) await app.post('/api/chat', asking('Hi'));
+      const { status, headers } = await app.api.post('/api/chat', asking('Hi'));
+      expect([status, Number(headers.get('retry-after')) > 0]).toEqual([429, true]);
+    }),
+  );
+
+  (hasRedis() ? it : it.skip)(
+    "counts chats exactly between replicas, by the address that the proxy names, and shares the model's places",
+    app.isolated(async () => {
+      const redis = await TestRedis.start();
+      const token = 'the-token-of-the-replicas';
+      const settings = {
+        REDIS_URL: redis.url,
+        TRISAGE_ACCESS_TOKEN: token,
+        TRISAGE_TRUSTED_PROXIES: '127.0.0.0/8',
+      };
+      const pair = [await app.replica(settings), await app.replica(settings)];
+      const chat = (n, address) =>
+        pair[n % 2].api.post(
+          '/api/chat',
+          { messages: [{ role: 'user', content: 'Hello' }] },
+          { 'x-access-token': token, 'x-forwarded-for': address },
+        );
+      try {
+        for (const replica of pair)
+          await eventually(async () => expect((await replica.get('/ready')).limits).toBe('redis'));
+        const statuses = [];
+        for (let n = 0; n < 31; n++) statuses.push((await chat(n, '192.0.2.1')).status);
+        expect(statuses).toEqual([...Array(30).fill(200), 429]);
+        expect((await chat(0, '192.0.2.2')).status).toBe(200);
+
+        const locks = [];
+        for (const place of [0, 1, 2])
+          locks.push(
+            await eventually(async () =>
+              (await app.platform.database.tryLock(`assistant-chat-${place}`)).valueOf(),
+            ),
+          );
+        expect((await chat(0, '192.0.2.2')).body.error).toMatch(/being written already/);
+        await Promise.all(locks.map((lock) => lock.release()));
+      } finally {
+        await Promise.all(pair.map((replica) => replica.close()));
+        await redis.stop();
+      }
+    }),
+  );
 });

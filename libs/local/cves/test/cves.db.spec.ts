@@ -1,19 +1,21 @@
+import { AssetsModule } from '@trisage/local/assets';
+import { CvesModule } from '@trisage/local/cves';
+import { FindingsModule } from '@trisage/local/findings';
+import { ImportsModule } from '@trisage/local/imports';
+import { localServer } from '@trisage/local/server';
 import {
   daysAgo,
   enisaDump,
   grypeReport,
   kevCatalog,
   kevEntry,
-  LocalAppDriver,
   nessusReport,
   nvdCve,
   nvdPage,
   osvRecord,
-  runTrisage,
   vulnCheckKev,
 } from '@trisage/testing';
-import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { TestServer } from '@trisage/testing-server';
 
 const [LOGGER, SIBLING, MENTION, REJECTED] = ['2021-44228', '2021-4422', '2022-1000', '2021-44229'].map(
   (rest) => `CVE-${rest}`,
@@ -48,24 +50,18 @@ const RECORDS = [
   ...FILLERS,
 ];
 
-let app;
+const app = TestServer.use(localServer([CvesModule, ImportsModule, AssetsModule, FindingsModule]));
 const idsAt = async (path) => (await app.get(`/api/cves/${path}`)).cves.map(({ id }) => id);
 
 beforeAll(async () => {
-  app = await LocalAppDriver.start();
-  const folder = join(app.database.dataDir, 'feeds');
-  await mkdir(folder);
   const listed = kevEntry({ id: LOGGER, vendorProject: 'Apache', product: 'Log4j', dueDate: '2021-12-24' });
   const advisory = osvRecord({ id: 'GHSA-jfh8-c2jp-5v3q', aliases: [LOGGER] });
-  for (const [name, content] of Object.entries([
-    nvdPage(RECORDS.map(nvdCve)),
-    kevCatalog([listed]),
-    advisory,
-  ]))
-    await app.file(JSON.stringify(content), `feeds/${name}.json`);
-  expect((await runTrisage(['sync', '--from', folder], app.database.env)).code).toBe(0);
+  await app.sync({
+    'nvd.json': nvdPage(RECORDS.map(nvdCve)),
+    'kev.json': kevCatalog([listed]),
+    'osv.json': advisory,
+  });
 });
-afterAll(() => app.stop());
 
 it.each([
   ['cve-2021-44228', 'id', [LOGGER]],
@@ -121,72 +117,80 @@ it.each([
   expect(await app.api.get(`/api/cves/${path}`)).toMatchObject({ status: 400, body: { field } });
 });
 
-it('gives fix facts and affected assets, and scores in the riskiest context', async () => {
-  const scoreOf = (body) => app.post(`/api/config/enterprise-score/${SIBLING}`, body);
-  const baseline = await scoreOf();
-  expect(baseline).toMatchObject({ contextSource: 'none', asset: null, score: baseline.baseline });
+it(
+  'gives fix facts and affected assets, and scores in the riskiest context',
+  app.isolated(async () => {
+    const scoreOf = (body) => app.post(`/api/config/enterprise-score/${SIBLING}`, body);
+    const baseline = await scoreOf();
+    expect(baseline).toMatchObject({ contextSource: 'none', asset: null, score: baseline.baseline });
 
-  const items = [LOGGER, SIBLING].map((id, n) => ({ plugin: n + 1, cves: [id], solution: 'Upgrade it.' }));
-  await app.import(
-    nessusReport(
-      daysAgo(1),
-      ['192.0.2.1', '192.0.2.2'].map((ip) => ({ ip, items })),
-    ),
-  );
-  const [{ id }] = await app.assets('192.0.2.2');
-  const context = { internet_facing: true, asset_criticality: 'critical' };
-  await app.post(`/api/assets/${id}`, { context });
+    const items = [LOGGER, SIBLING].map((id, n) => ({ plugin: n + 1, cves: [id], solution: 'Upgrade it.' }));
+    await app.import(
+      nessusReport(
+        daysAgo(1),
+        ['192.0.2.1', '192.0.2.2'].map((ip) => ({ ip, items })),
+      ),
+    );
+    const [{ id }] = await app.assets('192.0.2.2');
+    const context = { internet_facing: true, asset_criticality: 'critical' };
+    await app.post(`/api/assets/${id}`, { context });
 
-  expect(await app.get(`/api/cves/${LOGGER}`)).toMatchObject({
-    fixedVersions: ['2.15.0'],
-    patchLinks: ['https://example.com/commit/1'],
-    advisoryLinks: ['https://example.com/notice'],
-    requiredAction: 'Apply updates per vendor instructions.',
-    kevDueDate: '2021-12-24',
-    affectedAssetCount: 2,
-    affectedAssets: [{ name: '192.0.2.2', fix: 'Upgrade it.' }, { name: '192.0.2.1' }],
-  });
-  const riskiest = await scoreOf();
-  expect(riskiest).toMatchObject({ contextSource: 'asset', asset: { id }, context });
-  expect(riskiest.score).toBeGreaterThan(baseline.score);
-  expect(Object.values(riskiest.layers).reduce((sum, points) => sum + points)).toBe(riskiest.score);
-  for (const body of [{ context }, context])
-    expect(await scoreOf(body)).toEqual({ ...riskiest, contextSource: 'posted', asset: null });
-  expect(await scoreOf({ context: {} })).toEqual({ ...baseline, contextSource: 'posted' });
-  expect(await app.post(`/api/config/enterprise-score/${LOGGER}`)).toMatchObject({
-    band: 'ACT',
-    slaHours: 72,
-  });
-  expect(await app.api.post(`/api/config/enterprise-score/${LOGGER}`, { reachable: 'maybe' })).toMatchObject({
-    status: 400,
-    body: { field: 'reachable' },
-  });
-});
+    expect(await app.get(`/api/cves/${LOGGER}`)).toMatchObject({
+      fixedVersions: ['2.15.0'],
+      patchLinks: ['https://example.com/commit/1'],
+      advisoryLinks: ['https://example.com/notice'],
+      requiredAction: 'Apply updates per vendor instructions.',
+      kevDueDate: '2021-12-24',
+      affectedAssetCount: 2,
+      affectedAssets: [{ name: '192.0.2.2', fix: 'Upgrade it.' }, { name: '192.0.2.1' }],
+    });
+    const riskiest = await scoreOf();
+    expect(riskiest).toMatchObject({ contextSource: 'asset', asset: { id }, context });
+    expect(riskiest.score).toBeGreaterThan(baseline.score);
+    expect(Object.values(riskiest.layers).reduce((sum, points) => sum + points)).toBe(riskiest.score);
+    for (const body of [{ context }, context])
+      expect(await scoreOf(body)).toEqual({ ...riskiest, contextSource: 'posted', asset: null });
+    expect(await scoreOf({ context: {} })).toEqual({ ...baseline, contextSource: 'posted' });
+    expect(await app.post(`/api/config/enterprise-score/${LOGGER}`)).toMatchObject({
+      band: 'ACT',
+      slaHours: 72,
+    });
+    expect(
+      await app.api.post(`/api/config/enterprise-score/${LOGGER}`, { reachable: 'maybe' }),
+    ).toMatchObject({
+      status: 400,
+      body: { field: 'reachable' },
+    });
+  }),
+);
 
-it('serves, finds and scores with an ingested CVE until it is removed', async () => {
-  const id = 'CVE-2026-900001';
-  const items = [{ plugin: 9, severity: 1, cves: [id] }];
-  await app.import(nessusReport(daysAgo(1), [{ ip: '192.0.2.9', items }]));
-  const [before] = await app.findings('192.0.2.9');
+it(
+  'serves, finds and scores with an ingested CVE until it is removed',
+  app.isolated(async () => {
+    const id = 'CVE-2026-900001';
+    const items = [{ plugin: 9, severity: 1, cves: [id] }];
+    await app.import(nessusReport(daysAgo(1), [{ ip: '192.0.2.9', items }]));
+    const [before] = await app.findings('192.0.2.9');
 
-  const entry = { title: 'Payroll <b>flaw</b>', cvssScore: 9.9, affectedProducts: ['Paymaster'] };
-  const detail = await app.post('/api/cves/ingest', { id: id.toLowerCase(), ...entry });
-  expect(detail).toMatchObject({ id, ...entry, severity: 'CRITICAL', source: 'manual', epssScore: null });
-  expect(await idsAt('search?q=paymaster')).toEqual([id]);
-  expect((await idsAt('recent'))[0]).toBe(id);
-  const [after] = await app.findings('192.0.2.9');
-  expect(after.score).toBeGreaterThan(before.score);
-  expect(after.reasoning).toContain('9.9');
+    const entry = { title: 'Payroll <b>flaw</b>', cvssScore: 9.9, affectedProducts: ['Paymaster'] };
+    const detail = await app.post('/api/cves/ingest', { id: id.toLowerCase(), ...entry });
+    expect(detail).toMatchObject({ id, ...entry, severity: 'CRITICAL', source: 'manual', epssScore: null });
+    expect(await idsAt('search?q=paymaster')).toEqual([id]);
+    expect((await idsAt('recent'))[0]).toBe(id);
+    const [after] = await app.findings('192.0.2.9');
+    expect(after.score).toBeGreaterThan(before.score);
+    expect(after.reasoning).toContain('9.9');
 
-  expect((await app.api.delete(`/api/cves/ingest/${id}`)).status).toBe(200);
-  expect((await app.api.delete(`/api/cves/ingest/${id}`)).status).toBe(404);
-  expect(await idsAt('search?q=paymaster')).toEqual([]);
-  expect((await app.findings('192.0.2.9'))[0].score).toBe(before.score);
-  expect(await app.api.get(`/api/cves/${id}`)).toMatchObject({
-    status: 404,
-    body: { error: expect.stringContaining('could not be looked up') },
-  });
-});
+    expect((await app.api.delete(`/api/cves/ingest/${id}`)).status).toBe(200);
+    expect((await app.api.delete(`/api/cves/ingest/${id}`)).status).toBe(404);
+    expect(await idsAt('search?q=paymaster')).toEqual([]);
+    expect((await app.findings('192.0.2.9'))[0].score).toBe(before.score);
+    expect(await app.api.get(`/api/cves/${id}`)).toMatchObject({
+      status: 404,
+      body: { error: expect.stringContaining('could not be looked up') },
+    });
+  }),
+);
 
 it.each([
   [{ title: 'No id' }, 'id'],
@@ -201,12 +205,10 @@ describe('exploitation that CISA does not list', () => {
   const mark = (id, json) => app.api.post(`/api/cves/${id}/exploited`, json);
   const scan = (ip, id) =>
     app.import(nessusReport(daysAgo(1), [{ ip, items: [{ plugin: 9, severity: 2, cves: [id] }] }]));
-  const sync = async (list) =>
-    expect(
-      await runTrisage(['sync', '--from', await app.file(JSON.stringify(list))], app.database.env),
-    ).toMatchObject({ code: 0 });
+  const sync = (list) => app.sync({ 'list.json': list });
+  app.resetAfter('each');
 
-  it("counts VulnCheck's list in findings, lists and rank, for a CVE with no record too", async () => {
+  it("counts VulnCheck's list in findings and lists, for a CVE with no record too", async () => {
     const [unrecorded, dateAdded] = ['CVE-2025-900002', '2026-01-05'];
     await scan('192.0.2.10', unrecorded);
     await sync(vulnCheckKev({ [unrecorded]: dateAdded, [SIBLING]: dateAdded }));
@@ -216,16 +218,6 @@ describe('exploitation that CISA does not list', () => {
     for (const id of [SIBLING, unrecorded])
       expect(await app.get(`/api/cves/${id}`)).toMatchObject({ ...credited, isKev: false, exploitedReports });
     expect(await idsAt('top-risk?limit=2')).toEqual([LOGGER, SIBLING]);
-    expect(
-      (await runTrisage(['rank', await app.file(SIBLING), '--json'], app.database.env)).stdout,
-    ).toContain('VulnCheck KEV');
-  });
-
-  it('credits VulnCheck in the CVE export and in every report, and gives the reason for each fix', async () => {
-    expect(await app.get('/api/export/cves?format=csv')).toContain('VulnCheck KEV');
-    const text = await app.post('/api/reports/generate', { type: 'executive' });
-    expect(text).toMatch(/VulnCheck KEV of \d{4}/);
-    expect(text).toContain('Why: ');
   });
 
   it('lets a user mark any CVE, through syncs, until the mark is removed', async () => {
@@ -279,26 +271,36 @@ describe('exploitation that CISA does not list', () => {
   });
 });
 
-it('offers a fixed version as soon as the catalog learns it, though the score stays', async () => {
-  const id = 'CVE-2025-900009';
-  const sync = async (cpes) => {
-    const record = nvdCve({
-      id,
-      published: '2025-01-01',
-      lastModified: `2025-02-0${1 + cpes.length}`,
-      score: 5,
-      cpes,
-    });
-    const file = await app.file(JSON.stringify(nvdPage([record])));
-    expect((await runTrisage(['sync', '--from', file], app.database.env)).code).toBe(0);
-  };
-  await sync([]);
-  await app.import(grypeReport(daysAgo(1), 'late:1', [{ id }]));
-  const finding = async () => (await app.get(`/api/findings?q=${id}`)).findings[0];
-  const { score, fixedVersion } = await finding();
-  expect(fixedVersion).toBeNull();
+it(
+  'offers a fixed version as soon as the catalog learns it, though the score stays',
+  app.isolated(async () => {
+    const id = 'CVE-2025-900009';
+    const sync = async (cpes) => {
+      const record = nvdCve({
+        id,
+        published: '2025-01-01',
+        lastModified: `2025-02-0${1 + cpes.length}`,
+        score: 5,
+        cpes,
+      });
+      await app.sync({ 'nvd.json': nvdPage([record]) });
+    };
+    await sync([]);
+    await app.import(grypeReport(daysAgo(1), 'late:1', [{ id }]));
+    const finding = async () => (await app.get(`/api/findings?q=${id}`)).findings[0];
+    const { score, fixedVersion } = await finding();
+    expect(fixedVersion).toBeNull();
 
-  const criteria = 'cpe:2.3:a:acme:gate:*:*:*:*:*:*:*:*';
-  await sync([{ vulnerable: true, criteria, versionEndExcluding: '1.2.0' }]);
-  expect(await finding()).toMatchObject({ score, fixedVersion: '1.2.0', fixSource: 'catalog' });
+    const criteria = 'cpe:2.3:a:acme:gate:*:*:*:*:*:*:*:*';
+    await sync([{ vulnerable: true, criteria, versionEndExcluding: '1.2.0' }]);
+    expect(await finding()).toMatchObject({ score, fixedVersion: '1.2.0', fixSource: 'catalog' });
+  }),
+);
+
+it('refuses a malformed id, and says why an unknown one was not looked up', async () => {
+  expect((await app.api.get('/api/cves/log4shell')).status).toBe(400);
+  expect(await app.api.get('/api/cves/CVE-2099-0001')).toMatchObject({
+    status: 404,
+    body: { error: expect.stringContaining('offline') },
+  });
 });

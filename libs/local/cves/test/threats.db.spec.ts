@@ -1,27 +1,24 @@
+import { AssetsModule } from '@trisage/local/assets';
+import { CvesModule } from '@trisage/local/cves';
+import { FindingsModule } from '@trisage/local/findings';
+import { ImportsModule } from '@trisage/local/imports';
+import { localServer } from '@trisage/local/server';
 import {
   cweCsv,
   daysAgo,
   examplePath,
   grypeReport,
-  LocalAppDriver,
   nessusReport,
   osvRecord,
-  runTrisage,
   trivyReport,
 } from '@trisage/testing';
+import { TestServer } from '@trisage/testing-server';
 
-let app;
-const sync = async (path) =>
-  expect((await runTrisage(['sync', '--from', path], app.database.env)).code).toBe(0);
-
-beforeAll(async () => {
-  app = await LocalAppDriver.start();
-  await sync(examplePath('feeds'));
-});
-afterAll(() => app.stop());
+const app = TestServer.use(localServer([CvesModule, ImportsModule, AssetsModule, FindingsModule]));
+beforeAll(() => app.sync(examplePath('feeds')));
 
 it("shows a CVE's actors, weaknesses and chain facts", async () => {
-  await sync(await app.file(cweCsv({ 'CWE-502': 'Unsafe unpacking' })));
+  await app.sync({ 'cwe.csv': cweCsv({ 'CWE-502': 'Unsafe unpacking' }) });
   const detail = await app.get('/api/cves/CVE-2021-44228');
   expect(detail).toMatchObject({
     chain: { requires: 'none', role: 'entry' },
@@ -78,13 +75,13 @@ it('finds the CVE behind an advisory, for findings old and new', async () => {
   await app.import(report('before/app'));
   expect((await app.api.get(`/api/cves/${GHSA}`)).status).toBe(404);
 
-  await sync(
-    await app.file(
-      JSON.stringify(
-        osvRecord({ id: 'GO-2026-0001', aliases: [GHSA, 'CVE-2021-44228'], related: ['CVE-2014-0160'] }),
-      ),
-    ),
-  );
+  await app.sync({
+    'osv.json': osvRecord({
+      id: 'GO-2026-0001',
+      aliases: [GHSA, 'CVE-2021-44228'],
+      related: ['CVE-2014-0160'],
+    }),
+  });
   const resolved = { cveIds: ['CVE-2021-44228'], band: 'ACT' };
   expect(await app.findings('before/app')).toMatchObject([resolved]);
   for (const id of [GHSA.toLowerCase(), 'GO-2026-0001'])
@@ -93,11 +90,4 @@ it('finds the CVE behind an advisory, for findings old and new', async () => {
   await app.import(report('after/app'));
   await app.import(grypeReport(daysAgo(1), 'after/app:1', [{ id: 'CVE-2021-44228' }]));
   expect(await app.findings('after/app')).toMatchObject([{ ...resolved, scanners: ['grype', 'trivy'] }]);
-
-  const path = await app.file(report('ranked/app'));
-  for (const flags of [[], ['--server', app.api.url]]) {
-    expect(
-      JSON.parse((await runTrisage(['rank', '--json', path, ...flags], app.database.env)).stdout).findings,
-    ).toMatchObject([resolved]);
-  }
 });

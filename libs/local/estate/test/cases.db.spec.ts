@@ -1,18 +1,16 @@
-import { LocalAppDriver } from '@trisage/testing';
+import { AssetsModule } from '@trisage/local/assets';
+import { FindingsModule } from '@trisage/local/findings';
+import { ImportsModule } from '@trisage/local/imports';
+import { localServer } from '@trisage/local/server';
+import { TestServer } from '@trisage/testing-server';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 const read = (name) => readFileSync(join(__dirname, 'fixtures/cases', name));
 const CASES = JSON.parse(read('cases.json').toString());
 
-let app;
-beforeAll(async () => (app = await LocalAppDriver.start()));
-afterAll(() => app.stop());
-// Each case starts from an empty store.
-afterEach(async () => {
-  for (const { id } of (await app.get('/api/scanner/imports')).imports)
-    await app.api.send(`/api/scanner/imports/${id}`, { method: 'DELETE' });
-});
+const app = TestServer.use(localServer([ImportsModule, AssetsModule, FindingsModule]));
+app.resetAfter('each');
 
 const closesNothing = ({ last }) => expect(last.fixed).toBe(0);
 const closesNothingAndWarns = ({ last }) => expect([last.fixed, last.warnings.length > 0]).toEqual([0, true]);

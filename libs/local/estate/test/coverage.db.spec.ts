@@ -1,8 +1,11 @@
-import { daysAgo, grypeReport, LocalAppDriver, nessusReport, trivyReport } from '@trisage/testing';
+import { AssetsModule } from '@trisage/local/assets';
+import { FindingsModule } from '@trisage/local/findings';
+import { ImportsModule } from '@trisage/local/imports';
+import { localServer } from '@trisage/local/server';
+import { daysAgo, grypeReport, nessusReport, trivyReport } from '@trisage/testing';
+import { TestServer } from '@trisage/testing-server';
 
-let app;
-beforeAll(async () => (app = await LocalAppDriver.start()));
-afterAll(() => app.stop());
+const app = TestServer.use(localServer([ImportsModule, AssetsModule, FindingsModule]));
 
 const json = JSON.stringify;
 const edited = (report, change) => json({ ...JSON.parse(report), ...change(JSON.parse(report)) });
@@ -467,33 +470,35 @@ describe("a report's suppression", () => {
     expect(await after(6, 'false_positive')).toBe('open');
   });
 
-  it("decides no more than its uploader's role could", async () => {
-    const accessToken = 'a-token-that-is-long-enough';
-    await app.post('/api/config/deployment', { mode: 'production', accessToken });
-    const as = (token, path, body) =>
-      app.api.send(path, {
-        method: body ? 'POST' : 'GET',
-        body,
-        headers: { 'x-access-token': token, 'content-type': 'application/json' },
+  it(
+    "decides no more than its uploader's role could",
+    app.isolated(async () => {
+      const accessToken = 'a-token-that-is-long-enough';
+      await app.post('/api/config/deployment', { mode: 'production', accessToken });
+      const as = (token, path, body) =>
+        app.api.send(path, {
+          method: body ? 'POST' : 'GET',
+          body,
+          headers: { 'x-access-token': token, 'content-type': 'application/json' },
+        });
+      const report = edited(bom(daysAgo(3), [1, 2]), ({ vulnerabilities: [first, second] }) => ({
+        vulnerabilities: [
+          { ...first, analysis: { state: 'not_affected' } },
+          { ...second, analysis: { state: 'exploitable', response: ['will_not_fix'] } },
+        ],
+      }));
+      const outcomes = {};
+      for (const role of ['import', 'triage', 'admin']) {
+        const { token } = (await as(accessToken, '/api/tokens', json({ name: role, role }))).body;
+        await as(token, `/api/scanner/import?asset=by-${role}`, report);
+        const { findings } = (await as(accessToken, `/api/findings?state=all&asset=by-${role}`)).body;
+        outcomes[role] = findings.map(({ state, suppression }) => `${state}, reported ${suppression.state}`);
+      }
+      expect(outcomes).toEqual({
+        import: ['open, reported dismissed', 'open, reported accepted'],
+        triage: ['dismissed, reported dismissed', 'open, reported accepted'],
+        admin: ['dismissed, reported dismissed', 'accepted, reported accepted'],
       });
-    const report = edited(bom(daysAgo(3), [1, 2]), ({ vulnerabilities: [first, second] }) => ({
-      vulnerabilities: [
-        { ...first, analysis: { state: 'not_affected' } },
-        { ...second, analysis: { state: 'exploitable', response: ['will_not_fix'] } },
-      ],
-    }));
-    const outcomes = {};
-    for (const role of ['import', 'triage', 'admin']) {
-      const { token } = (await as(accessToken, '/api/tokens', json({ name: role, role }))).body;
-      await as(token, `/api/scanner/import?asset=by-${role}`, report);
-      const { findings } = (await as(accessToken, `/api/findings?state=all&asset=by-${role}`)).body;
-      outcomes[role] = findings.map(({ state, suppression }) => `${state}, reported ${suppression.state}`);
-    }
-    expect(outcomes).toEqual({
-      import: ['open, reported dismissed', 'open, reported accepted'],
-      triage: ['dismissed, reported dismissed', 'open, reported accepted'],
-      admin: ['dismissed, reported dismissed', 'accepted, reported accepted'],
-    });
-    await as(accessToken, '/api/config/deployment', json({ mode: 'local' }));
-  });
+    }),
+  );
 });

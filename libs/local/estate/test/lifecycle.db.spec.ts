@@ -1,8 +1,11 @@
-import { daysAgo, grypeReport, LocalAppDriver, nessusReport, trivyReport } from '@trisage/testing';
+import { AssetsModule } from '@trisage/local/assets';
+import { FindingsModule } from '@trisage/local/findings';
+import { ImportsModule } from '@trisage/local/imports';
+import { localServer } from '@trisage/local/server';
+import { daysAgo, grypeReport, nessusReport, trivyReport } from '@trisage/testing';
+import { TestServer } from '@trisage/testing-server';
 
-let app;
-beforeAll(async () => (app = await LocalAppDriver.start()));
-afterAll(() => app.stop());
+const app = TestServer.use(localServer([ImportsModule, AssetsModule, FindingsModule]));
 
 const plugins = (...ids) => ids.map((plugin) => ({ plugin }));
 const range = (length) => Array.from({ length }, (_, index) => index + 1);

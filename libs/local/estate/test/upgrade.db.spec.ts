@@ -1,10 +1,13 @@
+import { AssetsModule } from '@trisage/local/assets';
+import { FindingsModule } from '@trisage/local/findings';
+import { ImportsModule } from '@trisage/local/imports';
+import { localServer } from '@trisage/local/server';
 import { restore } from '@trisage/server/backup';
-import { catalogServices } from '@trisage/server/catalog';
-import { Clock, Platform, Settings } from '@trisage/server/platform';
-import { ApiClient, eventually, testDatabase } from '@trisage/testing';
+import { Clock } from '@trisage/server/platform';
+import { eventually, scenario } from '@trisage/testing';
+import { TestServer } from '@trisage/testing-server';
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { startLocalApp } from '@trisage/local-app';
 
 // tools/make-upgrade-fixture.sh had the release write these, on the day before this clock's.
 const fixture = (path) => join(__dirname, 'fixtures', path);
@@ -13,23 +16,18 @@ const released = linesOf('upgrade/0.1.0.ndjson').map((line) => JSON.parse(line))
 const UPGRADED_AT = '2026-12-27T12:00:00.000Z';
 
 let now = Date.parse(UPGRADED_AT);
-let database, platform, server, api;
+const app = TestServer.use(localServer([ImportsModule, AssetsModule, FindingsModule]), {
+  settings: { TRISAGE_SECRET_KEY: 'the key of the fixtures' },
+  clock: Object.assign(new Clock(), { now: () => new Date(now++) }),
+});
+const { api } = app;
+const step = scenario();
 
 beforeAll(async () => {
-  database = await testDatabase();
-  const settings = new Settings({ ...database.env, TRISAGE_SECRET_KEY: 'the key of the fixtures' });
-  platform = await Platform.open(settings, Object.assign(new Clock(), { now: () => new Date(now++) }));
-  await restore(platform, fixture('upgrade/0.1.0.backup'), { force: true });
-  server = await startLocalApp(platform, catalogServices(platform));
-  api = new ApiClient(server.url);
+  await app.restart(() => restore(app.platform, fixture('upgrade/0.1.0.backup'), { force: true }));
   await eventually(async () =>
-    expect(await platform.database.query('SELECT FROM finding WHERE tris_version IS NULL')).toEqual([]),
+    expect(await app.platform.database.query('SELECT FROM finding WHERE tris_version IS NULL')).toEqual([]),
   );
-});
-afterAll(async () => {
-  await server.close();
-  await platform.close();
-  await database.drop();
 });
 
 const findings = async () =>
@@ -42,7 +40,7 @@ async function upload(line) {
   return (await api.upload('/api/scanner/import', basename(path), readFileSync(fixture(path)), options)).body;
 }
 
-it('scores stored findings by the new formula, with no alert and no deadline in the past', async () => {
+step('scores stored findings by the new formula, with no alert and no deadline in the past', async () => {
   const all = await findings();
   expect(all.filter(({ asset }) => asset === 'db1').map(({ band }) => band)).toEqual([
     'ATTEND',
@@ -61,7 +59,7 @@ it('scores stored findings by the new formula, with no alert and no deadline in 
   ]);
 });
 
-it('reads the full evidence at the next scan, again with no alert', async () => {
+step('reads the full evidence at the next scan, again with no alert', async () => {
   const report = readFileSync(fixture('cases/inversions.nessus'), 'utf8').replace(
     '<cvss_base_score>7.5',
     '<default_account>true</default_account>$&',
@@ -72,31 +70,41 @@ it('reads the full evidence at the next scan, again with no alert', async () => 
   await api.send(`/api/scanner/imports/${body.id}`, { method: 'DELETE' });
 });
 
-it('fixes nothing, duplicates nothing and keeps all that was decided when the same reports come again', async () => {
-  const kept = ({ id, asset, rule, state, dueAt, decision }) => ({ id, asset, rule, state, dueAt, decision });
-  const before = await findings();
-  const results = [];
-  for (const line of linesOf('upgrade/uploads.txt')) results.push(await upload(line));
-  expect(results.filter(({ fixed }) => fixed !== 0)).toEqual([]);
+step(
+  'fixes nothing, duplicates nothing and keeps all that was decided when the same reports come again',
+  async () => {
+    const kept = ({ id, asset, rule, state, dueAt, decision }) => ({
+      id,
+      asset,
+      rule,
+      state,
+      dueAt,
+      decision,
+    });
+    const before = await findings();
+    const results = [];
+    for (const line of linesOf('upgrade/uploads.txt')) results.push(await upload(line));
+    expect(results.filter(({ fixed }) => fixed !== 0)).toEqual([]);
 
-  const after = await findings();
-  const wasFixed = (finding) => released.find(({ id }) => id === finding.id)?.state === 'fixed';
-  expect(
-    after
-      .slice(0, before.length)
-      .filter((one) => !wasFixed(one))
-      .map(kept),
-  ).toEqual(before.filter((one) => !wasFixed(one)).map(kept));
-  expect(before.map(({ decision }) => decision)).toEqual(released.map(({ decision }) => decision));
-  // The release had closed these from a report of another line, and had taken two files for one.
-  expect(after.filter(wasFixed).map(({ state }) => state)).toEqual(Array(7).fill('open'));
-  expect(after.slice(before.length)).toMatchObject([{ location: 'billing/src/index.js', state: 'open' }]);
+    const after = await findings();
+    const wasFixed = (finding) => released.find(({ id }) => id === finding.id)?.state === 'fixed';
+    expect(
+      after
+        .slice(0, before.length)
+        .filter((one) => !wasFixed(one))
+        .map(kept),
+    ).toEqual(before.filter((one) => !wasFixed(one)).map(kept));
+    expect(before.map(({ decision }) => decision)).toEqual(released.map(({ decision }) => decision));
+    // The release had closed these from a report of another line, and had taken two files for one.
+    expect(after.filter(wasFixed).map(({ state }) => state)).toEqual(Array(7).fill('open'));
+    expect(after.slice(before.length)).toMatchObject([{ location: 'billing/src/index.js', state: 'open' }]);
 
-  for (const line of linesOf('upgrade/uploads.txt'))
-    expect(await upload(line)).toMatchObject({ new: 0, fixed: 0, reopened: 0 });
-});
+    for (const line of linesOf('upgrade/uploads.txt'))
+      expect(await upload(line)).toMatchObject({ new: 0, fixed: 0, reopened: 0 });
+  },
+);
 
-it('goes on closing and deciding by the new rules', async () => {
+step('goes on closing and deciding by the new rules', async () => {
   const changed = async (path, change, options) => {
     const report = JSON.parse(readFileSync(fixture(path), 'utf8'));
     change(report);

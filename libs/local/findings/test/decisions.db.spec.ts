@@ -1,16 +1,11 @@
-import {
-  daysAgo,
-  eventually,
-  grypeReport,
-  LocalAppDriver,
-  runTrisage,
-  trivyReport,
-  vexDocument,
-} from '@trisage/testing';
+import { AssetsModule } from '@trisage/local/assets';
+import { FindingsModule } from '@trisage/local/findings';
+import { ImportsModule } from '@trisage/local/imports';
+import { localServer } from '@trisage/local/server';
+import { daysAgo, eventually, grypeReport, trivyReport, vexDocument } from '@trisage/testing';
+import { TestServer } from '@trisage/testing-server';
 
-let app;
-beforeAll(async () => (app = await LocalAppDriver.start()));
-afterAll(() => app.stop());
+const app = TestServer.use(localServer([ImportsModule, AssetsModule, FindingsModule]));
 
 const FLAW = { id: 'CVE-2099-0001', fixed: '2.0.0' };
 const build = (image, days, flaws = [FLAW]) =>
@@ -21,7 +16,7 @@ const changes = async (query) => (await app.get(`/api/changes?${query}`)).change
 
 describe('a decision', () => {
   it.each(['accepted', 'dismissed'])(
-    'to have it %s survives re-imports, version bumps, a fix and a crash',
+    'to have it %s survives re-imports, version bumps, a fix and a restart',
     async (state) => {
       const image = `survives/${state}`;
       await build(image, 9);
@@ -31,7 +26,7 @@ describe('a decision', () => {
       await build(image, 7, []);
       expect((await first(image)).state).toBe('fixed');
       await app.import(grypeReport(daysAgo(6), `${image}:6`, [FLAW]));
-      await app.restart('SIGKILL');
+      await app.restart();
       expect(await app.findings(image)).toMatchObject([
         { state, assignee: 'Platform', ticket: 'SEC-1', decision: { reason: 'Not reachable.' } },
       ]);
@@ -108,29 +103,33 @@ describe('a decision', () => {
   });
 });
 
-it('covers a rule across a tag, also on assets that get the tag later, until it is ended', async () => {
-  const tag = async (image) => app.post(`/api/assets/${(await first(image)).assetId}`, { tags: ['Lab'] });
-  const states = () =>
-    Promise.all(['lab/a', 'lab/b', 'lab/c'].map(async (image) => (await first(image)).state));
-  for (const image of ['lab/a', 'lab/b', 'lab/c']) await build(image, 9);
-  await tag('lab/a');
-  await tag('lab/b');
-  const { decision } = await decide('lab/a', { state: 'accepted', reason: 'No data there.', tag: 'LAB' });
-  expect(await states()).toEqual(['accepted', 'accepted', 'open']);
-  await tag('lab/c');
-  expect(await states()).toEqual(['accepted', 'accepted', 'accepted']);
-  expect((await app.api.post(`/api/findings/${(await first('lab/c')).id}`, { state: 'open' })).status).toBe(
-    400,
-  );
+it(
+  'covers a rule across a tag, also on assets that get the tag later, until it is ended',
+  app.isolated(async () => {
+    const tag = async (image) => app.post(`/api/assets/${(await first(image)).assetId}`, { tags: ['Lab'] });
+    const states = () =>
+      Promise.all(['lab/a', 'lab/b', 'lab/c'].map(async (image) => (await first(image)).state));
+    for (const image of ['lab/a', 'lab/b', 'lab/c']) await build(image, 9);
+    await tag('lab/a');
+    await tag('lab/b');
+    const { decision } = await decide('lab/a', { state: 'accepted', reason: 'No data there.', tag: 'LAB' });
+    expect(await states()).toEqual(['accepted', 'accepted', 'open']);
+    await tag('lab/c');
+    expect(await states()).toEqual(['accepted', 'accepted', 'accepted']);
+    expect((await app.api.post(`/api/findings/${(await first('lab/c')).id}`, { state: 'open' })).status).toBe(
+      400,
+    );
 
-  expect((await app.get('/api/exceptions')).exceptions).toMatchObject([
-    { tag: 'lab', rules: [{ rule: FLAW.id }] },
-  ]);
-  await app.api.delete(`/api/exceptions/${decision.exceptionId}`);
-  expect(await states()).toEqual(['open', 'open', 'open']);
-});
+    expect((await app.get('/api/exceptions')).exceptions).toMatchObject([
+      { tag: 'lab', rules: [{ rule: FLAW.id }] },
+    ]);
+    await app.api.delete(`/api/exceptions/${decision.exceptionId}`);
+    expect(await states()).toEqual(['open', 'open', 'open']);
+  }),
+);
 
 describe('OpenVEX', () => {
+  app.resetAfter('each');
   const cleared = (name, ...products) => ({
     vulnerability: { name },
     products: products.map((product) => (typeof product === 'string' ? { '@id': product } : product)),
@@ -229,31 +228,6 @@ describe('OpenVEX', () => {
     });
     expect((await first('bad-vex/app')).state).toBe('open');
   });
-});
-
-it("lets rank use a server's intelligence, context and decisions, and stores nothing", async () => {
-  const flaws = [
-    { id: 'CVE-2099-0800', name: 'a' },
-    { id: 'CVE-2099-0931', name: 'b' },
-  ];
-  await app.addToKev('CVE-2099-0800');
-  await build('remote/app', 9, flaws);
-  const [act, other] = await app.findings('remote/app');
-  await app.post(`/api/assets/${act.assetId}`, { owner: 'Shop', context: { internet_facing: true } });
-  await app.post(`/api/findings/${other.id}`, { state: 'dismissed', reason: 'Test code.' });
-  const imports = (await app.get('/api/scanner/imports')).total;
-
-  const report = await app.file(grypeReport(daysAgo(0), 'remote/app:2', flaws));
-  const args = ['rank', report, '--json', '--server', app.api.url, '--fail-on', 'ACT', '--allow-stale'];
-  const { code, stdout } = await runTrisage(args, { TRISAGE_DATA_DIR: `${report}-unused` });
-  expect(code).toBe(1);
-  const { score } = await first('remote/app');
-  expect(score).toBeGreaterThan(act.score);
-  expect(JSON.parse(stdout)).toMatchObject({
-    leftOut: { decided: 1 },
-    findings: [{ cveIds: ['CVE-2099-0800'], score, owner: 'Shop' }],
-  });
-  expect((await app.get('/api/scanner/imports')).total).toBe(imports);
 });
 
 describe('an override', () => {

@@ -1,27 +1,20 @@
-import { Platform, Settings } from '@trisage/server/platform';
-import {
-  daysAgo,
-  examplePath,
-  LocalAppDriver,
-  nessusReport,
-  runTrisage,
-  trivyReport,
-} from '@trisage/testing';
+import { AssetsModule } from '@trisage/local/assets';
+import { CvesModule } from '@trisage/local/cves';
+import { FindingsModule } from '@trisage/local/findings';
+import { ImportsModule } from '@trisage/local/imports';
+import { localServer } from '@trisage/local/server';
+import { daysAgo, examplePath, nessusReport, trivyReport } from '@trisage/testing';
+import { TestServer } from '@trisage/testing-server';
 import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 
 const REPORTS = ['office-network.nessus', 'web-shop.trivy.json'].map((name) => examplePath('reports', name));
-let app;
-const trisage = (...args) => runTrisage(args, app.database.env);
+const app = TestServer.use(localServer([CvesModule, ImportsModule, AssetsModule, FindingsModule]));
 
 beforeAll(async () => {
-  app = await LocalAppDriver.start();
-  await trisage('sync', '--from', examplePath('feeds'));
-  expect(await trisage('import', examplePath('reports'))).toMatchObject({
-    code: 0,
-    stdout: expect.stringContaining('20 new'),
-  });
+  await app.sync(examplePath('feeds'));
+  for (const path of REPORTS) await app.import(readFileSync(path), { filename: basename(path) });
 });
-afterAll(() => app.stop());
 
 describe('on the example reports', () => {
   it('lists the formats, and the imports under both names', async () => {
@@ -115,7 +108,7 @@ describe('on the example reports', () => {
     expect((await app.api.get('/api/cves/CVE-2021-999999/history')).status).toBe(404);
   });
 
-  it('puts every fixable finding in exactly one fix, and rank prints the same plan', async () => {
+  it('puts every fixable finding in exactly one fix', async () => {
     const { fixes, withoutFix } = await app.get('/api/fixes');
     const { findings } = await app.get('/api/findings');
     const byNumber = (a, b) => a - b;
@@ -132,73 +125,62 @@ describe('on the example reports', () => {
       action: 'Upgrade org.apache.logging.log4j:log4j-core to 2.16.0',
       cveIds: ['CVE-2021-44228', 'CVE-2021-45046'],
     });
-
-    const ranked = JSON.parse((await trisage('rank', '--by-fix', '--json', ...REPORTS)).stdout);
-    expect(ranked.fixes).toEqual(fixes.map(({ findingIds, worstFindingId, ...fix }) => fix));
   });
 });
 
-it('tells what changed since a date, and what fell due', async () => {
-  await app.import(
-    nessusReport(daysAgo(63), [
-      { fqdn: 'due.test', items: [{ plugin: 1 }, { plugin: 2 }, { plugin: 3, severity: 0 }] },
-    ]),
-  );
-  await app.import(nessusReport(daysAgo(1), [{ fqdn: 'due.test', items: [{ plugin: 1 }] }]));
-  const since = async (time) => app.get(`/api/changes?asset=due.test&since=${time}`);
-  expect((await since(daysAgo(4))).changes).toMatchObject([
-    { type: 'fixed' },
-    { type: 'new' },
-    { type: 'new' },
-    { type: 'overdue', at: daysAgo(3) },
-  ]);
-  expect((await since(daysAgo(2).slice(0, 10))).counts).toMatchObject({ new: 2, fixed: 1, overdue: 0 });
-  expect((await since(daysAgo(-1))).total).toBe(0);
-  expect((await app.api.get('/api/changes?since=yesterday')).body.field).toBe('since');
-});
+it(
+  'tells what changed since a date, and what fell due',
+  app.isolated(async () => {
+    await app.import(
+      nessusReport(daysAgo(63), [
+        { fqdn: 'due.test', items: [{ plugin: 1 }, { plugin: 2 }, { plugin: 3, severity: 0 }] },
+      ]),
+    );
+    await app.import(nessusReport(daysAgo(1), [{ fqdn: 'due.test', items: [{ plugin: 1 }] }]));
+    const since = async (time) => app.get(`/api/changes?asset=due.test&since=${time}`);
+    expect((await since(daysAgo(4))).changes).toMatchObject([
+      { type: 'fixed' },
+      { type: 'new' },
+      { type: 'new' },
+      { type: 'overdue', at: daysAgo(3) },
+    ]);
+    expect((await since(daysAgo(2).slice(0, 10))).counts).toMatchObject({ new: 2, fixed: 1, overdue: 0 });
+    expect((await since(daysAgo(-1))).total).toBe(0);
+    expect((await app.api.get('/api/changes?since=yesterday')).body.field).toBe('since');
+  }),
+);
 
-it('imports the good files of a folder and names the bad one', async () => {
-  const good = await app.file(trivyReport(daysAgo(1), 'cli/app:1', [{ id: 'CVE-2099-0001' }]));
-  const bad = await app.file(readFileSync(REPORTS[0]).subarray(0, 3000), 'cut.nessus');
-  const { code, stdout } = await trisage('import', bad, good, '--json');
-  expect(code).toBe(2);
-  expect(JSON.parse(stdout)).toMatchObject({
-    imports: [{ new: 1 }],
-    failures: [{ file: bad, error: expect.stringMatching(/^line \d+/) }],
-  });
-});
-
-it('keeps one asset for a hundred builds, and stores little more than for one', async () => {
-  const platform = await Platform.open(new Settings(app.database.env));
-  const storedBytes = async () => {
-    const tables = [
-      'flaw',
-      ...['scan_import', 'asset', 'asset_event', 'observation', 'finding', 'finding_change'].map(
-        (name) => `${name}_row`,
-      ),
-    ];
-    const sizes = tables.map((table) => `(SELECT coalesce(sum(pg_column_size(t.*)), 0) FROM ${table} t)`);
-    return (await platform.database.query(`SELECT ${sizes.join(' + ')} AS bytes`))[0].bytes;
-  };
-  const flaws = Array.from({ length: 300 }, (_, n) => ({
-    id: `CVE-2099-${2000 + n}`,
-    name: `package-${n % 60}`,
-    fixed: '2.0.0',
-  }));
-  const build = (number) => app.import(trivyReport(daysAgo(101 - number), `hundred/app:${number}`, flaws));
-  try {
+it(
+  'keeps one asset for a hundred builds, and stores little more than for one',
+  app.isolated(async () => {
+    const storedBytes = async () => {
+      const tables = [
+        'flaw',
+        ...['scan_import', 'asset', 'asset_event', 'observation', 'finding', 'finding_change'].map(
+          (name) => `${name}_row`,
+        ),
+      ];
+      const sizes = tables.map((table) => `(SELECT coalesce(sum(pg_column_size(t.*)), 0) FROM ${table} t)`);
+      return (await app.platform.database.query(`SELECT ${sizes.join(' + ')} AS bytes`))[0].bytes;
+    };
+    const flaws = Array.from({ length: 300 }, (_, n) => ({
+      id: `CVE-2099-${2000 + n}`,
+      name: `package-${n % 60}`,
+      fixed: '2.0.0',
+    }));
+    const build = (number) => app.import(trivyReport(daysAgo(101 - number), `hundred/app:${number}`, flaws));
     const empty = await storedBytes();
     await build(1);
     const one = (await storedBytes()) - empty;
     for (let number = 2; number <= 100; number++) await build(number);
     const hundred = (await storedBytes()) - empty;
     expect(hundred / one).toBeLessThan(1.5);
-  } finally {
-    await platform.close();
-  }
-  expect(await app.assets('hundred/app')).toMatchObject([{ openFindings: 300, attributes: { tag: '100' } }]);
-  expect((await app.findings('hundred/app'))[0]).toMatchObject({
-    firstSeen: daysAgo(100),
-    lastSeen: daysAgo(1),
-  });
-});
+    expect(await app.assets('hundred/app')).toMatchObject([
+      { openFindings: 300, attributes: { tag: '100' } },
+    ]);
+    expect((await app.findings('hundred/app'))[0]).toMatchObject({
+      firstSeen: daysAgo(100),
+      lastSeen: daysAgo(1),
+    });
+  }),
+);

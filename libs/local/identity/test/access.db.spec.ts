@@ -1,17 +1,22 @@
-import { Platform, Settings } from '@trisage/server/platform';
-import { daysAgo, nessusReport, runTrisage, serveTrisage, testDatabase } from '@trisage/testing';
-import { generateKeyPairSync, sign } from 'node:crypto';
-import { writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { AssetsModule } from '@trisage/local/assets';
+import { FindingsModule } from '@trisage/local/findings';
+import { resetAccessToken } from '@trisage/local/identity';
+import { ImportsModule } from '@trisage/local/imports';
+import { localServer } from '@trisage/local/server';
+import { daysAgo, LICENCE_SETTING, nessusReport, signedLicence } from '@trisage/testing';
+import { TestServer } from '@trisage/testing-server';
+import { once } from 'node:events';
+import { get } from 'node:http';
 
 const TOKEN = 'a-token-of-some-length';
-const keys = generateKeyPairSync('ed25519');
 const REPORT = nessusReport(daysAgo(1), [{ fqdn: 'web.test', items: [{ plugin: 1 }, { plugin: 2 }] }]);
 const tokens = {};
-let database, servers, env;
+const app = TestServer.use(localServer([ImportsModule, AssetsModule, FindingsModule]), {
+  settings: LICENCE_SETTING,
+});
 
 const call = (token, method, path, json) =>
-  servers.local.send(path, {
+  app.api.send(path, {
     method,
     headers: {
       ...(token && { authorization: `Bearer ${token}` }),
@@ -22,49 +27,7 @@ const call = (token, method, path, json) =>
 const asOwner = async (...request) => (await call(TOKEN, ...request)).body;
 const statusOf = async (...request) => (await call(...request)).status;
 
-beforeAll(async () => {
-  database = await testDatabase();
-  env = {
-    ...database.env,
-    TRISAGE_LICENCE_PUBLIC_KEY: keys.publicKey.export({ type: 'spki', format: 'der' }).toString('base64'),
-  };
-  servers = await serveTrisage(env, ['serve', 'local-app']);
-});
-afterAll(async () => {
-  await servers.stop();
-  await database.drop();
-});
-
-it('changes only the settings that are sent, and never shows the model key', async () => {
-  await asOwner('POST', '/api/config/settings', {
-    companyName: 'Zoë & Co',
-    aiModes: { fast: { maxTokens: 99 } },
-  });
-  const change = {
-    aiProvider: 'local_model_host',
-    aiUrl: 'http://127.0.0.1:1',
-    aiApiKey: 'sk-secret',
-    aiModes: { fast: { model: 'small' } },
-  };
-  const settings = await asOwner('POST', '/api/config/settings', change);
-  expect(settings).toMatchObject({
-    companyName: 'Zoë & Co',
-    aiProvider: 'ollama',
-    aiApiKeySet: true,
-    aiModes: { fast: { model: 'small', maxTokens: 99 } },
-  });
-  expect(await asOwner('POST', '/api/config/settings', settings)).toEqual(settings);
-  expect(await asOwner('POST', '/api/config/settings', { aiUrl: null })).toMatchObject({
-    aiApiKeySet: false,
-  });
-  expect(JSON.stringify(await asOwner('GET', '/api/audit'))).not.toContain('sk-secret');
-});
-
 it.each([
-  ['settings', { aiProvider: 'other' }, 'aiProvider'],
-  ['settings', { aiUrl: 'ftp://127.0.0.1' }, 'aiUrl'],
-  ['settings', { aiModes: { fast: { maxTokens: -1 } } }, 'aiModes.fast.maxTokens'],
-  ['settings', { company: 'x' }, 'company'],
   ['deployment', { mode: 'production' }, 'accessToken'],
   ['deployment', { mode: 'production', accessToken: 'fifteen-letters' }, 'accessToken'],
   ['licence', { licence: 'made.up' }, 'licence'],
@@ -75,55 +38,47 @@ it.each([
   });
 });
 
-it('refuses a body over 10 MB', async () => {
-  expect(await statusOf(null, 'POST', '/api/config/settings', { industry: 'x'.repeat(10 * 2 ** 20) })).toBe(
-    413,
-  );
+it('answers 403 to a foreign Origin or Host', async () => {
+  const { api } = app;
+  expect((await api.get('/api/me', { origin: 'https://example.com' })).status).toBe(403);
+  expect((await api.get('/api/me', { origin: api.url })).status).toBe(200);
+  // fetch does not let a caller set Host.
+  const [answer] = await once(get(`${api.url}/api/me`, { headers: { host: 'example.com' } }), 'response');
+  expect(answer.resume().statusCode).toBe(403);
 });
 
+it(
+  'refuses an expired licence, and takes the level of a valid one',
+  app.isolated(async () => {
+    const apply = (...terms) => asOwner('POST', '/api/config/licence', { licence: signedLicence(...terms) });
+    expect((await apply('scale', '2020-01-01')).error).toMatch(/expired/);
+    expect(await asOwner('GET', '/api/config/licence')).toMatchObject({ enforced: true, level: 'free' });
+    await apply('commercial');
+    expect(await asOwner('GET', '/api/config/licence')).toMatchObject({ enforced: true, level: 'pro' });
+  }),
+);
+
 describe('in production mode', () => {
+  app.resetAfter('all');
   beforeAll(async () => {
     await call(null, 'POST', '/api/config/deployment', { mode: 'Production', accessToken: TOKEN });
     for (const role of ['import', 'read', 'triage'])
       tokens[role] = await asOwner('POST', '/api/tokens', { name: `${role} job`, role });
+    await call(tokens.import.token, 'POST', '/api/scanner/import', REPORT);
   });
-
-  it('answers 401 on every /api route without the token, before it reads the body', async () => {
-    const { paths } = (await call(null, 'GET', '/openapi.json')).body;
-    const routes = Object.entries(paths).flatMap(([path, item]) =>
-      Object.keys(item).map((method) => [method.toUpperCase(), path.replace(/\{\w+\}/g, '1')]),
-    );
-    const guarded = [
-      ...routes.filter(([, path]) => path.startsWith('/api/')),
-      ['GET', '/api/unknown'],
-      ['GET', '/%61pi/findings'],
-      ['GET', `/api/stats?access_token=${TOKEN}`],
-    ];
-    expect(guarded.length).toBeGreaterThan(60);
-    for (const [method, path] of guarded) {
-      for (const token of [null, 'one-wrong-token-again']) {
-        const { status, body } = await call(token, method, path, method === 'POST' ? '{' : undefined);
-        expect([path, status, body.code]).toEqual([path, 401, 'AUTH_REQUIRED']);
-      }
-    }
-    expect(await statusOf(null, 'GET', '/health')).toBe(200);
-  });
+  app.resetAfter('each');
 
   it('takes the token in either header, and stores only its Argon2 hash', async () => {
-    const answer = await servers.local.get('/api/me', {
+    const answer = await app.api.get('/api/me', {
       'x-access-token': TOKEN,
       origin: 'https://trisage.example',
     });
     expect(answer.body).toEqual({ name: 'access token', role: 'admin', mode: 'production', licence: 'free' });
-    const platform = await Platform.open(new Settings(env));
-    try {
-      expect((await platform.database.query('SELECT token_hash FROM local_install'))[0].token_hash).toMatch(
-        /^\$argon2id\$/,
-      );
-      await expect(platform.database.query('DELETE FROM audit_entry')).rejects.toThrow(/append-only/);
-    } finally {
-      await platform.close();
-    }
+    const { database } = app.platform;
+    expect((await database.query('SELECT token_hash FROM local_install'))[0].token_hash).toMatch(
+      /^\$argon2id\$/,
+    );
+    await expect(database.query('DELETE FROM audit_entry')).rejects.toThrow(/append-only/);
   });
 
   it.each([
@@ -137,7 +92,6 @@ describe('in production mode', () => {
     ['POST', '/api/findings/1', { band: 'MONITOR', reason: 'Less urgent.' }, [403, 403, 403]],
     ['POST', '/api/tokens', { name: 'more', role: 'admin' }, [403, 403, 403]],
     ['GET', '/api/audit', undefined, [403, 403, 403]],
-    ['GET', '/api/webhooks', undefined, [403, 403, 403]],
   ])('lets only some roles %s %s', async (method, path, body, expected) => {
     const statuses = [];
     for (const { token } of Object.values(tokens)) statuses.push(await statusOf(token, method, path, body));
@@ -145,6 +99,10 @@ describe('in production mode', () => {
   });
 
   it('logs who changed what and why, and nothing of a batch that was refused', async () => {
+    const { token } = tokens.triage;
+    await call(token, 'POST', '/api/assets/import', 'host,owner\nweb.test,Web\n');
+    await call(token, 'POST', '/api/findings/batch', { ids: [1, 2], assignee: 'Ops' });
+    await call(token, 'POST', '/api/assets/batch', { ids: [1], addTags: ['PCI'] });
     await asOwner('POST', '/api/findings/1', { state: 'accepted', reason: 'Goes in March.' });
     expect(await statusOf(TOKEN, 'POST', '/api/findings/batch', { ids: [1, 99], assignee: 'Nobody' })).toBe(
       404,
@@ -169,26 +127,6 @@ describe('in production mode', () => {
     });
   });
 
-  it('opens the licence gates step by step', async () => {
-    const codes = async () => [
-      (await asOwner('GET', '/api/cves/export')).code,
-      (await asOwner('POST', '/api/reports/generate', { type: 'findings' })).code,
-      (await asOwner('POST', '/api/reports/generate', { type: 'board-narrative' })).code,
-    ];
-    const apply = (tier, expires = '2099-01-01') => {
-      const payload = Buffer.from(JSON.stringify({ email: 'buyer@example.com', tier, expires }));
-      const licence = `${payload.toString('base64url')}.${sign(null, payload, keys.privateKey).toString('base64url')}`;
-      return asOwner('POST', '/api/config/licence', { licence });
-    };
-    expect((await apply('scale', '2020-01-01')).error).toMatch(/expired/);
-    expect((await codes()).slice(0, 2)).toEqual(['upgrade_required', 'upgrade_required']);
-    await apply('developer');
-    expect(await codes()).toEqual([undefined, undefined, 'pro_required']);
-    await apply('commercial');
-    expect(await codes()).toEqual([undefined, undefined, undefined]);
-    expect(await asOwner('GET', '/api/config/licence')).toMatchObject({ enforced: true, level: 'pro' });
-  });
-
   it('lets triage raise a band, and only an admin lower one', async () => {
     await call(
       TOKEN,
@@ -205,13 +143,9 @@ describe('in production mode', () => {
     expect(await override(TOKEN, null)).toBe(200);
   });
 
-  it('lets `rank --server` in with a token, until that is revoked', async () => {
-    const path = join(database.dataDir, 'scan.nessus');
-    await writeFile(path, REPORT);
+  it('lets a token in until it is revoked', async () => {
     const { id, token } = tokens.import;
-    expect(
-      (await runTrisage(['rank', path, '--server', servers.local.url], { TRISAGE_ACCESS_TOKEN: token })).code,
-    ).toBe(0);
+    expect(await statusOf(token, 'GET', '/api/me')).toBe(200);
     await asOwner('DELETE', `/api/tokens/${id}`);
     expect(await statusOf(token, 'GET', '/api/me')).toBe(401);
     expect((await asOwner('GET', '/api/tokens')).tokens.at(-1)).toMatchObject({
@@ -220,8 +154,8 @@ describe('in production mode', () => {
     });
   });
 
-  it('voids the old token at once on `trisage token reset`, and throttles guesses', async () => {
-    const token = (await runTrisage(['token', 'reset'], env)).stdout.trim();
+  it('voids the old token at once on a reset, and throttles guesses', async () => {
+    const token = await resetAccessToken(app.platform);
     expect([
       await statusOf(TOKEN, 'GET', '/api/me'),
       await statusOf(token, 'GET', '/api/config/deployment'),

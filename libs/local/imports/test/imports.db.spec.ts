@@ -1,43 +1,34 @@
+import { AssetsModule } from '@trisage/local/assets';
+import { FindingsModule } from '@trisage/local/findings';
+import { ImportsModule } from '@trisage/local/imports';
+import { localServer } from '@trisage/local/server';
 import {
+  daysAgo,
   epssCsv,
   examplePath,
+  grypeReport,
   kevCatalog,
   kevEntry,
   nessusReport,
-  runTrisage,
-  serveTrisage,
-  testDatabase,
   trivyReport,
 } from '@trisage/testing';
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { TestServer } from '@trisage/testing-server';
+import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 
 const IMPORT = '/api/scanner/import';
-let database, env, servers;
-
-const upload = (content, fields = {}) => servers.local.upload(IMPORT, 'scan', content, fields);
-const list = async (query) => (await servers.local.get(`/api/findings?${query}`)).body;
-const sync = async (name, content) => {
-  writeFileSync(join(database.dataDir, name), content);
-  expect((await runTrisage(['sync', '--from', join(database.dataDir, name)], env)).code).toBe(0);
-};
-
-beforeAll(async () => {
-  database = await testDatabase();
-  env = { ...database.env, TRISAGE_MAX_UPLOAD_MB: '1' };
-  servers = await serveTrisage(env, ['serve', 'local-app']);
+const app = TestServer.use(localServer([ImportsModule, AssetsModule, FindingsModule]), {
+  settings: { TRISAGE_MAX_UPLOAD_MB: '1' },
 });
 
-afterAll(async () => {
-  await servers.stop();
-  await database.drop();
-});
+const upload = (content, fields = {}) => app.api.upload(IMPORT, 'scan', content, fields);
+const list = async (query) => (await app.api.get(`/api/findings?${query}`)).body;
 
 describe('importing', () => {
+  app.resetAfter('all');
   it('reports the counts, and finds nothing new the second time', async () => {
     const report = readFileSync(examplePath('reports/office-network.nessus'));
-    const first = await servers.local.upload(IMPORT, 'büro.nessus', report);
+    const first = await app.api.upload(IMPORT, 'büro.nessus', report);
     expect(first.body).toMatchObject({
       filename: 'büro.nessus',
       format: 'nessus',
@@ -52,7 +43,7 @@ describe('importing', () => {
     'takes a raw body sent as %s',
     async (type) => {
       const body = trivyReport('2026-01-05', 'raw/app:1', [{ id: 'CVE-2099-0001' }]);
-      const answer = await servers.local.send(IMPORT, {
+      const answer = await app.api.send(IMPORT, {
         method: 'POST',
         body,
         headers: { 'content-type': type },
@@ -96,6 +87,7 @@ describe('importing', () => {
 });
 
 describe('the list of findings', () => {
+  app.resetAfter('all');
   beforeAll(() =>
     upload(
       nessusReport('2026-01-05', [
@@ -142,7 +134,7 @@ describe('the list of findings', () => {
   it.each(['state=done', 'band=HIGH', 'limit=0', 'offset=-1', 'q=a%00b', 'band=ACT&band=TRACK'])(
     'refuses %s',
     async (query) => {
-      const { status, body } = await servers.local.get(`/api/findings?${query}`);
+      const { status, body } = await app.api.get(`/api/findings?${query}`);
       expect([status, body.field]).toEqual([400, query.split('=')[0]]);
     },
   );
@@ -150,23 +142,63 @@ describe('the list of findings', () => {
 
 describe('new intelligence', () => {
   const only = async () => (await list('asset=intel/app')).findings[0];
+  app.resetAfter('each');
+  beforeEach(() => upload(trivyReport('2026-01-05', 'intel/app:1', [{ id: 'CVE-2099-0500' }])));
 
-  it('re-scores a finding after a sync by another process, even if only EPSS knows its CVE', async () => {
-    await upload(trivyReport('2026-01-05', 'intel/app:1', [{ id: 'CVE-2099-0500' }]));
+  it('re-scores a finding after a sync, even if only EPSS knows its CVE', async () => {
     expect((await only()).band).toBe('TRACK');
-    await sync('epss.csv', epssCsv('2026-01-06', { 'CVE-2099-0500': 0.6 }));
+    await app.sync({ 'epss.csv': epssCsv('2026-01-06', { 'CVE-2099-0500': 0.6 }) });
     expect((await list('asset=intel/app&band=ATTEND')).total).toBe(1);
   });
 
   it('catches up with a sync made while the server was down', async () => {
-    await servers.stop();
-    await sync(
-      'kev.json',
-      JSON.stringify(kevCatalog([kevEntry({ id: 'CVE-2099-0500', dateAdded: '2026-01-07' })], '2026-01-07')),
-    );
-    servers = await serveTrisage(env, ['serve', 'local-app']);
+    const kev = kevCatalog([kevEntry({ id: 'CVE-2099-0500', dateAdded: '2026-01-07' })], '2026-01-07');
+    await app.restart(() => app.sync({ 'kev.json': kev }));
     expect((await list('asset=intel/app&band=ACT')).findings).toMatchObject([
       { isKev: true, slaHours: 72, reasoning: expect.stringContaining('2026-01-07') },
     ]);
+  });
+});
+
+describe('on an empty database', () => {
+  app.resetAfter('each');
+  const TABLES = [
+    'scan_import_row',
+    'asset_row',
+    'asset_event_row',
+    'observation_row',
+    'finding_row',
+    'finding_change_row',
+    'flaw',
+  ];
+
+  it('leaves nothing once every import is deleted', async () => {
+    const host = (plugin) => ({ fqdn: 'twice.test', items: [{ plugin }] });
+    const imports = [];
+    for (const report of [
+      nessusReport(daysAgo(9), [host(1), host(2)]),
+      nessusReport(null, [host(1)]),
+      nessusReport(null, [host(1)]),
+      trivyReport(daysAgo(8), 'joined/app:1', [{ id: 'GHSA-2222-3333-4444' }]),
+      trivyReport(daysAgo(7), 'joined/app:1', [{ id: 'CVE-2099-0001' }]),
+      // Late, and shows that the two before it are one finding.
+      grypeReport(daysAgo(9), 'joined/app:1', [{ id: 'GHSA-2222-3333-4444', related: ['CVE-2099-0001'] }]),
+    ])
+      imports.push(await app.import(report));
+    expect(await app.findings('joined/app')).toHaveLength(1);
+    await app.post(`/api/assets/${(await app.assets('twice.test'))[0].id}/retire`);
+
+    for (const { importId } of imports)
+      expect((await app.api.delete(`/api/scanner/imports/${importId}`)).status).toBe(200);
+    for (const table of TABLES)
+      expect([table, await app.platform.database.query(`SELECT FROM ${table}`)]).toEqual([table, []]);
+  });
+
+  it('takes text that the database cannot hold as it is', async () => {
+    const odd = 'a\u0000b\ud800';
+    const report = trivyReport(daysAgo(9), `odd/${odd}:1`, [{ id: `ODD-${odd}`, name: odd, fixed: odd }]);
+    expect(await app.import(report)).toMatchObject({ new: 1 });
+    expect(await app.import(report)).toMatchObject({ new: 0, unchanged: 1 });
+    expect((await app.get('/api/findings')).total).toBe(1);
   });
 });

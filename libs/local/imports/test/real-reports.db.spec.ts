@@ -1,5 +1,10 @@
-import { hasSharedData, LocalAppDriver, runTrisage, sharedPath } from '@trisage/testing';
-import { readFileSync } from 'node:fs';
+import { AssetsModule } from '@trisage/local/assets';
+import { ImportsModule } from '@trisage/local/imports';
+import { NO_INTEL, rank, readRankInput } from '@trisage/local/ranking';
+import { localServer } from '@trisage/local/server';
+import { hasSharedData, sharedPath } from '@trisage/testing';
+import { TestServer } from '@trisage/testing-server';
+import { createReadStream, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 
 const entries = hasSharedData()
@@ -14,24 +19,28 @@ function checked(result, expected) {
 }
 
 (hasSharedData() ? describe : describe.skip)('the real reports', () => {
-  let app;
-  beforeAll(async () => (app = await LocalAppDriver.start()));
-  afterAll(() => app.stop());
+  const app = TestServer.use(localServer([ImportsModule, AssetsModule]));
 
   it('are all here', () => expect(entries).toHaveLength(139));
 
   for (const [file, expected] of entries) {
-    it(`${file}, uploaded twice`, async () => {
+    it(`${file}, ranked and uploaded twice`, async () => {
       const content = readFileSync(sharedPath('scans', file));
       const first = await app.api.upload('/api/scanner/import', basename(file), content);
-      if (expected.error)
+      const ranking = readRankInput(basename(file), createReadStream(sharedPath('scans', file))).then(
+        (input) => rank([input], NO_INTEL, { now: new Date() }),
+      );
+      if (expected.error) {
+        await expect(ranking).rejects.toThrow(/line \d+/);
         return expect(first).toMatchObject({
           status: 400,
           body: { error: expect.stringMatching(/line \d+/) },
         });
+      }
       expect(first.status).toBe(200);
       const [got, right] = checked(first.body, expected);
       expect(got).toEqual(right);
+      expect(checked((await ranking).reports[0], expected)[0]).toEqual(right);
 
       const path = `/api/assets/import?filename=${encodeURIComponent(basename(file))}`;
       const second = await app.api.send(path, { method: 'POST', body: content });
@@ -46,21 +55,4 @@ function checked(result, expected) {
       expect(detail.total).toBeGreaterThanOrEqual(first.body.totalFindings);
     });
   }
-
-  it('give the same through rank', async () => {
-    const good = entries.filter(([, expected]) => !expected.error);
-    const { stdout } = await runTrisage(
-      ['rank', '--json', ...good.map(([file]) => sharedPath('scans', file))],
-      app.database.env,
-    );
-    const { reports } = JSON.parse(stdout);
-    const pairs = good.map(([, expected], index) => checked(reports[index], expected));
-    expect(pairs.map(([got]) => got)).toEqual(pairs.map(([, right]) => right));
-
-    for (const [file] of entries.filter(([, expected]) => expected.error)) {
-      expect(await runTrisage(['rank', '--json', sharedPath('scans', file)], app.database.env)).toMatchObject(
-        { code: 2, stdout: '' },
-      );
-    }
-  });
 });

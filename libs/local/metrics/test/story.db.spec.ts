@@ -1,9 +1,13 @@
 // Sixty days on two hosts. Every expected figure is worked out by hand, in the comments.
-import { type CatalogServices, catalogServices } from '@trisage/server/catalog';
-import type { RunningServer } from '@trisage/server/http';
-import { Clock, Platform, Settings } from '@trisage/server/platform';
+import { AssetsModule } from '@trisage/local/assets';
+import { FindingsModule } from '@trisage/local/findings';
+import { ImportsModule } from '@trisage/local/imports';
+import { MetricsModule } from '@trisage/local/metrics';
+import { localServer } from '@trisage/local/server';
+import { TriageModule } from '@trisage/local/triage';
+import { WebhooksModule } from '@trisage/local/webhooks';
+import { Clock } from '@trisage/server/platform';
 import {
-  ApiClient,
   cve5Record,
   epssCsv,
   eventually,
@@ -11,12 +15,9 @@ import {
   kevEntry,
   nessusReport,
   Receiver,
-  type TestDatabase,
-  testDatabase,
+  scenario,
 } from '@trisage/testing';
-import { mkdtemp, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
-import { startLocalApp } from '@trisage/local-app';
+import { TestServer } from '@trisage/testing-server';
 
 const [A, B] = ['CVE-2025-1001', 'CVE-2025-1002'];
 const FLAWS = {
@@ -37,11 +38,12 @@ class StoryClock extends Clock {
   }
 }
 
-let database: TestDatabase;
-let platform: Platform;
-let services: CatalogServices;
-let server: RunningServer;
-let api: ApiClient;
+const app = TestServer.use(
+  localServer([MetricsModule, TriageModule, WebhooksModule, ImportsModule, AssetsModule, FindingsModule]),
+  { clock: new StoryClock() },
+);
+const { api } = app;
+const step = scenario();
 let receiver: Receiver;
 
 async function ok(answer: Promise<{ status: number; body: unknown }>) {
@@ -52,14 +54,13 @@ async function ok(answer: Promise<{ status: number; body: unknown }>) {
 const get = (path: string) => ok(api.get(path));
 const post = (path: string, json?: unknown) => ok(api.post(path, json));
 
-async function sync(kev: Record<string, number>) {
-  const from = await mkdtemp(join(database.dataDir, 'feeds-'));
+function sync(kev: Record<string, number>) {
   const entries = Object.entries(kev).map(([id, day]) => kevEntry({ id, dateAdded: date(day) }));
-  await writeFile(join(from, 'kev.json'), JSON.stringify(kevCatalog(entries, date(today))));
-  await writeFile(join(from, 'epss.csv'), epssCsv(date(today), { [A]: 0.9, [B]: 0.02 }));
-  for (const id of [A, B])
-    await writeFile(join(from, `${id}.json`), JSON.stringify(cve5Record({ id, published: '2025-06-01' })));
-  await services.sync.run({ job: 'files', from });
+  return app.sync({
+    'kev.json': kevCatalog(entries, date(today)),
+    'epss.csv': epssCsv(date(today), { [A]: 0.9, [B]: 0.02 }),
+    ...Object.fromEntries([A, B].map((id) => [`${id}.json`, cve5Record({ id, published: '2025-06-01' })])),
+  });
 }
 
 function scan(web: string, db: string, options: Record<string, string> = {}) {
@@ -89,25 +90,15 @@ const counts = ({ controls }) =>
   );
 
 beforeAll(async () => {
-  database = await testDatabase();
-  platform = await Platform.open(new Settings(database.env), new StoryClock());
-  services = catalogServices(platform);
   await sync({ [A]: -30 });
-  server = await startLocalApp(platform, services);
-  api = new ApiClient(server.url);
   receiver = await Receiver.start();
   const events = ['triage.state_change', 'cve.new_critical', 'finding.entered_act', 'sla.breached'];
   await post('/api/webhooks', { type: 'generic', url: receiver.url('/story'), events });
 });
 
-afterAll(async () => {
-  platform.beginStopping();
-  await server.close();
-  await platform.close();
-  await Promise.all([database.drop(), receiver.stop()]);
-});
+afterAll(() => receiver.stop());
 
-it('has no rate and no verdict before the first scan', async () => {
+step('has no rate and no verdict before the first scan', async () => {
   expect(await kpis()).toMatchObject({
     totalCVEs: 0,
     slaComplianceRate: null,
@@ -125,7 +116,7 @@ it('has no rate and no verdict before the first scan', async () => {
   }
 });
 
-it('day 0: finds six flaws', async () => {
+step('day 0: finds six flaws', async () => {
   const inventory =
     'host,owner,tags\nweb.example.com,Web,pci\ndb.example.com,Data,pci\nvault.example.com,Data,\n';
   await ok(api.upload('/api/assets/import', 'assets.csv', inventory));
@@ -156,7 +147,7 @@ it('day 0: finds six flaws', async () => {
   ]);
 });
 
-it('days 1 and 2: triages the import, and fixes A in time', async () => {
+step('days 1 and 2: triages the import, and fixes A in time', async () => {
   today = 1;
   expect((await post('/api/scanner/imports/1/triage')).items).toMatchObject([
     { cveId: A, state: 'pending', priority: 'ACT', dueDate: noon(3), openFindings: 2 },
@@ -179,7 +170,7 @@ it('days 1 and 2: triages the import, and fixes A in time', async () => {
   });
 });
 
-it('day 5: accepts one risk until day 50, and dismisses a false positive', async () => {
+step('day 5: accepts one risk until day 50, and dismisses a false positive', async () => {
   today = 5;
   await post(`/api/findings/${(await finding('db', 'C')).id}`, {
     state: 'accepted',
@@ -193,7 +184,7 @@ it('day 5: accepts one risk until day 50, and dismisses a false positive', async
   expect(await kpis()).toMatchObject({ openFindings: 2, acceptedFindings: 1, lowCount: 0 });
 });
 
-it('days 10 to 20: KEV lists B, which misses its new deadline and is fixed late', async () => {
+step('days 10 to 20: KEV lists B, which misses its new deadline and is fixed late', async () => {
   today = 10;
   await sync({ [A]: -30, [B]: 10 });
   expect(await item(B)).toMatchObject({ priority: 'ACT', dueDate: noon(13), overdue: false });
@@ -214,25 +205,33 @@ it('days 10 to 20: KEV lists B, which misses its new deadline and is fixed late'
   });
 });
 
-it('days 40 to 55: A returns and is fixed again, C is fixed, and B returns', async () => {
-  today = 40;
-  await scan('AC', 'CD');
-  // It was gone for 38 days, so it has a new deadline.
-  expect(await item(A)).toMatchObject({ state: 'pending', dueDate: noon(43), resolvedAt: null });
-  await told(8);
-  today = 42;
-  await scan('', 'CD');
-  expect((await item(A)).state).toBe('resolved');
-  today = 55;
-  await scan('B', 'CD');
-  expect(await item(B)).toMatchObject({ state: 'pending', dueDate: noon(58) });
-});
+const playToDay55 = step(
+  'days 40 to 55: A returns and is fixed again, C is fixed, and B returns',
+  async () => {
+    today = 40;
+    await scan('AC', 'CD');
+    // It was gone for 38 days, so it has a new deadline.
+    expect(await item(A)).toMatchObject({ state: 'pending', dueDate: noon(43), resolvedAt: null });
+    await told(8);
+    today = 42;
+    await scan('', 'CD');
+    expect((await item(A)).state).toBe('resolved');
+    today = 55;
+    await scan('B', 'CD');
+    expect(await item(B)).toMatchObject({ state: 'pending', dueDate: noon(58) });
+  },
+);
 
 describe('day 60', () => {
+  let sent;
   beforeAll(async () => {
+    await playToDay55();
     today = 60;
     await sync({ [A]: -30, [B]: 10 });
+    await told(12);
+    sent = receiver.at('/story');
   });
+  afterEach(() => (today = 60));
 
   // Open: B on web, overdue; C on db, whose acceptance ran out. Fixed: A on web and db in 2 days each, C on web in 42.
   // Met: those three. Missed: B, twice. Fixes on days 31 to 60: A and C on web.
@@ -366,7 +365,9 @@ describe('day 60', () => {
   });
 
   it('has logged each breach and each change of state once', async () => {
-    expect(await platform.database.query('SELECT due_at, recorded_at FROM sla_breach ORDER BY id')).toEqual([
+    expect(
+      await app.platform.database.query('SELECT due_at, recorded_at FROM sla_breach ORDER BY id'),
+    ).toEqual([
       { due_at: noon(13), recorded_at: noon(14) },
       { due_at: noon(58), recorded_at: noon(60) },
     ]);
@@ -380,9 +381,8 @@ describe('day 60', () => {
     ]);
   });
 
-  it('has sent each webhook once', async () => {
-    await told(12);
-    const bodies = receiver.at('/story').map(({ body }) => JSON.parse(body));
+  it('has sent each webhook once', () => {
+    const bodies = sent.map(({ body }) => JSON.parse(body));
     const dataOf = (kind: string) => bodies.filter(({ event }) => event === kind).map(({ data }) => data);
     const named = ({ findings }) =>
       findings.map(({ worstCve, asset }) => `${worstCve} on ${asset.split('.')[0]}`).sort();
@@ -410,23 +410,30 @@ describe('day 60', () => {
     ]);
   });
 
-  it('keeps the breaches under a milder policy', async () => {
-    await post('/api/config/sla-policies', { policies: [{ policy: 'FedRAMP' }] });
-    const b = await get(`/api/findings/${(await finding('web', 'B')).id}`);
-    expect(b).toMatchObject({ dueAt: noon(55 + 30), breaches: [{ dueAt: noon(13) }, { dueAt: noon(58) }] });
-    expect((await finding('db', 'A')).dueAt).toBe(noon(3));
-    expect(await kpis()).toEqual({ ...expected, overdueFindings: 0 });
-  });
+  it(
+    'keeps the breaches under a milder policy',
+    app.isolated(async () => {
+      await post('/api/config/sla-policies', { policies: [{ policy: 'FedRAMP' }] });
+      const b = await get(`/api/findings/${(await finding('web', 'B')).id}`);
+      expect(b).toMatchObject({ dueAt: noon(55 + 30), breaches: [{ dueAt: noon(13) }, { dueAt: noon(58) }] });
+      expect((await finding('db', 'A')).dueAt).toBe(noon(3));
+      expect(await kpis()).toEqual({ ...expected, overdueFindings: 0 });
+    }),
+  );
 
-  it("counts an approved vendor's scan only when it is marked as one", async () => {
-    const vendor = async () => (await get('/api/metrics/compliance/PCI-DSS?tag=pci')).controls.at(-1).status;
-    const options = { approvedVendor: '1', scope: 'external' };
-    expect(await scan('C', '', options)).toMatchObject({ approvedVendor: true });
-    expect(await vendor()).toBe('not_met');
-    today = 61;
-    await scan('', 'D', options);
-    expect(await vendor()).toBe('met');
-  });
+  it(
+    "counts an approved vendor's scan only when it is marked as one",
+    app.isolated(async () => {
+      const vendor = async () =>
+        (await get('/api/metrics/compliance/PCI-DSS?tag=pci')).controls.at(-1).status;
+      const options = { approvedVendor: '1', scope: 'external' };
+      expect(await scan('C', '', options)).toMatchObject({ approvedVendor: true });
+      expect(await vendor()).toBe('not_met');
+      today = 61;
+      await scan('', 'D', options);
+      expect(await vendor()).toBe('met');
+    }),
+  );
 });
 
 it.each([

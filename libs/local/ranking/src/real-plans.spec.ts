@@ -1,7 +1,7 @@
 import { groupBy } from '@trisage/collections';
 import { type Finding, findingFixOf, fixableOf, planFixes, VexEvaluator } from '@trisage/finding-model';
 import { hasSharedData, sharedPath } from '@trisage/testing';
-import { createReadStream, existsSync, readFileSync } from 'node:fs';
+import { createReadStream, readFileSync } from 'node:fs';
 import { judgeFindings } from './judge-findings';
 import { readRankInput } from './rank-input';
 import { NO_INTEL } from './rank-intel';
@@ -14,7 +14,7 @@ interface Expected {
 }
 
 const now = '2030-01-01T00:00:00.000Z';
-const isThere = hasSharedData() && existsSync(sharedPath('ranking'));
+const isThere = hasSharedData();
 
 function labelsIn<T>(file: string): Record<string, T> {
   return isThere ? (JSON.parse(readFileSync(sharedPath('ranking', file), 'utf8')) as Record<string, T>) : {};

@@ -1,17 +1,25 @@
-import { cve5Record, daysAgo, LocalAppDriver, nessusReport, runTrisage } from '@trisage/testing';
+import { AssetsModule } from '@trisage/local/assets';
+import { FindingsModule } from '@trisage/local/findings';
+import { ImportsModule } from '@trisage/local/imports';
+import { MetricsModule } from '@trisage/local/metrics';
+import { localServer } from '@trisage/local/server';
+import { TriageModule } from '@trisage/local/triage';
+import { cve5Record, daysAgo, nessusReport } from '@trisage/testing';
+import { TestServer } from '@trisage/testing-server';
 
 const KNOWN = 'CVE-2025-2000';
-let app: LocalAppDriver;
+const app = TestServer.use(
+  localServer([TriageModule, MetricsModule, ImportsModule, AssetsModule, FindingsModule]),
+);
 
 beforeAll(async () => {
-  app = await LocalAppDriver.start();
   const record = cve5Record({
     id: KNOWN,
     ssvc: { exploitation: 'none', automatable: 'yes', technicalImpact: 'partial' },
   });
-  await runTrisage(['sync', '--from', await app.file(JSON.stringify(record))], app.database.env);
+  await app.sync({ 'record.json': record });
 });
-afterAll(() => app.stop());
+app.resetAfter('each');
 
 /** One plugin for each list of CVEs. */
 const scan = (host: string, days: number, flaws: string[][], severity = 3) =>
@@ -53,7 +61,8 @@ describe('the queue', () => {
   });
 
   it('logs each field that changes, and nothing for one that does not', async () => {
-    const { id, dueDate } = await itemOf(KNOWN);
+    const { id, dueDate } = await app.post('/api/triage', { cveId: KNOWN });
+    await app.post('/api/triage', { cveId: 'CVE-2099-3000' });
     const update = { state: 'In Review', assignee: 'Web', dueDate: '2020-01-31' };
     expect(await app.post(`/api/triage/${id}`, update)).toMatchObject({ state: 'in_review', overdue: true });
     await app.post(`/api/triage/${id}`, update);
@@ -90,8 +99,9 @@ describe('the queue', () => {
     ['scanner/imports/999/triage', undefined, 404, null],
     ['config/sla-policies', { policies: [{ policy: 'gdpr' }] }, 400, 'policies[0].policy'],
   ])('refuses POST %s with %j', async (path, body, status, field) => {
+    await app.post('/api/triage', { cveId: KNOWN });
     expect(await app.api.post(`/api/${path}`, body)).toMatchObject({ status, body: { field } });
-    expect((await app.get('/api/triage')).total).toBe(2);
+    expect((await app.get('/api/triage')).total).toBe(1);
   });
 
   it("queues an import's open CVEs once, and shows their states in the import", async () => {
@@ -150,13 +160,16 @@ describe('SLA policies', () => {
   const deadline = async (host = 'gov.test') => (await app.findings(host))[0];
   const setAsset = async (update: object) =>
     app.post(`/api/assets/${(await app.assets('gov.test'))[0].id}`, update);
+  beforeEach(async () => {
+    await scan('gov.test', 1, [[KNOWN]]);
+    await setAsset({ tags: ['gov'] });
+  });
 
   it('applies a policy to the assets with its tag, and names its rule and assumptions', async () => {
     expect(await app.get('/api/config/sla-policies')).toMatchObject({
       policies: [{ policy: 'tris', tag: null }],
     });
-    await scan('gov.test', 1, [[KNOWN]]);
-    await setAsset({ tags: ['gov'] });
+    await scan('c.test', 9, [['CVE-2099-6001']]);
     const other = await deadline('c.test');
     await choose({ policy: 'BOD 26-04', tag: 'Gov' });
     expect(await deadline()).toMatchObject({
@@ -175,6 +188,8 @@ describe('SLA policies', () => {
   });
 
   it('takes the earliest of several, and passes it on to the queue', async () => {
+    await app.post('/api/triage', { cveId: KNOWN });
+    await setAsset({ context: { internet_facing: false } });
     await choose({ policy: 'bod-26-04', tag: 'gov' }, { policy: 'fedramp-rev5' });
     expect(await deadline()).toMatchObject({
       dueAt: daysAgo(1 - 30),
@@ -184,6 +199,7 @@ describe('SLA policies', () => {
   });
 
   it('gives no date for "next upgrade"', async () => {
+    await setAsset({ context: { internet_facing: false } });
     await choose({ policy: 'bod-26-04' });
     await scan('gov.test', 0, [['CVE-2099-8001']]);
     const { findings } = await app.get('/api/findings?cve=CVE-2099-8001');
@@ -204,6 +220,15 @@ describe('SLA policies', () => {
 });
 
 it('keeps running sums that equal the findings, through a merge and an undone import', async () => {
+  const [a, b, c] = [['CVE-2099-1001'], ['CVE-2099-1002'], ['CVE-2099-1003']];
+  await scan('c.test', 100, [a, b, c]);
+  await scan('c.test', 9, [a, b]);
+  await scan('d.test', 8, [b, c]);
+  await scan('late.test', 100, [a]);
+  await scan('late.test', 20, []);
+  await scan('retired.test', 9, [a]);
+  await app.post(`/api/assets/${(await app.assets('retired.test'))[0].id}/retire`);
+  await choose({ policy: 'fedramp-rev5' });
   const [[from], [into]] = [await app.assets('c.test'), await app.assets('d.test')];
   await app.post(`/api/assets/${from.id}/merge`, { into: into.id });
   await app.api.delete('/api/scanner/imports/1');
@@ -215,5 +240,5 @@ it('keeps running sums that equal the findings, through a merge and an undone im
   ];
   expect([kept.sla, kept.severityTrends]).toEqual([counted.sla, counted.severityTrends]);
   const { total, findings } = await app.get('/api/findings');
-  expect([total, kept.kpis.openFindings, kept.severityTrends.at(-1).high]).toEqual([5, findings.length, 5]);
+  expect([total, kept.kpis.openFindings, kept.severityTrends.at(-1).high]).toEqual([3, findings.length, 3]);
 });
