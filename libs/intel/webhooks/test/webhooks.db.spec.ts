@@ -3,6 +3,7 @@ import { AccountsModule } from '@trisage/intel/accounts';
 import { LookupModule } from '@trisage/intel/lookup';
 import { intelServer } from '@trisage/intel/server';
 import { WebhooksModule } from '@trisage/intel/webhooks';
+import { catalogServices } from '@trisage/server/catalog';
 import {
   enisaDump,
   epssCsv,
@@ -219,6 +220,8 @@ describe('after an upgrade from TRIS 1.0', () => {
          UPDATE catalog SET scored_for = '1.0';
          UPDATE board SET standing = (standing::jsonb #- '{latest,trisVersion}')::text`,
       );
+      // What a server's scheduler does as it starts.
+      await catalogServices(app.platform).sync.repairScores(app.platform.stopping);
     });
   });
 

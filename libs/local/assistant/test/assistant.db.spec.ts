@@ -27,8 +27,10 @@ const app = TestServer.use(localServer([AssistantModule, AdminModule, ImportsMod
 });
 let aiUrl, importId;
 const configure = (settings) => app.post('/api/config/settings', settings);
-const callCount = (count) => eventually(() => expect(host.calls).toHaveLength(count));
-const allClosed = () => eventually(() => expect(host.calls.filter(({ isClosed }) => !isClosed)).toEqual([]));
+const callCount = (count) => eventually(() => expect(host.calls.length).toBe(count));
+// By count, since describing a call, with its sockets, takes Jest seconds.
+const allClosed = () =>
+  eventually(() => expect(host.calls.filter(({ isClosed }) => !isClosed).length).toBe(0));
 const open = (path, signal, json = {}) =>
   fetch(app.api.url + path, {
     method: 'POST',

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { closingNotes, scriptNotes } from './notes';
-import { Places } from './places';
+import { Slots } from './slots';
 import { findUnverified } from './unverified';
 import { VisibleText } from './visible-text';
 
@@ -65,8 +65,8 @@ it('says which script is missing or unguarded', () => {
 
 it('queues a fourth guide for 15 seconds and no longer', async () => {
   jest.useFakeTimers();
-  const places = new Places({ tryLock: async () => ({ release: async () => undefined }) });
-  const take = () => places.take('guide', new AbortController().signal);
+  const slots = new Slots({ tryLock: async () => ({ release: async () => undefined }) });
+  const take = () => slots.take('guide', new AbortController().signal);
   const [release] = await Promise.all([take(), take(), take()]);
   const [fourth, fifth] = [take(), take()];
   jest.advanceTimersByTime(14_999);
