@@ -21,6 +21,7 @@ const LIBRARIES = [
   'webhook-signing',
   'rate-limiting',
 ];
+const RELEASED = JSON.parse(readFileSync(join(__dirname, 'fixtures/released-exports.json'), 'utf8'));
 const project = mkdtempSync(join(tmpdir(), 'trisage-packages-'));
 const installed = (...path) => join(project, 'node_modules', ...path);
 
@@ -67,9 +68,19 @@ it.each(LIBRARIES)(
   },
 );
 
-it('has types for both kinds of module', () => {
+it.each(LIBRARIES)('still offers every value that release 0.1.0 of %s exported', (name) => {
+  const offered = run('names.cjs', `console.log(Object.keys(require('@trisage/${name}')).join(' '));`);
+  expect(offered.trim().split(' ')).toEqual(expect.arrayContaining(RELEASED[name].values));
+});
+
+it('has types for both kinds of module, and every type of release 0.1.0', () => {
   lend('@types/node', installed('@types/node'));
+  const released = LIBRARIES.map((name, at) => {
+    const types = RELEASED[name].types.map((type) => `${type} as ${type}${at}`);
+    return `export type { ${types.join(', ')} } from '@trisage/${name}';`;
+  });
   const source = `${LIBRARIES.map((name, at) => `export * as library${at} from '@trisage/${name}';`).join('\n')}
+    ${released.join('\n')}
     import { score } from '@trisage/tris-scoring';
     export const band: number = score({ asOf: '2026-01-01' }).band;`;
   writeFileSync(join(project, 'use.cts'), source);
