@@ -1,7 +1,7 @@
 import { groupBy } from '@trisage/collections';
 import { type Asset, hasOldScans } from '../assets/asset';
 import { isFullName, namesOf } from '../assets/host-names';
-import type { NamedCoverage } from '../reports/prepare-report';
+import type { NamedAsset } from '../reports/prepare-report';
 import { type Section, weakestCredentials } from '../reports/scan';
 import type { Sighting } from '../reports/sighting';
 import { lineOfBuild, releaseOf, variantsOf } from './lines';
@@ -9,7 +9,7 @@ import { lineOfBuild, releaseOf, variantsOf } from './lines';
 /** Groups a report's results for one asset by line. A scope that the uploader chose replaces the tag or branch. */
 export function sectionsOf(
   asset: Asset,
-  parts: readonly NamedCoverage[],
+  parts: readonly NamedAsset[],
   { hasScope, lowestRating }: { hasScope: boolean } & Pick<Section, 'lowestRating'>,
 ): { sections: Section[]; sightings: Sighting[] } {
   const lined = parts.map((part) => {
@@ -57,7 +57,7 @@ export function sectionsOf(
  * Release 0.1.0 made one asset of virtual hosts, and of repositories that were checked out at one path.
  * It stays one, so that its findings keep their ids, and each name becomes a line of it.
  */
-function nameOnSharedAsset(asset: Asset, { ref }: NamedCoverage): string | null {
+function nameOnSharedAsset(asset: Asset, { ref }: NamedAsset): string | null {
   if (!hasOldScans(asset) || asset.declared?.aliases.length) return null;
   const name = ref.name.toLowerCase();
   if (asset.kind !== 'host') return ref.formerName?.toLowerCase() === asset.name.toLowerCase() ? name : null;

@@ -16,12 +16,12 @@ export function suppressionOf(
   statement: Observation | undefined,
 ): FindingSuppression | undefined {
   const all = statement ? [statement] : sightings;
-  const said = all.flatMap(({ suppression }) => suppression ?? []);
+  const stated = all.flatMap(({ suppression }) => suppression ?? []);
   const weakest =
-    said.find(({ isAuthorised }) => !isAuthorised) ??
-    said.find(({ state }) => state === 'accepted') ??
-    said[0];
-  return weakest && { ...weakest, isDisputed: said.length < all.length };
+    stated.find(({ isAuthorised }) => !isAuthorised) ??
+    stated.find(({ state }) => state === 'accepted') ??
+    stated[0];
+  return weakest && { ...weakest, isDisputed: stated.length < all.length };
 }
 
 /** A report's decision lasts while reports repeat the suppression, and never replaces a person's decision. */
@@ -31,15 +31,15 @@ export function withReportDecision(
   knownKevIds: string[],
   now: string,
 ): Decided {
-  const word =
+  const key =
     suppression && !suppression.isDisputed ? `${suppression.state} ${suppression.statement}` : undefined;
-  if (word !== undefined && word === usedSuppression) return { decision, usedSuppression };
+  if (key !== undefined && key === usedSuppression) return { decision, usedSuppression };
   const others = decision?.source === 'report' ? null : decision;
-  if (word === undefined || !suppression?.isAuthorised) return { decision: others };
-  if (others && others.source !== 'exception') return { decision: others, usedSuppression: word };
+  if (key === undefined || !suppression?.isAuthorised) return { decision: others };
+  if (others && others.source !== 'exception') return { decision: others, usedSuppression: key };
   const { state, statement, report, justification = null } = suppression;
   return {
-    usedSuppression: word,
+    usedSuppression: key,
     decision: {
       state,
       reason: `From the report ${report}: ${statement}`,

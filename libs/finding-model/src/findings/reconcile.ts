@@ -38,14 +38,14 @@ export function canExtend({ lastEventAt, lines }: Asset, at: string): boolean {
 }
 
 /** Applies an event that is newer than all the others, without replaying them. */
-export function extendHistory(file: AssetState, event: AssetEvent): Reconciliation {
-  const histories = file.findings.map(({ history }) => copyHistory(history));
-  const timeline = new Timeline(file.asset, file.observation, histories);
+export function extendHistory(state: AssetState, event: AssetEvent): Reconciliation {
+  const histories = state.findings.map(({ history }) => copyHistory(history));
+  const timeline = new Timeline(state.asset, state.observation, histories);
   const seen = timeline.apply([event]).get(event) ?? new Set<History>();
   return {
-    asset: afterEvent(file.asset, event),
+    asset: afterEvent(state.asset, event),
     findings: histories.map((history, index) =>
-      reconciled(file, history, file.findings[index] ?? null, seen),
+      reconciled(state, history, state.findings[index] ?? null, seen),
     ),
     dropped: [],
   };
@@ -53,29 +53,29 @@ export function extendHistory(file: AssetState, event: AssetEvent): Reconciliati
 
 /** Starts again from all of the asset's events. Findings keep their ids and what people said about them. */
 export function replayHistory(
-  file: AssetState,
+  state: AssetState,
   events: readonly AssetEvent[],
   importedEvent?: AssetEvent,
 ): Reconciliation {
   const ordered = events.toSorted(inTimeOrder);
-  const timeline = new Timeline({ kind: file.asset.kind }, file.observation);
+  const timeline = new Timeline({ kind: state.asset.kind }, state.observation);
   let seen = new Set<History>();
   for (const simultaneous of groupBy(ordered, ({ at }) => at).values()) {
     const shown = timeline.apply(simultaneous);
     seen = (importedEvent && shown.get(importedEvent)) ?? seen;
   }
 
-  const ancestorsOf = ancestryOf(file.findings, timeline.sightings.keys);
-  const unclaimed = new Set(file.findings);
+  const ancestorsOf = ancestryOf(state.findings, timeline.sightings.keys);
+  const unclaimed = new Set(state.findings);
   const findings = timeline.histories.map((history) => {
     const ancestors = ancestorsOf(history);
     const previous = ancestors.find((ancestor) => unclaimed.delete(ancestor)) ?? null;
-    return reconciled(file, history, previous, seen, ancestors);
+    return reconciled(state, history, previous, seen, ancestors);
   });
 
   const firstScan = ordered.find((event) => event.type === 'scan');
   return {
-    asset: ordered.reduce(afterEvent, unscanned(file.asset, firstScan?.seenAs[0])),
+    asset: ordered.reduce(afterEvent, unscanned(state.asset, firstScan?.seenAs[0])),
     findings,
     dropped: [...unclaimed],
   };
@@ -83,7 +83,7 @@ export function replayHistory(
 
 /** `ancestors` are the stored findings that this one corresponds to. Their triage carries over. */
 function reconciled(
-  file: AssetState,
+  state: AssetState,
   history: History,
   previous: Finding | null,
   seen: ReadonlySet<History>,
@@ -92,9 +92,9 @@ function reconciled(
   const startsAfresh = ({ history: before }: Finding): boolean =>
     lastPeriod(before).to !== null && history.clockStart > before.clockStart;
   const draft = {
-    id: previous?.id ?? file.nextFindingId(),
+    id: previous?.id ?? state.nextFindingId(),
     history,
-    details: detailsOf(history, file.observation),
+    details: detailsOf(history, state.observation),
     handling: joinedHandling(ancestors.map((ancestor) => inheritedFrom(ancestor, history))),
     clocks: joinedClocks(ancestors.filter((ancestor) => !startsAfresh(ancestor)).map(({ clocks }) => clocks)),
   };

@@ -6,7 +6,7 @@ import { addressesOf, namesOf } from '../assets/host-names';
 import { lineOfTarget } from '../closing/lines';
 import { sectionsOf } from '../closing/sections';
 import { isGenericFileName } from './file-names';
-import { digestOf, type NamedCoverage, type PreparedReport } from './prepare-report';
+import { digestOf, type NamedAsset, type PreparedReport } from './prepare-report';
 import { type Scan, weakestCredentials } from './scan';
 import { scopeOn } from './scope-spelling';
 import type { Sighting } from './sighting';
@@ -35,7 +35,7 @@ export interface AssetScan {
 export function nameAssets(
   report: PreparedReport,
   options: ReportOptions,
-): { covered: NamedCoverage[]; warnings: string[] } {
+): { covered: NamedAsset[]; warnings: string[] } {
   const warnings = new Set<string>();
   // A SARIF log has a part for each category of one project.
   const names = report.assets.map(({ coverage }, at) =>
@@ -71,14 +71,14 @@ export function nameAssets(
 /** Finds or makes the asset for each part of a report. It yields now and then, so that a server can answer others. */
 export function* matchReportToAssets(
   report: PreparedReport,
-  covered: readonly NamedCoverage[],
+  covered: readonly NamedAsset[],
   options: ReportOptions,
   directory: AssetDirectory,
   create: (ref: AssetRef, seen: ScannedAsset) => Asset,
 ): Generator<void, AssetScan[]> {
-  const places = new Map<number, { asset: Asset; parts: NamedCoverage[] }>();
+  const places = new Map<number, { asset: Asset; parts: NamedAsset[] }>();
   // Named hosts go first, so that a bare address finds the host that this very report puts there.
-  const isNamed = ({ ref }: NamedCoverage): number => Number(namesOf(ref).length > 0);
+  const isNamed = ({ ref }: NamedAsset): number => Number(namesOf(ref).length > 0);
   const byNaming = groupBy(covered, isNamed);
   for (const [index, part] of [...(byNaming.get(1) ?? []), ...(byNaming.get(0) ?? [])].entries()) {
     if (index % PARTS_PER_STEP === 0) yield;

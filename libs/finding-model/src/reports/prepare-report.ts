@@ -14,7 +14,7 @@ export interface CoveredAsset {
   sightings: Sighting[];
 }
 
-export interface NamedCoverage extends CoveredAsset {
+export interface NamedAsset extends CoveredAsset {
   ref: AssetRef;
   /** The name that the report gave, as a line, if the `asset` option replaced it. */
   target?: string;

@@ -1,7 +1,7 @@
 import type { Intel } from '@trisage/finding-model';
 import type { Freshness } from '@trisage/server/catalog';
 import { type AssetContext, type Band, reaches, score, type Signals } from '@trisage/tris-scoring';
-import type { JudgedFinding } from './judge-findings';
+import type { ScoredFinding } from './score-findings';
 
 const CRITICAL_CVSS = 9;
 
@@ -14,19 +14,19 @@ export interface Gate {
   notRuledOut: { id: string; asset: string }[];
 }
 
-export interface GateGrounds {
+export interface GateInput {
   intel: Intel;
   freshness: Freshness;
   bands: Record<Band, number>;
-  findings: readonly JudgedFinding[];
+  findings: readonly ScoredFinding[];
   /** Each list's undecided ids, by its asset. Those left out for having no known fix are among them. */
   listed: ReadonlyMap<string, readonly string[]>;
   /** That of the lists. */
   context: AssetContext;
 }
 
-export function judgeGate(failOn: Band, grounds: GateGrounds): Gate {
-  const { intel, freshness, bands, findings, listed, context } = grounds;
+export function evaluateGate(failOn: Band, input: GateInput): Gate {
+  const { intel, freshness, bands, findings, listed, context } = input;
   const known = (cveId: string): Signals => intel.signals.get(cveId) ?? { asOf: intel.asOf, cveId };
   const mightReach = (signals: Signals, on: AssetContext): boolean =>
     mayBeCritical(signals) && reaches(score(atWorst(signals), on).band, failOn);
@@ -54,7 +54,7 @@ export function judgeGate(failOn: Band, grounds: GateGrounds): Gate {
   return { failOn, reached: reaching.reduce((sum, [, count]) => sum + count, 0), notRuledOut };
 }
 
-/** Whether KEV and EPSS have both had their say. Old ones say nothing of a CVE that came after them. */
+/** Whether both KEV and EPSS cover the CVE. Stale feeds say nothing of a CVE that was published after them. */
 function isCovered({ rejected, epss, publishedOn }: Signals, { stale, kevDate }: Freshness): boolean {
   return !stale || !!rejected || (!!epss && kevDate !== null && kevDate >= (publishedOn ?? ''));
 }

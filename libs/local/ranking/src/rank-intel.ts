@@ -14,7 +14,7 @@ export interface RankIntel {
   signalsOf(ids: readonly string[]): Promise<Map<string, Signals>>;
   notesOf(ids: readonly string[]): Promise<Map<string, CveNotes>>;
   cvesOfAdvisories: AdvisoryLookup;
-  /** Only a server knows assets. It answers in the order of the clues. */
+  /** Only a server knows assets. It answers in the order of `refs`. */
   estateOf?(
     refs: readonly AssetRef[],
   ): Promise<{ assets: (KnownAsset | undefined)[]; exceptions: RuleException[] }>;

@@ -17,8 +17,8 @@ import {
 import type { ReportSummary } from '@trisage/scanner-parsers';
 import type { Freshness } from '@trisage/server/catalog';
 import { type AssetContext, type Band, score, type Signals } from '@trisage/tris-scoring';
-import { type Gate, judgeGate } from './gate';
-import { judgeFindings } from './judge-findings';
+import { type Gate, evaluateGate } from './gate';
+import { scoreFindings } from './score-findings';
 import { notDismissed, summariseList, withKnownFix } from './listed-cves';
 import { listedFinding } from './listed-finding';
 import { type NoScan, noScansAmong } from './no-scan';
@@ -109,7 +109,7 @@ export async function rank(
 
   const vex = new VexEvaluator(options.vex ?? []);
   const leftOut = { informational: 0, decided: 0, suppressed: 0, unfixable: 0 };
-  const judged = await judgeFindings(scanned, {
+  const scored = await scoreFindings(scanned, {
     source,
     intel,
     now,
@@ -117,7 +117,7 @@ export async function rank(
     assetName: options.asset,
     vex,
   });
-  const ranked = judged.filter(({ finding }) => {
+  const ranked = scored.filter(({ finding }) => {
     const reason = reasonToLeaveOut(finding, options);
     if (reason) leftOut[reason]++;
     return !reason;
@@ -151,7 +151,7 @@ export async function rank(
     leftOut,
     unmatchedVex: vex.unmatched(),
     noScans: noScansAmong(inputs),
-    gate: failOn && judgeGate(failOn, { intel, freshness, bands, findings: ranked, listed, context }),
+    gate: failOn && evaluateGate(failOn, { intel, freshness, bands, findings: ranked, listed, context }),
     fixPlan: () => rankFixes(ranked, intel),
     async *pages() {
       for (const page of inBatches(entries, PAGE_SIZE)) {

@@ -7,17 +7,17 @@ import {
   planFixes,
   viewOf,
 } from '@trisage/finding-model';
-import type { JudgedFinding } from './judge-findings';
+import type { ScoredFinding } from './score-findings';
 
 /** A fix of findings that are not stored, and so have no ids. */
 export type RankedFix = Omit<FixView, 'findingIds'>;
 
 export function rankFixes(
-  judged: readonly JudgedFinding[],
+  scored: readonly ScoredFinding[],
   intel: Intel,
 ): { fixes: RankedFix[]; withoutFix: number } {
-  const byId = new Map(judged.map((one) => [one.finding.id, one]));
-  const { fixes, totalRisk, withoutFix } = planFixes(judged.map(({ finding }) => fixableOf(finding)));
+  const byId = new Map(scored.map((one) => [one.finding.id, one]));
+  const { fixes, totalRisk, withoutFix } = planFixes(scored.map(({ finding }) => fixableOf(finding)));
   const whyOf = (finding: Finding): string | null => {
     const asset = byId.get(finding.id)?.asset;
     return asset ? viewOf(finding, asset, intel).headline : null;

@@ -2,7 +2,7 @@ import { groupBy } from '@trisage/collections';
 import { type Finding, findingFixOf, fixableOf, planFixes, VexEvaluator } from '@trisage/finding-model';
 import { hasSharedData, sharedPath } from '@trisage/testing';
 import { createReadStream, readFileSync } from 'node:fs';
-import { judgeFindings } from './judge-findings';
+import { scoreFindings } from './score-findings';
 import { readRankInput } from './rank-input';
 import { NO_INTEL } from './rank-intel';
 import { ReportFindings } from './report-findings';
@@ -26,14 +26,14 @@ async function findingsOf(name: string): Promise<Finding[]> {
   const scanned = new ReportFindings();
   if ('report' in input) scanned.add(input.report, { filename: name, receivedAt: now });
   const intel = { asOf: '2030-01-01', signals: new Map() };
-  const judged = await judgeFindings(scanned, {
+  const scored = await scoreFindings(scanned, {
     source: NO_INTEL,
     intel,
     now,
     context: {},
     vex: new VexEvaluator([]),
   });
-  return judged.map(({ finding }) => finding).filter(({ dueAt }) => dueAt !== null);
+  return scored.map(({ finding }) => finding).filter(({ dueAt }) => dueAt !== null);
 }
 
 (isThere ? describe : describe.skip)('the plans of real reports, against model-labelled ones', () => {

@@ -9,12 +9,12 @@ import { type Definition, LEVELS, readDefinition, readSeverity } from './definit
 import { isFixed, isInformation, readDetection, readQid, withDefinition } from './detection';
 import type { Fields } from './fields';
 
-export interface CoveredAsset extends Omit<AssetCoverage, 'scannedAt'> {
+export interface QualysAsset extends Omit<AssetCoverage, 'scannedAt'> {
   key: string;
   /** As the report writes them. */
   times: Set<string | null>;
   /** For a virtual host, the host whose scan it was part of. */
-  machine?: CoveredAsset;
+  machine?: QualysAsset;
   /** The report lists it only as having nothing that passes a filter. */
   isFilteredOut?: boolean;
 }
@@ -52,7 +52,7 @@ export class QualysScan {
   /** As the report writes it. */
   launchedAt: string | null = null;
   extent: Extent = {};
-  private readonly assets = new Map<string, CoveredAsset>();
+  private readonly assets = new Map<string, QualysAsset>();
   private readonly definitions = new Map<string, Definition>();
   private readonly unrated = new Map<ScannerFinding, number>();
   private readonly ratings = new Set<Severity>();
@@ -68,7 +68,7 @@ export class QualysScan {
   }
 
   /** Null when the fields name no host. */
-  host(fields: Fields): CoveredAsset | null {
+  host(fields: Fields): QualysAsset | null {
     const names = HOST_NAME.map((name) => fields.get(name)).filter(
       (name) => !/^no .*name$/i.test(name ?? ''),
     );
@@ -82,7 +82,7 @@ export class QualysScan {
     return host;
   }
 
-  site(key: string, origin: string | null): CoveredAsset {
+  site(key: string, origin: string | null): QualysAsset {
     return this.cover(key, newAsset('site', label(origin)));
   }
 
@@ -106,7 +106,7 @@ export class QualysScan {
   }
 
   /** `repeats`: whether the layout may give one detection several times, once for each CVE or instance. */
-  detect(fields: Fields, covered: CoveredAsset | null, repeats = false): void {
+  detect(fields: Fields, covered: QualysAsset | null, repeats = false): void {
     const { warnings, times } = this.report;
     const qid = readQid(fields);
     if (!covered || qid === null)
@@ -146,7 +146,7 @@ export class QualysScan {
     }));
   }
 
-  private coverageOf(covered: CoveredAsset): AssetCoverage {
+  private coverageOf(covered: QualysAsset): AssetCoverage {
     const { times } = this.report;
     const { times: written, reachable, credentials, isFilteredOut } = covered.machine ?? covered;
     // The filter is not stated, but lets through at least the ratings that other hosts' detections have.
@@ -165,7 +165,7 @@ export class QualysScan {
   }
 
   /** A detection names the virtual host that it was made on, if that is not the host's own name. */
-  private virtualHost(machine: CoveredAsset, fields: Fields): CoveredAsset | null {
+  private virtualHost(machine: QualysAsset, fields: Fields): QualysAsset | null {
     const name = label(fields.get('FQDN'))?.toLowerCase() ?? null;
     const { kind, name: own, aliases, addresses, os } = machine.asset;
     if (kind !== 'host' || !isFullName(name) || [own, ...aliases].includes(name)) return null;
@@ -173,16 +173,16 @@ export class QualysScan {
     return Object.assign(this.cover(`${machine.key} ${name}`, asset), { machine });
   }
 
-  private cover(key: string, asset: ScannedAsset): CoveredAsset {
-    const create = (): CoveredAsset => ({ key, asset, reachable: true, credentials: null, times: new Set() });
+  private cover(key: string, asset: ScannedAsset): QualysAsset {
+    const create = (): QualysAsset => ({ key, asset, reachable: true, credentials: null, times: new Set() });
     return getOrCreate(this.assets, key, create);
   }
 
-  private noteTime(covered: CoveredAsset, fields: Fields): void {
+  private noteTime(covered: QualysAsset, fields: Fields): void {
     covered.times.add(this.report.times.note(fields.get(...LAST_SEEN), fields.line));
   }
 
-  private noteSignIn(covered: CoveredAsset, qid: string, fields: Fields): void {
+  private noteSignIn(covered: QualysAsset, qid: string, fields: Fields): void {
     const outcome = SIGN_IN_QIDS.get(qid);
     // Windows reports an anonymous connection under the same QID as a real sign-in.
     if (!outcome || /null session|User Name\s+\(none\)/i.test(fields.get('RESULT', 'RESULTS') ?? '')) return;

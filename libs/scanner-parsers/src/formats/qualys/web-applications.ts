@@ -2,15 +2,15 @@ import { parseWebUrl } from '../../common/locations';
 import { label } from '../../common/texts';
 import type { AssetCoverage, ReportEvent } from '../../types';
 import type { Fields } from './fields';
-import type { CoveredAsset, QualysScan } from './scan';
+import type { QualysAsset, QualysScan } from './scan';
 
 /** Gives each web detection its site. Those with no URL belong to their application, described only at the end. */
 export class WebApplications {
   /** By the application's name, which is empty in a report that does not group by application. */
-  private readonly unplaced = new Map<string, CoveredAsset>();
-  private readonly firstSites = new Map<string, CoveredAsset>();
-  private readonly described = new Map<string, CoveredAsset>();
-  private readonly sites = new Set<CoveredAsset>();
+  private readonly unplaced = new Map<string, QualysAsset>();
+  private readonly firstSites = new Map<string, QualysAsset>();
+  private readonly described = new Map<string, QualysAsset>();
+  private readonly sites = new Set<QualysAsset>();
   private readonly scans: { application: string; endedAt: string | null; status: string; signIn: string }[] =
     [];
   private readonly profiles = new Set<string | null>();
@@ -62,7 +62,7 @@ export class WebApplications {
     return this.scan.events(sameAs);
   }
 
-  private mainSite(application: string): CoveredAsset | undefined {
+  private mainSite(application: string): QualysAsset | undefined {
     const [first] = this.described.values();
     return (
       this.described.get(application) ??
@@ -71,7 +71,7 @@ export class WebApplications {
     );
   }
 
-  private siteOf(fields: Fields): CoveredAsset | null {
+  private siteOf(fields: Fields): QualysAsset | null {
     const origin = parseWebUrl(fields.get('URL'))?.origin;
     const site = origin ? this.scan.site(origin, origin) : null;
     if (site) this.sites.add(site);

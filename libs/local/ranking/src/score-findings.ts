@@ -12,12 +12,12 @@ import type { AssetContext } from '@trisage/tris-scoring';
 import type { RankIntel } from './rank-intel';
 import type { ReportFindings } from './report-findings';
 
-export interface JudgedFinding {
+export interface ScoredFinding {
   finding: Finding;
   asset: Asset;
 }
 
-interface Grounds {
+interface ScoringInput {
   source: RankIntel;
   intel: Intel;
   now: string;
@@ -29,8 +29,8 @@ interface Grounds {
 }
 
 /** Scores the reports' findings, with the decisions that a server or a VEX document has about them. */
-export async function judgeFindings(scanned: ReportFindings, grounds: Grounds): Promise<JudgedFinding[]> {
-  const { source, intel, now, context, assetName, vex } = grounds;
+export async function scoreFindings(scanned: ReportFindings, input: ScoringInput): Promise<ScoredFinding[]> {
+  const { source, intel, now, context, assetName, vex } = input;
   const drafted = scanned.drafts();
   const estate = await source.estateOf?.(
     drafted.map(({ asset: { id, kind, name, aliases, addresses } }) => ({
@@ -45,7 +45,7 @@ export async function judgeFindings(scanned: ReportFindings, grounds: Grounds): 
   const wanting = drafted.flatMap(({ drafts }) => drafts.flatMap(({ details }) => cvesWantingFix(details)));
   const notes = wanting.length > 0 ? await source.notesOf(distinct(wanting)) : [];
   const knownFixes = new Map([...notes].map(([id, { knownFix }]) => [id, knownFix ?? null]));
-  const circumstances = { intel, now, knownFixes, exceptions: estate?.exceptions ?? [] };
+  const evaluation = { intel, now, knownFixes, exceptions: estate?.exceptions ?? [] };
 
   return drafted.flatMap(({ asset: bare, drafts }, index) => {
     const known = estate?.assets[index];
@@ -58,9 +58,9 @@ export async function judgeFindings(scanned: ReportFindings, grounds: Grounds): 
     const decisions = decisionsFor(drafts, known?.decisions ?? []);
     return drafts.map((draft) => {
       const decided = (decision: Finding['handling']['decision']): Finding =>
-        evaluateFinding({ ...draft, handling: { ...draft.handling, decision } }, asset, circumstances);
+        evaluateFinding({ ...draft, handling: { ...draft.handling, decision } }, asset, evaluation);
       const finding = decided(decisions.get(draft) ?? null);
-      const verdict = vex.decide(finding, asset, circumstances);
+      const verdict = vex.decide(finding, asset, evaluation);
       return { asset, finding: verdict === finding.handling.decision ? finding : decided(verdict) };
     });
   });
