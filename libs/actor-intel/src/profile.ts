@@ -1,9 +1,7 @@
+import type { Actor } from './types';
+
 /** An actor while it is being put together, before it has an id. */
-export interface Profile {
-  name: string;
-  aliases: string[];
-  country: string | null;
-  sources: string[];
+export interface Profile extends Omit<Actor, 'id'> {
   techniques: string[];
   /** The keys under which its id is stored, the most stable first. */
   anchors: string[];

@@ -1,7 +1,7 @@
 import { withFileName } from './feed-error';
 import { headOf } from './files/head';
 import { isZip, zipMembers } from './files/zip';
-import { detectors, exploitedListReaders, FEED_IDS, knowledgeReaders, recordReaders } from './registry';
+import { exploitedListReaders, FEED_IDS, knowledgeReaders, readers, recordReaders } from './registry';
 import type { FeedFile, FeedId } from './types';
 
 const MEMBERS_TO_SAMPLE = 25;
@@ -13,7 +13,7 @@ export function identifyFeed(file: FeedFile): Promise<FeedId | null> {
 
 async function identifyText(file: FeedFile): Promise<FeedId | null> {
   const head = await headOf(file);
-  return FEED_IDS.find((id) => detectors[id](head)) ?? null;
+  return FEED_IDS.find((id) => readers[id].detect(head)) ?? null;
 }
 
 async function identifyZip(zip: FeedFile): Promise<FeedId | null> {

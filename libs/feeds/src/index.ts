@@ -1,18 +1,16 @@
 export { fetchCve5Delta, fetchCve5Record } from './cve5/fetch-cve5';
-export { readCve5 } from './cve5/read-cve5';
 export { datedEpssUrl } from './epss/dated-url';
 export { epssDayOf } from './epss/epss-header';
 export { readEpss } from './epss/read-epss';
-export type { ExploitReader } from './exploits/exploit-reader';
 export { FeedError } from './feed-error';
 export { fileAt, fileOfBytes, listFeedFiles } from './files/feed-files';
 export { filesOfFeed } from './files-of-feed';
 export { identifyFeed } from './identify-feed';
 export { readKev } from './kev/read-kev';
-export { download, type DownloadedFile, type DownloadOptions } from './network/download';
+export { download, type DownloadOptions } from './network/download';
 export type { NetworkOptions } from './network/network-options';
 export { downloadNvdFeed, nvdYears } from './nvd/download-feed';
-export { NvdApi, type NvdApiOptions, type NvdChanges } from './nvd/nvd-api';
+export { NvdApi } from './nvd/nvd-api';
 export { readNvd } from './nvd/read-nvd';
 export { readAdvisories } from './osv/read-advisories';
 export { type FeedUrls, PUBLISHER_URLS } from './publisher-urls';
@@ -21,7 +19,6 @@ export {
   EXPLOITED_LISTS,
   exploitedListReaders,
   exploitReaders,
-  FEED_IDS,
   KNOWLEDGE_FEEDS,
   knowledgeReaders,
   recordReaders,

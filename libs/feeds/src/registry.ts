@@ -1,58 +1,26 @@
 import type { ExploitIndex } from '@trisage/cve-model';
-import { isActorLinks, readActorLinks } from './actor-links/read-actor-links';
-import { isAttack, readAttack } from './attack/read-attack';
-import { isCve5, readCve5 } from './cve5/read-cve5';
-import { isCwe, readCwe } from './cwe/read-cwe';
-import { isEnisa, readEnisa } from './enisa/read-enisa';
-import { isEpss } from './epss/epss-header';
-import { isExploitDb, readExploitDb } from './exploitdb/read-exploitdb';
-import type { ExploitedListReader } from './exploited/list-reader';
-import type { ExploitReader } from './exploits/exploit-reader';
-import { isIocs, readIocs } from './iocs/read-iocs';
-import { isKev } from './kev/read-kev';
-import { isMetasploit, readMetasploit } from './metasploit/read-metasploit';
-import { isMispActors, readMispActors } from './misp-actors/read-misp-actors';
-import { isNuclei, readNuclei } from './nuclei/read-nuclei';
-import { isNvd, readNvd } from './nvd/read-nvd';
-import { isOsv } from './osv/read-advisories';
-import { isRansomware, readRansomware } from './ransomware/read-ransomware';
-import { isTechniques, readTechniques } from './techniques/read-techniques';
-import type {
-  ExploitedList,
-  FeedId,
-  KnowledgeFeed,
-  KnowledgeReader,
-  RecordFeed,
-  RecordReader,
-} from './types';
-import { isVulnCheck, readVulnCheck } from './vulncheck/read-vulncheck';
+import { readActorLinks } from './actor-links/read-actor-links';
+import { readAttack } from './attack/read-attack';
+import { readCve5 } from './cve5/read-cve5';
+import { readCwe } from './cwe/read-cwe';
+import { readEnisa } from './enisa/read-enisa';
+import { readEpss } from './epss/read-epss';
+import { readExploitDb } from './exploitdb/read-exploitdb';
+import { readIocs } from './iocs/read-iocs';
+import { readKev } from './kev/read-kev';
+import { readMetasploit } from './metasploit/read-metasploit';
+import { readMispActors } from './misp-actors/read-misp-actors';
+import { readNuclei } from './nuclei/read-nuclei';
+import { readNvd } from './nvd/read-nvd';
+import { readAdvisories } from './osv/read-advisories';
+import { readRansomware } from './ransomware/read-ransomware';
+import { readTechniques } from './techniques/read-techniques';
+import type { ExploitedList, FeedId, FeedReader, KnowledgeFeed, RecordFeed } from './types';
+import { readVulnCheck } from './vulncheck/read-vulncheck';
 
-/** Each judges the first few kilobytes of a file's text. They are asked in this order. */
-export const detectors: Record<FeedId, (head: string) => boolean> = {
-  nvd: isNvd,
-  cve5: isCve5,
-  kev: isKev,
-  enisa: isEnisa,
-  vulncheck: isVulnCheck,
-  epss: isEpss,
-  exploitdb: isExploitDb,
-  metasploit: isMetasploit,
-  nuclei: isNuclei,
-  attack: isAttack,
-  'misp-actors': isMispActors,
-  techniques: isTechniques,
-  ransomware: isRansomware,
-  iocs: isIocs,
-  osv: isOsv,
-  cwe: isCwe,
-  'actor-links': isActorLinks,
-};
+export const recordReaders: Record<RecordFeed, typeof readNvd> = { nvd: readNvd, cve5: readCve5 };
 
-export const FEED_IDS = Object.keys(detectors) as readonly FeedId[];
-
-export const recordReaders: Record<RecordFeed, RecordReader> = { nvd: readNvd, cve5: readCve5 };
-
-export const exploitedListReaders: Record<ExploitedList, ExploitedListReader> = {
+export const exploitedListReaders: Record<ExploitedList, typeof readEnisa> = {
   enisa: readEnisa,
   vulncheck: readVulnCheck,
 };
@@ -62,13 +30,13 @@ export const EXPLOITED_LIST_NAMES = { enisa: 'ENISA', vulncheck: 'VulnCheck KEV'
 
 export const EXPLOITED_LISTS = Object.keys(exploitedListReaders) as readonly ExploitedList[];
 
-export const exploitReaders: Record<ExploitIndex, ExploitReader> = {
+export const exploitReaders: Record<ExploitIndex, typeof readExploitDb> = {
   exploitdb: readExploitDb,
   metasploit: readMetasploit,
   nuclei: readNuclei,
 };
 
-export const knowledgeReaders: Record<KnowledgeFeed, KnowledgeReader> = {
+export const knowledgeReaders: Record<KnowledgeFeed, typeof readAttack> = {
   attack: readAttack,
   'misp-actors': readMispActors,
   techniques: readTechniques,
@@ -79,3 +47,16 @@ export const knowledgeReaders: Record<KnowledgeFeed, KnowledgeReader> = {
 };
 
 export const KNOWLEDGE_FEEDS = Object.keys(knowledgeReaders) as readonly KnowledgeFeed[];
+
+/** Detection tries them in this order. OSV comes last, because an ATT&CK bundle has its keys too. */
+export const readers: Record<FeedId, FeedReader<unknown>> = {
+  ...recordReaders,
+  kev: readKev,
+  ...exploitedListReaders,
+  epss: readEpss,
+  ...exploitReaders,
+  ...knowledgeReaders,
+  osv: readAdvisories,
+};
+
+export const FEED_IDS = Object.keys(readers) as readonly FeedId[];

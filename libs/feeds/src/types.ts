@@ -1,5 +1,5 @@
 import type { ActorKnowledge } from '@trisage/actor-intel';
-import type { Day, ExploitIndex, ExploitReference, KevEntry, SourceRecord } from '@trisage/cve-model';
+import type { Day, ExploitIndex, ExploitReference, KevEntry } from '@trisage/cve-model';
 
 export type RecordFeed = 'nvd' | 'cve5';
 export type KnowledgeFeed =
@@ -58,8 +58,11 @@ export interface ExploitSnapshot {
   byCve: Map<string, ExploitReference[]>;
 }
 
-/** Yields batches as it reads, and throws if the file turns out to be corrupt or cut off. */
-export type RecordReader<Item = SourceRecord> = (file: FeedFile, onSkip: OnSkip) => AsyncIterable<Item[]>;
+export interface FeedReader<Result> {
+  (file: FeedFile, onSkip: OnSkip): Result;
+  /** Judges the first few kilobytes of a file's text. */
+  detect(head: string): boolean;
+}
 
 export interface KnowledgePart {
   /** A later part with the same feed and key replaces this one. */
@@ -71,8 +74,6 @@ export interface KnowledgePart {
   /** `cweNames` is keyed like `CWE-79`. */
   knowledge: ActorKnowledge & { cweNames?: Record<string, string> };
 }
-
-export type KnowledgeReader = (file: FeedFile, onSkip: OnSkip) => Promise<KnowledgePart[]>;
 
 export interface Advisory {
   id: string;

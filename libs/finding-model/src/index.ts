@@ -1,5 +1,5 @@
 export { type Justification, JUSTIFICATIONS, SEVERITIES } from '@trisage/scanner-parsers';
-export { type Asset, ASSET_KINDS, type AssetKind, type AssetSettings, newAsset } from './assets/asset';
+export { type Asset, ASSET_KINDS, type AssetKind, newAsset } from './assets/asset';
 export { type AssetRef, AssetDirectory, matchKeysOf } from './assets/asset-directory';
 export { assetRefOfEntry, withEntry } from './assets/inventory-entry';
 export * from './assets/inventory';
@@ -48,7 +48,7 @@ export {
   prepareReport,
   type ReportHeader,
 } from './reports/prepare-report';
-export { type AssetEvent, inTimeOrder, type Retirement, type Scan } from './reports/scan';
+export { type AssetEvent, inTimeOrder, type Scan } from './reports/scan';
 export type { DescribedFlaw, Flaw, Observation, Sighting } from './reports/sighting';
 export { decisionsFor, type KnownAsset, knownDecisionOf } from './decisions/known-decisions';
 export { type AdvisoryLookup, resolvedFlaws, withAdvisoryCves } from './findings/advisory-cves';

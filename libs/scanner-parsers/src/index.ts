@@ -4,7 +4,7 @@ export { parsePurl, percentDecoded, type Purl } from './common/purl';
 export { SEVERITIES } from './common/ratings';
 export { type Justification, JUSTIFICATIONS } from './common/justifications';
 export { folderInCheckout } from './common/repository';
-export { detectFormat, HEAD_CHARS } from './detect-format';
+export { detectFormat, HEAD_CHARS } from './formats/registry';
 export { inferDetection } from './detection/detect';
 export { formats } from './formats/registry';
 export { parseReport } from './parse-report';

@@ -1,6 +1,5 @@
 import { decodeText, peekText } from '@trisage/text-streams';
-import { detectFormat, HEAD_CHARS } from './detect-format';
-import { formats } from './formats/registry';
+import { detectFormat, formats, HEAD_CHARS } from './formats/registry';
 import type { FormatId, ParseEvent, ParseOptions, ReportEvent, ScannerFormat } from './types';
 import { describeUnknownFile, UnknownFormatError } from './unknown-format-error';
 

@@ -1,9 +1,9 @@
-import { parseDecimal } from './parse-decimal';
-
 export type JsonObject = Record<string, unknown>;
 
 const NUL_OR_SURROGATE = /[\0\uD800-\uDFFF]/;
 const LONE_SURROGATES = /\p{Surrogate}/gu;
+
+const DECIMAL = /^[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?$/i;
 
 export function asObject(value: unknown): JsonObject | null {
   const isObject = typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -54,4 +54,12 @@ export function parseJson(json: string): unknown {
   } catch {
     return undefined;
   }
+}
+
+/** Reads `7.5`, `7,5` and `6e-05`. A comma is always the decimal mark: scores have no thousands. */
+export function parseDecimal(text: string | null | undefined): number | null {
+  const trimmed = text?.trim() ?? '';
+  if (!DECIMAL.test(trimmed)) return null;
+  const number = Number(trimmed.replace(',', '.'));
+  return Number.isFinite(number) ? number : null;
 }

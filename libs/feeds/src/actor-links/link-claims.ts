@@ -1,13 +1,23 @@
 import { nameKey, SOURCES, type UseClaim } from '@trisage/actor-intel';
 import { distinct } from '@trisage/collections';
-import { asText, asTexts, quoted } from '@trisage/text-streams';
+import { asText, asTexts, headerTest, quoted } from '@trisage/text-streams';
 import { requireCveId } from '../files/ids';
 import { InvalidRecord } from '../files/tally';
 import { webLink, withPlainCveIds } from '../knowledge/prose';
-import type { LinkField } from './link-fields';
 
 /** What spreadsheets and people put in a cell that has no value. */
 const PLACEHOLDER = /^(#?n\/a|null|none|nan|tbd|unknown|[\p{Pd}?]+)$/iu;
+
+/** What people call each field, as plain names. */
+export const LINK_FIELDS = {
+  actor: ['actor', 'actorname', 'threatactor'],
+  cve: ['cve', 'cveid', 'cves', 'cveids'],
+  evidence: ['evidence'],
+  url: ['url', 'refurl', 'link', 'reference'],
+  source: ['source'],
+};
+
+export type LinkField = keyof typeof LINK_FIELDS;
 
 export function claimsOfLink(
   get: (field: LinkField) => unknown,
@@ -30,4 +40,8 @@ export function claimsOfLink(
     onWarning(`the url ${quoted(written)} is not an http or https address; kept without it`);
   const source = text('source') ?? SOURCES.operator;
   return ids.map((cveId) => ({ source, basis: 'operator', actor, cveId, evidence, url }));
+}
+
+export function hasFields(names: readonly string[], fields: LinkField[]): boolean {
+  return headerTest(fields.map((field) => LINK_FIELDS[field]))(names);
 }

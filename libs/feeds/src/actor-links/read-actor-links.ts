@@ -2,30 +2,27 @@ import type { UseClaim } from '@trisage/actor-intel';
 import { asObject, hasCsvHeader, headerTest, InputError, plainName } from '@trisage/text-streams';
 import { forEachCsvRow } from '../files/csv-rows';
 import { dayInName } from '../files/days';
+import { baseNameOf } from '../files/feed-files';
 import { startsAsJson } from '../files/feed-text';
 import { headOf, isJsonWith } from '../files/head';
 import { readJsonRecords } from '../files/json-records';
 import type { Tally } from '../files/tally';
-import { baseNameOf } from '../knowledge/base-name';
 import { knowledgeReader } from '../knowledge/knowledge-reader';
-import { claimsOfLink } from './link-claims';
-import { hasFields, LINK_FIELDS, type LinkField } from './link-fields';
+import { claimsOfLink, hasFields, LINK_FIELDS, type LinkField } from './link-claims';
 
 /** A list of findings may have an actor's column as well. */
 const isReport = headerTest([['host', 'hostname', 'ip', 'ipaddress', 'asset', 'assetname', 'port']]);
 
 type AddLink = (place: string, get: (field: LinkField) => unknown) => void;
 
-export function isActorLinks(head: string): boolean {
-  if (!isJsonWith(head)) return hasCsvHeader(head, /actor/i, isLinksHeader);
-  const keys = [...head.matchAll(/"([^"\n]{1,30})"\s*:/g)].map(([, key = '']) => key);
-  return hasFields(keys, ['actor', 'cve', 'evidence']);
-}
-
 /** Reads an operator's own links from CSV or JSON. A file with no rows withdraws those that it once had. */
 export const readActorLinks = knowledgeReader({
   fileName: 'list of actor links',
-  detect: isActorLinks,
+  detect(head) {
+    if (!isJsonWith(head)) return hasCsvHeader(head, /actor/i, isLinksHeader);
+    const keys = [...head.matchAll(/"([^"\n]{1,30})"\s*:/g)].map(([, key = '']) => key);
+    return hasFields(keys, ['actor', 'cve', 'evidence']);
+  },
   async parse(text, tally, file) {
     const claims: UseClaim[] = [];
     const read = startsAsJson(await headOf(file)) ? readJsonLinks : readCsvLinks;
@@ -39,7 +36,7 @@ export const readActorLinks = knowledgeReader({
     if (rows > 0 || tally.hasSkipped) tally.assertSomeUsed('actor link');
     return [
       {
-        key: baseNameOf(file),
+        key: baseNameOf(file.name),
         version: null,
         day: dayInName(file.name),
         entries: claims.length,

@@ -7,7 +7,7 @@ import {
 } from '@trisage/actor-intel';
 import { distinct, groupBy, groupByEach } from '@trisage/collections';
 import { findCveIds } from '@trisage/cve-model';
-import { statedUses } from '../knowledge/stated-uses';
+import { statedUses } from '../knowledge/prose';
 import type { StixObject } from './stix-object';
 
 interface Link {

@@ -6,14 +6,11 @@ import { knowledgeReader } from '../knowledge/knowledge-reader';
 import { attackKnowledge } from './attack-knowledge';
 import { type StixObject, toStixObject } from './stix-object';
 
-export function isAttack(head: string): boolean {
-  return isJsonWith(head, /"objects"\s*:\s*\[/, /"x[-_]mitre[-_]|"source_name"\s*:\s*"mitre-attack"/);
-}
-
 /** Reads the STIX 2.0 or 2.1 bundle of one ATT&CK domain. */
 export const readAttack = knowledgeReader({
   fileName: 'ATT&CK bundle',
-  detect: isAttack,
+  detect: (head) =>
+    isJsonWith(head, /"objects"\s*:\s*\[/, /"x[-_]mitre[-_]|"source_name"\s*:\s*"mitre-attack"/),
   async parse(text, tally) {
     const objects: StixObject[] = [];
     await readJsonList(text, 'objects', (entry, place) => {

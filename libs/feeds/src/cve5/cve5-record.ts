@@ -2,11 +2,8 @@ import type { CvssRating, CvssVersion, SourceRecord } from '@trisage/cve-model';
 import { asInstant, asObject, asObjects, asText, at, type JsonObject, quoted } from '@trisage/text-streams';
 import { cweIdsIn, requireCveId } from '../files/ids';
 import { InvalidRecord } from '../files/tally';
-import { childrenOf, englishText } from '../records/fields';
-import { issuerProducts } from '../records/issuer-products';
-import { addRating } from '../records/ratings';
-import { readReferences } from '../records/references';
-import { latestSsvc } from '../records/ssvc';
+import { addRating, childrenOf, englishText, latestSsvc, readReferences } from '../records/fields';
+import { issuerProducts } from '../records/products';
 
 const CVSS_METRICS: [string, CvssVersion][] = [
   ['cvssV4_0', '4.0'],

@@ -6,14 +6,10 @@ import { knowledgeReader } from '../knowledge/knowledge-reader';
 
 const isCweHeader = headerTest(['CWE-ID', 'Name', 'Weakness Abstraction']);
 
-export function isCwe(head: string): boolean {
-  return hasCsvHeader(head, /weakness.?abstraction/i, isCweHeader);
-}
-
 /** Reads the names in a CSV view of the CWE list. */
 export const readCwe = knowledgeReader({
   fileName: 'CWE list',
-  detect: isCwe,
+  detect: (head) => hasCsvHeader(head, /weakness.?abstraction/i, isCweHeader),
   async parse(text, tally, file) {
     const cweNames: Record<string, string> = {};
     await forEachCsvRow(text, isCweHeader, tally, (row, place) => {

@@ -1,5 +1,6 @@
 import { asTexts, quoted } from '@trisage/text-streams';
-import { listReader, requireDay } from '../exploited/list-reader';
+import { listReader } from '../exploited/list-reader';
+import { requireDay } from '../files/days';
 import { isJsonWith } from '../files/head';
 import { requireCveId } from '../files/ids';
 import { InvalidRecord } from '../files/tally';
@@ -7,7 +8,7 @@ import { InvalidRecord } from '../files/tally';
 const OWN_SOURCE = /^eu_?kev/i;
 const CISA_SOURCE = /^cisa/i;
 
-export function isEnisa(head: string): boolean {
+function isEnisa(head: string): boolean {
   return isJsonWith(head, /"cveId"\s*:/, /"dateAdded"\s*:/, /"euvdId"\s*:|"(cisa|eukev)_kev"/);
 }
 

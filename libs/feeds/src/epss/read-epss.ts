@@ -2,13 +2,20 @@ import { Readable } from 'node:stream';
 import { text as readAll } from 'node:stream/consumers';
 import { cveIdOfKey, cveKey } from '@trisage/cve-model';
 import { InputError, parseDecimal, quoted } from '@trisage/text-streams';
-import { withFileName } from '../feed-error';
 import { forEachCsvRow } from '../files/csv-rows';
+import { feedReader } from '../files/feed-reader';
 import { textOf } from '../files/feed-text';
 import { requireCveId } from '../files/ids';
-import { InvalidRecord, Tally } from '../files/tally';
-import type { EpssSnapshot, FeedFile, OnSkip } from '../types';
-import { epssRelease, ID_COLUMNS, isEpssHeader, PERCENTILE_COLUMNS, SCORE_COLUMNS } from './epss-header';
+import { InvalidRecord, type Tally } from '../files/tally';
+import type { EpssSnapshot } from '../types';
+import {
+  epssRelease,
+  ID_COLUMNS,
+  isEpss,
+  isEpssHeader,
+  PERCENTILE_COLUMNS,
+  SCORE_COLUMNS,
+} from './epss-header';
 import { EpssRows } from './epss-rows';
 
 const COMMENT_CHARS = 8192;
@@ -17,14 +24,12 @@ const PLAIN_HEADER = /^(#.*\r?\n)?cve,epss,percentile\r?\n/;
 const CUT_NUMBER = /\d(\.|e-?|[,;\t])$/i;
 
 /** Reads one day's EPSS scores. */
-export function readEpss(file: FeedFile, onSkip: OnSkip): Promise<EpssSnapshot> {
-  return withFileName(file.name, async () => {
-    const text = await readAll(textOf(file));
-    const rows = readPlainLayout(text) ?? (await readAnyLayout(text, new Tally(file.name, onSkip)));
-    const columns = rows.sorted((key) => onSkip(`${file.name}: ${cveIdOfKey(key)} is listed twice`));
-    return { ...epssRelease(text.slice(0, COMMENT_CHARS), file.name), ...columns };
-  });
-}
+export const readEpss = feedReader(isEpss, async (file, tally, onSkip): Promise<EpssSnapshot> => {
+  const text = await readAll(textOf(file));
+  const rows = readPlainLayout(text) ?? (await readAnyLayout(text, tally));
+  const columns = rows.sorted((key) => onSkip(`${file.name}: ${cveIdOfKey(key)} is listed twice`));
+  return { ...epssRelease(text.slice(0, COMMENT_CHARS), file.name), ...columns };
+});
 
 /** Several times faster than a CSV parser. Null unless every line is just as the publisher writes it. */
 function readPlainLayout(text: string): EpssRows | null {

@@ -1,12 +1,15 @@
 import { type Day, isDay } from '@trisage/cve-model';
 import { asText, InputError, parseDate, quoted } from '@trisage/text-streams';
+import { baseNameOf } from './feed-files';
+import { InvalidRecord } from './tally';
 
 const DAY_IN_NAME = /(?<!\d)(20\d\d)([-_.]?)(\d\d)\2(\d\d)(?!\d)/g;
 
 /** The day in a file's own name; the folders above it do not count. */
 export function dayInName(name: string): Day | null {
-  const baseName = name.split(/[/\\]/).at(-1) ?? '';
-  const days = [...baseName.matchAll(DAY_IN_NAME)].map(([, year, , month, day]) => `${year}-${month}-${day}`);
+  const days = [...baseNameOf(name).matchAll(DAY_IN_NAME)].map(
+    ([, year, , month, day]) => `${year}-${month}-${day}`,
+  );
   return days.find(isDay) ?? null;
 }
 
@@ -28,4 +31,10 @@ export function parseDay(value: unknown): Day | null {
 
 export function notADay(field: string, value: unknown): string {
   return `${field} should be a date written as YYYY-MM-DD, but is ${quoted(value ?? undefined)}`;
+}
+
+export function requireDay(field: string, value: unknown): Day {
+  const day = parseDay(value);
+  if (!day) throw new InvalidRecord(notADay(field, value));
+  return day;
 }

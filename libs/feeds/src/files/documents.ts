@@ -3,7 +3,7 @@ import { headOf } from './head';
 import { isZip, zipMembers } from './zip';
 
 export interface DocumentFormat {
-  detect(head: string): boolean;
+  detect: (head: string) => boolean;
   /** Members of a zip with such a name are read without checking their content first. */
   memberName?: RegExp;
 }

@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { FeedError, toFeedError } from '../feed-error';
+import { FeedError, withFileName } from '../feed-error';
 import type { FeedFile } from '../types';
 
 export function fileAt(path: string): FeedFile & { path: string } {
@@ -15,7 +15,7 @@ export function fileOfBytes(name: string, bytes: Uint8Array): FeedFile {
 
 /** The file at `path`, or every file in the folder tree there, in order of name and without hidden entries. */
 export async function listFeedFiles(path: string): Promise<FeedFile[]> {
-  const stats = await stat(path).catch(failOn(path));
+  const stats = await withFileName(path, () => stat(path));
   if (stats.isFile()) return [fileAt(path)];
   if (!stats.isDirectory()) throw new FeedError(path, 'it is neither a file nor a folder');
   const files: FeedFile[] = [];
@@ -24,11 +24,11 @@ export async function listFeedFiles(path: string): Promise<FeedFile[]> {
 }
 
 async function collect(folder: string, files: FeedFile[], visited: Set<string>): Promise<void> {
-  const realFolder = await realpath(folder).catch(failOn(folder));
+  const realFolder = await withFileName(folder, () => realpath(folder));
   if (visited.has(realFolder)) return;
   visited.add(realFolder);
 
-  const entries = await readdir(folder, { withFileTypes: true }).catch(failOn(folder));
+  const entries = await withFileName(folder, () => readdir(folder, { withFileTypes: true }));
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     if (entry.name.startsWith('.')) continue;
     const path = join(folder, entry.name);
@@ -39,8 +39,7 @@ async function collect(folder: string, files: FeedFile[], visited: Set<string>):
   }
 }
 
-function failOn(path: string): (error: unknown) => never {
-  return (error) => {
-    throw toFeedError(path, error);
-  };
+/** The same for a file wherever it lies, gzipped or not. */
+export function baseNameOf(name: string): string {
+  return (name.split(/[/\\]/).at(-1) ?? name).replace(/\.gz$/i, '');
 }

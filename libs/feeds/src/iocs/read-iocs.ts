@@ -5,17 +5,12 @@ import { knowledgeReader } from '../knowledge/knowledge-reader';
 import type { KnowledgePart } from '../types';
 import { toEventPart } from './misp-event';
 
-export function isIocs(head: string): boolean {
-  return (
-    isJsonWith(head, /"Event"\s*:\s*\{/, /"(info|Attribute|Orgc|threat_level_id)"\s*:/) ||
-    isJsonWith(head, /"Attribute"\s*:\s*\[/, /"(to_ids|threat_level_id|info)"\s*:/)
-  );
-}
-
 /** Reads MISP events: one, a list, one per line, or the reply to a search. Each is a part of its own. */
 export const readIocs = knowledgeReader({
   fileName: 'MISP event',
-  detect: isIocs,
+  detect: (head) =>
+    isJsonWith(head, /"Event"\s*:\s*\{/, /"(info|Attribute|Orgc|threat_level_id)"\s*:/) ||
+    isJsonWith(head, /"Attribute"\s*:\s*\[/, /"(to_ids|threat_level_id|info)"\s*:/),
   async parse(text, tally) {
     const parts: KnowledgePart[] = [];
     for await (const records of readJsonRecords(text, tally)) {

@@ -1,14 +1,23 @@
 import type { Day, KevEntry } from '@trisage/cve-model';
-import { asInstant, asNumber, at, hasCsvHeader, headerTest, InputError } from '@trisage/text-streams';
-import { withFileName } from '../feed-error';
+import {
+  asInstant,
+  asNumber,
+  asText,
+  asTexts,
+  at,
+  hasCsvHeader,
+  headerTest,
+  InputError,
+} from '@trisage/text-streams';
 import { forEachCsvRow } from '../files/csv-rows';
-import { dayInName, parseDay } from '../files/days';
+import { dayInName, notADay, parseDay, requireDay } from '../files/days';
+import { feedReader } from '../files/feed-reader';
 import { startsAsJson, textOf } from '../files/feed-text';
 import { headOf, isJsonWith } from '../files/head';
+import { cweIdsIn, requireCveId } from '../files/ids';
 import { readJsonList } from '../files/json-records';
-import { InvalidRecord, Tally } from '../files/tally';
-import type { FeedFile, KevSnapshot, OnSkip } from '../types';
-import { type KevFields, toKevEntry } from './kev-entry';
+import { InvalidRecord, type Tally } from '../files/tally';
+import type { KevSnapshot } from '../types';
 
 type AddEntry = (fields: KevFields, place: string) => void;
 
@@ -19,7 +28,10 @@ interface Release {
 
 const isKevHeader = headerTest(['cveID', 'vendorProject', 'dateAdded']);
 
-export function isKev(head: string): boolean {
+/** Gives a field by CISA's name for it, which is the same in the JSON and the CSV. */
+type KevFields = (name: string) => unknown;
+
+function isKev(head: string): boolean {
   return (
     isJsonWith(head, /"vulnerabilities"\s*:\s*\[/, /"(catalogVersion|cveID)"\s*:\s*"/) ||
     hasCsvHeader(head, /date.?added/i, isKevHeader)
@@ -27,26 +39,23 @@ export function isKev(head: string): boolean {
 }
 
 /** Reads CISA's catalog of Known Exploited Vulnerabilities, as JSON or CSV. */
-export function readKev(file: FeedFile, onSkip: OnSkip): Promise<KevSnapshot> {
-  return withFileName(file.name, async () => {
-    const tally = new Tally(file.name, onSkip);
-    const byId = new Map<string, KevEntry>();
-    const add: AddEntry = (fields, place) =>
-      tally.take(place, () => {
-        const entry = toKevEntry(fields, (reason) => tally.skip(place, reason));
-        if (byId.has(entry.id)) throw new InvalidRecord(`${entry.id} is listed twice`);
-        return byId.set(entry.id, entry);
-      });
+export const readKev = feedReader(isKev, async (file, tally): Promise<KevSnapshot> => {
+  const byId = new Map<string, KevEntry>();
+  const add: AddEntry = (fields, place) =>
+    tally.take(place, () => {
+      const entry = toKevEntry(fields, (reason) => tally.skip(place, reason));
+      if (byId.has(entry.id)) throw new InvalidRecord(`${entry.id} is listed twice`);
+      return byId.set(entry.id, entry);
+    });
 
-    const isJson = startsAsJson(await headOf(file));
-    const release = await (isJson ? readKevJson(textOf(file), add) : readKevCsv(textOf(file), tally, add));
-    tally.assertSomeUsed('KEV entry');
+  const isJson = startsAsJson(await headOf(file));
+  const release = await (isJson ? readKevJson(textOf(file), add) : readKevCsv(textOf(file), tally, add));
+  tally.assertSomeUsed('KEV entry');
 
-    const entries = [...byId.values()];
-    const lastAdded = entries.map(({ dateAdded }) => dateAdded).reduce((a, b) => (a > b ? a : b));
-    return { day: release.day ?? dayInName(file.name) ?? lastAdded, releasedAt: release.releasedAt, entries };
-  });
-}
+  const entries = [...byId.values()];
+  const lastAdded = entries.map(({ dateAdded }) => dateAdded).reduce((a, b) => (a > b ? a : b));
+  return { day: release.day ?? dayInName(file.name) ?? lastAdded, releasedAt: release.releasedAt, entries };
+});
 
 async function readKevCsv(text: AsyncIterable<string>, tally: Tally, add: AddEntry): Promise<Release> {
   await forEachCsvRow(text, isKevHeader, tally, (row, place) => add((name) => row.get(name), place));
@@ -62,4 +71,30 @@ async function readKevJson(text: AsyncIterable<string>, add: AddEntry): Promise<
   if (count !== found) throw new InputError(`"count" says ${count}, but "vulnerabilities" holds ${found}`);
   const releasedAt = asInstant(header['dateReleased']);
   return { day: releasedAt?.slice(0, 10) ?? parseDay(header['catalogVersion']), releasedAt };
+}
+
+/** `onWarning` is called for each invalid field. Only a missing id or date is a reason to skip the whole entry. */
+function toKevEntry(field: KevFields, onWarning: (reason: string) => void): KevEntry {
+  const text = (name: string): string => asText(field(name))?.replace(/\r\n?/g, '\n') ?? '';
+  const id = requireCveId(field('cveID'));
+  const dateAdded = requireDay(`dateAdded of ${id}`, field('dateAdded'));
+  const dueDate = parseDay(field('dueDate'));
+  if (!dueDate && text('dueDate'))
+    onWarning(`${notADay(`dueDate of ${id}`, text('dueDate'))}; kept without it`);
+
+  const forensicTriage = text('forensicTriage').toLowerCase();
+  return {
+    id,
+    vendor: text('vendorProject'),
+    product: text('product'),
+    name: text('vulnerabilityName'),
+    description: text('shortDescription'),
+    requiredAction: text('requiredAction'),
+    dateAdded,
+    dueDate,
+    ransomware: text('knownRansomwareCampaignUse').toLowerCase() === 'known',
+    forensicTriage: forensicTriage === 'yes' || forensicTriage === 'no' ? forensicTriage === 'yes' : null,
+    notes: text('notes') || null,
+    cweIds: cweIdsIn(asTexts(field('cwes'))),
+  };
 }

@@ -1,9 +1,14 @@
+import { findCveIds } from '@trisage/cve-model';
+
 const CITATION = /\s*\(Citation:(?:[^()]|\([^()]*\))*\)/g;
 const MARKDOWN_LINK = /\[([^[\]]*)\]\((https?:\/\/(?:[^\s()]|\([^\s()]*\))*)\)/g;
 const CODE_MARKS = /<\/?code>|`/g;
 const LOOSE_CVE_ID = /\bCVE[\p{Pd}\u2212_ ]{1,3}(\d{4})[\p{Pd}\u2212_](?=\d{4})/giu;
 const SENTENCE_END =
   /\s*\n\s*|(?<=[.!?]["”)]?)(?<!\b(?:e\.g|i\.e|U\.S|U\.K|vs|Inc|Ltd|Mr|No)\.) +(?=["“]?\p{Lu})/u;
+
+const DENIAL =
+  /\blow[- ]confidence|\bpotential exploitation|\bno evidence|\bunconfirmed|\b(?:not|never) (?:been |yet )*(?:observed|seen|known|exploit|use)/i;
 
 /** Word processors turn the hyphens of an id into dashes. */
 export function withPlainCveIds(text: string): string {
@@ -36,4 +41,11 @@ export function sentencesWithCves(prose: string | null): string[] {
         .replace(/ (?=[.,;](?: |$))/g, '')
         .trim(),
     );
+}
+
+/** The CVEs that sentences about an actor give as its own. One that doubts or denies the use gives none. */
+export function statedUses(sentences: string[]): { cveId: string; evidence: string }[] {
+  return sentences
+    .filter((sentence) => !DENIAL.test(sentence))
+    .flatMap((evidence) => findCveIds(evidence).map((cveId) => ({ cveId, evidence })));
 }

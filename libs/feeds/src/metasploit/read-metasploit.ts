@@ -14,12 +14,12 @@ const MATURITIES: [RegExp, ExploitMaturity][] = [
   [/^(exploit|auxiliary|post)\//, 'weaponised'],
 ];
 
-export function isMetasploit(head: string): boolean {
+function isMetasploit(head: string): boolean {
   return isJsonWith(head, /"fullname"\s*:\s*"(auxiliary|encoder|evasion|exploit|nop|payload|post)\\?\//);
 }
 
 /** Reads `modules_metadata_base.json`. */
-export const readMetasploit = exploitReader('Metasploit module', async (text, add) => {
+export const readMetasploit = exploitReader('Metasploit module', isMetasploit, async (text, add) => {
   for await (const modules of readJson(text, { open: (path) => path.length === 0 })) {
     for (const { value, line } of modules) add(`line ${line}`, () => toEntry(asObject(value) ?? {}));
   }

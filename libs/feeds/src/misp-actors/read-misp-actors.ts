@@ -5,19 +5,14 @@ import { isJsonWith } from '../files/head';
 import { readJsonList } from '../files/json-records';
 import { InvalidRecord } from '../files/tally';
 import { knowledgeReader } from '../knowledge/knowledge-reader';
-import { sentencesWithCves, webLink } from '../knowledge/prose';
-import { statedUses } from '../knowledge/stated-uses';
+import { sentencesWithCves, statedUses, webLink } from '../knowledge/prose';
 
 const VERSION_DIGITS = 10;
-
-export function isMispActors(head: string): boolean {
-  return isJsonWith(head, /"type"\s*:\s*"threat-actor"/, /"values"\s*:\s*\[/);
-}
 
 /** Reads the threat-actor cluster of the MISP galaxy. */
 export const readMispActors = knowledgeReader({
   fileName: 'MISP threat-actor cluster',
-  detect: isMispActors,
+  detect: (head) => isJsonWith(head, /"type"\s*:\s*"threat-actor"/, /"values"\s*:\s*\[/),
   async parse(text, tally, file) {
     const actors: SourceActor[] = [];
     const claims: UseClaim[] = [];

@@ -7,12 +7,12 @@ import { InvalidRecord } from '../files/tally';
 
 const TEMPLATES_URL = 'https://github.com/projectdiscovery/nuclei-templates/blob/main';
 
-export function isNuclei(head: string): boolean {
+function isNuclei(head: string): boolean {
   return isJsonWith(head, /"ID"\s*:\s*"CVE-/, /"file_path"\s*:/);
 }
 
 /** Reads the `cves.json` of nuclei-templates. */
-export const readNuclei = exploitReader('Nuclei template', async (text, add, tally) => {
+export const readNuclei = exploitReader('Nuclei template', isNuclei, async (text, add, tally) => {
   for await (const templates of readJsonRecords(text, tally)) {
     for (const { value, line } of templates) add(`line ${line}`, () => toEntry(asObject(value) ?? {}));
   }

@@ -8,12 +8,8 @@ import {
 import { asInstant, asObject, asObjects, asText, asTexts, type JsonObject } from '@trisage/text-streams';
 import { cweIdsIn, requireCveId } from '../files/ids';
 import { InvalidRecord } from '../files/tally';
-import { childrenOf, englishText } from '../records/fields';
-import { issuerProducts } from '../records/issuer-products';
-import { ProductList } from '../records/products';
-import { addRating } from '../records/ratings';
-import { readReferences } from '../records/references';
-import { latestSsvc } from '../records/ssvc';
+import { addRating, childrenOf, englishText, latestSsvc, readReferences } from '../records/fields';
+import { issuerProducts, ProductList } from '../records/products';
 
 const CVSS_METRICS: [string, CvssVersion][] = [
   ['cvssMetricV40', '4.0'],

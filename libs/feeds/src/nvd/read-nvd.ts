@@ -7,14 +7,10 @@ import { toNvdRecord } from './nvd-record';
 
 const NVD_MARK = /"format"\s*:\s*"NVD_CVE"|"vulnerabilities"\s*:\s*\[\s*\{\s*"cve"\s*:\s*\{/;
 
-export function isNvd(head: string): boolean {
-  return isJsonWith(head, NVD_MARK);
-}
-
 /** Reads NVD 2.0 feed files and saved API pages. */
 export const readNvd = recordReader({
   recordName: 'NVD 2.0 record',
-  detect: isNvd,
+  detect: (head) => isJsonWith(head, NVD_MARK),
   memberName: /\/nvdcve-2\.0-[^/]*\.json$/,
   parse: parseNvd,
 });

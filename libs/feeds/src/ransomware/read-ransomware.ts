@@ -2,21 +2,17 @@ import { text as readAll } from 'node:stream/consumers';
 import type { UseClaim } from '@trisage/actor-intel';
 import { asText, InputError, plainName } from '@trisage/text-streams';
 import { InvalidRecord } from '../files/tally';
-import { baseNameOf } from '../knowledge/base-name';
+import { baseNameOf } from '../files/feed-files';
 import { knowledgeReader } from '../knowledge/knowledge-reader';
 import { claimsOfRow, type TableRow } from './table-row';
 
 const HEADER = /^[ \t]*\|(?=.*\|\s*CVE)(?=.*\|\s*Ransomware Group)/im;
 const RULE = /^[|\s:-]+$/;
 
-export function isRansomware(head: string): boolean {
-  return HEADER.test(head);
-}
-
 /** Reads one Markdown page of the Ransomware Vulnerability Matrix. */
 export const readRansomware = knowledgeReader({
   fileName: 'ransomware table',
-  detect: isRansomware,
+  detect: (head) => HEADER.test(head),
   async parse(text, tally, file) {
     const page = await readAll(text);
     const lines = page.split(/\r\n?|\n/).map((line) => line.trim());
@@ -34,7 +30,7 @@ export const readRansomware = knowledgeReader({
     }
     tally.assertSomeUsed('row of a ransomware table');
     // The title, unlike the file's name, survives a download and a renaming.
-    const key = asText(/^#{1,2} +(.+)/m.exec(page)?.[1]) ?? baseNameOf(file);
+    const key = asText(/^#{1,2} +(.+)/m.exec(page)?.[1]) ?? baseNameOf(file.name);
     return [{ key, version: null, day: null, entries: claims.length, knowledge: { claims } }];
   },
 });

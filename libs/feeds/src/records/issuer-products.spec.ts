@@ -1,4 +1,4 @@
-import { issuerProducts } from './issuer-products';
+import { issuerProducts } from './products';
 
 const affected = (version: string, rest = {}) => ({ status: 'affected', version, ...rest });
 const unaffected = (version: string, rest = {}) => ({ status: 'unaffected', version, ...rest });

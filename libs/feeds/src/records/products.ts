@@ -1,10 +1,14 @@
 import { getOrCreate } from '@trisage/collections';
 import type { AffectedProduct } from '@trisage/cve-model';
+import { asObjects, asText, type JsonObject } from '@trisage/text-streams';
 
 const MAX_FIXED_VERSIONS = 20;
 const LONGEST_VERSION = 64;
 // Wildcards, ranges, links, commits and a bare zero are nothing that one could upgrade to.
 const NOT_A_RELEASE = /[*<>]|:\/\/|^[0-9a-f]{40}$|^[0.]+$/;
+
+const PLACEHOLDER = /^(n\/?a|unknown|unspecified|notfound|none|[-*?])$/i;
+const VERSION_ORDER = new Intl.Collator('en', { numeric: true });
 
 /** Gathers distinct products in the order they are first named. */
 export class ProductList {
@@ -33,4 +37,64 @@ export class ProductList {
 
 function isRelease(version: string): boolean {
   return version.length <= LONGEST_VERSION && /\d/.test(version) && !NOT_A_RELEASE.test(version);
+}
+
+/**
+ * The products in the first of these `affected` lists (CVE JSON 5, which NVD copies) that names any.
+ * The issuer's list goes first; later ones mostly repeat it in another spelling.
+ */
+export function issuerProducts(affectedLists: unknown[]): AffectedProduct[] {
+  for (const list of affectedLists) {
+    const products = productsIn(asObjects(list));
+    if (products.length > 0) return products;
+  }
+  return [];
+}
+
+function productsIn(entries: JsonObject[]): AffectedProduct[] {
+  // Some issuers also list what is safe. Where all of it looks safe, they only filled in the form badly.
+  const flawed = entries.filter(mayBeAffected);
+  const products = new ProductList('issuer');
+  for (const entry of flawed.length > 0 ? flawed : entries) {
+    const product = nameOf(entry['product']) ?? nameOf(entry['packageName']);
+    if (product) products.add(nameOf(entry['vendor']), product, fixesIn(entry['versions']));
+  }
+  return products.toArray();
+}
+
+function nameOf(value: unknown): string | null {
+  const name = asText(value);
+  return name && !PLACEHOLDER.test(name) ? name : null;
+}
+
+function mayBeAffected(entry: JsonObject): boolean {
+  const versions = asObjects(entry['versions']);
+  if (versions.some(({ status, changes }) => status !== 'unaffected' || changes)) return true;
+  return entry['defaultStatus'] ? entry['defaultStatus'] !== 'unaffected' : versions.length === 0;
+}
+
+function fixesIn(versions: unknown): (string | null)[] {
+  const ranges = asObjects(versions).filter(({ versionType }) => versionType !== 'git');
+  const affected = ranges.filter(({ status }) => status === 'affected');
+  const fixes: (string | null)[] = [];
+  for (const range of ranges) {
+    for (const { status, at } of asObjects(range['changes']))
+      if (status === 'unaffected') fixes.push(asText(at));
+    if (range['status'] === 'affected') fixes.push(asText(range['lessThan']));
+    else if (range['status'] === 'unaffected' && !predatesFlaw(range, affected))
+      fixes.push(asText(range['version']));
+  }
+  return fixes;
+}
+
+/** Releases from before the flaw came in are unaffected too, but going back to one is no fix. */
+function predatesFlaw(unaffected: JsonObject, affected: JsonObject[]): boolean {
+  const end = asText(unaffected['lessThan'] ?? unaffected['lessThanOrEqual']);
+  if (end) return !end.endsWith('*');
+  const version = asText(unaffected['version']) ?? '';
+  const startsLater = (range: JsonObject): boolean => {
+    const start = asText(range['version']) ?? '';
+    return /^v?\d/i.test(start) && VERSION_ORDER.compare(start, version) > 0;
+  };
+  return affected.length > 0 && affected.every(startsLater);
 }

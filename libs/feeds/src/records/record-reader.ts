@@ -3,7 +3,7 @@ import { type DocumentFormat, documentsOf } from '../files/documents';
 import { textOf } from '../files/feed-text';
 import { readJsonRecords } from '../files/json-records';
 import { Tally } from '../files/tally';
-import type { FeedFile, RecordReader } from '../types';
+import type { FeedFile, FeedReader, OnSkip } from '../types';
 
 const BATCH_SIZE = 500;
 
@@ -14,9 +14,9 @@ export interface RecordFormat<Item> extends DocumentFormat {
   parse(text: AsyncIterable<string>, tally: Tally): AsyncGenerator<Item[], boolean>;
 }
 
-/** Makes a reader of plain, gzipped and zipped files from a format's parser. */
-export function recordReader<Item>(format: RecordFormat<Item>): RecordReader<Item> {
-  return async function* (file, onSkip) {
+/** Makes a reader of plain, gzipped and zipped files. It yields batches, and throws if a file turns out to be cut off. */
+export function recordReader<Item>(format: RecordFormat<Item>): FeedReader<AsyncIterable<Item[]>> {
+  async function* read(file: FeedFile, onSkip: OnSkip): AsyncIterable<Item[]> {
     const tally = new Tally(file.name, onSkip);
     let isEmptyByDesign = false;
 
@@ -45,7 +45,8 @@ export function recordReader<Item>(format: RecordFormat<Item>): RecordReader<Ite
     } catch (error) {
       throw toFeedError(file.name, error);
     }
-  };
+  }
+  return Object.assign(read, { detect: format.detect });
 }
 
 /** The parser of a format that is one JSON record, an array of them, or one on each line. */

@@ -1,10 +1,11 @@
 import { parseCveId } from '@trisage/cve-model';
 import { asTexts, quoted } from '@trisage/text-streams';
-import { listReader, requireDay } from '../exploited/list-reader';
+import { listReader } from '../exploited/list-reader';
+import { requireDay } from '../files/days';
 import { isJsonWith } from '../files/head';
 import { InvalidRecord } from '../files/tally';
 
-export function isVulnCheck(head: string): boolean {
+function isVulnCheck(head: string): boolean {
   return isJsonWith(head, /^\s*\[/, /"cve"\s*:\s*\[/, /"(date_added|vulncheck_\w+)"\s*:/);
 }
 

@@ -2,7 +2,6 @@ import { distinct, getOrCreate, latestOf, maxBy } from '@trisage/collections';
 import { nameKey } from '@trisage/text-streams';
 import { type Asset, type AssetKind, type AssetNames, hasOldScans } from './asset';
 import { addressesOf, isSameNamedHost, namesOf, shortName } from './host-names';
-import { withoutLookalikes } from './lookalikes';
 
 /** The names by which to look up an asset. `anyKind` means that a person gave the name, so any kind may match. */
 export interface AssetRef extends AssetNames {
@@ -61,8 +60,8 @@ export class AssetDirectory {
   }
 }
 
-function isCalled({ name, aliases }: Asset, wanted: string): boolean {
-  return [name, ...aliases].some((known) => nameKey(known) === nameKey(wanted));
+function isCalled({ name, aliases }: Asset, wanted: string, spelling = nameKey): boolean {
+  return [name, ...aliases].some((known) => spelling(known) === spelling(wanted));
 }
 
 function wasCalled(asset: Asset, { formerName }: AssetRef): boolean {
@@ -86,4 +85,11 @@ function findHost(ref: AssetRef, hosts: Asset[]): Asset | undefined {
   const sameNamed = hosts.filter((host) => isSameNamedHost(host, ref));
   if (sameNamed.length > 0) return latestAtAddress(sameNamed) ?? sameNamed[0];
   return latestAtAddress(hosts.filter((host) => namesOf(host).length === 0));
+}
+
+/** Release 0.1.0 made separate assets of look-alike names. A report goes to the one that has its exact spelling. */
+function withoutLookalikes(assets: Asset[], { name }: AssetRef): Asset[] {
+  const isExact = (asset: Asset): boolean => isCalled(asset, name, (text) => text.toLowerCase());
+  if (assets.length < 2 || !assets.some(isExact)) return assets;
+  return assets.filter((asset) => isExact(asset) || !isCalled(asset, name));
 }

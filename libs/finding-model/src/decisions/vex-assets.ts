@@ -1,8 +1,8 @@
 import { parseImageReference, percentDecoded } from '@trisage/scanner-parsers';
 import { nameKey } from '@trisage/text-streams';
 import type { Asset } from '../assets/asset';
-import type { FindingBuild } from './finding-build';
-import { mismatchOf, type Installed, type Match } from './installed-packages';
+import type { Trail } from '../findings/history';
+import { type Installed, type Match, mismatchOf } from './installed-packages';
 import { canonicalPurl, type CanonicalPurl } from './purl';
 import { agreement, architectureOf, bareUrl, isDescriptive } from './qualifiers';
 
@@ -20,6 +20,16 @@ interface Build {
 export interface Place extends FindingBuild {
   asset: Asset;
   installed: Installed | null;
+}
+
+const ARCHITECTURE = /(?<=^| )(?:arm64|arm|386|ppc64le|s390x|riscv64)(?= |$)/;
+
+export type BuildTrail = Pick<Trail, 'scanner' | 'scope' | 'line' | 'gone' | 'lastSeen'>;
+
+/** Which builds have a finding. The asset's tag and digest describe only its latest scan, which covers one line. */
+interface FindingBuild {
+  isOnlyInLatest: boolean;
+  architecture?: string;
 }
 
 /** How a statement names the asset. */
@@ -112,4 +122,18 @@ function shownFor(
   if (qualifier !== 'arch') return Object.hasOwn(attributes, qualifier) ? attributes[qualifier] : undefined;
   const isPortable = ofPackage === undefined || ['all', 'source', 'src'].includes(architectureOf(ofPackage));
   return isPortable ? architecture : ofPackage;
+}
+
+export function buildOf({ lines = [], lastScanAt }: Asset, trails: readonly BuildTrail[] = []): FindingBuild {
+  const live = trails.filter(({ gone }) => !gone);
+  const places = new Set(
+    live.map(({ scanner, scope, line = '' }) => `${scope === scanner ? '' : scope}\n${line}`),
+  );
+  const isLatest =
+    lines.filter((line) => line.lastScanAt === lastScanAt).length === 1 &&
+    live.some(({ lastSeen }) => lastSeen === lastScanAt);
+  return {
+    isOnlyInLatest: lines.length <= 1 || (places.size === 1 && isLatest),
+    architecture: places.size === 1 ? ARCHITECTURE.exec(live[0]?.line ?? '')?.[0] : undefined,
+  };
 }

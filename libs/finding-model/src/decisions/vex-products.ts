@@ -2,10 +2,9 @@ import { distinct } from '@trisage/collections';
 import type { Asset } from '../assets/asset';
 import type { Finding } from '../findings/finding';
 import type { Packaged } from '../fixes/package-type';
-import { buildOf, type BuildTrail } from './finding-build';
 import { type Installed, installedPackages, type Match, matchPackage } from './installed-packages';
 import { canonicalPurl } from './purl';
-import { matchAsset, productIdOf } from './vex-assets';
+import { buildOf, type BuildTrail, matchAsset, productIdOf } from './vex-assets';
 import type { VexProduct } from './vex-document';
 
 // Ports, paths and files have no package URL.

@@ -1,10 +1,10 @@
 import { distinct, maxBy } from '@trisage/collections';
 import type { Detection } from '@trisage/cve-model';
-import { type FormatId, type Hit, SEVERITIES, type Severity } from '@trisage/scanner-parsers';
+import { type FormatId, type Hit, inferDetection, SEVERITIES, type Severity } from '@trisage/scanner-parsers';
+import { score } from '@trisage/tris-scoring';
 import { type FindingSuppression, suppressionOf } from '../decisions/report-decision';
 import type { Packaged } from '../fixes/package-type';
 import type { Observation, ObservationLookup } from '../reports/sighting';
-import { strongestDetection } from './detection';
 import type { History } from './history';
 import { type StatedFix, statedFixOf } from './stated-fix';
 
@@ -28,6 +28,9 @@ export interface FindingDetails extends Packaged, StatedFix {
   /** Its scans were stored without their detection, so that is a guess from the title. */
   isDetectionInferred?: true;
 }
+
+/** Without a CVE, no day changes a score. */
+const ANY_DAY = '2000-01-01';
 
 /** The observations of the sources that still report the flaw. For a closed finding, those that last did. */
 export function currentObservationIds({ trails }: History): number[] {
@@ -79,4 +82,14 @@ function combined(all: Observation[], scanners: FormatId[]): FindingDetails {
 /** A package's fixed version; otherwise the scanner's solution, which names the product that a bare version would not. */
 export function fixOf({ packageName, fixedVersion, solution }: FindingDetails): string | null {
   return packageName ? (fixedVersion ?? solution) : (solution ?? fixedVersion);
+}
+
+/** Where scanners differ, the detection that gives the highest score counts. */
+function strongestDetection(all: readonly Observation[], scanners: readonly FormatId[]): Detection {
+  const detections = all.map((one) => one.detection ?? inferDetection({ ...one.flaw, ...one }, scanners));
+  const weightOf = (detection: Detection): number =>
+    score({ asOf: ANY_DAY, scanner: { severity: 'high' }, detection }).exact;
+  const { unrated, ...strongest } =
+    (detections.length > 1 ? maxBy(detections, weightOf) : detections[0]) ?? {};
+  return detections.every((detection) => detection.unrated) ? { ...strongest, unrated: true } : strongest;
 }

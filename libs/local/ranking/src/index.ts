@@ -3,7 +3,7 @@ export type { NoScan } from './no-scan';
 export { rank, type Ranking } from './rank';
 export { type RankInput, readRankInput } from './rank-input';
 export { catalogIntel, NO_INTEL, type RankIntel } from './rank-intel';
-export type { RankedFinding } from './ranked-finding';
+export type { RankedFinding } from './listed-finding';
 export type { RankedFix } from './ranked-fixes';
 export {
   type AdvisoriesAnswer,

@@ -1,5 +1,11 @@
 import { cvssSeverity } from '@trisage/cve-model';
-import { deadlineOf, type KnownFix, knownFixOf, UNKNOWN_DETECTION } from '@trisage/finding-model';
+import {
+  deadlineOf,
+  type FindingView,
+  type KnownFix,
+  knownFixOf,
+  UNKNOWN_DETECTION,
+} from '@trisage/finding-model';
 import type { Severity } from '@trisage/scanner-parsers';
 import type { CveIntel } from '@trisage/server/catalog';
 import {
@@ -10,7 +16,6 @@ import {
   score,
   type Signals,
 } from '@trisage/tris-scoring';
-import type { RankedFinding } from './ranked-finding';
 
 /** What the catalog can add to a bare id. */
 export interface CveNotes {
@@ -19,6 +24,13 @@ export interface CveNotes {
   /** Absent from an older server's answer. */
   knownFix?: KnownFix | null;
 }
+
+/** A finding that is not stored, so it has no ids. One from a list has no scanner, and may have no rating. */
+export type RankedFinding = Omit<FindingView, 'id' | 'assetId' | 'severity'> & {
+  id: null;
+  assetId: null;
+  severity: FindingView['severity'] | null;
+};
 
 export function notesOf(intel: CveIntel): CveNotes {
   const { record, kev, fixedVersions } = intel;

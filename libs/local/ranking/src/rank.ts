@@ -17,16 +17,15 @@ import {
 import type { ReportSummary } from '@trisage/scanner-parsers';
 import type { Freshness } from '@trisage/server/catalog';
 import { type AssetContext, type Band, score, type Signals } from '@trisage/tris-scoring';
-import { type Gate, evaluateGate } from './gate';
-import { scoreFindings } from './score-findings';
+import { evaluateGate, type Gate } from './gate';
 import { notDismissed, summariseList, withKnownFix } from './listed-cves';
-import { listedFinding } from './listed-finding';
+import { listedFinding, type RankedFinding } from './listed-finding';
 import { type NoScan, noScansAmong } from './no-scan';
 import type { RankInput } from './rank-input';
 import type { RankIntel } from './rank-intel';
-import type { RankedFinding } from './ranked-finding';
 import { type RankedFix, rankFixes } from './ranked-fixes';
 import { ReportFindings } from './report-findings';
+import { scoreFindings } from './score-findings';
 
 const PAGE_SIZE = 500;
 

@@ -46,33 +46,15 @@ export function serverIntel(baseUrl: string, token?: string): RankIntel {
     ask(server, 'cves', { cveIds, notes }, 'signals');
   return {
     freshness: async () => (await askCves([])).intel,
-    async signalsOf(ids) {
-      const found = new Map<string, Signals>();
-      for (const batch of inBatches(ids, MOST_CVES_PER_CALL)) {
-        for (const signals of (await askCves(batch)).signals) found.set(signals.cveId ?? '', signals);
-      }
-      return found;
-    },
-    async notesOf(ids) {
-      const found = new Map<string, CveNotes>();
-      for (const batch of inBatches(ids, MOST_CVES_PER_CALL)) {
-        for (const { id, ...notes } of (await askCves(batch, true)).notes) found.set(id, notes);
-      }
-      return found;
-    },
-    async cvesOfAdvisories(names) {
-      const found = new Map<string, string[]>();
-      for (const batch of inBatches(names, MOST_CVES_PER_CALL)) {
-        const { advisories } = await ask<AdvisoriesAnswer>(
-          server,
-          'advisories',
-          { names: batch },
-          'advisories',
-        );
-        for (const { name, cveIds } of advisories) found.set(name, cveIds);
-      }
-      return found;
-    },
+    signalsOf: (ids) =>
+      gather(ids, async (batch) => (await askCves(batch)).signals.map((one) => [one.cveId ?? '', one])),
+    notesOf: (ids) =>
+      gather(ids, async (batch) => (await askCves(batch, true)).notes.map(({ id, ...notes }) => [id, notes])),
+    cvesOfAdvisories: (all) =>
+      gather(all, async (names) => {
+        const { advisories } = await ask<AdvisoriesAnswer>(server, 'advisories', { names }, 'advisories');
+        return advisories.map(({ name, cveIds }) => [name, cveIds]);
+      }),
     async estateOf(refs) {
       const assets: (KnownAsset | undefined)[] = [];
       let exceptions: RuleException[] = [];
@@ -84,6 +66,16 @@ export function serverIntel(baseUrl: string, token?: string): RankIntel {
       return { assets, exceptions };
     },
   };
+}
+
+async function gather<Value>(
+  ids: readonly string[],
+  askBatch: (batch: string[]) => Promise<[string, Value][]>,
+): Promise<Map<string, Value>> {
+  const found = new Map<string, Value>();
+  for (const batch of inBatches(ids, MOST_CVES_PER_CALL))
+    for (const [id, value] of await askBatch(batch)) found.set(id, value);
+  return found;
 }
 
 async function ask<Answer>(

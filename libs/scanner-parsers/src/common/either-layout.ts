@@ -1,7 +1,7 @@
 import { peekText, xmlRootName } from '@trisage/text-streams';
 import type { ScannerFormat } from '../types';
 
-type Layout = Pick<ScannerFormat, 'detect' | 'parse'>;
+export type Layout = Pick<ScannerFormat, 'detect' | 'parse'>;
 
 const PEEKED_CHARS = 256 * 1024;
 // Not anywhere in a line: JSON strings and CSV cells quote markup too.

@@ -1,4 +1,4 @@
-import { detectFormat } from '../detect-format';
+import { detectFormat } from '../formats/registry';
 import { jsonOutline } from './json-outline';
 
 it('outlines the documents among log lines, up to where the text is cut', () => {

@@ -9,6 +9,12 @@ export class Warnings {
     getOrCreate(this.seen, what, () => ({ count: 0, firstLine: line })).count++;
   }
 
+  /** Counts an item that is left out, and gives no events for it. */
+  skip(what: string, line: number): [] {
+    this.add(what, line);
+    return [];
+  }
+
   toEvents(): ReportEvent[] {
     return [...this.seen].map(([what, { count, firstLine }]) => ({
       type: 'warning',

@@ -2,16 +2,11 @@ import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { InputError, type JsonItem, MAX_NESTING, readJson } from '../index';
 
-async function read(
-  text: string,
-  depth = 0,
-  size = Infinity,
-  onPreamble?: (text: string) => void,
-): Promise<JsonItem[]> {
+async function read(text: string, depth = 0, size = Infinity): Promise<JsonItem[]> {
   async function* chunks() {
     for (let at = 0; at < text.length; at += size) yield text.slice(at, at + size);
   }
-  const batches = readJson(chunks(), { open: (path) => path.length < depth, onPreamble });
+  const batches = readJson(chunks(), { open: (path) => path.length < depth });
   return (await Readable.from(batches).toArray()).flat();
 }
 
@@ -38,10 +33,8 @@ describe('readJson', () => {
     '{main} up',
     '42 targets',
   ])('passes over the log line %s', async (log) => {
-    const preamble: string[] = [];
-    const items = await read(`${log}\r\n[{"a":1}]\nDone [ok]`, 0, 3, (text) => preamble.push(text));
+    const items = await read(`${log}\r\n[{"a":1}]\nDone [ok]`, 0, 3);
     expect(items.map(({ value, line }) => [value, line])).toEqual([[[{ a: 1 }], 2]]);
-    expect(preamble).toEqual([log]);
   });
 
   it.each([

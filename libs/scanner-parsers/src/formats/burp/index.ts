@@ -1,13 +1,7 @@
-import {
-  InputError,
-  parseTime,
-  readXml,
-  type XmlChoice,
-  type XmlEvent,
-  xmlRootName,
-} from '@trisage/text-streams';
+import { parseTime, type XmlChoice, type XmlEvent, xmlRootName } from '@trisage/text-streams';
 import { Warnings } from '../../common/warnings';
 import { siteCoverage } from '../../common/web-sites';
+import { xmlParser, type XmlReader } from '../../common/xml-reports';
 import type { ReportEvent, ScannerFormat } from '../../types';
 import { BurpIssue } from './issue';
 
@@ -25,27 +19,20 @@ export const burp: ScannerFormat = {
   extensions: ['.xml'],
   // Android Lint's reports have the same root.
   detect: (head) => xmlRootName(head) === 'issues' && /\bburpVersion\b|<serialNumber>|<host ip=/.test(head),
-  async *parse(text) {
-    const reader = new BurpReader();
-    for await (const events of readXml(text, { choose })) yield events.flatMap((event) => reader.read(event));
-    yield reader.end();
-  },
+  parse: xmlParser('a Burp Suite report', (root) => root === 'issues' && BurpReader),
 };
 
-// Requests and responses are most of a file, and hold the tester's sessions.
-function choose(name: string, parents: readonly string[]): XmlChoice {
-  if (parents.length === 0 && name !== 'issues')
-    throw new InputError(`the file is not a Burp Suite report: its root is <${name}>`);
-  if (parents.length === 0) return 'walk';
-  if (parents.length === 1) return name === 'issue' ? 'walk' : 'skip';
-  return TRAFFIC.includes(name) ? 'skip' : 'keep';
-}
-
-class BurpReader {
+class BurpReader implements XmlReader {
   private readonly warnings = new Warnings();
   private readonly sites = new Set<string>();
   private issue = new BurpIssue();
   private scannedAt: string | null = null;
+
+  // Requests and responses are most of a file, and hold the tester's sessions.
+  choose(name: string, parents: readonly string[]): XmlChoice {
+    if (parents.length === 1) return name === 'issue' ? 'walk' : 'skip';
+    return TRAFFIC.includes(name) ? 'skip' : 'keep';
+  }
 
   read({ type, element }: XmlEvent): ReportEvent[] {
     if (type === 'element') this.issue.add(element);
@@ -55,8 +42,8 @@ class BurpReader {
     return [];
   }
 
-  end(): ReportEvent[] {
-    return [{ type: 'report', facts: { scannedAt: this.scannedAt } }, ...this.warnings.toEvents()];
+  end(): ReportEvent[][] {
+    return [[{ type: 'report', facts: { scannedAt: this.scannedAt } }], this.warnings.toEvents()];
   }
 
   private endIssue(line: number): ReportEvent[] {
@@ -64,10 +51,7 @@ class BurpReader {
     const origin = issue.origin();
     const key = origin ?? 'site';
     const finding = issue.toFinding(key);
-    if (!finding) {
-      this.warnings.add('Issues skipped for having no type or name', line);
-      return [];
-    }
+    if (!finding) return this.warnings.skip('Issues skipped for having no type or name', line);
     const events: ReportEvent[] = [];
     if (!this.sites.has(key))
       events.push({ type: 'asset', key, coverage: siteCoverage(origin, this.scannedAt) });

@@ -132,10 +132,7 @@ export class Bom implements DocumentReader {
   }
 
   private findingsOf({ vulnerability, owner, isResolved, line }: Entry, isVex: boolean): ScannerFinding[] {
-    if (isResolved) {
-      this.warnings.add('Vulnerabilities left out as resolved', line);
-      return [];
-    }
+    if (isResolved) return this.warnings.skip('Vulnerabilities left out as resolved', line);
     const findings = vulnerability.targets.map((target): ScannerFinding => {
       const affected = owner ?? this.packageOf(target.ref);
       if (!affected) this.warnings.add('Findings whose component is not in the document', line);

@@ -61,8 +61,7 @@ export class GrypeScan implements DocumentReader {
     for (const state of filteredFixStates(rules)) this.filtered.fixStates.add(state);
     if (rules.some(isBuiltIn))
       for (const { location } of findingsOf(match, this.key)) this.filtered.packages.add(location);
-    this.warnings.add("Matches left out by Grype's filters", line);
-    return [];
+    return this.warnings.skip("Matches left out by Grype's filters", line);
   }
 
   private readMatch(match: unknown, stated: StatedSuppression | null, line: number): ReportEvent[] {

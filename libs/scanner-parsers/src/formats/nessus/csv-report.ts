@@ -1,6 +1,7 @@
 import { type CsvRow, hasCsvHeader, headerTest } from '@trisage/text-streams';
-import { cell, forEachRow, noteIfMisaligned } from '../../common/csv-reports';
 import { BufferedReport } from '../../common/buffered-report';
+import { cell, forEachRow, noteIfMisaligned } from '../../common/csv-reports';
+import type { Layout } from '../../common/either-layout';
 import type { ReportEvent } from '../../types';
 import { describeHost, HOST_COLUMNS, hostOfRow, scanTimeOf } from './csv-host';
 import { PLUGIN_ID, RATING, readCsvItem } from './csv-item';
@@ -17,15 +18,14 @@ const isHeader = headerTest(
   ['definition.name', HOST_COLUMNS, RATING],
 );
 
-export function isTenableCsv(head: string): boolean {
-  return hasCsvHeader(head, /plugin|synopsis|definition.(?:id|name)/i, isHeader);
-}
-
-export async function* readTenableCsv(text: AsyncIterable<string>): AsyncIterable<ReportEvent[]> {
-  const reader = new TenableCsvReader();
-  await forEachRow(text, isHeader, (row) => reader.read(row));
-  yield* reader.events();
-}
+export const tenableCsv: Layout = {
+  detect: (head) => hasCsvHeader(head, /plugin|synopsis|definition.(?:id|name)/i, isHeader),
+  async *parse(text) {
+    const reader = new TenableCsvReader();
+    await forEachRow(text, isHeader, (row) => reader.read(row));
+    yield* reader.events();
+  },
+};
 
 class TenableCsvReader {
   private readonly report = new BufferedReport();

@@ -1,12 +1,12 @@
 import { asInstant, asNumber, type XmlElement } from '@trisage/text-streams';
 import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
-import { severityOfScore, severityOfWord } from '../../common/ratings';
+import { type Cvss, severityOfScore, severityOfWord } from '../../common/ratings';
 import { label } from '../../common/texts';
 import type { Severity, Suppression } from '../../types';
 import { type CvssFields, cvssOf } from './cvss';
 
 /** One result of one plugin, whichever version of the format it came in. */
-export interface NessusItem {
+export interface NessusItem extends Cvss {
   pluginId: string | null;
   pluginName: string | null;
   /** `local`, `remote`, `combined` or `summary`. */
@@ -21,8 +21,6 @@ export interface NessusItem {
   output: string | null;
   cveIds: string[];
   cweIds: string[];
-  cvssScore: number | null;
-  cvssVector: string | null;
   firstSeenAt: string | null;
   /** Whether it signed in with a well-known password, which its output then states. */
   triesDefaultAccount: boolean;

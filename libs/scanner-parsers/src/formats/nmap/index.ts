@@ -1,12 +1,12 @@
 import {
-  InputError,
   instantOfSeconds,
-  readXml,
   type XmlChoice,
   type XmlElement,
+  type XmlEvent,
   xmlRootName,
 } from '@trisage/text-streams';
 import { Warnings } from '../../common/warnings';
+import { xmlParser, type XmlReader } from '../../common/xml-reports';
 import type { ReportEvent, ScannerFormat } from '../../types';
 import { findingsOf } from './findings';
 import { type NmapHost, readHost } from './host';
@@ -23,27 +23,21 @@ export const nmap: ScannerFormat = {
   extensions: ['.xml'],
   // Masscan borrows the root.
   detect: (head) => xmlRootName(head) === ROOT && !/<nmaprun\s+scanner=["']masscan/.test(head),
-  async *parse(text) {
-    const reader = new NmapReader();
-    for await (const events of readXml(text, { choose }))
-      yield events.flatMap(({ type, element }) => (type === 'close' ? [] : reader.read(element)));
-    yield reader.end();
-  },
+  parse: xmlParser('an Nmap report', (root) => root === ROOT && NmapReader),
 };
 
-function choose(name: string, parents: readonly string[]): XmlChoice {
-  if (parents.length > 0) return ['scaninfo', 'host', 'runstats'].includes(name) ? 'keep' : 'skip';
-  if (name !== ROOT) throw new InputError(`the file is not an Nmap report: its root is <${name}>`);
-  return 'walk';
-}
-
-class NmapReader {
+class NmapReader implements XmlReader {
   private readonly warnings = new Warnings();
   private readonly request = new NmapRequest();
   private readonly silent: ReportEvent[] = [];
   private scannedAt: string | null = null;
 
-  read(element: XmlElement): ReportEvent[] {
+  choose(name: string): XmlChoice {
+    return ['scaninfo', 'host', 'runstats'].includes(name) ? 'keep' : 'skip';
+  }
+
+  read({ type, element }: XmlEvent): ReportEvent[] {
+    if (type === 'close') return [];
     if (element.name === 'host') return this.readHost(element);
     if (element.name === 'scaninfo') this.request.readPorts(element);
     if (element.name === ROOT) {
@@ -57,21 +51,15 @@ class NmapReader {
       : [];
   }
 
-  end(): ReportEvent[] {
+  end(): ReportEvent[][] {
     const isSweep = this.request.hasRanges() || this.silent.length > MAX_LISTED_DOWN;
-    return [
-      ...(isSweep ? [] : this.silent),
-      { type: 'report', facts: { policy: this.request.policy(), scannedAt: this.scannedAt } },
-      ...this.warnings.toEvents(),
-    ];
+    const facts = { policy: this.request.policy(), scannedAt: this.scannedAt };
+    return [isSweep ? [] : this.silent, [{ type: 'report', facts }], this.warnings.toEvents()];
   }
 
   private readHost(element: XmlElement): ReportEvent[] {
     const host = readHost(element);
-    if (!host) {
-      this.warnings.add('Hosts skipped for having no name or address', element.line);
-      return [];
-    }
+    if (!host) return this.warnings.skip('Hosts skipped for having no name or address', element.line);
     if (lookupFailed(element)) {
       this.warnings.add('Hosts taken as not reached, because the vulners script failed', element.line);
       host.coverage.reachable = false;

@@ -1,19 +1,17 @@
 import type { XmlElement } from '@trisage/text-streams';
 import { cveIdsIn } from '../../common/identifiers';
-import { asCvssScore, severityOfWord } from '../../common/ratings';
+import { asCvssScore, type Cvss, severityOfWord } from '../../common/ratings';
 import { label, prose } from '../../common/texts';
 import type { Severity } from '../../types';
 import { tablesIn, valueOf, valuesOf } from './tables';
 
 /** What a script built on Nmap's `vulns` library concludes about one flaw. */
-export interface ScriptResult {
+export interface ScriptResult extends Cvss {
   state: string;
   title: string | null;
   description: string | null;
   cveIds: string[];
   rating: Severity | null;
-  cvssScore: number | null;
-  cvssVector: string | null;
 }
 
 const HEADING = /^[ \t]*(?:LIKELY |NOT )?VULNERABLE:[ \t]*$/m;

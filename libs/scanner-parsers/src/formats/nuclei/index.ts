@@ -43,10 +43,7 @@ class NucleiReader {
     // `-stats -jsonl` writes progress among the results.
     if (record && 'percent' in record && 'templates' in record) return [];
     const result = record && readResult(record);
-    if (!result) {
-      this.warnings.add('Results skipped for naming no template', line);
-      return [];
-    }
+    if (!result) return this.warnings.skip('Results skipped for naming no template', line);
     const target = targetOf(result);
     // With `-matcher-status`, templates that did not match are listed too.
     const matched = ![false, 'false'].some((no) => result.record['matcher-status'] === no);

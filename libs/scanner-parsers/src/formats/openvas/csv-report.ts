@@ -1,8 +1,8 @@
 import { asNumber, type CsvRow, hasCsvHeader, headerTest } from '@trisage/text-streams';
-import { cell, forEachRow, noteIfMisaligned } from '../../common/csv-reports';
 import { BufferedReport } from '../../common/buffered-report';
+import { cell, forEachRow, noteIfMisaligned } from '../../common/csv-reports';
+import type { Layout } from '../../common/either-layout';
 import { wholeNumber } from '../../common/whole-number';
-import type { ReportEvent } from '../../types';
 import type { OpenVasResult } from './result';
 import { OpenVasScan } from './scan';
 
@@ -16,20 +16,19 @@ const isHeader = headerTest([
   ['Severity', 'CVSS', 'Threat'],
 ]);
 
-export function isOpenVasCsv(head: string): boolean {
-  return hasCsvHeader(head, /\bn?vt.?(?:oid|name)/i, isHeader);
-}
-
-export async function* readOpenVasCsv(text: AsyncIterable<string>): AsyncIterable<ReportEvent[]> {
-  const report = new BufferedReport();
-  const scan = new OpenVasScan(report.warnings);
-  await forEachRow(text, isHeader, (row) => {
-    const finding = scan.read(resultOf(row), report.times.note(cell(row, 'Timestamp'), row.line));
-    noteIfMisaligned(row, report.warnings);
-    if (finding) report.add(String(row.line), finding);
-  });
-  yield* report.events(scan.assets(report.times), scan.policy);
-}
+export const openVasCsv: Layout = {
+  detect: (head) => hasCsvHeader(head, /\bn?vt.?(?:oid|name)/i, isHeader),
+  async *parse(text) {
+    const report = new BufferedReport();
+    const scan = new OpenVasScan(report.warnings);
+    await forEachRow(text, isHeader, (row) => {
+      const finding = scan.read(resultOf(row), report.times.note(cell(row, 'Timestamp'), row.line));
+      noteIfMisaligned(row, report.warnings);
+      if (finding) report.add(String(row.line), finding);
+    });
+    yield* report.events(scan.assets(report.times), scan.policy);
+  },
+};
 
 function resultOf(row: CsvRow): OpenVasResult {
   const port = cell(row, 'Port');

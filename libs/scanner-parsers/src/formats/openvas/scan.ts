@@ -1,8 +1,9 @@
 import { getOrCreate } from '@trisage/collections';
 import { hostAsset, isFullName, namesOfTarget } from '../../common/assets';
-import type { Warnings } from '../../common/warnings';
 import type { ReportTimes } from '../../common/report-times';
+import { statedExtent } from '../../common/stated-extent';
 import { label } from '../../common/texts';
+import type { Warnings } from '../../common/warnings';
 import type { AssetCoverage, Extent, ScannerFinding } from '../../types';
 import { isScannerError, type OpenVasResult, severityOf, toFinding } from './result';
 
@@ -26,7 +27,7 @@ const LOGIN_OUTCOME = /\bLogin (Successful|Failed) For Authenticated Checks/i;
 
 /** What a report's results say about its hosts and about the kind of scan. */
 export class OpenVasScan {
-  private readonly hosts = new Map<string, OpenVasHost>();
+  readonly hosts = new Map<string, OpenVasHost>();
   private onlyCveRules: boolean | null = null;
 
   constructor(private readonly warnings: Warnings) {}
@@ -90,7 +91,7 @@ export class OpenVasScan {
       // Sorted, because the order of results differs from scan to scan.
       const names = [...host.names].sort();
       const virtual = names.filter(isFullName);
-      const limits = { ...extent, ...(host.failedRules.size > 0 && { failedRules: [...host.failedRules] }) };
+      const failedRules = host.failedRules.size > 0 ? [...host.failedRules] : undefined;
       const covering = (name: string | null): AssetCoverage => ({
         asset: {
           ...hostAsset([...namesOfTarget(name, [...names, host.resolvedName]), address]),
@@ -99,7 +100,7 @@ export class OpenVasScan {
         scannedAt: times.latest(host.times) ?? times.instant(fallbackTime),
         reachable: host.reachable,
         credentials: host.credentials,
-        ...(Object.keys(limits).length > 0 && { extent: limits }),
+        ...statedExtent({ ...extent, failedRules }),
       });
       const main = virtual.find((name) => name === host.resolvedName?.toLowerCase()) ?? virtual[0] ?? null;
       const own: [string, AssetCoverage][] =
@@ -109,14 +110,6 @@ export class OpenVasScan {
         ...virtual.map((name): [string, AssetCoverage] => [keyOf(address, name), covering(name)]),
       ];
     });
-  }
-
-  knows(address: string): boolean {
-    return this.hosts.has(address);
-  }
-
-  get addresses(): string[] {
-    return [...this.hosts.keys()];
   }
 
   private learnFrom(result: OpenVasResult, host: OpenVasHost, scannedAt: string | null): void {

@@ -1,14 +1,15 @@
 import {
   asNumber,
   InputError,
-  readXml,
   type XmlChoice,
   type XmlElement,
   type XmlEvent,
   xmlRootName,
 } from '@trisage/text-streams';
 import { BufferedReport } from '../../common/buffered-report';
+import type { Layout } from '../../common/either-layout';
 import { label } from '../../common/texts';
+import { xmlParser, type XmlReader } from '../../common/xml-reports';
 import type { ReportEvent } from '../../types';
 import { ExportFilter } from './export-filter';
 import { OpenVasScan } from './scan';
@@ -20,29 +21,18 @@ const OWN_MARKUP = /<(?:[go]mp>|scan_run_status>|scan_start>|nvt\s+oid=|report\s
 const KEPT_IN_REPORT = new Set(['host', 'host_start', 'host_end', 'scan_start', 'scan_run_status', 'errors']);
 const LOGIN_DETAIL = /^Auth-(?:SSH|SMB|ESXi)-(Success|Failure)$/;
 
-export function isOpenVasXml(head: string): boolean {
-  const root = xmlRootName(head) ?? '';
-  return API_ROOT.test(root) || (root === 'report' && OWN_MARKUP.test(head));
-}
+export const openVasXml: Layout = {
+  detect(head) {
+    const root = xmlRootName(head) ?? '';
+    return API_ROOT.test(root) || (root === 'report' && OWN_MARKUP.test(head));
+  },
+  parse: xmlParser(
+    'an OpenVAS report',
+    (root) => (root === 'report' || API_ROOT.test(root)) && OpenVasReader,
+  ),
+};
 
-export async function* readOpenVasXml(text: AsyncIterable<string>): AsyncIterable<ReportEvent[]> {
-  const reader = new OpenVasReader();
-  for await (const events of readXml(text, { choose })) yield events.flatMap((event) => reader.read(event));
-  yield* reader.end();
-}
-
-function choose(name: string, parents: readonly string[]): XmlChoice {
-  const parent = parents.at(-1);
-  if (parent === undefined) {
-    if (name === 'report' || API_ROOT.test(name)) return 'walk';
-    throw new InputError(`the file is not an OpenVAS report: its root is <${name}>`);
-  }
-  if (name === 'report' || name === 'results') return 'walk';
-  if (name === 'filters' || name === 'result_count') return 'keep';
-  return name === 'result' || (parent === 'report' && KEPT_IN_REPORT.has(name)) ? 'keep' : 'skip';
-}
-
-class OpenVasReader {
+class OpenVasReader implements XmlReader {
   private readonly report = new BufferedReport();
   private readonly scan = new OpenVasScan(this.report.warnings);
   private readonly finishedHosts = new Set<string>();
@@ -50,6 +40,12 @@ class OpenVasReader {
   private startedAt: string | null = null;
   private unfinishedAtLine: number | null = null;
   private sawScan = false;
+
+  choose(name: string, parents: readonly string[]): XmlChoice {
+    if (name === 'report' || name === 'results') return 'walk';
+    if (name === 'filters' || name === 'result_count') return 'keep';
+    return name === 'result' || (parents.at(-1) === 'report' && KEPT_IN_REPORT.has(name)) ? 'keep' : 'skip';
+  }
 
   read({ element }: XmlEvent): ReportEvent | [] {
     const { name, line } = element;
@@ -68,9 +64,9 @@ class OpenVasReader {
 
   end(): Iterable<ReportEvent[]> {
     if (!this.sawScan) throw new InputError('the file holds no OpenVAS scan results');
-    for (const address of this.scan.addresses) {
+    for (const [address, host] of this.scan.hosts) {
       if (this.unfinishedAtLine === null || this.finishedHosts.has(address)) continue;
-      this.scan.host(address).reachable = false;
+      host.reachable = false;
       this.report.warnings.add(
         'Hosts that the scan did not finish, where nothing is closed',
         this.unfinishedAtLine,
@@ -95,8 +91,7 @@ class OpenVasReader {
   private readErrors(element: XmlElement): void {
     for (const error of element.childrenNamed('error')) {
       const [address, rule] = [label(error.textOf('host')), label(error.child('nvt')?.attribute('oid'))];
-      if (address !== null && rule !== null && this.scan.knows(address))
-        this.scan.host(address).failedRules.add(rule);
+      if (address !== null && rule !== null) this.scan.hosts.get(address)?.failedRules.add(rule);
     }
   }
 
@@ -104,8 +99,7 @@ class OpenVasReader {
     const finding = this.scan.read(readResult(element));
     // A report that compares two scans also lists what only the earlier one found.
     if (element.textOf('delta') !== 'gone') return finding ? { type: 'finding', finding } : [];
-    this.report.warnings.add('Results left out as fixed', element.line);
-    return [];
+    return this.report.warnings.skip('Results left out as fixed', element.line);
   }
 
   private readHost(element: XmlElement): void {

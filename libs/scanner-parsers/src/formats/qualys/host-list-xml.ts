@@ -1,23 +1,23 @@
 import { InputError, type XmlChoice, type XmlElement, type XmlEvent } from '@trisage/text-streams';
+import type { XmlReader } from '../../common/xml-reports';
 import type { ReportEvent } from '../../types';
 import { fieldsOfElement } from './fields';
 import { extentOfFilters } from './report-filters';
 import { QualysScan } from './scan';
-import type { XmlLayout } from './xml-layout';
 
 const WALKED = new Set(['REQUEST', 'RESPONSE', 'HOST_LIST', 'GLOSSARY', 'VULN_DETAILS_LIST', 'APPENDICES']);
 const KEPT = new Set(['PARAM_LIST', 'HOST', 'VULN_DETAILS', 'NO_RESULTS', 'NO_VULNS', 'WARNING', 'ERROR']);
 
 /** The state of each host after all its scans: the asset data report, and the API's list of detections. */
-export class HostListXml implements XmlLayout {
+export class HostListXml implements XmlReader {
   private readonly scan = new QualysScan();
 
-  choose(name: string, parents: readonly string[]): XmlChoice {
-    if (parents.length === 0 || WALKED.has(name)) return 'walk';
+  choose(name: string): XmlChoice {
+    if (WALKED.has(name)) return 'walk';
     return KEPT.has(name) ? 'keep' : 'skip';
   }
 
-  read({ element }: XmlEvent): void {
+  read({ element }: XmlEvent): [] {
     const { name, line } = element;
     if (name === 'HOST') this.readHost(element);
     else if (name === 'PARAM_LIST') this.scan.extent = extentOfFilters(element);
@@ -27,9 +27,10 @@ export class HostListXml implements XmlLayout {
       this.scan.report.warnings.add('Notices from Qualys that more hosts follow in another file', line);
     else if (name === 'ERROR')
       throw new InputError('the file holds an error from Qualys, not scan results', `line ${line}`);
+    return [];
   }
 
-  events(): Iterable<ReportEvent[]> {
+  end(): Iterable<ReportEvent[]> {
     return this.scan.events();
   }
 

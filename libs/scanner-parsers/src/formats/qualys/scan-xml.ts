@@ -1,26 +1,27 @@
 import { InputError, type XmlChoice, type XmlElement, type XmlEvent } from '@trisage/text-streams';
 import { label } from '../../common/texts';
+import type { XmlReader } from '../../common/xml-reports';
 import type { ReportEvent } from '../../types';
 import { fieldsOfElement } from './fields';
 import { QualysScan } from './scan';
-import type { XmlLayout } from './xml-layout';
 
 /** The results of one scan. Each host is read whole, and each detection carries its own definition. */
-export class ScanXml implements XmlLayout {
+export class ScanXml implements XmlReader {
   private readonly scan = new QualysScan();
 
-  choose(_name: string, parents: readonly string[]): XmlChoice {
-    return parents.length === 0 ? 'walk' : 'keep';
+  choose(): XmlChoice {
+    return 'keep';
   }
 
-  read({ element }: XmlEvent): void {
+  read({ element }: XmlEvent): [] {
     if (element.name === 'HEADER') this.readHeader(element);
     else if (element.name === 'IP') this.readHost(element);
     else if (element.name === 'ERROR')
       throw new InputError('the file holds an error from Qualys, not scan results', `line ${element.line}`);
+    return [];
   }
 
-  events(): Iterable<ReportEvent[]> {
+  end(): Iterable<ReportEvent[]> {
     return this.scan.events();
   }
 

@@ -1,16 +1,16 @@
 import type { XmlChoice, XmlEvent } from '@trisage/text-streams';
+import type { XmlReader } from '../../common/xml-reports';
 import type { ReportEvent } from '../../types';
 import { fieldsOfElement } from './fields';
 import { extentOfFilters } from './report-filters';
 import { QualysScan } from './scan';
 import { WebApplications } from './web-applications';
-import type { XmlLayout } from './xml-layout';
 
 const DETECTIONS = new Set(['VULNERABILITY', 'SENSITIVE_CONTENT', 'INFORMATION_GATHERED']);
 const KEPT_IN_APPENDIX = new Set(['SCAN', 'WEBAPP', 'WEB_APPLICATION']);
 
 /** The reports of Web Application Scanning, by scan and by application. */
-export class WebXml implements XmlLayout {
+export class WebXml implements XmlReader {
   private readonly scan = new QualysScan();
   private readonly applications = new WebApplications(this.scan);
   private application = '';
@@ -28,12 +28,12 @@ export class WebXml implements XmlLayout {
       case 'APPENDIX':
         return KEPT_IN_APPENDIX.has(name) ? 'keep' : 'walk';
       default:
-        return parent === undefined ? 'walk' : 'skip';
+        return 'skip';
     }
   }
 
-  read({ type, element }: XmlEvent): void {
-    if (type !== 'element') return;
+  read({ type, element }: XmlEvent): [] {
+    if (type !== 'element') return [];
     const { name } = element;
     const fields = fieldsOfElement(element, { TYPE: name });
     if (DETECTIONS.has(name)) this.applications.detect(fields, this.application);
@@ -42,9 +42,10 @@ export class WebXml implements XmlLayout {
     else if (name === 'QID') this.scan.define(fields);
     else if (name === 'SCAN') this.applications.describeScan(fields);
     else this.applications.describeApplication(fields);
+    return [];
   }
 
-  events(): Iterable<ReportEvent[]> {
+  end(): Iterable<ReportEvent[]> {
     return this.applications.events();
   }
 }
