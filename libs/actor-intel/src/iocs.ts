@@ -7,16 +7,7 @@ export function iocsIn(events: readonly IocEvent[], actorIdOf: (name: string) =>
   const ordered = canonical(events, (e) => [e.day, e.uuid, e.source, e.title, e.tlp, e.actors, e.indicators]);
   return ordered.flatMap(({ source, uuid, title, day, tlp, actors, indicators }) => {
     const actorIds = sortedTexts(actors.flatMap((name) => actorIdOf(name) ?? []));
-    return indicators.map(({ type, value, toIds }) => ({
-      type,
-      value,
-      toIds,
-      actorIds,
-      source,
-      eventId: uuid,
-      eventTitle: title,
-      day,
-      tlp,
-    }));
+    const event = { actorIds, source, eventId: uuid, eventTitle: title, day, tlp };
+    return indicators.map(({ type, value, toIds }) => ({ type, value, toIds, ...event }));
   });
 }

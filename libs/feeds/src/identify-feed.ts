@@ -1,5 +1,5 @@
 import { withFileName } from './feed-error';
-import { headOf } from './files/head';
+import { headOf } from './files/feed-text';
 import { isZip, zipMembers } from './files/zip';
 import { exploitedListReaders, FEED_IDS, knowledgeReaders, readers, recordReaders } from './registry';
 import type { FeedFile, FeedId } from './types';

@@ -1,6 +1,5 @@
 export { fetchCve5Delta, fetchCve5Record } from './cve5/fetch-cve5';
-export { datedEpssUrl } from './epss/dated-url';
-export { epssDayOf } from './epss/epss-header';
+export { datedEpssUrl, epssDayOf } from './epss/epss-header';
 export { readEpss } from './epss/read-epss';
 export { FeedError } from './feed-error';
 export { fileAt, fileOfBytes, listFeedFiles } from './files/feed-files';

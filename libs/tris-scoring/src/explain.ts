@@ -1,9 +1,8 @@
-import { yearOf } from './age';
 import { BAND_MINIMUMS, bandOf } from './bands';
 import { isRaisedByScanner, isRejected, scoresZero } from './baseline';
 import { checkInput } from './check-input';
 import { detectionClause, isDecidedByDetection } from './detection-wording';
-import { agePoints, isEpssRising } from './layers/temporal';
+import { agePoints, isEpssRising, yearOf } from './layers/temporal';
 import { ASSUMED_RATING } from './rating';
 import { leastInContext, score } from './score';
 import type { AssetContext, Signals } from './types';

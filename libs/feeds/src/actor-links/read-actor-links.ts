@@ -3,8 +3,7 @@ import { asObject, hasCsvHeader, headerTest, InputError, plainName } from '@tris
 import { forEachCsvRow } from '../files/csv-rows';
 import { dayInName } from '../files/days';
 import { baseNameOf } from '../files/feed-files';
-import { startsAsJson } from '../files/feed-text';
-import { headOf, isJsonWith } from '../files/head';
+import { headOf, isJsonWith, startsAsJson } from '../files/feed-text';
 import { readJsonRecords } from '../files/json-records';
 import type { Tally } from '../files/tally';
 import { knowledgeReader } from '../knowledge/knowledge-reader';
@@ -29,9 +28,7 @@ export const readActorLinks = knowledgeReader({
     let rows = 0;
     await read(text, tally, (place, get) => {
       rows++;
-      claims.push(
-        ...(tally.take(place, () => claimsOfLink(get, (warning) => tally.skip(place, warning))) ?? []),
-      );
+      tally.take(place, () => claims.push(...claimsOfLink(get, (warning) => tally.skip(place, warning))));
     });
     if (rows > 0 || tally.hasSkipped) tally.assertSomeUsed('actor link');
     return [

@@ -1,6 +1,6 @@
 import { groupBy, latestOf, maxBy } from '@trisage/collections';
 import { InputError } from '@trisage/text-streams';
-import { isJsonWith } from '../files/head';
+import { isJsonWith } from '../files/feed-text';
 import { readJsonList } from '../files/json-records';
 import { knowledgeReader } from '../knowledge/knowledge-reader';
 import { attackKnowledge } from './attack-knowledge';
@@ -13,10 +13,9 @@ export const readAttack = knowledgeReader({
     isJsonWith(head, /"objects"\s*:\s*\[/, /"x[-_]mitre[-_]|"source_name"\s*:\s*"mitre-attack"/),
   async parse(text, tally) {
     const objects: StixObject[] = [];
-    await readJsonList(text, 'objects', (entry, place) => {
-      const object = tally.take(place, () => toStixObject(entry));
-      if (object) objects.push(object);
-    });
+    await readJsonList(text, 'objects', (entry, place) =>
+      tally.take(place, () => objects.push(toStixObject(entry))),
+    );
     tally.assertSomeUsed('STIX object');
     const knowledge = attackKnowledge(objects);
     const entries = knowledge.actors.length + knowledge.techniques.length;

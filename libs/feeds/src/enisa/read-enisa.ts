@@ -1,7 +1,7 @@
 import { asTexts, quoted } from '@trisage/text-streams';
 import { listReader } from '../exploited/list-reader';
 import { requireDay } from '../files/days';
-import { isJsonWith } from '../files/head';
+import { isJsonWith } from '../files/feed-text';
 import { requireCveId } from '../files/ids';
 import { InvalidRecord } from '../files/tally';
 

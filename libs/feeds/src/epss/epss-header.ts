@@ -2,7 +2,7 @@ import type { Day } from '@trisage/cve-model';
 import { hasCsvHeader, headerTest } from '@trisage/text-streams';
 import { withFileName } from '../feed-error';
 import { dayInName, parseDay } from '../files/days';
-import { headOf } from '../files/head';
+import { headOf } from '../files/feed-text';
 import type { FeedFile } from '../types';
 
 export const ID_COLUMNS = ['cve', 'cveid'];
@@ -12,6 +12,8 @@ export const PERCENTILE_COLUMNS = ['percentile', 'epsspercentile'];
 const MAX_COLUMNS = 5;
 
 export const isEpssHeader = headerTest([ID_COLUMNS, SCORE_COLUMNS]);
+
+const CURRENT_FILE = /-current(?=\.csv(\.gz)?([?#]|$))/;
 
 export function isEpss(head: string): boolean {
   return hasCsvHeader(
@@ -31,4 +33,9 @@ export function epssRelease(head: string, name: string): { day: Day | null; mode
 /** The day of a file's scores, from its first lines alone. */
 export function epssDayOf(file: FeedFile): Promise<Day | null> {
   return withFileName(file.name, async () => epssRelease(await headOf(file), file.name).day);
+}
+
+/** The URL of one day's file. Null for a mirror whose URL does not follow the publisher's naming. */
+export function datedEpssUrl(currentUrl: string, day: Day): string | null {
+  return CURRENT_FILE.test(currentUrl) ? currentUrl.replace(CURRENT_FILE, `-${day}`) : null;
 }

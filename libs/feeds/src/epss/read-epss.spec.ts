@@ -3,8 +3,7 @@ import { cveIdOfKey } from '@trisage/cve-model';
 import { epssCsv } from '@trisage/testing';
 import fc from 'fast-check';
 import { feedError, fileOf, noSkips } from '../fixtures/reading';
-import { datedEpssUrl } from './dated-url';
-import { epssDayOf } from './epss-header';
+import { datedEpssUrl, epssDayOf } from './epss-header';
 import { readEpss } from './read-epss';
 
 const plain = epssCsv(

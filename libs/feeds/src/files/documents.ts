@@ -1,5 +1,5 @@
 import type { FeedFile } from '../types';
-import { headOf } from './head';
+import { headOf } from './feed-text';
 import { isZip, zipMembers } from './zip';
 
 export interface DocumentFormat {

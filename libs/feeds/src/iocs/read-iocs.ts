@@ -1,5 +1,5 @@
 import { asArray, asObject } from '@trisage/text-streams';
-import { isJsonWith } from '../files/head';
+import { isJsonWith } from '../files/feed-text';
 import { readJsonRecords } from '../files/json-records';
 import { knowledgeReader } from '../knowledge/knowledge-reader';
 import type { KnowledgePart } from '../types';
@@ -18,8 +18,7 @@ export const readIocs = knowledgeReader({
         const events = asArray(asObject(value)?.['response'] ?? value);
         for (const [index, event] of events.entries()) {
           const place = events.length > 1 ? `event ${index + 1} from line ${line}` : `line ${line}`;
-          const part = tally.take(place, () => toEventPart(event, place, tally));
-          if (part) parts.push(part);
+          tally.take(place, () => parts.push(toEventPart(event, place, tally)));
         }
       }
     }

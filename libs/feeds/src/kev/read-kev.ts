@@ -1,4 +1,4 @@
-import type { Day, KevEntry } from '@trisage/cve-model';
+import type { KevEntry } from '@trisage/cve-model';
 import {
   asInstant,
   asNumber,
@@ -12,19 +12,13 @@ import {
 import { forEachCsvRow } from '../files/csv-rows';
 import { dayInName, notADay, parseDay, requireDay } from '../files/days';
 import { feedReader } from '../files/feed-reader';
-import { startsAsJson, textOf } from '../files/feed-text';
-import { headOf, isJsonWith } from '../files/head';
+import { headOf, isJsonWith, startsAsJson, textOf } from '../files/feed-text';
 import { cweIdsIn, requireCveId } from '../files/ids';
 import { readJsonList } from '../files/json-records';
-import { InvalidRecord, type Tally } from '../files/tally';
+import { InvalidRecord } from '../files/tally';
 import type { KevSnapshot } from '../types';
 
 type AddEntry = (fields: KevFields, place: string) => void;
-
-interface Release {
-  day: Day | null;
-  releasedAt: string | null;
-}
 
 const isKevHeader = headerTest(['cveID', 'vendorProject', 'dateAdded']);
 
@@ -48,21 +42,24 @@ export const readKev = feedReader(isKev, async (file, tally): Promise<KevSnapsho
       return byId.set(entry.id, entry);
     });
 
-  const isJson = startsAsJson(await headOf(file));
-  const release = await (isJson ? readKevJson(textOf(file), add) : readKevCsv(textOf(file), tally, add));
+  let release: Partial<KevSnapshot> = {};
+  if (startsAsJson(await headOf(file))) release = await readKevJson(textOf(file), add);
+  else
+    await forEachCsvRow(textOf(file), isKevHeader, tally, (row, place) =>
+      add((name) => row.get(name), place),
+    );
   tally.assertSomeUsed('KEV entry');
 
   const entries = [...byId.values()];
   const lastAdded = entries.map(({ dateAdded }) => dateAdded).reduce((a, b) => (a > b ? a : b));
-  return { day: release.day ?? dayInName(file.name) ?? lastAdded, releasedAt: release.releasedAt, entries };
+  return {
+    day: release.day ?? dayInName(file.name) ?? lastAdded,
+    releasedAt: release.releasedAt ?? null,
+    entries,
+  };
 });
 
-async function readKevCsv(text: AsyncIterable<string>, tally: Tally, add: AddEntry): Promise<Release> {
-  await forEachCsvRow(text, isKevHeader, tally, (row, place) => add((name) => row.get(name), place));
-  return { day: null, releasedAt: null };
-}
-
-async function readKevJson(text: AsyncIterable<string>, add: AddEntry): Promise<Release> {
+async function readKevJson(text: AsyncIterable<string>, add: AddEntry): Promise<Partial<KevSnapshot>> {
   let found = 0;
   const header = await readJsonList(text, 'vulnerabilities', (entry, place) =>
     add((name) => at(entry, name), `${place}, entry ${++found}`),
@@ -70,7 +67,7 @@ async function readKevJson(text: AsyncIterable<string>, add: AddEntry): Promise<
   const count = asNumber(header['count']) ?? found;
   if (count !== found) throw new InputError(`"count" says ${count}, but "vulnerabilities" holds ${found}`);
   const releasedAt = asInstant(header['dateReleased']);
-  return { day: releasedAt?.slice(0, 10) ?? parseDay(header['catalogVersion']), releasedAt };
+  return { day: releasedAt?.slice(0, 10) ?? parseDay(header['catalogVersion']) ?? undefined, releasedAt };
 }
 
 /** `onWarning` is called for each invalid field. Only a missing id or date is a reason to skip the whole entry. */

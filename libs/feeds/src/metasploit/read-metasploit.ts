@@ -2,7 +2,7 @@ import { type ExploitMaturity, parseCveId } from '@trisage/cve-model';
 import { asObject, asText, asTexts, type JsonObject, readJson } from '@trisage/text-streams';
 import { encodePath, exploitReader, type IndexEntry } from '../exploits/exploit-reader';
 import { parseDay } from '../files/days';
-import { isJsonWith } from '../files/head';
+import { isJsonWith } from '../files/feed-text';
 import { InvalidRecord } from '../files/tally';
 
 /** By the start of a module's full name; the first match counts. Payloads and encoders match none. */

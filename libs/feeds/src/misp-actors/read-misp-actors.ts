@@ -1,7 +1,7 @@
 import { type SourceActor, SOURCES, type UseClaim } from '@trisage/actor-intel';
 import { asNumber, asObject, asText, asTexts, type JsonObject } from '@trisage/text-streams';
 import { dayInName } from '../files/days';
-import { isJsonWith } from '../files/head';
+import { isJsonWith } from '../files/feed-text';
 import { readJsonList } from '../files/json-records';
 import { InvalidRecord } from '../files/tally';
 import { knowledgeReader } from '../knowledge/knowledge-reader';

@@ -1,6 +1,6 @@
 import { asObject, asText, type JsonObject } from '@trisage/text-streams';
 import { encodePath, exploitReader, type IndexEntry } from '../exploits/exploit-reader';
-import { isJsonWith } from '../files/head';
+import { isJsonWith } from '../files/feed-text';
 import { requireCveId } from '../files/ids';
 import { readJsonRecords } from '../files/json-records';
 import { InvalidRecord } from '../files/tally';

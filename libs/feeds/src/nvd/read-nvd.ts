@@ -1,6 +1,6 @@
 import type { SourceRecord } from '@trisage/cve-model';
 import { asNumber, InputError, type JsonPath, readJson } from '@trisage/text-streams';
-import { isJsonWith } from '../files/head';
+import { isJsonWith } from '../files/feed-text';
 import type { Tally } from '../files/tally';
 import { recordReader } from '../records/record-reader';
 import { toNvdRecord } from './nvd-record';

@@ -1,4 +1,4 @@
-import { isJsonWith } from '../files/head';
+import { isJsonWith } from '../files/feed-text';
 import { jsonRecordParser, recordReader } from '../records/record-reader';
 import { distinct } from '@trisage/collections';
 import { parseCveId } from '@trisage/cve-model';

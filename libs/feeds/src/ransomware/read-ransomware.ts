@@ -1,13 +1,16 @@
 import { text as readAll } from 'node:stream/consumers';
-import type { UseClaim } from '@trisage/actor-intel';
-import { asText, InputError, plainName } from '@trisage/text-streams';
-import { InvalidRecord } from '../files/tally';
+import { nameKey, SOURCES, type UseClaim } from '@trisage/actor-intel';
+import { findCveIds } from '@trisage/cve-model';
+import { asText, asTexts, InputError, plainName, quoted } from '@trisage/text-streams';
 import { baseNameOf } from '../files/feed-files';
+import { InvalidRecord } from '../files/tally';
 import { knowledgeReader } from '../knowledge/knowledge-reader';
-import { claimsOfRow, type TableRow } from './table-row';
+import { linksIn, withoutLinks, withPlainCveIds } from '../knowledge/prose';
 
 const HEADER = /^[ \t]*\|(?=.*\|\s*CVE)(?=.*\|\s*Ransomware Group)/im;
 const RULE = /^[|\s:-]+$/;
+
+const MATRIX_PAGE = 'https://github.com/BushidoUK/Ransomware-Vulnerability-Matrix';
 
 /** Reads one Markdown page of the Ransomware Vulnerability Matrix. */
 export const readRansomware = knowledgeReader({
@@ -25,7 +28,7 @@ export const readRansomware = knowledgeReader({
       else if (header.length > 0 && line.startsWith('|') && !RULE.test(line)) {
         if (index === lines.length - 1 && isCutShort(line, header))
           throw new InputError('the last row is cut short', place);
-        claims.push(...(tally.take(place, () => claimsOfRow(toRow(line, header))) ?? []));
+        claims.push(...(tally.take(place, () => claimsOfRow(line, header)) ?? []));
       }
     }
     tally.assertSomeUsed('row of a ransomware table');
@@ -47,15 +50,44 @@ function isCutShort(line: string, header: string[]): boolean {
   return cellsOf(line).length < header.length || !/[|)]$/.test(line);
 }
 
-function toRow(line: string, header: string[]): TableRow {
+function claimsOfRow(line: string, header: string[]): UseClaim[] {
   const cells = cellsOf(line);
   if (cells.slice(header.length).some(Boolean))
     throw new InvalidRecord('the row has more cells than the header');
   const cell = (name: string): string => cells[header.findIndex((title) => title.startsWith(name))] ?? '';
-  return {
-    product: cell('product'),
-    cves: cell('cve'),
-    groups: cell('ransomwaregroup'),
-    sources: cell('source'),
-  };
+  const cves = cell('cve');
+  const cveIds = findCveIds(withPlainCveIds(cves));
+  if (cveIds.length === 0) throw new InvalidRecord(`${quoted(cves)} holds no CVE id`);
+  // Stars and pluses are footnote marks.
+  const names = asTexts(
+    withoutLinks(cell('ransomwaregroup'))
+      .replace(/[*+`]/g, '')
+      .split(/,(?![^(]*\))/),
+  ).filter(nameKey);
+  if (names.length === 0) throw new InvalidRecord('the row names no group');
+  const where = asTexts(withoutLinks(cell('product')))
+    .map((name) => ` in ${name}`)
+    .join('');
+  const links = linksIn(cell('source'));
+
+  return names.flatMap((written) => {
+    // "First (Second)" and "First/Second" are two names of one group.
+    const [actor = written, ...actorAliases] = asTexts(written.split(/[/()]/));
+    const url = linkFor([actor, ...actorAliases], links);
+    return cveIds.map((cveId) => ({
+      source: SOURCES.ransomware,
+      basis: 'ransomware-table',
+      actor,
+      ...(actorAliases.length > 0 && { actorAliases }),
+      cveId,
+      evidence: `The Ransomware Vulnerability Matrix lists ${written} as exploiting ${cveId}${where}.`,
+      url,
+    }));
+  });
+}
+
+/** A row does not say which of several reports is about which group, so the matrix stands in when none names it. */
+function linkFor(names: string[], links: string[]): string {
+  const naming = links.find((link) => names.some((name) => nameKey(link).includes(nameKey(name))));
+  return naming ?? (links.length === 1 ? links[0] : undefined) ?? MATRIX_PAGE;
 }

@@ -9,8 +9,7 @@ import {
   parseDate,
 } from '@trisage/text-streams';
 import { forEachCsvRow } from '../files/csv-rows';
-import { startsAsJson } from '../files/feed-text';
-import { headOf, isJsonWith } from '../files/head';
+import { headOf, isJsonWith, startsAsJson } from '../files/feed-text';
 import { requireCveId, requireTechniqueId } from '../files/ids';
 import { readJsonList } from '../files/json-records';
 import type { Tally } from '../files/tally';

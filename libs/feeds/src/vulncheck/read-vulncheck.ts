@@ -2,7 +2,7 @@ import { parseCveId } from '@trisage/cve-model';
 import { asTexts, quoted } from '@trisage/text-streams';
 import { listReader } from '../exploited/list-reader';
 import { requireDay } from '../files/days';
-import { isJsonWith } from '../files/head';
+import { isJsonWith } from '../files/feed-text';
 import { InvalidRecord } from '../files/tally';
 
 function isVulnCheck(head: string): boolean {

@@ -1,9 +1,8 @@
 import { distinct } from '@trisage/collections';
 import type { ScannedAsset } from '@trisage/scanner-parsers';
 import type { AssetContext } from '@trisage/tris-scoring';
-import { type AssetLine, linesAfter } from '../closing/asset-lines';
+import { type AssetLine, linesAfter, lineScansOf } from '../closing/line-scans';
 import { isPastPullRequest } from '../closing/lines';
-import { lineScansOf } from '../closing/line-scans';
 import { type AssetEvent, lineOfKey, scanSourceKey } from '../reports/scan';
 import { isFullName, namesOf } from './host-names';
 

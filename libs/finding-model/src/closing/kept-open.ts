@@ -1,6 +1,6 @@
 import { distinct } from '@trisage/collections';
 import { type History, lastPeriod } from '../findings/history';
-import { lineNameOf } from './asset-lines';
+import { lineNameOf } from './line-scans';
 import { KEEP_OPEN_REASONS } from './keep-open-reasons';
 
 const NAMED_LINES = 3;

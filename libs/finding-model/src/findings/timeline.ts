@@ -1,9 +1,8 @@
 import { distinct } from '@trisage/collections';
 import type { Asset } from '../assets/asset';
-import { lineNameOf } from '../closing/asset-lines';
 import { keepOpenReasonsOf } from '../closing/closing-rule';
+import { lineNameOf, type LineScan, lineScansOf } from '../closing/line-scans';
 import { isPastPullRequest } from '../closing/lines';
-import { type LineScan, lineScansOf } from '../closing/line-scans';
 import type { AssetEvent, Retirement, Scan } from '../reports/scan';
 import type { ObservationLookup } from '../reports/sighting';
 import { type History, isOfLine, isSameScanner, lastPeriod, type Trail } from './history';

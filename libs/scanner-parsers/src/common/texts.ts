@@ -9,6 +9,8 @@ const COLOUR_CODES_AND_CONTROLS = /\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-
 const NO_SOLUTION =
   /^(?:n\/?a|none|-|there is no known (?:solution|fix)(?: for this issue)?(?: at this time)?|we are not currently aware of any fixes for this issue|the vendor has acknowledged the vulnerabilit(?:y|ies) but no solution has been provided)\.?$/i;
 
+const GROUPED = /^\d{1,3}(?:[,.\s']\d{3})+$/;
+
 /** Bounded text with no control characters, which would otherwise reach a terminal when it is printed. */
 export function prose(value: unknown, maxChars = MAX_PROSE_CHARS): string | null {
   const text = asText(value)?.replace(COLOUR_CODES_AND_CONTROLS, '').trim();
@@ -43,4 +45,22 @@ export function plainText(html: unknown): string | null {
     .replace(CELL_TAG, ' ')
     .replace(INLINE_TAG, '');
   return prose(decodeHTMLStrict(text).replace(/\s+/g, (space) => (space.includes('\n') ? '\n' : ' ')));
+}
+
+/** Without its version or platform, so that an upgraded tool still closes its own findings. */
+export function toolName(value: unknown): string | null {
+  const name = label(value)?.toLowerCase();
+  return name?.replace(/[ @/-]\(?(?:v|version )?\d+\.\d.*$| \(.*\)$/, '').trim() || null;
+}
+
+/** One name for the tools behind a report, whatever their order. */
+export function jointToolName(names: Iterable<string | null>): string | null {
+  return label([...new Set(names)].filter(Boolean).sort().join('+'));
+}
+
+/** A port or a check's id, also after a spreadsheet made it `8,080` or `8080.0`. */
+export function wholeNumber(written: string | null): number | null {
+  const text = written?.normalize('NFKC') ?? '';
+  const digits = GROUPED.test(text) ? text.replace(/\D/g, '') : text.replace(/[.,]0+$/, '');
+  return /^\d{1,12}$/.test(digits) ? Number(digits) : null;
 }

@@ -1,7 +1,7 @@
 import { addDays } from '@trisage/cve-model';
 import { backtest, compareRankings, headlineRankings, type History, recordRankings, score } from '../index';
-import { seededRandom } from './random';
-import { topChances } from './top-chances';
+import { seededRandom } from './bootstrap';
+import { topChances } from './compare';
 
 const asOf = '2024-04-13';
 const ids = Array.from({ length: 1000 }, (_, at) => `CVE-2020-${1000 + at}`);

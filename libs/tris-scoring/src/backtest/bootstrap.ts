@@ -1,4 +1,3 @@
-import { seededRandom } from './random';
 import type { Estimate } from './types';
 
 export const BOOTSTRAP = { rounds: 2000, seed: 1 } as const;
@@ -19,5 +18,16 @@ export function bootstrapOver(caseCount: number): (statistic: Statistic) => Esti
   return (statistic) => {
     const ascending = Float64Array.from(draws, (cases) => statistic(cases)).sort();
     return { value: statistic(all), low: ascending.at(cut) ?? NaN, high: ascending.at(-1 - cut) ?? NaN };
+  };
+}
+
+/** Mulberry32: numbers from 0 up to 1 that are the same on every run. */
+export function seededRandom(seed: number): () => number {
+  let state = seed;
+  return () => {
+    state = (state + 0x6d2b79f5) | 0;
+    let mixed = Math.imul(state ^ (state >>> 15), state | 1);
+    mixed ^= mixed + Math.imul(mixed ^ (mixed >>> 7), mixed | 61);
+    return ((mixed ^ (mixed >>> 14)) >>> 0) / 2 ** 32;
   };
 }

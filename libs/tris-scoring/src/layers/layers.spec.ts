@@ -1,12 +1,11 @@
 import { addDays } from '@trisage/cve-model';
-import { ageInYears } from '../age';
 import { ratingOf } from '../rating';
 import type { AssetContext, Signals } from '../types';
 import { businessFactor } from './business';
 import { exposureFactor } from './exposure';
 import { intelligencePoints } from './intelligence';
 import { intrinsicPoints } from './intrinsic';
-import { recentListingPoints, temporalPoints } from './temporal';
+import { ageInYears, recentListingPoints, temporalPoints } from './temporal';
 import { threatPoints } from './threat';
 import { validationPoints } from './validation';
 

@@ -1,5 +1,4 @@
 import { daysBetween } from '@trisage/cve-model';
-import { ageInYears } from '../age';
 import { likelihoodOf } from '../likelihood';
 import { impactOf } from '../rating';
 import type { Signals } from '../types';
@@ -8,6 +7,10 @@ const AGE_WEIGHT = 2;
 const NEUTRAL_AGE_YEARS = 3;
 const EPSS_RISE = 0.1;
 const RISE_POINTS = 3;
+
+const FINE_STEP_DAYS = 30;
+const COARSE_STEP_DAYS = 360;
+const COARSE_FROM_DAYS = 720;
 
 /** Age and a rising EPSS. At one EPSS score, a young CVE is likelier to be newly exploited than an old one. */
 export function temporalPoints(signals: Signals, rating: number): number {
@@ -34,4 +37,20 @@ export function agePoints(signals: Signals): number {
 export function isEpssRising({ epss, earlierEpss }: Signals): boolean {
   // In floating point, 0.3 - 0.2 falls just short of 0.1.
   return epss != null && earlierEpss != null && epss.score - earlierEpss.score > EPSS_RISE - 1e-9;
+}
+
+/**
+ * Age in years, in steps, so that most stored scores stay as they are from one day to the next.
+ * Without a publication day it counts from the middle of the id's year. Null when there is neither.
+ */
+export function ageInYears({ asOf, publishedOn, cveId }: Signals): number | null {
+  const since = publishedOn ?? (cveId ? `${yearOf(cveId)}-07-01` : null);
+  const days = since ? Math.max(0, daysBetween(since, asOf)) : NaN;
+  if (Number.isNaN(days)) return null;
+  const step = days < COARSE_FROM_DAYS ? FINE_STEP_DAYS : COARSE_STEP_DAYS;
+  return (days - (days % step)) / 365;
+}
+
+export function yearOf(cveId: string): string {
+  return cveId.slice(4, 8);
 }

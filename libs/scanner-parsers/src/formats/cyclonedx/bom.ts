@@ -1,15 +1,14 @@
 import { asArray, asInstant, asObjects, at, type JsonPath } from '@trisage/text-streams';
+import { statedExtent } from '../../common/extent';
 import type { DocumentReader } from '../../common/json-documents';
-import type { Warnings } from '../../common/warnings';
 import { type AffectedPackage, asOneItem, NO_PACKAGE } from '../../common/package-finding';
-import { statedExtent } from '../../common/stated-extent';
 import { label } from '../../common/texts';
+import type { Warnings } from '../../common/warnings';
 import type { ReportEvent, ScannerFinding } from '../../types';
-import { isResolved } from './analysis';
 import { packageOfComponent, packageOfRef, refInLink } from './component';
 import { architectureIn, isIncompleteComposition } from './extent';
 import { subjectAsset, toolOf } from './metadata';
-import { findingOf, readVulnerability, type Vulnerability } from './vulnerability';
+import { findingOf, isResolved, readVulnerability, type Vulnerability } from './vulnerability';
 
 const LISTS: readonly unknown[] = [
   'components',

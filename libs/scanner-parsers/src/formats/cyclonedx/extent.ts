@@ -1,5 +1,5 @@
 import { asArray, at } from '@trisage/text-streams';
-import { architectureOf } from '../../common/architecture';
+import { architectureOf } from '../../common/extent';
 import { parsePurl } from '../../common/purl';
 import { label } from '../../common/texts';
 

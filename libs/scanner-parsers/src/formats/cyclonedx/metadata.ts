@@ -1,8 +1,7 @@
 import { asObjects, at } from '@trisage/text-streams';
 import { imageAsset, knownAttributes, projectName } from '../../common/assets';
 import { isAbsolutePath, repositoryAsset } from '../../common/repository';
-import { label } from '../../common/texts';
-import { jointToolName, toolName } from '../../common/tool-name';
+import { jointToolName, label, toolName } from '../../common/texts';
 import type { ScannedAsset } from '../../types';
 import { propertiesOf, statedName } from './component';
 import { purlQualifier } from './extent';

@@ -1,5 +1,5 @@
 import { asTexts, at } from '@trisage/text-streams';
-import { architectureOf } from '../../common/architecture';
+import { architectureOf } from '../../common/extent';
 import { fileLocation } from '../../common/locations';
 import { label } from '../../common/texts';
 import type { Extent } from '../../types';

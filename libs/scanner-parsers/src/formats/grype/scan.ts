@@ -4,7 +4,7 @@ import type { DocumentReader } from '../../common/json-documents';
 import type { Warnings } from '../../common/warnings';
 import { severityOfWord } from '../../common/ratings';
 import { type StatedSuppression, withSuppression } from '../../common/report-suppression';
-import { statedExtent } from '../../common/stated-extent';
+import { statedExtent } from '../../common/extent';
 import { label } from '../../common/texts';
 import type { ReportEvent, ScannedAsset } from '../../types';
 import { extentOf, type Filtered } from './extent';

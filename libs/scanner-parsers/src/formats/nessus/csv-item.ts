@@ -2,11 +2,16 @@ import { asNumber, type CsvRow } from '@trisage/text-streams';
 import { cell } from '../../common/csv-reports';
 import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
 import { severityOfScore, severityOfWord } from '../../common/ratings';
-import { label } from '../../common/texts';
-import { wholeNumber } from '../../common/whole-number';
+import { label, wholeNumber } from '../../common/texts';
 import type { Severity } from '../../types';
-import { type CvssFields, cvssOf } from './cvss';
-import { acceptanceOf, AUDIT_HEADING, type NessusItem, SEVERITY_BY_LEVEL } from './item';
+import {
+  acceptanceOf,
+  AUDIT_HEADING,
+  type CvssFields,
+  cvssOf,
+  type NessusItem,
+  SEVERITY_BY_LEVEL,
+} from './item';
 
 export const PLUGIN_ID = ['Plugin ID', 'definition.id', 'Plugin'];
 const PLUGIN_NAME = ['Plugin Name', 'definition.name', 'Name'];

@@ -5,9 +5,8 @@ import type { Layout } from '../../common/either-layout';
 import type { ReportEvent } from '../../types';
 import { describeHost, HOST_COLUMNS, hostOfRow, scanTimeOf } from './csv-host';
 import { PLUGIN_ID, RATING, readCsvItem } from './csv-item';
-import { toFinding } from './finding';
+import { PluginTexts, toFinding } from './finding';
 import type { NessusHost } from './host';
-import { PluginTexts } from './plugin-texts';
 
 // `Plugin` alone could head a list of any program's plugins.
 const isHeader = headerTest(

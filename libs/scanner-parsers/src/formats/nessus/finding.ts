@@ -2,15 +2,19 @@ import { evidenceOf } from '../../common/evidence';
 import { parseWebUrl, portLocation } from '../../common/locations';
 import { patchFactsIn, withFixFacts } from '../../common/patch-facts';
 import { statedVersions } from '../../common/stated-versions';
+import { prose, solutionText } from '../../common/texts';
 import { pathLocation } from '../../common/web-sites';
 import { type DetectionHints, withDetection } from '../../detection/detect';
 import { LOCAL_FAMILY } from '../../detection/vocabulary';
 import type { FixFacts, ScannerFinding } from '../../types';
 import type { NessusHost } from './host';
 import type { NessusItem } from './item';
-import type { PluginTexts } from './plugin-texts';
 
 const AFFECTED_URL = /(?:detected on URL '|^[ \t]*URL[\s:-]{1,200})(https?:\/\/[^\s']+)/im;
+
+type Texts = Pick<ScannerFinding, 'description' | 'solution'>;
+
+const MAX_CACHED = 5000;
 
 /** Null for an item that names no plugin. */
 export function toFinding(item: NessusItem, host: NessusHost, texts: PluginTexts): ScannerFinding | null {
@@ -79,4 +83,18 @@ function locationOf({ url, output, port, protocol }: NessusItem, host: NessusHos
   if (!host.site) return portLocation(port, protocol);
   const affected = parseWebUrl(url ?? AFFECTED_URL.exec(output ?? '')?.[1] ?? null);
   return affected ? pathLocation(affected) : '';
+}
+
+/** A plugin's texts are repeated for every host, and comparing them costs less than cleaning them again. */
+export class PluginTexts {
+  private readonly byRule = new Map<string, { raw: Texts; clean: Texts }>();
+
+  of(rule: string, { description, solution }: NessusItem): Texts {
+    const known = this.byRule.get(rule);
+    if (known?.raw.description === description && known.raw.solution === solution) return known.clean;
+    if (this.byRule.size >= MAX_CACHED) this.byRule.clear();
+    const clean = { description: prose(description), solution: solutionText(solution) };
+    this.byRule.set(rule, { raw: { description, solution }, clean });
+    return clean;
+  }
 }

@@ -1,9 +1,8 @@
 import { asInstant, asNumber, type XmlElement } from '@trisage/text-streams';
 import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
-import { type Cvss, severityOfScore, severityOfWord } from '../../common/ratings';
+import { asCvssScore, type Cvss, NO_CVSS, severityOfScore, severityOfWord } from '../../common/ratings';
 import { label } from '../../common/texts';
 import type { Severity, Suppression } from '../../types';
-import { type CvssFields, cvssOf } from './cvss';
 
 /** One result of one plugin, whichever version of the format it came in. */
 export interface NessusItem extends Cvss {
@@ -44,6 +43,16 @@ const CVSS_FIELDS: CvssFields = {
   4: { scores: ['cvss4_base_score', 'cvssv4'], vectors: ['cvss4_vector', 'cvssv4_vector'] },
   2: { scores: ['cvss_base_score', 'cvss'], vectors: ['cvss_vector'] },
 };
+
+/** What an export calls the score and the vector of each version. */
+export type CvssFields = Record<2 | 3 | 4, { scores: string[]; vectors: string[] }>;
+
+// Version 3 first, as Nessus itself rates by it.
+const VERSIONS = [
+  [3, 'CVSS:3.0/'],
+  [4, 'CVSS:4.0/'],
+  [2, ''],
+] as const;
 
 export function readItem(element: XmlElement): NessusItem {
   const { cvssScore, cvssVector } = cvssOf(CVSS_FIELDS, (names) => element.textOf(...names));
@@ -105,4 +114,14 @@ function withAudit(item: NessusItem, element: XmlElement): NessusItem {
     output: element.textOf('compliance-actual-value') ?? item.output,
     audit: { check, passed: result?.toUpperCase() === 'PASSED' },
   };
+}
+
+export function cvssOf(fields: CvssFields, valueOf: (names: string[]) => string | null): Cvss {
+  for (const [version, prefix] of VERSIONS) {
+    const cvssScore = asCvssScore(valueOf(fields[version].scores));
+    if (cvssScore === null) continue;
+    const vector = label(valueOf(fields[version].vectors))?.replace(/^CVSS\d#/, '');
+    return { cvssScore, cvssVector: vector?.startsWith('AV:') ? prefix + vector : (vector ?? null) };
+  }
+  return NO_CVSS;
 }

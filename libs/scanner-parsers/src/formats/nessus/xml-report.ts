@@ -11,10 +11,9 @@ import { label } from '../../common/texts';
 import { Warnings } from '../../common/warnings';
 import { xmlParser, type XmlReader } from '../../common/xml-reports';
 import type { ReportEvent } from '../../types';
-import { toFinding } from './finding';
+import { PluginTexts, toFinding } from './finding';
 import { NessusHost } from './host';
 import { readItem } from './item';
-import { PluginTexts } from './plugin-texts';
 import { readVersion1Item } from './version1-item';
 
 const ROOT = /^NessusClientData(?:_v2)?$/;

@@ -2,7 +2,7 @@ import { asNumber, type CsvRow, hasCsvHeader, headerTest } from '@trisage/text-s
 import { BufferedReport } from '../../common/buffered-report';
 import { cell, forEachRow, noteIfMisaligned } from '../../common/csv-reports';
 import type { Layout } from '../../common/either-layout';
-import { wholeNumber } from '../../common/whole-number';
+import { wholeNumber } from '../../common/texts';
 import type { OpenVasResult } from './result';
 import { OpenVasScan } from './scan';
 

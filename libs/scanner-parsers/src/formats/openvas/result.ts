@@ -1,4 +1,5 @@
 import { asNumber } from '@trisage/text-streams';
+import { baseFinding } from '../../common/base-finding';
 import { evidenceOf } from '../../common/evidence';
 import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
 import { portLocation } from '../../common/locations';
@@ -72,30 +73,26 @@ function scoreOf({ score, originalScore }: OpenVasResult): number | null {
 export function toFinding(result: OpenVasResult, assetKey: string, rule: string): ScannerFinding {
   const title = label(result.name) ?? rule;
   const [, port, protocol] = /\b(\d{1,5})\/(\w+)/.exec(result.port ?? '') ?? [];
+  const location = portLocation(asNumber(port), label(protocol));
   const mayHoldLogin = [title, result.family, result.output].some((text) => TRIES_LOGINS.test(text ?? ''));
   const solution = solutionText(unwrapped(result.solution ?? solutionInOutput(result.output)));
   const cpe = label(CPE.exec(result.product ?? CARRIED_PRODUCT.exec(result.output ?? '')?.[1] ?? '')?.[0]);
   const hasNoKnownFix = /^No (?:known )?solution/i.test(solution ?? '');
   const versions = statedVersions(result.output);
   const finding: ScannerFinding = {
-    assetKey,
-    location: portLocation(asNumber(port), label(protocol)),
-    rule,
-    kind: 'vulnerability',
-    title,
+    ...baseFinding({ assetKey, location, rule, title, severity: severityOf(result) ?? 'info' }),
     description: prose(unwrapped(result.summary)),
     cveIds: cveIdsIn([...result.cves, result.oid ?? '']),
-    aliases: [],
+
     cweIds: cweIdsIn(result.cwes),
-    severity: severityOf(result) ?? 'info',
     cvssScore: scoreOf(result),
     cvssVector: label(result.vector),
-    package: null,
+
     installedVersion: versions.installedVersion ?? cpe?.split(':')[4] ?? null,
     fixedVersion: versions.fixedVersion,
     solution: hasNoKnownFix ? null : solution,
     evidence: mayHoldLogin ? null : evidenceOf(result.output, title),
-    firstSeenAt: null,
+
     needsCredentials: result.method === null ? null : LOCAL_METHOD.test(result.method),
     ...withFixFacts({
       ...patchFactsIn(result.output),

@@ -1,5 +1,5 @@
 import { asArray, asObjects, asTexts, at, type JsonObject } from '@trisage/text-streams';
-import { architectureOf } from '../../common/architecture';
+import { architectureOf } from '../../common/extent';
 import { label } from '../../common/texts';
 import type { Extent } from '../../types';
 import { textOf } from './fields';

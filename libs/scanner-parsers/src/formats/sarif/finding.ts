@@ -1,15 +1,15 @@
 import { at } from '@trisage/text-streams';
 import { evidenceOf } from '../../common/evidence';
 import { type Advisory, NO_PACKAGE, packageFinding } from '../../common/package-finding';
+import { asCvssScore, statedSeverity } from '../../common/ratings';
 import { label, prose, solutionText } from '../../common/texts';
 import { withDetection } from '../../detection/detect';
 import { distroRatingOf } from '../../detection/stated';
-import type { ScannerFinding } from '../../types';
+import type { ScannerFinding, Severity } from '../../types';
 import { textOf } from './fields';
 import { hitOf, type Place } from './hit';
 import { labelled, packageOf } from './package';
 import type { ProjectPath } from './paths';
-import { ratingOf } from './rating';
 import type { SarifResult } from './result';
 import type { SarifRule } from './rules';
 
@@ -30,6 +30,13 @@ const SECRET_RULE = /(?:^|[._/-])secrets?[._/-]|hard.?coded.?(?:pass|secret|cred
 const SECRET_CWES = ['CWE-259', 'CWE-321', 'CWE-798'];
 const PROBING_TOOL = /\bzap|zed attack|nuclei|burp|dastardly|stackhawk|wapiti/;
 const CONFIGURATION_TOOL = /checkov|tfsec|kics|terrascan|dockle|hadolint|kubescape|kube-?linter|snyk iac/;
+
+const LEVELS = new Map<string, Severity>([
+  ['error', 'high'],
+  ['warning', 'medium'],
+  ['note', 'low'],
+  ['none', 'info'],
+]);
 
 export function toFinding(result: SarifResult, rule: SarifRule, context: Context): ScannerFinding {
   const id = result.ruleId ?? rule.id ?? 'unnamed-rule';
@@ -128,4 +135,24 @@ function messageOf({ message, messageId, messageArguments }: SarifResult, rule: 
   return (
     template?.replace(/\{(\d+)\}/g, (mark, index: string) => messageArguments[Number(index)] ?? mark) ?? null
   );
+}
+
+/** The security severity before the level, and for each the result's before its rule's. */
+export function ratingOf(
+  result: SarifResult,
+  rule: SarifRule,
+): Pick<Advisory, 'severity' | 'cvssScore' | 'unrated'> {
+  const stated = [result.securitySeverity, rule.securitySeverity].find((rating) => statedSeverity(rating));
+  const level = (result.level ?? rule.level)?.toLowerCase() ?? '';
+  const severity = statedSeverity(stated) ?? LEVELS.get(level) ?? statedSeverity(level) ?? 'medium';
+  // Trivy and Grype write a score of 0 for what nobody has rated, and say so in a tag or a line of text.
+  const words = [
+    ...rule.tags,
+    labelled(result.message, 'Severity'),
+    labelled(rule.help, 'Severity'),
+    result.securitySeverity,
+    rule.securitySeverity,
+  ];
+  const unrated = severity === 'info' && words.some((word) => word?.toLowerCase() === 'unknown');
+  return { severity, cvssScore: unrated ? null : asCvssScore(stated), unrated };
 }

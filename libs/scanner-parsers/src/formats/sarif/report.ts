@@ -1,8 +1,7 @@
 import { latestOf } from '@trisage/collections';
 import { newAsset } from '../../common/assets';
-import { statedExtent } from '../../common/stated-extent';
-import { label } from '../../common/texts';
-import { jointToolName } from '../../common/tool-name';
+import { statedExtent } from '../../common/extent';
+import { jointToolName, label } from '../../common/texts';
 import type { AssetCoverage, Extent, ReportEvent, ScannerFinding } from '../../types';
 import { joinExtents } from './extent';
 import { type FinishedRun, pathOfFinding } from './run';

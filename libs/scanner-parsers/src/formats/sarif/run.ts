@@ -1,12 +1,11 @@
 import { latestOf } from '@trisage/collections';
 import { asInstant, asNumber, asObjects, asTexts, at } from '@trisage/text-streams';
 import { imageAsset, knownAttributes, projectName } from '../../common/assets';
-import type { Warnings } from '../../common/warnings';
 import { asOneItem } from '../../common/package-finding';
 import { withSuppression } from '../../common/report-suppression';
 import { repositoryAsset } from '../../common/repository';
-import { label } from '../../common/texts';
-import { toolName } from '../../common/tool-name';
+import { label, toolName } from '../../common/texts';
+import type { Warnings } from '../../common/warnings';
 import type { AssetCoverage, Extent, ScannedAsset, ScannerFinding } from '../../types';
 import { extentOf, isDifference, type RunFacts } from './extent';
 import { toFinding } from './finding';

@@ -4,7 +4,7 @@ import { severityOfWord } from '../../common/ratings';
 import { type StatedSuppression, withSuppression } from '../../common/report-suppression';
 import { label } from '../../common/texts';
 import type { FindingClass, ReportEvent } from '../../types';
-import { classesOf } from './classes';
+import { classesOf } from './extent';
 import { type FindingList, isFindingList, type ResultContext, toFinding } from './findings';
 import { hasPassed, listOf, MODIFIED, suppressionOfEntry, suppressionOfModified } from './suppressions';
 

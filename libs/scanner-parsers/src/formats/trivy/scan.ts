@@ -1,6 +1,6 @@
 import { asArray, asInstant, asObject, type JsonPath } from '@trisage/text-streams';
 import type { Warnings } from '../../common/warnings';
-import { statedExtent } from '../../common/stated-extent';
+import { statedExtent } from '../../common/extent';
 import { label } from '../../common/texts';
 import type { Extent, FindingClass, ReportEvent, ScannedAsset } from '../../types';
 import { artifactAsset, endedSystem, resourceAsset, resourcePath } from './assets';

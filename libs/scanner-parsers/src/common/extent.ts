@@ -1,4 +1,5 @@
 import { label } from './texts';
+import type { AssetCoverage, Extent } from '../types';
 
 /** Package managers' spellings, and the variants that Docker takes for granted. */
 const DOCKER_NAMES = new Map(
@@ -28,4 +29,12 @@ export function architectureOf(name: unknown, variant?: unknown): string | undef
   if (!stated || ANY_ARCHITECTURE.includes(stated)) return undefined;
   const full = [DOCKER_NAMES.get(stated) ?? stated, label(variant)?.toLowerCase()].filter(Boolean).join('/');
   return DOCKER_NAMES.get(full) ?? full;
+}
+
+/** Leaves out the limits that are not set, and the extent itself if none is. */
+export function statedExtent(limits: Extent): Pick<AssetCoverage, 'extent'> {
+  const { skipped, ...others } = limits;
+  const entries = Object.entries({ ...others, skipped: skipped?.length ? skipped : undefined });
+  const stated = entries.filter(([, limit]) => limit !== undefined);
+  return stated.length > 0 ? { extent: Object.fromEntries(stated) } : {};
 }
