@@ -18,6 +18,8 @@ export class BufferedReport {
   add(identity: string, finding: ScannerFinding): void {
     const known = this.findings.get(identity);
     if (!known) return void this.findings.set(identity, finding);
+    // One row that is not suppressed keeps the finding open, wherever it stands.
+    if (!finding.suppression) delete known.suppression;
     for (const id of finding.cveIds) if (!known.cveIds.includes(id)) known.cveIds.push(id);
     if ((finding.cvssScore ?? -1) > (known.cvssScore ?? -1)) {
       known.cvssScore = finding.cvssScore;

@@ -40,6 +40,17 @@ it.each(['Plugin ID,Host,Risk', 'QID,IP,Severity', 'NVT OID,IP,Severity'])(
   },
 );
 
+it.each([
+  ['Plugin ID,Host,Risk,Accept Risk', 'Yes', 'No'],
+  ['Plugin ID,Host,Risk,Accept Risk', 'No', 'Yes'],
+  ['QID,IP,Severity,Ignored', 'Yes', 'No'],
+  ['QID,IP,Severity,Ignored', 'No', 'Yes'],
+])('keeps a finding open when its rows under %s say %s and %s', async (header, ...marks) => {
+  const report = await read([header, ...marks.map((mark) => `1,192.0.2.5,High,${mark}`)].join('\n'));
+  expect(report.findings.map(({ suppression }) => suppression)).toEqual([undefined]);
+  expect(report.suppressed).toBeUndefined();
+});
+
 describe.each(fixtures)('$format.id $name', ({ format, text }) => {
   it('is claimed by its own format alone', () => {
     expect(formats.filter((other) => other.detect(text))).toEqual([format]);
