@@ -28,9 +28,9 @@ export function installedPackages({ purls, packageName, installedVersion }: Pack
     return inEachVersion({ type: null, name, version: null, qualifiers: new Map(), id: name });
   }
   // A scanner may report a version with no package URL. If the counts are equal, the versions only differ in spelling.
-  const known = new Set(identified.map(({ version }) => bare(version)));
-  if (distinct(versions.map(bare)).length <= known.size) return identified;
-  const unidentified = versions.filter((version) => !known.has(bare(version)));
+  const known = new Set(identified.map(({ version }) => bareVersion(version)));
+  if (distinct(versions.map(bareVersion)).length <= known.size) return identified;
+  const unidentified = versions.filter((version) => !known.has(bareVersion(version)));
   return [
     ...identified,
     ...unidentified.map((version) => atVersion({ ...first, qualifiers: new Map() }, version)),
@@ -47,12 +47,17 @@ function atVersion(one: Installed, version: string): Installed {
 
 /** `all` are the finding's packages, since one scanner may state a qualifier that another leaves out. */
 export function matchPackage(named: CanonicalPurl, one: Installed, all: readonly Installed[]): Match {
-  if (!isSameName(named, one) || (named.version !== null && bare(named.version) !== bare(one.version)))
+  if (
+    !isSameName(named, one) ||
+    (named.version !== null && bareVersion(named.version) !== bareVersion(one.version))
+  )
     return false;
   const stated = new Map(named.qualifiers);
   const epoch = epochOf(named);
   if (epoch !== undefined) stated.set('epoch', epoch);
-  const twins = all.filter((other) => other !== one && bare(other.version) === bare(one.version));
+  const twins = all.filter(
+    (other) => other !== one && bareVersion(other.version) === bareVersion(one.version),
+  );
 
   for (const [qualifier, value] of stated) {
     if (isDescriptive(qualifier)) continue;
@@ -86,6 +91,6 @@ function epochOf({ version, qualifiers }: Omit<CanonicalPurl, 'type'>): string |
   return /^(\d+):/.exec(version ?? '')?.[1] ?? qualifiers.get('epoch');
 }
 
-function bare(version: string | null): string | undefined {
+export function bareVersion(version: string | null): string | undefined {
   return version?.replace(/^(?:v|go|\d+:)/, '');
 }

@@ -2,7 +2,7 @@ import { parseImageReference, percentDecoded } from '@trisage/scanner-parsers';
 import { nameKey } from '@trisage/text-streams';
 import type { Asset } from '../assets/asset';
 import type { Trail } from '../findings/history';
-import { type Installed, type Match, mismatchOf } from './installed-packages';
+import { bareVersion, type Installed, type Match, mismatchOf } from './installed-packages';
 import { canonicalPurl, type CanonicalPurl } from './purl';
 import { agreement, architectureOf, bareUrl, isDescriptive } from './qualifiers';
 
@@ -58,7 +58,11 @@ export function matchAsset(id: string, place: Place): Match {
   if (purl.type !== 'oci' && purl.type !== 'docker') {
     // A project goes by its own name, or by its repository's URL.
     const isNamed = names.some((name) => name === purl.name || name.endsWith(`://${purl.name}`));
-    return asset.kind === 'project' && isNamed && matchQualifiers([...purl.qualifiers], place);
+    if (asset.kind !== 'project' || !isNamed) return false;
+    const { version } = asset.attributes;
+    if (purl.version && version && bareVersion(purl.version) !== bareVersion(version))
+      return mismatchOf('version', purl.version, version);
+    return matchQualifiers([...purl.qualifiers], place);
   }
   if (asset.kind === 'host' || !namesImage(purl, names)) return false;
 
@@ -72,13 +76,14 @@ export function matchAsset(id: string, place: Place): Match {
   return matchQualifiers(rest, place, hasDigest(asset, digest));
 }
 
-function namesImage({ name, qualifiers }: CanonicalPurl, names: string[]): boolean {
+function namesImage({ type, name, qualifiers }: CanonicalPurl, names: string[]): boolean {
   const url = qualifiers.get('repository_url');
   if (url && names.includes(nameKey(url))) return true;
   const spellings = url ? [bareUrl(url), `${bareUrl(url)}/${name}`] : [name];
   return (
     spellings.some((spelling) => names.includes(parseImageReference(spelling)?.repository ?? '')) ||
-    (!url && names.some((known) => known.endsWith(`/${name}`)))
+    // With no repository, `pkg:oci` may be anywhere, but `pkg:docker` means Docker Hub.
+    (!url && type === 'oci' && names.some((known) => known.endsWith(`/${name}`)))
   );
 }
 

@@ -66,6 +66,9 @@ describe('products', () => {
     ['ghcr.io/acme/shop:2.0', undefined, true],
     ['ghcr.io/acme/shop:1.0', undefined, false],
     ['pkg:oci/shop@sha256%3Abb', undefined, true],
+    ['pkg:docker/acme/shop@2.0?repository_url=ghcr.io', undefined, true],
+    ['pkg:docker/shop@2.0', undefined, false],
+    ['pkg:docker/acme/shop@2.0', undefined, false],
     ['pkg:oci/shop@sha256:aa?tag=2.0', undefined, false],
     ['pkg:oci/shop?repository_url=ghcr.io/other/shop', undefined, false],
     ['pkg:oci/shop@sha256:aa', { tag: '2.0' }, false],
@@ -75,6 +78,16 @@ describe('products', () => {
     ['ghcr.io/acme/shop:1.0', { digest: 'sha256:bb' }, false],
   ])('%s covers the build %j: %s', (id, attributes, covers) => {
     expect(coversFinding([{ id, subcomponents: [] }], image(attributes), finding())).toBe(covers);
+  });
+
+  it.each([
+    ['pkg:npm/shop', { version: '2.0.0' }, true],
+    ['pkg:npm/shop@v2.0.0', { version: '2.0.0' }, true],
+    ['pkg:npm/shop@1.0.0', { version: '2.0.0' }, false],
+    ['pkg:npm/shop@1.0.0', {}, true],
+  ])('%s covers the project with %j: %s', (id, attributes, covers) => {
+    const project = { ...newAsset(1, 'project', { name: 'shop', aliases: [], addresses: [] }), attributes };
+    expect(coversFinding([{ id, subcomponents: [GATE] }], project, finding())).toBe(covers);
   });
 
   it('does not take a host for the image of its name', () => {
