@@ -51,6 +51,11 @@ it.each([
   expect(report.suppressed).toBeUndefined();
 });
 
+it('reads a score in full-width digits', async () => {
+  const { findings } = await read('NVT OID,IP,CVSS\n1,192.0.2.5,７．５');
+  expect(findings).toMatchObject([{ cvssScore: 7.5, severity: 'high' }]);
+});
+
 describe.each(fixtures)('$format.id $name', ({ format, text }) => {
   it('is claimed by its own format alone', () => {
     expect(formats.filter((other) => other.detect(text))).toEqual([format]);
@@ -59,6 +64,12 @@ describe.each(fixtures)('$format.id $name', ({ format, text }) => {
   it('reads the same as UTF-16 and as Windows-1252', async () => {
     for (const encoding of ['utf16le', 'latin1'] as const)
       expect(await read(Buffer.from(text, encoding))).toEqual(await read(text));
+  });
+
+  it('reads the same inside a Markdown code fence', async () => {
+    expect((await read(`\`\`\`csv\n${text.trimEnd()}\n\`\`\`\n`)).findings).toEqual(
+      (await read(text)).findings,
+    );
   });
 
   it('keeps no password', async () => {

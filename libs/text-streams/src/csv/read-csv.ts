@@ -16,7 +16,7 @@ export interface CsvOptions {
 const HEADER_SEARCH_CHARS = 256 * 1024;
 const UNCLOSED_QUOTE = 'a quoted cell is never closed (the file may be cut off)';
 
-/** Streams the rows below the header, without blank ones and repeats of the header. */
+/** Streams the rows below the header, without blank ones, repeats of the header and Markdown's fences. */
 export async function* readCsv(source: AsyncIterable<string>, options: CsvOptions): AsyncIterable<CsvRow[]> {
   const { head, text, close } = await peekText(source, HEADER_SEARCH_CHARS);
   try {
@@ -43,7 +43,7 @@ async function* readRows(text: AsyncIterable<string>, header: CsvHeader): AsyncI
     )) {
       const rows: CsvRow[] = [];
       for (const cells of records) {
-        if (line > header.line && !isBlank(cells) && !isHeaderAgain(cells))
+        if (line > header.line && !isBlank(cells) && !isHeaderAgain(cells) && !isCodeFence(cells))
           rows.push(new CsvRow(line, cells, columns));
         for (const cell of cells) {
           if (!cell.includes('\n') && !cell.includes('\r')) continue;
@@ -72,6 +72,10 @@ function ranIntoLaterCell(cell: string, delimiter: string): boolean {
   if (!cell.startsWith('"')) return false;
   const quoted = cell.slice(1, Math.max(1, cell.indexOf('"', 1)));
   return LINE_BREAK.test(quoted) && [delimiter, '\n', '\r'].includes(quoted.slice(-1));
+}
+
+function isCodeFence(cells: string[]): boolean {
+  return cells.length === 1 && cells[0]?.trim() === '```';
 }
 
 async function* skip(text: AsyncIterable<string>, chars: number): AsyncIterable<string> {
