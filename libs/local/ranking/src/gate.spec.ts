@@ -72,6 +72,11 @@ const sarif = (...runs: object[]): string =>
     version: '2.1.0',
     runs: runs.map((run) => ({ tool: { driver: { name: 'lint' } }, ...run })),
   });
+const cluster = (...resources: object[]): string =>
+  JSON.stringify({
+    ClusterName: 'prod',
+    Resources: resources.map((one, at) => ({ Kind: 'Pod', Name: `web-${at}`, ...one })),
+  });
 const nmap = (hosts: string): string =>
   `<nmaprun scanner="nmap">${hosts}<runstats><finished time="1800000000" exit="success"/></runstats></nmaprun>`;
 const host = (state: string, last: number): string =>
@@ -91,6 +96,8 @@ it.each([
     1,
   ],
   ['a clean scan for secrets', '{"SchemaVersion":2,"ArtifactName":"."}', 0],
+  ['a clean cluster', cluster({}), 0],
+  ['a cluster with an image that could not be pulled', cluster({}, { Error: 'pull denied' }), 1],
   ['a log with no runs', sarif(), 1],
   ['a failed run', sarif({ results: [] }, { results: [], invocations: [{ executionSuccessful: false }] }), 1],
   ['a clean run', sarif({ results: [] }), 0],

@@ -8,6 +8,7 @@ const LISTS_TARGETS: readonly FormatId[] = ['nessus', 'qualys', 'openvas', 'nmap
 const FAILURES: Partial<Record<FormatId, string>> = {
   sarif: 'it has no runs, or a run that failed or has no results section',
   cyclonedx: 'it is an SBOM with no vulnerabilities section',
+  trivy: 'Trivy could not scan a resource of the cluster',
 };
 
 /** A file whose silence shows nothing. */
@@ -23,7 +24,7 @@ export function noScansAmong(inputs: readonly RankInput[]): NoScan[] {
     if ('list' in input) return [];
     const { format, assets, summary } = input.report;
     const reached = assets.filter(({ coverage }) => coverage.reachable).length;
-    // Some hosts of a network are always down, but every run or document should have worked.
+    // Some hosts of a network are always down, but every run, document or workload should have worked.
     const hasFailed = FAILURES[format]
       ? reached < assets.length
       : reached === 0 && (assets.length > 0 || LISTS_TARGETS.includes(format));
