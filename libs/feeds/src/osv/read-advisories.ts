@@ -1,9 +1,9 @@
-import { isJsonWith } from '../files/feed-text';
-import { jsonRecordParser, recordReader } from '../records/record-reader';
 import { distinct } from '@trisage/collections';
 import { parseCveId } from '@trisage/cve-model';
 import { asInstant, asObject, asText, asTexts } from '@trisage/text-streams';
+import { isJsonWith } from '../files/feed-text';
 import { InvalidRecord } from '../files/tally';
+import { jsonRecordParser, recordReader } from '../records/record-reader';
 import type { Advisory } from '../types';
 
 const OSV_KEY = /"(schema_version|aliases|upstream|affected|details|withdrawn)"\s*:/;

@@ -1,7 +1,7 @@
 import { distinct } from '@trisage/collections';
 import { type History, lastPeriod } from '../findings/history';
-import { lineNameOf } from './line-scans';
 import { KEEP_OPEN_REASONS } from './keep-open-reasons';
+import { lineNameOf } from './line-scans';
 
 const NAMED_LINES = 3;
 

@@ -6,7 +6,7 @@ import type { ObservationLookup } from '../reports/sighting';
 import { ancestryOf } from './ancestry';
 import { joinedClocks } from './deadline';
 import { detailsOf } from './details';
-import { type Finding, type FindingDraft, type Handling } from './finding';
+import type { Finding, FindingDraft, Handling } from './finding';
 import { copyHistory, type History, lastPeriod } from './history';
 import { Timeline } from './timeline';
 

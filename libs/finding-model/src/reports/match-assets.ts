@@ -1,7 +1,7 @@
 import { distinct, getOrCreate, groupBy, latestOf } from '@trisage/collections';
 import { type ScannedAsset, SEVERITIES, type Suppression } from '@trisage/scanner-parsers';
 import { type Asset, withNamesOf } from '../assets/asset';
-import type { AssetRef, AssetDirectory } from '../assets/asset-directory';
+import type { AssetDirectory, AssetRef } from '../assets/asset-directory';
 import { addressesOf, namesOf } from '../assets/host-names';
 import { lineOfTarget } from '../closing/lines';
 import { sectionsOf } from '../closing/sections';

@@ -1,8 +1,8 @@
 import {
+  type Finding,
   fixableOf,
   type FixView,
   fixViewOf,
-  type Finding,
   type Intel,
   planFixes,
   viewOf,

@@ -3,9 +3,9 @@ import {
   type Asset,
   cvesWantingFix,
   decisionsFor,
+  evaluateFinding,
   type Finding,
   type Intel,
-  evaluateFinding,
   type VexEvaluator,
 } from '@trisage/finding-model';
 import type { AssetContext } from '@trisage/tris-scoring';

@@ -1,7 +1,7 @@
 import { latestOf } from '@trisage/collections';
 import type { AssetCoverage, ReportEvent, ScannerFinding } from '../types';
-import { Warnings } from './warnings';
 import { ReportTimes } from './report-times';
+import { Warnings } from './warnings';
 
 const BATCH_SIZE = 1000;
 

@@ -1,5 +1,5 @@
-import { label } from './texts';
 import type { AssetCoverage, Extent } from '../types';
+import { label } from './texts';
 
 /** Package managers' spellings, and the variants that Docker takes for granted. */
 const DOCKER_NAMES = new Map(

@@ -1,5 +1,5 @@
-import { decodeHTMLStrict } from 'entities/decode';
 import { asText, detach } from '@trisage/text-streams';
+import { decodeHTMLStrict } from 'entities/decode';
 
 export const MAX_NAME_CHARS = 300;
 export const MAX_PROSE_CHARS = 4000;

@@ -1,8 +1,8 @@
 import { CsvError, Parser } from 'csv-parse';
 import { peekText } from '../head';
 import { InputError } from '../input-error';
-import { transformInBatches } from '../transform-in-batches';
 import { LINE_BREAK } from '../read-lines';
+import { transformInBatches } from '../transform-in-batches';
 import { type CsvHeader, findCsvHeader, isBlank, parserOptions } from './csv-dialect';
 import { CsvColumns, CsvRow } from './csv-row';
 

@@ -22,7 +22,6 @@ export interface JsonOptions {
 type Expecting = 'document' | 'value' | 'firstValue' | 'key' | 'firstKey' | 'colon' | 'separator';
 
 const END_OF_LINE = /[\r\n]/g;
-
 const REWALK_CHARS = 65_536;
 
 /**
@@ -44,7 +43,7 @@ export async function* readJson(
 }
 
 /** The grammar of the opened containers, and of the text around the documents. */
-export class JsonWalker {
+class JsonWalker {
   private readonly items: JsonItem[] = [];
   /** One step per open container: a number in an array, a name in an object. */
   private readonly path: (string | number)[] = [];

@@ -1,11 +1,11 @@
 import { asInstant, asObjects, asTexts, at, type JsonPath } from '@trisage/text-streams';
 import { imageAsset, newAsset, projectName } from '../../common/assets';
+import { statedExtent } from '../../common/extent';
 import type { DocumentReader } from '../../common/json-documents';
-import type { Warnings } from '../../common/warnings';
 import { severityOfWord } from '../../common/ratings';
 import { type StatedSuppression, withSuppression } from '../../common/report-suppression';
-import { statedExtent } from '../../common/extent';
 import { label } from '../../common/texts';
+import type { Warnings } from '../../common/warnings';
 import type { ReportEvent, ScannedAsset } from '../../types';
 import { extentOf, type Filtered } from './extent';
 import { filteredFixStates, isBuiltIn, suppressionOf } from './ignore-rules';

@@ -1,6 +1,6 @@
 import { latestOf } from '@trisage/collections';
 import { asInstant, asObject, asText, InputError, type JsonItem, readJson } from '@trisage/text-streams';
-import { matchesAnySignature, jsonOutline } from '../../common/json-outline';
+import { jsonOutline, matchesAnySignature } from '../../common/json-outline';
 import { Warnings } from '../../common/warnings';
 import type { AssetCoverage, ReportEvent, ScannerFormat } from '../../types';
 import { toFinding } from './finding';

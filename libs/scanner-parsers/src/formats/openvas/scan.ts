@@ -1,7 +1,7 @@
 import { getOrCreate } from '@trisage/collections';
 import { hostAsset, isFullName, namesOfTarget } from '../../common/assets';
-import type { ReportTimes } from '../../common/report-times';
 import { statedExtent } from '../../common/extent';
+import type { ReportTimes } from '../../common/report-times';
 import { label } from '../../common/texts';
 import type { Warnings } from '../../common/warnings';
 import type { AssetCoverage, Extent, ScannerFinding } from '../../types';

@@ -1,8 +1,8 @@
 import { asArray, asObject, asObjects, type JsonObject } from '@trisage/text-streams';
-import type { Warnings } from '../../common/warnings';
 import { severityOfWord } from '../../common/ratings';
 import { type StatedSuppression, withSuppression } from '../../common/report-suppression';
 import { label } from '../../common/texts';
+import type { Warnings } from '../../common/warnings';
 import type { FindingClass, ReportEvent } from '../../types';
 import { classesOf } from './extent';
 import { type FindingList, isFindingList, type ResultContext, toFinding } from './findings';

@@ -1,7 +1,7 @@
 import { asArray, asInstant, asObject, type JsonPath } from '@trisage/text-streams';
-import type { Warnings } from '../../common/warnings';
 import { statedExtent } from '../../common/extent';
 import { label } from '../../common/texts';
+import type { Warnings } from '../../common/warnings';
 import type { Extent, FindingClass, ReportEvent, ScannedAsset } from '../../types';
 import { artifactAsset, endedSystem, resourceAsset, resourcePath } from './assets';
 import { artifactExtent, complianceExtent, resourceExtent } from './extent';
