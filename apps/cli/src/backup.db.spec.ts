@@ -1,4 +1,5 @@
 import { withFileImporter } from '@trisage/local/imports';
+import { OverlaidCatalog } from '@trisage/local/overlay';
 import { ApiKeys } from '@trisage/intel/access';
 import { restore } from '@trisage/server/backup';
 import { BUNDLE, catalogServices } from '@trisage/server/catalog';
@@ -15,6 +16,7 @@ import {
 import { generateKeyPairSync } from 'node:crypto';
 import { mkdir, readdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { loadUserTables } from './user-tables';
 
 const SECRET = {
   TRISAGE_SECRET_KEY: 'the key of the first install',
@@ -68,9 +70,9 @@ beforeAll(async () => {
   Object.assign(target.env, SECRET);
   servers = await serveTrisage(source.env);
   await withPlatform(source.env, async (platform) => {
-    const { sync, overlaid } = catalogServices(platform);
+    const { sync } = catalogServices(platform);
     await sync.run({ job: 'files', from: examplePath('feeds'), asOf: '2026-08-21' });
-    await withFileImporter(platform, overlaid, (importFile) =>
+    await withFileImporter(platform, new OverlaidCatalog(platform.database, platform.clock), (importFile) =>
       importFile(examplePath('reports', 'office-network.nessus')),
     );
     key = await new ApiKeys(platform.database, platform.clock).issue({
@@ -162,6 +164,12 @@ step('gives the same answers after a backup of the running servers is restored',
   expect((await servers.local.post('/api/webhooks/1/test')).body.success).toBe(true);
   expect((await servers.local.post('/api/webhooks', { url: receiver.url('/new') })).body.id).toBe(3);
   await servers.stop();
+});
+
+it("knows which tables hold users' work", async () => {
+  expect((await loadUserTables()).toSorted().join(' ')).toBe(
+    'account asset_row audit_entry cve_coverage cve_mark cve_overlay licence scan_import_row validated_chain',
+  );
 });
 
 step('takes the backups of earlier releases', () =>

@@ -1,7 +1,8 @@
-import type { CatalogServices } from '@trisage/server/catalog';
-import { type Env, packageFile, type Platform } from '@trisage/server/platform';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { OverlaidCatalog } from '@trisage/local/overlay';
+import type { CatalogServices } from '@trisage/server/catalog';
+import { type Env, packageFile, type Platform } from '@trisage/server/platform';
 
 const KEPT_SETTINGS = ['TRISAGE_HOST', 'TRISAGE_LOCAL_PORT', 'TRISAGE_INTEL_PORT', 'TRISAGE_LOG_LEVEL'];
 
@@ -12,15 +13,19 @@ export function demoEnvironment(env: Env, directory: string): Env {
 }
 
 /** Loads the examples as a user's own feeds and reports would be. Returns an API key. */
-export async function fillDemo(platform: Platform, { sync, overlaid }: CatalogServices): Promise<string> {
+export async function fillDemo(platform: Platform, { sync }: CatalogServices): Promise<string> {
   const { errors } = await sync.run({ job: 'files', from: packageFile('examples', 'feeds') });
   if (errors.length > 0) throw new Error(errors.join('\n'));
 
   const { withFileImporter } = await import('@trisage/local/imports');
   const reports = packageFile('examples', 'reports');
-  await withFileImporter(platform, overlaid, async (importFile) => {
-    for (const name of (await readdir(reports)).sort()) await importFile(join(reports, name));
-  });
+  await withFileImporter(
+    platform,
+    new OverlaidCatalog(platform.database, platform.clock),
+    async (importFile) => {
+      for (const name of (await readdir(reports)).sort()) await importFile(join(reports, name));
+    },
+  );
 
   const { ApiKeys } = await import('@trisage/intel/access');
   return new ApiKeys(platform.database, platform.clock).issue({

@@ -1,5 +1,4 @@
-import type { Tier } from '@trisage/intel/access';
-import type { Account, Accounts } from '@trisage/intel/accounts';
+import type { Account, Accounts, Tier } from '@trisage/intel/access';
 import type { Command } from 'commander';
 import { positiveInteger } from '../arguments';
 import { print, tell } from '../output/terminal';
@@ -104,7 +103,7 @@ async function changeAccount(
 }
 
 async function withAccounts<T>(work: (accounts: Accounts) => Promise<T>): Promise<T> {
-  const { Accounts } = await import('@trisage/intel/accounts');
+  const { Accounts } = await import('@trisage/intel/access');
   return withPlatform(({ database, clock }) => work(new Accounts(database, clock)));
 }
 

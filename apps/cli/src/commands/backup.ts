@@ -1,10 +1,11 @@
-import { backUp, restore, type RestoreOptions } from '@trisage/server/backup';
-import type { Command } from 'commander';
 import { open } from 'node:fs/promises';
+import { backUp, restore, type RestoreOptions } from '@trisage/server/backup';
+import { withPlatform } from '@trisage/server/bootstrap';
+import type { Command } from 'commander';
 import { aboutFile } from '../file-errors';
 import { progressLine } from '../output/progress';
 import { count, print, tell } from '../output/terminal';
-import { withPlatform } from '@trisage/server/bootstrap';
+import { loadUserTables } from '../user-tables';
 
 export function addBackup(program: Command): void {
   program
@@ -23,7 +24,9 @@ export function addBackup(program: Command): void {
 
 async function runBackup(file: string): Promise<void> {
   const progress = progressLine();
-  const { rows } = await withPlatform((platform) => backUp(platform, file, progress.show))
+  const { rows } = await withPlatform(async (platform) =>
+    backUp(platform, file, { userTables: await loadUserTables(), onProgress: progress.show }),
+  )
     .catch(aboutFile(file))
     .finally(progress.clear);
   await print(`${file}: ${count(rows, 'row')} backed up.\n`);
@@ -32,11 +35,11 @@ async function runBackup(file: string): Promise<void> {
   );
 }
 
-async function runRestore(file: string, options: RestoreOptions): Promise<void> {
+async function runRestore(file: string, options: Omit<RestoreOptions, 'userTables'>): Promise<void> {
   await (await open(file).catch(aboutFile(file))).close();
   const progress = progressLine();
-  const { rows, createdAt, release } = await withPlatform((platform) =>
-    restore(platform, file, { ...options, onProgress: progress.show }),
+  const { rows, createdAt, release } = await withPlatform(async (platform) =>
+    restore(platform, file, { ...options, userTables: await loadUserTables(), onProgress: progress.show }),
   )
     .catch(aboutFile(file))
     .finally(progress.clear);

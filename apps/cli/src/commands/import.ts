@@ -1,15 +1,15 @@
-import type { FileImportOptions, ImportResult } from '@trisage/local/imports';
-import { formats } from '@trisage/scanner-parsers';
-import { catalogServices } from '@trisage/server/catalog';
-import { Refusal } from '@trisage/server/platform';
-import type { Command } from 'commander';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
+import type { FileImportOptions, ImportResult } from '@trisage/local/imports';
+import { OverlaidCatalog } from '@trisage/local/overlay';
+import { formats } from '@trisage/scanner-parsers';
+import { withPlatform } from '@trisage/server/bootstrap';
+import { Refusal } from '@trisage/server/platform';
+import type { Command } from 'commander';
 import { oneOf } from '../arguments';
 import { EXIT } from '../exit-codes';
 import { describeFileError } from '../file-errors';
 import { count, oneLine, print, tell } from '../output/terminal';
-import { withPlatform } from '@trisage/server/bootstrap';
 
 export function addImport(program: Command): void {
   program
@@ -37,7 +37,7 @@ async function runImport(
   const failures: { file: string; error: string }[] = [];
 
   await withPlatform((platform) =>
-    withFileImporter(platform, catalogServices(platform).overlaid, async (importFile) => {
+    withFileImporter(platform, new OverlaidCatalog(platform.database, platform.clock), async (importFile) => {
       for (const file of files) {
         platform.stopping.throwIfAborted();
         try {

@@ -55,8 +55,7 @@ export function addKeys(program: Command): void {
 }
 
 async function issue({ tier: tierName, expires, ...request }: IssueFlags): Promise<void> {
-  const { ApiKeys, requireEmail, TIER_TABLE } = await import('@trisage/intel/access');
-  const { Accounts } = await import('@trisage/intel/accounts');
+  const { Accounts, ApiKeys, requireEmail, TIER_TABLE } = await import('@trisage/intel/access');
   const tier = tierName === undefined ? undefined : await tierOf(tierName);
 
   await withPlatform(async ({ database, clock }) => {

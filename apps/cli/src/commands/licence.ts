@@ -64,9 +64,10 @@ async function issue({
 }
 
 async function apply(text: string): Promise<void> {
+  const { Accounts } = await import('@trisage/intel/access');
   const { Licences } = await import('@trisage/intel/accounts');
   const { email, tier, expires, inForce } = await withPlatform((platform) =>
-    new Licences(platform).apply(text),
+    new Licences(platform, new Accounts(platform.database, platform.clock)).apply(text),
   );
   await print(`${email} is licensed for ${tier} through ${expires}.\n`);
   if (!inForce) tell('It takes effect once the address is verified, by signing up or by a password reset.');

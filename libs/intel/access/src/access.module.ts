@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { DiscoveryModule } from '@nestjs/core';
+import { Accounts } from './accounts';
 import { ApiKeys } from './api-keys';
 import { Callers } from './callers';
 import { Gate } from './gate';
@@ -8,7 +9,7 @@ import { RouteList } from './overview';
 import { OverviewController } from './overview.controller';
 import { UsageLog } from './usage-log';
 
-const shared = [ApiKeys, Callers, Gate, Links];
+const shared = [Accounts, ApiKeys, Callers, Gate, Links];
 
 @Module({
   imports: [DiscoveryModule],

@@ -1,8 +1,11 @@
-import { Injectable } from '@nestjs/common';
-import { Clock, Database, invalid, notFound, queryOne, type Sql } from '@trisage/server/platform';
-import { isEmail } from 'class-validator';
 import { randomBytes } from 'node:crypto';
+import { Injectable } from '@nestjs/common';
+import { Clock, Database, invalid, notFound, type Queryable, type Sql } from '@trisage/server/platform';
+import { isEmail } from 'class-validator';
+import { IsNull } from 'typeorm';
+import { createAccount, lockAccount } from './accounts';
 import { hashOfKey, settleCallers } from './callers';
+import { AccountEntity, activeAt, ApiKeyEntity } from './entities';
 import type { Tier } from './tiers';
 
 export const KEY_SCOPES = ['read', 'admin'] as const;
@@ -21,16 +24,9 @@ export interface KeyRequest {
   perDay?: number;
 }
 
-export interface StoredKey {
-  id: number;
-  accountId: number;
+export interface StoredKey extends Omit<ApiKeyEntity, 'sha256'> {
   email: string;
-  prefix: string;
-  scope: KeyScope;
   state: (typeof KEY_STATES)[number];
-  createdAt: string;
-  expiresAt: string | null;
-  revokedAt: string | null;
 }
 
 /** The only time that the key itself is known. */
@@ -69,27 +65,22 @@ export class ApiKeys {
   /** For the operator: makes the account if needed, and goes by no count. */
   async issue({ email, tier, scope = 'read', expiresAt, perMinute, perDay }: KeyRequest): Promise<string> {
     const address = requireEmail(email);
+    const changesAccount = (tier ?? perMinute ?? perDay) !== undefined;
     const { key } = await this.database.transaction(async (transaction) => {
-      const account = await queryOne<{ id: number }>(
-        transaction,
-        `INSERT INTO account AS a (email, tier, calls_per_minute, calls_per_day, created_at)
-         VALUES ($1, coalesce($2, 'community'), $3, $4, $5)
-         ON CONFLICT (email) DO UPDATE SET tier = coalesce($2, a.tier),
-           calls_per_minute = coalesce($3, a.calls_per_minute), calls_per_day = coalesce($4, a.calls_per_day)
-         RETURNING id`,
-        [address, tier, perMinute, perDay, this.clock.now()],
-      );
-      return this.insert(transaction, account.id, scope, expiresAt ?? null);
+      const accounts = transaction.repository(AccountEntity);
+      await createAccount(transaction, { email: address, createdAt: this.clock.timestamp() });
+      if (changesAccount) await accounts.update({ email: address }, { tier, perMinute, perDay });
+      const { id } = await accounts.findOneByOrFail({ email: address });
+      return this.insert(transaction, id, scope, expiresAt?.toISOString() ?? null);
     });
-    if (tier ?? perMinute ?? perDay) await settleCallers();
+    if (changesAccount) await settleCallers();
     return key;
   }
 
   /** A read key, or null if the account has `most` active ones already. */
   issueWithin(most: number, accountId: number, expiresAt: string | null): Promise<NewKey | null> {
     return this.database.transaction(async (transaction) => {
-      // Concurrent requests take turns, so each counts the keys of those before it.
-      await transaction.query('SELECT 1 FROM account WHERE id = $1 FOR NO KEY UPDATE', [accountId]);
+      await lockAccount(transaction, accountId);
       const active = await this.list({ accountId, scope: 'read', state: 'active' }, transaction);
       return active.length < most ? this.insert(transaction, accountId, 'read', expiresAt) : null;
     });
@@ -126,12 +117,11 @@ export class ApiKeys {
   /** The new key has the old one's scope and expiry. When it is returned, the old one works nowhere. */
   async rotate({ id, accountId, scope, expiresAt }: StoredKey): Promise<NewKey> {
     const key = await this.database.transaction(async (transaction) => {
-      const ended = await transaction.query(
-        `UPDATE api_key SET revoked_at = $2
-         WHERE id = $1 AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > $2) RETURNING 1`,
-        [id, this.clock.now()],
-      );
-      if (ended.length === 0) throw notFound('This key is revoked or expired, so it cannot be rotated.');
+      const revokedAt = this.clock.timestamp();
+      const { affected } = await transaction
+        .repository(ApiKeyEntity)
+        .update({ id, ...activeAt(revokedAt) }, { revokedAt });
+      if (!affected) throw notFound('This key is revoked or expired, so it cannot be rotated.');
       return this.insert(transaction, accountId, scope, expiresAt);
     });
     await settleCallers();
@@ -140,29 +130,29 @@ export class ApiKeys {
 
   /** Revoking a key again changes nothing. */
   async revoke(key: StoredKey): Promise<StoredKey> {
-    const { revokedAt } = await queryOne<{ revokedAt: string }>(
-      this.database,
-      'UPDATE api_key SET revoked_at = coalesce(revoked_at, $2) WHERE id = $1 RETURNING revoked_at AS "revokedAt"',
-      [key.id, this.clock.now()],
-    );
+    const keys = this.database.repository(ApiKeyEntity);
+    await keys.update({ id: key.id, revokedAt: IsNull() }, { revokedAt: this.clock.timestamp() });
+    const { revokedAt } = await keys.findOneByOrFail({ id: key.id });
     await settleCallers();
     return { ...key, state: 'revoked', revokedAt };
   }
 
   private async insert(
-    sql: Sql,
+    transaction: Queryable,
     accountId: number,
     scope: KeyScope,
-    expiresAt: Date | string | null,
+    expiresAt: string | null,
   ): Promise<NewKey> {
     const key = KEY_PREFIX + randomBytes(24).toString('hex');
-    const { id } = await queryOne<{ id: number }>(
-      sql,
-      `INSERT INTO api_key (account_id, sha256, prefix, scope, created_at, expires_at)
-       VALUES ($1, $2, $3, $4, $5, $6) RETURNING id`,
-      [accountId, hashOfKey(key), key.slice(0, SHOWN_CHARACTERS), scope, this.clock.now(), expiresAt],
-    );
-    const [stored] = await this.list({ id }, sql);
+    const [sha256, prefix, createdAt] = [
+      hashOfKey(key),
+      key.slice(0, SHOWN_CHARACTERS),
+      this.clock.timestamp(),
+    ];
+    await transaction
+      .repository(ApiKeyEntity)
+      .insert({ accountId, sha256, prefix, scope, createdAt, expiresAt });
+    const [stored] = await this.list({ key }, transaction);
     if (!stored) throw new Error('The key was not stored.');
     return { ...stored, key };
   }

@@ -53,10 +53,6 @@ export class Callers {
     this.resolveSession = resolve;
   }
 
-  settle(): Promise<void> {
-    return settleCallers();
-  }
-
   /** Null for a key that is unknown, revoked or expired. It answers at once for a key in steady use. */
   ofKey(key: string): Caller | null | Promise<Caller | null> {
     if (!key.startsWith('cvk_') || key.length > LONGEST_KEY) return null;

@@ -1,13 +1,12 @@
 import { Module } from '@nestjs/common';
 import { AccessModule } from '@trisage/intel/access';
 import { AccountController } from './account/account.controller';
-import { Accounts } from './account/accounts';
 import { AdminAccountsController } from './admin/admin-accounts.controller';
 import { AdminChainsController } from './admin/admin-chains.controller';
 import { KeysController } from './keys/keys.controller';
 import { OwnKeys } from './keys/own-keys';
-import { LicencesController } from './licences/licences.controller';
 import { Licences } from './licences/licences';
+import { LicencesController } from './licences/licences.controller';
 import { BrowserLinks } from './sign-in/browser-links';
 import { MailTokens } from './sign-in/mail-tokens';
 import { Mailer } from './sign-in/mailer';
@@ -30,7 +29,6 @@ import { Throttle } from './sign-in/throttle';
     AdminChainsController,
   ],
   providers: [
-    Accounts,
     BrowserLinks,
     Licences,
     Mailer,

@@ -1,4 +1,4 @@
-export { type Account, Accounts } from './account/accounts';
+export { USER_TABLES } from './entities';
 export { AccountsModule } from './accounts.module';
 export { makeLicenceKeys, signLicence } from './licences/licence-format';
 export { Licences } from './licences/licences';

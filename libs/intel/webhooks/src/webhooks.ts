@@ -1,8 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { lockAccount } from '@trisage/intel/access';
 import { AddressGuard, SecretBox } from '@trisage/server/delivery';
 import { Clock, Database, invalid, notFound, queryOne } from '@trisage/server/platform';
 import { makeSecret } from '@trisage/webhook-signing';
-import { randomUUID } from 'node:crypto';
 import { actEnteredBody } from './act-entered';
 import { Courier, type Target } from './courier';
 import { noteAttempt } from './webhook-health';
@@ -37,8 +38,7 @@ export class Webhooks {
     if (clearance.verdict === 'refused') throw invalid('url', `url must ${clearance.reason}.`);
     const secret = given.secret ?? makeSecret();
     const webhook = await this.database.transaction(async (sql) => {
-      // Concurrent requests take turns, or each would find room for one more.
-      await sql.query('SELECT FROM account WHERE id = $1 FOR NO KEY UPDATE', [accountId]);
+      await lockAccount(sql, accountId);
       const existing = await sql.query('SELECT id FROM intel_webhook WHERE account_id = $1', [accountId]);
       if (existing.length >= MOST_WEBHOOKS) {
         throw invalid('url', `An account can have ${MOST_WEBHOOKS} webhooks. Delete one first.`);

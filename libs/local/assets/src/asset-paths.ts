@@ -4,7 +4,8 @@ import { distinct } from '@trisage/collections';
 import { type Finding, fixableOf, fixViewOf, planFixes, remedyKeysOf } from '@trisage/finding-model';
 import { Estate } from '@trisage/local/estate';
 import type { Caller } from '@trisage/local/identity';
-import { linkOf, OverlaidCatalog } from '@trisage/server/catalog';
+import { OverlaidCatalog } from '@trisage/local/overlay';
+import { linkOf } from '@trisage/server/catalog';
 import type { AssetPathsView, Step } from './paths.dto';
 
 /** Entry plus escalation among one asset's open findings. */

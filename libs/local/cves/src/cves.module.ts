@@ -10,11 +10,12 @@ import { ExploitedMarks } from './exploited-marks';
 import { ExploitedMarksController } from './exploited-marks.controller';
 import { GuideCache } from './guide-cache';
 import { ScoreHistoryController } from './score-history.controller';
+import { CveSearch } from './search/cve-search';
 
 @Module({
   imports: [EstateModule],
   controllers: [CvesController, EnterpriseScoreController, ScoreHistoryController, ExploitedMarksController],
-  providers: [CveDetails, CveList, CveEntries, ExploitedMarks, EnterpriseScores, GuideCache],
+  providers: [CveDetails, CveList, CveSearch, CveEntries, ExploitedMarks, EnterpriseScores, GuideCache],
   exports: [CveDetails, CveList, GuideCache],
 })
 export class CvesModule {}

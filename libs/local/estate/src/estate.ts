@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import type { PreparedReport } from '@trisage/finding-model';
 import type { Caller, Scope } from '@trisage/local/identity';
-import { OverlaidCatalog } from '@trisage/server/catalog';
+import { OverlaidCatalog } from '@trisage/local/overlay';
 import { Platform } from '@trisage/server/platform';
 import type { EstateSource } from './estate-source';
 import { EventLog } from './event-log';

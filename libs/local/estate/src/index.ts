@@ -40,3 +40,4 @@ export type { Revision } from './writes/edit';
 export type { EstateEdit } from './writes/estate-edit';
 export type { ImportOptions } from './writes/record-report';
 export { ROLE_TO_DECIDE } from './writes/role-to-decide';
+export const USER_TABLES = ['scan_import_row', 'asset_row'];

@@ -1,5 +1,5 @@
 import { type AdvisoryLookup, type Intel, type KnownFix, knownFixOf } from '@trisage/finding-model';
-import type { OverlaidCatalog } from '@trisage/server/catalog';
+import type { OverlaidCatalog } from '@trisage/local/overlay';
 import type { Clock } from '@trisage/server/platform';
 import type { SlaChoice } from '@trisage/tris-scoring';
 

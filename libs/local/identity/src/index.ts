@@ -5,6 +5,8 @@ export { Needs, requireRole } from './access/roles';
 export { CurrentCaller } from './access/sign-in';
 export { type AuditedChange, AuditLog, type AuditRecord, recordInAudit } from './audit/audit-log';
 export { AuditEntry, AuditQuery } from './audit/audit.controller';
+export { USER_TABLES } from './entities';
+export { readPreferences, savePreferences } from './install';
 export { IdentityModule } from './identity.module';
 export { Licence, type LicenceLevel } from './licence/licence';
 export { Licensed } from './licence/licensed';

@@ -2,7 +2,7 @@ import { open } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { Estate } from '@trisage/local/estate';
 import { COMMAND_LINE } from '@trisage/local/identity';
-import type { OverlaidCatalog } from '@trisage/server/catalog';
+import type { OverlaidCatalog } from '@trisage/local/overlay';
 import type { Platform } from '@trisage/server/platform';
 import type { ImportResult } from './import.dto';
 import { type FileOptions, Importer } from './importer';

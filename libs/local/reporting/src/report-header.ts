@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Preferences } from '@trisage/local/admin';
-import { OverlaidCatalog } from '@trisage/server/catalog';
+import { OverlaidCatalog } from '@trisage/local/overlay';
 import { Clock, Settings } from '@trisage/server/platform';
 import { TRIS_VERSION } from '@trisage/tris-scoring';
 import type { ReportDocument } from './document/document';

@@ -1,5 +1,6 @@
 import { Module, type Type } from '@nestjs/common';
 import { Deployment, describeAccess, IdentityModule } from '@trisage/local/identity';
+import { OverlaidCatalog } from '@trisage/local/overlay';
 import type { StartServer } from '@trisage/server/bootstrap';
 import { catalogGauges, DATA_NOTICE } from '@trisage/server/catalog';
 import { startServer } from '@trisage/server/http';
@@ -22,7 +23,11 @@ export function localServer(features: Type[]): StartServer {
       name: 'local-app',
       rootModule: LocalAppModule,
       platform,
-      services: [...Object.values(catalog), deployment],
+      services: [
+        ...Object.values(catalog),
+        new OverlaidCatalog(platform.database, platform.clock),
+        deployment,
+      ],
       host: deployment.host,
       port: localPort,
       portSetting: 'TRISAGE_LOCAL_PORT',

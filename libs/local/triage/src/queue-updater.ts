@@ -4,7 +4,7 @@ import { inBatches } from '@trisage/collections';
 import { CveList } from '@trisage/local/cves';
 import { Estate, type EstateReader } from '@trisage/local/estate';
 import { SYSTEM } from '@trisage/local/identity';
-import { OverlaidCatalog } from '@trisage/server/catalog';
+import { OverlaidCatalog } from '@trisage/local/overlay';
 import { Platform, queryOne } from '@trisage/server/platform';
 import { CVES_PER_STEP, Exposures, UNKNOWN_EXPOSURE } from './exposures';
 import { stateAfter, withExposure, withHandling } from './item-changes';

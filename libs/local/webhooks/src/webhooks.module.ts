@@ -6,7 +6,7 @@ import { Settings } from '@trisage/server/platform';
 import { Dispatcher } from './delivery/dispatcher';
 import { Outbox } from './delivery/outbox';
 import { Announcer } from './news/announcer';
-import { CveNews, EntryNews } from './news/cve-news';
+import { CveNews } from './news/cve-news';
 import { TicketMaker } from './news/ticket-maker';
 import { TriageNews } from './news/triage-news';
 import { WebhookStore } from './webhook-store';
@@ -14,7 +14,7 @@ import { Webhooks } from './webhooks';
 import { WebhooksController } from './webhooks.controller';
 
 const THIS_MACHINE = ['localhost', '127.0.0.1', '::1'];
-const news = [Announcer, TriageNews, CveNews, EntryNews, TicketMaker];
+const news = [Announcer, TriageNews, CveNews, TicketMaker];
 
 @Module({
   imports: [EstateModule, TriageModule],

@@ -1,3 +1,4 @@
+import { Catalog } from '@trisage/server/catalog';
 import {
   ArchiveError,
   checkDestination,
@@ -9,7 +10,14 @@ import {
   withSeal,
   writeArchive,
 } from '@trisage/server/platform';
-import { BACKUP, type BackupEntry, type BackupHead, type BackupSummary, keyCheckOf } from './backup-format';
+import {
+  BACKUP,
+  type BackupEntry,
+  type BackupHead,
+  type BackupOptions,
+  type BackupSummary,
+  keyCheckOf,
+} from './backup-format';
 import { type Column, holdsUsersWork, quoted, readTables } from './schema';
 
 const LINE_CHARACTERS = 2_000_000;
@@ -19,9 +27,9 @@ const MOST_ROWS_A_LINE = 5_000;
 export async function backUp(
   platform: Platform,
   path: string,
-  onProgress?: (message: string) => void,
+  { userTables, onProgress }: BackupOptions,
 ): Promise<BackupSummary> {
-  if (await checkDestination(path, BACKUP.format)) await refuseIfEmpty(platform);
+  if (await checkDestination(path, BACKUP.format)) await refuseIfEmpty(platform, userTables);
   const summary = { release: productVersion(), createdAt: platform.clock.now().toISOString(), rows: 0 };
   const migrations = knownMigrations();
 
@@ -56,9 +64,12 @@ export async function backUp(
 }
 
 /** A scheduled job that lacks the server's settings opens a new database, and must not put that over a good backup. */
-async function refuseIfEmpty({ database, settings }: Platform): Promise<void> {
-  const hasCatalog = (await database.query('SELECT FROM catalog WHERE day IS NOT NULL')).length > 0;
-  if (hasCatalog || (await holdsUsersWork(database))) return;
+async function refuseIfEmpty(
+  { database, clock, settings }: Platform,
+  userTables: readonly string[],
+): Promise<void> {
+  const hasCatalog = (await new Catalog(database, clock).freshness()).asOf !== null;
+  if (hasCatalog || (await holdsUsersWork(database, userTables))) return;
   const place = settings.databaseUrl ? 'at DATABASE_URL' : `in ${settings.dataDir}`;
   throw new ArchiveError(
     `it is not replaced, since the database ${place} is empty. Check TRISAGE_DATA_DIR and DATABASE_URL`,

@@ -17,6 +17,12 @@ export type BackupEntry =
   | { table: string; columns: string[]; rows: (string | null)[][] }
   | { table: string; column: string; lastId: number };
 
+export interface BackupOptions {
+  /** What the owning libraries declare: if none of these has a row, replacing the database loses nobody's work. */
+  userTables: readonly string[];
+  onProgress?(message: string): void;
+}
+
 export interface BackupSummary {
   createdAt: string;
   release: string;

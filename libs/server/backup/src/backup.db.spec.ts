@@ -4,7 +4,8 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { backUp, restore } from '.';
 
-const FORCED = { force: true, withoutSecrets: true };
+const OPTIONS = { userTables: ['account'] };
+const FORCED = { ...OPTIONS, force: true, withoutSecrets: true };
 const MIGRATIONS = knownMigrations().map(({ name }) => name);
 const ACCOUNT = {
   table: 'account',
@@ -27,7 +28,7 @@ beforeAll(async () => {
 });
 beforeEach(async () => {
   await restore(platform, await written(MIGRATIONS.slice(0, 2), ACCOUNT), FORCED);
-  await backUp(platform, pathOf('own'));
+  await backUp(platform, pathOf('own'), OPTIONS);
 });
 afterAll(() => platform.close().finally(database.drop));
 
@@ -39,7 +40,7 @@ it('brings a backup of an older schema up to date, and restores its own', async 
 
 it('changes nothing when it refuses to restore', async () => {
   await writeFile(pathOf('cut'), (await readFile(pathOf('own'))).subarray(0, -100));
-  await expect(restore(platform, pathOf('own'))).rejects.toThrow(/--force/);
+  await expect(restore(platform, pathOf('own'), OPTIONS)).rejects.toThrow(/--force/);
   await expect(restore(platform, pathOf('cut'), FORCED)).rejects.toThrow(/cut off/);
   await expect(
     restore(platform, await written([...MIGRATIONS, 'Later0000000009999']), FORCED),
@@ -59,9 +60,9 @@ it('changes nothing when it refuses to restore', async () => {
 
 it('replaces nothing but a backup, and not with an empty one', async () => {
   await writeFile(pathOf('notes.txt'), 'Not a backup.');
-  await expect(backUp(platform, database.dataDir)).rejects.toThrow(/is a folder/);
-  await expect(backUp(platform, pathOf('missing/backup'))).rejects.toThrow(/no folder .*missing$/);
-  await expect(backUp(platform, pathOf('notes.txt'))).rejects.toThrow(/not a Trisage backup/);
+  await expect(backUp(platform, database.dataDir, OPTIONS)).rejects.toThrow(/is a folder/);
+  await expect(backUp(platform, pathOf('missing/backup'), OPTIONS)).rejects.toThrow(/no folder .*missing$/);
+  await expect(backUp(platform, pathOf('notes.txt'), OPTIONS)).rejects.toThrow(/not a Trisage backup/);
   await restore(platform, await written(MIGRATIONS), FORCED);
-  await expect(backUp(platform, pathOf('own'))).rejects.toThrow(/not replaced.* is empty/);
+  await expect(backUp(platform, pathOf('own'), OPTIONS)).rejects.toThrow(/not replaced.* is empty/);
 });

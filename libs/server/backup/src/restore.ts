@@ -1,3 +1,4 @@
+import { createReadStream } from 'node:fs';
 import {
   ArchiveError,
   checkArchive,
@@ -9,25 +10,30 @@ import {
   rowsAsSelect,
   type Sql,
 } from '@trisage/server/platform';
-import { createReadStream } from 'node:fs';
-import { BACKUP, type BackupEntry, type BackupHead, type BackupSummary, keyCheckOf } from './backup-format';
+import {
+  BACKUP,
+  type BackupEntry,
+  type BackupHead,
+  type BackupOptions,
+  type BackupSummary,
+  keyCheckOf,
+} from './backup-format';
 import { type Column, holdsUsersWork, namesMadeBy, quoted, readTables } from './schema';
 
 const HAS_DEPENDENTS = '2BP01';
 
-export interface RestoreOptions {
+export interface RestoreOptions extends BackupOptions {
   /** Replace a database that is in use. */
   force?: boolean;
   /** Go on with another secret key, under which the stored secrets cannot be read. */
   withoutSecrets?: boolean;
-  onProgress?(message: string): void;
 }
 
 /** Replaces all that is stored, in one transaction. A backup of an earlier release is migrated on the way. */
 export async function restore(
   platform: Platform,
   path: string,
-  options: RestoreOptions = {},
+  options: RestoreOptions,
 ): Promise<BackupSummary> {
   const { database, stopping } = platform;
   const open = (): AsyncIterable<Buffer> => createReadStream(path);
@@ -75,7 +81,7 @@ async function refuseIfUnsafe(
   // A server keeps much in memory, and would go on serving that.
   if (await database.hasOtherUsers())
     throw new Error('Another Trisage process is using this database. Stop it first.');
-  if (!options.force && (await holdsUsersWork(database)))
+  if (!options.force && (await holdsUsersWork(database, options.userTables)))
     throw new Error('This database holds findings, accounts or settings. Add --force to replace them all.');
 }
 

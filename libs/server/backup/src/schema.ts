@@ -1,18 +1,5 @@
 import { type Migration, type Sql } from '@trisage/server/platform';
 
-/** If none of these has a row, replacing the database loses nobody's work. */
-const USERS_TABLES = [
-  'scan_import_row',
-  'asset_row',
-  'account',
-  'audit_entry',
-  'cve_overlay',
-  'cve_mark',
-  'validated_chain',
-  'cve_coverage',
-  'licence',
-];
-
 export interface Column {
   name: string;
   type: string;
@@ -45,9 +32,9 @@ export async function readTables(sql: Sql, migrations: readonly Migration[]): Pr
   return tables;
 }
 
-export async function holdsUsersWork(sql: Sql): Promise<boolean> {
+export async function holdsUsersWork(sql: Sql, userTables: readonly string[]): Promise<boolean> {
   const rows = await sql.query(
-    USERS_TABLES.map((table) => `(SELECT FROM ${table} LIMIT 1)`).join(' UNION ALL '),
+    userTables.map((table) => `(SELECT FROM ${table} LIMIT 1)`).join(' UNION ALL '),
   );
   return rows.length > 0;
 }

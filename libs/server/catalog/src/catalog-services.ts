@@ -5,8 +5,6 @@ import { ChangeLog } from './change-log';
 import { CoverageEditor } from './coverage-editor';
 import { CveFetcher } from './cve-fetcher';
 import { CvePages } from './cve-pages';
-import { OverlaidCatalog } from './overlay/overlaid-catalog';
-import { CveSearch } from './search/cve-search';
 import { SettledCatalog } from './settled-catalog';
 import { CatalogSync } from './sync/catalog-sync';
 import { Publishers } from './sync/publishers';
@@ -17,8 +15,6 @@ import { Chains } from './threats/chains';
 
 export interface CatalogServices {
   catalog: Catalog;
-  overlaid: OverlaidCatalog;
-  search: CveSearch;
   actors: Actors;
   chains: Chains;
   changes: ChangeLog;
@@ -36,14 +32,11 @@ export interface CatalogServices {
 export function catalogServices(platform: Platform): CatalogServices {
   const publishers = new Publishers(platform.settings, platform.clock, platform.stopping);
   const catalog = new Catalog(platform.database, platform.clock);
-  const overlaid = new OverlaidCatalog(platform.database, platform.clock);
   const sync = new CatalogSync(platform, publishers);
   const actors = new Actors(platform.database, catalog);
   const changes = new ChangeLog(platform.database);
   return {
     catalog,
-    overlaid,
-    search: new CveSearch(platform, overlaid),
     actors,
     chains: new Chains(platform.database, catalog, actors),
     changes,

@@ -274,31 +274,6 @@ describe('staleness', () => {
 });
 
 describe('search', () => {
-  const found = async (query) => (await t.services.search.find({ limit: 10, ...query })).ids;
-
-  it('follows new text, exploits, scores and withdrawals', async () => {
-    await t.load({
-      'nvd.json': nvd({ id: A, description: 'A heap overflow.', score: 5 }, { id: B, score: 7 }),
-      'kev.json': kev([C], '2026-03-01'),
-    });
-    expect(await found({ q: 'heap' })).toEqual([A]);
-    expect(await found({ sort: 'remedio' })).toEqual([C, B, A]);
-
-    await t.load({
-      'nvd.json': nvd({ id: A, description: 'A stack overflow.', score: 5, lastModified: '2026-02-01' }),
-    });
-    await t.load({
-      'kev.json': kev([D]),
-      'epss.csv': epssCsv(TODAY, { [A]: 0.9, [B]: 0.001 }),
-      'exploitdb.csv': exploitDbCsv([B]).replace('Remote Code Execution', 'GateCrasher'),
-    });
-    expect(await found({ q: 'heap' })).toEqual([]);
-    expect(await found({ q: 'stack' })).toEqual([A]);
-    expect(await found({ q: 'gatecrasher' })).toEqual([B]);
-    expect(await found({ sort: 'remedio' })).toEqual([D, A, B]);
-    expect(await found({ sort: 'remedio', ids: [B, A, C] })).toEqual([A, B]);
-  });
-
   it('rewrites no search row for a day of EPSS', async () => {
     const rows = () => t.platform.database.query('SELECT * FROM cve_search');
     await t.load({ 'nvd.json': nvd({ id: A }), 'epss.csv': epssCsv('2026-03-09', { [A]: 0.1 }) });
@@ -306,29 +281,5 @@ describe('search', () => {
     await t.load({ 'epss.csv': epssCsv(TODAY, { [A]: 0.8 }) });
     expect(before).toHaveLength(1);
     expect(await rows()).toEqual(before);
-  });
-
-  it('indexes a catalog that was stored without an index, and logs no change for it', async () => {
-    await t.load({ 'nvd.json': nvd({ id: A }), 'kev.json': kev([B]) });
-    const log = await t.changeLog();
-    await t.platform.database.query('DELETE FROM cve_search; UPDATE catalog SET scored_for = NULL');
-    expect(await found({ q: 'acme' })).toEqual([]);
-    await t.services.sync.repairScores(new AbortController().signal);
-    expect(await found({ q: 'acme' })).toEqual([A, B]);
-    expect(await t.changeLog()).toEqual(log);
-  });
-
-  it('keeps an entered CVE through a sync, and from the plain catalog', async () => {
-    const { overlaid } = t.services;
-    await overlaid.enter(t.platform.database, A, { title: 'Our own name', cvssScore: 4 });
-    expect([await t.catalog.find(A), await t.catalog.revision()]).toEqual([null, 0]);
-    await t.load({ 'nvd.json': nvd({ id: A, description: 'Theirs.' }), 'kev.json': kev([A]) });
-
-    const { record, signals } = await overlaid.get(A);
-    expect(record).toMatchObject({ title: 'Our own name', description: 'Theirs.', severity: 'MEDIUM' });
-    expect(signals).toMatchObject({ cvss: { score: 4 }, kev: expect.any(Object) });
-    expect((await overlaid.signalsOf([A])).get(A)).toEqual(signals);
-    expect((await t.catalog.get(A)).record.cvss.score).toBe(9.8);
-    expect([await found({}), await found({ severity: 'CRITICAL' })]).toEqual([[A], []]);
   });
 });

@@ -1,21 +1,22 @@
-import type { ActorMatch } from '@trisage/actor-intel';
-import { type ChainFacts, chainFactsOf, ransomwareSources } from '@trisage/chain-facts';
+import { chainFactsOf, ransomwareSources } from '@trisage/chain-facts';
 import { inBatches } from '@trisage/collections';
+import { cveKey, type Day, fixedVersionsOf } from '@trisage/cve-model';
 import {
-  cveKey,
-  type CveRecord,
-  type ExploitReference,
-  fixedVersionsOf,
-  type KevEntry,
-} from '@trisage/cve-model';
+  EXPLOITED_LIST_NAMES,
+  EXPLOITED_LISTS,
+  type ExploitedEntry,
+  type ExploitedList,
+} from '@trisage/feeds';
 import { type Clock, type Database, notFound, queryOne } from '@trisage/server/platform';
 import type { Signals } from '@trisage/tris-scoring';
+import { blankIntel, type CveIntel } from './cve-intel';
 import { type Freshness, readFreshness } from './freshness';
 import { readCvesOfAdvisories } from './store/advisory-table';
 import { type CatalogCounts, readCounts } from './store/catalog-counts';
-import { readState } from './store/catalog-state';
-import { type Coverage, readCoverage } from './store/coverage-table';
-import { type DatedEpss, loadFacts } from './store/feed-facts';
+import { currentSnapshot, readState } from './store/catalog-state';
+import { readCoverage } from './store/coverage-table';
+import { readListed } from './store/exploited-lists';
+import { loadFacts } from './store/feed-facts';
 import { readScores } from './store/score-table';
 import { signalsOf, traitsOf } from './store/signals';
 import { readSources, recordFrom, taggedExploitsOf } from './store/source-table';
@@ -23,22 +24,7 @@ import { readSources, recordFrom, taggedExploitsOf } from './store/source-table'
 const SIGNALS_BATCH = 2_000;
 const RECORDS_BATCH = 500;
 
-/** Everything that the catalog knows about one CVE. */
-export interface CveIntel {
-  record: CveRecord;
-  kev: KevEntry | null;
-  epss: DatedEpss | null;
-  exploits: ExploitReference[];
-  /** Of the flawed product, where a source names them. */
-  fixedVersions: string[];
-  /** Documented use only. */
-  actors: ActorMatch[];
-  /** Who reports that ransomware uses it. */
-  ransomwareSources: string[];
-  chain: ChainFacts;
-  signals: Signals;
-  coverage?: Coverage;
-}
+export const USER_TABLES = ['validated_chain', 'cve_coverage'];
 
 /** Reads the catalog. Ids must be canonical. */
 export class Catalog {
@@ -125,11 +111,36 @@ export class Catalog {
     return (await queryOne<{ revision: number }>(this.database, 'SELECT revision FROM catalog')).revision;
   }
 
+  /** The lists of exploited CVEs that are in use besides CISA's, for whatever must credit them. */
+  async exploitedLists(): Promise<{ name: string; day: Day }[]> {
+    const state = await readState(this.database);
+    return EXPLOITED_LISTS.flatMap((list) => {
+      const snapshot = currentSnapshot(state, list);
+      return snapshot ? { name: EXPLOITED_LIST_NAMES[list], day: snapshot.day } : [];
+    });
+  }
+
+  /** What a list reports in its own name, by CVE id: of the given CVEs or, with null, of all. */
+  listedBy(list: ExploitedList, ids: readonly string[] | null): Promise<Map<string, ExploitedEntry>> {
+    return readListed(this.database, list, ids && ids.map(cveKey));
+  }
+
   freshness(): Promise<Freshness> {
     return readFreshness(this.database, this.clock.today());
   }
 
   counts(): Promise<CatalogCounts> {
     return readCounts(this.database);
+  }
+
+  /** What the feeds know of CVEs that have no record. */
+  protected async blanks(ids: readonly string[]): Promise<CveIntel[]> {
+    if (ids.length === 0) return [];
+    const state = await readState(this.database);
+    const factsOf = await loadFacts(this.database, state, ids.map(cveKey));
+    return ids.map((id) => {
+      const facts = factsOf(cveKey(id));
+      return blankIntel(id, facts, signalsOf(id, state.day ?? this.clock.today(), null, facts));
+    });
   }
 }

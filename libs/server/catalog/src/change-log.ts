@@ -25,6 +25,24 @@ export interface ActMove {
 export class ChangeLog {
   constructor(private readonly database: Database) {}
 
+  /** The last position. Null until there are records: the first sync brings every CVE, and none of them is new. */
+  async end(): Promise<number | null> {
+    const query =
+      'SELECT CASE WHEN EXISTS (SELECT FROM cve_source) THEN last_position END AS position FROM catalog';
+    return (await queryOne<{ position: number | null }>(this.database, query)).position;
+  }
+
+  /** The CVEs with at least this CVSS score, added after one position and changed after another. The highest TRIS score first. */
+  async ratedAtLeast(cvss: number, addedAfter: number, changedAfter: number): Promise<string[]> {
+    const rows = await this.database.query<{ key: number }>(
+      `SELECT cve_key AS key FROM cve_score s WHERE change_position > $3 AND cvss >= $1 AND NOT rejected
+         AND NOT EXISTS (SELECT FROM cve_change c WHERE c.cve_key = s.cve_key AND c.position <= $2)
+       ORDER BY score DESC, cve_key`,
+      [cvss, addedAfter, changedAfter],
+    );
+    return rows.map(({ key }) => cveIdOfKey(key));
+  }
+
   /** Each day's last change, oldest first. A day that two formulas scored has the last change by each. */
   async historyOf(id: string, from: Day): Promise<DayScore[]> {
     const key = cveKey(id);

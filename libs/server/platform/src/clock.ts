@@ -7,6 +7,11 @@ export class Clock {
     return new Date();
   }
 
+  /** As ISO text, some milliseconds from now. */
+  timestamp(offsetMs = 0): string {
+    return new Date(this.now().getTime() + offsetMs).toISOString();
+  }
+
   today(): Day {
     return dayOf(this.now());
   }

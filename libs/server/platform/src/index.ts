@@ -1,3 +1,4 @@
+export { Cached } from './cached';
 export { Clock } from './clock';
 export type { Env } from './config/env-reader';
 export { FEED_URL_SETTINGS, type FeedUrlName, Settings } from './config/settings';
@@ -5,7 +6,8 @@ export type { Lock } from './database/backend';
 export { type Columns, insertRows, rowsAsSelect } from './database/bulk-rows';
 export { Conditions } from './database/conditions';
 export { Database } from './database/database';
-export { queryOne, type Sql } from './database/sql';
+export { NULLABLE, TimeColumn } from './database/entities';
+export { type Queryable, queryOne, type Sql } from './database/sql';
 export { invalid, messageOf, notFound, Refusal, type RefusalKind } from './errors';
 export { Jobs, nextTimeOf } from './jobs';
 export type { Log } from './log';

@@ -1,10 +1,9 @@
 import { Body, Controller, Get, Header, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Caller, CurrentCaller, RequiresSession } from '@trisage/intel/access';
+import { Accounts, type Caller, CurrentCaller, RequiresSession } from '@trisage/intel/access';
 import { Describe } from '@trisage/server/http';
 import { MALFORMED } from '../inputs';
 import { AccountView, TermsRequest, toAccountView } from './account.dto';
-import { Accounts } from './accounts';
 
 @ApiTags('Account')
 @Controller('account')

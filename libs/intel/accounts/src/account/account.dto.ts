@@ -1,6 +1,5 @@
-import { type Tier, TIER_TABLE, TIERS } from '@trisage/intel/access';
+import { type Account, type Tier, TIER_TABLE, TIERS } from '@trisage/intel/access';
 import { Field, flag, Input, NullableField } from '@trisage/server/http';
-import type { Account } from './accounts';
 
 export class TermsRequest {
   @Input({ ...flag, expected: 'true', read: (value) => flag.read(value) || undefined }, { required: true })

@@ -1,10 +1,9 @@
 import { Body, Controller, Get, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { RequiresAdminKey } from '@trisage/intel/access';
+import { Accounts, RequiresAdminKey } from '@trisage/intel/access';
 import { Describe } from '@trisage/server/http';
 import { invalid } from '@trisage/server/platform';
 import { AccountView, toAccountView } from '../account/account.dto';
-import { Accounts } from '../account/accounts';
 import { MALFORMED } from '../inputs';
 import { AccountList, AccountsQuery, EntitlementRequest, LimitsRequest, TierRequest } from './admin.dto';
 

@@ -1,5 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import {
+  type Account,
+  Accounts,
   ApiKeys,
   Limiter,
   Links,
@@ -9,7 +11,6 @@ import {
   TIERS,
 } from '@trisage/intel/access';
 import { Clock, invalid, notFound, Refusal } from '@trisage/server/platform';
-import { type Account, Accounts } from '../account/accounts';
 
 /** Revoked keys stay on record, so making keys needs a bound. */
 const NEW_KEYS = { perMinute: 60, perDay: 200 };

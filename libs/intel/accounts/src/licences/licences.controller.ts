@@ -1,8 +1,13 @@
 import { Body, Controller, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { type Caller, CurrentCaller, RequiresAdminKey, RequiresSession } from '@trisage/intel/access';
+import {
+  Accounts,
+  type Caller,
+  CurrentCaller,
+  RequiresAdminKey,
+  RequiresSession,
+} from '@trisage/intel/access';
 import { Describe } from '@trisage/server/http';
-import { Accounts } from '../account/accounts';
 import { Licences } from './licences';
 import { LicenceRequest, LicenceView, toLicenceView } from './licences.dto';
 

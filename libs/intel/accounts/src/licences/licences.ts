@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { settleCallers } from '@trisage/intel/access';
-import { invalid, Platform, type Sql } from '@trisage/server/platform';
+import { Accounts, settleCallers } from '@trisage/intel/access';
+import { invalid, Platform, type Queryable, type Sql } from '@trisage/server/platform';
+import { LicenceEntity } from '../entities';
 import { type Licence, readLicence } from './licence-format';
 
 export interface AppliedLicence extends Licence {
@@ -15,19 +16,18 @@ export async function lockAddress(transaction: Sql, email: string): Promise<void
   ]);
 }
 
-/** Puts the address's licence on its account, where the key check reads it. Says whether it counts. */
-export async function copyLicence(transaction: Sql, email: string): Promise<boolean> {
-  const [account] = await transaction.query<{ verified: boolean }>(
-    `UPDATE account a SET licence_tier = l.tier, licence_expires_at = l.expires_at FROM licence l
-     WHERE l.email = a.email AND a.email = $1 RETURNING a.verified_at IS NOT NULL AS verified`,
-    [email],
-  );
-  return account?.verified ?? false;
-}
-
 @Injectable()
 export class Licences {
-  constructor(private readonly platform: Platform) {}
+  constructor(
+    private readonly platform: Platform,
+    private readonly accounts: Accounts,
+  ) {}
+
+  /** Puts the address's licence on its account, where the key check reads it. Says whether it counts. */
+  async copyToAccount(transaction: Queryable, email: string): Promise<boolean> {
+    const licence = await transaction.repository(LicenceEntity).findOneBy({ email });
+    return licence !== null && this.accounts.setLicence(transaction, email, licence.tier, licence.expiresAt);
+  }
 
   /** It replaces the address's earlier licence. With `onlyFor`, a licence for another address is refused. */
   async apply(text: string, onlyFor?: string): Promise<AppliedLicence> {
@@ -39,12 +39,10 @@ export class Licences {
     if (expires < clock.today()) throw invalid('licence', `This licence expired at the end of ${expires}.`);
     const inForce = await database.transaction(async (transaction) => {
       await lockAddress(transaction, email);
-      await transaction.query(
-        `INSERT INTO licence (email, tier, expires_at) VALUES ($1, $2, $3)
-         ON CONFLICT (email) DO UPDATE SET tier = excluded.tier, expires_at = excluded.expires_at`,
-        [email, tier, `${expires}T23:59:59.999Z`],
-      );
-      return copyLicence(transaction, email);
+      await transaction
+        .repository(LicenceEntity)
+        .upsert({ email, tier, expiresAt: `${expires}T23:59:59.999Z` }, ['email']);
+      return this.copyToAccount(transaction, email);
     });
     await settleCallers();
     return { ...licence, inForce };

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { settleCallers } from '@trisage/intel/access';
+import { Accounts, createAccount, setPassword, settleCallers } from '@trisage/intel/access';
 import { hashPassword } from '@trisage/server/http';
 import { Clock, Database, invalid } from '@trisage/server/platform';
-import { copyLicence, lockAddress } from '../licences/licences';
+import { SessionEntity } from '../entities';
+import { Licences, lockAddress } from '../licences/licences';
 import { MailTokens } from './mail-tokens';
 import { type Letter, Mailer } from './mailer';
 
@@ -25,12 +26,15 @@ export class Registration {
     private readonly clock: Clock,
     private readonly tokens: MailTokens,
     private readonly mailer: Mailer,
+    private readonly accounts: Accounts,
+    private readonly licences: Licences,
   ) {}
 
   /** An existing account gets a reset link: else one careless click would give it a stranger's password. */
   async signUp(email: string, password: string): Promise<void> {
     const passwordHash = await hashPassword(password);
-    if (await this.exists(email)) this.mailer.send(email, RESET, await this.tokens.make('reset', email));
+    if (await this.accounts.exists(email))
+      this.mailer.send(email, RESET, await this.tokens.make('reset', email));
     else this.mailer.send(email, VERIFY, await this.tokens.make('verify', email, passwordHash));
   }
 
@@ -39,21 +43,17 @@ export class Registration {
     await this.database.transaction(async (transaction) => {
       await lockAddress(transaction, email);
       await this.tokens.spend(transaction, email, token);
-      const made = await transaction.query(
-        `INSERT INTO account (email, tier, password_hash, verified_at, created_at) VALUES ($1, 'community', $2, $3, $3)
-         ON CONFLICT (email) DO NOTHING RETURNING 1`,
-        [email, passwordHash, this.clock.now()],
-      );
-      if (made.length === 0)
+      const now = this.clock.timestamp();
+      if (!(await createAccount(transaction, { email, passwordHash, verifiedAt: now, createdAt: now })))
         throw invalid('token', 'This address has been given an account since. Ask for a password reset.');
-      await copyLicence(transaction, email);
+      await this.licences.copyToAccount(transaction, email);
     });
   }
 
   async askForReset(email: string): Promise<void> {
     // Made for any address, so that the work is the same. One that is not sent is known to nobody.
     const token = await this.tokens.make('reset', email);
-    if (await this.exists(email)) this.mailer.send(email, RESET, token);
+    if (await this.accounts.exists(email)) this.mailer.send(email, RESET, token);
   }
 
   /** Also verifies the address, and ends every session. */
@@ -63,20 +63,10 @@ export class Registration {
     await this.database.transaction(async (transaction) => {
       await lockAddress(transaction, email);
       await this.tokens.spend(transaction, email, token);
-      await transaction.query(
-        'UPDATE account SET password_hash = $2, verified_at = coalesce(verified_at, $3) WHERE email = $1',
-        [email, passwordHash, this.clock.now()],
-      );
-      await transaction.query(
-        'DELETE FROM account_session WHERE account_id = (SELECT id FROM account WHERE email = $1)',
-        [email],
-      );
-      await copyLicence(transaction, email);
+      const accountId = await setPassword(transaction, email, passwordHash, this.clock.timestamp());
+      if (accountId) await transaction.repository(SessionEntity).delete({ accountId });
+      await this.licences.copyToAccount(transaction, email);
     });
     await settleCallers();
-  }
-
-  private async exists(email: string): Promise<boolean> {
-    return (await this.database.query('SELECT 1 FROM account WHERE email = $1', [email])).length > 0;
   }
 }

@@ -1,15 +1,15 @@
 import { Body, Controller, Get, Header, Post, Req, Res, UseGuards } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { Accounts, type Credentials } from '@trisage/intel/access';
 import { Describe } from '@trisage/server/http';
 import { Settings } from '@trisage/server/platform';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { AccountView, SessionView, toAccountView } from '../account/account.dto';
-import { Accounts } from '../account/accounts';
 import { MALFORMED } from '../inputs';
 import { Notice } from '../notice.dto';
 import { PasswordGuard } from './password.guard';
 import { SameOriginGuard } from './same-origin';
-import { type Proof, Sessions } from './sessions';
+import { Sessions } from './sessions';
 import { SignInRequest } from './sign-in.dto';
 import { THROTTLED } from './throttle';
 
@@ -44,7 +44,7 @@ export class SessionController {
   })
   async signIn(
     @Body() _credentials: SignInRequest,
-    @Req() request: FastifyRequest & { user: Proof },
+    @Req() request: FastifyRequest & { user: Credentials },
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<AccountView> {
     await this.sessions.start(request.user, request, reply);

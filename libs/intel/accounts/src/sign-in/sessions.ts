@@ -1,17 +1,13 @@
 import { Injectable, type OnModuleInit } from '@nestjs/common';
-import { Callers, hashOfKey, Links } from '@trisage/intel/access';
+import { Callers, type Credentials, hashOfKey, Links, lockPassword } from '@trisage/intel/access';
 import { newToken } from '@trisage/server/http';
 import { Clock, Database, Refusal } from '@trisage/server/platform';
 import type { FastifyReply, FastifyRequest } from 'fastify';
+import { LessThanOrEqual, MoreThan } from 'typeorm';
+import { SessionEntity } from '../entities';
 import { requireSameOrigin } from './same-origin';
 
 const LIFE_SECONDS = 14 * 86_400;
-
-/** An account, and the password that was just checked for it. */
-export interface Proof {
-  accountId: number;
-  passwordHash: string;
-}
 
 /** Browser sessions: a random id in a cookie, and its hash in the database. */
 @Injectable()
@@ -27,22 +23,22 @@ export class Sessions implements OnModuleInit {
     this.callers.useSessions((request) => this.accountOf(request));
   }
 
-  async start(
-    { accountId, passwordHash }: Proof,
-    request: FastifyRequest,
-    reply: FastifyReply,
-  ): Promise<void> {
+  /** The credentials are those that were just checked. */
+  async start(credentials: Credentials, request: FastifyRequest, reply: FastifyReply): Promise<void> {
     const id = newToken();
-    const now = this.clock.now();
     await this.forget(request);
-    await this.database.query('DELETE FROM account_session WHERE expires_at <= $1', [now]);
-    // A reset that overtakes the check of the password must not leave this session behind.
-    const started = await this.database.query(
-      `INSERT INTO account_session (sha256, account_id, expires_at)
-       SELECT $1::bytea, id, $2::timestamptz FROM account WHERE id = $3 AND password_hash = $4 FOR SHARE RETURNING 1`,
-      [hashOfKey(id), new Date(now.getTime() + LIFE_SECONDS * 1000), accountId, passwordHash],
-    );
-    if (started.length === 0) throw new Refusal('unauthenticated', 'The password has just been changed.');
+    await this.database
+      .repository(SessionEntity)
+      .delete({ expiresAt: LessThanOrEqual(this.clock.timestamp()) });
+    await this.database.transaction(async (transaction) => {
+      // A reset that overtakes the check of the password must not leave this session behind.
+      if (!(await lockPassword(transaction, credentials)))
+        throw new Refusal('unauthenticated', 'The password has just been changed.');
+      const expiresAt = this.clock.timestamp(LIFE_SECONDS * 1000);
+      await transaction
+        .repository(SessionEntity)
+        .insert({ sha256: hashOfKey(id), accountId: credentials.accountId, expiresAt });
+    });
     this.setCookie(reply, id, LIFE_SECONDS);
   }
 
@@ -55,16 +51,15 @@ export class Sessions implements OnModuleInit {
     const id = this.idOf(request);
     if (!id) return null;
     requireSameOrigin(request, this.links);
-    const [session] = await this.database.query<{ accountId: number }>(
-      'SELECT account_id AS "accountId" FROM account_session WHERE sha256 = $1 AND expires_at > $2',
-      [hashOfKey(id), this.clock.now()],
-    );
+    const session = await this.database
+      .repository(SessionEntity)
+      .findOneBy({ sha256: hashOfKey(id), expiresAt: MoreThan(this.clock.timestamp()) });
     return session?.accountId ?? null;
   }
 
   private async forget(request: FastifyRequest): Promise<void> {
     const id = this.idOf(request);
-    if (id) await this.database.query('DELETE FROM account_session WHERE sha256 = $1', [hashOfKey(id)]);
+    if (id) await this.database.repository(SessionEntity).delete({ sha256: hashOfKey(id) });
   }
 
   private idOf({ headers }: FastifyRequest): string | undefined {

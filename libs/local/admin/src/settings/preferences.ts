@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
-import { type Caller, recordInAudit } from '@trisage/local/identity';
+import { type Caller, readPreferences, recordInAudit, savePreferences } from '@trisage/local/identity';
 import { AddressGuard, SecretBox } from '@trisage/server/delivery';
-import { invalid, Platform, queryOne, type Sql } from '@trisage/server/platform';
+import { invalid, Platform } from '@trisage/server/platform';
 import {
   AI_MODES,
   DEFAULT_PREFERENCES,
@@ -34,7 +34,7 @@ export class Preferences {
   async update(caller: Caller, { aiApiKey, aiModes = {}, ...given }: PreferenceChanges): Promise<void> {
     if (given.aiUrl) await checkModelUrl(given.aiUrl);
     await this.platform.database.transaction(async (sql) => {
-      const { values: before, sealedKey } = await read(sql, 'FOR UPDATE');
+      const { values: before, sealedKey } = await read(sql, { forUpdate: true });
       const sent = Object.entries(given).filter(([, value]) => value !== undefined);
       const after: PreferenceValues = {
         ...before,
@@ -44,7 +44,7 @@ export class Preferences {
       for (const mode of AI_MODES) after.aiModes[mode] = { ...before.aiModes[mode], ...aiModes[mode] };
       // A key is never sent on to another host than the one that it was given for.
       const keptKey = originOf(after.aiUrl) === originOf(before.aiUrl) ? sealedKey : null;
-      const key = aiApiKey === undefined ? keptKey : aiApiKey && this.box.seal(aiApiKey);
+      const key = aiApiKey === undefined ? keptKey : aiApiKey ? this.box.seal(aiApiKey) : null;
 
       const changed = (Object.keys(after) as (keyof PreferenceValues)[]).filter(
         (name) => !isDeepStrictEqual(before[name], after[name]),
@@ -52,10 +52,7 @@ export class Preferences {
       if (changed.length === 0 && key === sealedKey) return;
       const only = (values: PreferenceValues): object =>
         Object.fromEntries(changed.map((name) => [name, values[name]]));
-      await sql.query('UPDATE local_install SET preferences = $1, sealed_ai_key = $2', [
-        JSON.stringify(after),
-        key,
-      ]);
+      await savePreferences(sql, { preferences: after, sealedAiKey: key });
       await recordInAudit(sql, caller, this.platform.clock.now(), [
         {
           action: 'settings.update',
@@ -68,12 +65,11 @@ export class Preferences {
   }
 }
 
-async function read(sql: Sql, lock = ''): Promise<{ values: PreferenceValues; sealedKey: Buffer | null }> {
-  const { stored, sealedKey } = await queryOne<{
-    stored: Partial<PreferenceValues>;
-    sealedKey: Buffer | null;
-  }>(sql, `SELECT preferences AS stored, sealed_ai_key AS "sealedKey" FROM local_install ${lock}`);
-  return { values: { ...DEFAULT_PREFERENCES, ...stored }, sealedKey };
+async function read(
+  ...from: Parameters<typeof readPreferences>
+): Promise<{ values: PreferenceValues; sealedKey: Buffer | null }> {
+  const { preferences, sealedAiKey } = await readPreferences(...from);
+  return { values: { ...DEFAULT_PREFERENCES, ...preferences }, sealedKey: sealedAiKey };
 }
 
 function originOf(url: string | null): string | null {

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { RiskHosts, type RiskHostView } from '@trisage/local/assets';
 import { Estate } from '@trisage/local/estate';
 import type { Caller } from '@trisage/local/identity';
-import { OverlaidCatalog } from '@trisage/server/catalog';
+import { OverlaidCatalog } from '@trisage/local/overlay';
 import { Clock } from '@trisage/server/platform';
 import { score, type Signals } from '@trisage/tris-scoring';
 import { Writer } from '../answer/writer';

@@ -1,5 +1,5 @@
 import { SYSTEM } from '@trisage/local/identity';
-import type { OverlaidCatalog } from '@trisage/server/catalog';
+import type { OverlaidCatalog } from '@trisage/local/overlay';
 import { Follower, type Platform, queryOne } from '@trisage/server/platform';
 import { TRIS_VERSION } from '@trisage/tris-scoring';
 import { selectFindings } from '../tables/findings.table';

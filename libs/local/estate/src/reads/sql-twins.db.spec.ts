@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import {
   assetRiskScore,
   deadlineOutcome,
@@ -10,12 +11,11 @@ import {
   wasOpenAt,
 } from '@trisage/finding-model';
 import { SYSTEM } from '@trisage/local/identity';
+import { OverlaidCatalog } from '@trisage/local/overlay';
 import { readReport } from '@trisage/scanner-parsers';
-import { OverlaidCatalog } from '@trisage/server/catalog';
 import { Clock, Platform, Settings } from '@trisage/server/platform';
 import { nessusReport, testDatabase } from '@trisage/testing';
 import fc from 'fast-check';
-import { Readable } from 'node:stream';
 import { Estate } from '../estate';
 
 const HOUR = 3_600_000;

@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { hashPassword, type InputType } from '@trisage/server/http';
-import { invalid, Leases, type Platform, queryOne } from '@trisage/server/platform';
+import { invalid, Leases, type Platform } from '@trisage/server/platform';
 import { recordInAudit } from '../audit/audit-log';
+import type { InstallEntity } from '../entities';
+import { readInstall, updateInstall } from '../install';
 import { type Caller, COMMAND_LINE } from './caller';
 import { isLoopback } from './local-mode';
 import { LEASE_MS, TOKEN_PREFIX, waitForCachedTokens } from './named-tokens';
@@ -9,10 +11,7 @@ import { LEASE_MS, TOKEN_PREFIX, waitForCachedTokens } from './named-tokens';
 export const MODES = ['local', 'production'] as const;
 export type Mode = (typeof MODES)[number];
 
-interface State {
-  mode: Mode;
-  tokenHash: string | null;
-}
+type State = Pick<InstallEntity, 'mode' | 'tokenHash'>;
 
 /** Only what every client can put in a header. */
 export const accessToken: InputType<string> = {
@@ -23,8 +22,6 @@ export const accessToken: InputType<string> = {
       ? value
       : undefined,
 };
-
-const SELECT_STATE = 'SELECT mode, token_hash AS "tokenHash" FROM local_install';
 
 /** Whether local-app asks for a token, and where it therefore may listen. */
 export class Deployment {
@@ -56,9 +53,7 @@ export class Deployment {
   }
 
   async state(): Promise<State> {
-    const state =
-      this.fixed ??
-      (await this.states.get(null, () => queryOne<State>(this.platform.database, SELECT_STATE)));
+    const state = this.fixed ?? (await this.states.get(null, () => readInstall(this.platform.database)));
     this.lastMode = state.mode;
     return state;
   }
@@ -78,11 +73,11 @@ export class Deployment {
     const { database, clock } = this.platform;
     const newHash = token && (await hashPassword(token));
     await database.transaction(async (sql) => {
-      const before = await queryOne<State>(sql, `${SELECT_STATE} FOR UPDATE`);
+      const before = await readInstall(sql, { forUpdate: true });
       const tokenHash = newHash ?? (mode === 'production' ? before.tokenHash : null);
       if (mode === 'production' && !tokenHash)
         throw invalid('accessToken', `Production mode needs an accessToken of ${accessToken.expected}.`);
-      await sql.query('UPDATE local_install SET mode = $1, token_hash = $2', [mode, tokenHash]);
+      await updateInstall(sql, { mode, tokenHash });
       const after = { mode, tokenChanged: tokenHash !== before.tokenHash };
       await recordInAudit(sql, caller, clock.now(), [
         {

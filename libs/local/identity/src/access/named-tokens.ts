@@ -1,9 +1,11 @@
+import { hash } from 'node:crypto';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { newToken } from '@trisage/server/http';
 import { Clock, Database, invalid, Leases, notFound } from '@trisage/server/platform';
-import { hash } from 'node:crypto';
-import { setTimeout as delay } from 'node:timers/promises';
+import { IsNull, MoreThan, Or } from 'typeorm';
 import { recordInAudit } from '../audit/audit-log';
+import { TokenEntity } from '../entities';
 import { type Caller, COMMAND_LINE, LOCAL_USER, OWNER, type Role, SYSTEM } from './caller';
 
 export const TOKEN_PREFIX = 'trs_';
@@ -15,15 +17,8 @@ export function waitForCachedTokens(): Promise<void> {
   return delay(LEASE_MS + 10);
 }
 
-export interface TokenRecord extends Omit<Caller, 'scope'> {
-  id: number;
-  createdAt: string;
-  expiresAt: string | null;
-  revokedAt: string | null;
-}
+export type TokenRecord = Omit<TokenEntity, 'sha256'>;
 
-const COLUMNS =
-  'id, name, role, created_at AS "createdAt", expires_at AS "expiresAt", revoked_at AS "revokedAt"';
 const RESERVED_NAMES = [LOCAL_USER, OWNER, COMMAND_LINE, SYSTEM].map(({ name }) => name);
 
 /** Tokens for one person or tool each. They are 256 random bits, so they need no slow hash and no throttle. */
@@ -39,17 +34,17 @@ export class NamedTokens {
   callerWith(token: string): Caller | null | Promise<Caller | null> {
     const digest = hash('sha256', token);
     return this.callers.get(digest, async () => {
-      const [caller] = await this.database.query<Omit<Caller, 'scope'>>(
-        `SELECT name, role FROM local_token
-         WHERE sha256 = decode($1, 'hex') AND revoked_at IS NULL AND (expires_at IS NULL OR expires_at > $2)`,
-        [digest, this.clock.now()],
-      );
-      return caller ? { ...caller, scope: 'everything' } : null;
+      const found = await this.database.repository(TokenEntity).findOneBy({
+        sha256: Buffer.from(digest, 'hex'),
+        revokedAt: IsNull(),
+        expiresAt: Or(IsNull(), MoreThan(this.clock.timestamp())),
+      });
+      return found && { name: found.name, role: found.role, scope: 'everything' };
     });
   }
 
   list(): Promise<TokenRecord[]> {
-    return this.database.query(`SELECT ${COLUMNS} FROM local_token ORDER BY id DESC`);
+    return this.database.repository(TokenEntity).find({ order: { id: 'DESC' } });
   }
 
   async issue(
@@ -65,11 +60,11 @@ export class NamedTokens {
       throw invalid('expiresAt', 'expiresAt must be in the future.');
     const token = TOKEN_PREFIX + newToken();
     return this.database.transaction(async (sql) => {
-      const [record] = await sql.query<TokenRecord>(
-        `INSERT INTO local_token (name, role, sha256, created_at, expires_at) VALUES ($1, $2, $3, $4, $5)
-         ON CONFLICT DO NOTHING RETURNING ${COLUMNS}`,
-        [name, role, hash('sha256', token, 'buffer'), now, expiresAt],
-      );
+      const tokens = sql.repository(TokenEntity);
+      const sha256 = hash('sha256', token, 'buffer');
+      const values = { name, role, sha256, createdAt: now.toISOString(), expiresAt };
+      await tokens.createQueryBuilder().insert().values(values).orIgnore().execute();
+      const record = await tokens.findOneBy({ sha256 });
       if (!record)
         throw invalid('name', `A token named "${name}" exists. Revoke it, or choose another name.`);
       await recordInAudit(sql, caller, now, [
@@ -82,11 +77,10 @@ export class NamedTokens {
   async revoke(caller: Caller, id: number): Promise<TokenRecord> {
     const now = this.clock.now();
     const revoked = await this.database.transaction(async (sql) => {
-      const [record] = await sql.query<TokenRecord>(
-        `UPDATE local_token SET revoked_at = $2 WHERE id = $1 AND revoked_at IS NULL RETURNING ${COLUMNS}`,
-        [id, now],
-      );
-      if (!record) throw notFound(`There is no token ${id}, or it is revoked already.`);
+      const tokens = sql.repository(TokenEntity);
+      const { affected } = await tokens.update({ id, revokedAt: IsNull() }, { revokedAt: now.toISOString() });
+      if (!affected) throw notFound(`There is no token ${id}, or it is revoked already.`);
+      const record = await tokens.findOneByOrFail({ id });
       await recordInAudit(sql, caller, now, [
         {
           action: 'token.revoke',

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { Day } from '@trisage/cve-model';
-import { invalid, openLicence, Platform, queryOne, Refusal } from '@trisage/server/platform';
+import { invalid, openLicence, Platform, Refusal } from '@trisage/server/platform';
 import type { Caller } from '../access/caller';
 import { recordInAudit } from '../audit/audit-log';
+import { readInstall, updateInstall } from '../install';
 
 export const LICENCE_LEVELS = ['free', 'paid', 'pro'] as const;
 export type LicenceLevel = (typeof LICENCE_LEVELS)[number];
@@ -37,10 +38,7 @@ export class Licence {
   async status(): Promise<LicenceStatus> {
     const { settings, database, clock } = this.platform;
     if (!settings.licencePublicKey) return { enforced: false, level: 'pro', email: null, expires: null };
-    const { licence } = await queryOne<{ licence: string | null }>(
-      database,
-      'SELECT licence FROM local_install',
-    );
+    const { licence } = await readInstall(database);
     const grant = licence === null ? null : this.readIfValid(licence);
     const level = grant && grant.expires >= clock.today() ? grant.level : 'free';
     return { enforced: true, level, email: grant?.email ?? null, expires: grant?.expires ?? null };
@@ -66,7 +64,7 @@ export class Licence {
       throw invalid('licence', `This licence expired at the end of ${grant.expires}.`);
     const before = await this.status();
     await database.transaction(async (sql) => {
-      await sql.query('UPDATE local_install SET licence = $1', [text]);
+      await updateInstall(sql, { licence: text });
       await recordInAudit(sql, caller, clock.now(), [
         {
           action: 'licence.apply',

@@ -5,7 +5,7 @@ import { Outbox } from '../delivery/outbox';
 import { DESTINATIONS } from '../destinations';
 import { EVENTS, type StoredWebhook } from '../webhook';
 import { WebhookStore } from '../webhook-store';
-import { CveNews, EntryNews } from './cve-news';
+import { CveNews } from './cve-news';
 import { FindingNews } from './finding-news';
 import type { NewsSource } from './news-source';
 import { TicketMaker } from './ticket-maker';
@@ -42,14 +42,13 @@ export class Announcer implements OnApplicationBootstrap, OnModuleDestroy {
     private readonly outbox: Outbox,
     triage: TriageNews,
     cves: CveNews,
-    entries: EntryNews,
     estate: Estate,
     tickets: TicketMaker,
   ) {
     this.sources = {
       'triage.state_change': triage,
-      'cve.new_critical': cves,
-      'cve.entered': entries,
+      'cve.new_critical': cves.synced,
+      'cve.entered': cves.entered,
       'finding.entered_act': new FindingNews('finding.entered_act', estate, tickets),
       'sla.breached': new FindingNews('sla.breached', estate, tickets),
     };

@@ -1,6 +1,6 @@
 import type { CvssSeverity } from '@trisage/cve-model';
 import { type Columns, insertRows, queryOne, type Sql } from '@trisage/server/platform';
-import { type Searchable, termsOf } from '../search/terms';
+import { type Searchable, termsOf } from './search-terms';
 
 export interface SearchRow {
   key: number;
@@ -26,7 +26,7 @@ export function withTerms(cve: SearchedCve): IndexedCve {
 
 /** The catalog must be locked, so that positions commit in order. */
 export async function saveSearchRows(transaction: Sql, rows: readonly IndexedCve[]): Promise<void> {
-  let position = await lastSearchPosition(transaction);
+  let { last: position } = await readSearchState(transaction);
   const columns: Columns<IndexedCve> = {
     cve_key: ['bigint', ({ key }) => key],
     position: ['bigint', () => ++position],
@@ -37,9 +37,12 @@ export async function saveSearchRows(transaction: Sql, rows: readonly IndexedCve
   await insertRows(transaction, 'cve_search', columns, rows, 'cve_key');
 }
 
-async function lastSearchPosition(sql: Sql): Promise<number> {
-  return (await queryOne<{ last: number }>(sql, 'SELECT coalesce(max(position), 0) AS last FROM cve_search'))
-    .last;
+/** The last position of the search rows, and what changes with each scoring pass. */
+export function readSearchState(sql: Sql): Promise<{ last: number; scoredFor: string | null }> {
+  return queryOne(
+    sql,
+    `SELECT scored_for AS "scoredFor", (SELECT coalesce(max(position), 0) FROM cve_search) AS last FROM catalog`,
+  );
 }
 
 export function readSearchRows(sql: Sql, after: number, upTo: number): Promise<SearchRow[]> {

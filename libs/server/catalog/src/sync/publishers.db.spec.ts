@@ -303,8 +303,15 @@ it("queues the daily job for another try when NVD's API is down", async () => {
 
 describe('the other lists of exploited CVEs', () => {
   const DAY = '2026-03-01';
-  const reportsOf = async (id, catalog = t.services.overlaid) =>
-    (await catalog.signalsOf([id])).get(id).exploitedReports;
+  const sharedReportsOf = async (id) => (await t.catalog.signalsOf([id])).get(id).exploitedReports;
+  const reportsOf = async (id) => {
+    const listed = [...(await t.catalog.listedBy('vulncheck', [id])).values()];
+    const all = [
+      ...listed.map(({ dateAdded }) => ({ source: 'VulnCheck KEV', dateAdded })),
+      ...((await sharedReportsOf(id)) ?? []),
+    ];
+    return all.length > 0 ? all : undefined;
+  };
   const askBoth = (token = mock.data.vulncheckToken) =>
     t.pointAt({ ...mock.urls, ...mock.exploitedUrls }, token);
   const listed = (ids, day = DAY) => Object.fromEntries(ids.map((id) => [id, day]));
@@ -334,7 +341,7 @@ describe('the other lists of exploited CVEs', () => {
       undefined,
       undefined,
     ]);
-    expect(await reportsOf(OLD, t.catalog)).toEqual([byEnisa]);
+    expect(await sharedReportsOf(OLD)).toEqual([byEnisa]);
     expect(await t.catalog.counts()).toMatchObject({ kev: 1, bands: { ACT: 2 } });
     expect(await t.feedStatus('vulncheck')).toMatchObject({ entries: 2, dataDate: TODAY, error: null });
     expect(asked('/vulncheck').map(({ headers }) => headers.authorization)).toEqual([

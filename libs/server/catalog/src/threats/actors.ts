@@ -1,9 +1,9 @@
 import { type Actor, ActorIntel, type ActorMatch } from '@trisage/actor-intel';
-import { type Database, notFound } from '@trisage/server/platform';
-import type { Catalog, CveIntel } from '../catalog';
+import { Cached, type Database, notFound } from '@trisage/server/platform';
+import type { Catalog } from '../catalog';
+import type { CveIntel } from '../cve-intel';
 import { readKnowledge } from '../store/knowledge-table';
 import { ACTOR_IDS, ACTORS_BUILT_FROM, readMark } from '../sync/sync-marks';
-import { Cached } from './cached';
 
 interface Knowledge {
   intel: ActorIntel;

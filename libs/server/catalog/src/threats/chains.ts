@@ -9,12 +9,12 @@ import {
   requirementsMetBy,
 } from '@trisage/chain-facts';
 import { cveIdOfKey } from '@trisage/cve-model';
-import { type Database, insertRows } from '@trisage/server/platform';
+import { Cached, type Database, insertRows } from '@trisage/server/platform';
 import { score } from '@trisage/tris-scoring';
-import type { Catalog, CveIntel } from '../catalog';
+import type { Catalog } from '../catalog';
+import type { CveIntel } from '../cve-intel';
 import { readChainCandidates } from '../store/chain-table';
 import type { Actors } from './actors';
-import { Cached } from './cached';
 
 const MOST_FOLLOW_ONS = 50;
 const CANDIDATES_READ = 200;

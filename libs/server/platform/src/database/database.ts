@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { type CustomTypesConfig, type Pool, types } from 'pg';
-import { DataSource } from 'typeorm';
+import { DataSource, type Repository } from 'typeorm';
 import type { PostgresDriver } from 'typeorm/driver/postgres/PostgresDriver.js';
 import type { Settings } from '../config/settings';
 import { messageOf } from '../errors';
@@ -8,10 +8,11 @@ import type { Log } from '../log';
 import { Mutex } from '../mutex';
 import type { Backend, Lock } from './backend';
 import { EmbeddedBackend } from './embedded/embedded-backend';
+import { LazyDataSource, SnakeCaseNaming } from './entities';
 import { migrate } from './migrate';
 import { MIGRATIONS } from './migrations';
 import { ServerBackend } from './server-backend';
-import type { Sql } from './sql';
+import type { Queryable, Sql } from './sql';
 import { runTransaction } from './transaction';
 
 const LOCK_RETRY_MS = 100;
@@ -31,9 +32,9 @@ const TYPES = {
 
 /**
  * The embedded database or a PostgreSQL server, behind one interface. The embedded one has a single
- * connection: keep transactions short, and inside one use only the `Sql` that it is given.
+ * connection: keep transactions short, and inside one use only the `Queryable` that it is given.
  */
-export class Database implements Sql {
+export class Database implements Queryable {
   private readonly lockQueues = new Map<string, Mutex>();
 
   private constructor(
@@ -52,11 +53,12 @@ export class Database implements Sql {
     let database: Database | null = null;
     try {
       backend = databaseUrl ? new ServerBackend(databaseUrl) : await EmbeddedBackend.open(dataDir);
-      const source = await new DataSource({
+      const source = await new LazyDataSource({
         type: 'postgres',
         extra: { ...backend.poolConfig, types: TYPES },
         installExtensions: false,
         migrations: MIGRATIONS,
+        namingStrategy: new SnakeCaseNaming(),
         poolErrorHandler: (err: Error) => log.warn({ err }, 'A database connection was lost'),
       }).initialize();
       database = new Database(backend, source, (source.driver as PostgresDriver).master as Pool, log);
@@ -73,13 +75,17 @@ export class Database implements Sql {
     return (await this.pool.query(text, [...values])).rows as Row[];
   }
 
-  transaction<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
-    return runTransaction(this.pool, 'BEGIN', work);
+  repository<Entity extends object>(entity: new () => Entity): Repository<Entity> {
+    return this.source.getRepository(entity);
+  }
+
+  transaction<T>(work: (transaction: Queryable) => Promise<T>): Promise<T> {
+    return runTransaction(this.source, this.pool, 'BEGIN', work);
   }
 
   /** Several reads that must all see the same moment. */
   snapshot<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
-    return runTransaction(this.pool, 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY', work);
+    return runTransaction(this.source, this.pool, 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY', work);
   }
 
   /** The same, for reads that take minutes. The embedded database pauses only while its files are copied. */

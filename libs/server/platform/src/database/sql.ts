@@ -1,6 +1,13 @@
+import type { Repository } from 'typeorm';
+
 /** Runs SQL: the database itself, or one transaction. */
 export interface Sql {
   query<Row = never>(text: string, values?: readonly unknown[]): Promise<Row[]>;
+}
+
+/** SQL for set-based work, and repositories for plain tables, on the same database or transaction. */
+export interface Queryable extends Sql {
+  repository<Entity extends object>(entity: new () => Entity): Repository<Entity>;
 }
 
 /** For a statement that always gives a row. */

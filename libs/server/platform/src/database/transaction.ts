@@ -1,11 +1,13 @@
-import type { Pool } from 'pg';
-import type { Sql } from './sql';
+import type { Pool, QueryResult } from 'pg';
+import type { DataSource, QueryRunner } from 'typeorm';
+import type { Queryable } from './sql';
 
 /** Runs `work` between `begin` and COMMIT on a connection of its own. It resolves only if that committed. */
 export async function runTransaction<T>(
+  source: DataSource,
   pool: Pool,
   begin: string,
-  work: (sql: Sql) => Promise<T>,
+  work: (transaction: Queryable) => Promise<T>,
 ): Promise<T> {
   const client = await pool.connect();
   let broken = false;
@@ -14,15 +16,25 @@ export async function runTransaction<T>(
   const markBroken = (): void => void (broken = true);
   client.on('error', markBroken);
 
-  const query = async <Row>(text: string, values: readonly unknown[] = []): Promise<Row[]> => {
+  const send = async (text: string, values: readonly unknown[] = []): Promise<QueryResult> => {
     // By then the connection may be inside someone else's transaction.
     if (!open) throw new Error('The transaction has ended.');
-    return (await client.query(text, [...values])).rows as Row[];
+    return client.query(text, [...values]);
+  };
+  let runner: QueryRunner | undefined;
+  const transaction: Queryable = {
+    query: async <Row>(text: string, values?: readonly unknown[]) => (await send(text, values)).rows as Row[],
+    repository(entity) {
+      // TypeORM's own transactions report a COMMIT that rolled back as a success, so it is lent this one.
+      const lent = { isTransactionActive: true, connect: async () => ({ query: send }) };
+      runner ??= Object.assign(source.createQueryRunner(), lent);
+      return runner.manager.getRepository(entity);
+    },
   };
 
   try {
     await client.query(begin);
-    const result = await work({ query }).finally(() => (open = false));
+    const result = await work(transaction).finally(() => (open = false));
     // After a failed statement, PostgreSQL answers COMMIT by rolling back, with no error.
     const { command } = await client.query('COMMIT');
     if (command !== 'COMMIT')

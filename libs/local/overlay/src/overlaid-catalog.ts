@@ -1,15 +1,12 @@
-import { cveKey, type Day } from '@trisage/cve-model';
-import { EXPLOITED_LIST_NAMES, EXPLOITED_LISTS } from '@trisage/feeds';
+import { cveKey } from '@trisage/cve-model';
+import { Catalog, type CveIntel } from '@trisage/server/catalog';
 import { queryOne, type Sql } from '@trisage/server/platform';
 import type { Signals } from '@trisage/tris-scoring';
-import { Catalog, type CveIntel } from '../catalog';
-import { currentSnapshot, readState } from '../store/catalog-state';
-import { readListed } from '../store/exploited-lists';
-import { loadFacts } from '../store/feed-facts';
-import { signalsOf } from '../store/signals';
-import { blankIntel, type EnteredCve, overlayIntel, overlaySignals } from './entered-cve';
+import { type EnteredCve, overlayIntel, overlaySignals } from './entered-cve';
 import { type ExploitedMark, readMarks, saveMark } from './exploited-marks';
 import { isMarked, readPrivateReports, withReports } from './private-reports';
+
+export const USER_TABLES = ['cve_overlay', 'cve_mark'];
 
 /**
  * The catalog with what is private to this install laid over it: the CVEs that users entered or marked as
@@ -20,7 +17,7 @@ export class OverlaidCatalog extends Catalog {
   override async findAll(ids: readonly string[]): Promise<Map<string, CveIntel>> {
     const found = await super.findAll(ids);
     const entries = await readEntries(this.database, ids);
-    const reports = await readPrivateReports(this.database, ids);
+    const reports = await readPrivateReports(this, this.database, ids);
     if (entries.length + reports.size === 0) return found;
 
     const usersIds = [
@@ -47,39 +44,40 @@ export class OverlaidCatalog extends Catalog {
     const wanted = [...signals.keys()];
     for (const entered of await readEntries(this.database, wanted))
       update(signals, entered.id, (known) => overlaySignals(known, entered));
-    for (const [id, added] of await readPrivateReports(this.database, wanted))
+    for (const [id, added] of await readPrivateReports(this, this.database, wanted))
       update(signals, id, (known) => withReports(known, added));
     return signals;
   }
 
   override async revision(): Promise<number> {
-    const { revision } = await queryOne<{ revision: number }>(
+    const { edits } = await queryOne<{ edits: number }>(
       this.database,
-      `SELECT revision + (SELECT coalesce(sum(version), 0) FROM cve_overlay)
-         + (SELECT coalesce(sum(version), 0) FROM cve_mark) AS revision FROM catalog`,
+      `SELECT (SELECT coalesce(sum(version), 0) FROM cve_overlay) + (SELECT coalesce(sum(version), 0) FROM cve_mark) AS edits`,
     );
-    return revision;
+    return (await super.revision()) + edits;
   }
 
-  /** The lists of exploited CVEs that are in use besides CISA's, for whatever must credit them. */
-  async exploitedLists(): Promise<{ name: string; day: Day }[]> {
-    const state = await readState(this.database);
-    return EXPLOITED_LISTS.flatMap((list) => {
-      const snapshot = currentSnapshot(state, list);
-      return snapshot ? { name: EXPLOITED_LIST_NAMES[list], day: snapshot.day } : [];
-    });
+  /** Grows whenever an entry is made, changed or removed. */
+  async entriesRevision(): Promise<number> {
+    const query = 'SELECT coalesce(sum(version), 0) AS edits FROM cve_overlay';
+    return (await queryOne<{ edits: number }>(this.database, query)).edits;
+  }
+
+  /** In order of id. */
+  entries(sql: Sql = this.database): Promise<EnteredCve[]> {
+    return readEntries(sql, null);
   }
 
   /** Every CVE that has an entry or a mark. */
   async entered(): Promise<CveIntel[]> {
-    const entered = (await readEntries(this.database, null)).map(({ id }) => id);
+    const entered = (await this.entries()).map(({ id }) => id);
     const marked = (await this.marks()).map(({ cveId }) => cveId);
     return [...(await this.findAll([...new Set([...entered, ...marked])])).values()];
   }
 
   /** The scoring input of the CVEs in VulnCheck's list, whose stored scores leave it out. */
   async privatelyListed(): Promise<Map<string, Signals>> {
-    return this.signalsOf((await readListed(this.database, 'vulncheck', null)).keys());
+    return this.signalsOf((await this.listedBy('vulncheck', null)).keys());
   }
 
   /** The users' marks on the given CVEs, or on all. */
@@ -108,16 +106,6 @@ export class OverlaidCatalog extends Catalog {
     );
     return before;
   }
-
-  private async blanks(ids: readonly string[]): Promise<CveIntel[]> {
-    if (ids.length === 0) return [];
-    const state = await readState(this.database);
-    const factsOf = await loadFacts(this.database, state, ids.map(cveKey));
-    return ids.map((id) => {
-      const facts = factsOf(cveKey(id));
-      return blankIntel(id, facts, signalsOf(id, state.day ?? this.clock.today(), null, facts));
-    });
-  }
 }
 
 function update<T>(byId: Map<string, T>, id: string, change: (held: T) => T): void {
@@ -128,7 +116,7 @@ function update<T>(byId: Map<string, T>, id: string, change: (held: T) => T): vo
 async function readEntries(sql: Sql, ids: readonly string[] | null): Promise<EnteredCve[]> {
   if (ids?.length === 0) return [];
   const rows = await sql.query<{ body: string }>(
-    'SELECT body FROM cve_overlay WHERE body IS NOT NULL AND ($1::bigint[] IS NULL OR cve_key = ANY($1))',
+    'SELECT body FROM cve_overlay WHERE body IS NOT NULL AND ($1::bigint[] IS NULL OR cve_key = ANY($1)) ORDER BY cve_key',
     [ids?.map(cveKey) ?? null],
   );
   return rows.map(({ body }) => JSON.parse(body) as EnteredCve);

@@ -1,8 +1,6 @@
-import { chainFactsOf, ransomwareSources } from '@trisage/chain-facts';
-import { type CveRecord, cvssSeverity, type CvssSeverity } from '@trisage/cve-model';
+import { type CvssSeverity, cvssSeverity } from '@trisage/cve-model';
+import type { CveIntel } from '@trisage/server/catalog';
 import type { Signals } from '@trisage/tris-scoring';
-import type { CveIntel } from '../catalog';
-import type { FeedFacts } from '../store/feed-facts';
 
 const SOURCE = 'manual';
 const SCANNER_SEVERITIES = {
@@ -65,38 +63,5 @@ export function overlayIntel(intel: CveIntel, entered: EnteredCve): CveIntel {
         ...(affectedProducts && { products: SOURCE }),
       },
     },
-  };
-}
-
-/** For a CVE with no record, which EPSS or an exploit index may know all the same. */
-export function blankIntel(id: string, facts: FeedFacts, signals: Signals): CveIntel {
-  const record: CveRecord = {
-    id,
-    status: 'published',
-    title: null,
-    summary: `${id} has no description.`,
-    description: null,
-    publishedAt: null,
-    modifiedAt: null,
-    cvss: null,
-    severity: null,
-    ratings: [],
-    ssvc: null,
-    cweIds: [],
-    products: [],
-    references: [],
-    provenance: { status: 'none', description: null, cvss: null, ssvc: null, products: null },
-  };
-  const { kev, epss, exploits, actors } = facts;
-  return {
-    record,
-    kev,
-    epss,
-    exploits,
-    fixedVersions: [],
-    actors,
-    ransomwareSources: ransomwareSources(kev, actors),
-    chain: chainFactsOf(record, kev),
-    signals,
   };
 }

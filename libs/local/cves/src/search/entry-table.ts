@@ -1,5 +1,5 @@
 import { CVSS_SEVERITIES, type CvssSeverity } from '@trisage/cve-model';
-import type { TermRange } from './terms';
+import type { TermRange } from '@trisage/server/catalog';
 
 /** What a CVE is filtered and ordered by. */
 export interface IndexEntry extends TermRange {

@@ -1,7 +1,7 @@
+import { hashesOfQuery, shareInNames, termsOf } from '@trisage/server/catalog';
 import fc from 'fast-check';
 import { Leaders } from './leaders';
 import { matcherOf } from './matcher';
-import { hashesOfQuery, shareInNames, termsOf } from './terms';
 
 function share(query, record) {
   const blank = { title: null, description: null, products: [], cweIds: [], references: [] };

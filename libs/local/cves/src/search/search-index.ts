@@ -1,10 +1,15 @@
 import { cveKey } from '@trisage/cve-model';
-import { type Database, Mutex, queryOne } from '@trisage/server/platform';
+import {
+  type CveIntel,
+  readScorePairs,
+  readSearchRows,
+  readSearchState,
+  type SearchRow,
+  termsOf,
+} from '@trisage/server/catalog';
+import { type Database, Mutex } from '@trisage/server/platform';
 import { score } from '@trisage/tris-scoring';
-import type { CveIntel } from '../catalog';
-import { readScorePairs, readSearchRows, type SearchRow } from '../store/search-table';
 import { EntryTable, type IndexEntry } from './entry-table';
-import { termsOf } from './terms';
 
 const ROWS_PER_READ = 2_000;
 const SCORES_PER_READ = 10_000;
@@ -30,10 +35,7 @@ export class SearchIndex {
   /** Reads what any process has written since the last call. */
   catchUp(): Promise<void> {
     return this.turns.run(async () => {
-      const { last, scoredFor } = await queryOne<{ last: number; scoredFor: string | null }>(
-        this.database,
-        `SELECT scored_for AS "scoredFor", (SELECT coalesce(max(position), 0) FROM cve_search) AS last FROM catalog`,
-      );
+      const { last, scoredFor } = await readSearchState(this.database);
       // A scoring pass moves scores and can drop a CVE, without touching the search rows.
       if (scoredFor !== this.scoredFor && !this.entries.isEmpty)
         await this.entries.replaceScores(this.readScores());

@@ -1,6 +1,6 @@
 import { cveKey, findCveIds, parseCveId } from '@trisage/cve-model';
+import { hashesOfQuery, shareInNames } from '@trisage/server/catalog';
 import type { IndexEntry } from './entry-table';
-import { hashesOfQuery, shareInNames } from './terms';
 
 export const MATCH_KINDS = ['id', 'advisory', 'keyword'] as const;
 

@@ -1,0 +1,38 @@
+import { NULLABLE, TimeColumn } from '@trisage/server/platform';
+import { Column, Entity, type FindOptionsWhere, IsNull, MoreThan, Or, PrimaryGeneratedColumn } from 'typeorm';
+import type { Tier } from './tiers';
+
+@Entity('account')
+export class AccountEntity {
+  @PrimaryGeneratedColumn('identity') id!: number;
+  @Column('text') email!: string;
+  @Column('text') tier!: Tier;
+  /** Contract limits. Null goes by the tier. */
+  @Column('integer', { ...NULLABLE, name: 'calls_per_minute' }) perMinute!: number | null;
+  @Column('integer', { ...NULLABLE, name: 'calls_per_day' }) perDay!: number | null;
+  @Column('text', { array: true }) entitlements!: string[];
+  @Column('text', { ...NULLABLE, select: false }) passwordHash!: string | null;
+  @Column('text', NULLABLE) licenceTier!: Tier | null;
+  @TimeColumn(NULLABLE) licenceExpiresAt!: string | null;
+  @TimeColumn(NULLABLE) verifiedAt!: string | null;
+  @TimeColumn(NULLABLE) termsAcceptedAt!: string | null;
+  @TimeColumn() createdAt!: string;
+}
+
+@Entity('api_key')
+export class ApiKeyEntity {
+  @PrimaryGeneratedColumn('identity') id!: number;
+  @Column('integer') accountId!: number;
+  @Column('bytea') sha256!: Buffer;
+  @Column('text') prefix!: string;
+  @Column('text') scope!: 'read' | 'admin';
+  @TimeColumn() createdAt!: string;
+  @TimeColumn(NULLABLE) expiresAt!: string | null;
+  @TimeColumn(NULLABLE) revokedAt!: string | null;
+}
+
+export function activeAt(time: string): FindOptionsWhere<ApiKeyEntity> {
+  return { revokedAt: IsNull(), expiresAt: Or(IsNull(), MoreThan(time)) };
+}
+
+export const USER_TABLES = ['account'];
