@@ -1,4 +1,4 @@
-import { NULLABLE, TimeColumn } from '@trisage/server/platform';
+import { NullableColumn, TimeColumn } from '@trisage/server/platform';
 import { Column, Entity, type FindOptionsWhere, IsNull, MoreThan, Or, PrimaryGeneratedColumn } from 'typeorm';
 import type { Tier } from './tiers';
 
@@ -8,14 +8,14 @@ export class AccountEntity {
   @Column('text') email!: string;
   @Column('text') tier!: Tier;
   /** Contract limits. Null goes by the tier. */
-  @Column('integer', { ...NULLABLE, name: 'calls_per_minute' }) perMinute!: number | null;
-  @Column('integer', { ...NULLABLE, name: 'calls_per_day' }) perDay!: number | null;
+  @NullableColumn('integer', { name: 'calls_per_minute' }) perMinute!: number | null;
+  @NullableColumn('integer', { name: 'calls_per_day' }) perDay!: number | null;
   @Column('text', { array: true }) entitlements!: string[];
-  @Column('text', { ...NULLABLE, select: false }) passwordHash!: string | null;
-  @Column('text', NULLABLE) licenceTier!: Tier | null;
-  @TimeColumn(NULLABLE) licenceExpiresAt!: string | null;
-  @TimeColumn(NULLABLE) verifiedAt!: string | null;
-  @TimeColumn(NULLABLE) termsAcceptedAt!: string | null;
+  @NullableColumn('text', { select: false }) passwordHash!: string | null;
+  @NullableColumn('text') licenceTier!: Tier | null;
+  @TimeColumn({ nullable: true }) licenceExpiresAt!: string | null;
+  @TimeColumn({ nullable: true }) verifiedAt!: string | null;
+  @TimeColumn({ nullable: true }) termsAcceptedAt!: string | null;
   @TimeColumn() createdAt!: string;
 }
 
@@ -27,8 +27,8 @@ export class ApiKeyEntity {
   @Column('text') prefix!: string;
   @Column('text') scope!: 'read' | 'admin';
   @TimeColumn() createdAt!: string;
-  @TimeColumn(NULLABLE) expiresAt!: string | null;
-  @TimeColumn(NULLABLE) revokedAt!: string | null;
+  @TimeColumn({ nullable: true }) expiresAt!: string | null;
+  @TimeColumn({ nullable: true }) revokedAt!: string | null;
 }
 
 export function activeAt(time: string): FindOptionsWhere<ApiKeyEntity> {

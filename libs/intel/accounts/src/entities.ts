@@ -1,5 +1,5 @@
 import type { Tier } from '@trisage/intel/access';
-import { NULLABLE, TimeColumn } from '@trisage/server/platform';
+import { NullableColumn, TimeColumn } from '@trisage/server/platform';
 import { Column, Entity, PrimaryColumn } from 'typeorm';
 
 @Entity('account_session')
@@ -15,7 +15,7 @@ export class MailTokenEntity {
   @Column('text') purpose!: 'verify' | 'reset';
   @Column('text') email!: string;
   /** The password chosen at sign-up. */
-  @Column('text', NULLABLE) passwordHash!: string | null;
+  @NullableColumn('text') passwordHash!: string | null;
   @TimeColumn() expiresAt!: string;
 }
 

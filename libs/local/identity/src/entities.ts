@@ -1,4 +1,4 @@
-import { NULLABLE, TimeColumn } from '@trisage/server/platform';
+import { NullableColumn, TimeColumn } from '@trisage/server/platform';
 import { Column, Entity, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
 import type { Role } from './access/caller';
 
@@ -6,10 +6,10 @@ import type { Role } from './access/caller';
 export class InstallEntity {
   @PrimaryColumn('boolean') onlyRow!: boolean;
   @Column('text') mode!: 'local' | 'production';
-  @Column('text', NULLABLE) tokenHash!: string | null;
-  @Column('text', NULLABLE) licence!: string | null;
+  @NullableColumn('text') tokenHash!: string | null;
+  @NullableColumn('text') licence!: string | null;
   @Column('jsonb') preferences!: object;
-  @Column('bytea', NULLABLE) sealedAiKey!: Buffer | null;
+  @NullableColumn('bytea') sealedAiKey!: Buffer | null;
 }
 
 @Entity('local_token')
@@ -19,8 +19,8 @@ export class TokenEntity {
   @Column('text') role!: Role;
   @Column('bytea', { select: false }) sha256!: Buffer;
   @TimeColumn() createdAt!: string;
-  @TimeColumn(NULLABLE) expiresAt!: string | null;
-  @TimeColumn(NULLABLE) revokedAt!: string | null;
+  @TimeColumn({ nullable: true }) expiresAt!: string | null;
+  @TimeColumn({ nullable: true }) revokedAt!: string | null;
 }
 
 /** Every change that a user makes to the settings is in the audit log. */

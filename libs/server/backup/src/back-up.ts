@@ -1,4 +1,4 @@
-import { Catalog } from '@trisage/server/catalog';
+import { wasSynced } from '@trisage/server/catalog';
 import {
   ArchiveError,
   checkDestination,
@@ -64,11 +64,8 @@ export async function backUp(
 }
 
 /** A scheduled job that lacks the server's settings opens a new database, and must not put that over a good backup. */
-async function refuseIfEmpty(
-  { database, clock, settings }: Platform,
-  userTables: readonly string[],
-): Promise<void> {
-  const hasCatalog = (await new Catalog(database, clock).freshness()).asOf !== null;
+async function refuseIfEmpty({ database, settings }: Platform, userTables: readonly string[]): Promise<void> {
+  const hasCatalog = await wasSynced(database);
   if (hasCatalog || (await holdsUsersWork(database, userTables))) return;
   const place = settings.databaseUrl ? 'at DATABASE_URL' : `in ${settings.dataDir}`;
   throw new ArchiveError(

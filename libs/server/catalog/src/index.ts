@@ -19,3 +19,4 @@ export { catalogGauges } from './catalog-gauges';
 export { BUNDLE } from './bundle/bundle-format';
 export { readScorePairs, readSearchRows, readSearchState, type SearchRow } from './store/search-table';
 export { hashesOfQuery, shareInNames, type TermRange, termsOf } from './store/search-terms';
+export { wasSynced } from './store/catalog-state';

@@ -43,6 +43,10 @@ export async function lockState(transaction: Sql): Promise<CatalogState> {
   return readState(transaction);
 }
 
+export async function wasSynced(sql: Sql): Promise<boolean> {
+  return (await sql.query('SELECT FROM catalog WHERE day IS NOT NULL')).length > 0;
+}
+
 export async function raiseRevision(transaction: Sql): Promise<void> {
   await transaction.query('UPDATE catalog SET revision = revision + 1');
 }

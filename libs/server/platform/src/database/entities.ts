@@ -1,6 +1,7 @@
 import {
   Column,
   type ColumnOptions,
+  type ColumnType,
   DataSource,
   DefaultNamingStrategy,
   type EntityMetadata,
@@ -9,7 +10,9 @@ import {
 } from 'typeorm';
 import { EntityMetadataBuilder } from 'typeorm/metadata-builder/EntityMetadataBuilder.js';
 
-export const NULLABLE = { nullable: true } as const;
+export function NullableColumn(type: ColumnType, options: ColumnOptions = {}): PropertyDecorator {
+  return Column({ ...options, type, nullable: true });
+}
 
 /** A time as ISO text, which is how SQL rows give it too. */
 export function TimeColumn(options: ColumnOptions = {}): PropertyDecorator {
