@@ -1,6 +1,6 @@
 import { ApiKeys } from '@trisage/intel/access';
+import { OverlaidCatalog } from '@trisage/local/overlay';
 import { catalogIntel, rank, readRankInput } from '@trisage/local/ranking';
-import { catalogServices } from '@trisage/server/catalog';
 import { Platform, Settings } from '@trisage/server/platform';
 import { hasSharedData, Program, sharedPath, testDatabase } from '@trisage/testing';
 import { createReadStream, readFileSync } from 'node:fs';
@@ -25,7 +25,7 @@ const SCAN = sharedPath('scans/nessus/dojo--nessus_with_cvssv3.nessus');
       withPlatform(({ database, clock }) => new ApiKeys(database, clock).issue(request));
     const rankFile = (path, options) =>
       withPlatform(async (platform) => {
-        const intel = catalogIntel(catalogServices(platform).overlaid, platform.stopping);
+        const intel = catalogIntel(new OverlaidCatalog(platform.database, platform.clock), platform.stopping);
         const ranking = await rank([await readRankInput(basename(path), createReadStream(path))], intel, {
           now: new Date(),
           ...options,

@@ -173,7 +173,6 @@ it('finds that every entity agrees with the migrated schema', async () => {
 
 it('finds that the row type of each query agrees with its columns', async () => {
   const { checked, unchecked, faults } = await checkQueries(paths);
-  if (process.env.SHOW) console.log(checked, unchecked);
   expect(faults).toEqual([]);
   // The rest are put together at run time.
   expect(checked / (checked + unchecked.length)).toBeGreaterThan(0.85);
