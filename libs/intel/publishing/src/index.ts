@@ -1,2 +1,2 @@
 export { PublishingModule } from './publishing.module';
-export { BoardListeners, type BoardNews } from './board-listeners';
+export { BoardListeners, type BoardEvent } from './board-listeners';

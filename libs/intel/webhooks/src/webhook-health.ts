@@ -5,7 +5,7 @@ import type { DeliveryAttempt } from './webhook.dto';
 const FAILED_DAYS_TO_SWITCH_OFF = 7;
 
 /** Any success ends the run of failed days, and turns the webhook back on. */
-export async function noteAttempt(
+export async function recordAttempt(
   sql: Sql,
   webhookId: number,
   day: Day,
@@ -19,7 +19,7 @@ export async function noteAttempt(
 }
 
 /** Counts the day as failed, unless it had a success, has been counted, or has a delivery still waiting. */
-export async function noteGivingUp(sql: Sql, webhookId: number, day: Day): Promise<void> {
+export async function recordGivingUp(sql: Sql, webhookId: number, day: Day): Promise<void> {
   await sql.query(
     `UPDATE intel_webhook SET failed_days = failed_days + 1, judged_day = $2,
        status = CASE WHEN failed_days + 1 >= $3 THEN 'disabled' ELSE status END

@@ -1,53 +1,52 @@
 import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { Clock, Database, queryOne } from '@trisage/server/platform';
+import { Clock, Database, TimeColumn } from '@trisage/server/platform';
+import { Column, Entity, Not, PrimaryColumn, type Repository } from 'typeorm';
 import type { CveDetail } from './cve-detail.dto';
 import { guideFactsOf } from './guide-facts';
 
-export interface Guide {
-  mode: string;
-  model: string;
-  generatedAt: string;
+@Entity('remediation_guide')
+class GuideEntity {
+  @PrimaryColumn('text') cveId!: string;
+  @PrimaryColumn('text') mode!: string;
+  @PrimaryColumn('text') model!: string;
+  @Column('text') factsDigest!: string;
+  @TimeColumn() generatedAt!: string;
   /** Markdown. */
-  body: string;
+  @Column('text') body!: string;
 }
+
+export type Guide = Omit<GuideEntity, 'cveId' | 'factsDigest'>;
 
 /** Keeps each remediation guide for as long as the facts that it was written from stay the same. */
 @Injectable()
 export class GuideCache {
+  private readonly guides: Repository<GuideEntity>;
+
   constructor(
-    private readonly database: Database,
+    database: Database,
     private readonly clock: Clock,
-  ) {}
+  ) {
+    this.guides = database.repository(GuideEntity);
+  }
 
   /** The newest first. Outdated ones are dropped here, since facts change by too many ways to watch. */
   async of(cve: CveDetail): Promise<Guide[]> {
-    const held = await this.database.query<Guide & { digest: string }>(
-      `SELECT mode, model, generated_at AS "generatedAt", body, facts_digest AS digest
-       FROM remediation_guide WHERE cve_id = $1 ORDER BY generated_at DESC`,
-      [cve.id],
-    );
+    const held = await this.guides.find({ where: { cveId: cve.id }, order: { generatedAt: 'DESC' } });
     if (held.length === 0) return [];
     const current = factsDigestOf(cve);
-    const outdated = held.map(({ digest }) => digest).filter((digest) => digest !== current);
-    if (outdated.length > 0) {
-      const drop = 'DELETE FROM remediation_guide WHERE cve_id = $1 AND facts_digest = ANY($2)';
-      await this.database.query(drop, [cve.id, outdated]);
-    }
-    return held.filter(({ digest }) => digest === current);
+    if (held.some(({ factsDigest }) => factsDigest !== current))
+      await this.guides.delete({ cveId: cve.id, factsDigest: Not(current) });
+    return held.filter(({ factsDigest }) => factsDigest === current);
   }
 
-  async count(): Promise<number> {
-    return (await queryOne<{ count: number }>(this.database, 'SELECT count(*) FROM remediation_guide')).count;
+  count(): Promise<number> {
+    return this.guides.count();
   }
 
   async save(cve: CveDetail, { mode, model, body }: Omit<Guide, 'generatedAt'>): Promise<void> {
-    await this.database.query(
-      `INSERT INTO remediation_guide (cve_id, mode, model, facts_digest, generated_at, body)
-       VALUES ($1, $2, $3, $4, $5, $6)
-       ON CONFLICT (cve_id, mode, model) DO UPDATE SET facts_digest = $4, generated_at = $5, body = $6`,
-      [cve.id, mode, model, factsDigestOf(cve), this.clock.now(), body],
-    );
+    const made = { factsDigest: factsDigestOf(cve), generatedAt: this.clock.timestamp() };
+    await this.guides.upsert({ cveId: cve.id, mode, model, body, ...made }, ['cveId', 'mode', 'model']);
   }
 }
 

@@ -2,7 +2,7 @@ import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } f
 import type { PreparedReport } from '@trisage/finding-model';
 import type { Caller, Scope } from '@trisage/local/identity';
 import { OverlaidCatalog } from '@trisage/local/overlay';
-import { Platform } from '@trisage/server/platform';
+import { type Database, type Follower, Platform } from '@trisage/server/platform';
 import type { EstateSource } from './estate-source';
 import { EventLog } from './event-log';
 import { IntelSource } from './intel-source';
@@ -36,25 +36,24 @@ export class Estate implements OnApplicationBootstrap, OnApplicationShutdown {
   }
 
   onApplicationBootstrap(): void {
-    this.maintenance.start();
-    this.ledger.onChange(() => void this.upToDate());
+    this.maintenance.onApplicationBootstrap();
+    this.ledger.onChange(() => void this.maintenance.whenCurrent());
   }
 
   async onApplicationShutdown(): Promise<void> {
-    await this.maintenance.follower.stop();
+    await this.maintenance.onModuleDestroy();
     await this.ledger.idle();
   }
 
-  /** For one request. Its first query waits for `upToDate`, so no reader has to remember to. */
+  /** For one request. Its first query waits briefly for any re-scoring, so no reader has to remember to. */
   read(scope: Scope): EstateReader {
-    const { database, clock } = this.platform;
-    let waited: Promise<void> | undefined;
-    const ready = (): Promise<void> => (waited ??= this.upToDate());
+    let waited: Promise<Database> | undefined;
+    const current = (): Promise<Database> => (waited ??= this.maintenance.whenCurrent());
     const source: EstateSource = {
-      query: (text, values) => ready().then(() => database.query(text, values)),
-      snapshot: (work) => ready().then(() => database.snapshot(work)),
+      query: async (text, values) => (await current()).query(text, values),
+      snapshot: async (work) => (await current()).snapshot(work),
     };
-    return readerOf(scope, source, this.intel, clock);
+    return readerOf(scope, source, this.intel, this.platform.clock);
   }
 
   /** Makes one change, whole or not at all. A dry run works everything out and writes nothing. */
@@ -74,14 +73,9 @@ export class Estate implements OnApplicationBootstrap, OnApplicationShutdown {
     return deleteImport(this.editor, caller, id);
   }
 
-  /** A sync that has just ended shows at once, but a long re-scoring holds nobody up for more than a few seconds. */
-  upToDate(): Promise<void> {
-    return this.maintenance.follower.catchUpBriefly();
-  }
-
-  /** For what is derived from the findings: `upToDate` covers `work` too, so the reader returned here does not wait for it. */
-  follow(scope: Scope, work: () => Promise<void>): EstateReader {
-    this.maintenance.dependents.push(work);
+  /** For what is derived from the findings. It runs as part of their upkeep, so the reader returned here does not wait. */
+  follow(scope: Scope, dependent: Follower): EstateReader {
+    this.maintenance.addDependent(dependent);
     return readerOf(scope, this.platform.database, this.intel, this.platform.clock);
   }
 }

@@ -4,7 +4,7 @@ import type { CveList } from '@trisage/local/cves';
 import type { Estate, EstateReader } from '@trisage/local/estate';
 import type { Clock } from '@trisage/server/platform';
 import { bandOf, policiesFor } from '@trisage/tris-scoring';
-import type { Exposure } from './items.table';
+import type { Exposure } from './entities';
 
 export const CVES_PER_STEP = 200;
 

@@ -5,72 +5,74 @@ import { CveList } from '@trisage/local/cves';
 import { Estate, type EstateReader } from '@trisage/local/estate';
 import { SYSTEM } from '@trisage/local/identity';
 import { OverlaidCatalog } from '@trisage/local/overlay';
-import { Platform, queryOne } from '@trisage/server/platform';
+import { Follower, Platform } from '@trisage/server/platform';
+import { Any } from 'typeorm';
+import { ItemEntity, TriagePositionEntity } from './entities';
 import { CVES_PER_STEP, Exposures, UNKNOWN_EXPOSURE } from './exposures';
 import { stateAfter, withExposure, withHandling } from './item-changes';
-import { logEvents, QUEUE_LOCK, selectItems, type StoredItem, updateItems } from './items.table';
+import { saveChanges } from './items.table';
 
-interface Lag {
-  seen: number;
-  generation: number;
-  revision: number;
-  isCatalogNew: boolean;
-}
+type Position = Omit<TriagePositionEntity, 'onlyRow'>;
+type Lag = { from: Position; to: Position };
 
 /** Keeps the items in step with their findings, whichever process changed those. */
 @Injectable()
-export class QueueUpdater {
+export class QueueUpdater extends Follower<Lag> {
   readonly exposures: Exposures;
   private readonly reader: EstateReader;
 
   constructor(
-    private readonly platform: Platform,
+    platform: Platform,
     private readonly estate: Estate,
     private readonly catalog: OverlaidCatalog,
     cves: CveList,
   ) {
-    this.reader = estate.follow(SYSTEM.scope, async () => {
-      if (await this.lag()) await platform.database.withLock(QUEUE_LOCK, () => this.catchUp());
-    });
+    super(platform, { failure: 'The triage queue could not be updated', lock: 'triage' });
+    this.reader = estate.follow(SYSTEM.scope, this);
     this.exposures = new Exposures(this.reader, estate.intel, cves, platform.clock);
   }
 
-  /** The caller holds the queue's lock. */
-  async catchUp(): Promise<void> {
-    const { database, stopping } = this.platform;
-    const lag = await this.lag();
-    if (!lag) return;
-    const behind = await selectItems(
-      database,
-      'WHERE (findings = 0 AND $2) OR cve_id = ANY($1) ORDER BY id',
-      [await this.reader.cves.changedSince(lag.seen), lag.isCatalogNew],
-    );
+  /**
+   * Every writer holds the lock, which keeps one item to a CVE and makes the events' ids commit in order. The
+   * items are up to date first, so that an earlier change in the findings cannot undo what a person does next.
+   */
+  async edit<T>(work: (now: string) => Promise<T>): Promise<T> {
+    await this.whenCurrent();
+    return this.whileLocked(async () => {
+      await this.catchUp();
+      return work(this.platform.clock.timestamp());
+    });
+  }
+
+  protected async lag(): Promise<Lag | null> {
+    const from = await this.platform.database
+      .repository(TriagePositionEntity)
+      .findOneByOrFail({ onlyRow: true });
+    const to = {
+      generation: await this.estate.events.generation(),
+      catalogRevision: await this.catalog.revision(),
+    };
+    return from.generation === to.generation && from.catalogRevision === to.catalogRevision
+      ? null
+      : { from, to };
+  }
+
+  protected async apply({ from, to }: Lag, signal: AbortSignal): Promise<void> {
+    const { database } = this.platform;
+    const changed = { cveId: Any(await this.reader.cves.changedSince(from.generation)) };
+    const where = from.catalogRevision === to.catalogRevision ? changed : [changed, { findings: 0 }];
+    const behind = await database.repository(ItemEntity).find({ where, order: { id: 'ASC' } });
     for (const items of inBatches(behind, CVES_PER_STEP)) {
-      stopping.throwIfAborted();
+      signal.throwIfAborted();
       await this.refresh(items);
     }
-    await database.query('UPDATE triage_queue SET generation = $1, catalog_revision = $2', [
-      lag.generation,
-      lag.revision,
-    ]);
+    await database.repository(TriagePositionEntity).updateAll(to);
   }
 
-  private async lag(): Promise<Lag | undefined> {
-    const seen = await queryOne<{ generation: number; revision: number }>(
-      this.platform.database,
-      'SELECT generation, catalog_revision AS revision FROM triage_queue',
-    );
-    const [generation, revision] = [await this.estate.events.generation(), await this.catalog.revision()];
-    const isCatalogNew = revision !== seen.revision;
-    return isCatalogNew || generation !== seen.generation
-      ? { seen: seen.generation, generation, revision, isCatalogNew }
-      : undefined;
-  }
-
-  private async refresh(items: readonly StoredItem[]): Promise<void> {
+  private async refresh(items: readonly ItemEntity[]): Promise<void> {
     const { database, clock } = this.platform;
     const exposures = await this.exposures.of(items.map(({ cveId }) => cveId));
-    const now = clock.now().toISOString();
+    const now = clock.timestamp();
     const changes = items.flatMap((held) => {
       const exposure = exposures.get(held.cveId) ?? UNKNOWN_EXPOSURE;
       const change = withHandling(
@@ -79,18 +81,8 @@ export class QueueUpdater {
         SYSTEM.name,
         now,
       );
-      return isDeepStrictEqual(change.item, held) ? [] : [change];
+      return isDeepStrictEqual(change.item, { ...held }) ? [] : [change];
     });
-    if (changes.length === 0) return;
-    await database.transaction(async (sql) => {
-      await updateItems(
-        sql,
-        changes.map(({ item }) => item),
-      );
-      await logEvents(
-        sql,
-        changes.flatMap(({ events }) => events),
-      );
-    });
+    if (changes.length > 0) await database.transaction((sql) => saveChanges(sql, changes));
   }
 }

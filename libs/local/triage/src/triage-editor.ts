@@ -2,20 +2,11 @@ import { Injectable } from '@nestjs/common';
 import { distinct } from '@trisage/collections';
 import { Estate } from '@trisage/local/estate';
 import { AuditLog, type Caller } from '@trisage/local/identity';
-import { Clock, Database } from '@trisage/server/platform';
+import { Database, insertAll } from '@trisage/server/platform';
+import { type Handling, ItemEntity, type NewItem } from './entities';
 import { UNKNOWN_EXPOSURE } from './exposures';
 import { withHandling } from './item-changes';
-import {
-  type Handling,
-  insertItems,
-  itemById,
-  logEvents,
-  type NewItem,
-  QUEUE_LOCK,
-  selectItems,
-  type StoredItem,
-  updateItems,
-} from './items.table';
+import { itemById, itemsOfCves, logEvents, saveChanges } from './items.table';
 import { QueueUpdater } from './queue-updater';
 
 export interface Addition {
@@ -23,7 +14,7 @@ export interface Addition {
   existing: number;
   skipped: number;
   /** The new and the existing ones, in the order asked for. */
-  items: StoredItem[];
+  items: ItemEntity[];
 }
 
 /** What people do to the queue. */
@@ -31,7 +22,6 @@ export interface Addition {
 export class TriageEditor {
   constructor(
     private readonly database: Database,
-    private readonly clock: Clock,
     private readonly estate: Estate,
     private readonly updater: QueueUpdater,
     private readonly audit: AuditLog,
@@ -42,7 +32,7 @@ export class TriageEditor {
     return this.addThose(caller, distinct(cveIds), handling, () => true);
   }
 
-  async addOne(caller: Caller, cveId: string, handling: Partial<Handling>): Promise<StoredItem> {
+  async addOne(caller: Caller, cveId: string, handling: Partial<Handling>): Promise<ItemEntity> {
     const [item] = (await this.add(caller, [cveId], handling)).items;
     if (!item) throw new Error(`${cveId} could not be added to the queue.`);
     return item;
@@ -58,15 +48,14 @@ export class TriageEditor {
     );
   }
 
-  update(caller: Caller, id: number, update: Partial<Handling>): Promise<StoredItem> {
-    return this.exclusively(async (now) => {
+  update(caller: Caller, id: number, update: Partial<Handling>): Promise<ItemEntity> {
+    return this.updater.edit(async (now) => {
       const { item, events } = withHandling(await itemById(this.database, id), update, caller.name, now);
       if (events.length === 0) return item;
       const side = (which: 'before' | 'after'): object =>
         Object.fromEntries(events.map((event) => [event.field, event[which]]));
       await this.database.transaction(async (sql) => {
-        await updateItems(sql, [item]);
-        await logEvents(sql, events);
+        await saveChanges(sql, [{ item, events }]);
         await this.audit.record(
           caller,
           { action: 'triage.update', subject: item.cveId, before: side('before'), after: side('after') },
@@ -83,8 +72,8 @@ export class TriageEditor {
     handling: Partial<Handling>,
     isWanted: (item: NewItem) => boolean,
   ): Promise<Addition> {
-    return this.exclusively(async (now) => {
-      const held = await selectItems(this.database, 'WHERE cve_id = ANY($1)', [cveIds]);
+    return this.updater.edit(async (now) => {
+      const held = await itemsOfCves(this.database, cveIds);
       const items = new Map(held.map((item) => [item.cveId, item]));
       const missing = cveIds.filter((id) => !items.has(id));
       const exposures = await this.updater.exposures.of(missing);
@@ -114,22 +103,28 @@ export class TriageEditor {
     });
   }
 
-  private async create(caller: Caller, drafts: readonly NewItem[]): Promise<StoredItem[]> {
+  private async create(caller: Caller, drafts: readonly NewItem[]): Promise<ItemEntity[]> {
     const [first] = drafts;
     if (!first) return [];
     const { state, assignee, notes, dueDate, createdAt: at } = first;
-    const actor = caller.name;
     const given = (['assignee', 'notes', 'dueDate'] as const).filter((field) => first[field] !== null);
+    const events = (['created', ...given] as const).map((field) => {
+      return {
+        at,
+        actor: caller.name,
+        field,
+        before: null,
+        after: field === 'created' ? state : first[field],
+      };
+    });
     return this.database.transaction(async (sql) => {
-      const items = await insertItems(sql, drafts);
+      await insertAll(sql, ItemEntity, drafts);
+      const cveIds = drafts.map(({ cveId }) => cveId);
+      const items = await itemsOfCves(sql, cveIds);
       await logEvents(
         sql,
-        items.flatMap((item) => [
-          { item, at, actor, field: 'created' as const, before: null, after: state },
-          ...given.map((field) => ({ item, at, actor, field, before: null, after: item[field] })),
-        ]),
+        items.map((item) => ({ item, events })),
       );
-      const cveIds = items.map(({ cveId }) => cveId);
       const subject = drafts.length === 1 ? first.cveId : `${items.length} CVEs`;
       await this.audit.record(
         caller,
@@ -137,15 +132,6 @@ export class TriageEditor {
         sql,
       );
       return items;
-    });
-  }
-
-  /** With the items up to date, so that an earlier change in the findings cannot undo what the person does next. */
-  private async exclusively<T>(work: (now: string) => Promise<T>): Promise<T> {
-    await this.estate.upToDate();
-    return this.database.withLock(QUEUE_LOCK, async () => {
-      await this.updater.catchUp();
-      return work(this.clock.now().toISOString());
     });
   }
 }

@@ -1,19 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import { distinct, inBatches } from '@trisage/collections';
 import { CveList } from '@trisage/local/cves';
-import { Estate } from '@trisage/local/estate';
-import { type Page, windowOf } from '@trisage/server/http';
-import { Clock, Conditions, Database, queryOne, type Sql } from '@trisage/server/platform';
+import { type Page, rangeOf } from '@trisage/server/http';
+import { Clock, type Queryable } from '@trisage/server/platform';
 import type { Band } from '@trisage/tris-scoring';
+import { Any, In, Not, Raw, type SelectQueryBuilder } from 'typeorm';
+import { ItemEntity, TriageEventEntity } from './entities';
 import { dueDateOf } from './item-changes';
-import { eventsOfItem, itemById, selectItems, type StoredItem } from './items.table';
+import { itemById, itemsOfCves } from './items.table';
+import { QueueUpdater } from './queue-updater';
 import { TRIAGE_STATES, type TriageState, type TriageStatus } from './states';
 import type { TriageDetail, TriageItem, TriagePage, TriageStats } from './triage.dto';
 
 const ITEMS_PER_BATCH = 500;
 const FINISHED: readonly TriageState[] = ['resolved', 'dismissed'];
 const IS_FINISHED = `state IN ('resolved', 'dismissed')`;
-const MOST_URGENT_FIRST = `ORDER BY ${IS_FINISHED}, score DESC NULLS LAST, id`;
 
 export interface TriageFilter {
   state?: TriageState;
@@ -25,49 +26,39 @@ export interface TriageFilter {
 @Injectable()
 export class TriageList {
   constructor(
-    private readonly database: Database,
     private readonly clock: Clock,
-    private readonly estate: Estate,
+    private readonly updater: QueueUpdater,
     private readonly cves: CveList,
   ) {}
 
   async page(query: TriageFilter & Page): Promise<TriagePage> {
-    const { where, values } = conditionsOf(query);
-    const { total, items } = await this.read(async (sql) => ({
-      ...(await queryOne<{ total: number }>(
-        sql,
-        `SELECT count(*) AS total FROM triage_item ${where}`,
-        values,
-      )),
-      items: await selectItems(sql, `${where} ${MOST_URGENT_FIRST} ${windowOf(query)}`, values),
-    }));
+    const { take, skip } = rangeOf(query);
+    const [items, total] = await this.read((sql) =>
+      mostUrgentFirst(sql, query).limit(take).offset(skip).getManyAndCount(),
+    );
     return { total, items: await this.viewsOf(items) };
   }
 
   /** Every item in the order of `page`, a batch at a time. A change in mid-walk loses or repeats none. */
   async *all(filter: TriageFilter = {}): AsyncGenerator<TriageItem[]> {
-    const { where, values } = conditionsOf(filter);
-    const rows = await this.read((sql) =>
-      sql.query<{ id: number }>(`SELECT id FROM triage_item ${where} ${MOST_URGENT_FIRST}`, values),
-    );
-    for (const batch of inBatches(rows, ITEMS_PER_BATCH)) {
-      const ids = batch.map(({ id }) => id);
-      yield this.viewsOf(
-        await selectItems(
-          this.database,
-          'JOIN unnest($1::integer[]) WITH ORDINALITY AS wanted (id, place) USING (id) ORDER BY place',
-          [ids],
-        ),
-      );
+    const database = await this.updater.whenCurrent();
+    const rows = await mostUrgentFirst(database, filter).select('id').getRawMany<{ id: number }>();
+    for (const ids of inBatches(
+      rows.map(({ id }) => id),
+      ITEMS_PER_BATCH,
+    )) {
+      const items = await database.repository(ItemEntity).findBy({ id: Any(ids) });
+      const byId = new Map(items.map((item) => [item.id, item]));
+      yield this.viewsOf(ids.flatMap((id) => byId.get(id) ?? []));
     }
   }
 
   async detail(id: number): Promise<TriageDetail> {
-    const { item, history } = await this.read(async (sql) => ({
+    const { item, events } = await this.read(async (sql) => ({
       item: await itemById(sql, id),
-      history: await eventsOfItem(sql, id),
+      events: await sql.repository(TriageEventEntity).find({ where: { itemId: id }, order: { id: 'ASC' } }),
     }));
-    return { ...(await this.viewOf(item)), history };
+    return { ...(await this.viewOf(item)), history: events.map(({ id, itemId, cveId, ...event }) => event) };
   }
 
   async stats(): Promise<TriageStats> {
@@ -87,49 +78,56 @@ export class TriageList {
   }
 
   /** The unfinished items whose CVE no finding names. */
-  async countWithoutFindings(): Promise<number> {
-    const query = `SELECT count(*) FROM triage_item WHERE findings = 0 AND NOT ${IS_FINISHED}`;
-    return (await this.read((sql) => queryOne<{ count: number }>(sql, query))).count;
+  countWithoutFindings(): Promise<number> {
+    return this.read((sql) => sql.repository(ItemEntity).countBy({ findings: 0, state: Not(In(FINISHED)) }));
   }
 
   /** Tells the least advanced state among the items of some of these CVEs. */
   async statusOf(cveIds: readonly string[]): Promise<(some: readonly string[]) => TriageStatus> {
-    const items = await this.read((sql) => selectItems(sql, 'WHERE cve_id = ANY($1)', [distinct(cveIds)]));
+    const items = await this.read((sql) => itemsOfCves(sql, distinct(cveIds)));
     const states = new Map(items.map(({ cveId, state }) => [cveId, state]));
     return (some) =>
       TRIAGE_STATES.find((state) => some.some((id) => states.get(id) === state)) ?? 'untriaged';
   }
 
-  async viewOf(item: StoredItem): Promise<TriageItem> {
+  async viewOf(item: ItemEntity): Promise<TriageItem> {
     const [cve = null] = await this.cves.rowsOf([item.cveId]);
     return toView(item, cve, this.clock.now());
   }
 
-  async viewsOf(items: readonly StoredItem[]): Promise<TriageItem[]> {
+  async viewsOf(items: readonly ItemEntity[]): Promise<TriageItem[]> {
     const cves = new Map(
       (await this.cves.rowsOf(items.map(({ cveId }) => cveId))).map((cve) => [cve.id, cve]),
     );
     return items.map((item) => toView(item, cves.get(item.cveId) ?? null, this.clock.now()));
   }
 
-  /** The queue is derived from the findings, so it is up to date once they are. */
-  private async read<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
-    await this.estate.upToDate();
-    return this.database.snapshot(work);
+  private async read<T>(work: (sql: Queryable) => Promise<T>): Promise<T> {
+    return (await this.updater.whenCurrent()).snapshot(work);
   }
 }
 
-function toView(item: StoredItem, cve: TriageItem['cve'], now: Date): TriageItem {
+function toView(item: ItemEntity, cve: TriageItem['cve'], now: Date): TriageItem {
   const { slaDueAt, allFixed, reopenedAt, score, ...shown } = item;
   const dueDate = dueDateOf(item);
   const overdue = !FINISHED.includes(item.state) && dueDate !== null && dueDate < now.toISOString();
   return { ...shown, dueDate, slaDueAt, overdue, score: score === null ? null : Math.round(score), cve };
 }
 
-function conditionsOf({ state, priority, assignee, cve }: TriageFilter): Conditions {
-  return new Conditions()
-    .given(state, (value) => `state = ${value}`)
-    .given(priority, (value) => `priority = ${value}`)
-    .given(assignee, (value) => `lower(assignee) = lower(${value})`)
-    .given(cve, (value) => `cve_id = ${value}`);
+function mostUrgentFirst(
+  sql: Queryable,
+  { state, priority, assignee, cve }: TriageFilter,
+): SelectQueryBuilder<ItemEntity> {
+  return sql
+    .repository(ItemEntity)
+    .createQueryBuilder()
+    .where({
+      ...(state && { state }),
+      ...(priority && { priority }),
+      ...(cve && { cveId: cve }),
+      ...(assignee !== undefined && {
+        assignee: Raw((name) => `lower(${name}) = lower(:assignee)`, { assignee }),
+      }),
+    })
+    .orderBy({ [IS_FINISHED]: 'ASC', score: { order: 'DESC', nulls: 'NULLS LAST' }, id: 'ASC' });
 }

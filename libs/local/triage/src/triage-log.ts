@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { Database, queryOne } from '@trisage/server/platform';
+import { Database } from '@trisage/server/platform';
+import { TriageEventEntity } from './entities';
 
 export interface StateChange {
   id: number;
@@ -18,9 +19,7 @@ export class TriageLog {
   constructor(private readonly database: Database) {}
 
   async end(): Promise<number> {
-    return (
-      await queryOne<{ id: number }>(this.database, 'SELECT coalesce(max(id), 0) AS id FROM triage_event')
-    ).id;
+    return (await this.database.repository(TriageEventEntity).maximum('id')) ?? 0;
   }
 
   between(after: number, upTo: number): Promise<StateChange[]> {

@@ -1,11 +1,14 @@
-import { AssetsModule } from '@trisage/local/assets';
-import { FindingsModule } from '@trisage/local/findings';
-import { ImportsModule } from '@trisage/local/imports';
-import { MetricsModule } from '@trisage/local/metrics';
-import { localServer } from '@trisage/local/server';
-import { TriageModule } from '@trisage/local/triage';
-import { cve5Record, daysAgo, nessusReport } from '@trisage/testing';
-import { TestServer } from '@trisage/testing-server';
+import { beforeAll, beforeEach } from '@jest/globals';
+import { TestServer } from '../../../testing-server/src/test-server';
+import { daysAgo } from '../../../testing/src/days-ago';
+import { cve5Record } from '../../../testing/src/feeds/cve5-builders';
+import { nessusReport } from '../../../testing/src/report-builders';
+import { AssetsModule } from '../../assets/src/assets.module';
+import { FindingsModule } from '../../findings/src/findings.module';
+import { ImportsModule } from '../../imports/src/imports.module';
+import { MetricsModule } from '../../metrics/src/metrics.module';
+import { localServer } from '../../server/src/local-server';
+import { TriageModule } from '../src/triage.module';
 
 const KNOWN = 'CVE-2025-2000';
 const app = TestServer.use(
@@ -137,7 +140,7 @@ describe('the queue', () => {
     expect((await itemOf(cve)).state).toBe('pending');
   });
 
-  it('keeps the state that a person chose until there is news', async () => {
+  it('keeps the state that a person chose until its findings change', async () => {
     const cve = 'CVE-2099-6001';
     await scan('c.test', 9, [[cve]]);
     const { id } = await app.post('/api/triage', { cveId: cve });

@@ -2,8 +2,8 @@ import { Body, Controller, Delete, Get, Param, Post, Query } from '@nestjs/commo
 import { ApiTags } from '@nestjs/swagger';
 import { type Caller, CurrentCaller, Needs } from '@trisage/local/identity';
 import { Describe, IdParams, PageQuery } from '@trisage/server/http';
-import { Dispatcher } from './delivery/dispatcher';
-import { Outbox } from './delivery/outbox';
+import { DeliveryLog } from './delivery/delivery-log';
+import { NoticeOutbox } from './delivery/notice-outbox';
 import { WebhookStore } from './webhook-store';
 import { Delivery, DeliveryPage, TestResult, Webhook, WebhookChanges, WebhookList } from './webhook.dto';
 import { Webhooks } from './webhooks';
@@ -18,8 +18,8 @@ export class WebhooksController {
   constructor(
     private readonly webhooks: Webhooks,
     private readonly store: WebhookStore,
-    private readonly outbox: Outbox,
-    private readonly dispatcher: Dispatcher,
+    private readonly outbox: NoticeOutbox,
+    private readonly log: DeliveryLog,
   ) {}
 
   @Get()
@@ -54,19 +54,19 @@ export class WebhooksController {
   @Post(':id/test')
   @Describe('Sends a test message once, and says how it went', TestResult, UNKNOWN)
   async test(@Param() { id }: IdParams): Promise<TestResult> {
-    const delivery = await this.dispatcher.test(await this.store.get(id));
+    const delivery = await this.outbox.test(await this.store.get(id));
     return { ...delivery, success: delivery.status === 'delivered' };
   }
 
   @Get(':id/deliveries')
   @Describe('Lists its deliveries of the last 90 days, newest first', DeliveryPage, UNKNOWN)
   async deliveries(@Param() { id }: IdParams, @Query() page: PageQuery): Promise<DeliveryPage> {
-    return this.outbox.log((await this.store.get(id)).id, page);
+    return this.log.page((await this.store.get(id)).id, page);
   }
 
   @Post('deliveries/:id/retry')
   @Describe('Queues a failed delivery again', Delivery, { 404: 'There is no such failed delivery.' })
   retry(@CurrentCaller() caller: Caller, @Param() { id }: IdParams): Promise<Delivery> {
-    return this.outbox.retry(caller, id);
+    return this.log.retry(caller, id);
   }
 }

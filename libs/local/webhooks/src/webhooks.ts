@@ -4,9 +4,10 @@ import { AuditLog, type Caller } from '@trisage/local/identity';
 import { AddressGuard } from '@trisage/server/delivery';
 import { Database, invalid } from '@trisage/server/platform';
 import { makeSecret } from '@trisage/webhook-signing';
-import { Outbox } from './delivery/outbox';
+import { DeliveryLog } from './delivery/delivery-log';
 import { isJiraRestUrl } from './destinations/tickets';
-import { Announcer } from './news/announcer';
+import { LocalWebhookEntity } from './entities';
+import { Subscriptions } from './events/subscriptions';
 import { EVENTS, type StoredWebhook, type WebhookSecrets, type WebhookSettings } from './webhook';
 import { WebhookStore } from './webhook-store';
 import type { Webhook, WebhookChanges } from './webhook.dto';
@@ -28,8 +29,8 @@ export class Webhooks {
     private readonly database: Database,
     private readonly store: WebhookStore,
     private readonly guard: AddressGuard,
-    private readonly announcer: Announcer,
-    private readonly outbox: Outbox,
+    private readonly subscriptions: Subscriptions,
+    private readonly log: DeliveryLog,
     private readonly audit: AuditLog,
   ) {}
 
@@ -38,22 +39,22 @@ export class Webhooks {
   }
 
   async create(caller: Caller, given: WebhookChanges): Promise<Webhook> {
-    const made = await this.announcer.whilePaused(() => this.save(caller, null, given));
+    const made = await this.subscriptions.whileLocked(() => this.save(caller, null, given));
     const secret = made.type === 'generic' && !given.secret ? made.secrets?.secret : undefined;
     return { ...(await this.viewOf(made)), secret };
   }
 
   async update(caller: Caller, id: number, changes: WebhookChanges): Promise<Webhook> {
     return this.viewOf(
-      await this.announcer.whilePaused(async () => this.save(caller, await this.store.get(id), changes)),
+      await this.subscriptions.whileLocked(async () => this.save(caller, await this.store.get(id), changes)),
     );
   }
 
   delete(caller: Caller, id: number): Promise<Webhook> {
-    return this.announcer.whilePaused(async () => {
+    return this.subscriptions.whileLocked(async () => {
       const webhook = await this.store.get(id);
       await this.database.transaction(async (sql) => {
-        await sql.query('DELETE FROM local_webhook WHERE id = $1', [id]);
+        await sql.repository(LocalWebhookEntity).delete(id);
         await this.audit.record(
           caller,
           { action: 'webhook.delete', subject: webhook.name, before: masked(webhook) },
@@ -85,10 +86,10 @@ export class Webhooks {
         "Jira's REST API needs project, the key of the project that gets the tickets.",
       );
 
-    const starts = await this.announcer.startingPositions();
+    const starts = await this.subscriptions.startingPositions();
     return this.database.transaction(async (sql) => {
-      const saved = await this.store.save(sql, held?.id ?? null, settings, secrets);
-      await this.announcer.subscribe(sql, saved, starts);
+      const saved = await this.store.save(sql, settings, secrets);
+      await this.subscriptions.subscribe(sql, saved, starts);
       const action = held ? 'webhook.update' : 'webhook.create';
       // Masked, a new channel or token would look like no change at all.
       const secretsChanged = SECRET_FIELDS.filter(
@@ -110,7 +111,10 @@ export class Webhooks {
   ): Promise<WebhookSecrets> {
     const before = held?.secrets;
     // What was read back is masked, and may be sent again unchanged.
-    const url = given.url && given.url !== maskUrl(before?.url) ? await this.checked(given.url) : before?.url;
+    const url =
+      given.url && given.url !== maskUrl(before?.url)
+        ? await this.guard.validate('url', given.url)
+        : before?.url;
     if (!url) throw invalid('url', 'url is required, and must be a whole URL, starting with https://.');
     // Credentials never follow a webhook to another host.
     const kept = before && new URL(before.url).origin === new URL(url).origin ? before : null;
@@ -123,15 +127,8 @@ export class Webhooks {
     return { url, secret, username, token };
   }
 
-  /** A name that does not resolve yet is accepted, since every send checks it again. */
-  private async checked(url: string): Promise<string> {
-    const clearance = await this.guard.check(url);
-    if (clearance.verdict === 'refused') throw invalid('url', `url must ${clearance.reason}.`);
-    return clearance.url.href;
-  }
-
   private async viewOf(webhook: StoredWebhook): Promise<Webhook> {
-    const [lastDelivery = null] = (await this.outbox.log(webhook.id, { limit: 1 })).deliveries;
+    const [lastDelivery = null] = (await this.log.page(webhook.id, { limit: 1 })).deliveries;
     return { ...masked(webhook), lastDelivery };
   }
 }

@@ -41,21 +41,21 @@ export class Sender {
   ) {}
 
   async send({ url, headers, body }: Message, stopping?: AbortSignal): Promise<SendResult> {
-    const clearance = await this.guard.check(url);
-    if (clearance.verdict === 'refused') return failure('address_refused');
-    if (clearance.verdict === 'unresolved') return failure('unresolved');
+    const target = await this.guard.check(url);
+    if (target.verdict === 'refused') return failure('address_refused');
+    if (target.verdict === 'unresolved') return failure('unresolved');
 
-    const request = clearance.url.protocol === 'https:' ? httpsRequest : httpRequest;
+    const request = target.url.protocol === 'https:' ? httpsRequest : httpRequest;
     let timer: NodeJS.Timeout | undefined;
     let timedOut = false;
     try {
       const response = await new Promise<IncomingMessage>((resolve, reject) => {
-        const outgoing = request(clearance.url, {
+        const outgoing = request(target.url, {
           method: 'POST',
           headers: { 'content-type': 'application/json', 'user-agent': 'Trisage-Webhooks', ...headers },
           // A pooled connection could lead to an address that this send did not check.
           agent: false,
-          lookup: pinnedTo(clearance.addresses),
+          lookup: pinnedTo(target.addresses),
           signal: stopping,
         });
         // One limit for the whole exchange: an idle limit would let a receiver drip bytes for ever.

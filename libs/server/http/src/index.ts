@@ -1,4 +1,4 @@
-export { type Page, pageOf, PageQuery, windowOf } from './paging';
+export { type Page, pageOf, PageQuery, rangeOf, windowOf } from './paging';
 export { CVE_REFUSALS, CveParams, cveIdOf, IdParams } from './params';
 export { BandCounts, ScoreLayers } from './score.dto';
 export { Describe } from './openapi';

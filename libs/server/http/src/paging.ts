@@ -19,6 +19,11 @@ export function windowOf({ limit = USUAL_PAGE, offset = 0 }: Page): string {
   return `LIMIT ${Math.trunc(limit)} OFFSET ${Math.trunc(offset)}`;
 }
 
+/** The same, for a repository. */
+export function rangeOf({ limit = USUAL_PAGE, offset = 0 }: Page): { take: number; skip: number } {
+  return { take: limit, skip: offset };
+}
+
 export function pageOf<T>(items: readonly T[], { limit = USUAL_PAGE, offset = 0 }: Page): T[] {
   return items.slice(offset, offset + limit);
 }

@@ -6,7 +6,7 @@ export type { Lock } from './database/backend';
 export { type Columns, insertRows, rowsAsSelect } from './database/bulk-rows';
 export { Conditions } from './database/conditions';
 export { Database } from './database/database';
-export { NullableColumn, TimeColumn } from './database/entities';
+export { columnsOf, insertAll, NullableColumn, TimeColumn } from './database/entities';
 export { type Queryable, queryOne, type Sql } from './database/sql';
 export { invalid, messageOf, notFound, Refusal, type RefusalKind } from './errors';
 export { Jobs, nextTimeOf } from './jobs';

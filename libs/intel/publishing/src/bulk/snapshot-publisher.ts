@@ -1,70 +1,61 @@
-import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { type Edition, SettledCatalog } from '@trisage/server/catalog';
 import { Follower, notFound, Platform } from '@trisage/server/platform';
-import { type Dataset, type DatasetGroup, DATASETS, Datasets } from './datasets';
+import { type Dataset, type DatasetGroup, Datasets, DATASETS } from './datasets';
 import { type Contents, type Snapshot, SnapshotStore } from './snapshot-store';
 import { SnapshotWriter } from './snapshot-writer';
 
 /** Changes made between syncs, such as one fetched CVE, are gathered for this long. */
 const SMALL_CHANGES_WAIT_MS = 60 * 60_000;
 
+type Lag = { due: DatasetGroup[]; unused: number[] };
+
 /** Makes new snapshots after each sync that changed their data, in one replica. */
 @Injectable()
-export class SnapshotPublisher implements OnApplicationBootstrap, OnModuleDestroy {
-  private readonly follower: Follower;
-
+export class SnapshotPublisher extends Follower<Lag> {
   constructor(
-    private readonly platform: Platform,
+    platform: Platform,
     private readonly settled: SettledCatalog,
     private readonly datasets: Datasets,
     private readonly store: SnapshotStore,
   ) {
-    this.follower = new Follower(platform, 'A bulk snapshot could not be published', (signal) =>
-      this.publishIfBehind(signal),
-    );
-  }
-
-  onApplicationBootstrap(): void {
-    this.follower.start();
-  }
-
-  onModuleDestroy(): Promise<void> {
-    return this.follower.stop();
+    super(platform, {
+      failure: 'A bulk snapshot could not be published',
+      lock: 'bulk-snapshots',
+      skipIfLocked: true,
+    });
   }
 
   async newest(): Promise<Snapshot[]> {
-    await this.follower.catchUpBriefly();
+    await this.whenCurrent();
     const snapshots = await this.store.current();
     return DATASETS.flatMap((name) => snapshots.filter(({ dataset }) => dataset === name));
   }
 
   async newestOf(name: Dataset): Promise<Snapshot> {
-    await this.follower.catchUpBriefly();
-    const snapshot = (await this.store.current()).find(({ dataset }) => dataset === name);
+    const snapshot = (await this.newest()).find(({ dataset }) => dataset === name);
     if (snapshot) return snapshot;
     throw notFound(`There is no snapshot of ${name} yet. It is made when the first sync has finished.`);
   }
 
-  private async publishIfBehind(signal: AbortSignal): Promise<void> {
-    const lock = await this.platform.database.tryLock('bulk-snapshots');
-    if (!lock) return;
-    try {
-      await this.store.sweep(signal);
-      for (const group of this.datasets.groups) {
-        if (!(await this.isDue(group))) continue;
-        // A build is too long to keep syncs waiting. What one changes meanwhile is in the `since` pages.
-        const edition = await this.settled.hold((settled) => settled);
-        if (edition) await this.build(group, edition, AbortSignal.any([signal, lock.lost ?? signal]));
-      }
-    } finally {
-      await lock.release();
+  protected async lag(): Promise<Lag | null> {
+    const [edition, current] = [await this.settled.edition(), await this.store.current()];
+    const due = this.datasets.groups.filter((group) => edition && this.isDue(group, edition, current));
+    const unused = await this.store.unused();
+    return due.length + unused.length > 0 ? { due, unused } : null;
+  }
+
+  protected async apply({ due, unused }: Lag, signal: AbortSignal): Promise<void> {
+    for (const id of unused) await this.store.delete(id, signal);
+    for (const group of due) {
+      // A build is too long to keep syncs waiting. What one changes meanwhile is in the `since` pages.
+      const edition = await this.settled.hold((settled) => settled);
+      if (edition) await this.build(group, edition, signal);
     }
   }
 
-  private async isDue(group: DatasetGroup): Promise<boolean> {
-    const edition = await this.settled.edition();
-    if (!edition) return false;
-    const held = (await this.store.current()).find(({ dataset }) => group.names.includes(dataset));
+  private isDue(group: DatasetGroup, edition: Edition, current: readonly Snapshot[]): boolean {
+    const held = current.find(({ dataset }) => group.names.includes(dataset));
     if (!held) return true;
     if (held.version === group.versionOf(edition)) return false;
     const age = this.platform.clock.now().getTime() - Date.parse(held.generatedAt);

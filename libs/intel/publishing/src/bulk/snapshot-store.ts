@@ -1,12 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import type { Day } from '@trisage/cve-model';
 import type { Edition } from '@trisage/server/catalog';
-import { Clock, Database, queryOne } from '@trisage/server/platform';
+import { Clock, Database } from '@trisage/server/platform';
+import { LessThan, type Repository } from 'typeorm';
+import { SnapshotEntity } from '../entities';
 import type { Dataset } from './datasets';
 
-/** How long a replaced snapshot outlives its last reader's sign of life. */
+/** How long a replaced snapshot outlives its last reader's heartbeat. */
 const GRACE_MS = 60 * 60_000;
-const SIGN_OF_LIFE_MS = 60_000;
+const HEARTBEAT_MS = 60_000;
 const CHUNKS_A_DELETE = 16;
 
 export interface Contents {
@@ -16,13 +17,7 @@ export interface Contents {
   sha256: string;
 }
 
-export interface Snapshot extends Contents {
-  dataset: Dataset;
-  version: string;
-  syncedAt: string | null;
-  asOf: Day;
-  generatedAt: string;
-}
+export type Snapshot = SnapshotEntity & Contents;
 
 /** Snapshots in the database, where every replica has them. No statement here runs long. */
 @Injectable()
@@ -33,20 +28,12 @@ export class SnapshotStore {
   ) {}
 
   current(): Promise<Snapshot[]> {
-    return this.database.query(
-      `SELECT id, dataset, version, synced_at AS "syncedAt", as_of AS "asOf", generated_at AS "generatedAt",
-         row_count AS rows, bytes, sha256 FROM bulk_snapshot WHERE state = 'current'`,
-    );
+    return this.snapshots.findBy({ state: 'current' }) as Promise<Snapshot[]>;
   }
 
   async draft(dataset: Dataset, version: string, { day, syncedAt }: Edition): Promise<number> {
-    const { id } = await queryOne<{ id: number }>(
-      this.database,
-      `INSERT INTO bulk_snapshot (dataset, version, synced_at, as_of, generated_at)
-       VALUES ($1, $2, $3, $4, $5) RETURNING id`,
-      [dataset, version, syncedAt, day, this.clock.now()],
-    );
-    return id;
+    const draft = { dataset, version, syncedAt, asOf: day, generatedAt: this.clock.timestamp() };
+    return (await this.database.transaction((sql) => sql.repository(SnapshotEntity).save(draft))).id;
   }
 
   async append(id: number, firstByte: number, data: Buffer): Promise<void> {
@@ -55,30 +42,25 @@ export class SnapshotStore {
 
   publish(drafts: readonly Contents[]): Promise<void> {
     return this.database.transaction(async (sql) => {
-      for (const { id, rows, bytes, sha256 } of drafts) {
-        await sql.query(
-          `UPDATE bulk_snapshot SET state = 'replaced', used_at = $2
-           WHERE state = 'current' AND dataset = (SELECT dataset FROM bulk_snapshot WHERE id = $1)`,
-          [id, this.clock.now()],
+      const snapshots = sql.repository(SnapshotEntity);
+      for (const { id, ...contents } of drafts) {
+        const { dataset } = await snapshots.findOneByOrFail({ id });
+        await snapshots.update(
+          { dataset, state: 'current' },
+          { state: 'replaced', usedAt: this.clock.timestamp() },
         );
-        await sql.query(
-          `UPDATE bulk_snapshot SET state = 'current', row_count = $2, bytes = $3, sha256 = $4 WHERE id = $1`,
-          [id, rows, bytes, sha256],
-        );
+        await snapshots.update(id, { ...contents, state: 'current' });
       }
     });
   }
 
   /** Both ends are included. */
   async *read(id: number, start: number, end: number): AsyncGenerator<Buffer> {
-    let signedAt = performance.now();
+    let heartbeatAt = performance.now();
     for (let offset = start; offset <= end;) {
-      if (performance.now() - signedAt > SIGN_OF_LIFE_MS) {
-        signedAt = performance.now();
-        await this.database.query('UPDATE bulk_snapshot SET used_at = $2 WHERE id = $1', [
-          id,
-          this.clock.now(),
-        ]);
+      if (performance.now() - heartbeatAt > HEARTBEAT_MS) {
+        heartbeatAt = performance.now();
+        await this.snapshots.update(id, { usedAt: this.clock.timestamp() });
       }
       const [chunk] = await this.database.query<{ firstByte: number; data: Buffer }>(
         `SELECT first_byte AS "firstByte", data FROM bulk_chunk
@@ -92,16 +74,19 @@ export class SnapshotStore {
     }
   }
 
-  /** The caller holds the builders' lock, so any draft was abandoned. */
-  async sweep(signal: AbortSignal): Promise<void> {
-    const unwanted = await this.database.query<{ id: number }>(
-      `SELECT id FROM bulk_snapshot WHERE state = 'draft' OR (state = 'replaced' AND used_at < $1)`,
-      [new Date(this.clock.now().getTime() - GRACE_MS)],
-    );
-    for (const { id } of unwanted) {
-      while (await this.deleteSomeChunks(id)) signal.throwIfAborted();
-      await this.database.query('DELETE FROM bulk_snapshot WHERE id = $1', [id]);
-    }
+  /** A draft counts too: for whoever holds the builders' lock, it is an abandoned one. */
+  async unused(): Promise<number[]> {
+    const expired = { state: 'replaced' as const, usedAt: LessThan(this.clock.timestamp(-GRACE_MS)) };
+    return (await this.snapshots.findBy([{ state: 'draft' }, expired])).map(({ id }) => id);
+  }
+
+  async delete(id: number, signal: AbortSignal): Promise<void> {
+    while (await this.deleteSomeChunks(id)) signal.throwIfAborted();
+    await this.snapshots.delete(id);
+  }
+
+  private get snapshots(): Repository<SnapshotEntity> {
+    return this.database.repository(SnapshotEntity);
   }
 
   private async deleteSomeChunks(id: number): Promise<boolean> {

@@ -80,6 +80,5 @@ function originOf(url: string | null): string | null {
 async function checkModelUrl(url: string): Promise<void> {
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
     throw invalid('aiUrl', 'aiUrl must be a whole URL, such as http://localhost:11434.');
-  const clearance = await new AddressGuard({ allowHosts: [new URL(url).hostname] }).check(url);
-  if (clearance.verdict === 'refused') throw invalid('aiUrl', `aiUrl must ${clearance.reason}.`);
+  await new AddressGuard({ allowHosts: [new URL(url).hostname] }).validate('aiUrl', url);
 }

@@ -10,39 +10,36 @@ import { rescorePage } from './rescore';
 const PAGE_SIZE = 1_000;
 const POLL_MS = 15_000;
 
-/** Keeps the findings in step with the clock, and with the catalog whichever process synced it. */
-export class Maintenance {
-  readonly follower: Follower;
-  readonly dependents: (() => Promise<void>)[] = [];
+type Lag = { scoredFor: string | null; basis: string };
 
+/** Keeps the findings in step with the clock, and with the catalog whichever process synced it. */
+export class Maintenance extends Follower<Lag> {
   constructor(
-    private readonly platform: Platform,
+    platform: Platform,
     private readonly catalog: OverlaidCatalog,
     private readonly editor: Editor,
   ) {
-    this.follower = new Follower(platform, 'The findings could not be re-scored', () => this.pass());
+    super(platform, { failure: 'The findings could not be re-scored', everyMs: POLL_MS });
   }
 
-  start(): void {
-    this.follower.start(POLL_MS);
-  }
-
-  private async pass(): Promise<void> {
-    await this.reevaluateWhere('f.lapses_at <= $1 ORDER BY f.lapses_at');
-    await this.rescoreIfBehind();
-    await this.reevaluateWhere(`f.state = 'open' AND NOT f.overdue AND f.due_at < $1 ORDER BY f.due_at`);
-    await logBreaches(this.platform);
-    await Promise.all(this.dependents.map((dependent) => dependent()));
-  }
-
-  private async rescoreIfBehind(): Promise<void> {
-    const { database, stopping } = this.platform;
-    const basis = `${TRIS_VERSION} ${await this.catalog.revision()}`;
-    const { scoredFor } = await queryOne<{ scoredFor: string | null }>(
-      database,
+  /** Never null, because time always passes. */
+  protected async lag(): Promise<Lag> {
+    const { scoredFor } = await queryOne<Pick<Lag, 'scoredFor'>>(
+      this.platform.database,
       'SELECT scored_for AS "scoredFor" FROM ledger',
     );
-    if (scoredFor === basis) return;
+    return { scoredFor, basis: `${TRIS_VERSION} ${await this.catalog.revision()}` };
+  }
+
+  protected async apply({ scoredFor, basis }: Lag): Promise<void> {
+    await this.reevaluateWhere('f.lapses_at <= $1 ORDER BY f.lapses_at');
+    if (scoredFor !== basis) await this.rescore(basis);
+    await this.reevaluateWhere(`f.state = 'open' AND NOT f.overdue AND f.due_at < $1 ORDER BY f.due_at`);
+    await logBreaches(this.platform);
+  }
+
+  private async rescore(basis: string): Promise<void> {
+    const { database, stopping } = this.platform;
     const page = (after: number): Promise<number | null> =>
       this.editor.edit(SYSTEM, (edit) => rescorePage(edit, after));
     for (let after: number | null = 0; after !== null; after = await page(after)) stopping.throwIfAborted();

@@ -25,20 +25,27 @@ export interface Outcome {
   isGone: boolean;
 }
 
+const NO_RETRY = { statusCode: null, reference: null, retryInMs: null, isGone: false };
+
+export const UNREADABLE: Outcome = {
+  ...NO_RETRY,
+  error: 'Its URL cannot be read, since TRISAGE_SECRET_KEY has changed. Enter the URL again.',
+};
+
 export function outcomeOf(
   result: SendResult,
   { kind, goneAfter = [] }: Destination,
   earlierAttempts: number,
 ): Outcome {
   const { error, status, answer, retryAfterSeconds } = result;
-  const settled = { statusCode: status, reference: null, retryInMs: null, isGone: false };
+  const final = { ...NO_RETRY, statusCode: status };
   if (!error)
-    return { ...settled, error: null, reference: kind === 'tickets' ? ticketReferenceIn(answer) : null };
+    return { ...final, error: null, reference: kind === 'tickets' ? ticketReferenceIn(answer) : null };
   if (error === 'timeout' && kind === 'tickets')
-    return { ...settled, error: `${CAUSES.timeout} It may have made the ticket, so look before you retry.` };
+    return { ...final, error: `${CAUSES.timeout} It may have made the ticket, so look before you retry.` };
   if (goneAfter.includes(status ?? 0))
     return {
-      ...settled,
+      ...final,
       isGone: true,
       error: 'The receiver no longer has this URL, so the webhook was turned off.',
     };
@@ -48,7 +55,7 @@ export function outcomeOf(
   const askedWait =
     retryAfterSeconds && Math.min(Math.max(retryAfterSeconds, 1) * 1000, LONGEST_RETRY_AFTER_MS);
   return {
-    ...settled,
+    ...final,
     error: shortened(`${CAUSES[error]} ${answer}`, 300),
     retryInMs: usualWait ? askedWait || usualWait : null,
   };

@@ -84,7 +84,7 @@ export class Database implements Queryable {
   }
 
   /** Several reads that must all see the same moment. */
-  snapshot<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
+  snapshot<T>(work: (sql: Queryable) => Promise<T>): Promise<T> {
     return runTransaction(this.source, this.pool, 'BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY', work);
   }
 

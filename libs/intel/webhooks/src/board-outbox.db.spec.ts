@@ -1,39 +1,35 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { afterAll, beforeAll, beforeEach } from '@jest/globals';
 import { Callers } from '@trisage/intel/access';
 import { BoardListeners } from '@trisage/intel/publishing';
-import { AddressGuard, SecretBox, Sender } from '@trisage/server/delivery';
+import { AddressGuard, SecretBox } from '@trisage/server/delivery';
 import { Clock, Platform, Settings } from '@trisage/server/platform';
 import { eventually, testDatabase } from '@trisage/testing';
 import { verify } from '@trisage/webhook-signing';
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import { Courier } from './courier';
-import { Dispatcher } from './dispatcher';
-import { Outbox } from './outbox';
+import { BoardOutbox } from './board-outbox';
 import { Webhooks } from './webhooks';
 
 const [MINUTE, DAY, ACCOUNT] = [60_000, 86_400_000, 900];
 let time = Date.parse('2026-08-01T12:00:00Z');
 const clock = Object.assign(new Clock(), { now: () => new Date(time) });
 const guard = new AddressGuard({ allowHosts: ['127.0.0.1'] }, async () => []);
-let place, platform, database, receiver, received, status, boards, dispatcher, outbox, webhooks, id;
+let place, platform, database, receiver, received, status, boards, outbox, webhooks, id;
 
 function assemble(key = 'key') {
   const secrets = new SecretBox(key);
-  const courier = new Courier(platform, secrets, new Sender(guard));
   boards = new BoardListeners();
-  outbox = new Outbox(database, clock);
-  webhooks = new Webhooks(database, clock, guard, secrets, courier);
-  dispatcher = new Dispatcher(platform, boards, new Callers(database, clock), outbox, courier);
-  dispatcher.onModuleInit();
+  outbox = new BoardOutbox(platform, guard, boards, secrets, new Callers(database, clock));
+  webhooks = new Webhooks(database, clock, guard, secrets, outbox);
 }
-const tell = (sql) => boards.tell(sql, { boardDate: clock.today(), entered: ['CVE-2026-1001'] });
-const publish = () => database.transaction(tell);
+const emit = (sql) => boards.emit(sql, { boardDate: clock.today(), entered: ['CVE-2026-1001'] });
+const publish = () => database.transaction(emit);
 const shown = async () => (await webhooks.list(ACCOUNT)).webhooks[0];
 async function pass(...spans) {
   for (const ms of spans) {
     time += ms;
-    await dispatcher.startDue();
-    await dispatcher.idle();
+    await outbox.whenCurrent();
+    await Promise.all(outbox.workers.values());
   }
   return received.length;
 }
@@ -92,20 +88,22 @@ it('tries at once, after a minute and after ten, with one id and a fresh signatu
 it('sends once when two senders look at the same moment', async () => {
   status = 204;
   await publish();
-  await Promise.all([pass(0), pass(0)]);
+  const other = outbox;
+  assemble();
+  await Promise.all([other.drain(id), pass(0)]);
   expect(await pass(DAY)).toBe(1);
 });
 
 it('sends nothing for a board that was rolled back', async () => {
   await expect(
-    database.transaction((sql) => tell(sql).then(() => Promise.reject(new Error('Undo')))),
+    database.transaction((sql) => emit(sql).then(() => Promise.reject(new Error('Undo')))),
   ).rejects.toThrow('Undo');
   expect(await pass(0)).toBe(0);
 });
 
 it('takes over from a sender that died, with all three attempts left', async () => {
   await publish();
-  await outbox.claimDue(1);
+  await outbox.claimNext(id);
   expect(await pass(29_999)).toBe(0);
   expect(await pass(1, MINUTE, 10 * MINUTE)).toBe(3);
 });
@@ -113,10 +111,10 @@ it('takes over from a sender that died, with all three attempts left', async () 
 it('hands back a send that a shutdown cuts short', async () => {
   status = null;
   await publish();
-  dispatcher.onApplicationBootstrap();
+  outbox.onApplicationBootstrap();
   await eventually(() => expect(received).toHaveLength(1));
-  await dispatcher.onApplicationShutdown();
-  expect(await outbox.claimDue(1)).toMatchObject([{ failedAttempts: 0 }]);
+  await outbox.onModuleDestroy();
+  expect(await outbox.claimNext(id)).toMatchObject({ failedAttempts: 0 });
 });
 
 it('switches off after seven failed days, until a test succeeds', async () => {

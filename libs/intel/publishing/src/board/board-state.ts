@@ -1,7 +1,7 @@
 import { groupBy } from '@trisage/collections';
 import type { Day } from '@trisage/cve-model';
 import type { ActMove } from '@trisage/server/catalog';
-import type { BoardNews } from '../board-listeners';
+import type { BoardEvent } from '../board-listeners';
 
 export interface ActBand {
   day: Day;
@@ -12,7 +12,7 @@ export interface ActBand {
 }
 
 /** What one board leaves for the next. */
-export interface Standing {
+export interface BoardState {
   latest: ActBand;
   /** Of the last earlier day. Null on the first board's day. */
   earlier: ActBand | null;
@@ -24,28 +24,28 @@ export interface Standing {
   hasNewFormula?: boolean;
 }
 
-/** The standing after a new board, and its news: that of each day missed, then its own. `quiet` CVEs are no news. */
+/** The state after a new board, and its events: those of each day missed, then its own. `quiet` CVEs cause none. */
 export function advance(
-  last: Standing | null,
+  last: BoardState | null,
   moves: readonly ActMove[],
   band: ActBand,
   position: number,
   quiet: ReadonlySet<string> = new Set(),
-): { standing: Standing; news: BoardNews[] } {
-  if (!last) return { standing: { latest: band, earlier: null, announced: [], position }, news: [] };
+): { state: BoardState; events: BoardEvent[] } {
+  if (!last) return { state: { latest: band, earlier: null, announced: [], position }, events: [] };
   let { latest, earlier, announced } = last;
-  const news: BoardNews[] = [];
+  const events: BoardEvent[] = [];
   for (const next of [...missedBands(latest, moves, band.day), band]) {
     if (next.day > latest.day) [earlier, announced] = [latest, []];
     const known = new Set([...(earlier ?? next).ids, ...announced]);
     const entered = next.ids.filter((id) => !known.has(id) && !quiet.has(id));
-    if (entered.length > 0) news.push({ boardDate: next.day, entered });
+    if (entered.length > 0) events.push({ boardDate: next.day, entered });
     [latest, announced] = [next, [...announced, ...entered]];
   }
   const hasNewFormula =
     last.latest.trisVersion !== band.trisVersion ||
     (last.latest.day === band.day && last.hasNewFormula === true);
-  return { standing: { latest, earlier, announced, position, hasNewFormula }, news };
+  return { state: { latest, earlier, announced, position, hasNewFormula }, events };
 }
 
 /** The ACT band at the end of each day that was synced but got no board. */
@@ -58,12 +58,12 @@ function missedBands(last: ActBand, moves: readonly ActMove[], today: Day): ActB
       if (entered) ids.add(id);
       else ids.delete(id);
     }
-    // Late moves on the last board's own day are news on the next.
+    // Late moves on the last board's own day are announced on the next.
     if (day > last.day) bands.push({ day, ids: [...ids], epssModel: last.epssModel });
   }
   return bands;
 }
 
-export function crossesEpssModels({ latest, earlier }: Standing): boolean {
+export function crossesEpssModels({ latest, earlier }: BoardState): boolean {
   return !!earlier?.epssModel && !!latest.epssModel && earlier.epssModel !== latest.epssModel;
 }

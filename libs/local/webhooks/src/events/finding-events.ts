@@ -1,11 +1,10 @@
-import { inBatches } from '@trisage/collections';
 import type { Finding, FindingView } from '@trisage/finding-model';
 import type { Estate } from '@trisage/local/estate';
 import { SYSTEM } from '@trisage/local/identity';
 import { DESTINATIONS } from '../destinations';
 import type { Notice, StoredWebhook } from '../webhook';
 import { describeFinding } from './describe-finding';
-import { counted, MOST_PER_BODY, type News, type NewsSource, type Span } from './news-source';
+import { counted, type EventBatch, type EventFeed, noticesOf, type Span } from './event-feed';
 import type { TicketMaker } from './ticket-maker';
 
 const FINDING_EVENTS = {
@@ -14,7 +13,7 @@ const FINDING_EVENTS = {
 } as const;
 
 /** Tells of the findings that the estate's event log names and that are still open. */
-export class FindingNews implements NewsSource {
+export class FindingEvents implements EventFeed {
   constructor(
     private readonly event: keyof typeof FINDING_EVENTS,
     private readonly estate: Estate,
@@ -25,7 +24,7 @@ export class FindingNews implements NewsSource {
     return this.estate.events.end(FINDING_EVENTS[this.event].type);
   }
 
-  async read(webhook: StoredWebhook, { after, upTo }: Span): Promise<News> {
+  async read(webhook: StoredWebhook, { after, upTo }: Span): Promise<EventBatch> {
     const { event } = this;
     const { type, band, verb } = FINDING_EVENTS[event];
     const reader = this.estate.read(SYSTEM.scope).findings;
@@ -39,8 +38,8 @@ export class FindingNews implements NewsSource {
       findings.push(...some);
       views.push(...(await reader.viewsOf(some)));
     }
-    const { kind } = DESTINATIONS[webhook.type];
-    if (kind === 'tickets') return this.tickets.forFixes(webhook.id, event, findings, views);
+    if (DESTINATIONS[webhook.type].kind === 'tickets')
+      return this.tickets.forFixes(webhook.id, event, findings, views);
     views.sort((a, b) => b.score - a.score || a.id - b.id);
     const noticeOf = (some: FindingView[]): Notice => ({
       event,
@@ -49,10 +48,6 @@ export class FindingNews implements NewsSource {
       urgent: true,
       data: { count: some.length, findings: some },
     });
-    return {
-      notices: [...inBatches(views, kind === 'machine' ? MOST_PER_BODY : Math.max(views.length, 1))].map(
-        noticeOf,
-      ),
-    };
+    return { notices: noticesOf(webhook, views, noticeOf) };
   }
 }

@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto';
 import { distinct } from '@trisage/collections';
 import type { EstateReader } from '@trisage/local/estate';
-import type { Sql } from '@trisage/server/platform';
+import type { Queryable } from '@trisage/server/platform';
+import { TicketEntity } from '../entities';
 
 function digestOf(text: string): string {
   return hash('sha256', text).slice(0, 30);
@@ -21,20 +22,17 @@ export function subjectOf(fix: string, owner: string | null | undefined): string
  * for, and those that its open findings have now: a scan or an upgrade can give them another key.
  */
 export async function openTickets(
-  sql: Sql,
+  sql: Queryable,
   estate: EstateReader,
   webhookId: number,
   subjects: readonly string[],
 ): Promise<Map<string, number[]>> {
-  const tickets = await sql.query<{ subject: string; ids: number[] }>(
-    'SELECT subject, finding_ids AS ids FROM webhook_ticket WHERE webhook_id = $1',
-    [webhookId],
-  );
-  const findings = await estate.findings.summaries(distinct(tickets.flatMap(({ ids }) => ids)));
+  const tickets = await sql.repository(TicketEntity).findBy({ webhookId });
+  const findings = await estate.findings.summaries(distinct(tickets.flatMap(({ findingIds }) => findingIds)));
   const stillOpen = new Map(findings.filter(({ state }) => state === 'open').map((one) => [one.id, one]));
   const wanted = new Set(subjects);
   const found = new Map<string, number[]>();
-  for (const { subject: own, ids } of tickets) {
+  for (const { subject: own, findingIds: ids } of tickets) {
     // A ticket whose subject has only one part is taken to be with its findings' assignees.
     const ticketOwner = own.split(':')[1];
     const current = ids

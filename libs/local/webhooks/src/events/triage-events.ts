@@ -1,13 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { Estate } from '@trisage/local/estate';
 import { type StateChange, TriageLog } from '@trisage/local/triage';
-import { DESTINATIONS } from '../destinations';
 import type { Notice, StoredWebhook } from '../webhook';
-import { counted, type News, type NewsSource, type Span } from './news-source';
+import { counted, type EventBatch, type EventFeed, noticesOf, type Span } from './event-feed';
 import { ownedCves } from './owned-cves';
 
 @Injectable()
-export class TriageNews implements NewsSource {
+export class TriageEvents implements EventFeed {
   constructor(
     private readonly log: TriageLog,
     private readonly estate: Estate,
@@ -17,7 +16,8 @@ export class TriageNews implements NewsSource {
     return this.log.end();
   }
 
-  async read({ type, owner }: StoredWebhook, { after, upTo }: Span): Promise<News> {
+  async read(webhook: StoredWebhook, { after, upTo }: Span): Promise<EventBatch> {
+    const { owner } = webhook;
     const all = await this.log.between(after, upTo);
     const isOwned = await ownedCves(
       this.estate,
@@ -27,9 +27,7 @@ export class TriageNews implements NewsSource {
     const moves = all.filter(
       ({ cveId, assignee }) => isOwned(cveId) || assignee?.toLowerCase() === owner?.toLowerCase(),
     );
-    if (moves.length === 0) return { notices: [] };
-    const groups = DESTINATIONS[type].kind === 'machine' ? moves.map((move) => [move]) : [moves];
-    return { notices: groups.map(noticeOf) };
+    return { notices: noticesOf(webhook, moves, noticeOf, 1) };
   }
 }
 

@@ -11,10 +11,11 @@ import {
 } from '@trisage/finding-model';
 import { Estate } from '@trisage/local/estate';
 import { SYSTEM } from '@trisage/local/identity';
-import { Database, insertRows } from '@trisage/server/platform';
+import { Database, insertAll } from '@trisage/server/platform';
+import { TicketEntity } from '../entities';
 import type { Notice } from '../webhook';
 import { describeFinding } from './describe-finding';
-import { counted, type News } from './news-source';
+import { counted, type EventBatch } from './event-feed';
 import { noFixFor, openTickets, subjectOf } from './open-tickets';
 
 const MOST_PARTS = 20;
@@ -33,7 +34,7 @@ export class TicketMaker {
     event: Notice['event'],
     findings: readonly Finding[],
     views: readonly FindingView[],
-  ): Promise<News> {
+  ): Promise<EventBatch> {
     const viewsById = new Map(views.map((view) => [view.id, view]));
     const remedyKeys = remedyKeysOf(findings);
     const groups = groupBy(findings, ({ id, details }) =>
@@ -52,28 +53,11 @@ export class TicketMaker {
             group.flatMap(({ id }) => viewsById.get(id) ?? []),
           ) ?? [],
       );
-    return {
-      notices,
-      remember: async (sql) => {
-        await sql.query('DELETE FROM webhook_ticket WHERE webhook_id = $1 AND subject = ANY($2)', [
-          webhookId,
-          [...groups.keys()],
-        ]);
-        await insertRows(
-          sql,
-          'webhook_ticket',
-          {
-            webhook_id: ['integer', () => webhookId],
-            subject: ['text', ([subject]) => subject],
-            finding_ids: [
-              'integer[]',
-              ([subject, group]) => distinct([...(open.get(subject) ?? []), ...group.map(({ id }) => id)]),
-            ],
-          },
-          [...groups],
-        );
-      },
-    };
+    const tickets = [...groups].map(([subject, group]) => {
+      const findingIds = distinct([...(open.get(subject) ?? []), ...group.map(({ id }) => id)]);
+      return { webhookId, subject, findingIds };
+    });
+    return { notices, remember: (sql) => insertAll(sql, TicketEntity, tickets, 'webhook_id, subject') };
   }
 }
 

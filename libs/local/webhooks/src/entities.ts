@@ -1,0 +1,54 @@
+import { NullableColumn, TimeColumn } from '@trisage/server/platform';
+import { Column, Entity, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
+import type { WebhookEvent, WebhookSettings, WebhookType } from './webhook';
+
+@Entity('local_webhook')
+export class LocalWebhookEntity implements WebhookSettings {
+  @PrimaryGeneratedColumn('identity') id!: number;
+  @Column('text') name!: string;
+  @Column('text') type!: WebhookType;
+  @Column('text', { array: true }) events!: WebhookEvent[];
+  @Column('boolean') enabled!: boolean;
+  @NullableColumn('text') owner!: string | null;
+  @NullableColumn('text') project!: string | null;
+  @NullableColumn('text') issueType!: string | null;
+  @Column('bytea') sealed!: Buffer;
+  @TimeColumn() createdAt!: string;
+}
+
+/** What is still to be sent, and the log of what was. */
+@Entity('local_delivery')
+export class LocalDeliveryEntity {
+  @PrimaryGeneratedColumn('identity') id!: number;
+  @Column('uuid') uuid!: string;
+  @Column('integer') webhookId!: number;
+  @Column('text') event!: WebhookEvent | 'test';
+  @Column('text') summary!: string;
+  @Column('text', { select: false }) body!: string;
+  @Column('text') status!: 'pending' | 'delivered' | 'failed';
+  @Column('integer') attempts!: number;
+  @TimeColumn() createdAt!: string;
+  @TimeColumn({ nullable: true }) dueAt!: string | null;
+  @TimeColumn({ nullable: true }) attemptedAt!: string | null;
+  @NullableColumn('integer') statusCode!: number | null;
+  @NullableColumn('text') error!: string | null;
+  @NullableColumn('text') reference!: string | null;
+}
+
+/** A webhook's position in one log. The positions are null until that log has a beginning. */
+@Entity('webhook_subscription')
+export class SubscriptionEntity {
+  @PrimaryColumn('integer') webhookId!: number;
+  /** Critical CVEs have a second log, since entering one is no sync. */
+  @PrimaryColumn('text') event!: WebhookEvent | 'cve.entered';
+  @NullableColumn('bigint') startedAt!: number | null;
+  @NullableColumn('bigint') position!: number | null;
+  @TimeColumn({ nullable: true }) quietUntil!: string | null;
+}
+
+@Entity('webhook_ticket')
+export class TicketEntity {
+  @PrimaryColumn('integer') webhookId!: number;
+  @PrimaryColumn('text') subject!: string;
+  @Column('integer', { array: true }) findingIds!: number[];
+}
