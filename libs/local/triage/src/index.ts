@@ -1,5 +1,5 @@
-export { type TriageFilter, TriageList } from './triage-list';
-export { TriageItem, TriageQuery, TriageStats } from './triage.dto';
+export { TriageList } from './triage-list';
+export { type TriageFilter, TriageItem, TriageQuery, TriageStats } from './triage.dto';
 export { TriageModule } from './triage.module';
 export { TRIAGE_STATUSES, type TriageStatus } from './states';
 export { type StateChange, TriageLog } from './triage-log';

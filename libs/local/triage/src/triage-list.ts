@@ -3,25 +3,17 @@ import { distinct, inBatches } from '@trisage/collections';
 import { CveList } from '@trisage/local/cves';
 import { type Page, rangeOf } from '@trisage/server/http';
 import { Clock, type Queryable } from '@trisage/server/platform';
-import type { Band } from '@trisage/tris-scoring';
 import { Any, In, Not, Raw, type SelectQueryBuilder } from 'typeorm';
 import { ItemEntity, TriageEventEntity } from './entities';
 import { dueDateOf } from './item-changes';
 import { itemById, itemsOfCves } from './items.table';
 import { QueueUpdater } from './queue-updater';
 import { TRIAGE_STATES, type TriageState, type TriageStatus } from './states';
-import type { TriageDetail, TriageItem, TriagePage, TriageStats } from './triage.dto';
+import type { TriageDetail, TriageFilter, TriageItem, TriagePage, TriageStats } from './triage.dto';
 
 const ITEMS_PER_BATCH = 500;
 const FINISHED: readonly TriageState[] = ['resolved', 'dismissed'];
 const IS_FINISHED = `state IN ('resolved', 'dismissed')`;
-
-export interface TriageFilter {
-  state?: TriageState;
-  priority?: Band;
-  assignee?: string;
-  cve?: string;
-}
 
 @Injectable()
 export class TriageList {

@@ -15,9 +15,8 @@ import {
 } from '@trisage/server/http';
 import { invalid } from '@trisage/server/platform';
 import { type Band, BANDS } from '@trisage/tris-scoring';
-import { EVENT_FIELDS, type Handling, type TriageEvent } from './items.table';
+import { EVENT_FIELDS, type Handling, type TriageEvent } from './entities';
 import { TRIAGE_STATES, type TriageState } from './states';
-import type { TriageFilter } from './triage-list';
 
 export const LARGEST_PAGE = 500;
 const LARGEST_BATCH = 5_000;
@@ -39,7 +38,9 @@ const cveIdList: InputType<string[]> = listOf(
   1,
 );
 
-export class TriageQuery implements TriageFilter, Page {
+export type TriageFilter = Omit<TriageQuery, keyof Page>;
+
+export class TriageQuery implements Page {
   @Input(choice(TRIAGE_STATES)) state?: TriageState;
   @Input(choice(BANDS)) priority?: Band;
   @Input(nameText(300)) assignee?: string;

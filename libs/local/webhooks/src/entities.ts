@@ -1,9 +1,9 @@
 import { NullableColumn, TimeColumn } from '@trisage/server/platform';
 import { Column, Entity, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
-import type { WebhookEvent, WebhookSettings, WebhookType } from './webhook';
+import type { WebhookEvent, WebhookSecrets, WebhookType } from './webhook';
 
 @Entity('local_webhook')
-export class LocalWebhookEntity implements WebhookSettings {
+export class LocalWebhookEntity {
   @PrimaryGeneratedColumn('identity') id!: number;
   @Column('text') name!: string;
   @Column('text') type!: WebhookType;
@@ -15,6 +15,10 @@ export class LocalWebhookEntity implements WebhookSettings {
   @Column('bytea') sealed!: Buffer;
   @TimeColumn() createdAt!: string;
 }
+
+export type WebhookSettings = Omit<LocalWebhookEntity, 'id' | 'sealed' | 'createdAt'>;
+/** The secrets are null if they were sealed under another TRISAGE_SECRET_KEY. */
+export type StoredWebhook = Omit<LocalWebhookEntity, 'sealed'> & { secrets: WebhookSecrets | null };
 
 /** What is still to be sent, and the log of what was. */
 @Entity('local_delivery')

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { SecretBox } from '@trisage/server/delivery';
 import { notFound, Platform, type Queryable } from '@trisage/server/platform';
-import { LocalWebhookEntity } from './entities';
-import type { StoredWebhook, WebhookSecrets, WebhookSettings } from './webhook';
+import { LocalWebhookEntity, type StoredWebhook, type WebhookSettings } from './entities';
+import type { WebhookSecrets } from './webhook';
 
 @Injectable()
 export class WebhookStore {

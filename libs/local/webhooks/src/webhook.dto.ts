@@ -10,7 +10,8 @@ import {
   NullableField,
   text,
 } from '@trisage/server/http';
-import { EVENTS, WEBHOOK_TYPES, type WebhookEvent, type WebhookSettings, type WebhookType } from './webhook';
+import type { WebhookSettings } from './entities';
+import { EVENTS, WEBHOOK_TYPES, type WebhookEvent, type WebhookType } from './webhook';
 
 const credential: InputType<string> = {
   schema: { type: 'string', maxLength: 2_000 },

@@ -17,23 +17,6 @@ export interface WebhookSecrets {
   token: string | null;
 }
 
-export interface WebhookSettings {
-  name: string;
-  type: WebhookType;
-  events: WebhookEvent[];
-  enabled: boolean;
-  owner: string | null;
-  project: string | null;
-  issueType: string | null;
-}
-
-export interface StoredWebhook extends WebhookSettings {
-  id: number;
-  createdAt: string;
-  /** Null if they were sealed under another TRISAGE_SECRET_KEY. */
-  secrets: WebhookSecrets | null;
-}
-
 /** One message, before it takes a destination's form. */
 export interface Notice {
   event: WebhookEvent | 'test';

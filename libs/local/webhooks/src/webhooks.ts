@@ -6,9 +6,9 @@ import { Database, invalid } from '@trisage/server/platform';
 import { makeSecret } from '@trisage/webhook-signing';
 import { DeliveryLog } from './delivery/delivery-log';
 import { isJiraRestUrl } from './destinations/tickets';
-import { LocalWebhookEntity } from './entities';
+import { LocalWebhookEntity, type StoredWebhook, type WebhookSettings } from './entities';
 import { Subscriptions } from './events/subscriptions';
-import { EVENTS, type StoredWebhook, type WebhookSecrets, type WebhookSettings } from './webhook';
+import { EVENTS, type WebhookSecrets } from './webhook';
 import { WebhookStore } from './webhook-store';
 import type { Webhook, WebhookChanges } from './webhook.dto';
 

@@ -80,12 +80,7 @@ export class Deployment {
       await updateInstall(sql, { mode, tokenHash });
       const after = { mode, tokenChanged: tokenHash !== before.tokenHash };
       await recordInAudit(sql, caller, clock.now(), [
-        {
-          action: 'deployment.update',
-          subject: 'deployment',
-          before: { mode: before.mode },
-          after,
-        },
+        { action: 'deployment.update', subject: 'deployment', before: { mode: before.mode }, after },
       ]);
     });
     await waitForCachedTokens();

@@ -4,7 +4,7 @@ import { Injectable } from '@nestjs/common';
 import { newToken } from '@trisage/server/http';
 import { Clock, Database, invalid, Leases, notFound } from '@trisage/server/platform';
 import { IsNull, MoreThan, Or } from 'typeorm';
-import { recordInAudit } from '../audit/audit-log';
+import { AuditLog } from '../audit/audit-log';
 import { TokenEntity } from '../entities';
 import { type Caller, COMMAND_LINE, LOCAL_USER, OWNER, type Role, SYSTEM } from './caller';
 
@@ -29,6 +29,7 @@ export class NamedTokens {
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
+    private readonly audit: AuditLog,
   ) {}
 
   callerWith(token: string): Caller | null | Promise<Caller | null> {
@@ -67,9 +68,11 @@ export class NamedTokens {
       const record = await tokens.findOneBy({ sha256 });
       if (!record)
         throw invalid('name', `A token named "${name}" exists. Revoke it, or choose another name.`);
-      await recordInAudit(sql, caller, now, [
+      await this.audit.record(
+        caller,
         { action: 'token.issue', subject: name, after: { role, expiresAt } },
-      ]);
+        sql,
+      );
       return { ...record, token };
     });
   }
@@ -81,13 +84,11 @@ export class NamedTokens {
       const { affected } = await tokens.update({ id, revokedAt: IsNull() }, { revokedAt: now.toISOString() });
       if (!affected) throw notFound(`There is no token ${id}, or it is revoked already.`);
       const record = await tokens.findOneByOrFail({ id });
-      await recordInAudit(sql, caller, now, [
-        {
-          action: 'token.revoke',
-          subject: record.name,
-          before: { role: record.role },
-        },
-      ]);
+      await this.audit.record(
+        caller,
+        { action: 'token.revoke', subject: record.name, before: { role: record.role } },
+        sql,
+      );
       return record;
     });
     await waitForCachedTokens();

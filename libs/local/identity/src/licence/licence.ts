@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Day } from '@trisage/cve-model';
 import { invalid, openLicence, Platform, Refusal } from '@trisage/server/platform';
 import type { Caller } from '../access/caller';
-import { recordInAudit } from '../audit/audit-log';
+import { AuditLog } from '../audit/audit-log';
 import { readInstall, updateInstall } from '../install';
 
 export const LICENCE_LEVELS = ['free', 'paid', 'pro'] as const;
@@ -33,7 +33,10 @@ export interface LicenceStatus {
 /** Everything is open, unless a distributor has set the key that licences are signed with. */
 @Injectable()
 export class Licence {
-  constructor(private readonly platform: Platform) {}
+  constructor(
+    private readonly platform: Platform,
+    private readonly audit: AuditLog,
+  ) {}
 
   async status(): Promise<LicenceStatus> {
     const { settings, database, clock } = this.platform;
@@ -65,14 +68,11 @@ export class Licence {
     const before = await this.status();
     await database.transaction(async (sql) => {
       await updateInstall(sql, { licence: text });
-      await recordInAudit(sql, caller, clock.now(), [
-        {
-          action: 'licence.apply',
-          subject: grant.email,
-          before,
-          after: grant,
-        },
-      ]);
+      await this.audit.record(
+        caller,
+        { action: 'licence.apply', subject: grant.email, before, after: grant },
+        sql,
+      );
     });
   }
 

@@ -1,4 +1,5 @@
-import type { Notice, StoredWebhook, WebhookSecrets } from '../webhook';
+import type { StoredWebhook } from '../entities';
+import type { Notice, WebhookSecrets } from '../webhook';
 
 /** What one kind of receiver wants. */
 export interface Destination {

@@ -1,7 +1,8 @@
 import { inBatches } from '@trisage/collections';
 import type { Queryable, Sql } from '@trisage/server/platform';
 import { DESTINATIONS } from '../destinations';
-import type { Notice, StoredWebhook } from '../webhook';
+import type { StoredWebhook } from '../entities';
+import type { Notice } from '../webhook';
 
 /** A stretch of one event's log. */
 export interface Span {

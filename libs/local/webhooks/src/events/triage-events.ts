@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Estate } from '@trisage/local/estate';
 import { type StateChange, TriageLog } from '@trisage/local/triage';
-import type { Notice, StoredWebhook } from '../webhook';
+import type { StoredWebhook } from '../entities';
+import type { Notice } from '../webhook';
 import { counted, type EventBatch, type EventFeed, noticesOf, type Span } from './event-feed';
 import { ownedCves } from './owned-cves';
 
