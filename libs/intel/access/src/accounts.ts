@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { groupBy } from '@trisage/collections';
 import { Clock, Database, notFound, type Queryable } from '@trisage/server/platform';
 import { Any, type FindManyOptions, IsNull, MoreThan, type Repository } from 'typeorm';
-import { settleCallers } from './callers';
+import { waitForCachedCallers } from './callers';
 import { AccountEntity, activeAt, ApiKeyEntity } from './entities';
 import { effectiveTier, type Tier } from './tiers';
 
@@ -81,7 +81,7 @@ export class Accounts {
 
   private async changed(email: string, change: Promise<unknown>): Promise<Account> {
     await change;
-    await settleCallers();
+    await waitForCachedCallers();
     return this.byEmail(email);
   }
 

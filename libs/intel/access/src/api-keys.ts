@@ -4,7 +4,7 @@ import { Clock, Database, invalid, notFound, type Queryable, type Sql } from '@t
 import { isEmail } from 'class-validator';
 import { IsNull } from 'typeorm';
 import { createAccount, lockAccount } from './accounts';
-import { hashOfKey, settleCallers } from './callers';
+import { hashOfKey, waitForCachedCallers } from './callers';
 import { AccountEntity, activeAt, ApiKeyEntity } from './entities';
 import type { Tier } from './tiers';
 
@@ -73,7 +73,7 @@ export class ApiKeys {
       const { id } = await accounts.findOneByOrFail({ email: address });
       return this.insert(transaction, id, scope, expiresAt?.toISOString() ?? null);
     });
-    if (changesAccount) await settleCallers();
+    if (changesAccount) await waitForCachedCallers();
     return key;
   }
 
@@ -124,7 +124,7 @@ export class ApiKeys {
       if (!affected) throw notFound('This key is revoked or expired, so it cannot be rotated.');
       return this.insert(transaction, accountId, scope, expiresAt);
     });
-    await settleCallers();
+    await waitForCachedCallers();
     return key;
   }
 
@@ -133,7 +133,7 @@ export class ApiKeys {
     const keys = this.database.repository(ApiKeyEntity);
     await keys.update({ id: key.id, revokedAt: IsNull() }, { revokedAt: this.clock.timestamp() });
     const { revokedAt } = await keys.findOneByOrFail({ id: key.id });
-    await settleCallers();
+    await waitForCachedCallers();
     return { ...key, state: 'revoked', revokedAt };
   }
 

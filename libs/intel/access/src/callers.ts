@@ -3,7 +3,7 @@ import { Clock, Database, Leases } from '@trisage/server/platform';
 import type { FastifyRequest } from 'fastify';
 import { hash } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
-import { effectiveTier, type Tier, TIER_TABLE, type TierGrounds, type TierLimits } from './tiers';
+import { effectiveTier, type Tier, TIER_TABLE, type TierSources, type TierLimits } from './tiers';
 
 /** How long a replica trusts what it read about a key. */
 const LEASE_MS = 250;
@@ -22,7 +22,7 @@ export interface Caller {
 
 export type SessionResolver = (request: FastifyRequest) => Promise<number | null>;
 
-type Row = TierGrounds &
+type Row = TierSources &
   Pick<Caller, 'accountId' | 'scope' | 'entitlements'> & { perMinute: number | null; perDay: number | null };
 
 const ACCOUNT_COLUMNS = `a.id AS "accountId", a.tier, a.verified_at AS "verifiedAt", a.licence_tier AS "licenceTier",
@@ -33,8 +33,8 @@ export function hashOfKey(key: string): Buffer {
   return hash('sha256', key, 'buffer');
 }
 
-/** Waits until no replica can still be going by what was true before. Then a change has bitten everywhere. */
-export function settleCallers(): Promise<void> {
+/** Waits until no replica can still be going by what was true before. */
+export function waitForCachedCallers(): Promise<void> {
   return delay(LEASE_MS + 10);
 }
 

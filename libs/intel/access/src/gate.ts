@@ -61,10 +61,10 @@ export class Gate implements OnModuleInit {
     const fastify = this.adapterHost.httpAdapter.getInstance<FastifyInstance>();
     fastify.decorateRequest('admission', null);
     fastify.addHook('onSend', (request, reply, payload, done) => {
-      const settled = this.settle(request as AdmittedRequest, reply);
-      if (!settled) return done(null, payload);
+      const pending = this.finishCharge(request as AdmittedRequest, reply);
+      if (!pending) return done(null, payload);
       // The answer stands even if the counts cannot be read.
-      void settled.catch(() => void reply.headers(NO_KEY_HEADERS)).then(() => done(null, payload));
+      void pending.catch(() => void reply.headers(NO_KEY_HEADERS)).then(() => done(null, payload));
     });
   }
 
@@ -141,7 +141,7 @@ export class Gate implements OnModuleInit {
   }
 
   /** Sets the headers, and gives back what was not used. Null when that needed no waiting. */
-  private settle(request: AdmittedRequest, reply: FastifyReply): Promise<void> | null {
+  private finishCharge(request: AdmittedRequest, reply: FastifyReply): Promise<void> | null {
     const { admission } = request;
     const charge = admission?.charge;
     if (!admission || !charge) return this.showUncharged(request, reply);

@@ -4,7 +4,7 @@ export { type Account, Accounts, createAccount, lockAccount } from './accounts';
 export * from './api-keys';
 export { USER_TABLES } from './entities';
 export { type Credentials, credentialsOf, lockPassword, setPassword } from './passwords';
-export { type Caller, Callers, hashOfKey, settleCallers } from './callers';
+export { type Caller, Callers, hashOfKey, waitForCachedCallers } from './callers';
 export { Gate, NO_KEY_HEADERS } from './gate';
 export { Limiter } from '@trisage/server/http';
 export { Links } from './links';
@@ -16,6 +16,6 @@ export {
   parseTier,
   type Tier,
   TIER_TABLE,
-  type TierGrounds,
+  type TierSources,
   TIERS,
 } from './tiers';

@@ -50,7 +50,7 @@ export function parseTier(text: string): Tier | null {
   return name === 'pro' ? 'commercial' : (TIERS.find((tier) => tier === name) ?? null);
 }
 
-export interface TierGrounds {
+export interface TierSources {
   tier: Tier;
   verifiedAt: string | null;
   licenceTier: Tier | null;
@@ -59,7 +59,7 @@ export interface TierGrounds {
 
 /** A licence raises the tier of a verified address, for as long as it lasts. */
 export function effectiveTier(
-  { tier, verifiedAt, licenceTier, licenceExpiresAt }: TierGrounds,
+  { tier, verifiedAt, licenceTier, licenceExpiresAt }: TierSources,
   now: Date,
 ): Tier {
   const isInForce = verifiedAt !== null && (licenceExpiresAt === null || new Date(licenceExpiresAt) > now);

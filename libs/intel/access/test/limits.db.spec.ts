@@ -1,12 +1,16 @@
-import { ApiKeys, settleCallers } from '@trisage/intel/access';
-import { LookupModule } from '@trisage/intel/lookup';
-import { PublishingModule } from '@trisage/intel/publishing';
-import { intelServer } from '@trisage/intel/server';
-import { ThreatsModule } from '@trisage/intel/threats';
-import { eventually, examplePath, hasRedis, TestRedis } from '@trisage/testing';
-import { TestServer } from '@trisage/testing-server';
-import { Redis } from 'ioredis';
 import { randomUUID } from 'node:crypto';
+import { afterAll, beforeAll, beforeEach } from '@jest/globals';
+import { Redis } from 'ioredis';
+import { TestServer } from '../../../testing-server/src/test-server';
+import { eventually } from '../../../testing/src/eventually';
+import { hasRedis, TestRedis } from '../../../testing/src/test-redis';
+import { examplePath } from '../../../testing/src/workspace';
+import { LookupModule } from '../../lookup/src/lookup.module';
+import { PublishingModule } from '../../publishing/src/publishing.module';
+import { intelServer } from '../../server/src/intel-server';
+import { ThreatsModule } from '../../threats/src/threats.module';
+import { ApiKeys } from '../src/api-keys';
+import { waitForCachedCallers } from '../src/callers';
 
 const LOOKUP = '/v1/cve/CVE-2021-44228';
 const app = TestServer.use(intelServer([LookupModule, PublishingModule, ThreatsModule]));
@@ -100,13 +104,13 @@ it('cuts a page to the records left today, and keeps the counts over a restart',
   });
 });
 
-it('refuses a key in steady use as soon as its revocation has settled', async () => {
+it('refuses a key in steady use as soon as its revocation has returned', async () => {
   const key = await newKey({ tier: 'enterprise' });
   await burst([app], key, 5);
   await app.platform.database.query(
     'UPDATE api_key SET revoked_at = now() WHERE id = (SELECT max(id) FROM api_key)',
   );
-  await Promise.all([settleCallers(), burst([app], key, 50)]);
+  await Promise.all([waitForCachedCallers(), burst([app], key, 50)]);
   expect((await app.api.get(LOOKUP, key)).status).toBe(401);
 });
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Accounts, settleCallers } from '@trisage/intel/access';
+import { Accounts, waitForCachedCallers } from '@trisage/intel/access';
 import { invalid, Platform, type Queryable, type Sql } from '@trisage/server/platform';
 import { LicenceEntity } from '../entities';
 import { type Licence, readLicence } from './licence-format';
@@ -44,7 +44,7 @@ export class Licences {
         .upsert({ email, tier, expiresAt: `${expires}T23:59:59.999Z` }, ['email']);
       return this.copyToAccount(transaction, email);
     });
-    await settleCallers();
+    await waitForCachedCallers();
     return { ...licence, inForce };
   }
 }

@@ -5,8 +5,8 @@ import { Clock, Database, invalid, type Queryable } from '@trisage/server/platfo
 import { LessThanOrEqual, MoreThan } from 'typeorm';
 import { MailTokenEntity } from '../entities';
 
-const LIFE_HOURS = { verify: 24, reset: 1 };
-type Purpose = keyof typeof LIFE_HOURS;
+const TTL_HOURS = { verify: 24, reset: 1 };
+type Purpose = keyof typeof TTL_HOURS;
 
 const SPENT = 'This link is unknown, used or expired. Ask for a new one.';
 
@@ -21,7 +21,7 @@ export class MailTokens {
   async make(purpose: Purpose, email: string, passwordHash: string | null = null): Promise<string> {
     const token = newToken();
     const tokens = this.database.repository(MailTokenEntity);
-    const expiresAt = this.clock.timestamp(LIFE_HOURS[purpose] * 3_600_000);
+    const expiresAt = this.clock.timestamp(TTL_HOURS[purpose] * 3_600_000);
     await tokens.delete({ expiresAt: LessThanOrEqual(this.clock.timestamp()) });
     await tokens.insert({ sha256: hashOfKey(token), purpose, email, passwordHash, expiresAt });
     return token;

@@ -2,9 +2,9 @@ import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Links } from '@trisage/intel/access';
 import { Platform } from '@trisage/server/platform';
 
-const PATIENCE_MS = 10_000;
+const TIMEOUT_MS = 10_000;
 
-export interface Letter {
+export interface Email {
   subject: string;
   /** Comes before the link. */
   text: string;
@@ -26,7 +26,7 @@ export class Mailer implements OnApplicationShutdown {
   }
 
   /** It does not wait, since the time taken or a failure would tell which addresses exist. */
-  send(to: string, { subject, text, path }: Letter, token: string): void {
+  send(to: string, { subject, text, path }: Email, token: string): void {
     const { settings, log } = this.platform;
     const link = `${this.links.base()}${path}?token=${token}`;
     if (!settings.smtpUrl) {
@@ -45,7 +45,7 @@ export class Mailer implements OnApplicationShutdown {
     // Given `url`, nodemailer ignores every other option, so the time-outs go into it.
     const server = new URL(url);
     for (const name of ['connectionTimeout', 'greetingTimeout', 'socketTimeout']) {
-      if (!server.searchParams.has(name)) server.searchParams.set(name, String(PATIENCE_MS));
+      if (!server.searchParams.has(name)) server.searchParams.set(name, String(TIMEOUT_MS));
     }
     const from = this.platform.settings.mailFrom ?? `trisage@${new URL(this.links.base()).hostname}`;
     // As an object, the address is never parsed into several.

@@ -1,18 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { Accounts, createAccount, setPassword, settleCallers } from '@trisage/intel/access';
+import { Accounts, createAccount, setPassword, waitForCachedCallers } from '@trisage/intel/access';
 import { hashPassword } from '@trisage/server/http';
 import { Clock, Database, invalid } from '@trisage/server/platform';
 import { SessionEntity } from '../entities';
 import { Licences, lockAddress } from '../licences/licences';
 import { MailTokens } from './mail-tokens';
-import { type Letter, Mailer } from './mailer';
+import { type Email, Mailer } from './mailer';
 
-const VERIFY: Letter = {
+const VERIFY: Email = {
   subject: 'Verify your address for Trisage',
   text: 'To finish signing up, open this link within 24 hours and confirm:',
   path: '/account/verify',
 };
-const RESET: Letter = {
+const RESET: Email = {
   subject: 'Choose a password for Trisage',
   text: 'This address has an account. To choose a new password for it, use this link within an hour:',
   path: '/account/reset-password',
@@ -67,6 +67,6 @@ export class Registration {
       if (accountId) await transaction.repository(SessionEntity).delete({ accountId });
       await this.licences.copyToAccount(transaction, email);
     });
-    await settleCallers();
+    await waitForCachedCallers();
   }
 }

@@ -7,7 +7,7 @@ import { LessThanOrEqual, MoreThan } from 'typeorm';
 import { SessionEntity } from '../entities';
 import { requireSameOrigin } from './same-origin';
 
-const LIFE_SECONDS = 14 * 86_400;
+const TTL_SECONDS = 14 * 86_400;
 
 /** Browser sessions: a random id in a cookie, and its hash in the database. */
 @Injectable()
@@ -34,12 +34,12 @@ export class Sessions implements OnModuleInit {
       // A reset that overtakes the check of the password must not leave this session behind.
       if (!(await lockPassword(transaction, credentials)))
         throw new Refusal('unauthenticated', 'The password has just been changed.');
-      const expiresAt = this.clock.timestamp(LIFE_SECONDS * 1000);
+      const expiresAt = this.clock.timestamp(TTL_SECONDS * 1000);
       await transaction
         .repository(SessionEntity)
         .insert({ sha256: hashOfKey(id), accountId: credentials.accountId, expiresAt });
     });
-    this.setCookie(reply, id, LIFE_SECONDS);
+    this.setCookie(reply, id, TTL_SECONDS);
   }
 
   async end(request: FastifyRequest, reply: FastifyReply): Promise<void> {

@@ -20,7 +20,7 @@ export interface Matcher {
 }
 
 /** Text pasted from documents has typographic dashes. */
-export function tidyQuery(query: string): string {
+export function normalizeQuery(query: string): string {
   return query.replace(/\p{Pd}/gu, '-').trim();
 }
 

@@ -1,6 +1,6 @@
 import { hashesOfQuery, shareInNames, termsOf } from '@trisage/server/catalog';
 import fc from 'fast-check';
-import { Leaders } from './leaders';
+import { TopK } from './top-k';
 import { matcherOf } from './matcher';
 
 function share(query, record) {
@@ -49,14 +49,14 @@ it('matches part of an id as the id is spelt', () => {
   );
 });
 
-it('keeps the same leaders as a full sort', () => {
+it('keeps the same top entries as a full sort', () => {
   const ranks = fc.array(fc.nat(20), { minLength: 2_500, maxLength: 3_000 });
   fc.assert(
     fc.property(ranks, fc.integer({ min: 1, max: 300 }), (all, most) => {
-      const leaders = new Leaders(most);
-      all.forEach((rank, key) => leaders.offer(key, rank));
+      const top = new TopK(most);
+      all.forEach((rank, key) => top.offer(key, rank));
       const sorted = [...all.keys()].sort((a, b) => all[b] - all[a] || b - a);
-      expect(leaders.keys()).toEqual(sorted.slice(0, most));
+      expect(top.keys()).toEqual(sorted.slice(0, most));
     }),
     { seed: 1, numRuns: 10 },
   );

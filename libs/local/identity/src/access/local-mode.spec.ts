@@ -1,11 +1,11 @@
-import { refuseForeignPeer, refuseForeignRequests } from './local-mode';
+import { requireLoopbackPeer, requireLocalOrigin } from './local-mode';
 
 it.each([
   { host: 'localhost:3001' },
   { host: '[::1]:3001', origin: 'http://[::1]:3001' },
   { host: '127.0.0.1:3001', origin: 'http://localhost:3001' },
 ])('lets %j in', (headers) => {
-  expect(() => refuseForeignRequests({ headers })).not.toThrow();
+  expect(() => requireLocalOrigin({ headers })).not.toThrow();
 });
 
 it.each([
@@ -17,12 +17,12 @@ it.each([
   { host: 'localhost:3001', origin: 'http://localhost:8080' },
   { host: 'localhost:3001', origin: 'null' },
 ])('refuses %j', (headers) => {
-  expect(() => refuseForeignRequests({ headers })).toThrow(/local mode/);
+  expect(() => requireLocalOrigin({ headers })).toThrow(/local mode/);
 });
 
 it('tells peers on this machine from others', () => {
   for (const address of ['127.0.0.1', '::1', '::ffff:127.0.0.1'])
-    expect(() => refuseForeignPeer(address)).not.toThrow();
+    expect(() => requireLoopbackPeer(address)).not.toThrow();
   for (const address of ['192.0.2.1', '::ffff:192.0.2.1', undefined])
-    expect(() => refuseForeignPeer(address)).toThrow(/local mode/);
+    expect(() => requireLoopbackPeer(address)).toThrow(/local mode/);
 });

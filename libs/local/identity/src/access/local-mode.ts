@@ -12,7 +12,7 @@ export function isLoopback(host: string): boolean {
  * Local mode has no sign-in, so any web page could drive it through the user's browser: directly,
  * which the Origin shows, or by pointing its own name at this machine, which the Host shows.
  */
-export function refuseForeignRequests({ headers }: { headers: IncomingHttpHeaders }): void {
+export function requireLocalOrigin({ headers }: { headers: IncomingHttpHeaders }): void {
   const { host = 'localhost', origin } = headers;
   const own = URL.canParse(`http://${host}`) ? new URL(`http://${host}`) : null;
   if (!own || !isLoopback(own.hostname)) {
@@ -26,7 +26,7 @@ export function refuseForeignRequests({ headers }: { headers: IncomingHttpHeader
 }
 
 /** A server that began in production mode may be listening to the network when it is switched to local mode. */
-export function refuseForeignPeer(address = ''): void {
+export function requireLoopbackPeer(address = ''): void {
   if (!isLoopback(address.replace(/^::ffff:/, '')))
     throw new Refusal('forbidden', 'In local mode this server answers only on the machine that it runs on.');
 }

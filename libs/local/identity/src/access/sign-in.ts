@@ -7,7 +7,7 @@ import { Passport } from 'passport';
 import { Strategy } from 'passport-custom';
 import { type Caller, LOCAL_USER } from './caller';
 import { Deployment } from './deployment';
-import { refuseForeignPeer, refuseForeignRequests } from './local-mode';
+import { requireLoopbackPeer, requireLocalOrigin } from './local-mode';
 import { NamedTokens, TOKEN_PREFIX } from './named-tokens';
 import { OwnerToken } from './owner-token';
 
@@ -58,14 +58,14 @@ export class SignIn implements OnModuleInit {
     const isOpen = !isGuarded(request.routeOptions.url ?? '') && !isGuarded(request.url);
     if (isOpen) return this.admitToOpenRoute(request);
     const { mode } = await this.deployment.state();
-    if (mode === 'local') refuseForeigners(request);
+    if (mode === 'local') requireLocalClient(request);
     callers.set(request, mode === 'local' ? LOCAL_USER : await this.authenticate(request));
   }
 
   /** These must answer while the database does not, so it is asked only before a refusal. */
   private async admitToOpenRoute(request: FastifyRequest): Promise<void> {
     try {
-      if (this.deployment.lastKnownMode() === 'local') refuseForeigners(request);
+      if (this.deployment.lastKnownMode() === 'local') requireLocalClient(request);
     } catch (refusal) {
       // Another process may have changed the mode.
       if ((await this.deployment.state()).mode === 'local') throw refusal;
@@ -90,10 +90,10 @@ export class SignIn implements OnModuleInit {
   }
 }
 
-function refuseForeigners(request: FastifyRequest): void {
+function requireLocalClient(request: FastifyRequest): void {
   // The two differ behind a trusted proxy.
-  for (const address of [request.socket.remoteAddress, request.ip]) refuseForeignPeer(address);
-  refuseForeignRequests(request);
+  for (const address of [request.socket.remoteAddress, request.ip]) requireLoopbackPeer(address);
+  requireLocalOrigin(request);
 }
 
 function tokenOf({ headers }: FastifyRequest): string {

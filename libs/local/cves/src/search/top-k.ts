@@ -6,7 +6,7 @@ interface Ranked {
 const SLACK = 1_000;
 
 /** Keeps the highest few of very many, without sorting them all. The higher key wins a tie. */
-export class Leaders {
+export class TopK {
   private kept: Ranked[] = [];
   private last: Ranked | undefined;
 
