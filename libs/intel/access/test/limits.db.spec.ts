@@ -1,16 +1,12 @@
-import { randomUUID } from 'node:crypto';
-import { afterAll, beforeAll, beforeEach } from '@jest/globals';
+import { ApiKeys, waitForCachedCallers } from '@trisage/intel/access';
+import { LookupModule } from '@trisage/intel/lookup';
+import { PublishingModule } from '@trisage/intel/publishing';
+import { intelServer } from '@trisage/intel/server';
+import { ThreatsModule } from '@trisage/intel/threats';
+import { eventually, examplePath, hasRedis, TestRedis } from '@trisage/testing';
+import { TestServer } from '@trisage/testing-server';
 import { Redis } from 'ioredis';
-import { TestServer } from '../../../testing-server/src/test-server';
-import { eventually } from '../../../testing/src/eventually';
-import { hasRedis, TestRedis } from '../../../testing/src/test-redis';
-import { examplePath } from '../../../testing/src/workspace';
-import { LookupModule } from '../../lookup/src/lookup.module';
-import { PublishingModule } from '../../publishing/src/publishing.module';
-import { intelServer } from '../../server/src/intel-server';
-import { ThreatsModule } from '../../threats/src/threats.module';
-import { ApiKeys } from '../src/api-keys';
-import { waitForCachedCallers } from '../src/callers';
+import { randomUUID } from 'node:crypto';
 
 const LOOKUP = '/v1/cve/CVE-2021-44228';
 const app = TestServer.use(intelServer([LookupModule, PublishingModule, ThreatsModule]));

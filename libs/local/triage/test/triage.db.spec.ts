@@ -1,14 +1,11 @@
-import { beforeAll, beforeEach } from '@jest/globals';
-import { TestServer } from '../../../testing-server/src/test-server';
-import { daysAgo } from '../../../testing/src/days-ago';
-import { cve5Record } from '../../../testing/src/feeds/cve5-builders';
-import { nessusReport } from '../../../testing/src/report-builders';
-import { AssetsModule } from '../../assets/src/assets.module';
-import { FindingsModule } from '../../findings/src/findings.module';
-import { ImportsModule } from '../../imports/src/imports.module';
-import { MetricsModule } from '../../metrics/src/metrics.module';
-import { localServer } from '../../server/src/local-server';
-import { TriageModule } from '../src/triage.module';
+import { AssetsModule } from '@trisage/local/assets';
+import { FindingsModule } from '@trisage/local/findings';
+import { ImportsModule } from '@trisage/local/imports';
+import { MetricsModule } from '@trisage/local/metrics';
+import { localServer } from '@trisage/local/server';
+import { TriageModule } from '@trisage/local/triage';
+import { cve5Record, daysAgo, nessusReport } from '@trisage/testing';
+import { TestServer } from '@trisage/testing-server';
 
 const KNOWN = 'CVE-2025-2000';
 const app = TestServer.use(
