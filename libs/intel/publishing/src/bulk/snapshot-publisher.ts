@@ -26,14 +26,14 @@ export class SnapshotPublisher extends Follower<Lag> {
     });
   }
 
-  async newest(): Promise<Snapshot[]> {
+  async newest(names: readonly Dataset[] = DATASETS): Promise<Snapshot[]> {
     await this.whenCurrent();
     const snapshots = await this.store.current();
-    return DATASETS.flatMap((name) => snapshots.filter(({ dataset }) => dataset === name));
+    return names.flatMap((name) => snapshots.filter(({ dataset }) => dataset === name));
   }
 
   async newestOf(name: Dataset): Promise<Snapshot> {
-    const snapshot = (await this.newest()).find(({ dataset }) => dataset === name);
+    const [snapshot] = await this.newest([name]);
     if (snapshot) return snapshot;
     throw notFound(`There is no snapshot of ${name} yet. It is made when the first sync has finished.`);
   }
