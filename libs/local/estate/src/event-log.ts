@@ -20,9 +20,10 @@ export interface EventRange {
   upTo: number;
 }
 
-/** `range` is the placeholder of the two positions, as an array. */
+/** `range` is the placeholder of the two positions, as an array. A finding with a later event waits for that one. */
 export function findingsInRange(type: EventType, range: string): string {
-  return `${LOGS[type].findings} AND id > (${range}::integer[])[1] AND id <= (${range}::integer[])[2]`;
+  return `${LOGS[type].findings} AND id > (${range}::integer[])[1] AND id <= (${range}::integer[])[2]
+    EXCEPT ${LOGS[type].findings} AND id > (${range}::integer[])[2]`;
 }
 
 /** The positions that followers compare with their own. What happened between two is read through a scope. */
