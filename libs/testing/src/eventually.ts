@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 
-const PATIENCE_MS = 60_000;
+const TIMEOUT_MS = 60_000;
 
 /** Repeats a check until it passes. The limit catches hangs; it is not a speed check. */
 export async function eventually<T>(check: () => T | Promise<T>): Promise<T> {
@@ -8,7 +8,7 @@ export async function eventually<T>(check: () => T | Promise<T>): Promise<T> {
     try {
       return await check();
     } catch (error) {
-      if (performance.now() - start > PATIENCE_MS) throw error;
+      if (performance.now() - start > TIMEOUT_MS) throw error;
     }
   }
 }

@@ -7,30 +7,26 @@ import {
   SetMetadata,
   UseGuards,
 } from '@nestjs/common';
-import { ApiBearerAuth, ApiExtension, ApiResponse } from '@nestjs/swagger';
+import { Reflector } from '@nestjs/core';
+import { ApiBearerAuth, ApiExtension } from '@nestjs/swagger';
+import { type PlainRoute, Refusals } from '@trisage/server/http';
+import { andThen } from '@trisage/server/platform';
 import type { FastifyRequest } from 'fastify';
 import { type AccessRule, callerOf, Gate, type RouteRule } from './gate';
-import { FEATURES, TIER_TABLE } from './tiers';
+import { FEATURES, type Tier, TIER_TABLE } from './tiers';
 
-export const ACCESS_RULE = 'trisage:access-rule';
+const ACCESS_RULE = 'trisage:access-rule';
 
 type Decorator = ClassDecorator & MethodDecorator;
-
-export function asTemplate(path: string): string {
-  return path.replace(/:(\w+)/g, '{$1}');
-}
-
-/** A method's rule, else its controller's. */
-export function ruleOf(handler: object, controller: object): AccessRule | undefined {
-  return (Reflect.getMetadata(ACCESS_RULE, handler) ?? Reflect.getMetadata(ACCESS_RULE, controller)) as
-    AccessRule | undefined;
-}
 
 @Injectable()
 class AccessGuard implements CanActivate {
   private readonly rules = new WeakMap<object, RouteRule>();
 
-  constructor(private readonly gate: Gate) {}
+  constructor(
+    private readonly gate: Gate,
+    private readonly reflector: Reflector,
+  ) {}
 
   canActivate(context: ExecutionContext): boolean | Promise<boolean> {
     const request = context.getArgByIndex<FastifyRequest>(0);
@@ -39,37 +35,56 @@ class AccessGuard implements CanActivate {
   }
 
   private learnRule(context: ExecutionContext, { routeOptions }: FastifyRequest): RouteRule | null {
-    const declared = ruleOf(context.getHandler(), context.getClass());
+    const declared = this.reflector.getAllAndOverride<AccessRule | undefined>(ACCESS_RULE, [
+      context.getHandler(),
+      context.getClass(),
+    ]);
     if (!declared) return null;
-    const rule = { ...declared, route: asTemplate(routeOptions.url ?? '') };
+    const rule = { ...declared, route: (routeOptions.url ?? '').replace(/:(\w+)/g, '{$1}') };
     this.rules.set(context.getHandler(), rule);
     return rule;
   }
 }
 
+const minTierOf = ({ feature }: AccessRule): Tier => (feature ? FEATURES[feature] : 'community');
+
+function refusalsOf(rule: AccessRule): Record<number, string> {
+  return {
+    401: 'The credential is missing, unknown, revoked or expired.',
+    403: 'This kind of credential does not reach the route.',
+    ...(rule.scope === 'read' && {
+      402: 'An option needs a higher tier.',
+      429: 'A limit is used up. Retry-After says for how many seconds.',
+    }),
+    ...(rule.feature && { 402: `It needs the ${TIER_TABLE[minTierOf(rule)].name} tier or a higher one.` }),
+  };
+}
+
 /** Put a rule on a controller or on its methods, never on both: each would charge the call. */
 function guarded(rule: AccessRule, ...more: Decorator[]): Decorator {
-  const tier = rule.feature && FEATURES[rule.feature];
-  const upgrade = tier
-    ? `It needs the ${TIER_TABLE[tier].name} tier or a higher one.`
-    : 'An option needs a higher tier.';
   return applyDecorators(
     SetMetadata(ACCESS_RULE, rule),
     UseGuards(AccessGuard),
-    ApiResponse({ status: 401, description: 'The credential is missing, unknown, revoked or expired.' }),
-    ApiResponse({ status: 403, description: 'This kind of credential does not reach the route.' }),
-    ...(tier || rule.scope === 'read' ? [ApiResponse({ status: 402, description: upgrade })] : []),
+    Refusals(refusalsOf(rule)),
     ...more,
   );
 }
 
-export function RequiresReadKey(rule: Omit<AccessRule, 'scope'> = {}): Decorator {
-  return guarded(
-    { ...rule, scope: 'read' },
-    ApiBearerAuth(),
-    ApiExtension('x-min-tier', rule.feature ? FEATURES[rule.feature] : 'community'),
-    ApiResponse({ status: 429, description: 'A limit is used up. Retry-After says for how many seconds.' }),
-  );
+export function RequiresReadKey(options: Omit<AccessRule, 'scope'> = {}): Decorator {
+  const rule = { ...options, scope: 'read' } as const;
+  return guarded(rule, ApiBearerAuth(), ApiExtension('x-min-tier', minTierOf(rule)));
+}
+
+/** `RequiresReadKey` for a plain route: the one rule both admits its callers and describes it. */
+export function withReadKey(gate: Gate, options: Omit<AccessRule, 'scope'>, route: PlainRoute): PlainRoute {
+  const rule = { ...options, scope: 'read', route: route.path } as const;
+  const access = { security: [{ bearer: [] }], 'x-min-tier': minTierOf(rule) };
+  return {
+    ...route,
+    operation: { ...route.operation, ...access },
+    refusals: { ...route.refusals, ...refusalsOf(rule) },
+    handle: (request, reply) => andThen(gate.admit(request, rule), () => route.handle(request, reply)),
+  };
 }
 
 export function RequiresAdminKey(): Decorator {

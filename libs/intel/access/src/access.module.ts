@@ -1,20 +1,17 @@
 import { Module } from '@nestjs/common';
-import { DiscoveryModule } from '@nestjs/core';
 import { Accounts } from './accounts';
 import { ApiKeys } from './api-keys';
 import { Callers } from './callers';
 import { Gate } from './gate';
 import { Links } from './links';
-import { RouteList } from './overview';
 import { OverviewController } from './overview.controller';
 import { UsageLog } from './usage-log';
 
 const shared = [Accounts, ApiKeys, Callers, Gate, Links];
 
 @Module({
-  imports: [DiscoveryModule],
   controllers: [OverviewController],
-  providers: [...shared, UsageLog, RouteList],
+  providers: [...shared, UsageLog],
   exports: shared,
 })
 export class AccessModule {}

@@ -1,4 +1,10 @@
-export { CurrentCaller, RequiresAdminKey, RequiresReadKey, RequiresSession } from './access-rules';
+export {
+  CurrentCaller,
+  RequiresAdminKey,
+  RequiresReadKey,
+  RequiresSession,
+  withReadKey,
+} from './access-rules';
 export { AccessModule } from './access.module';
 export { type Account, Accounts, createAccount, lockAccount } from './accounts';
 export * from './api-keys';

@@ -1,13 +1,13 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { DATA_NOTICE } from '@trisage/server/catalog';
-import { Describe } from '@trisage/server/http';
+import { Describe, Routes } from '@trisage/server/http';
 import { Clock } from '@trisage/server/platform';
 import { CurrentCaller, RequiresReadKey, RequiresSession } from './access-rules';
 import type { Caller } from './callers';
 import { Gate } from './gate';
 import { Links } from './links';
-import { RouteList } from './overview';
+import { publicRoutes } from './overview';
 import { AccountUsage, finite, Overview, toTierOffer } from './overview.dto';
 import { TIERS } from './tiers';
 import { UsageLog } from './usage-log';
@@ -17,7 +17,7 @@ import { UsageLog } from './usage-log';
 export class OverviewController {
   constructor(
     private readonly clock: Clock,
-    private readonly routes: RouteList,
+    private readonly routes: Routes,
     private readonly links: Links,
     private readonly gate: Gate,
     private readonly usageLog: UsageLog,
@@ -27,7 +27,7 @@ export class OverviewController {
   @Describe('Lists the routes and the tiers', Overview)
   overview(): Overview {
     return {
-      routes: this.routes.all(),
+      routes: publicRoutes(this.routes),
       tiers: TIERS.map(toTierOffer),
       upgrade_url: this.links.upgrade(),
       notice: DATA_NOTICE,

@@ -1,7 +1,4 @@
-import { Injectable, RequestMethod } from '@nestjs/common';
-import { METHOD_METADATA, PATH_METADATA } from '@nestjs/common/constants.js';
-import { DiscoveryService } from '@nestjs/core';
-import { asTemplate, ruleOf } from './access-rules';
+import type { Routes } from '@trisage/server/http';
 import { type Feature, FEATURES, isAtLeast, type Tier, TIER_TABLE, TIERS } from './tiers';
 
 export interface RouteEntry {
@@ -11,40 +8,17 @@ export interface RouteEntry {
   min_tier: Tier | null;
 }
 
-/** Lists the /v1 routes from the controllers themselves, so that the list cannot drift from them. */
-@Injectable()
-export class RouteList {
-  constructor(private readonly discovery: DiscoveryService) {}
-
-  all(): RouteEntry[] {
-    const routes = this.discovery
-      .getControllers()
-      .flatMap(({ metatype }) => (metatype ? routesOf(metatype) : []));
-    return routes
-      .filter(({ path }) => path.startsWith('/v1'))
-      .sort((a, b) => a.path.localeCompare(b.path) || a.method.localeCompare(b.method));
-  }
-}
-
-function routesOf(controller: object & { prototype: unknown }): RouteEntry[] {
-  const prototype = controller.prototype as Record<string, unknown>;
-  return Object.getOwnPropertyNames(prototype).flatMap((name) => {
-    const handler = Object(prototype[name]) as object;
-    const method = Reflect.getMetadata(METHOD_METADATA, handler) as RequestMethod | undefined;
-    const rule = ruleOf(handler, controller);
-    if (method === undefined || (rule && rule.scope !== 'read')) return [];
-    const parts = [controller, handler].flatMap((target) =>
-      String(Reflect.getMetadata(PATH_METADATA, target)).split('/'),
-    );
-    const path = asTemplate(`/${parts.filter(Boolean).join('/')}`);
-    return [
-      {
-        method: RequestMethod[method],
-        path,
-        min_tier: rule ? (rule.feature ? FEATURES[rule.feature] : 'community') : null,
-      },
-    ];
-  });
+/** The /v1 routes that need a read key or none, from the OpenAPI document, so that the two cannot differ. */
+export function publicRoutes({ paths }: Routes): RouteEntry[] {
+  const routes = Object.entries(paths).flatMap(([path, item]) =>
+    (['delete', 'get', 'post'] as const).flatMap((method) => {
+      const operation: { responses: object; 'x-min-tier'?: Tier } | undefined = item[method];
+      const tier = operation?.['x-min-tier'] ?? null;
+      if (!operation || !path.startsWith('/v1') || (401 in operation.responses && !tier)) return [];
+      return [{ method: method.toUpperCase(), path, min_tier: tier }];
+    }),
+  );
+  return routes.sort((a, b) => a.path.localeCompare(b.path));
 }
 
 export function featuresOf(tier: Tier): Feature[] {

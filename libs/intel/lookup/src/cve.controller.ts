@@ -1,11 +1,8 @@
-import { Body, Controller, Get, Param, Post, Req, Res } from '@nestjs/common';
-import { HttpAdapterHost } from '@nestjs/core';
-import { ApiBody, ApiParam, ApiTags } from '@nestjs/swagger';
+import { Body, Controller, Get, Param, Post } from '@nestjs/common';
+import { ApiBody, ApiTags } from '@nestjs/swagger';
 import { type Caller, CurrentCaller, Gate, RequiresReadKey } from '@trisage/intel/access';
 import { Catalog } from '@trisage/server/catalog';
-import { answerDirectly, CVE_REFUSALS, cveId, cveIdOf, CveParams, Describe } from '@trisage/server/http';
-import { andThen } from '@trisage/server/platform';
-import type { FastifyReply, FastifyRequest } from 'fastify';
+import { CVE_REFUSALS, CveParams, Describe } from '@trisage/server/http';
 import {
   ContextualFusedContext,
   FusedContext,
@@ -14,38 +11,18 @@ import {
   toFusedContext,
   toLookup,
 } from './context.dto';
-import { Cve } from './cve.dto';
-import { RecordCache } from './record-cache';
-import { sendWithOthers } from './send-with-others';
 import { ContextBody, ScoreBody, Scores, toScores } from './score.dto';
-
-const LOOKUP_ACCESS = { sessions: true };
 
 @ApiTags('CVEs')
 @Controller('v1')
 export class CveController {
   constructor(
     private readonly catalog: Catalog,
-    private readonly records: RecordCache,
     private readonly gate: Gate,
-    adapterHost: HttpAdapterHost,
-  ) {
-    const rule = { ...LOOKUP_ACCESS, scope: 'read', route: '/v1/cve/{id}' } as const;
-    answerDirectly(adapterHost, '/v1/cve/:id', (request, reply) =>
-      andThen(gate.admit(request, rule), () => this.find(request, reply)),
-    );
-  }
-
-  @Get('cve/:id')
-  @RequiresReadKey(LOOKUP_ACCESS)
-  @Describe('Looks up one CVE', Cve, CVE_REFUSALS)
-  @ApiParam({ name: 'id', schema: cveId.schema, description: 'In any letter case.' })
-  find(@Req() request: FastifyRequest, @Res() reply: FastifyReply): void | Promise<void> {
-    return andThen(this.records.json(cveIdOf(request.params)), (json) => sendWithOthers(reply, json));
-  }
+  ) {}
 
   @Get('lookup/:id')
-  @RequiresReadKey(LOOKUP_ACCESS)
+  @RequiresReadKey({ sessions: true })
   @Describe('Gives a CVE with its actors and chain facts', Lookup, CVE_REFUSALS)
   async lookup(@Param() { id }: CveParams): Promise<Lookup> {
     return toLookup(await this.catalog.get(id));

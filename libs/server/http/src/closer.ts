@@ -16,7 +16,7 @@ export function closerOf(app: NestFastifyApplication): () => Promise<void> {
       () => sockets.forEach((socket) => socket.bytesRead === 0 && socket.destroy()),
       100,
     );
-    const impatience = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
-    await app.close().finally(() => [dropUnused, impatience].forEach(clearTimeout));
+    const forceClose = setTimeout(() => server.closeAllConnections(), DRAIN_MS);
+    await app.close().finally(() => [dropUnused, forceClose].forEach(clearTimeout));
   };
 }

@@ -1,7 +1,7 @@
 export { type Page, pageOf, PageQuery, rangeOf, windowOf } from './paging';
 export { CVE_REFUSALS, CveParams, cveIdOf, IdParams } from './params';
 export { BandCounts, ScoreLayers } from './score.dto';
-export { Describe } from './openapi';
+export { Describe, Refusals } from './openapi';
 export type { Problem } from './problem';
 export {
   choice,
@@ -23,4 +23,4 @@ export { assetContext, CONTEXT_PROPERTIES, readContext } from './context-input';
 export { Readiness } from './readiness';
 export { Limiter } from './limiter';
 export { bearerOf, hashPassword, isPassword, newToken } from './secrets';
-export { answerDirectly } from './direct-route';
+export { type PlainRoute, Routes } from './routes';

@@ -15,7 +15,7 @@ import { once } from 'node:events';
 import { hash } from 'node:crypto';
 import { Readiness } from './readiness';
 
-const REDIS_PATIENCE_MS = 1_000;
+const REDIS_TIMEOUT_MS = 1_000;
 const SAVE_MS = 2_000;
 
 const COLUMNS: Columns<[string, Usage]> = {
@@ -124,7 +124,7 @@ export class Limiter implements OnModuleInit, OnApplicationShutdown {
       enableOfflineQueue: false,
       maxRetriesPerRequest: 0,
       autoResendUnfulfilledCommands: false,
-      socketTimeout: 3 * REDIS_PATIENCE_MS,
+      socketTimeout: 3 * REDIS_TIMEOUT_MS,
       disconnectTimeout: 0,
     });
     const lost = (err?: unknown): void => {
@@ -138,6 +138,6 @@ export class Limiter implements OnModuleInit, OnApplicationShutdown {
     this.store = new FallbackStore(new RedisStore(redis), this.memory, (failure) =>
       failure ? lost(failure) : found(),
     );
-    await once(redis, 'ready', { signal: AbortSignal.timeout(5 * REDIS_PATIENCE_MS) }).catch(() => undefined);
+    await once(redis, 'ready', { signal: AbortSignal.timeout(5 * REDIS_TIMEOUT_MS) }).catch(() => undefined);
   }
 }

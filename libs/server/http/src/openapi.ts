@@ -8,6 +8,7 @@ import {
   SwaggerModule,
 } from '@nestjs/swagger';
 import { productVersion } from '@trisage/server/platform';
+import { Routes } from './routes';
 
 export interface ApiDescription {
   title: string;
@@ -30,6 +31,13 @@ export function Describe(
     HttpCode(200),
     ApiOperation({ summary }),
     ApiResponse({ status: 200, description: 'Success.', type: answer }),
+    Refusals(refusals),
+  );
+}
+
+/** Describes why a route may refuse, by status. */
+export function Refusals(refusals: Record<number, string>): ClassDecorator & MethodDecorator {
+  return applyDecorators(
     ...Object.entries(refusals).map(([status, description]) =>
       ApiResponse({ status: Number(status), description }),
     ),
@@ -45,7 +53,11 @@ export function serveOpenApi(
     .setDescription(description)
     .setVersion(productVersion());
   if (bearer) builder.addBearerAuth({ type: 'http', bearerFormat: undefined, description: bearer });
-  const document = SwaggerModule.createDocument(app, builder.build(), { extraModels: [errorBody] });
+  const { paths, models } = app.get(Routes);
+  const document = SwaggerModule.createDocument(app, builder.build(), {
+    extraModels: [errorBody, ...models],
+  });
+  document.paths = Object.assign(paths, document.paths);
   amend?.(document);
 
   const errorContent = { 'application/json': { schema: { $ref: getSchemaPath(errorBody) } } };

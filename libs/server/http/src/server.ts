@@ -14,6 +14,7 @@ import { type ApiDescription, serveOpenApi } from './openapi';
 import { servePages } from './pages';
 import { type Problem, toProblem } from './problem';
 import { Readiness } from './readiness';
+import { Routes } from './routes';
 import { leaveUploadsUnparsed } from './upload';
 import { validation } from './validation';
 
@@ -54,8 +55,8 @@ export interface RunningServer {
 
 @Module({
   controllers: [HealthController, PrometheusController],
-  providers: [Readiness, Limiter],
-  exports: [Readiness, Limiter],
+  providers: [Readiness, Limiter, Routes],
+  exports: [Readiness, Limiter, Routes],
 })
 class ServerModule {}
 

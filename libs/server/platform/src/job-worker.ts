@@ -5,7 +5,7 @@ import { messageOf } from './errors';
 import type { Log } from './log';
 
 const POLL_MS = 2_000;
-const STOP_PATIENCE_MS = 20_000;
+const STOP_TIMEOUT_MS = 20_000;
 
 /**
  * Runs one queue's jobs, one at a time. pg-boss's own worker does not await the write that ends a
@@ -36,7 +36,7 @@ export class JobWorker {
   async stop(): Promise<void> {
     this.stopped = true;
     this.wake();
-    await Promise.race([this.finished, delay(STOP_PATIENCE_MS, undefined, { ref: false })]);
+    await Promise.race([this.finished, delay(STOP_TIMEOUT_MS, undefined, { ref: false })]);
   }
 
   private async poll(): Promise<void> {

@@ -7,7 +7,7 @@ import { Mutex } from '../../mutex';
 import type { Backend, Lock } from '../backend';
 import type { Sql } from '../sql';
 import { tryFileLock } from './file-lock';
-import { GuestSession } from './guest-session';
+import { ClientSession } from './client-session';
 import { Owner } from './owner';
 import type { Session } from './session';
 import { SessionSocket } from './session-socket';
@@ -81,7 +81,7 @@ export class EmbeddedBackend implements Backend {
         await this.owner?.gone;
         this.owner = await Owner.tryOpen(this.directory);
       }
-      const session = this.owner?.session() ?? (await GuestSession.open(this.directory));
+      const session = this.owner?.session() ?? (await ClientSession.open(this.directory));
       if (session) return session;
       await delay(RETRY_MS);
     }

@@ -7,7 +7,7 @@ import { Settings } from '../../config/settings';
 import { createLog } from '../../log';
 import { workerFile } from '../../package-files';
 import { Database } from '../database';
-import { GuestSession } from './guest-session';
+import { ClientSession } from './client-session';
 import { simpleQuery } from './session';
 
 (ON_POSTGRES ? describe.skip : describe)('the embedded database', () => {
@@ -42,45 +42,45 @@ import { simpleQuery } from './session';
     }
   });
 
-  it('rolls back the open transaction of a guest that goes', async () => {
+  it('rolls back the open transaction of a client that goes', async () => {
     const owner = await open();
     await owner.query('CREATE TABLE t (n integer)');
-    const guest = await GuestSession.open(directory);
-    expect(String(await guest.exchange(simpleQuery('BEGIN; INSERT INTO t VALUES (1)')))).toContain(
+    const client = await ClientSession.open(directory);
+    expect(String(await client.exchange(simpleQuery('BEGIN; INSERT INTO t VALUES (1)')))).toContain(
       'INSERT 0 1',
     );
-    await guest.close();
+    await client.close();
     expect(await owner.query('SELECT n FROM t')).toEqual([]);
   });
 
-  it('passes to a busy guest when its owner closes, even under a path too long for a socket', async () => {
+  it('passes to a busy client when its owner closes, even under a path too long for a socket', async () => {
     const deep = join(place.dataDir, 'long é '.repeat(20), 'data');
     mkdirSync(deep, { recursive: true });
     renameSync(directory, join(deep, 'database'));
     const env = { ...place.env, TRISAGE_DATA_DIR: deep };
-    const [owner, guest] = [await open(env), await open(env)];
+    const [owner, client] = [await open(env), await open(env)];
     await owner.query('CREATE TABLE t (n integer)');
     let closing;
     for (let n = 0; n < 100; n++) {
-      await guest.transaction((sql) => sql.query('INSERT INTO t VALUES ($1)', [n]));
+      await client.transaction((sql) => sql.query('INSERT INTO t VALUES ($1)', [n]));
       if (n === 10) closing = close(owner);
     }
     await closing;
-    expect(await guest.query('SELECT count(*) FROM t')).toEqual([{ count: 100 }]);
+    expect(await client.query('SELECT count(*) FROM t')).toEqual([{ count: 100 }]);
   });
 
-  it('passes to a guest, with every commit and no more, when its owner is killed', async () => {
+  it('passes to a client, with every commit and no more, when its owner is killed', async () => {
     const server = new Program('test/open-database.js').spawn([place.dataDir, '--hold'], {});
     try {
       await eventually(() => expect(server.output.stdout).toContain('open'));
-      const guest = await open();
-      await guest.query('CREATE TABLE t AS SELECT 1 AS n');
-      const cut = guest.transaction(async (sql) => {
+      const client = await open();
+      await client.query('CREATE TABLE t AS SELECT 1 AS n');
+      const cut = client.transaction(async (sql) => {
         await sql.query('INSERT INTO t VALUES (2)');
         await server.stop('SIGKILL');
       });
       await expect(cut).rejects.toThrow(/embedded database/);
-      expect(await guest.query('SELECT n FROM t')).toEqual([{ n: 1 }]);
+      expect(await client.query('SELECT n FROM t')).toEqual([{ n: 1 }]);
     } finally {
       await server.stop('SIGKILL');
     }

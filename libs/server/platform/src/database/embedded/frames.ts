@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 const LENGTH_BYTES = 4;
 
 /** The owner's last frame: it has run nothing that it has not answered. */
-export const GOODBYE = Buffer.alloc(0);
+export const CLOSING = Buffer.alloc(0);
 
 export function writeFrame(socket: Socket, payload: Buffer): void {
   const length = Buffer.alloc(LENGTH_BYTES);

@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Lock } from '../backend';
 import { Engine } from './engine';
 import { tryFileLock } from './file-lock';
-import { GuestDoor } from './guest-door';
+import { SocketServer } from './socket-server';
 import { type Session, simpleQuery } from './session';
 import { SharedEngine } from './shared-engine';
 
@@ -22,13 +22,13 @@ export class Owner {
   private constructor(
     private readonly engine: Engine,
     private readonly shared: SharedEngine,
-    door: GuestDoor,
+    listener: SocketServer,
     lock: Lock,
   ) {
     const walTimer = setInterval(() => void this.checkpointIfDue().catch(() => undefined), WAL_CHECK_MS);
     this.gone = engine.stopped.then(async () => {
       clearInterval(walTimer);
-      await door.close().finally(() => lock.release());
+      await listener.close().finally(() => lock.release());
     });
   }
 
@@ -40,7 +40,7 @@ export class Owner {
     try {
       engine = await Engine.start(join(directory, 'postgres'));
       const shared = new SharedEngine(engine);
-      return new Owner(engine, shared, await GuestDoor.open(directory, () => shared.session()), lock);
+      return new Owner(engine, shared, await SocketServer.open(directory, () => shared.session()), lock);
     } catch (error) {
       await engine?.stop();
       await lock.release();

@@ -4,22 +4,22 @@ import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { createServer, type Server, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { GOODBYE, readFrames, writeFrame } from './frames';
+import { CLOSING, readFrames, writeFrame } from './frames';
 import { endsOutsideTransaction, type Session } from './session';
 
 const ADDRESS_FILE = 'owner.address';
 const LONGEST_SOCKET_PATH = 100;
 /** A command suspended in mid-transaction must not hold up the server for good. */
 const IDLE_IN_TRANSACTION_MS = 30_000;
-const FAREWELL_MS = 5_000;
+const CLOSE_TIMEOUT_MS = 5_000;
 
 export function readOwnerAddress(directory: string): Promise<string | null> {
   return readFile(join(directory, ADDRESS_FILE), 'utf8').catch(() => null);
 }
 
 /** The private socket through which other processes use the owner's database. */
-export class GuestDoor {
-  private readonly guests = new Set<Socket>();
+export class SocketServer {
+  private readonly clients = new Set<Socket>();
   private readonly server: Server;
 
   private constructor(
@@ -27,23 +27,23 @@ export class GuestDoor {
     private readonly address: string,
     newSession: () => Session,
   ) {
-    this.server = createServer((socket) => this.admit(socket, newSession()));
+    this.server = createServer((socket) => this.accept(socket, newSession()));
   }
 
-  static async open(directory: string, newSession: () => Session): Promise<GuestDoor> {
-    const door = new GuestDoor(directory, await freeAddress(directory), newSession);
-    await once(door.server.listen(door.address), 'listening');
-    await writeFile(join(directory, ADDRESS_FILE), door.address, { mode: 0o600 });
-    return door;
+  static async open(directory: string, newSession: () => Session): Promise<SocketServer> {
+    const listener = new SocketServer(directory, await freeAddress(directory), newSession);
+    await once(listener.server.listen(listener.address), 'listening');
+    await writeFile(join(directory, ADDRESS_FILE), listener.address, { mode: 0o600 });
+    return listener;
   }
 
   /** To be called once the engine has stopped. */
   async close(): Promise<void> {
     await rm(join(this.directory, ADDRESS_FILE), { force: true });
     const closed = new Promise((resolve) => this.server.close(resolve));
-    for (const guest of this.guests) {
-      writeFrame(guest, GOODBYE);
-      guest.setTimeout(FAREWELL_MS).end();
+    for (const client of this.clients) {
+      writeFrame(client, CLOSING);
+      client.setTimeout(CLOSE_TIMEOUT_MS).end();
     }
     await closed;
     const folder = dirname(this.address);
@@ -51,21 +51,21 @@ export class GuestDoor {
       await rm(folder, { recursive: true, force: true });
   }
 
-  private admit(guest: Socket, session: Session): void {
-    this.guests.add(guest);
-    const drop = (): void => void guest.destroy();
-    guest.on('error', drop).on('timeout', drop);
-    guest.once('close', () => {
-      this.guests.delete(guest);
+  private accept(client: Socket, session: Session): void {
+    this.clients.add(client);
+    const drop = (): void => void client.destroy();
+    client.on('error', drop).on('timeout', drop);
+    client.once('close', () => {
+      this.clients.delete(client);
       void session.close();
     });
-    readFrames(guest, (request) => {
-      if (guest.writableEnded) return;
-      guest.setTimeout(0);
+    readFrames(client, (request) => {
+      if (client.writableEnded) return;
+      client.setTimeout(0);
       session.exchange(request).then((reply) => {
         if (!reply) return;
-        writeFrame(guest, reply);
-        if (!endsOutsideTransaction(reply)) guest.setTimeout(IDLE_IN_TRANSACTION_MS);
+        writeFrame(client, reply);
+        if (!endsOutsideTransaction(reply)) client.setTimeout(IDLE_IN_TRANSACTION_MS);
       }, drop);
     });
   }

@@ -1,18 +1,18 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
-import { GOODBYE, readFrames, writeFrame } from './frames';
-import { readOwnerAddress } from './guest-door';
+import { CLOSING, readFrames, writeFrame } from './frames';
+import { readOwnerAddress } from './socket-server';
 import type { Session } from './session';
 
 /** A session on a database that another process owns. */
-export class GuestSession implements Session {
+export class ClientSession implements Session {
   private waiting: { resolve(reply: Buffer | null): void; reject(error: Error): void } | null = null;
 
   private constructor(private readonly socket: Socket) {
     readFrames(socket, (reply) => {
-      const isGoodbye = reply.equals(GOODBYE);
-      this.waiting?.resolve(isGoodbye ? null : reply);
-      if (isGoodbye) socket.destroy();
+      const isClosing = reply.equals(CLOSING);
+      this.waiting?.resolve(isClosing ? null : reply);
+      if (isClosing) socket.destroy();
     });
     socket.on('error', (error: NodeJS.ErrnoException) => {
       // A request that could not be written was not run.
@@ -24,12 +24,12 @@ export class GuestSession implements Session {
   }
 
   /** Null while the owner is not listening: it is still starting, or just leaving. */
-  static async open(directory: string): Promise<GuestSession | null> {
+  static async open(directory: string): Promise<ClientSession | null> {
     const address = await readOwnerAddress(directory);
     if (!address) return null;
     const socket = connect(address);
     return once(socket, 'connect').then(
-      () => new GuestSession(socket),
+      () => new ClientSession(socket),
       () => null,
     );
   }
