@@ -77,7 +77,7 @@ step('syncs from files while the server runs, and exits 2 naming the one that is
   const { code, stdout, stderr } = await runTrisage(['sync', '--from', folder], db.env);
   expect(code).toBe(2);
   expect(stdout).toMatch(/Skipped, as .*\n.*notes\.txt/);
-  expect(stdout).toContain('2 records read, 1 odd record skipped');
+  expect(stdout).toContain('2 records read, 1 invalid record skipped');
   expect(stdout).toContain('1 CVE changed.');
   expect(stderr).toMatch(/Failed: .*kev\.json: .*line 1/);
   expect((await server.local.get('/api/stats')).body).toMatchObject({ kev: 1, withEpss: 2 });

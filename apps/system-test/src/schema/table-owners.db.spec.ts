@@ -32,7 +32,7 @@ const OWNERS = new Map(OWNERSHIPS);
 const TABLE_LIST =
   /\b(?:FROM|JOIN|INTO|UPDATE|USING|TABLE|TRUNCATE|ONLY)\s+(?:ONLY\s+)?((?:[\w."]+(?:\s+(?:AS\s+)?\w+)?\s*,\s*)*[\w."]+)/g;
 /** Where a table is given by its name alone. */
-const TAKES_TABLE = /^(Entity|insertRows|tidy)$|table/i;
+const TAKES_TABLE = /^(Entity|insertRows|vacuum)$|table/i;
 
 function namesIn(literal) {
   const inSql = [...literal.text.matchAll(TABLE_LIST)].flatMap(([, list]) =>

@@ -27,7 +27,7 @@ export class OverviewController {
   @Describe('Lists the routes and the tiers', Overview)
   overview(): Overview {
     return {
-      routes: publicRoutes(this.routes),
+      routes: publicRoutes(this.routes.document()),
       tiers: TIERS.map(toTierOffer),
       upgrade_url: this.links.upgrade(),
       notice: DATA_NOTICE,

@@ -1,4 +1,4 @@
-import type { Routes } from '@trisage/server/http';
+import type { OpenAPIObject } from '@nestjs/swagger';
 import { type Feature, FEATURES, isAtLeast, type Tier, TIER_TABLE, TIERS } from './tiers';
 
 export interface RouteEntry {
@@ -9,7 +9,7 @@ export interface RouteEntry {
 }
 
 /** The /v1 routes that need a read key or none, from the OpenAPI document, so that the two cannot differ. */
-export function publicRoutes({ paths }: Routes): RouteEntry[] {
+export function publicRoutes({ paths }: OpenAPIObject): RouteEntry[] {
   const routes = Object.entries(paths).flatMap(([path, item]) =>
     (['delete', 'get', 'post'] as const).flatMap((method) => {
       const operation: { responses: object; 'x-min-tier'?: Tier } | undefined = item[method];

@@ -64,7 +64,7 @@ export async function restore(
     for (const later of migrations.filter((migration) => !made.includes(migration)))
       await sql.query(later.sql);
   });
-  await database.tidy([...(await readTables(database, migrations)).keys()]);
+  await database.vacuum([...(await readTables(database, migrations)).keys()]);
   return { release: head.release, createdAt: head.createdAt, rows };
 }
 

@@ -5,7 +5,7 @@ import { ChangeLog } from './change-log';
 import { CoverageEditor } from './coverage-editor';
 import { CveFetcher } from './cve-fetcher';
 import { CvePages } from './cve-pages';
-import { SettledCatalog } from './settled-catalog';
+import { StableCatalog } from './stable-catalog';
 import { CatalogSync } from './sync/catalog-sync';
 import { Publishers } from './sync/publishers';
 import { SyncScheduler } from './sync/sync-scheduler';
@@ -20,7 +20,7 @@ export interface CatalogServices {
   changes: ChangeLog;
   pages: CvePages;
   coverage: CoverageEditor;
-  settled: SettledCatalog;
+  stable: StableCatalog;
   fetcher: CveFetcher;
   bundler: Bundler;
   sync: CatalogSync;
@@ -42,7 +42,7 @@ export function catalogServices(platform: Platform): CatalogServices {
     changes,
     pages: new CvePages(platform.database, catalog, changes),
     coverage: new CoverageEditor(platform.database, platform.clock),
-    settled: new SettledCatalog(platform.database, sync),
+    stable: new StableCatalog(platform.database, sync),
     sync,
     bundler: new Bundler(platform.database),
     fetcher: new CveFetcher(platform, catalog, publishers),

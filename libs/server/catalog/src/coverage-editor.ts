@@ -1,7 +1,7 @@
 import { cveKey } from '@trisage/cve-model';
 import { type Clock, type Database, notFound, type Sql } from '@trisage/server/platform';
 import { type CatalogState, lockState } from './store/catalog-state';
-import { type Coverage, deleteCoverage, saveCoverage } from './store/coverage-table';
+import { type CoverageArticle, deleteCoverage, saveCoverage } from './store/coverage-table';
 import { readScores } from './store/score-table';
 
 /** Coverage is a served field, so setting or removing it enters the change log. */
@@ -11,7 +11,7 @@ export class CoverageEditor {
     private readonly clock: Clock,
   ) {}
 
-  set(id: string, coverage: Coverage): Promise<void> {
+  set(id: string, coverage: CoverageArticle): Promise<void> {
     const key = cveKey(id);
     return this.database.transaction(async (sql) => {
       const state = await lockState(sql);

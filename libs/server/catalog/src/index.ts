@@ -13,7 +13,7 @@ export { Chains, linkOf } from './threats/chains';
 export { type ActMove, ChangeLog, type DayScore } from './change-log';
 export { CoverageEditor } from './coverage-editor';
 export { type Bookmark, type CveFilters, type CvePage, CvePages } from './cve-pages';
-export { type Edition, SettledCatalog } from './settled-catalog';
+export { type CatalogVersion, StableCatalog } from './stable-catalog';
 export { Bundler, mayBeShared } from './bundle/bundler';
 export { catalogGauges } from './catalog-gauges';
 export { BUNDLE } from './bundle/bundle-format';

@@ -44,20 +44,33 @@ export function Refusals(refusals: Record<number, string>): ClassDecorator & Met
   );
 }
 
-export function serveOpenApi(
+export function serveOpenApi(app: INestApplication, api: ApiDescription): void {
+  const routes = app.get(Routes);
+  let document: OpenAPIObject | undefined;
+  routes.document = () => (document ??= documentOf(app, api));
+  SwaggerModule.setup('docs', app, routes.document, {
+    jsonDocumentUrl: 'openapi.json',
+    raw: ['json'],
+    customSiteTitle: api.title,
+    // Swagger UI would otherwise send the document's address to an online validator.
+    swaggerOptions: { validatorUrl: null },
+  });
+}
+
+function documentOf(
   app: INestApplication,
   { title, description, errorBody, bearer, amend }: ApiDescription,
-): void {
+): OpenAPIObject {
   const builder = new DocumentBuilder()
     .setTitle(title)
     .setDescription(description)
     .setVersion(productVersion());
   if (bearer) builder.addBearerAuth({ type: 'http', bearerFormat: undefined, description: bearer });
-  const { paths, models } = app.get(Routes);
+  const { paths, models } = app.get(Routes).plain;
   const document = SwaggerModule.createDocument(app, builder.build(), {
     extraModels: [errorBody, ...models],
   });
-  document.paths = Object.assign(paths, document.paths);
+  document.paths = { ...paths, ...document.paths };
   amend?.(document);
 
   const errorContent = { 'application/json': { schema: { $ref: getSchemaPath(errorBody) } } };
@@ -71,11 +84,5 @@ export function serveOpenApi(
       }
     }
   }
-  SwaggerModule.setup('docs', app, document, {
-    jsonDocumentUrl: 'openapi.json',
-    raw: ['json'],
-    customSiteTitle: title,
-    // Swagger UI would otherwise send the document's address to an online validator.
-    swaggerOptions: { validatorUrl: null },
-  });
+  return document;
 }

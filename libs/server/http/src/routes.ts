@@ -18,9 +18,9 @@ export interface PlainRoute {
 /** A server's routes, as its OpenAPI document describes them. */
 @Injectable()
 export class Routes {
-  /** The controllers' routes join the plain ones when the server starts. */
-  readonly paths: OpenAPIObject['paths'] = {};
-  readonly models: Type[] = [];
+  readonly plain: { paths: OpenAPIObject['paths']; models: Type[] } = { paths: {}, models: [] };
+  /** Set when the server starts. The document is built when it is first asked for, which spares every start. */
+  document!: () => OpenAPIObject;
 
   constructor(private readonly adapterHost: HttpAdapterHost) {}
 
@@ -32,8 +32,8 @@ export class Routes {
     const content = { 'application/json': { schema: { $ref: getSchemaPath(answer) } } };
     const responses: Operation['responses'] = { 200: { description: 'Success.', content } };
     for (const [status, description] of Object.entries(refusals)) responses[status] = { description };
-    this.paths[path] = { get: { ...operation, responses } };
-    this.models.push(answer);
+    this.plain.paths[path] = { get: { ...operation, responses } };
+    this.plain.models.push(answer);
     this.adapterHost.httpAdapter
       .getInstance<FastifyInstance>()
       .get(

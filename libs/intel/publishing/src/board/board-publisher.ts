@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { toCve } from '@trisage/intel/lookup';
-import { Catalog, ChangeLog, type Edition, SettledCatalog } from '@trisage/server/catalog';
+import { Catalog, ChangeLog, type CatalogVersion, StableCatalog } from '@trisage/server/catalog';
 import { Follower, notFound, Platform } from '@trisage/server/platform';
 import { TRIS_VERSION } from '@trisage/tris-scoring';
 import { MoreThanOrEqual, Not } from 'typeorm';
@@ -17,7 +17,7 @@ export class BoardPublisher extends Follower<number> {
   constructor(
     platform: Platform,
     private readonly catalog: Catalog,
-    private readonly settled: SettledCatalog,
+    private readonly stable: StableCatalog,
     private readonly changes: ChangeLog,
     private readonly listeners: BoardListeners,
   ) {
@@ -39,15 +39,15 @@ export class BoardPublisher extends Follower<number> {
   }
 
   protected async apply(): Promise<void> {
-    await this.settled.hold((edition) => this.publish(edition));
+    await this.stable.hold((catalogVersion) => this.publish(catalogVersion));
   }
 
-  private async publish({ day, revision, lastPosition, epssModel }: Edition): Promise<void> {
+  private async publish({ day, revision, lastPosition, epssModel }: CatalogVersion): Promise<void> {
     const { database } = this.platform;
     const [stored] = await database.repository(BoardEntity).find({ select: { state: true } });
     const last = stored ? (JSON.parse(stored.state) as BoardState) : null;
     const moves = last ? await this.changes.actMovesBetween(last.position, lastPosition) : [];
-    const ids = await this.settled.actIds();
+    const ids = await this.stable.actIds();
     const band = { day, ids, epssModel, trisVersion: TRIS_VERSION };
     const { state, events } = advance(last, moves, band, lastPosition, await this.changes.quietlyInAct());
 

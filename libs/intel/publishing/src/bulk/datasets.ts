@@ -10,7 +10,7 @@ import {
   Bundler,
   type CvePage,
   CvePages,
-  type Edition,
+  type CatalogVersion,
   mayBeShared,
 } from '@trisage/server/catalog';
 import { readPrivateKeyFile, Settings } from '@trisage/server/platform';
@@ -28,7 +28,7 @@ type Batches = AsyncGenerator<[Dataset, (object | string)[]]>;
 /** Datasets that are made in one reading of the same data. */
 export interface DatasetGroup {
   names: Dataset[];
-  versionOf(edition: Edition): string;
+  versionOf(catalogVersion: CatalogVersion): string;
   batches(): Batches;
 }
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Edition, SettledCatalog } from '@trisage/server/catalog';
+import { type CatalogVersion, StableCatalog } from '@trisage/server/catalog';
 import { Follower, notFound, Platform } from '@trisage/server/platform';
 import { type Dataset, type DatasetGroup, Datasets, DATASETS } from './datasets';
 import { type Contents, type Snapshot, SnapshotStore } from './snapshot-store';
@@ -15,7 +15,7 @@ type Lag = { due: DatasetGroup[]; unused: number[] };
 export class SnapshotPublisher extends Follower<Lag> {
   constructor(
     platform: Platform,
-    private readonly settled: SettledCatalog,
+    private readonly stable: StableCatalog,
     private readonly datasets: Datasets,
     private readonly store: SnapshotStore,
   ) {
@@ -39,8 +39,10 @@ export class SnapshotPublisher extends Follower<Lag> {
   }
 
   protected async lag(): Promise<Lag | null> {
-    const [edition, current] = [await this.settled.edition(), await this.store.current()];
-    const due = this.datasets.groups.filter((group) => edition && this.isDue(group, edition, current));
+    const [catalogVersion, current] = [await this.stable.catalogVersion(), await this.store.current()];
+    const due = this.datasets.groups.filter(
+      (group) => catalogVersion && this.isDue(group, catalogVersion, current),
+    );
     const unused = await this.store.unused();
     return due.length + unused.length > 0 ? { due, unused } : null;
   }
@@ -49,27 +51,31 @@ export class SnapshotPublisher extends Follower<Lag> {
     for (const id of unused) await this.store.delete(id, signal);
     for (const group of due) {
       // A build is too long to keep syncs waiting. What one changes meanwhile is in the `since` pages.
-      const edition = await this.settled.hold((settled) => settled);
-      if (edition) await this.build(group, edition, signal);
+      const catalogVersion = await this.stable.hold((settled) => settled);
+      if (catalogVersion) await this.build(group, catalogVersion, signal);
     }
   }
 
-  private isDue(group: DatasetGroup, edition: Edition, current: readonly Snapshot[]): boolean {
+  private isDue(group: DatasetGroup, catalogVersion: CatalogVersion, current: readonly Snapshot[]): boolean {
     const held = current.find(({ dataset }) => group.names.includes(dataset));
     if (!held) return true;
-    if (held.version === group.versionOf(edition)) return false;
+    if (held.version === group.versionOf(catalogVersion)) return false;
     const age = this.platform.clock.now().getTime() - Date.parse(held.generatedAt);
-    return held.syncedAt !== edition.syncedAt || age > SMALL_CHANGES_WAIT_MS;
+    return held.syncedAt !== catalogVersion.syncedAt || age > SMALL_CHANGES_WAIT_MS;
   }
 
-  private async build(group: DatasetGroup, edition: Edition, signal: AbortSignal): Promise<void> {
+  private async build(
+    group: DatasetGroup,
+    catalogVersion: CatalogVersion,
+    signal: AbortSignal,
+  ): Promise<void> {
     const { store } = this;
     const writers = new Map<Dataset, SnapshotWriter>();
     try {
       for (const name of group.names)
         writers.set(
           name,
-          new SnapshotWriter(store, await store.draft(name, group.versionOf(edition), edition)),
+          new SnapshotWriter(store, await store.draft(name, group.versionOf(catalogVersion), catalogVersion)),
         );
       for await (const [name, rows] of group.batches()) {
         signal.throwIfAborted();

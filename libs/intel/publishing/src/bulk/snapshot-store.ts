@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Edition } from '@trisage/server/catalog';
+import type { CatalogVersion } from '@trisage/server/catalog';
 import { Clock, Database } from '@trisage/server/platform';
 import { LessThan, type Repository } from 'typeorm';
 import { SnapshotEntity } from '../entities';
@@ -31,7 +31,7 @@ export class SnapshotStore {
     return this.snapshots.findBy({ state: 'current' }) as Promise<Snapshot[]>;
   }
 
-  async draft(dataset: Dataset, version: string, { day, syncedAt }: Edition): Promise<number> {
+  async draft(dataset: Dataset, version: string, { day, syncedAt }: CatalogVersion): Promise<number> {
     const draft = { dataset, version, syncedAt, asOf: day, generatedAt: this.clock.timestamp() };
     return (await this.database.transaction((sql) => sql.repository(SnapshotEntity).save(draft))).id;
   }

@@ -3,7 +3,7 @@ import { type LastIds, LedgerChange } from './ledger-change';
 import type { LedgerTableName } from './ledger-table';
 
 const LOCK = 'findings';
-const TIDY_AFTER_ROWS = 2_000;
+const VACUUM_AFTER_ROWS = 2_000;
 
 /**
  * The only way to change imports, assets and findings. Changes run one at a time across all processes,
@@ -11,9 +11,9 @@ const TIDY_AFTER_ROWS = 2_000;
  */
 
 export class Ledger {
-  private readonly untidyRows = new Map<LedgerTableName, number>();
+  private readonly unvacuumedRows = new Map<LedgerTableName, number>();
   private readonly listeners: (() => void)[] = [];
-  private tidying: Promise<void> = Promise.resolve();
+  private vacuuming: Promise<void> = Promise.resolve();
 
   constructor(private readonly platform: Platform) {}
 
@@ -34,7 +34,7 @@ export class Ledger {
       await change
         .finish()
         .catch((err: unknown) => log.warn({ err }, 'Replaced rows could not be deleted yet'));
-      this.tidySoon(change);
+      this.vacuumSoon(change);
       if (change.touched.has('finding')) for (const listener of this.listeners) listener();
       return result;
     });
@@ -47,18 +47,21 @@ export class Ledger {
 
   /** Waits for the housekeeping that follows a large change. */
   idle(): Promise<void> {
-    return this.tidying;
+    return this.vacuuming;
   }
 
-  private tidySoon({ touched }: LedgerChange): void {
-    for (const [name, rows] of touched) this.untidyRows.set(name, (this.untidyRows.get(name) ?? 0) + rows);
-    const due = [...this.untidyRows].filter(([, rows]) => rows >= TIDY_AFTER_ROWS).map(([name]) => name);
+  private vacuumSoon({ touched }: LedgerChange): void {
+    for (const [name, rows] of touched)
+      this.unvacuumedRows.set(name, (this.unvacuumedRows.get(name) ?? 0) + rows);
+    const due = [...this.unvacuumedRows]
+      .filter(([, rows]) => rows >= VACUUM_AFTER_ROWS)
+      .map(([name]) => name);
     if (due.length === 0) return;
-    for (const name of due) this.untidyRows.delete(name);
-    this.tidying = this.tidying
+    for (const name of due) this.unvacuumedRows.delete(name);
+    this.vacuuming = this.vacuuming
       .then(() =>
-        this.platform.database.tidy(['ledger', 'finding_tally', ...due.map((name) => `${name}_row`)]),
+        this.platform.database.vacuum(['ledger', 'finding_tally', ...due.map((name) => `${name}_row`)]),
       )
-      .catch((err: unknown) => this.platform.log.warn({ err }, 'The findings tables could not be tidied'));
+      .catch((err: unknown) => this.platform.log.warn({ err }, 'The findings tables could not be vacuumed'));
   }
 }

@@ -2,14 +2,14 @@ import type { Day } from '@trisage/cve-model';
 import type { Sql } from '@trisage/server/platform';
 
 /** An article about a CVE, chosen by the operator. */
-export interface Coverage {
+export interface CoverageArticle {
   title: string;
   url: string;
   published: Day;
 }
 
-export async function readCoverage(sql: Sql, keys: readonly number[]): Promise<Map<number, Coverage>> {
-  const rows = await sql.query<Coverage & { key: number }>(
+export async function readCoverage(sql: Sql, keys: readonly number[]): Promise<Map<number, CoverageArticle>> {
+  const rows = await sql.query<CoverageArticle & { key: number }>(
     'SELECT cve_key AS key, title, url, published FROM cve_coverage WHERE cve_key = ANY($1)',
     [keys],
   );

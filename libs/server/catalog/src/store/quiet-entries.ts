@@ -6,7 +6,7 @@ import type { ScoreChange } from './score-table';
 
 const FIRST_LOAD = 'enisa.firstLoad';
 
-/** Remembers what ENISA reported in the first issue that was loaded. That is history, and no news. */
+/** Remembers what ENISA reported in the first issue that was loaded. That is history, and raises no event. */
 export async function noteFirstLoad(transaction: Sql): Promise<void> {
   const listed = await readListed(transaction, 'enisa', null);
   await setMark(transaction, FIRST_LOAD, JSON.stringify([...listed.keys()]));

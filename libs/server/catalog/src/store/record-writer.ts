@@ -32,15 +32,15 @@ export async function writeRecords(
     transaction,
     records.map(({ id }) => cveKey(id)),
   );
-  const news = records.filter(
+  const fresh = records.filter(
     ({ id, source, modifiedAt }) => modifiedAt > (times.get(cveKey(id))?.[source] ?? ''),
   );
   const held = await readSources(
     transaction,
-    news.map(({ id }) => cveKey(id)).filter((key) => times.has(key)),
+    fresh.map(({ id }) => cveKey(id)).filter((key) => times.has(key)),
   );
   const updated = new Map<number, Sources>();
-  for (const record of news) {
+  for (const record of fresh) {
     const key = cveKey(record.id);
     const sources = updated.get(key) ?? held.get(key) ?? { key, nvd: null, cve5: null };
     if (record.modifiedAt > (sources[record.source]?.modifiedAt ?? '')) {

@@ -145,9 +145,9 @@ export class CatalogSync {
 
     const after = await readState(database);
     if (after.revision !== before.revision) {
-      run.progress('Tidying the database');
+      run.progress('Optimising the database');
       const hasNewRecords = run.outcomes.has('nvd') || run.outcomes.has('cve5');
-      await database.tidy(hasNewRecords ? [...TABLES, ...RECORD_TABLES] : TABLES);
+      await database.vacuum(hasNewRecords ? [...TABLES, ...RECORD_TABLES] : TABLES);
     }
     const { changed } = await queryOne<{ changed: number }>(
       database,
@@ -196,8 +196,8 @@ export class CatalogSync {
   /** Called along the way too, since a first sync is long and its status should not wait for its end. */
   private async noteFeeds(run: SyncRun, feeds: readonly FeedId[]): Promise<void> {
     for (const outcome of feeds.flatMap((feed) => run.outcomes.get(feed) ?? [])) {
-      const isSettled = outcome.succeeded || outcome.errors.length > 0;
-      if (isSettled) await this.journal.noteFeed(outcome, run.isLive);
+      const hasEnded = outcome.succeeded || outcome.errors.length > 0;
+      if (hasEnded) await this.journal.noteFeed(outcome, run.isLive);
     }
   }
 }

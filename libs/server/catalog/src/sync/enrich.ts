@@ -29,7 +29,7 @@ export async function enrich(run: SyncRun, publishers: Publishers): Promise<void
 
   if (nvdApi && withoutNvd.length > 0) {
     await run.attempt('nvd', async () =>
-      storeRecords(run, 'nvd', await nvdApi.byIds(withoutNvd, run.oddRecordsOf('nvd'))),
+      storeRecords(run, 'nvd', await nvdApi.byIds(withoutNvd, run.onSkipFor('nvd'))),
     );
   }
   const cve5Url = urls.cve5;

@@ -35,7 +35,7 @@ export async function loadKnowledgeFiles(
         run,
         feed,
         printed.file.name,
-        await knowledgeReaders[feed](printed.file, run.oddRecordsOf(feed)),
+        await knowledgeReaders[feed](printed.file, run.onSkipFor(feed)),
       );
       good.push(printed);
     });
@@ -54,7 +54,7 @@ export async function storeParts(
   const held = new Map(
     (await readHeldParts(run.database)).filter((part) => part.feed === feed).map((part) => [part.key, part]),
   );
-  const news = parts.filter((part) => {
+  const fresh = parts.filter((part) => {
     const before = held.get(part.key);
     if (!before) return true;
     const isOlder = part.version !== null && before.version !== null && part.version < before.version;
@@ -67,9 +67,9 @@ export async function storeParts(
     return true;
   });
   await run.database.transaction(async (transaction) => {
-    if (news.some(({ key, version }) => version === null && held.has(key)))
+    if (fresh.some(({ key, version }) => version === null && held.has(key)))
       await forgetFiles(transaction, feed);
-    for (const part of news) await savePart(transaction, feed, part);
+    for (const part of fresh) await savePart(transaction, feed, part);
   });
   run.outcome(feed).recordsRead += parts.reduce((sum, { entries }) => sum + entries, 0);
 }
@@ -81,7 +81,7 @@ export async function loadAdvisoryFiles(run: SyncRun, files: readonly PrintedFil
   for (const printed of files) {
     await run.attempt('osv', async () => {
       const advisories: Advisory[] = [];
-      for await (const batch of readAdvisories(printed.file, run.oddRecordsOf('osv'))) {
+      for await (const batch of readAdvisories(printed.file, run.onSkipFor('osv'))) {
         for (const advisory of batch) advisories.push(advisory);
         run.progress(`OSV: ${(outcome.recordsRead + advisories.length).toLocaleString('en')} advisories`);
       }

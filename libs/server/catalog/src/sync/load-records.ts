@@ -95,7 +95,7 @@ function spoolOf(run: SyncRun, feed: RecordFeed, { file }: PrintedFile): Promise
   return run.attempt(feed, async () => {
     const spool = new RecordSpool();
     try {
-      for await (const records of recordReaders[feed](file, run.oddRecordsOf(feed))) {
+      for await (const records of recordReaders[feed](file, run.onSkipFor(feed))) {
         run.options.signal?.throwIfAborted();
         await spool.add(records);
       }

@@ -138,7 +138,7 @@ async function toCandidate(
 ): Promise<Candidate | null> {
   const { file } = printed;
   const { asOf } = run.options;
-  const onSkip = run.oddRecordsOf(feed);
+  const onSkip = run.onSkipFor(feed);
   const tooLate = (): null => {
     run.skipped.push({ file: file.name, reason: `it is dated after ${asOf}` });
     return null;

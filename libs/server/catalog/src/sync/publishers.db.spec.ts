@@ -224,7 +224,7 @@ describe('the fresh job', () => {
     pointAt('cve5');
     mock.data.cve5 = [cve5Record({ id: D })];
     mock.data.cve5[0].cveMetadata.state = 'RESERVED';
-    expect(await run('fresh')).toMatchObject({ errors: [], feeds: [{ feed: 'cve5', oddRecords: 1 }] });
+    expect(await run('fresh')).toMatchObject({ errors: [], feeds: [{ feed: 'cve5', skippedRecords: 1 }] });
 
     mock.failNext(D, 503, Infinity);
     expect((await run('fresh')).errors).toEqual([expect.stringContaining('503')]);
@@ -403,7 +403,7 @@ describe('the other lists of exploited CVEs', () => {
     await t.load({ nvd: nvdPage([nvdCve({ id: A, rejected: true })]), list: enisaDump(listed([A])) });
     expect(await t.changeLog()).toMatchObject([{ id: A, band: 'ACT' }]);
     expect(await t.catalog.counts()).toMatchObject({ cves: 1, rejected: 1, bands: { ACT: 0 } });
-    expect(await t.services.settled.actIds()).toEqual([]);
+    expect(await t.services.stable.actIds()).toEqual([]);
   });
 
   it('replays files day by day', async () => {
@@ -424,7 +424,7 @@ describe('the other lists of exploited CVEs', () => {
       `UPDATE cve_score SET ${asOldFormula}; UPDATE cve_change SET ${asOldFormula}; UPDATE catalog SET scored_for = '1.0'`,
     );
     await t.load({ epss: epss(TODAY, [A, B]) });
-    expect((await t.services.settled.actIds()).sort()).toEqual([A, B]);
+    expect((await t.services.stable.actIds()).sort()).toEqual([A, B]);
     expect([...(await t.services.changes.quietlyInAct())]).toEqual([A]);
     expect(await t.services.changes.historyOf(A, DAY)).toMatchObject([
       { day: DAY, band: 'ATTEND', trisVersion: '1.0', trisVersionChanged: false },
@@ -440,7 +440,7 @@ describe('the other lists of exploited CVEs', () => {
     mock.data.enisa = enisaDump(listed([OLD, B, C]), listed([A, D]));
     mock.data.kev.push(kevEntry({ id: B }));
     await run('daily');
-    expect(await t.services.settled.actIds()).toHaveLength(4);
+    expect(await t.services.stable.actIds()).toHaveLength(4);
     expect([...(await t.services.changes.quietlyInAct())]).toEqual([OLD]);
   });
 });

@@ -18,7 +18,7 @@ export async function pullCve5Delta(run: SyncRun, publishers: Publishers): Promi
   });
 }
 
-/** A record that cannot be had is counted as odd, unless a whole group fails, as it does when the host is down. */
+/** A record that cannot be had is counted as skipped, unless a whole group fails, as it does when the host is down. */
 export async function pullCve5Records(
   run: SyncRun,
   publishers: Publishers,
@@ -37,7 +37,7 @@ export async function pullCve5Records(
     // In a small group, an unusable record or two says nothing about the host.
     const blamesHost = group.length === AT_ONCE || failures.some(({ isAboutContent }) => !isAboutContent);
     if (failures.length === group.length && blamesHost) throw failures[0];
-    for (const { message } of failures) run.oddRecordsOf('cve5')(message);
+    for (const { message } of failures) run.onSkipFor('cve5')(message);
     await storeRecords(run, 'cve5', records);
   }
 }

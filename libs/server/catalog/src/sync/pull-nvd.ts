@@ -23,7 +23,7 @@ export async function pullNvd(run: SyncRun, publishers: Publishers): Promise<voi
   if (!nvdApi && !urls.nvdFeeds) return;
   await run.attempt('nvd', async () => {
     let since = await readMark(run.database, COMPLETE_UNTIL);
-    // With a mirror of the files and no API, the files are the only news there is.
+    // With a mirror of the files and no API, the files are the only source of changes.
     if (urls.nvdFeeds && (!since || !nvdApi)) {
       since = await loadYears(run, publishers, urls.nvdFeeds, since === null);
       if (!since) return nvdApi ? followMeanwhile(run, nvdApi, publishers.clock.now()) : undefined;
@@ -98,7 +98,7 @@ async function followMeanwhile(run: SyncRun, api: NvdApi, now: Date): Promise<vo
 async function catchUp(run: SyncRun, api: NvdApi, mark: string, since: string, now: Date): Promise<void> {
   run.progress(`NVD: asking for the changes since ${since.slice(0, 10)}`);
   const from = new Date(Date.parse(since) - OVERLAP_MS);
-  for await (const { records, completeUntil } of api.changesSince(from, now, run.oddRecordsOf('nvd'))) {
+  for await (const { records, completeUntil } of api.changesSince(from, now, run.onSkipFor('nvd'))) {
     await storeRecords(run, 'nvd', records);
     if (completeUntil) await setMark(run.database, mark, completeUntil.toISOString());
   }

@@ -29,9 +29,9 @@ export interface FeedOutcome {
   /** Whether anything of it was read, or found to be held already. */
   succeeded: boolean;
   recordsRead: number;
-  oddRecords: number;
+  skippedRecords: number;
   /** Why, for the first few. */
-  oddRecordReasons: string[];
+  skipReasons: string[];
   errors: string[];
 }
 

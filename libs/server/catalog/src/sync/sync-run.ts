@@ -43,18 +43,18 @@ export class SyncRun {
       feed,
       succeeded: false,
       recordsRead: 0,
-      oddRecords: 0,
-      oddRecordReasons: [],
+      skippedRecords: 0,
+      skipReasons: [],
       errors: [],
     };
     this.outcomes.set(feed, outcome);
     return outcome;
   }
 
-  oddRecordsOf(feed: FeedId): OnSkip {
+  onSkipFor(feed: FeedId): OnSkip {
     const outcome = this.outcome(feed);
     return (reason) => {
-      if (++outcome.oddRecords <= ODD_REASONS_KEPT) outcome.oddRecordReasons.push(reason);
+      if (++outcome.skippedRecords <= ODD_REASONS_KEPT) outcome.skipReasons.push(reason);
     };
   }
 

@@ -124,7 +124,7 @@ export class Database implements Queryable {
   }
 
   /** After large writes: refreshes the planner's figures and, with no autovacuum, frees dead rows. */
-  async tidy(tables: readonly string[]): Promise<void> {
+  async vacuum(tables: readonly string[]): Promise<void> {
     // In several short statements, since nothing else runs during one.
     const steps = this.backend.needsVacuum
       ? ['VACUUM (INDEX_CLEANUP off)', 'VACUUM', 'ANALYZE']
@@ -143,7 +143,7 @@ export class Database implements Queryable {
     const tables = await this.query<{ name: string }>(
       `SELECT oid::regclass::text AS name FROM pg_class WHERE relkind = 'r' AND relname <> 'pg_statistic'`,
     );
-    await this.tidy(tables.map(({ name }) => name));
+    await this.vacuum(tables.map(({ name }) => name));
     await this.query('CHECKPOINT');
   }
 

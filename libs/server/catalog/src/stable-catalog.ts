@@ -7,7 +7,7 @@ import { INTERRUPTED } from './sync/sync-journal';
 import { ACTORS_BUILT_FROM, readMark } from './sync/sync-marks';
 
 /** Tells one state of the catalog from another. */
-export interface Edition {
+export interface CatalogVersion {
   day: Day;
   revision: number;
   lastPosition: number;
@@ -19,14 +19,14 @@ export interface Edition {
 }
 
 /** The catalog between syncs, for those who publish from it. */
-export class SettledCatalog {
+export class StableCatalog {
   constructor(
     private readonly database: Database,
     private readonly sync: CatalogSync,
   ) {}
 
   /** Null before the first sync, and while scores are behind. It takes no lock, so a sync may be running. */
-  async edition(): Promise<Edition | null> {
+  async catalogVersion(): Promise<CatalogVersion | null> {
     const state = await readState(this.database);
     if (state.day === null || needsRescore(state)) return null;
     const { syncedAt } = await queryOne<{ syncedAt: string | null }>(
@@ -44,14 +44,14 @@ export class SettledCatalog {
   }
 
   /** Does short work, in one process at a time, while no sync can start. Null if one is running or half done. */
-  hold<T>(work: (edition: Edition) => Promise<T> | T): Promise<T | null> {
+  hold<T>(work: (catalogVersion: CatalogVersion) => Promise<T> | T): Promise<T | null> {
     // Publishers queue here, so that they do not mistake each other for a sync.
     return this.database.withLock('settled-catalog', async () => {
       const lock = await this.sync.tryLock();
       if (!lock) return null;
       try {
-        const edition = await this.edition();
-        return edition && !(await this.isHalfDone()) ? await work(edition) : null;
+        const catalogVersion = await this.catalogVersion();
+        return catalogVersion && !(await this.isHalfDone()) ? await work(catalogVersion) : null;
       } finally {
         await lock.release();
       }
