@@ -71,14 +71,14 @@ function describe(
   }
   if (skipped.length > MOST_SKIPPED_SHOWN) lines.push(`  and ${skipped.length - MOST_SKIPPED_SHOWN} more`);
   const width = Math.max(12, ...feeds.map(({ feed }) => FEED_NAMES[feed].length + 1));
-  for (const { feed, recordsRead, skippedRecords, skipReasons, errors } of feeds) {
+  for (const { feed, recordsRead, oddRecords, oddRecordReasons, errors } of feeds) {
     const parts = [
       recordsRead > 0 && `${count(recordsRead, 'record')} read`,
-      skippedRecords > 0 && `${count(skippedRecords, 'invalid record')} skipped`,
+      oddRecords > 0 && `${count(oddRecords, 'invalid record')} skipped`,
       errors.length > 0 && count(errors.length, 'failure'),
     ].filter(Boolean);
     lines.push(`${FEED_NAMES[feed].padEnd(width)}${parts.join(', ') || 'nothing new'}`);
-    lines.push(...skipReasons.map((reason) => `  ${oneLine(reason)}`));
+    lines.push(...oddRecordReasons.map((reason) => `  ${oneLine(reason)}`));
   }
   const holdings = `${count(cves, 'CVE')} (${rejected.toLocaleString('en')} rejected), ${kev.toLocaleString('en')} in KEV, ${bands.ACT.toLocaleString('en')} in ACT`;
   lines.push(

@@ -49,14 +49,16 @@ class AccessGuard implements CanActivate {
 const minTierOf = ({ feature }: AccessRule): Tier => (feature ? FEATURES[feature] : 'community');
 
 function refusalsOf(rule: AccessRule): Record<number, string> {
-  return {
+  const refusals: Record<number, string> = {
     401: 'The credential is missing, unknown, revoked or expired.',
     403: 'This kind of credential does not reach the route.',
-    ...(rule.scope === 'read' && {
-      402: 'An option needs a higher tier.',
-      429: 'A limit is used up. Retry-After says for how many seconds.',
-    }),
-    ...(rule.feature && { 402: `It needs the ${TIER_TABLE[minTierOf(rule)].name} tier or a higher one.` }),
+  };
+  if (rule.feature) refusals[402] = `It needs the ${TIER_TABLE[minTierOf(rule)].name} tier or a higher one.`;
+  if (rule.scope !== 'read') return refusals;
+  return {
+    402: 'An option needs a higher tier.',
+    ...refusals,
+    429: 'A limit is used up. Retry-After says for how many seconds.',
   };
 }
 

@@ -51,7 +51,7 @@ export class SnapshotPublisher extends Follower<Lag> {
     for (const id of unused) await this.store.delete(id, signal);
     for (const group of due) {
       // A build is too long to keep syncs waiting. What one changes meanwhile is in the `since` pages.
-      const catalogVersion = await this.stable.hold((settled) => settled);
+      const catalogVersion = await this.stable.hold((version) => version);
       if (catalogVersion) await this.build(group, catalogVersion, signal);
     }
   }

@@ -20,7 +20,7 @@ export async function readCoverage(sql: Sql, keys: readonly number[]): Promise<M
 export async function saveCoverage(
   sql: Sql,
   key: number,
-  { title, url, published }: Coverage,
+  { title, url, published }: CoverageArticle,
 ): Promise<boolean> {
   const written = await sql.query(
     `INSERT INTO cve_coverage AS c VALUES ($1, $2, $3, $4) ON CONFLICT (cve_key)

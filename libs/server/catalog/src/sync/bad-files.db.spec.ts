@@ -85,11 +85,11 @@ it('counts odd records and keeps the rest', async () => {
   });
   expect(errors).toEqual([]);
   expect(feeds).toMatchObject([
-    { feed: 'epss', recordsRead: 1, skippedRecords: 1 },
+    { feed: 'epss', recordsRead: 1, oddRecords: 1 },
     {
       feed: 'nvd',
       recordsRead: 1,
-      skipReasons: [expect.stringContaining('entry 2: "CVE-oops" is not a CVE id')],
+      oddRecordReasons: [expect.stringContaining('entry 2: "CVE-oops" is not a CVE id')],
     },
   ]);
 });

@@ -224,7 +224,7 @@ describe('the fresh job', () => {
     pointAt('cve5');
     mock.data.cve5 = [cve5Record({ id: D })];
     mock.data.cve5[0].cveMetadata.state = 'RESERVED';
-    expect(await run('fresh')).toMatchObject({ errors: [], feeds: [{ feed: 'cve5', skippedRecords: 1 }] });
+    expect(await run('fresh')).toMatchObject({ errors: [], feeds: [{ feed: 'cve5', oddRecords: 1 }] });
 
     mock.failNext(D, 503, Infinity);
     expect((await run('fresh')).errors).toEqual([expect.stringContaining('503')]);

@@ -29,9 +29,10 @@ export interface FeedOutcome {
   /** Whether anything of it was read, or found to be held already. */
   succeeded: boolean;
   recordsRead: number;
-  skippedRecords: number;
+  /** Invalid records, which were skipped. `trisage sync --json` prints this name and the next. */
+  oddRecords: number;
   /** Why, for the first few. */
-  skipReasons: string[];
+  oddRecordReasons: string[];
   errors: string[];
 }
 

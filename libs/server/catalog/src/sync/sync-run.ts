@@ -43,8 +43,8 @@ export class SyncRun {
       feed,
       succeeded: false,
       recordsRead: 0,
-      skippedRecords: 0,
-      skipReasons: [],
+      oddRecords: 0,
+      oddRecordReasons: [],
       errors: [],
     };
     this.outcomes.set(feed, outcome);
@@ -54,7 +54,7 @@ export class SyncRun {
   onSkipFor(feed: FeedId): OnSkip {
     const outcome = this.outcome(feed);
     return (reason) => {
-      if (++outcome.skippedRecords <= ODD_REASONS_KEPT) outcome.skipReasons.push(reason);
+      if (++outcome.oddRecords <= ODD_REASONS_KEPT) outcome.oddRecordReasons.push(reason);
     };
   }
 

@@ -76,8 +76,8 @@ export class SyncScheduler {
     const { log } = this.platform;
     log.info({ job }, 'Sync started');
     const { day, changed, errors, feeds } = await this.sync.runHolding(lock, { job, signal });
-    const skippedRecords = feeds.flatMap((feed) => feed.skipReasons);
-    log[errors.length > 0 ? 'warn' : 'info']({ job, day, changed, errors, skippedRecords }, 'Sync finished');
+    const oddRecords = feeds.flatMap((feed) => feed.oddRecordReasons);
+    log[errors.length > 0 ? 'warn' : 'info']({ job, day, changed, errors, oddRecords }, 'Sync finished');
     return errors;
   }
 
