@@ -17,7 +17,8 @@ export async function* decodeBytes(source: AsyncIterable<Buffer>): AsyncIterable
   const utf16 = utf16DecoderFor(Buffer.concat(seen).subarray(0, SAMPLE_BYTES));
   if (utf16) {
     for await (const chunk of all) yield utf16.decode(chunk, { stream: true });
-    return yield utf16.decode();
+    yield utf16.decode();
+    return;
   }
   let rest = '';
   for await (const chunk of all) {
