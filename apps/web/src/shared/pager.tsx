@@ -1,6 +1,7 @@
 import { Group, Pagination, Text } from '@mantine/core';
 import { type ReactNode, useEffect } from 'react';
 import { count } from './format';
+import { useUrlState } from './url-state';
 
 interface PagerProps {
   total: number;
@@ -39,4 +40,10 @@ export function Pager({ total, size, page, onChange, compact, loaded }: PagerPro
       )}
     </Group>
   );
+}
+
+/** Keeps the page's number in the address. */
+export function UrlPager(props: Omit<PagerProps, 'page' | 'onChange'>): ReactNode {
+  const url = useUrlState();
+  return <Pager {...props} page={url.page} onChange={(page) => url.set({ page })} />;
 }

@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { BandBadge, BANDS } from '../../shared/band';
 import { count, words } from '../../shared/format';
 import { Page, Panel } from '../../shared/page';
-import { Pager } from '../../shared/pager';
+import { UrlPager } from '../../shared/pager';
 import { Loaded } from '../../shared/states';
 import { useUrlState } from '../../shared/url-state';
 import { api, type Schemas, withQuery } from '../api';
@@ -130,13 +130,7 @@ export default function AssetsPage(): ReactNode {
                       : undefined
                   }
                 />
-                <Pager
-                  total={total}
-                  size={PAGE_SIZE}
-                  page={url.page}
-                  loaded={!list.isFetching}
-                  onChange={(page) => url.set({ page })}
-                />
+                <UrlPager total={total} size={PAGE_SIZE} loaded={!list.isFetching} />
               </>
             )
           }

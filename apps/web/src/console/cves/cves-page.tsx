@@ -5,7 +5,7 @@ import type { ReactNode } from 'react';
 import { BandBadge } from '../../shared/band';
 import { day, percent, words } from '../../shared/format';
 import { Page, Panel } from '../../shared/page';
-import { Pager } from '../../shared/pager';
+import { UrlPager } from '../../shared/pager';
 import { Empty, Loaded } from '../../shared/states';
 import { useUrlState } from '../../shared/url-state';
 import { api, type Schemas, withQuery } from '../api';
@@ -106,12 +106,7 @@ export default function CvesPage(): ReactNode {
             ) : (
               <>
                 <DataTable label="CVEs" rows={cves} columns={COLUMNS} stale={list.isPlaceholderData} />
-                <Pager
-                  total={total}
-                  size={PAGE_SIZE}
-                  page={url.page}
-                  onChange={(page) => url.set({ page })}
-                />
+                <UrlPager total={total} size={PAGE_SIZE} />
               </>
             )
           }

@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import type { paths } from '../../generated/local-app';
 import { count } from '../../shared/format';
 import { Panel } from '../../shared/page';
-import { Pager } from '../../shared/pager';
+import { UrlPager } from '../../shared/pager';
 import { Loaded } from '../../shared/states';
 import { useUrlState } from '../../shared/url-state';
 import { api, client } from '../api';
@@ -63,13 +63,7 @@ export function FindingsTable({ title, filters, empty }: FindingsTableProps): Re
                       : undefined
                   }
                 />
-                <Pager
-                  total={total}
-                  size={PAGE_SIZE}
-                  page={url.page}
-                  loaded={!list.isFetching}
-                  onChange={(page) => url.set({ page })}
-                />
+                <UrlPager total={total} size={PAGE_SIZE} loaded={!list.isFetching} />
               </>
             )
           }

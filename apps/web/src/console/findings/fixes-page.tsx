@@ -4,7 +4,7 @@ import type { ReactNode } from 'react';
 import { BandBadge } from '../../shared/band';
 import { plural, someOf } from '../../shared/format';
 import { Hint, Page, Panel } from '../../shared/page';
-import { Pager } from '../../shared/pager';
+import { UrlPager } from '../../shared/pager';
 import { Loaded } from '../../shared/states';
 import { useUrlState } from '../../shared/url-state';
 import { api, type Schemas } from '../api';
@@ -98,13 +98,7 @@ export default function FixesPage(): ReactNode {
                       : undefined
                   }
                 />
-                <Pager
-                  total={total}
-                  size={PAGE_SIZE}
-                  page={url.page}
-                  loaded={!plan.isFetching}
-                  onChange={(page) => url.set({ page })}
-                />
+                <UrlPager total={total} size={PAGE_SIZE} loaded={!plan.isFetching} />
               </>
             )
           }

@@ -3,7 +3,7 @@ import { keepPreviousData } from '@tanstack/react-query';
 import type { ReactNode } from 'react';
 import { count, day } from '../../shared/format';
 import { Panel } from '../../shared/page';
-import { Pager } from '../../shared/pager';
+import { UrlPager } from '../../shared/pager';
 import { Empty, Loaded } from '../../shared/states';
 import { useUrlState } from '../../shared/url-state';
 import { api, type Schemas } from '../api';
@@ -63,13 +63,7 @@ export function PastImports(): ReactNode {
           ) : (
             <>
               <DataTable label="Past imports" rows={imports} columns={COLUMNS} />
-              <Pager
-                total={total}
-                size={PAGE_SIZE}
-                page={url.page}
-                loaded={!list.isFetching}
-                onChange={(page) => url.set({ page })}
-              />
+              <UrlPager total={total} size={PAGE_SIZE} loaded={!list.isFetching} />
             </>
           )
         }

@@ -4,7 +4,7 @@ import { ScrollText } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { dayAndTime } from '../../shared/format';
 import { Panel } from '../../shared/page';
-import { Pager } from '../../shared/pager';
+import { UrlPager } from '../../shared/pager';
 import { Rows } from '../../shared/rows';
 import { Empty, Loaded } from '../../shared/states';
 import { Note } from '../../shared/status';
@@ -63,7 +63,7 @@ export function AuditLog(): ReactNode {
                   ]}
                 />
               )}
-              <Pager total={total} size={PAGE_SIZE} page={url.page} onChange={(page) => url.set({ page })} />
+              <UrlPager total={total} size={PAGE_SIZE} />
             </>
           )}
         </Loaded>

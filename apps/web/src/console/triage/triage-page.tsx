@@ -7,7 +7,7 @@ import { BANDS } from '../../shared/band';
 import { count, plural, words } from '../../shared/format';
 import { PageLink } from '../../shared/links';
 import { Page, Panel } from '../../shared/page';
-import { Pager } from '../../shared/pager';
+import { UrlPager } from '../../shared/pager';
 import { Empty, Loaded } from '../../shared/states';
 import { useUrlState } from '../../shared/url-state';
 import { api, withQuery } from '../api';
@@ -96,15 +96,7 @@ export default function TriagePage(): ReactNode {
           </Group>
           <Loaded query={queue} rows={10}>
             {({ items, total }) => {
-              const pager = (
-                <Pager
-                  total={total}
-                  size={PAGE_SIZE}
-                  page={url.page}
-                  loaded={!queue.isFetching}
-                  onChange={(page) => url.set({ page })}
-                />
-              );
+              const pager = <UrlPager total={total} size={PAGE_SIZE} loaded={!queue.isFetching} />;
               return items.length > 0 ? (
                 <Queue items={items} shownState={filter.state} isPaused={isAdding} pager={pager} />
               ) : (

@@ -6,7 +6,7 @@ import { count, percent, plural } from '../../shared/format';
 import { ApiError } from '../../shared/http';
 import { PageLink } from '../../shared/links';
 import { Page, Panel } from '../../shared/page';
-import { Pager } from '../../shared/pager';
+import { UrlPager } from '../../shared/pager';
 import { Rows } from '../../shared/rows';
 import { Empty, Loaded } from '../../shared/states';
 import { Note } from '../../shared/status';
@@ -162,7 +162,7 @@ function ActBand({ act }: Board): ReactNode {
           ]}
         />
       )}
-      <Pager total={rows.length} size={PAGE_SIZE} page={url.page} onChange={(page) => url.set({ page })} />
+      <UrlPager total={rows.length} size={PAGE_SIZE} />
     </Panel>
   );
 }
