@@ -26,7 +26,6 @@ export {
   FINDING_STATES,
   type FindingDraft,
   type FindingState,
-  type Handling,
   isClosed,
   type Breach,
 } from './findings/finding';

@@ -15,13 +15,4 @@ export { Gate, NO_KEY_HEADERS } from './gate';
 export { Limiter } from '@trisage/server/http';
 export { Links } from './links';
 export { tiersInMarkdown } from './overview';
-export {
-  effectiveTier,
-  ENTITLEMENTS,
-  isAtLeast,
-  parseTier,
-  type Tier,
-  TIER_TABLE,
-  type TierSources,
-  TIERS,
-} from './tiers';
+export { effectiveTier, ENTITLEMENTS, isAtLeast, parseTier, type Tier, TIER_TABLE, TIERS } from './tiers';

@@ -10,7 +10,6 @@ export {
 } from './dto/finding.dto';
 export { Estate } from './estate';
 export { EstateModule } from './estate.module';
-export type { EventType } from './event-log';
 export type { AssetFilter, AssetView } from './reads/asset-reader';
 export {
   CHANGE_TYPES,
@@ -24,16 +23,10 @@ export type { EstateReader } from './reads/estate-reader';
 export type { FindingDetailView } from './reads/finding-reader';
 export type { FindingSummary } from './reads/finding-summaries';
 export type { ImportedItem } from './reads/import-reader';
-export type { OpenCounts } from './reads/metric-reader';
-export {
-  CRITICAL_DAYS,
-  type DecisionInForce,
-  MOST_LISTED,
-  type RemediationRecord,
-} from './reads/remediation-record';
+export { CRITICAL_DAYS, MOST_LISTED, type RemediationRecord } from './reads/remediation-record';
 export { countsBy, isUnfiltered, type MetricsFilter, type Tallies } from './reads/tallies';
 export type { StoredEvent } from './tables/asset-events.table';
-export type { FindingFilter, Ownership } from './tables/finding-filter';
+export type { Ownership } from './tables/finding-filter';
 export type { StoredImport } from './tables/imports.table';
 export { auditOfSettings } from './writes/asset-audit';
 export type { Revision } from './writes/edit';

@@ -20,7 +20,6 @@ export { type RunningServer, startServer } from './server';
 export { AcceptsUpload, type Upload, withUpload } from './upload';
 export { Chain } from './chain.dto';
 export { assetContext, CONTEXT_PROPERTIES, readContext } from './context-input';
-export { Readiness } from './readiness';
 export { Limiter } from './limiter';
 export { bearerOf, hashPassword, isPassword, newToken } from './secrets';
 export { type PlainRoute, Routes } from './routes';
