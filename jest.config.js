@@ -1,8 +1,9 @@
 module.exports = {
-  preset: './jest.preset.js',
+  // Jest's own runner loads and optimises Nest, TypeORM and the product anew for each file, which doubles the time.
+  runner: 'jest-light-runner/child-process',
+  setupFilesAfterEnv: ['./tools/jest-setup.js'],
   roots: ['<rootDir>/apps', '<rootDir>/libs', '<rootDir>/tools/test'],
+  testMatch: ['**/*.spec.ts'],
   reporters: ['default', './tools/skipped-reporter.js'],
-  // Some tests start databases and servers. The limit catches hangs; it is not a speed check.
-  testTimeout: 180_000,
   maxWorkers: Math.min(4, require('node:os').availableParallelism()),
 };
