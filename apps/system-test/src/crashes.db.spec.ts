@@ -67,7 +67,7 @@ it('shows nothing of an import that was killed half way, keeps what was decided,
 
   expect(outcome).toBe('cut off');
   expect(await read('/api/findings?state=all')).toEqual(before);
-  expect(await importReport(report)).toMatchObject({ importId: 2, new: 10_000, fixed: 1 });
+  expect(await importReport(report)).toMatchObject({ new: 10_000, fixed: 1 });
   expect(await count('finding_row')).toBe(10_001);
 });
 

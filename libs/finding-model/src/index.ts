@@ -42,7 +42,11 @@ export { assetRiskScore, POINTS_TO_DOUBLE, riskOf } from './fixes/risk';
 export { isExemptFromHold, isMassClosure } from './reports/held-closures';
 export { nameAssets, type AssetScan, matchReportToAssets, type ReportOptions } from './reports/match-assets';
 export {
+  assertNamed,
   type CoveredAsset,
+  digestOf,
+  ReportFlaws,
+  sightingOf,
   type PreparedReport,
   prepareReport,
   type ReportHeader,
@@ -59,3 +63,4 @@ export { type KeepOpenReason, KEEP_OPEN_REASONS } from './closing/keep-open-reas
 export { type AssetLine, lineNameOf, type LineScan, linesAfter, lineScansOf } from './closing/line-scans';
 export { evaluateFinding } from './findings/evaluate-finding';
 export type { Fixable } from './fixes/fix-requirement';
+export { compareRescan, type RescanComparison, rescanKeyOf } from './findings/rescan';

@@ -5,6 +5,7 @@ export { explain } from './explain';
 export { percent } from './wording';
 export { headline } from './headline';
 export { score, TRIS_VERSION } from './score';
+export { scoreInputsOf } from './score-inputs';
 export type * from './types';
 export { measuredLayers } from './measured-layers';
 export { backtest } from './backtest/backtest';

@@ -9,7 +9,11 @@ import type { Command } from 'commander';
 import { oneOf } from '../arguments';
 import { EXIT } from '../exit-codes';
 import { describeFileError } from '../file-errors';
+import { progressLine } from '../output/progress';
 import { count, oneLine, print, tell } from '../output/terminal';
+
+/** An import that is over sooner prints no progress. */
+const QUIET_MS = 3_000;
 
 export function addImport(program: Command): void {
   program
@@ -41,7 +45,11 @@ async function runImport(
       for (const file of files) {
         platform.stopping.throwIfAborted();
         try {
-          const result = await importFile(file, options);
+          const progress = progressLine(QUIET_MS);
+          const result = await importFile(file, {
+            ...options,
+            onProgress: ({ task, done, total }) => progress.show(`${task}: ${done.toLocaleString('en')} of ${count(total, 'asset')}`),
+          }).finally(() => progress.clear());
           if (json) imports.push(result);
           else await print(`${oneLine(file)}: ${describe(result)}\n`);
           for (const warning of result.warnings) tell(`${file}: ${warning}`);

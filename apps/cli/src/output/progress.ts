@@ -5,13 +5,13 @@ const LOG_EVERY_MS = 3_000;
 const CLEAR_LINE = '\r\x1b[K';
 
 /** One line that rewrites itself on a terminal, and an occasional line in a log. */
-export function progressLine(): { show(message: string): void; clear(): void } {
+export function progressLine(quietMs = 0): { show(message: string): void; clear(): void } {
   const { isTTY, columns } = process.stderr;
-  let shownAt = -Infinity;
+  let showFrom = performance.now() + quietMs;
   return {
     show(message) {
-      if (performance.now() - shownAt < (isTTY ? REDRAW_MS : LOG_EVERY_MS)) return;
-      shownAt = performance.now();
+      if (performance.now() < showFrom) return;
+      showFrom = performance.now() + (isTTY ? REDRAW_MS : LOG_EVERY_MS);
       if (isTTY) process.stderr.write(CLEAR_LINE + oneLine(message).slice(0, (columns || 80) - 1));
       else tell(message);
     },

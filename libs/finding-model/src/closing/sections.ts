@@ -3,7 +3,6 @@ import { type Asset, hasOldScans } from '../assets/asset';
 import { isFullName, namesOf } from '../assets/host-names';
 import type { NamedAsset } from '../reports/prepare-report';
 import { type Section, weakestCredentials } from '../reports/scan';
-import type { Sighting } from '../reports/sighting';
 import { lineOfBuild, releaseOf, variantsOf } from './lines';
 
 /** Groups a report's results for one asset by line. A scope that the uploader chose replaces the tag or branch. */
@@ -11,7 +10,7 @@ export function sectionsOf(
   asset: Asset,
   parts: readonly NamedAsset[],
   { hasScope, lowestRating }: { hasScope: boolean } & Pick<Section, 'lowestRating'>,
-): { sections: Section[]; sightings: Sighting[] } {
+): { sections: Section[]; ordered: NamedAsset[] } {
   const lined = parts.map((part) => {
     const build = hasScope ? '' : lineOfBuild(part.coverage.asset);
     const sharedAs = nameOnSharedAsset(asset, part);
@@ -23,7 +22,7 @@ export function sectionsOf(
     return { part, line, formerLine: isNarrower && hasOldScans(asset) ? build : undefined };
   });
   const sections: Section[] = [];
-  const sightings: Sighting[][] = [];
+  const ordered: NamedAsset[] = [];
   for (const [line, ofLine] of groupBy(lined, (one) => one.line)) {
     const coverages = ofLine.map(({ part }) => part.coverage);
     const shared = {
@@ -35,11 +34,10 @@ export function sectionsOf(
       if (!first) continue;
       const { coverage, isUnidentified } = first.part;
       const { tag = '', imageId } = coverage.asset.attributes;
-      const items = alike.flatMap(({ part }) => part.sightings);
-      sightings.push(items);
+      for (const { part } of alike) ordered.push(part);
       sections.push({
         ...shared,
-        items: items.length,
+        items: alike.reduce((sum, { part }) => sum + part.items, 0),
         line: line || undefined,
         formerLine: first.formerLine,
         release: hasScope ? undefined : releaseOf(coverage.asset),
@@ -50,7 +48,7 @@ export function sectionsOf(
       });
     }
   }
-  return { sections, sightings: sightings.flat() };
+  return { sections, ordered };
 }
 
 /**

@@ -27,6 +27,8 @@ export interface FindingDetails extends Packaged, StatedFix {
   detection?: Detection;
   /** Its scans were stored without their detection, so that is a guess from the title. */
   isDetectionInferred?: true;
+  /** For a finding that rests on one sighting, that sighting's. */
+  sightingDigest?: string;
 }
 
 /** Without a CVE, no day changes a score. */
@@ -45,7 +47,8 @@ export function detailsOf(history: History, observation: ObservationLookup): Fin
   const sightings = currentObservationIds(history).map(observation);
   const statement = history.statementId === undefined ? undefined : observation(history.statementId);
   const suppression = suppressionOf(sightings, statement);
-  return { ...combined(sightings, scanners), ...(suppression && { suppression }) };
+  const sightingDigest = sightings.length === 1 && sightings[0]?.digest;
+  return { ...combined(sightings, scanners), ...(suppression && { suppression }), ...(sightingDigest && { sightingDigest }) };
 }
 
 export function detailsOfObservation(observation: Observation): FindingDetails {

@@ -20,6 +20,8 @@ export class Timeline {
     private readonly asset: Pick<Asset, 'kind'>,
     private readonly observation: ObservationLookup,
     readonly histories: History[] = [],
+    /** The observations of the findings that were left out of `histories`, because the scan only repeats them. */
+    private readonly unchanged: ReadonlySet<number> = new Set(),
   ) {
     this.sightings = new SightingRecorder(observation, histories);
   }
@@ -31,7 +33,7 @@ export class Timeline {
   apply(events: readonly AssetEvent[]): Map<AssetEvent, Set<History>> {
     const scans = events.filter((event) => event.type === 'scan');
     const seen = new Map<AssetEvent, Set<History>>(
-      scans.map((scan) => [scan, this.sightings.record(lineScansOf(scan))]),
+      scans.map((scan) => [scan, this.sightings.record(lineScansOf(scan).map(this.withoutUnchanged))]),
     );
     const closing = scans.filter((scan) => scan.mayClose && !isUploadedAgain(scan, scans));
     for (const lineScan of closing.flatMap(lineScansOf))
@@ -41,6 +43,11 @@ export class Timeline {
       for (const history of histories) forgetPastPullRequests(history, scan);
     return seen;
   }
+
+  private readonly withoutUnchanged = (lineScan: LineScan): LineScan => ({
+    ...lineScan,
+    observationIds: lineScan.observationIds.filter((id) => !this.unchanged.has(id)),
+  });
 
   private closeWhatIsGone(lineScan: LineScan): void {
     const own = this.histories
@@ -54,7 +61,7 @@ export class Timeline {
     const reasons = keepOpenReasonsOf({
       lineScan,
       shown: lineScan.observationIds.map(this.observation),
-      remaining: own.filter(
+      remaining: this.unchanged.size + own.filter(
         ({ history, trail }) => trail.lastSeen === lineScan.at && lastPeriod(history).from < lineScan.at,
       ).length,
       misses: asked.map(({ trail }) => ({ trail, observations: trail.observationIds.map(this.observation) })),

@@ -15,14 +15,18 @@ export interface FixBasis {
 /** Nothing, for most findings. */
 export function fixBasisOf(
   details: FindingDetails,
-  { kind, name, os, attributes }: Asset,
+  asset: Asset,
   known: ReadonlyMap<string, KnownFix | null> | undefined,
 ): { fixBasis?: FixBasis } {
-  const isImage = kind === 'image' || 'cluster' in attributes || (kind === 'project' && WORKLOAD.test(name));
-  const platform = isImage ? 'image' : os !== null && /\bwindows\b/i.test(os) ? 'windows' : null;
+  const platform = platformOf(asset);
   const catalogVersions = known ? catalogFixOf(details, known) : [];
   if (platform === null && catalogVersions.length === 0) return {};
   return {
     fixBasis: { ...(platform && { platform }), ...(catalogVersions.length > 0 && { catalogVersions }) },
   };
+}
+
+export function platformOf({ kind, name, os, attributes }: Asset): FixBasis['platform'] | null {
+  const isImage = kind === 'image' || 'cluster' in attributes || (kind === 'project' && WORKLOAD.test(name));
+  return isImage ? 'image' : os !== null && /\bwindows\b/i.test(os) ? 'windows' : null;
 }

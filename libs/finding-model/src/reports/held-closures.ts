@@ -8,6 +8,6 @@ export function isMassClosure(closed: number, openBefore: number): boolean {
 }
 
 /** Rebuilding an image on a new base rightly closes most of its findings, and so does patching a host that the scanner signs in to. */
-export function isExemptFromHold({ asset, scan }: AssetScan): boolean {
+export function isExemptFromHold({ asset, scan }: Pick<AssetScan, 'asset' | 'scan'>): boolean {
   return asset.kind === 'image' || (asset.kind === 'host' && scan.credentials === 'used');
 }

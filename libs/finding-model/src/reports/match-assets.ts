@@ -28,13 +28,14 @@ export interface ReportOptions {
 export interface AssetScan {
   asset: Asset;
   scan: Omit<Scan, 'id' | 'mayClose' | 'observationIds'>;
-  sightings: Sighting[];
+  items: number;
+  sightings: () => Sighting[];
 }
 
 /** Gives every covered asset a name to be found by. */
 export function nameAssets(
   report: PreparedReport,
-  options: ReportOptions,
+  options: Pick<ReportOptions, 'filename' | 'asset' | 'scope'>,
 ): { covered: NamedAsset[]; warnings: string[] } {
   const warnings = new Set<string>();
   // A SARIF log has a part for each category of one project.
@@ -100,13 +101,14 @@ export function* matchReportToAssets(
   return [...places.values()].map(({ asset, parts }) => {
     const coverages = parts.map(({ coverage }) => coverage);
     const scope = scopeOn(asset, options.scope ?? report.policy ?? report.format);
-    const { sections, sightings } = sectionsOf(asset, parts, {
+    const { sections, ordered } = sectionsOf(asset, parts, {
       hasScope: scope !== report.format,
       lowestRating,
     });
     return {
       asset,
-      sightings: sightings.map((sighting) => withSource(sighting, options)),
+      items: sections.reduce((sum, { items }) => sum + items, 0),
+      sightings: () => ordered.flatMap((part) => part.sightings().map((sighting) => withSource(sighting, options))),
       scan: {
         type: 'scan',
         scanner: report.format,

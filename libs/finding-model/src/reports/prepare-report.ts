@@ -1,4 +1,5 @@
 import { hash } from 'node:crypto';
+import { getOrCreate, groupBy } from '@trisage/collections';
 import {
   type AssetCoverage,
   type FormatId,
@@ -11,7 +12,9 @@ import { type DescribedFlaw, LIST_FIELDS, PLAIN_FIELDS, type Sighting } from './
 
 export interface CoveredAsset {
   coverage: AssetCoverage;
-  sightings: Sighting[];
+  /** How many sightings it has. They are read when they are needed, so that a large report need not be in memory. */
+  items: number;
+  sightings: () => Sighting[];
 }
 
 export interface NamedAsset extends CoveredAsset {
@@ -37,36 +40,37 @@ export interface PreparedReport extends ReportHeader {
   assets: CoveredAsset[];
 }
 
-export function prepareReport(report: Report): PreparedReport {
-  const flaws = new Map<string, DescribedFlaw>();
-  const flawsByRule = new Map<string, DescribedFlaw>();
-  const assets = new Map(
-    [...report.assets].map(([key, coverage]) => [key, { coverage, sightings: [] as Sighting[] }]),
-  );
+/** The texts of a report's rules, each held once. */
+export class ReportFlaws {
+  readonly byDigest = new Map<string, DescribedFlaw>();
+  private readonly byRule = new Map<string, DescribedFlaw>();
 
-  for (const finding of report.suppressed ? [...report.findings, ...report.suppressed] : report.findings) {
+  of(finding: ScannerFinding): DescribedFlaw {
     // Most items repeat the text of the last one with their rule, and comparing is cheaper than hashing.
-    const last = flawsByRule.get(finding.rule);
-    const flaw = last && describes(last, finding) ? last : flawOf(finding);
-    flawsByRule.set(finding.rule, flaw);
-    flaws.set(flaw.digest, flaw);
-
-    const asset = assets.get(finding.assetKey);
-    if (!asset)
-      throw new Error(`The ${report.format} parser gave a finding for an asset that it did not name.`);
-    asset.sightings.push(sightingOf(finding, flaw));
+    const last = this.byRule.get(finding.rule);
+    if (last && describes(last, finding)) return last;
+    const made = flawOf(finding);
+    const flaw = getOrCreate(this.byDigest, made.digest, () => made);
+    this.byRule.set(finding.rule, flaw);
+    return flaw;
   }
+}
+
+export function prepareReport(report: Report): PreparedReport {
+  const flaws = new ReportFlaws();
+  const findings = groupBy([...report.findings, ...(report.suppressed ?? [])], ({ assetKey }) => assetKey);
+  assertNamed(report, findings.keys());
+  const assets = [...report.assets].map(([key, coverage]) => {
+    const sightings = (findings.get(key) ?? []).map((finding) => sightingOf(finding, flaws.of(finding)));
+    return { coverage, items: sightings.length, sightings: () => sightings };
+  });
   const { format, tool, policy, scannedAt, warnings } = report;
-  return {
-    format,
-    tool,
-    policy,
-    scannedAt,
-    warnings,
-    summary: summarise(report),
-    flaws,
-    assets: [...assets.values()],
-  };
+  return { format, tool, policy, scannedAt, warnings, summary: summarise(report), flaws: flaws.byDigest, assets };
+}
+
+export function assertNamed({ format, assets }: Pick<Report, 'format' | 'assets'>, assetKeys: Iterable<string>): void {
+  if (![...assetKeys].every((key) => assets.has(key)))
+    throw new Error(`The ${format} parser gave a finding for an asset that it did not name.`);
 }
 
 function flawOf(finding: ScannerFinding): DescribedFlaw {
@@ -81,7 +85,7 @@ function describes(flaw: DescribedFlaw, finding: ScannerFinding): boolean {
   );
 }
 
-function sightingOf(finding: ScannerFinding, flaw: DescribedFlaw): Sighting {
+export function sightingOf(finding: ScannerFinding, flaw: DescribedFlaw): Sighting {
   const { hit, formerLocation, isStatement, suppression } = finding;
   const details = {
     flawDigest: flaw.digest,

@@ -26,7 +26,7 @@ export class AssetEditor {
   constructor(private readonly estate: Estate) {}
 
   update(caller: Caller, ids: readonly number[], update: AssetUpdate): Promise<void> {
-    return this.estate.edit(caller, async (edit) => {
+    return this.estate.editNow(caller, async (edit) => {
       const held = await edit.read.assets.byIds(ids);
       const updated = distinct(ids).map((id) => {
         const asset = held.get(id);

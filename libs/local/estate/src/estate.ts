@@ -7,11 +7,12 @@ import type { EstateSource } from './estate-source';
 import { EventLog } from './event-log';
 import { IntelSource } from './intel-source';
 import { Ledger } from './ledger/ledger';
+import { type Progress, readProgress } from './ledger/open-changes';
 import { Maintenance } from './maintenance/maintenance';
 import { type EstateReader, readerOf } from './reads/estate-reader';
 import type { StoredImport } from './tables/imports.table';
 import { Editor } from './writes/editor';
-import { type EstateEdit, estateEditOf } from './writes/estate-edit';
+import { type EstateEdit, estateEditOf, type ShortEdit } from './writes/estate-edit';
 import { deleteImport } from './writes/import-corrections';
 import { type ImportOptions, recordReport } from './writes/record-report';
 
@@ -32,7 +33,7 @@ export class Estate implements OnApplicationBootstrap, OnApplicationShutdown {
     this.intel = new IntelSource(catalog, platform.clock);
     this.ledger = new Ledger(platform);
     this.editor = new Editor(platform, this.ledger, this.intel);
-    this.maintenance = new Maintenance(platform, catalog, this.editor);
+    this.maintenance = new Maintenance(platform, this.intel, this.ledger, this.editor);
   }
 
   onApplicationBootstrap(): void {
@@ -63,6 +64,16 @@ export class Estate implements OnApplicationBootstrap, OnApplicationShutdown {
     options?: { dryRun?: boolean },
   ): Promise<T> {
     return this.editor.edit(caller, (edit) => work(estateEditOf(edit)), options);
+  }
+
+  /** The same for a person's edit of some findings or of some assets' settings, which waits for no import. */
+  editNow<T>(caller: Caller, work: (edit: ShortEdit) => Promise<T>): Promise<T> {
+    return this.editor.edit(caller, (edit) => work(estateEditOf(edit)), { access: 'edit' });
+  }
+
+  /** The long changes that are under way, in any process. */
+  progress(): Promise<Progress[]> {
+    return readProgress(this.platform.database);
   }
 
   importReport(caller: Caller, report: PreparedReport, options: ImportOptions): Promise<StoredImport> {

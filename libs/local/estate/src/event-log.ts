@@ -1,9 +1,12 @@
 import { queryOne, type Sql } from '@trisage/server/platform';
+import { IS_OPEN } from './ledger/open-changes';
 
 /** A finding enters ACT when its score rises, and also when it is found or reopened there. */
 const LOGS = {
   entered_act: {
-    end: `SELECT coalesce((last_ids ->> 'finding_change')::integer, 0) AS position FROM ledger`,
+    // An open change may yet commit entries below those of the changes that overtook it.
+    end: `SELECT least(coalesce((last_ids ->> 'finding_change')::integer, 0),
+      (SELECT min(events_before) FROM ledger_change WHERE ${IS_OPEN})) AS position FROM ledger`,
     findings: `SELECT finding_id FROM finding_change WHERE type IN ('new', 'reopened', 'entered_act')`,
   },
   breached: {
@@ -38,4 +41,15 @@ export class EventLog {
   async generation(): Promise<number> {
     return (await queryOne<{ generation: number }>(this.sql, 'SELECT generation FROM ledger')).generation;
   }
+}
+
+/** The assets that were written after a generation, or whose findings were. Null when the log does not reach so far back. */
+export async function assetsChangedSince(sql: Sql, generation: number): Promise<{ generation: number; assetIds: number[] | null }> {
+  return queryOne(
+    sql,
+    `SELECT generation, CASE WHEN generation - $1 = (SELECT count(*) FROM ledger_log WHERE generation > $1)
+       THEN ARRAY(SELECT DISTINCT unnest(asset_ids) FROM ledger_log WHERE generation > $1) END AS "assetIds"
+     FROM ledger`,
+    [generation],
+  );
 }

@@ -1,7 +1,7 @@
-import { type AdvisoryLookup, type Intel, type KnownFix, knownFixOf } from '@trisage/finding-model';
+import { type AdvisoryLookup, digestOf, type Intel, type KnownFix, knownFixOf } from '@trisage/finding-model';
 import type { OverlaidCatalog } from '@trisage/local/overlay';
 import type { Clock } from '@trisage/server/platform';
-import type { SlaChoice } from '@trisage/tris-scoring';
+import { scoreInputsOf, type SlaChoice } from '@trisage/tris-scoring';
 
 /** The catalog's intelligence, in the shape that findings are scored from. */
 export class IntelSource {
@@ -31,6 +31,21 @@ export class IntelSource {
     for (const id of missing) known.set(id, knownFixOf(records.get(id)));
   }
 
+  revision(): Promise<number> {
+    return this.catalog.revision();
+  }
+
+  /** For each CVE, a text that changes whenever a score, a deadline or a fixed version could. */
+  async digestsOf(ids: readonly string[], { signals }: Intel): Promise<Map<string, string>> {
+    const records = await this.catalog.recordDigestsOf(ids);
+    return new Map(
+      ids.map((id) => {
+        const known = signals.get(id);
+        return [id, digestOf([known && scoreInputsOf(known), records.get(id)])];
+      }),
+    );
+  }
+
   private async withSignals(ids: readonly string[], known?: Intel): Promise<Intel> {
     const missing = ids.filter((id) => !known?.signals.has(id));
     if (known && missing.length === 0) return known;
@@ -44,6 +59,6 @@ export class IntelSource {
 }
 
 /** SSVC's values are in the full records, which cost much more to read than the signals. */
-export function needsSsvc(policies: readonly SlaChoice[]): boolean {
+function needsSsvc(policies: readonly SlaChoice[]): boolean {
   return policies.some(({ policy }) => policy === 'bod-26-04');
 }

@@ -3,7 +3,7 @@ import { Estate, type ImportOptions } from '@trisage/local/estate';
 import { type Caller, requireRole } from '@trisage/local/identity';
 import type { ParseOptions } from '@trisage/scanner-parsers';
 import type { Upload } from '@trisage/server/http';
-import { Clock, Settings } from '@trisage/server/platform';
+import { Clock, openScratchFile, Settings } from '@trisage/server/platform';
 import { type ImportQuery, type ImportResult, toImportSummary } from './import.dto';
 import { loadInventory } from './load-inventory';
 import { ReportReader } from './report-reader';
@@ -35,8 +35,13 @@ export class Importer {
   }
 
   async importFile(caller: Caller, { fd }: { fd: number }, options: FileOptions): Promise<ImportResult> {
+    const spool = await openScratchFile();
+    return this.store(caller, { fd, spoolFd: spool.fd }, options).finally(() => spool.close());
+  }
+
+  private async store(caller: Caller, files: { fd: number; spoolFd: number }, options: FileOptions): Promise<ImportResult> {
     const { filename, format, maxBytes, allowInventory, dryRun = false } = options;
-    const content = await this.reader.read(filename, { fd, format, maxBytes, allowInventory });
+    const content = await this.reader.read(filename, { ...files, format, maxBytes, allowInventory });
     if (!('entries' in content)) {
       const stored = await this.estate.importReport(caller, content, options);
       return { ...toImportSummary(stored, dryRun), dryRun, cves: content.summary.cves };

@@ -5,6 +5,7 @@ import type { Inventory, InventoryEntry, PreparedReport } from '@trisage/finding
 import { refusalOfFile } from '@trisage/local/estate';
 import { Mutex, Refusal, workerFile } from '@trisage/server/platform';
 import { NEXT, type ReadRequest, type ReportPart } from './report-messages';
+import { readSpooled } from './spool';
 
 /** Long enough to stay warm through a pipeline's uploads; then its memory is given back. */
 const IDLE_MS = 30_000;
@@ -61,8 +62,9 @@ async function collect(
     if (part.type === 'inventory end') return { entries, warnings: part.warnings };
     if (part.type === 'refused') throw refusalOfFile(filename, part);
     if (part.type === 'flaws') for (const flaw of part.flaws) flaws.set(flaw.digest, flaw);
-    else if (part.type === 'assets') assets.push(...part.assets);
     else if (part.type === 'entries') entries.push(...part.entries);
-    else assets.at(-1)?.sightings.push(...part.sightings);
+    else
+      for (const { coverage, ...spooled } of part.assets)
+        assets.push({ coverage, items: spooled.items, sightings: () => readSpooled(request.spoolFd, spooled) });
   }
 }

@@ -1,11 +1,12 @@
 // Parses reports off the main thread, one at a time.
 import { inBatches } from '@trisage/collections';
-import { type CoveredAsset, looksLikeInventory, prepareReport, readInventory } from '@trisage/finding-model';
-import { detectFormat, HEAD_CHARS, InputError, readReport } from '@trisage/scanner-parsers';
+import { looksLikeInventory, readInventory } from '@trisage/finding-model';
+import { detectFormat, HEAD_CHARS, InputError } from '@trisage/scanner-parsers';
 import { decodeText, readHead } from '@trisage/text-streams';
 import { readSync } from 'node:fs';
 import { parentPort } from 'node:worker_threads';
 import { NEXT, type ReadRequest, type ReportPart } from './report-messages';
+import { spoolReport } from './spool-report';
 
 const CHUNK_BYTES = 256 * 1024;
 const ITEMS_PER_PART = 1_000;
@@ -20,22 +21,7 @@ async function* bytesOf(fd: number): AsyncGenerator<Uint8Array> {
   }
 }
 
-function* assetParts(assets: CoveredAsset[]): Generator<ReportPart> {
-  let waiting: CoveredAsset[] = [];
-  let items = 0;
-  for (const { coverage, sightings } of assets) {
-    waiting.push({ coverage, sightings: sightings.slice(0, ITEMS_PER_PART) });
-    items += 1 + sightings.length;
-    if (items < ITEMS_PER_PART) continue;
-    yield { type: 'assets', assets: waiting };
-    for (const more of inBatches(sightings.slice(ITEMS_PER_PART), ITEMS_PER_PART))
-      yield { type: 'sightings', sightings: more };
-    [waiting, items] = [[], 0];
-  }
-  yield { type: 'assets', assets: waiting };
-}
-
-async function partsOf({ fd, allowInventory, ...options }: ReadRequest): Promise<ReportPart[]> {
+async function partsOf({ fd, spoolFd, allowInventory, ...options }: ReadRequest): Promise<ReportPart[]> {
   try {
     const head = allowInventory && !options.format ? await readHead(bytesOf(fd), HEAD_CHARS) : '';
     if (head !== '' && !detectFormat(head) && looksLikeInventory(head)) {
@@ -46,13 +32,13 @@ async function partsOf({ fd, allowInventory, ...options }: ReadRequest): Promise
         { type: 'inventory end', warnings },
       ];
     }
-    const { flaws, assets, ...header } = prepareReport(await readReport(bytesOf(fd), options));
+    const { flaws, assets, header } = await spoolReport(bytesOf(fd), options, spoolFd);
     return [
-      ...[...inBatches([...flaws.values()], ITEMS_PER_PART)].map((some) => ({
+      ...[...inBatches(flaws, ITEMS_PER_PART)].map((some) => ({
         type: 'flaws' as const,
         flaws: some,
       })),
-      ...assetParts(assets),
+      ...[...inBatches(assets, ITEMS_PER_PART)].map((some) => ({ type: 'assets' as const, assets: some })),
       { type: 'end', header },
     ];
   } catch (error) {

@@ -38,9 +38,9 @@ export function noScansAmong(inputs: readonly RankInput[]): NoScan[] {
 
 function shortfallOf(
   format: FormatId,
-  { coverage: { asset, extent }, sightings }: CoveredAsset,
+  { coverage: { asset, extent }, items, sightings }: CoveredAsset,
 ): string | null {
-  if (sightings.length > 0 && sightings.every(({ isStatement }) => isStatement))
+  if (items > 0 && sightings().every(({ isStatement }) => isStatement))
     return 'it holds only VEX statements';
   // A report of what a pull request changed is incomplete too, but is just what a gate wants.
   if (LISTS_TARGETS.includes(format) && extent?.isIncomplete) return 'it is only a part of an export';

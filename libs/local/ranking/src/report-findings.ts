@@ -32,7 +32,7 @@ export class ReportFindings {
       }),
     );
     for (const { asset, scan, sightings } of scans) {
-      const observationIds = sightings.flatMap((sighting) => {
+      const observationIds = sightings().flatMap((sighting) => {
         const flaw = report.flaws.get(sighting.flawDigest);
         return flaw ? this.observations.push({ ...sighting, flaw, id: this.observations.length }) - 1 : [];
       });

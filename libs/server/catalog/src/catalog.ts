@@ -1,6 +1,6 @@
 import { chainFactsOf, ransomwareSources } from '@trisage/chain-facts';
 import { inBatches } from '@trisage/collections';
-import { cveKey, type Day, fixedVersionsOf } from '@trisage/cve-model';
+import { cveIdOfKey, cveKey, type Day, fixedVersionsOf } from '@trisage/cve-model';
 import {
   EXPLOITED_LIST_NAMES,
   EXPLOITED_LISTS,
@@ -104,6 +104,15 @@ export class Catalog {
         signals.set(id, signalsOf(id, asOf, scores.get(key) ?? null, factsOf(key)));
     }
     return signals;
+  }
+
+  /** For each id with a record, a number that changes with the record's text and its fixed versions. */
+  async recordDigestsOf(ids: readonly string[]): Promise<Map<string, number>> {
+    const rows = await this.database.query<{ key: number; digest: number }>(
+      'SELECT cve_key AS key, text_digest AS digest FROM cve_score WHERE cve_key = ANY($1)',
+      [ids.map(cveKey)],
+    );
+    return new Map(rows.map(({ key, digest }) => [cveIdOfKey(key), digest]));
   }
 
   /** Grows whenever an answer may have changed, also for CVEs that only EPSS knows. */

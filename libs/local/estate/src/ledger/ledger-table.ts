@@ -14,6 +14,9 @@ export const LEDGER_TABLES = [
 ] as const;
 export type LedgerTableName = (typeof LEDGER_TABLES)[number];
 
+/** The column that names a row's asset, in the tables whose writes count as a change to that asset. */
+export const ASSET_COLUMNS: Partial<Record<LedgerTableName, string>> = { asset: 'id', finding: 'asset_id' };
+
 export interface LedgerTable<Row extends { id: number }> {
   name: LedgerTableName;
   columns: Columns<Row>;

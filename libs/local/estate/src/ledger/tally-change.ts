@@ -1,4 +1,4 @@
-import { inBatches } from '@trisage/collections';
+import { getOrCreate, inBatches } from '@trisage/collections';
 import { rowsAsSelect, type Sql } from '@trisage/server/platform';
 
 const IDS_PER_QUERY = 2_000;
@@ -13,32 +13,30 @@ interface Difference {
 
 /** What one change does to `finding_tally`, which spares the metrics from reading every finding. */
 export class TallyChange {
-  private readonly findingIds = new Set<number>();
   private readonly differences = new Map<string, Difference>();
 
-  constructor(private readonly generation: number) {}
-
-  touch(ids: readonly number[]): void {
-    for (const id of ids) this.findingIds.add(id);
-  }
-
-  /** Once every row is staged. It reads in short queries, so that the commit has only the sums to write. */
-  async workOut(sql: Sql): Promise<void> {
-    for (const ids of inBatches([...this.findingIds], IDS_PER_QUERY)) {
+  /** Adds what the change has staged for these findings. Returns the function that takes that back. */
+  async add(sql: Sql, changeId: number, findingIds: readonly number[]): Promise<() => void> {
+    const [sums, amounts]: [Difference[], number[]] = [[], []];
+    for (const ids of inBatches(findingIds, IDS_PER_QUERY)) {
       const rows = await sql.query<Difference>(
         `SELECT measure, subject, band, severity, sum(CASE WHEN born = $2 THEN amount ELSE -amount END)::bigint AS amount
          FROM finding_entry WHERE id = ANY($1) AND $2 IN (born, ended) GROUP BY 1, 2, 3, 4`,
-        [ids, this.generation],
+        [ids, changeId],
       );
       for (const row of rows) {
         const key = [row.measure, row.subject, row.band, row.severity].join();
-        this.differences.set(key, { ...row, amount: row.amount + (this.differences.get(key)?.amount ?? 0) });
+        const sum = getOrCreate(this.differences, key, () => ({ ...row, amount: 0 }));
+        sum.amount += row.amount;
+        sums.push(sum);
+        amounts.push(row.amount);
       }
     }
+    return () => sums.forEach((sum, at) => (sum.amount -= amounts[at] ?? 0));
   }
 
   /** A CVE's row takes the generation even when its sum stays, which tells the triage queue what to look at. */
-  async apply(sql: Sql): Promise<void> {
+  async apply(sql: Sql, generation: number): Promise<void> {
     const rows = [...this.differences.values()].filter(
       ({ measure, amount }) => amount !== 0 || measure === 'cve',
     );
@@ -50,7 +48,7 @@ export class TallyChange {
         band: ['text', ({ band }) => band],
         severity: ['text', ({ severity }) => severity],
         amount: ['bigint', ({ amount }) => amount],
-        generation: ['integer', () => this.generation],
+        generation: ['integer', () => generation],
       },
       rows,
     );

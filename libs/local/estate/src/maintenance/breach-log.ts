@@ -6,14 +6,13 @@ const FINDINGS_PER_STEP = 5_000;
 
 /** Appends the breaches of the findings that were written since it last ran to `sla_breach`, each once. */
 export async function logBreaches({ database, clock }: Pick<Platform, 'database' | 'clock'>): Promise<void> {
-  const unlogged = `SELECT generation, breaches_logged AS logged FROM ledger WHERE breaches_logged < generation`;
+  const unlogged = `SELECT unlogged AS "changeIds" FROM ledger WHERE unlogged <> '{}'`;
   if ((await database.query(unlogged)).length === 0) return;
   await database.withLock(LOCK, async () => {
-    const [span] = await database.query<{ generation: number; logged: number }>(unlogged);
-    if (!span) return;
+    const [{ changeIds = [] } = {}] = await database.query<{ changeIds: number[] }>(unlogged);
     const rows = await database.query<{ id: number }>(
-      'SELECT id FROM finding WHERE born > $1 AND breaches IS NOT NULL ORDER BY id',
-      [span.logged],
+      'SELECT id FROM finding WHERE born = ANY($1) AND breaches IS NOT NULL ORDER BY id',
+      [changeIds],
     );
     for (const batch of inBatches(rows, FINDINGS_PER_STEP)) {
       await database.query(
@@ -25,6 +24,6 @@ export async function logBreaches({ database, clock }: Pick<Platform, 'database'
         [batch.map(({ id }) => id), clock.now()],
       );
     }
-    await database.query('UPDATE ledger SET breaches_logged = $1', [span.generation]);
+    await database.query('UPDATE ledger SET unlogged = ARRAY(SELECT unnest(unlogged) EXCEPT SELECT unnest($1::integer[]))', [changeIds]);
   });
 }

@@ -1,49 +1,41 @@
 import { SYSTEM } from '@trisage/local/identity';
-import type { OverlaidCatalog } from '@trisage/local/overlay';
 import { Follower, type Platform, queryOne } from '@trisage/server/platform';
 import { TRIS_VERSION } from '@trisage/tris-scoring';
+import type { IntelSource } from '../intel-source';
+import type { Ledger } from '../ledger/ledger';
 import { selectFindings } from '../tables/findings.table';
 import type { Editor } from '../writes/editor';
 import { logBreaches } from './breach-log';
-import { rescorePage } from './rescore';
+import { FINDINGS_PER_EDIT, rescore, type ScoringLag } from './rescore';
 
-const PAGE_SIZE = 1_000;
 const POLL_MS = 15_000;
 
-type Lag = { scoredFor: string | null; basis: string };
-
 /** Keeps the findings in step with the clock, and with the catalog whichever process synced it. */
-export class Maintenance extends Follower<Lag> {
+export class Maintenance extends Follower<ScoringLag> {
   constructor(
     platform: Platform,
-    private readonly catalog: OverlaidCatalog,
+    private readonly intel: IntelSource,
+    private readonly ledger: Ledger,
     private readonly editor: Editor,
   ) {
     super(platform, { failure: 'The findings could not be re-scored', everyMs: POLL_MS });
   }
 
   /** Never null, because time always passes. */
-  protected async lag(): Promise<Lag> {
-    const { scoredFor } = await queryOne<Pick<Lag, 'scoredFor'>>(
+  protected async lag(): Promise<ScoringLag> {
+    const { scoredFor } = await queryOne<Pick<ScoringLag, 'scoredFor'>>(
       this.platform.database,
       'SELECT scored_for AS "scoredFor" FROM ledger',
     );
-    return { scoredFor, basis: `${TRIS_VERSION} ${await this.catalog.revision()}` };
+    return { scoredFor, basis: `${TRIS_VERSION} ${await this.intel.revision()}` };
   }
 
-  protected async apply({ scoredFor, basis }: Lag): Promise<void> {
+  protected async apply(lag: ScoringLag): Promise<void> {
+    await this.ledger.sweep();
     await this.reevaluateWhere('f.lapses_at <= $1 ORDER BY f.lapses_at');
-    if (scoredFor !== basis) await this.rescore(basis);
+    if (lag.scoredFor !== lag.basis) await rescore(this.platform, this.editor, this.intel, lag);
     await this.reevaluateWhere(`f.state = 'open' AND NOT f.overdue AND f.due_at < $1 ORDER BY f.due_at`);
     await logBreaches(this.platform);
-  }
-
-  private async rescore(basis: string): Promise<void> {
-    const { database, stopping } = this.platform;
-    const page = (after: number): Promise<number | null> =>
-      this.editor.edit(SYSTEM, (edit) => rescorePage(edit, after));
-    for (let after: number | null = 0; after !== null; after = await page(after)) stopping.throwIfAborted();
-    await database.query('UPDATE ledger SET scored_for = $1', [basis]);
   }
 
   /** For what the passing of time changes. In the condition, `$1` is now. */
@@ -54,9 +46,10 @@ export class Maintenance extends Follower<Lag> {
     ) {
       stopping.throwIfAborted();
       const written = await this.editor.edit(SYSTEM, async (edit) =>
-        edit.reevaluate(await selectFindings(edit.sql, `WHERE ${condition} LIMIT ${PAGE_SIZE}`, [edit.now])),
+        edit.reevaluate(await selectFindings(edit.sql, `WHERE ${condition} LIMIT ${FINDINGS_PER_EDIT}`, [edit.now])),
+        { access: 'edit' },
       );
-      if (written.length < PAGE_SIZE) return;
+      if (written.length < FINDINGS_PER_EDIT) return;
     }
   }
 }

@@ -1,73 +1,67 @@
-import {
-  assess,
-  type Assessment,
-  cvesWantingFix,
-  type Intel,
-  type Rated,
-  withAdvisoryCves,
-  withBand,
-} from '@trisage/finding-model';
-import { type AssetContext, type Band, TRIS_VERSION } from '@trisage/tris-scoring';
-import { needsSsvc } from '../intel-source';
-import { findingsById, SCORING_COLUMNS } from '../tables/findings.table';
-import type { Edit } from '../writes/edit';
+import { inBatches } from '@trisage/collections';
+import { withAdvisoryCves } from '@trisage/finding-model';
+import { SYSTEM } from '@trisage/local/identity';
+import type { Platform, Sql } from '@trisage/server/platform';
+import { TRIS_VERSION } from '@trisage/tris-scoring';
+import type { IntelSource } from '../intel-source';
+import { selectFindings } from '../tables/findings.table';
+import { beginRescoring, endRescoring, readScored } from '../tables/scored-cves.table';
+import type { Editor } from '../writes/editor';
 
-const PAGE_SIZE = 1_000;
+export const FINDINGS_PER_EDIT = 400;
+const CVES_PER_DIGEST = 1_000;
+const CVES_PER_QUERY = 50;
 
-interface ScoringRow extends Omit<Rated, 'detection'>, Assessment {
-  id: number;
-  rule: string;
-  aliases: string[];
-  context: string;
-  detection: string | null;
-  overrideBand: Band | null;
-  trisVersion: string | null;
-  /** No version was known to fix it, or none was asked for. */
-  lacksVersion: boolean;
+/** Both are the formula's version and the catalog's revision. */
+export interface ScoringLag {
+  scoredFor: string | null;
+  basis: string;
 }
 
-/** Re-scores those of a page of findings that are behind the catalog. Returns the id to go on from, or null at the end. */
-export async function rescorePage(edit: Edit, after: number): Promise<number | null> {
-  const stored = await edit.sql.query<ScoringRow>(
-    `SELECT ${SCORING_COLUMNS}, f.rule, f.aliases, f.detection, f.override_band AS "overrideBand",
-           f.tris_version AS "trisVersion", (SELECT context FROM asset WHERE id = f.asset_id),
-           f.state = 'open' AND (f.fix_version IS NULL OR f.fix_version LIKE 'latest%')
-             AND coalesce(f.fix_key, '') !~ '^(distribution|system packages|setting) ' AS "lacksVersion"
-         FROM finding f WHERE f.id > $1 ORDER BY f.id LIMIT ${PAGE_SIZE}`,
-    [after],
-  );
-  const rows = await withAdvisoryCves(stored, edit.advisories);
-  const { intel } = await edit.circumstancesOf(rows.map((details) => ({ details })));
-  // SSVC's values can move a deadline and leave the score as it was.
-  const behind = rows.filter(
-    (row) =>
-      row.trisVersion !== TRIS_VERSION ||
-      (needsSsvc(edit.policies) && row.cveIds.length > 0) ||
-      !isSame(row, assessmentOf(row, intel)),
-  );
-  const behindIds = new Set(behind.map(({ id }) => id));
-  // The catalog may have learnt a fixed version that leaves the score as it was.
-  const toRead = rows.filter((row) => behindIds.has(row.id) || (row.lacksVersion && row.cveIds.length > 0));
-  for await (const findings of findingsById(
-    edit.sql,
-    toRead.map(({ id }) => id),
-  )) {
-    const due = findings.filter(({ id, details }) => behindIds.has(id) || cvesWantingFix(details).length > 0);
-    if (due.length > 0) await edit.reevaluate(due);
+/**
+ * Re-scores the findings of the CVEs that have changed, and reads no others. A closed finding keeps the score that it
+ * had, until the formula changes.
+ */
+export async function rescore({ database, stopping }: Platform, editor: Editor, intel: IntelSource, { scoredFor, basis }: ScoringLag): Promise<void> {
+  const changed = await changedCves(database, intel);
+  // Commits write these rows too, and lock the ledger first.
+  for (const some of inBatches([...changed], CVES_PER_DIGEST))
+    await database.transaction(async (sql) => {
+      await sql.query('SELECT FROM ledger FOR UPDATE');
+      await beginRescoring(sql, new Map(some));
+    });
+
+  const ids = new Set(await findingsWithNewCves(database, intel));
+  const add = async (condition: string, value: unknown): Promise<void> => {
+    for (const { id } of await database.query<{ id: number }>(`SELECT id FROM finding WHERE ${condition}`, [value])) ids.add(id);
+  };
+  if (scoredFor?.split(' ')[0] !== TRIS_VERSION) await add('tris_version IS DISTINCT FROM $1', TRIS_VERSION);
+  for (const some of inBatches([...changed.keys()], CVES_PER_QUERY))
+    await add(`cve_ids <> '{}' AND cve_ids && $1 AND closed_at IS NULL`, some);
+
+  for (const some of inBatches([...ids].sort((a, b) => a - b), FINDINGS_PER_EDIT)) {
+    stopping.throwIfAborted();
+    await editor.edit(SYSTEM, async (edit) => edit.reevaluate(await selectFindings(edit.sql, 'WHERE f.id = ANY($1) ORDER BY f.id', [some])), { access: 'edit' });
   }
-  return rows.length < PAGE_SIZE ? null : (rows.at(-1)?.id ?? null);
+  await database.transaction((sql) => endRescoring(sql, [...changed.keys()], basis));
 }
 
-function assessmentOf(row: ScoringRow, intel: Intel): Assessment {
-  const detection = JSON.parse(row.detection ?? '{}') as Rated['detection'];
-  return withBand(
-    assess({ ...row, detection }, JSON.parse(row.context) as AssetContext, intel),
-    row.overrideBand,
-  );
+/** With their new digests. */
+async function changedCves(sql: Sql, intel: IntelSource): Promise<Map<string, string>> {
+  const changed = new Map<string, string>();
+  for (const scored of inBatches(await readScored(sql), CVES_PER_DIGEST)) {
+    const ids = scored.map(({ cveId }) => cveId);
+    const digests = await intel.digestsOf(ids, await intel.load(ids));
+    for (const { cveId, digest } of scored) if (digests.get(cveId) !== digest) changed.set(cveId, digests.get(cveId) ?? '');
+  }
+  return changed;
 }
 
-function isSame(a: Assessment, b: Assessment): boolean {
-  return (
-    a.exactScore === b.exactScore && a.worstCve === b.worstCve && a.kevCveIds.join() === b.kevCveIds.join()
+/** Those that name only an advisory, whose CVEs the catalog now knows. */
+async function findingsWithNewCves(sql: Sql, intel: IntelSource): Promise<number[]> {
+  const named = await sql.query<{ rule: string; aliases: string[]; cveIds: string[]; ids: number[] }>(
+    `SELECT rule, aliases, cve_ids AS "cveIds", array_agg(id) AS ids FROM finding
+     WHERE cve_ids = '{}' AND closed_at IS NULL AND (aliases <> '{}' OR rule ~ '^[A-Za-z]+-') GROUP BY 1, 2, 3`,
   );
+  return (await withAdvisoryCves(named, intel.advisories)).flatMap(({ cveIds, ids }) => (cveIds.length > 0 ? ids : []));
 }

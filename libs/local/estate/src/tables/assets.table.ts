@@ -35,10 +35,17 @@ export async function assetsById(sql: Sql, ids: readonly number[]): Promise<Map<
   return new Map(assets.map((asset) => [asset.id, asset]));
 }
 
+const SHARES_KEY = 'WHERE EXISTS (SELECT FROM unnest(match_keys) AS key WHERE key = ANY($1))';
+
 /** Every asset that one of the clues could mean. */
 export function assetsLike(sql: Sql, refs: readonly AssetRef[]): Promise<Asset[]> {
-  const sharesKey = 'EXISTS (SELECT FROM unnest(match_keys) AS key WHERE key = ANY($1))';
-  return selectAssets(sql, `WHERE ${sharesKey}`, [distinct(refs.flatMap(matchKeysOf))]);
+  return selectAssets(sql, SHARES_KEY, [distinct(refs.flatMap(matchKeysOf))]);
+}
+
+/** All the keys of those assets. */
+export async function matchKeysLike(sql: Sql, refs: readonly AssetRef[]): Promise<string[]> {
+  const rows = await sql.query<{ key: string }>(`SELECT unnest(match_keys) AS key FROM asset ${SHARES_KEY}`, [distinct(refs.flatMap(matchKeysOf))]);
+  return rows.map(({ key }) => key);
 }
 
 /** Each stored finding with its asset, in the shape that a revision starts from. */

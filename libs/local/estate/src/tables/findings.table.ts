@@ -1,4 +1,4 @@
-import { inBatches } from '@trisage/collections';
+import { distinct, inBatches } from '@trisage/collections';
 import {
   type Finding,
   type FindingDetails,
@@ -12,9 +12,12 @@ import {
   type Rated,
   type StoredHistory,
   toStoredHistory,
+  type RescanComparison,
+  rescanKeyOf,
 } from '@trisage/finding-model';
 import { notFound, type Sql } from '@trisage/server/platform';
 import type { LedgerTable } from '../ledger/ledger-table';
+import { findingConditions } from './finding-filter';
 
 const READ_BATCH = 1_000;
 
@@ -74,6 +77,7 @@ export const FINDINGS: LedgerTable<Finding> = {
     tris_version: ['text', ({ trisVersion }) => trisVersion],
     fix_key: ['text', (finding) => fixOfRow(finding).fixKey],
     fix_version: ['text', (finding) => fixOfRow(finding).fixVersion],
+    rescan_key: ['text', rescanKeyOf],
     body: ['json', bodyOf],
     periods: ['json', ({ history }) => history.periods],
     clock_start: ['timestamptz', ({ history }) => history.clockStart],
@@ -92,7 +96,7 @@ export const FINDINGS: LedgerTable<Finding> = {
 };
 
 /** What a finding's score is worked out from, and what it came to. */
-export const SCORING_COLUMNS = `f.id, f.asset_id AS "assetId", f.score AS "exactScore", f.band, f.worst_cve AS "worstCve",
+const SCORING_COLUMNS = `f.id, f.asset_id AS "assetId", f.score AS "exactScore", f.band, f.worst_cve AS "worstCve",
   f.kev_cve_ids AS "kevCveIds", f.severity, f.cvss_score AS "cvssScore", f.cvss_vector AS "cvssVector", f.cve_ids AS "cveIds"`;
 
 /** The order of `highestFirst`. The cut name changes nothing but lets the index serve. */
@@ -141,6 +145,21 @@ export async function findingById(sql: Sql, id: number): Promise<Finding> {
 export async function findingsOfAssets(sql: Sql, assets: readonly { id: number }[]): Promise<Finding[]> {
   if (assets.length === 0) return [];
   return selectFindings(sql, 'WHERE f.asset_id = ANY($1) ORDER BY f.id', [assets.map(({ id }) => id)]);
+}
+
+export function rescanKeysOfAssets(sql: Sql, assetIds: readonly number[]): Promise<{ id: number; assetId: number; rescanKey: string | null }[]> {
+  return sql.query('SELECT id, asset_id AS "assetId", rescan_key AS "rescanKey" FROM finding WHERE asset_id = ANY($1)', [assetIds]);
+}
+
+/** Those that some rescans can change. */
+export async function findingsOfRescans(sql: Sql, rescans: readonly RescanComparison[]): Promise<Finding[]> {
+  const [ids, closedIds] = [rescans.flatMap(({ findingIds }) => findingIds), rescans.flatMap((rescan) => rescan.closedIds)];
+  const names = distinct(rescans.flatMap((rescan) => rescan.names));
+  if (closedIds.length > 0 && names.length > 0) {
+    const { where, values } = findingConditions({ state: 'all', names }).given(closedIds, (value) => `f.id = ANY(${value})`);
+    for (const { id } of await sql.query<{ id: number }>(`SELECT f.id FROM finding f ${where}`, values)) ids.push(id);
+  }
+  return ids.length === 0 ? [] : selectFindings(sql, 'WHERE f.id = ANY($1) ORDER BY f.id', [ids]);
 }
 
 export async function* findingsById(sql: Sql, ids: readonly number[]): AsyncGenerator<Finding[]> {

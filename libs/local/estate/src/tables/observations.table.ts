@@ -12,7 +12,6 @@ import type { LedgerChange } from '../ledger/ledger-change';
 import type { LedgerTable } from '../ledger/ledger-table';
 
 const READ_BATCH = 2_000;
-const FLAW_BATCH = 200;
 
 export type NewObservation = Sighting & { id: number; severity: Flaw['severity'] };
 
@@ -36,13 +35,12 @@ export async function saveFlaws(
   change: LedgerChange,
   flaws: readonly DescribedFlaw[],
 ): Promise<void> {
-  for (const batch of inBatches(flaws, FLAW_BATCH)) {
     const held = await sql.query<{ digest: string }>('SELECT digest FROM flaw WHERE digest = ANY($1)', [
-      batch.map(({ digest }) => digest),
+      flaws.map(({ digest }) => digest),
     ]);
     const heldDigests = new Set(held.map(({ digest }) => digest));
-    const missing = batch.filter(({ digest }) => !heldDigests.has(digest));
-    if (missing.length === 0) continue;
+    const missing = flaws.filter(({ digest }) => !heldDigests.has(digest));
+    if (missing.length === 0) return;
     await change.stage((transaction) =>
       insertRows(
         transaction,
@@ -55,7 +53,6 @@ export async function saveFlaws(
         missing,
       ),
     );
-  }
 }
 
 /** The long texts, which only a detail view reads. */

@@ -30,8 +30,9 @@ import { ASSETS, withAssets } from '../tables/assets.table';
 import { CHANGES } from '../tables/changes.table';
 import { FINDINGS, findingsOfAssets, storedFormOf } from '../tables/findings.table';
 import { ObservationCache } from '../tables/observations.table';
+import { MIXED, noteScored } from '../tables/scored-cves.table';
 
-export const ASSETS_PER_STEP = 20;
+export const ASSETS_PER_STEP = 10;
 
 export interface Revision {
   previous: Finding | null;
@@ -49,11 +50,13 @@ export interface WriteOptions {
 /** One change in progress. Every finding that it touches is scored, staged and logged here. */
 export class Edit {
   private intel: Intel | undefined;
+  private intelRevision: number | undefined;
+  private readonly scoredCves = new Set<string>();
   private readonly knownFixes = new Map<string, KnownFix | null>();
 
   constructor(
     readonly caller: Caller,
-    /** Both show the state before the change. */
+    /** Both show what is committed. */
     readonly read: EstateReader,
     readonly sql: Sql,
     readonly change: LedgerChange,
@@ -74,6 +77,7 @@ export class Edit {
   }
 
   async circumstancesOf(findings: readonly { details: { cveIds: string[] } }[]): Promise<EvaluationContext> {
+    this.intelRevision ??= await this.intelSource.revision();
     this.intel = await this.intelSource.load(
       findings.flatMap(({ details }) => details.cveIds),
       this.intel,
@@ -105,6 +109,7 @@ export class Edit {
     const changed = evaluated.filter(
       ({ previous, next }) => !previous || !isDeepStrictEqual(storedFormOf(previous), storedFormOf(next)),
     );
+    for (const { next } of changed) for (const id of next.details.cveIds) this.scoredCves.add(id);
     await change.remove(
       FINDINGS,
       changed.flatMap(({ previous }) => previous?.id ?? []),
@@ -140,6 +145,15 @@ export class Edit {
       draft: { ...pair.previous, details: details[at] ?? pair.previous.details },
     }));
     return (await this.write(revisions)).map(({ next }) => next);
+  }
+
+  /** Records with the commit what the findings were scored from, so that re-scoring can tell which are behind. */
+  async noteScoredCves(): Promise<void> {
+    const ids = [...this.scoredCves];
+    if (!this.intel || ids.length === 0) return;
+    const digests = await this.intelSource.digestsOf(ids, this.intel);
+    if (this.intelRevision !== (await this.intelSource.revision())) for (const id of ids) digests.set(id, MIXED);
+    this.change.withCommit((sql) => noteScored(sql, digests));
   }
 
   /** Details that an earlier formula kept lack what this one reads, so they are built again from the scans. */

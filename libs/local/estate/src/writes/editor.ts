@@ -1,20 +1,20 @@
 import type { Caller } from '@trisage/local/identity';
 import type { Platform } from '@trisage/server/platform';
 import type { IntelSource } from '../intel-source';
-import type { Ledger } from '../ledger/ledger';
+import type { Ledger, LedgerOptions } from '../ledger/ledger';
 import { readerOf } from '../reads/estate-reader';
 import { selectExceptions, selectSlaChoices } from '../tables/rules.table';
 import { Edit } from './edit';
 
 export class Editor {
   constructor(
-    private readonly platform: Platform,
+    readonly platform: Platform,
     private readonly ledger: Ledger,
     private readonly intelSource: IntelSource,
   ) {}
 
   /** Makes one change, whole or not at all. */
-  edit<T>(caller: Caller, work: (edit: Edit) => Promise<T>, options?: { dryRun?: boolean }): Promise<T> {
+  edit<T>(caller: Caller, work: (edit: Edit) => Promise<T>, options?: LedgerOptions): Promise<T> {
     const {
       platform: { database, clock },
       intelSource,
@@ -23,7 +23,10 @@ export class Editor {
     return this.ledger.change(async (change) => {
       const now = clock.now().toISOString();
       const [exceptions, policies] = [await selectExceptions(database), await selectSlaChoices(database)];
-      return work(new Edit(caller, read, database, change, now, exceptions, policies, intelSource));
+      const edit = new Edit(caller, read, database, change, now, exceptions, policies, intelSource);
+      const result = await work(edit);
+      await edit.noteScoredCves();
+      return result;
     }, options);
   }
 }

@@ -20,6 +20,9 @@ export interface EstateEdit extends Pick<
   endException(id: number): Promise<RuleException>;
 }
 
+/** What can be done beside an import: nothing that makes, names or removes an asset, or changes a rule. */
+export type ShortEdit = Pick<EstateEdit, 'now' | 'read' | 'audit' | 'circumstancesOf' | 'write' | 'saveAssets'>;
+
 export function estateEditOf(edit: Edit): EstateEdit {
   return {
     now: edit.now,

@@ -1,13 +1,14 @@
 import { distinct, groupBy, inBatches, maxBy } from '@trisage/collections';
 import type { Caller } from '@trisage/local/identity';
 import { invalid } from '@trisage/server/platform';
+import { inSteps } from '../ledger/in-steps';
 import {
   ASSET_EVENTS,
   eventsOfAssets,
   observationIdsOf,
   type StoredEvent,
 } from '../tables/asset-events.table';
-import { selectAssets } from '../tables/assets.table';
+import { assetsById } from '../tables/assets.table';
 import { findingsOfAssets } from '../tables/findings.table';
 import { importById, IMPORTS, type StoredImport } from '../tables/imports.table';
 import { OBSERVATIONS } from '../tables/observations.table';
@@ -24,8 +25,7 @@ export async function confirmImport(edit: Edit, id: number): Promise<StoredImpor
   const stored = await importById(edit.sql, id);
   const { held, keptOpen = 0, doubted = 0 } = stored;
   if (held + doubted === 0) throw invalid('id', `Import ${id} holds no closures.`);
-  let { fixed } = stored;
-  for await (const step of assetsOfImport(edit, id)) {
+  const closed = await forAssetsOfImport(edit, id, `Confirming ${stored.filename}`, async (step) => {
     const released = (event: StoredEvent): StoredEvent =>
       event.importId === id && event.type === 'scan'
         ? { ...event, ...(held > 0 ? { mayClose: true } : { isConfirmed: true }) }
@@ -36,11 +36,11 @@ export async function confirmImport(edit: Edit, id: number): Promise<StoredImpor
       rewritten.flatMap(({ events }) => events.filter(({ importId }) => importId === id)),
     );
     const { findings } = await rewriteHistory(edit, rewritten, { importId: id });
-    fixed += findings.filter((finding) => effectOn(finding) === 'fixed').length;
-  }
+    return findings.filter((finding) => effectOn(finding) === 'fixed').length;
+  });
   const confirmed = {
     ...stored,
-    fixed,
+    fixed: closed.reduce((sum, count) => sum + count, stored.fixed),
     held: 0,
     ...(held === 0 && { keptOpen: keptOpen - doubted, doubted: 0 }),
   };
@@ -53,7 +53,7 @@ export async function confirmImport(edit: Edit, id: number): Promise<StoredImpor
 export async function deleteImport(editor: Editor, caller: Caller, id: number): Promise<StoredImport> {
   const deleted = await editor.edit(caller, async (edit) => {
     const stored = await importById(edit.sql, id);
-    for await (const step of assetsOfImport(edit, id)) {
+    await forAssetsOfImport(edit, id, `Undoing ${stored.filename}`, async (step) => {
       const rewritten = step.map((one) => ({ ...one, events: withoutImport(one.events, id) }));
       const kept = rewritten.flatMap(({ events }) => events);
       const keptIds = new Set(kept.map((event) => event.id));
@@ -72,12 +72,12 @@ export async function deleteImport(editor: Editor, caller: Caller, id: number): 
         distinct(gone.flatMap(observationIdsOf)).filter((one) => !stillShown.has(one)),
       );
       await rewriteHistory(edit, rewritten, { isCorrection: true, undoneImportId: id });
-    }
+    });
     await edit.change.remove(IMPORTS, [id]);
     edit.audit(auditOfImport('import.delete', stored, null));
     return stored;
   });
-  // Under the lock, so that no import is counting on a text that it found here a moment ago.
+  // While no other change is open, so that no import is counting on a text that it found here a moment ago.
   await editor.edit(caller, ({ sql }) =>
     sql.query(
       'DELETE FROM flaw WHERE NOT EXISTS (SELECT FROM observation_row WHERE flaw_digest = flaw.digest)',
@@ -105,19 +105,31 @@ function withoutImport(events: readonly StoredEvent[], id: number): StoredEvent[
   );
 }
 
-async function* assetsOfImport({ sql }: Edit, id: number): AsyncGenerator<RewrittenAsset[]> {
-  const assets = await selectAssets(
-    sql,
-    'WHERE id IN (SELECT asset_id FROM asset_event WHERE import_id = $1)',
-    [id],
+async function forAssetsOfImport<T>(
+  { sql, change }: Edit,
+  importId: number,
+  task: string,
+  work: (step: RewrittenAsset[]) => Promise<T>,
+): Promise<T[]> {
+  const scanned = await sql.query<{ id: number }>(
+    'SELECT DISTINCT asset_id AS id FROM asset_event WHERE import_id = $1 ORDER BY 1',
+    [importId],
   );
-  for (const some of inBatches(assets, ASSETS_PER_STEP)) {
-    const events = groupBy(await eventsOfAssets(sql, some), ({ assetId }) => assetId);
-    const findings = groupBy(await findingsOfAssets(sql, some), ({ assetId }) => assetId);
-    yield some.map((asset) => ({
-      asset,
-      events: events.get(asset.id) ?? [],
-      findings: findings.get(asset.id) ?? [],
-    }));
-  }
+  return inSteps(change, {
+    task,
+    batches: [...inBatches(scanned, ASSETS_PER_STEP)],
+    assetIdOf: ({ id }) => id,
+    async work(some) {
+      const assets = await assetsById(sql, some.map(({ id }) => id));
+      const events = groupBy(await eventsOfAssets(sql, some), ({ assetId }) => assetId);
+      const findings = groupBy(await findingsOfAssets(sql, some), ({ assetId }) => assetId);
+      return work(
+        [...assets.values()].map((asset) => ({
+          asset,
+          events: events.get(asset.id) ?? [],
+          findings: findings.get(asset.id) ?? [],
+        })),
+      );
+    },
+  });
 }

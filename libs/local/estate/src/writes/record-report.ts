@@ -1,9 +1,10 @@
-import { maxBy, runStepsAsync } from '@trisage/collections';
+import { distinct, inBatches, maxBy, runStepsAsync } from '@trisage/collections';
 import {
   AssetDirectory,
   type Decision,
   isExemptFromHold,
   isMassClosure,
+  matchKeysOf,
   nameAssets,
   matchReportToAssets,
   type PreparedReport,
@@ -11,7 +12,8 @@ import {
 } from '@trisage/finding-model';
 import { type Caller, holds } from '@trisage/local/identity';
 import { queryOne } from '@trisage/server/platform';
-import { assetsLike } from '../tables/assets.table';
+import type { Progress } from '../ledger/open-changes';
+import { assetsLike, matchKeysLike } from '../tables/assets.table';
 import { IMPORTS, type StoredImport } from '../tables/imports.table';
 import { saveFlaws } from '../tables/observations.table';
 import { selectOwnerRules } from '../tables/rules.table';
@@ -21,6 +23,7 @@ import { auditOfImport } from './import-audit';
 import { ROLE_TO_DECIDE } from './role-to-decide';
 import { ScanRecorder } from './scan-recorder';
 
+const FLAWS_PER_STEP = 200;
 const DAY_MS = 86_400_000;
 
 export interface ImportOptions {
@@ -32,6 +35,7 @@ export interface ImportOptions {
   confirm?: boolean;
   approvedVendor?: boolean;
   dryRun?: boolean;
+  onProgress?: (progress: Progress) => void;
 }
 
 /** Abandons an import that turned out to close too much, so that it can be made again without that. */
@@ -48,8 +52,14 @@ export function recordReport(
   report: PreparedReport,
   options: ImportOptions,
 ): Promise<StoredImport> {
+  // With the keys of the assets that it could mean, two reports that call one asset differently share a key.
+  const access = async (): Promise<string[]> => {
+    const refs = nameAssets(report, options).covered.map(({ ref }) => ref);
+    const known = await matchKeysLike(editor.platform.database, refs);
+    return distinct([...refs.flatMap(matchKeysOf), ...known]);
+  };
   const attempt = (held: number): Promise<StoredImport> =>
-    editor.edit(caller, (edit) => store(edit, report, options, held), options);
+    editor.edit(caller, (edit) => store(edit, report, options, held), { access, dryRun: options.dryRun });
   return attempt(0).catch((error: unknown) => {
     if (error instanceof MassClosure) return attempt(error.closed);
     throw error;
@@ -73,21 +83,29 @@ async function store(
     ),
   );
   const rules = await selectOwnerRules(sql);
-  const scans = await runStepsAsync(
-    matchReportToAssets(report, covered, reportOptions, directory, (ref, { os }) =>
-      edit.newAsset(ref, rules, os),
-    ),
-  );
+  const task = `Importing ${options.filename}`;
+  const newAssetIds = new Set<number>();
+  const matching = matchReportToAssets(report, covered, reportOptions, directory, (ref, { os }) => {
+    const asset = edit.newAsset(ref, rules, os);
+    newAssetIds.add(asset.id);
+    return asset;
+  });
+  const shareTurn = (): Promise<unknown> => change.shareTurn({ task, done: 0, total: covered.length });
+  const scans = await runStepsAsync(matching, shareTurn);
 
   const importId = change.nextId('scan_import');
-  await saveFlaws(sql, change, [...report.flaws.values()]);
+  for (const flaws of inBatches([...report.flaws.values()], FLAWS_PER_STEP)) {
+    await saveFlaws(sql, change, flaws);
+    await shareTurn();
+  }
   const recorder = new ScanRecorder(edit, {
     importId,
+    newAssetIds,
     flaws: await resolvedFlaws(report, edit.advisories),
     mayClose: (placed) => (options.closeMissing ?? true) && (held === 0 || isExemptFromHold(placed)),
   });
-  await recorder.record(scans);
-  const { closed, openBefore } = recorder.doubtable;
+  const outcome = await recorder.record(scans, { task, onProgress: options.onProgress });
+  const { closed, openBefore } = outcome.doubtable;
   if (!options.confirm && isMassClosure(closed, openBefore)) throw new MassClosure(closed);
 
   const { cves, ...counts } = report.summary;
@@ -113,10 +131,10 @@ async function store(
     scannedAt,
     assets: scans.length,
     ...counts,
-    ...recorder.effects,
+    ...outcome.effects,
     held,
-    ...recorder.notices.counts,
-    warnings: [...report.warnings, ...warnings, ...recorder.notices.warnings],
+    ...outcome.notices.counts,
+    warnings: [...report.warnings, ...warnings, ...outcome.notices.warnings],
   };
   await change.insert(IMPORTS, [stored]);
   edit.audit(auditOfImport('import.create', null, stored));

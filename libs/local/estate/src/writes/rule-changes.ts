@@ -1,3 +1,4 @@
+import { inBatches } from '@trisage/collections';
 import {
   type Decision,
   type Finding,
@@ -7,10 +8,11 @@ import {
 } from '@trisage/finding-model';
 import { notFound } from '@trisage/server/platform';
 import type { SlaChoice } from '@trisage/tris-scoring';
+import { inSteps } from '../ledger/in-steps';
 import { type LedgerTable, selectBodies } from '../ledger/ledger-table';
-import { findingsWhere } from '../tables/findings.table';
+import { selectFindings } from '../tables/findings.table';
 import { EXCEPTIONS, OWNER_RULES, SLA_CHOICES } from '../tables/rules.table';
-import type { Edit } from './edit';
+import { ASSETS_PER_STEP, type Edit } from './edit';
 
 export function setOwnerRules(edit: Edit, rules: readonly OwnerRule[]): Promise<void> {
   return replaceAll(edit, OWNER_RULES, rules);
@@ -22,12 +24,22 @@ export async function setSlaPolicies(edit: Edit, choices: readonly SlaChoice[]):
   await replaceAll(edit, SLA_CHOICES, choices);
   edit.audit({ action: 'sla_policies.update', subject: 'SLA policies', before, after: choices });
   edit.policies = choices;
-  let moved = 0;
-  for await (const findings of findingsWhere(edit.sql, 'WHERE f.closed_at IS NULL AND NOT f.informational')) {
-    const before = new Map(findings.map(({ id, dueAt }) => [id, dueAt]));
-    moved += (await edit.reevaluate(findings)).filter(({ id, dueAt }) => dueAt !== before.get(id)).length;
-  }
-  return moved;
+  const assets = await edit.sql.query<{ id: number }>('SELECT id FROM asset ORDER BY id');
+  const moved = await inSteps(edit.change, {
+    task: 'Working out the deadlines again',
+    batches: [...inBatches(assets, ASSETS_PER_STEP)],
+    assetIdOf: ({ id }) => id,
+    async work(some) {
+      const findings = await selectFindings(
+        edit.sql,
+        'WHERE f.asset_id = ANY($1) AND f.closed_at IS NULL AND NOT f.informational ORDER BY f.id',
+        [some.map(({ id }) => id)],
+      );
+      const dueBefore = new Map(findings.map(({ id, dueAt }) => [id, dueAt]));
+      return (await edit.reevaluate(findings)).filter(({ id, dueAt }) => dueAt !== dueBefore.get(id)).length;
+    },
+  });
+  return moved.reduce((sum, count) => sum + count, 0);
 }
 
 /** Extends a decision to the finding's rules on every asset with the tag. The caller writes that finding itself. */

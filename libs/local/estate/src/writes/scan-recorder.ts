@@ -7,99 +7,117 @@ import {
   type Flaw,
   heldObservationIds,
   isExemptFromHold,
-  isClosed,
-  isInformational,
-  type LineScan,
+  compareRescan,
+  type RescanComparison,
+  type Sighting,
   lineScansOf,
   type AssetScan,
-  type ReconciledFinding,
   type Reconciliation,
   replayHistory,
   type Scan,
 } from '@trisage/finding-model';
+import { inSteps, type Steps } from '../ledger/in-steps';
 import {
   ASSET_EVENTS,
   eventsOfAssets,
   observationIdsOf,
   type StoredEvent,
 } from '../tables/asset-events.table';
-import { ASSETS } from '../tables/assets.table';
+import { ASSETS, assetsById } from '../tables/assets.table';
 import { CHANGES, changesOfFindings } from '../tables/changes.table';
-import { FINDINGS, findingsOfAssets } from '../tables/findings.table';
+import { FINDINGS, findingsOfRescans, rescanKeysOfAssets } from '../tables/findings.table';
 import { type NewObservation, ObservationCache, OBSERVATIONS } from '../tables/observations.table';
 import type { Edit } from './edit';
-import { type Effect, effectOn } from './import-effects';
-import { ImportNotices } from './import-notices';
+import { ImportOutcome } from './import-outcome';
 
 const ITEMS_PER_STEP = 500;
+/** Most of a rescan's items are only compared, which costs a fraction of storing them. */
+const RESCANNED_ITEM = 0.5;
+
+interface ReadScan extends Omit<AssetScan, 'sightings'> {
+  sightings: Sighting[];
+  comparison: RescanComparison;
+}
 
 /** Adds one report's scans to their assets' histories, a few assets at a time. */
 export class ScanRecorder {
-  readonly effects: Record<Effect, number> = { new: 0, unchanged: 0, fixed: 0, reopened: 0 };
-  /** Of the assets whose closures could be held. */
-  readonly doubtable = { openBefore: 0, closed: 0 };
-  readonly notices = new ImportNotices();
-
   constructor(
     private readonly edit: Edit,
     private readonly report: {
       importId: number;
       flaws: Map<string, Flaw>;
-      mayClose(placed: AssetScan): boolean;
+      /** The assets that this import makes. */
+      newAssetIds: ReadonlySet<number>;
+      mayClose(placed: Pick<AssetScan, 'asset' | 'scan'>): boolean;
     },
   ) {}
 
-  async record(scans: readonly AssetScan[]): Promise<void> {
-    let step: AssetScan[] = [];
-    let items = 0;
+  async record(scans: readonly AssetScan[], watch: Pick<Steps<unknown, unknown>, 'task' | 'onProgress'>): Promise<ImportOutcome> {
+    const batches: AssetScan[][] = [];
+    let items = Infinity;
     for (const placed of scans) {
-      step.push(placed);
+      if (items >= ITEMS_PER_STEP) {
+        batches.push([]);
+        items = 0;
+      }
+      batches.at(-1)?.push(placed);
       // An asset costs more than an item, because its earlier findings are read even if the report has none.
-      items += 10 + placed.sightings.length;
-      if (items < ITEMS_PER_STEP) continue;
-      await this.recordStep(step);
-      [step, items] = [[], 0];
+      items += 10 + placed.items * (placed.asset.lastEventAt === null ? 1 : RESCANNED_ITEM);
     }
-    await this.recordStep(step);
+    const outcomes = await inSteps(this.edit.change, {
+      ...watch,
+      batches,
+      assetIdOf: ({ asset }) => asset.id,
+      work: async (batch) => this.recordStep(await this.read(batch)),
+    });
+    return outcomes.reduce((sum, outcome) => sum.merge(outcome), new ImportOutcome());
   }
 
-  private async recordStep(scans: readonly AssetScan[]): Promise<void> {
+  /** Each scan's sightings, beside its asset as that is now. */
+  private async read(scans: readonly AssetScan[]): Promise<ReadScan[]> {
+    const { sql } = this.edit;
+    const ids = scans.map(({ asset }) => asset.id).filter((id) => !this.report.newAssetIds.has(id));
+    const assets = ids.length > 0 ? await assetsById(sql, ids) : null;
+    const keys = groupBy(ids.length > 0 ? await rescanKeysOfAssets(sql, ids) : [], ({ assetId }) => assetId);
+    const flawOf = ({ flawDigest }: Sighting): Flaw => this.report.flaws.get(flawDigest) as Flaw;
+    return scans.map((given) => {
+      const placed = { ...given, asset: assets?.get(given.asset.id) ?? given.asset, sightings: given.sightings() };
+      return { ...placed, comparison: compareRescan(placed, placed.sightings, flawOf, keys.get(placed.asset.id) ?? []) };
+    });
+  }
+
+  private async recordStep(scans: readonly ReadScan[]): Promise<ImportOutcome> {
     const { sql, change } = this.edit;
-    const scannedBefore = scans.filter(({ asset }) => asset.lastEventAt !== null);
-    const isLate = ({ asset, scan }: AssetScan): boolean => !canExtend(asset, scan.at);
-    const assetsOf = (some: AssetScan[]): Asset[] => some.map(({ asset }) => asset);
-    const held = await findingsOfAssets(sql, assetsOf(scannedBefore));
+    const held = await findingsOfRescans(sql, scans.map(({ comparison }) => comparison));
     const findingsByAsset = groupBy(held, ({ assetId }) => assetId);
-    const eventsByAsset = groupBy(
-      await eventsOfAssets(sql, assetsOf(scannedBefore.filter(isLate))),
-      ({ assetId }) => assetId,
-    );
+    const late = scans.filter(({ asset, scan }) => !canExtend(asset, scan.at)).map(({ asset }) => asset);
+    const eventsByAsset = groupBy(await eventsOfAssets(sql, late), ({ assetId }) => assetId);
     const heldIdsOf = ({ id }: Asset): number[] => [
       ...(findingsByAsset.get(id) ?? []).flatMap(({ history }) => heldObservationIds(history)),
       ...(eventsByAsset.get(id) ?? []).flatMap(observationIdsOf),
     ];
     const cache = new ObservationCache(this.edit.advisories, this.report.flaws);
-    await cache.load(
-      sql,
-      scannedBefore.flatMap(({ asset }) => heldIdsOf(asset)),
-    );
+    await cache.load(sql, scans.flatMap(({ asset }) => heldIdsOf(asset)));
 
+    const outcome = new ImportOutcome();
     const observations: NewObservation[] = [];
     const results = scans.map((placed) => {
       const { asset } = placed;
       const event = this.eventOf(placed, heldIdsOf(asset), cache, observations);
-      const file = {
+      const state = {
         asset,
         findings: findingsByAsset.get(asset.id) ?? [],
         observation: cache.get,
         nextFindingId: () => change.nextId('finding'),
       };
-      const earlier = eventsByAsset.get(asset.id);
+      const [earlier, isBelieved] = [eventsByAsset.get(asset.id), isExemptFromHold(placed)];
+      const unchanged = new Set(placed.comparison.unchanged.values());
+      for (const id of unchanged) outcome.addUnchanged(cache.get(id), isBelieved);
       return {
         event,
         lineScans: lineScansOf(event),
-        isBelieved: isExemptFromHold(placed),
-        ...(earlier ? replayHistory(file, [...earlier, event], event) : extendHistory(file, event)),
+        isBelieved,
+        ...(earlier ? replayHistory(state, [...earlier, event], event) : extendHistory(state, event, unchanged)),
       };
     });
 
@@ -121,7 +139,8 @@ export class ScanRecorder {
       findings.map((finding) => ({ ...finding, asset, lineScans, isBelieved })),
     );
     for (const written of await this.edit.write(revisions, { importId: this.report.importId }))
-      this.count(written);
+      outcome.add(written);
+    return outcome;
   }
 
   /** A late report can show that two findings were one, or that one was never fixed. */
@@ -146,13 +165,15 @@ export class ScanRecorder {
 
   /** A sighting that says what the last scan said is not stored again. */
   private eventOf(
-    placed: AssetScan,
+    placed: ReadScan,
     heldIds: number[],
     cache: ObservationCache,
     added: NewObservation[],
   ): StoredEvent & Scan {
     const idsByDigest = new Map(heldIds.map((id) => [cache.get(id).digest, id]));
     const observationIds = placed.sightings.map((sighting) => {
+      const unchangedId = placed.comparison.unchanged.get(sighting.digest);
+      if (unchangedId) return cache.add({ ...sighting, id: unchangedId }).id;
       const heldId = idsByDigest.get(sighting.digest);
       if (heldId) return heldId;
       const observation = { ...sighting, id: this.edit.change.nextId('observation') };
@@ -168,17 +189,5 @@ export class ScanRecorder {
       mayClose: this.report.mayClose(placed),
       observationIds,
     };
-  }
-
-  private count(
-    written: ReconciledFinding & { next: Finding; lineScans: LineScan[]; isBelieved: boolean },
-  ): void {
-    this.notices.add(written);
-    const effect = effectOn(written);
-    if (effect) this.effects[effect]++;
-    if (written.isBelieved || !written.previous || isClosed(written.previous)) return;
-    if (isInformational(written.previous.details)) return;
-    this.doubtable.openBefore++;
-    if (effect === 'fixed') this.doubtable.closed++;
   }
 }

@@ -11,7 +11,7 @@ import {
 } from '@trisage/finding-model';
 import {
   Estate,
-  type EstateEdit,
+  type EstateEdit, type ShortEdit,
   type EstateReader,
   type Revision,
   ROLE_TO_DECIDE,
@@ -34,6 +34,9 @@ export interface FindingUpdate extends OverrideUpdate {
   tag?: string;
 }
 
+/** Turns one finding's decision into an exception. */
+type Extend = (finding: Finding, asset: Asset, made: Decision) => Promise<Decision>;
+
 /** What people decide about findings. */
 @Injectable()
 export class Decisions {
@@ -43,7 +46,7 @@ export class Decisions {
   update(caller: Caller, ids: readonly number[], update: FindingUpdate): Promise<void> {
     if (update.state === 'accepted') requireRole(caller, ROLE_TO_DECIDE.accepted, 'Accepting a risk');
     if (update.tag !== undefined) requireRole(caller, 'admin', 'An exception across a tag');
-    return this.estate.edit(caller, async (edit) => {
+    const apply = async (edit: ShortEdit, extend?: Extend): Promise<void> => {
       const held = await edit.read.findings.withAssets(await everyFinding(edit.read, ids));
       const { intel } = await edit.circumstancesOf(held.map(({ previous }) => previous));
       const revisions: (Revision & { previous: Finding })[] = [];
@@ -51,8 +54,7 @@ export class Decisions {
         const assessment = assess(previous.details, asset.context, intel);
         const override = overrideFrom(caller, update, previous, assessment, edit.now);
         let decision = decisionFrom(update, previous, assessment.kevCveIds, edit.now);
-        if (decision && update.tag !== undefined)
-          decision = await makeException(edit, previous, asset, update.tag.toLowerCase(), decision);
+        if (decision && extend) decision = await extend(previous, asset, decision);
         const { assignee = previous.handling.assignedTo, ticket = previous.handling.ticket } = update;
         revisions.push({
           previous,
@@ -74,7 +76,11 @@ export class Decisions {
         );
       }
       edit.audit(...written.map((revision) => auditOfHandling(revision, update.reason)));
-    });
+    };
+    const tag = update.tag?.toLowerCase();
+    return tag === undefined
+      ? this.estate.editNow(caller, apply)
+      : this.estate.edit(caller, (edit) => apply(edit, (finding, asset, made) => makeException(edit, finding, asset, tag, made)));
   }
 }
 

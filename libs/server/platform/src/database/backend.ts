@@ -14,6 +14,8 @@ export interface Backend {
   readonly needsVacuum: boolean;
   /** Excludes every other process on this database, and lapses if its holder dies. Null when taken. */
   tryLock(name: string): Promise<Lock | null>;
+  /** The same, but it waits in line. */
+  lock(name: string): Promise<Lock>;
   hasOtherUsers(sql: Sql): Promise<boolean>;
   /** Where a long transaction would hold everyone up: copies the files, while `sql` keeps them still. */
   copy?(sql: Sql): Promise<{ dataDir: string; discard(): Promise<void> }>;

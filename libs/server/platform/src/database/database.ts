@@ -1,3 +1,4 @@
+import { getOrCreate } from '@trisage/collections';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type CustomTypesConfig, type Pool, types } from 'pg';
 import { DataSource, type Repository } from 'typeorm';
@@ -114,13 +115,23 @@ export class Database implements Queryable {
   }
 
   withLock<T>(name: string, work: () => Promise<T>): Promise<T> {
-    const queue = this.lockQueues.get(name) ?? new Mutex();
-    this.lockQueues.set(name, queue);
-    return queue.run(async () => {
+    return this.queueOf(name).run(async () => {
       let lock: Lock | null;
       while (!(lock = await this.tryLock(name))) await delay(LOCK_RETRY_MS);
       return work().finally(() => lock.release());
     });
+  }
+
+  /** For a lock that its holders pass around: it goes to those who wait before it returns to the one who let go. */
+  async lockInTurn(name: string): Promise<Lock> {
+    const leaveQueue = await this.queueOf(name).take();
+    try {
+      const lock = await this.backend.lock(name);
+      return { release: () => lock.release().finally(leaveQueue) };
+    } catch (error) {
+      leaveQueue();
+      throw error;
+    }
   }
 
   /** After large writes: refreshes the planner's figures and, with no autovacuum, frees dead rows. */
@@ -150,5 +161,9 @@ export class Database implements Queryable {
   async close(): Promise<void> {
     await this.source.destroy();
     await this.backend.close();
+  }
+
+  private queueOf(name: string): Mutex {
+    return getOrCreate(this.lockQueues, name, () => new Mutex());
   }
 }

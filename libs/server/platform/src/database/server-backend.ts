@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Client, type PoolConfig } from 'pg';
+import { Pool, type PoolConfig } from 'pg';
 import type { Backend, Lock } from './backend';
 import type { Sql } from './sql';
 
@@ -7,6 +7,8 @@ import type { Sql } from './sql';
 export class ServerBackend implements Backend {
   readonly poolConfig: PoolConfig;
   readonly needsVacuum = false;
+  /** An advisory lock keeps its connection for as long as it is held, so locks must not use up the queries' pool. */
+  private readonly locks: Pool;
 
   constructor(url: string) {
     // The name tells Trisage's processes from each other, and one in the URL would replace it.
@@ -20,28 +22,17 @@ export class ServerBackend implements Backend {
       keepAlive: true,
       application_name: `trisage ${randomUUID().slice(0, 8)} ${label ?? ''}`.trim(),
     };
+    this.locks = new Pool({ ...this.poolConfig, max: Infinity }).on('error', () => undefined);
   }
 
   async tryLock(name: string): Promise<Lock | null> {
-    // An advisory lock belongs to its connection, so it cannot come from the pool.
-    const loss = new AbortController();
-    const client = new Client(this.poolConfig).on('error', () =>
-      loss.abort(new Error('The connection to the database was lost, and a lock with it.')),
-    );
-    await client.connect();
-    const release = async (): Promise<void> => {
-      // Closing would unlock too, but only once the server has noticed.
-      await client.query('SELECT pg_advisory_unlock_all()').catch(() => undefined);
-      await client.end();
-    };
-    let taken = false;
-    try {
-      const sql = 'SELECT 1 WHERE pg_try_advisory_lock(hashtextextended($1, 0))';
-      taken = (await client.query(sql, [`trisage:${name}`])).rowCount === 1;
-      return taken ? { release, lost: loss.signal } : null;
-    } finally {
-      if (!taken) await client.end();
-    }
+    const { lock, isTaken } = await this.ask('SELECT WHERE pg_try_advisory_lock(hashtextextended($1, 0))', name);
+    if (!isTaken) await lock.release();
+    return isTaken ? lock : null;
+  }
+
+  async lock(name: string): Promise<Lock> {
+    return (await this.ask('SELECT pg_advisory_lock(hashtextextended($1, 0))', name)).lock;
   }
 
   async hasOtherUsers(sql: Sql): Promise<boolean> {
@@ -53,6 +44,29 @@ export class ServerBackend implements Backend {
   }
 
   async close(): Promise<void> {
-    // The pool and the locks' holders close their own connections.
+    // Ending waits for every lock to be released, which is up to its holder.
+    const isInUse = this.locks.idleCount < this.locks.totalCount;
+    const ended = this.locks.end();
+    if (!isInUse) await ended;
+  }
+
+  private async ask(statement: string, name: string): Promise<{ lock: Lock; isTaken: boolean }> {
+    const client = await this.locks.connect();
+    const loss = new AbortController();
+    const lose = (): void => loss.abort(new Error('The connection to the database was lost, and a lock with it.'));
+    client.on('error', lose);
+    let released: Promise<void> | undefined;
+    const release = (): Promise<void> =>
+      (released ??= client
+        .query('SELECT pg_advisory_unlock_all()')
+        .catch(lose)
+        .then(() => client.off('error', lose).release(loss.signal.aborted)));
+    try {
+      const { rowCount } = await client.query(statement, [`trisage:${name}`]);
+      return { lock: { release, lost: loss.signal }, isTaken: rowCount === 1 };
+    } catch (error) {
+      await release();
+      throw error;
+    }
   }
 }

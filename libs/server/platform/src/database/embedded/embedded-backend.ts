@@ -6,7 +6,7 @@ import type { PoolConfig } from 'pg';
 import { Mutex } from '../../mutex';
 import type { Backend, Lock } from '../backend';
 import type { Sql } from '../sql';
-import { tryFileLock } from './file-lock';
+import { tryFileLock, waitForFileLock } from './file-lock';
 import { ClientSession } from './client-session';
 import { Owner } from './owner';
 import type { Session } from './session';
@@ -44,6 +44,10 @@ export class EmbeddedBackend implements Backend {
 
   tryLock(name: string): Promise<Lock | null> {
     return tryFileLock(join(this.directory, `${name}.lock`));
+  }
+
+  lock(name: string): Promise<Lock> {
+    return waitForFileLock(join(this.directory, `${name}.lock`));
   }
 
   async hasOtherUsers(): Promise<boolean> {

@@ -14,6 +14,7 @@ import { Guides } from './0013-guides';
 import { Detection } from './0014-detection';
 import { Exploited } from './0015-exploited';
 import { NormalNames } from './0016-normal-names';
+import { ConcurrentChanges } from './0017-concurrent-changes';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
 export const MIGRATIONS = [
@@ -33,4 +34,5 @@ export const MIGRATIONS = [
   Detection,
   Exploited,
   NormalNames,
+  ConcurrentChanges,
 ];

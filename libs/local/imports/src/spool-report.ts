@@ -1,0 +1,44 @@
+import { assertNamed, type DescribedFlaw, ReportFlaws, type ReportHeader, sightingOf } from '@trisage/finding-model';
+import { type AssetCoverage, type ParseOptions, parseReport, type ScannerFinding, summarise } from '@trisage/scanner-parsers';
+import { type Spooled, SpoolWriter } from './spool';
+
+export interface SpooledAsset extends Spooled {
+  coverage: AssetCoverage;
+}
+
+/** `prepareReport` as the report streams by: it keeps the assets and the rules' texts, and spools the sightings. */
+export async function spoolReport(
+  bytes: AsyncIterable<Uint8Array>,
+  options: ParseOptions,
+  spoolFd: number,
+): Promise<{ header: ReportHeader; flaws: DescribedFlaw[]; assets: SpooledAsset[] }> {
+  const header: Partial<ReportHeader> = { tool: null, policy: null, scannedAt: null };
+  const [flaws, spool] = [new ReportFlaws(), new SpoolWriter(spoolFd)];
+  const [assets, assetKeys] = [new Map<string, AssetCoverage>(), new Set<string>()];
+  const counted: Pick<ScannerFinding, 'severity' | 'cveIds' | 'continuesItem'>[] = [];
+  const warnings: string[] = [];
+  for await (const events of parseReport(bytes, options)) {
+    for (const event of events) {
+      if (event.type === 'finding' || event.type === 'suppressed') {
+        const { finding } = event;
+        const flaw = flaws.of(finding);
+        assetKeys.add(finding.assetKey);
+        spool.add(`${event.type} ${finding.assetKey}`, sightingOf(finding, flaw));
+        if (event.type === 'finding') counted.push(finding.continuesItem ? { ...flaw, continuesItem: true } : flaw);
+      } else if (event.type === 'asset') assets.set(event.key, event.coverage);
+      else if (event.type === 'warning') warnings.push(event.message);
+      else Object.assign(header, event.type === 'report' ? event.facts : { format: event.format });
+    }
+  }
+  spool.flush();
+  const whole = { ...header, warnings, summary: summarise({ findings: counted }) } as ReportHeader;
+  assertNamed({ ...whole, assets }, assetKeys);
+  return {
+    header: whole,
+    flaws: [...flaws.byDigest.values()],
+    assets: [...assets].map(([key, coverage]) => {
+      const kinds = ['finding', 'suppressed'].flatMap((type) => spool.written.get(`${type} ${key}`) ?? []);
+      return { coverage, parts: kinds.flatMap(({ parts }) => parts), items: kinds.reduce((sum, { items }) => sum + items, 0) };
+    }),
+  };
+}
