@@ -1,97 +1,76 @@
-// A database of many findings: a few thousand are imported as usual, and copied to further hosts in SQL.
-import { build } from 'esbuild';
-import { createRequire } from 'node:module';
+// Weekly Nessus reports of an estate of any size: `node tools/bench/make-estate.mjs FILE HOSTS [WEEK]`.
+import { closeSync, openSync, readdirSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
-import { ROOT } from '../workspace.mjs';
-import { withServer } from './servers.mjs';
-import { benchEnv, TRISAGE } from './setting.mjs';
+import { fileURLToPath } from 'node:url';
+import { SHARED } from './setting.mjs';
 
-const HOSTS = 50;
-const FINDINGS_PER_HOST = 100;
-export const SEED_FINDINGS = HOSTS * FINDINGS_PER_HOST;
+export const FINDINGS_PER_HOST = 40;
+const CHURN = 0.1;
+const WEEKS = 5;
+const KEPT_ELEMENTS = /<(cve|cvss3?_base_score|cvss3?_vector|solution|plugin_type|risk_factor)>[^<]*<\/\1>/g;
 
-/** Each host has two scans, twenty days apart, and the second no longer shows a fifth of its flaws. */
-function seedReport(cveIds, isRescan) {
-  const hosts = Array.from({ length: HOSTS }, (_, host) => {
-    const time = Math.floor(Date.now() / 1000) - (host + (isRescan ? 0 : 20)) * 86_400;
-    const items = Array.from({ length: FINDINGS_PER_HOST }, (_, n) => (host * 37 + n * 19) % cveIds.length)
-      .filter((_, n) => !isRescan || n % 5 !== 0)
-      .map(
-        (flaw) =>
-          `<ReportItem port="443" protocol="tcp" severity="${1 + (flaw % 4)}" pluginID="${900_000 + flaw}" pluginName="Flaw ${flaw}"><cve>${cveIds[flaw]}</cve></ReportItem>`,
-      );
-    return `<ReportHost name="10.0.0.${host + 1}"><HostProperties><tag name="HOST_END_TIMESTAMP">${time}</tag></HostProperties>${items.join('')}</ReportHost>`;
-  });
-  return `<?xml version="1.0"?><NessusClientData_v2><Report name="Bench">${hosts.join('')}</Report></NessusClientData_v2>`;
-}
-
-export function importSeed(dataDir) {
-  return withServer([TRISAGE, 'serve', 'local-app'], benchEnv(dataDir), async (url) => {
-    const call = async (path, init) => {
-      const response = await fetch(`${url}/api/${path}`, init);
-      if (!response.ok) throw new Error(`${path} answered ${response.status}.`);
-      return response.json();
-    };
-    const cveIds = [];
-    for (let page = 0; page < 20; page++)
-      cveIds.push(
-        ...(await call(`cves/browse?sort=remedio&limit=100&offset=${page * page * 100}`)).cves.map(
-          ({ id }) => id,
-        ),
-      );
-    for (const isRescan of [false, true])
-      await call('scanner/import', { method: 'POST', body: seedReport(cveIds, isRescan) });
-    await call('scanner/imports/2/triage', { method: 'POST' });
-    await call('metrics/dashboard');
-  });
-}
-
-async function platformLibrary() {
-  const outfile = join(ROOT, 'dist/bench/platform.js');
-  await build({
-    absWorkingDir: ROOT,
-    stdin: { contents: `export * from './libs/server/platform/src';`, resolveDir: ROOT },
-    outfile,
-    bundle: true,
-    platform: 'node',
-    external: Object.keys(createRequire(import.meta.url)('../../package.json').dependencies),
-    tsconfig: 'tsconfig.base.json',
-  });
-  return createRequire(import.meta.url)(outfile);
-}
-
-/** `changes` gives the columns that differ in copy `$1`. */
-async function copyRows(database, table, rows, copy, changes) {
-  const columns = await database.query(
-    'SELECT column_name AS name FROM information_schema.columns WHERE table_name = $1 ORDER BY ordinal_position',
-    [table],
-  );
-  const values = columns.map(({ name }) => ({ id: `id + $1 * ${rows}`, ...changes })[name] ?? name);
-  await database.query(`INSERT INTO ${table} SELECT ${values.join()} FROM ${table} WHERE id <= ${rows}`, [
-    copy,
-  ]);
-}
-
-export async function growEstate(dataDir, findings) {
-  const { Platform, Settings } = await platformLibrary();
-  const platform = await Platform.open(new Settings(benchEnv(dataDir)));
-  const { database } = platform;
-  try {
-    const [{ held }] = await database.query('SELECT count(*) AS held FROM finding');
-    for (let copy = held / SEED_FINDINGS; copy < findings / SEED_FINDINGS; copy++) {
-      const name = (column) => `${column} || '-' || $1::integer`;
-      await copyRows(database, 'asset_row', HOSTS, copy, {
-        name: name('name'),
-        body: `(body::jsonb || jsonb_build_object('id', id + $1 * ${HOSTS}, 'name', ${name('name')}))::text`,
-      });
-      await copyRows(database, 'finding_row', SEED_FINDINGS, copy, {
-        asset_id: `asset_id + $1 * ${HOSTS}`,
-        asset_name: name('asset_name'),
-      });
+/** The checks of the real Nessus reports that found a flaw, with their CVEs, ratings and solutions but no long texts. */
+function realChecks() {
+  const folder = join(SHARED, 'scans/nessus');
+  const checks = new Map();
+  for (const name of readdirSync(folder).sort()) {
+    const text = readFileSync(join(folder, name), 'utf8');
+    for (const [, tag, body] of text.matchAll(
+      /(<ReportItem [^>]*severity="[1-4]"[^>]*>)(.*?)<\/ReportItem>/gs,
+    )) {
+      const elements = body.match(KEPT_ELEMENTS) ?? [];
+      if (elements.length > 0 && !body.includes('cm:compliance'))
+        checks.set(/pluginID="(\d+)"/.exec(tag)[1], tag + elements.join(''));
     }
-    await database.query('UPDATE finding_tally SET amount = amount * $1 / $2', [findings, held]);
-    await database.upkeep();
-  } finally {
-    await platform.close();
   }
+  return [...checks.values()];
+}
+
+function randomOf(seed) {
+  let state = (seed * 2_654_435_761) % 2_147_483_647 || 1;
+  return () => (state = (state * 48_271) % 2_147_483_647) / 2_147_483_647;
+}
+
+/** Common flaws are on most hosts and rare ones on few. Each week a tenth of a host's are fixed, and as many are new. */
+function checksOfHost(host, week, checkCount) {
+  const random = randomOf(host + 1);
+  const drawn = new Set();
+  const replaced = FINDINGS_PER_HOST * CHURN;
+  while (drawn.size < FINDINGS_PER_HOST + replaced * WEEKS)
+    drawn.add((Math.floor(checkCount * random() ** 2) * 7_919) % checkCount);
+  return [...drawn].slice(week * replaced, week * replaced + FINDINGS_PER_HOST);
+}
+
+export function makeWeeklyReport(path, hosts, week = 0) {
+  const checks = realChecks();
+  const time = Math.floor(Date.now() / 86_400_000 - (WEEKS - week) * 7) * 86_400;
+  const file = openSync(path, 'w');
+  writeSync(
+    file,
+    '<?xml version="1.0"?>\n<NessusClientData_v2><Policy><policyName>Weekly</policyName></Policy><Report name="Estate">\n',
+  );
+  for (let host = 0; host < hosts; host++) {
+    const address = `10.${host >> 16}.${(host >> 8) & 255}.${host & 255}`;
+    const tags = {
+      'host-ip': address,
+      'host-fqdn': `host-${host}.corp.example`,
+      HOST_END_TIMESTAMP: time + host,
+    };
+    const properties = Object.entries(tags).map(([name, value]) => `<tag name="${name}">${value}</tag>`);
+    const items = checksOfHost(host, week, checks.length).map(
+      (check) => `${checks[check]}<plugin_output>Seen on ${address}.</plugin_output></ReportItem>\n`,
+    );
+    writeSync(
+      file,
+      `<ReportHost name="${address}"><HostProperties>${properties.join('')}</HostProperties>\n${items.join('')}</ReportHost>\n`,
+    );
+  }
+  writeSync(file, '</Report></NessusClientData_v2>\n');
+  closeSync(file);
+  return path;
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const [path, hosts, week = 0] = process.argv.slice(2);
+  makeWeeklyReport(path, Number(hosts), Number(week));
 }

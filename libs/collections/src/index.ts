@@ -50,7 +50,10 @@ export function runSteps<T>(steps: Generator<void, T>): T {
 }
 
 /** As `runSteps`, but yields to the event loop after each step, and awaits `between`. */
-export async function runStepsAsync<T>(steps: Generator<void, T>, between?: () => Promise<unknown>): Promise<T> {
+export async function runStepsAsync<T>(
+  steps: Generator<void, T>,
+  between?: () => Promise<unknown>,
+): Promise<T> {
   for (;;) {
     const step = steps.next();
     if (step.done) return step.value;

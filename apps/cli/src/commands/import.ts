@@ -48,7 +48,8 @@ async function runImport(
           const progress = progressLine(QUIET_MS);
           const result = await importFile(file, {
             ...options,
-            onProgress: ({ task, done, total }) => progress.show(`${task}: ${done.toLocaleString('en')} of ${count(total, 'asset')}`),
+            onProgress: ({ task, done, total }) =>
+              progress.show(`${task}: ${done.toLocaleString('en')} of ${count(total, 'asset')}`),
           }).finally(() => progress.clear());
           if (json) imports.push(result);
           else await print(`${oneLine(file)}: ${describe(result)}\n`);

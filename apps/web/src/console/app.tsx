@@ -8,6 +8,7 @@ import { Failure, Loading } from '../shared/states';
 import { api, keepToken } from './api';
 import { IntelNotice } from './intel-notice';
 import { PAGES } from './pages';
+import { ProgressNotice } from './progress-notice';
 import { SearchBox } from './search-box';
 import { IdentityContext, useSession } from './session';
 import { SignIn } from './sign-in';
@@ -42,7 +43,12 @@ function Console(): ReactNode {
       pages={PAGES.filter(({ needs = 'read' }) => can(needs))}
       search={<SearchBox />}
       account={<SignOut />}
-      notice={<IntelNotice />}
+      notice={
+        <>
+          <IntelNotice />
+          <ProgressNotice />
+        </>
+      }
     />
   );
 }

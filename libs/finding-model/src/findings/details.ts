@@ -48,7 +48,11 @@ export function detailsOf(history: History, observation: ObservationLookup): Fin
   const statement = history.statementId === undefined ? undefined : observation(history.statementId);
   const suppression = suppressionOf(sightings, statement);
   const sightingDigest = sightings.length === 1 && sightings[0]?.digest;
-  return { ...combined(sightings, scanners), ...(suppression && { suppression }), ...(sightingDigest && { sightingDigest }) };
+  return {
+    ...combined(sightings, scanners),
+    ...(suppression && { suppression }),
+    ...(sightingDigest && { sightingDigest }),
+  };
 }
 
 export function detailsOfObservation(observation: Observation): FindingDetails {

@@ -38,7 +38,11 @@ export function canExtend({ lastEventAt, lines }: Asset, at: string): boolean {
 }
 
 /** Applies an event that is newer than all the others, without replaying them. See `compareRescan` for `unchanged`. */
-export function extendHistory(state: AssetState, event: AssetEvent, unchanged?: ReadonlySet<number>): Reconciliation {
+export function extendHistory(
+  state: AssetState,
+  event: AssetEvent,
+  unchanged?: ReadonlySet<number>,
+): Reconciliation {
   const histories = state.findings.map(({ history }) => copyHistory(history));
   const timeline = new Timeline(state.asset, state.observation, histories, unchanged);
   const seen = timeline.apply([event]).get(event) ?? new Set<History>();

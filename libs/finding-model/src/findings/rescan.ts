@@ -49,7 +49,12 @@ export function compareRescan(
   stored: readonly { id: number; rescanKey: string | null }[],
 ): RescanComparison {
   const [section, ...others] = scan.sections ?? [];
-  if (!section || others.length > 0 || !keepsAsset(asset, scan) || sightings.some(({ isStatement }) => isStatement))
+  if (
+    !section ||
+    others.length > 0 ||
+    !keepsAsset(asset, scan) ||
+    sightings.some(({ isStatement }) => isStatement)
+  )
     return { unchanged: new Map(), findingIds: stored.map(({ id }) => id), closedIds: [], names: [] };
 
   const held = new Map<string, { id: number; observationId: number }>();
@@ -60,13 +65,19 @@ export function compareRescan(
   const source = sourceDigestOf({ ...scan, ...section });
   const compared = sightings.map((sighting) => {
     const needsCredentials = sighting.needsCredentials ?? section.credentials === 'used';
-    return { sighting, flaw: flawOf(sighting), same: held.get(`${source}${Number(needsCredentials)}${sighting.digest}`) };
+    return {
+      sighting,
+      flaw: flawOf(sighting),
+      same: held.get(`${source}${Number(needsCredentials)}${sighting.digest}`),
+    };
   });
 
   // A new sighting can join a finding of its own rule or, if both are advisories, one at its location.
   const changed = compared.filter(({ same }) => !same);
   const rules = new Set(changed.map(({ flaw }) => flaw.rule));
-  const locations = new Set(changed.flatMap(({ flaw, sighting }) => (isAdvisory(flaw) ? sighting.location : [])));
+  const locations = new Set(
+    changed.flatMap(({ flaw, sighting }) => (isAdvisory(flaw) ? sighting.location : [])),
+  );
   const unchanged = new Map<string, number>();
   const unchangedIds = new Set<number>();
   for (const { sighting, flaw, same } of compared) {
@@ -76,9 +87,13 @@ export function compareRescan(
   }
   return {
     unchanged,
-    findingIds: stored.flatMap(({ id, rescanKey }) => (rescanKey === CLOSED || unchangedIds.has(id) ? [] : id)),
+    findingIds: stored.flatMap(({ id, rescanKey }) =>
+      rescanKey === CLOSED || unchangedIds.has(id) ? [] : id,
+    ),
     closedIds: stored.flatMap(({ id, rescanKey }) => (rescanKey === CLOSED ? id : [])),
-    names: changed.flatMap(({ flaw }) => [flaw.rule, ...flaw.aliases, ...flaw.cveIds]).map((name) => name.toUpperCase()),
+    names: changed
+      .flatMap(({ flaw }) => [flaw.rule, ...flaw.aliases, ...flaw.cveIds])
+      .map((name) => name.toUpperCase()),
   };
 }
 
@@ -95,4 +110,6 @@ function sourceDigestOf({ scanner, tool, scope, line, release, build }: Source):
   return shortDigestOf(scanner, tool, scope, line ?? null, release ?? null, build ?? null);
 }
 
-const shortDigestOf = memoize((...texts: (string | null)[]) => digestOf(texts.map((text) => text ?? '')).slice(0, 11));
+const shortDigestOf = memoize((...texts: (string | null)[]) =>
+  digestOf(texts.map((text) => text ?? '')).slice(0, 11),
+);

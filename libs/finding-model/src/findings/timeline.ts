@@ -61,9 +61,11 @@ export class Timeline {
     const reasons = keepOpenReasonsOf({
       lineScan,
       shown: lineScan.observationIds.map(this.observation),
-      remaining: this.unchanged.size + own.filter(
-        ({ history, trail }) => trail.lastSeen === lineScan.at && lastPeriod(history).from < lineScan.at,
-      ).length,
+      remaining:
+        this.unchanged.size +
+        own.filter(
+          ({ history, trail }) => trail.lastSeen === lineScan.at && lastPeriod(history).from < lineScan.at,
+        ).length,
       misses: asked.map(({ trail }) => ({ trail, observations: trail.observationIds.map(this.observation) })),
     });
     asked.forEach(({ trail }, at) => {

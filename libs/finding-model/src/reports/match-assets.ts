@@ -108,7 +108,8 @@ export function* matchReportToAssets(
     return {
       asset,
       items: sections.reduce((sum, { items }) => sum + items, 0),
-      sightings: () => ordered.flatMap((part) => part.sightings().map((sighting) => withSource(sighting, options))),
+      sightings: () =>
+        ordered.flatMap((part) => part.sightings().map((sighting) => withSource(sighting, options))),
       scan: {
         type: 'scan',
         scanner: report.format,

@@ -65,10 +65,22 @@ export function prepareReport(report: Report): PreparedReport {
     return { coverage, items: sightings.length, sightings: () => sightings };
   });
   const { format, tool, policy, scannedAt, warnings } = report;
-  return { format, tool, policy, scannedAt, warnings, summary: summarise(report), flaws: flaws.byDigest, assets };
+  return {
+    format,
+    tool,
+    policy,
+    scannedAt,
+    warnings,
+    summary: summarise(report),
+    flaws: flaws.byDigest,
+    assets,
+  };
 }
 
-export function assertNamed({ format, assets }: Pick<Report, 'format' | 'assets'>, assetKeys: Iterable<string>): void {
+export function assertNamed(
+  { format, assets }: Pick<Report, 'format' | 'assets'>,
+  assetKeys: Iterable<string>,
+): void {
   if (![...assetKeys].every((key) => assets.has(key)))
     throw new Error(`The ${format} parser gave a finding for an asset that it did not name.`);
 }

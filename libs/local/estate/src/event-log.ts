@@ -44,7 +44,10 @@ export class EventLog {
 }
 
 /** The assets that were written after a generation, or whose findings were. Null when the log does not reach so far back. */
-export async function assetsChangedSince(sql: Sql, generation: number): Promise<{ generation: number; assetIds: number[] | null }> {
+export async function assetsChangedSince(
+  sql: Sql,
+  generation: number,
+): Promise<{ generation: number; assetIds: number[] | null }> {
   return queryOne(
     sql,
     `SELECT generation, CASE WHEN generation - $1 = (SELECT count(*) FROM ledger_log WHERE generation > $1)

@@ -6,6 +6,7 @@ import { DecisionsController } from './decisions/decisions.controller';
 import { Vex } from './decisions/vex';
 import { FindingsController } from './findings.controller';
 import { FixesController } from './fixes.controller';
+import { ProgressController } from './progress.controller';
 import { RankingController } from './ranking/ranking.controller';
 import { SlaController } from './sla/sla.controller';
 
@@ -18,6 +19,7 @@ import { SlaController } from './sla/sla.controller';
     DecisionsController,
     RankingController,
     SlaController,
+    ProgressController,
   ],
   providers: [Decisions, Vex],
 })

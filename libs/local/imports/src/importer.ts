@@ -39,7 +39,11 @@ export class Importer {
     return this.store(caller, { fd, spoolFd: spool.fd }, options).finally(() => spool.close());
   }
 
-  private async store(caller: Caller, files: { fd: number; spoolFd: number }, options: FileOptions): Promise<ImportResult> {
+  private async store(
+    caller: Caller,
+    files: { fd: number; spoolFd: number },
+    options: FileOptions,
+  ): Promise<ImportResult> {
     const { filename, format, maxBytes, allowInventory, dryRun = false } = options;
     const content = await this.reader.read(filename, { ...files, format, maxBytes, allowInventory });
     if (!('entries' in content)) {

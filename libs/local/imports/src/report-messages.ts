@@ -1,8 +1,4 @@
-import type {
-  DescribedFlaw,
-  InventoryEntry,
-  ReportHeader,
-} from '@trisage/finding-model';
+import type { DescribedFlaw, InventoryEntry, ReportHeader } from '@trisage/finding-model';
 import type { ParseOptions } from '@trisage/scanner-parsers';
 import type { SpooledAsset } from './spool-report';
 

@@ -65,6 +65,10 @@ async function collect(
     else if (part.type === 'entries') entries.push(...part.entries);
     else
       for (const { coverage, ...spooled } of part.assets)
-        assets.push({ coverage, items: spooled.items, sightings: () => readSpooled(request.spoolFd, spooled) });
+        assets.push({
+          coverage,
+          items: spooled.items,
+          sightings: () => readSpooled(request.spoolFd, spooled),
+        });
   }
 }

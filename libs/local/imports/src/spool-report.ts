@@ -1,5 +1,17 @@
-import { assertNamed, type DescribedFlaw, ReportFlaws, type ReportHeader, sightingOf } from '@trisage/finding-model';
-import { type AssetCoverage, type ParseOptions, parseReport, type ScannerFinding, summarise } from '@trisage/scanner-parsers';
+import {
+  assertNamed,
+  type DescribedFlaw,
+  ReportFlaws,
+  type ReportHeader,
+  sightingOf,
+} from '@trisage/finding-model';
+import {
+  type AssetCoverage,
+  type ParseOptions,
+  parseReport,
+  type ScannerFinding,
+  summarise,
+} from '@trisage/scanner-parsers';
 import { type Spooled, SpoolWriter } from './spool';
 
 export interface SpooledAsset extends Spooled {
@@ -24,7 +36,8 @@ export async function spoolReport(
         const flaw = flaws.of(finding);
         assetKeys.add(finding.assetKey);
         spool.add(`${event.type} ${finding.assetKey}`, sightingOf(finding, flaw));
-        if (event.type === 'finding') counted.push(finding.continuesItem ? { ...flaw, continuesItem: true } : flaw);
+        if (event.type === 'finding')
+          counted.push(finding.continuesItem ? { ...flaw, continuesItem: true } : flaw);
       } else if (event.type === 'asset') assets.set(event.key, event.coverage);
       else if (event.type === 'warning') warnings.push(event.message);
       else Object.assign(header, event.type === 'report' ? event.facts : { format: event.format });
@@ -38,7 +51,11 @@ export async function spoolReport(
     flaws: [...flaws.byDigest.values()],
     assets: [...assets].map(([key, coverage]) => {
       const kinds = ['finding', 'suppressed'].flatMap((type) => spool.written.get(`${type} ${key}`) ?? []);
-      return { coverage, parts: kinds.flatMap(({ parts }) => parts), items: kinds.reduce((sum, { items }) => sum + items, 0) };
+      return {
+        coverage,
+        parts: kinds.flatMap(({ parts }) => parts),
+        items: kinds.reduce((sum, { items }) => sum + items, 0),
+      };
     }),
   };
 }

@@ -40,8 +40,7 @@ function shortfallOf(
   format: FormatId,
   { coverage: { asset, extent }, items, sightings }: CoveredAsset,
 ): string | null {
-  if (items > 0 && sightings().every(({ isStatement }) => isStatement))
-    return 'it holds only VEX statements';
+  if (items > 0 && sightings().every(({ isStatement }) => isStatement)) return 'it holds only VEX statements';
   // A report of what a pull request changed is incomplete too, but is just what a gate wants.
   if (LISTS_TARGETS.includes(format) && extent?.isIncomplete) return 'it is only a part of an export';
   if (extent?.classes?.length !== 0) return null;

@@ -20,9 +20,14 @@ export interface Steps<Item, Result> {
  * Works through many assets and lets other changes in between. A step whose assets someone has edited meanwhile is
  * taken back and made again, so the outcome is that of the edit coming first. The caller then commits in the same turn.
  */
-export async function inSteps<Item, Result>(change: LedgerChange, steps: Steps<Item, Result>): Promise<Result[]> {
+export async function inSteps<Item, Result>(
+  change: LedgerChange,
+  steps: Steps<Item, Result>,
+): Promise<Result[]> {
   const { task, batches } = steps;
-  const stepOfAsset = new Map(batches.flatMap((batch, at) => batch.map((item) => [steps.assetIdOf(item), at])));
+  const stepOfAsset = new Map(
+    batches.flatMap((batch, at) => batch.map((item) => [steps.assetIdOf(item), at])),
+  );
   const made = new Map<number, { staged: StagedRows; result: Result }>();
   const due = new Set(batches.keys());
   const progress = { task, done: 0, total: stepOfAsset.size };

@@ -1,5 +1,12 @@
 import { inBatches } from '@trisage/collections';
-import { type Columns, type Database, insertRows, type Lock, type Queryable, queryOne } from '@trisage/server/platform';
+import {
+  type Columns,
+  type Database,
+  insertRows,
+  type Lock,
+  type Queryable,
+  queryOne,
+} from '@trisage/server/platform';
 import { ASSET_COLUMNS, type LedgerTable, type LedgerTableName } from './ledger-table';
 import { type Claims, IS_OPEN, type OpenChanges, type Progress } from './open-changes';
 import { deleteEnded, IDS_PER_STATEMENT, StagedRows } from './staged-rows';
@@ -51,13 +58,23 @@ export class LedgerChange {
   }
 
   async insert<Row extends { id: number }>(table: LedgerTable<Row>, rows: readonly Row[]): Promise<void> {
-    const assetIdOf = table.name === 'asset' ? ({ id }: Row) => id : table.columns[ASSET_COLUMNS[table.name] ?? '']?.[1];
+    const assetIdOf =
+      table.name === 'asset' ? ({ id }: Row) => id : table.columns[ASSET_COLUMNS[table.name] ?? '']?.[1];
     for (const batch of inBatches(rows, ROWS_PER_TRANSACTION)) {
       if (assetIdOf) for (const row of batch) this.assetIds.add(assetIdOf(row) as number);
-      await this.queue('inserted', table.name, batch.map(({ id }) => id), (sql, changeId) => {
-        const columns: Columns<Row> = { id: ['integer', ({ id }) => id], born: ['integer', () => changeId], ...table.columns };
-        return insertRows(sql, `${table.name}_row`, columns, batch);
-      });
+      await this.queue(
+        'inserted',
+        table.name,
+        batch.map(({ id }) => id),
+        (sql, changeId) => {
+          const columns: Columns<Row> = {
+            id: ['integer', ({ id }) => id],
+            born: ['integer', () => changeId],
+            ...table.columns,
+          };
+          return insertRows(sql, `${table.name}_row`, columns, batch);
+        },
+      );
     }
   }
 
@@ -67,7 +84,10 @@ export class LedgerChange {
   }
 
   async replace<Row extends { id: number }>(table: LedgerTable<Row>, rows: readonly Row[]): Promise<void> {
-    await this.remove(table, rows.map(({ id }) => id));
+    await this.remove(
+      table,
+      rows.map(({ id }) => id),
+    );
     await this.insert(table, rows);
   }
 
@@ -91,7 +111,8 @@ export class LedgerChange {
   async endStep(): Promise<StagedRows> {
     await this.flush();
     const { step, registration } = this;
-    if (registration) step.untally = await this.tallies.add(this.database, registration.id, step.idsIn('finding'));
+    if (registration)
+      step.untally = await this.tallies.add(this.database, registration.id, step.idsIn('finding'));
     this.steps.add(step);
     this.step = new StagedRows();
     return step;
@@ -161,11 +182,20 @@ export class LedgerChange {
   }
 
   private async register(): Promise<number> {
-    this.registration ??= await this.openChanges.register(this.turn, await this.options.claimsOf(), this.eventsBefore);
+    this.registration ??= await this.openChanges.register(
+      this.turn,
+      await this.options.claimsOf(),
+      this.eventsBefore,
+    );
     return this.registration.id;
   }
 
-  private async queue(kind: 'inserted' | 'ended', table: LedgerTableName, ids: number[], write: Write): Promise<void> {
+  private async queue(
+    kind: 'inserted' | 'ended',
+    table: LedgerTableName,
+    ids: number[],
+    write: Write,
+  ): Promise<void> {
     if (this.options.dryRun) return;
     if (this.queued.rows + ids.length > ROWS_PER_TRANSACTION) await this.flush();
     this.step.add(kind, table, ids);

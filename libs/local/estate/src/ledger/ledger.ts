@@ -34,7 +34,8 @@ export class Ledger {
     const { access = 'exclusive', dryRun = false } = options;
     const { database, log } = this.platform;
     const isEdit = access === 'edit';
-    const claimsOf = async (): Promise<Claims> => (typeof access === 'function' ? access() : isEdit ? [] : null);
+    const claimsOf = async (): Promise<Claims> =>
+      typeof access === 'function' ? access() : isEdit ? [] : null;
     const turn = new Turn(database);
     let change: LedgerChange | undefined;
     let result: T;
@@ -46,7 +47,9 @@ export class Ledger {
     } finally {
       await turn.end();
       // What is left undone is unseen, and a later sweep deletes it.
-      await change?.close().catch((err: unknown) => log.warn({ err }, 'Replaced rows could not be deleted yet'));
+      await change
+        ?.close()
+        .catch((err: unknown) => log.warn({ err }, 'Replaced rows could not be deleted yet'));
     }
     this.vacuumSoon(change);
     if (change.touched.has('finding')) for (const listener of this.listeners) listener();
@@ -88,7 +91,12 @@ export class Ledger {
     for (const name of due) this.unvacuumedRows.delete(name);
     this.vacuuming = this.vacuuming
       .then(() =>
-        this.platform.database.vacuum(['ledger', 'ledger_change', 'finding_tally', ...due.map((name) => `${name}_row`)]),
+        this.platform.database.vacuum([
+          'ledger',
+          'ledger_change',
+          'finding_tally',
+          ...due.map((name) => `${name}_row`),
+        ]),
       )
       .catch((err: unknown) => this.platform.log.warn({ err }, 'The findings tables could not be vacuumed'));
   }

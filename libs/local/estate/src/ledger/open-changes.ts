@@ -59,7 +59,9 @@ export class OpenChanges {
     do {
       await delay(POLL_MS);
       await this.markAbandoned();
-    } while ((await this.database.query(`SELECT FROM ledger_change WHERE id = $1 AND ${IS_OPEN}`, [id])).length > 0);
+    } while (
+      (await this.database.query(`SELECT FROM ledger_change WHERE id = $1 AND ${IS_OPEN}`, [id])).length > 0
+    );
   }
 
   /** Clears up after the changes that did not get to their end, whether or not they committed. It holds up no edit. */
@@ -72,7 +74,8 @@ export class OpenChanges {
       for (const { id, isPending } of abandoned) {
         for (const name of LEDGER_TABLES) {
           await this.inParts(`${name}_row`, isPending ? 'born' : 'ended', id, `DELETE FROM ${name}_row`);
-          if (isPending) await this.inParts(`${name}_row`, 'ended', id, `UPDATE ${name}_row SET ended = NULL`);
+          if (isPending)
+            await this.inParts(`${name}_row`, 'ended', id, `UPDATE ${name}_row SET ended = NULL`);
         }
         await this.forget(id);
       }
@@ -90,12 +93,16 @@ export class OpenChanges {
 
   /** Returns whether any is abandoned. */
   private async markAbandoned(): Promise<boolean> {
-    const changes = await this.database.query<{ id: number; slot: number | null }>('SELECT id, slot FROM ledger_change');
+    const changes = await this.database.query<{ id: number; slot: number | null }>(
+      'SELECT id, slot FROM ledger_change',
+    );
     let isAny = false;
     for (const { id, slot } of changes) {
       const lock = slot === null ? null : await this.trySlot(slot);
       if (lock)
-        await this.database.query('UPDATE ledger_change SET slot = NULL WHERE id = $1', [id]).finally(() => lock.release());
+        await this.database
+          .query('UPDATE ledger_change SET slot = NULL WHERE id = $1', [id])
+          .finally(() => lock.release());
       isAny ||= slot === null || lock !== null;
     }
     return isAny;
@@ -106,13 +113,20 @@ export class OpenChanges {
   }
 
   private async inParts(table: string, column: string, id: number, statement: string): Promise<void> {
-    const rows = await this.database.query<{ id: number }>(`SELECT id FROM ${table} WHERE ${column} = $1`, [id]);
+    const rows = await this.database.query<{ id: number }>(`SELECT id FROM ${table} WHERE ${column} = $1`, [
+      id,
+    ]);
     for (const some of inBatches(rows, ROWS_PER_SWEEP))
-      await this.database.query(`${statement} WHERE id = ANY($2) AND ${column} = $1`, [id, some.map((row) => row.id)]);
+      await this.database.query(`${statement} WHERE id = ANY($2) AND ${column} = $1`, [
+        id,
+        some.map((row) => row.id),
+      ]);
   }
 }
 
 /** The long changes that are under way. */
 export function readProgress(sql: Sql): Promise<Progress[]> {
-  return sql.query(`SELECT task, done, total FROM ledger_change WHERE ${IS_OPEN} AND task IS NOT NULL ORDER BY id`);
+  return sql.query(
+    `SELECT task, done, total FROM ledger_change WHERE ${IS_OPEN} AND task IS NOT NULL ORDER BY id`,
+  );
 }

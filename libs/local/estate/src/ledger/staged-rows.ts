@@ -23,7 +23,12 @@ export class StagedRows {
   /** Leaves the tables as if the step had not been made. */
   async takeBack(sql: Sql, changeId: number): Promise<void> {
     await forEach(sql, changeId, this.inserted, (table) => `DELETE FROM ${table}_row WHERE born = $1`);
-    await forEach(sql, changeId, this.ended, (table) => `UPDATE ${table}_row SET ended = NULL WHERE ended = $1`);
+    await forEach(
+      sql,
+      changeId,
+      this.ended,
+      (table) => `UPDATE ${table}_row SET ended = NULL WHERE ended = $1`,
+    );
     this.untally();
   }
 }
@@ -32,7 +37,8 @@ export class StagedRows {
 export function deleteEnded(sql: Sql, changeId: number, steps: Iterable<StagedRows>): Promise<void> {
   const all = new StagedRows();
   for (const { ended } of steps)
-    for (const [table, ids] of ended) for (const some of inBatches(ids, IDS_PER_STATEMENT)) all.add('ended', table, some);
+    for (const [table, ids] of ended)
+      for (const some of inBatches(ids, IDS_PER_STATEMENT)) all.add('ended', table, some);
   return forEach(sql, changeId, all.ended, (table) => `DELETE FROM ${table}_row WHERE ended = $1`);
 }
 

@@ -24,6 +24,9 @@ export async function logBreaches({ database, clock }: Pick<Platform, 'database'
         [batch.map(({ id }) => id), clock.now()],
       );
     }
-    await database.query('UPDATE ledger SET unlogged = ARRAY(SELECT unnest(unlogged) EXCEPT SELECT unnest($1::integer[]))', [changeIds]);
+    await database.query(
+      'UPDATE ledger SET unlogged = ARRAY(SELECT unnest(unlogged) EXCEPT SELECT unnest($1::integer[]))',
+      [changeIds],
+    );
   });
 }

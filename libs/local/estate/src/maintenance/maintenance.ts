@@ -45,8 +45,12 @@ export class Maintenance extends Follower<ScoringLag> {
       (await database.query(`SELECT FROM finding f WHERE ${condition} LIMIT 1`, [clock.now()])).length > 0
     ) {
       stopping.throwIfAborted();
-      const written = await this.editor.edit(SYSTEM, async (edit) =>
-        edit.reevaluate(await selectFindings(edit.sql, `WHERE ${condition} LIMIT ${FINDINGS_PER_EDIT}`, [edit.now])),
+      const written = await this.editor.edit(
+        SYSTEM,
+        async (edit) =>
+          edit.reevaluate(
+            await selectFindings(edit.sql, `WHERE ${condition} LIMIT ${FINDINGS_PER_EDIT}`, [edit.now]),
+          ),
         { access: 'edit' },
       );
       if (written.length < FINDINGS_PER_EDIT) return;

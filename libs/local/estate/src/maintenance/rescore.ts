@@ -22,7 +22,12 @@ export interface ScoringLag {
  * Re-scores the findings of the CVEs that have changed, and reads no others. A closed finding keeps the score that it
  * had, until the formula changes.
  */
-export async function rescore({ database, stopping }: Platform, editor: Editor, intel: IntelSource, { scoredFor, basis }: ScoringLag): Promise<void> {
+export async function rescore(
+  { database, stopping }: Platform,
+  editor: Editor,
+  intel: IntelSource,
+  { scoredFor, basis }: ScoringLag,
+): Promise<void> {
   const changed = await changedCves(database, intel);
   // Commits write these rows too, and lock the ledger first.
   for (const some of inBatches([...changed], CVES_PER_DIGEST))
@@ -33,15 +38,26 @@ export async function rescore({ database, stopping }: Platform, editor: Editor, 
 
   const ids = new Set(await findingsWithNewCves(database, intel));
   const add = async (condition: string, value: unknown): Promise<void> => {
-    for (const { id } of await database.query<{ id: number }>(`SELECT id FROM finding WHERE ${condition}`, [value])) ids.add(id);
+    for (const { id } of await database.query<{ id: number }>(`SELECT id FROM finding WHERE ${condition}`, [
+      value,
+    ]))
+      ids.add(id);
   };
   if (scoredFor?.split(' ')[0] !== TRIS_VERSION) await add('tris_version IS DISTINCT FROM $1', TRIS_VERSION);
   for (const some of inBatches([...changed.keys()], CVES_PER_QUERY))
     await add(`cve_ids <> '{}' AND cve_ids && $1 AND closed_at IS NULL`, some);
 
-  for (const some of inBatches([...ids].sort((a, b) => a - b), FINDINGS_PER_EDIT)) {
+  for (const some of inBatches(
+    [...ids].sort((a, b) => a - b),
+    FINDINGS_PER_EDIT,
+  )) {
     stopping.throwIfAborted();
-    await editor.edit(SYSTEM, async (edit) => edit.reevaluate(await selectFindings(edit.sql, 'WHERE f.id = ANY($1) ORDER BY f.id', [some])), { access: 'edit' });
+    await editor.edit(
+      SYSTEM,
+      async (edit) =>
+        edit.reevaluate(await selectFindings(edit.sql, 'WHERE f.id = ANY($1) ORDER BY f.id', [some])),
+      { access: 'edit' },
+    );
   }
   await database.transaction((sql) => endRescoring(sql, [...changed.keys()], basis));
 }
@@ -52,7 +68,8 @@ async function changedCves(sql: Sql, intel: IntelSource): Promise<Map<string, st
   for (const scored of inBatches(await readScored(sql), CVES_PER_DIGEST)) {
     const ids = scored.map(({ cveId }) => cveId);
     const digests = await intel.digestsOf(ids, await intel.load(ids));
-    for (const { cveId, digest } of scored) if (digests.get(cveId) !== digest) changed.set(cveId, digests.get(cveId) ?? '');
+    for (const { cveId, digest } of scored)
+      if (digests.get(cveId) !== digest) changed.set(cveId, digests.get(cveId) ?? '');
   }
   return changed;
 }
@@ -63,5 +80,7 @@ async function findingsWithNewCves(sql: Sql, intel: IntelSource): Promise<number
     `SELECT rule, aliases, cve_ids AS "cveIds", array_agg(id) AS ids FROM finding
      WHERE cve_ids = '{}' AND closed_at IS NULL AND (aliases <> '{}' OR rule ~ '^[A-Za-z]+-') GROUP BY 1, 2, 3`,
   );
-  return (await withAdvisoryCves(named, intel.advisories)).flatMap(({ cveIds, ids }) => (cveIds.length > 0 ? ids : []));
+  return (await withAdvisoryCves(named, intel.advisories)).flatMap(({ cveIds, ids }) =>
+    cveIds.length > 0 ? ids : [],
+  );
 }

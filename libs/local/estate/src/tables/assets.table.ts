@@ -44,7 +44,9 @@ export function assetsLike(sql: Sql, refs: readonly AssetRef[]): Promise<Asset[]
 
 /** All the keys of those assets. */
 export async function matchKeysLike(sql: Sql, refs: readonly AssetRef[]): Promise<string[]> {
-  const rows = await sql.query<{ key: string }>(`SELECT unnest(match_keys) AS key FROM asset ${SHARES_KEY}`, [distinct(refs.flatMap(matchKeysOf))]);
+  const rows = await sql.query<{ key: string }>(`SELECT unnest(match_keys) AS key FROM asset ${SHARES_KEY}`, [
+    distinct(refs.flatMap(matchKeysOf)),
+  ]);
   return rows.map(({ key }) => key);
 }
 

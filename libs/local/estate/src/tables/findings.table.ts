@@ -147,17 +147,30 @@ export async function findingsOfAssets(sql: Sql, assets: readonly { id: number }
   return selectFindings(sql, 'WHERE f.asset_id = ANY($1) ORDER BY f.id', [assets.map(({ id }) => id)]);
 }
 
-export function rescanKeysOfAssets(sql: Sql, assetIds: readonly number[]): Promise<{ id: number; assetId: number; rescanKey: string | null }[]> {
-  return sql.query('SELECT id, asset_id AS "assetId", rescan_key AS "rescanKey" FROM finding WHERE asset_id = ANY($1)', [assetIds]);
+export function rescanKeysOfAssets(
+  sql: Sql,
+  assetIds: readonly number[],
+): Promise<{ id: number; assetId: number; rescanKey: string | null }[]> {
+  return sql.query(
+    'SELECT id, asset_id AS "assetId", rescan_key AS "rescanKey" FROM finding WHERE asset_id = ANY($1)',
+    [assetIds],
+  );
 }
 
 /** Those that some rescans can change. */
 export async function findingsOfRescans(sql: Sql, rescans: readonly RescanComparison[]): Promise<Finding[]> {
-  const [ids, closedIds] = [rescans.flatMap(({ findingIds }) => findingIds), rescans.flatMap((rescan) => rescan.closedIds)];
+  const [ids, closedIds] = [
+    rescans.flatMap(({ findingIds }) => findingIds),
+    rescans.flatMap((rescan) => rescan.closedIds),
+  ];
   const names = distinct(rescans.flatMap((rescan) => rescan.names));
   if (closedIds.length > 0 && names.length > 0) {
-    const { where, values } = findingConditions({ state: 'all', names }).given(closedIds, (value) => `f.id = ANY(${value})`);
-    for (const { id } of await sql.query<{ id: number }>(`SELECT f.id FROM finding f ${where}`, values)) ids.push(id);
+    const { where, values } = findingConditions({ state: 'all', names }).given(
+      closedIds,
+      (value) => `f.id = ANY(${value})`,
+    );
+    for (const { id } of await sql.query<{ id: number }>(`SELECT f.id FROM finding f ${where}`, values))
+      ids.push(id);
   }
   return ids.length === 0 ? [] : selectFindings(sql, 'WHERE f.id = ANY($1) ORDER BY f.id', [ids]);
 }

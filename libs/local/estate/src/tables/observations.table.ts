@@ -35,24 +35,24 @@ export async function saveFlaws(
   change: LedgerChange,
   flaws: readonly DescribedFlaw[],
 ): Promise<void> {
-    const held = await sql.query<{ digest: string }>('SELECT digest FROM flaw WHERE digest = ANY($1)', [
-      flaws.map(({ digest }) => digest),
-    ]);
-    const heldDigests = new Set(held.map(({ digest }) => digest));
-    const missing = flaws.filter(({ digest }) => !heldDigests.has(digest));
-    if (missing.length === 0) return;
-    await change.stage((transaction) =>
-      insertRows(
-        transaction,
-        'flaw',
-        {
-          digest: ['text', ({ digest }) => digest],
-          body: ['json', ({ description, ...flaw }) => flaw],
-          description: ['text', ({ description }) => description],
-        },
-        missing,
-      ),
-    );
+  const held = await sql.query<{ digest: string }>('SELECT digest FROM flaw WHERE digest = ANY($1)', [
+    flaws.map(({ digest }) => digest),
+  ]);
+  const heldDigests = new Set(held.map(({ digest }) => digest));
+  const missing = flaws.filter(({ digest }) => !heldDigests.has(digest));
+  if (missing.length === 0) return;
+  await change.stage((transaction) =>
+    insertRows(
+      transaction,
+      'flaw',
+      {
+        digest: ['text', ({ digest }) => digest],
+        body: ['json', ({ description, ...flaw }) => flaw],
+        description: ['text', ({ description }) => description],
+      },
+      missing,
+    ),
+  );
 }
 
 /** The long texts, which only a detail view reads. */

@@ -3,7 +3,10 @@ import { insertRows, rowsAsSelect, type Sql } from '@trisage/server/platform';
 /** The digest of a CVE whose findings may have been scored from different intelligence. */
 export const MIXED = '';
 type Digests = ReadonlyMap<string, string>;
-const COLUMNS = { cve_id: ['text', ([id]: string[]) => id], digest: ['text', ([, digest]: string[]) => digest] } as const;
+const COLUMNS = {
+  cve_id: ['text', ([id]: string[]) => id],
+  digest: ['text', ([, digest]: string[]) => digest],
+} as const;
 
 /** With the commit that writes some of the CVEs' findings. Where the others were scored differently, all are scored again. */
 export async function noteScored(sql: Sql, digests: Digests): Promise<void> {
@@ -29,7 +32,13 @@ export function readScored(sql: Sql): Promise<{ cveId: string; digest: string | 
 
 /** The digests count only after `endRescoring`, so an interrupted pass is made again. */
 export function beginRescoring(sql: Sql, digests: Digests): Promise<void> {
-  return insertRows<string[]>(sql, 'scored_cve', { ...COLUMNS, is_rescoring: ['boolean', () => true] }, [...digests], 'cve_id');
+  return insertRows<string[]>(
+    sql,
+    'scored_cve',
+    { ...COLUMNS, is_rescoring: ['boolean', () => true] },
+    [...digests],
+    'cve_id',
+  );
 }
 
 /** Unless a change has meanwhile scored a finding from other intelligence, the findings then stand at `basis`. */

@@ -152,7 +152,8 @@ export class Edit {
     const ids = [...this.scoredCves];
     if (!this.intel || ids.length === 0) return;
     const digests = await this.intelSource.digestsOf(ids, this.intel);
-    if (this.intelRevision !== (await this.intelSource.revision())) for (const id of ids) digests.set(id, MIXED);
+    if (this.intelRevision !== (await this.intelSource.revision()))
+      for (const id of ids) digests.set(id, MIXED);
     this.change.withCommit((sql) => noteScored(sql, digests));
   }
 

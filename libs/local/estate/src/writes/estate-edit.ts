@@ -21,7 +21,10 @@ export interface EstateEdit extends Pick<
 }
 
 /** What can be done beside an import: nothing that makes, names or removes an asset, or changes a rule. */
-export type ShortEdit = Pick<EstateEdit, 'now' | 'read' | 'audit' | 'circumstancesOf' | 'write' | 'saveAssets'>;
+export type ShortEdit = Pick<
+  EstateEdit,
+  'now' | 'read' | 'audit' | 'circumstancesOf' | 'write' | 'saveAssets'
+>;
 
 export function estateEditOf(edit: Edit): EstateEdit {
   return {

@@ -120,7 +120,10 @@ async function forAssetsOfImport<T>(
     batches: [...inBatches(scanned, ASSETS_PER_STEP)],
     assetIdOf: ({ id }) => id,
     async work(some) {
-      const assets = await assetsById(sql, some.map(({ id }) => id));
+      const assets = await assetsById(
+        sql,
+        some.map(({ id }) => id),
+      );
       const events = groupBy(await eventsOfAssets(sql, some), ({ assetId }) => assetId);
       const findings = groupBy(await findingsOfAssets(sql, some), ({ assetId }) => assetId);
       return work(

@@ -41,7 +41,8 @@ export class ImportNotices {
   merge({ kept, otherLines, suppressed }: ImportNotices): void {
     for (const [gap, count] of kept) this.kept.set(gap, (this.kept.get(gap) ?? 0) + count);
     for (const line of otherLines) this.otherLines.add(line);
-    for (const kind of ['decided', 'unauthorised', 'overruled'] as const) this.suppressed[kind] += suppressed[kind];
+    for (const kind of ['decided', 'unauthorised', 'overruled'] as const)
+      this.suppressed[kind] += suppressed[kind];
   }
 
   /** `keptOpen`: it no longer shows them, but cannot prove them fixed. `doubted`: those of them that a person can close. */

@@ -1,4 +1,11 @@
-import { type Finding, isClosed, isInformational, type LineScan, type Observation, type ReconciledFinding } from '@trisage/finding-model';
+import {
+  type Finding,
+  isClosed,
+  isInformational,
+  type LineScan,
+  type Observation,
+  type ReconciledFinding,
+} from '@trisage/finding-model';
 import { type Effect, effectOn } from './import-effects';
 import { ImportNotices } from './import-notices';
 
@@ -22,7 +29,8 @@ export class ImportOutcome {
   /** For a finding that was not read, because the scan only repeats its one sighting. */
   addUnchanged({ flaw: { severity, cveIds }, detection }: Observation, isBelieved: boolean): void {
     this.effects.unchanged++;
-    if (!isBelieved && !isInformational({ severity, cveIds, detection: detection ?? undefined })) this.doubtable.openBefore++;
+    if (!isBelieved && !isInformational({ severity, cveIds, detection: detection ?? undefined }))
+      this.doubtable.openBefore++;
   }
 
   merge(other: ImportOutcome): this {

@@ -52,7 +52,10 @@ export class ScanRecorder {
     },
   ) {}
 
-  async record(scans: readonly AssetScan[], watch: Pick<Steps<unknown, unknown>, 'task' | 'onProgress'>): Promise<ImportOutcome> {
+  async record(
+    scans: readonly AssetScan[],
+    watch: Pick<Steps<unknown, unknown>, 'task' | 'onProgress'>,
+  ): Promise<ImportOutcome> {
     const batches: AssetScan[][] = [];
     let items = Infinity;
     for (const placed of scans) {
@@ -81,14 +84,24 @@ export class ScanRecorder {
     const keys = groupBy(ids.length > 0 ? await rescanKeysOfAssets(sql, ids) : [], ({ assetId }) => assetId);
     const flawOf = ({ flawDigest }: Sighting): Flaw => this.report.flaws.get(flawDigest) as Flaw;
     return scans.map((given) => {
-      const placed = { ...given, asset: assets?.get(given.asset.id) ?? given.asset, sightings: given.sightings() };
-      return { ...placed, comparison: compareRescan(placed, placed.sightings, flawOf, keys.get(placed.asset.id) ?? []) };
+      const placed = {
+        ...given,
+        asset: assets?.get(given.asset.id) ?? given.asset,
+        sightings: given.sightings(),
+      };
+      return {
+        ...placed,
+        comparison: compareRescan(placed, placed.sightings, flawOf, keys.get(placed.asset.id) ?? []),
+      };
     });
   }
 
   private async recordStep(scans: readonly ReadScan[]): Promise<ImportOutcome> {
     const { sql, change } = this.edit;
-    const held = await findingsOfRescans(sql, scans.map(({ comparison }) => comparison));
+    const held = await findingsOfRescans(
+      sql,
+      scans.map(({ comparison }) => comparison),
+    );
     const findingsByAsset = groupBy(held, ({ assetId }) => assetId);
     const late = scans.filter(({ asset, scan }) => !canExtend(asset, scan.at)).map(({ asset }) => asset);
     const eventsByAsset = groupBy(await eventsOfAssets(sql, late), ({ assetId }) => assetId);
@@ -97,7 +110,10 @@ export class ScanRecorder {
       ...(eventsByAsset.get(id) ?? []).flatMap(observationIdsOf),
     ];
     const cache = new ObservationCache(this.edit.advisories, this.report.flaws);
-    await cache.load(sql, scans.flatMap(({ asset }) => heldIdsOf(asset)));
+    await cache.load(
+      sql,
+      scans.flatMap(({ asset }) => heldIdsOf(asset)),
+    );
 
     const outcome = new ImportOutcome();
     const observations: NewObservation[] = [];
@@ -117,7 +133,9 @@ export class ScanRecorder {
         event,
         lineScans: lineScansOf(event),
         isBelieved,
-        ...(earlier ? replayHistory(state, [...earlier, event], event) : extendHistory(state, event, unchanged)),
+        ...(earlier
+          ? replayHistory(state, [...earlier, event], event)
+          : extendHistory(state, event, unchanged)),
       };
     });
 

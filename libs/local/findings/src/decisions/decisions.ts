@@ -11,7 +11,8 @@ import {
 } from '@trisage/finding-model';
 import {
   Estate,
-  type EstateEdit, type ShortEdit,
+  type EstateEdit,
+  type ShortEdit,
   type EstateReader,
   type Revision,
   ROLE_TO_DECIDE,
@@ -80,7 +81,9 @@ export class Decisions {
     const tag = update.tag?.toLowerCase();
     return tag === undefined
       ? this.estate.editNow(caller, apply)
-      : this.estate.edit(caller, (edit) => apply(edit, (finding, asset, made) => makeException(edit, finding, asset, tag, made)));
+      : this.estate.edit(caller, (edit) =>
+          apply(edit, (finding, asset, made) => makeException(edit, finding, asset, tag, made)),
+        );
   }
 }
 

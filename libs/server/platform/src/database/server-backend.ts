@@ -26,7 +26,10 @@ export class ServerBackend implements Backend {
   }
 
   async tryLock(name: string): Promise<Lock | null> {
-    const { lock, isTaken } = await this.ask('SELECT WHERE pg_try_advisory_lock(hashtextextended($1, 0))', name);
+    const { lock, isTaken } = await this.ask(
+      'SELECT WHERE pg_try_advisory_lock(hashtextextended($1, 0))',
+      name,
+    );
     if (!isTaken) await lock.release();
     return isTaken ? lock : null;
   }
@@ -53,7 +56,8 @@ export class ServerBackend implements Backend {
   private async ask(statement: string, name: string): Promise<{ lock: Lock; isTaken: boolean }> {
     const client = await this.locks.connect();
     const loss = new AbortController();
-    const lose = (): void => loss.abort(new Error('The connection to the database was lost, and a lock with it.'));
+    const lose = (): void =>
+      loss.abort(new Error('The connection to the database was lost, and a lock with it.'));
     client.on('error', lose);
     let released: Promise<void> | undefined;
     const release = (): Promise<void> =>

@@ -1,6 +1,16 @@
 import { SqlMigration } from './sql-migration';
 
-const TABLES = ['scan_import', 'asset', 'asset_event', 'observation', 'finding', 'finding_change', 'owner_rule', 'rule_exception', 'sla_policy'];
+const TABLES = [
+  'scan_import',
+  'asset',
+  'asset_event',
+  'observation',
+  'finding',
+  'finding_change',
+  'owner_rule',
+  'rule_exception',
+  'sla_policy',
+];
 const [GENERATION, PENDING] = ['(SELECT generation FROM ledger)', '(SELECT pending FROM ledger)::integer[]'];
 const WAS_CUT_OFF = 'EXISTS (SELECT FROM ledger WHERE writer IS NOT NULL)';
 

@@ -1,0 +1,26 @@
+import { Controller, Get } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
+import { Estate, type Progress } from '@trisage/local/estate';
+import { Describe, Field } from '@trisage/server/http';
+
+class Task implements Progress {
+  @Field('text', 'Such as "Importing weekly.nessus".') task!: string;
+  @Field('integer', 'How many of its assets it has worked through.') done!: number;
+  @Field('integer') total!: number;
+}
+
+class TaskList {
+  @Field([Task], 'Oldest first. What a task changes shows all at once, when it ends.') tasks!: Task[];
+}
+
+@ApiTags('Findings')
+@Controller('api/progress')
+export class ProgressController {
+  constructor(private readonly estate: Estate) {}
+
+  @Get()
+  @Describe('Lists the imports and other long changes that are under way', TaskList)
+  async list(): Promise<TaskList> {
+    return { tasks: await this.estate.progress() };
+  }
+}
