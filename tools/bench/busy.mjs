@@ -9,7 +9,7 @@ import { nextDays } from './next-days.mjs';
 import { awaitSnapshots, issueBenchKey, lookupPaths } from './lookups.mjs';
 import { withServer } from './servers.mjs';
 import { benchEnv, SHARED, TRISAGE } from './setting.mjs';
-import { upload } from './time-upload.mjs';
+import { upload } from './local-app.mjs';
 
 const EVERY_MS = 20;
 

@@ -1,64 +1,69 @@
-// The dashboard and the first page of findings, in an estate and in one ten times as large.
-import { cpSync } from 'node:fs';
+// The pages that sum the findings up, in an estate and in one ten times as large.
 import { join } from 'node:path';
-import { growEstate, importSeed } from './make-estate.mjs';
-import { withServer } from './servers.mjs';
-import { benchEnv, medianOf, TRISAGE } from './setting.mjs';
+import { onBothDatabases } from './databases.mjs';
+import { timed, untilIdle, withLocalApp } from './local-app.mjs';
+import { makeWeeklyReport } from './make-estate.mjs';
+import { medianOf } from './setting.mjs';
 
-const [SMALL, LARGE] = [50_000, 500_000];
-const ROUTES = { Dashboard: 'metrics/dashboard', 'First findings page': 'findings' };
-const READS_PER_ROUND = 5;
+const SIZES = [300, 3_000];
+const READS_PER_ROUND = 3;
+const pagesAt = (now) => ({
+  Dashboard: ['metrics/dashboard'],
+  'First findings page': ['findings'],
+  'A page of fixes': ['fixes'],
+  'A page of changes': ['changes'],
+  Today: [
+    'metrics/summary',
+    'fixes?limit=5',
+    'changes?limit=5',
+    `findings?dueBefore=${now}&limit=5`,
+    'metrics/burndown',
+  ],
+  Heatmap: ['metrics/heatmap'],
+  Compliance: ['metrics/compliance/PCI-DSS'],
+  "One band's summary": ['metrics/summary?band=TRACK'],
+  "One tag's summary": ['metrics/summary?tag=even'],
+});
 
-async function timed(url, path, json) {
-  const init = json && {
-    method: 'POST',
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(json),
-  };
-  const start = performance.now();
-  const response = await fetch(`${url}/api/${path}`, init);
-  if (!response.ok) throw new Error(`${path} answered ${response.status}.`);
-  return { body: await response.json(), ms: performance.now() - start };
+/** Two weeks' scans, with a tag on every other host. */
+export async function fillEstate(app, work, hosts) {
+  for (const week of [0, 1]) await app.upload(makeWeeklyReport(join(work, 'week.nessus'), hosts, week));
+  for (let from = 0; from < hosts; from += 300)
+    await app.call('assets/batch', {
+      ids: Array.from({ length: 150 }, (_, at) => from + 2 * at + 2),
+      addTags: ['even'],
+    });
+  await untilIdle(app);
 }
 
-/** In turn, so that a slow moment of the machine falls on both. Each read follows a change, so nothing is cached. */
-async function compare(urls, path, reads) {
-  const times = urls.map(() => []);
+/** In turn, so that a slow moment of the machine falls on both. Each read follows a change to a finding. */
+async function compare(apps, name, paths, reads) {
+  const times = apps.map(() => []);
   for (let read = 0; read < reads; read++) {
-    for (const [index, url] of urls.entries()) {
-      await timed(url, `findings/${read + 1}`, { assignee: path });
-      times[index].push((await timed(url, path)).ms);
+    for (const [index, { call }] of apps.entries()) {
+      await call(`findings/${read * 41 + 1}`, { assignee: name });
+      times[index].push((await timed(() => Promise.all(paths.map((path) => call(path))))).seconds * 1000);
     }
   }
-  return times.map(medianOf);
+  const [few, many] = times.map(medianOf);
+  console.log(
+    `${name}: medians of ${Math.round(few)} ms and ${Math.round(many)} ms; the first read took ${Math.round(times[1][0])} ms.`,
+  );
+  return [`${name} at 3,000 hosts, times that at 300`, many / few, 'at most', 3];
 }
 
-export async function benchFindings({ work, synced, roundCount }) {
-  const [small, large] = [join(work, 'small-estate'), join(work, 'large-estate')];
-  console.error(`Making ${SMALL.toLocaleString('en')} and ${LARGE.toLocaleString('en')} findings`);
-  cpSync(synced, small, { recursive: true });
-  await importSeed(small);
-  await growEstate(small, SMALL);
-  cpSync(small, large, { recursive: true });
-  await growEstate(large, LARGE);
-
-  const serve = (dataDir, use) => withServer([TRISAGE, 'serve', 'local-app'], benchEnv(dataDir), use);
-  return serve(small, (smallUrl) =>
-    serve(large, async (largeUrl) => {
-      const urls = [smallUrl, largeUrl];
-      for (const url of urls) {
-        const { kpis } = (await timed(url, ROUTES.Dashboard)).body;
-        console.log(
-          `${kpis.openFindings} open and ${kpis.fixedFindings} fixed findings, of ${kpis.totalCVEs} CVEs.`,
-        );
-      }
-      const results = [];
-      for (const [name, path] of Object.entries(ROUTES)) {
-        const [few, many] = await compare(urls, path, roundCount * READS_PER_ROUND);
-        console.log(`${name}: medians of ${Math.round(few)} ms and ${Math.round(many)} ms.`);
-        results.push([`${name} at 500,000 findings, times that at 50,000`, many / few, 'at most', 3]);
-      }
-      return results;
-    }),
-  );
+export function benchFindings(setting) {
+  return onBothDatabases(setting, async (newDatabase) => {
+    const [smallEnv, largeEnv] = [await newDatabase('small'), await newDatabase('large')];
+    return withLocalApp(smallEnv, (small) =>
+      withLocalApp(largeEnv, async (large) => {
+        const apps = [small, large];
+        for (const [index, app] of apps.entries()) await fillEstate(app, setting.work, SIZES[index]);
+        const figures = [];
+        for (const [name, paths] of Object.entries(pagesAt(new Date().toISOString())))
+          figures.push(await compare(apps, name, paths, setting.roundCount * READS_PER_ROUND));
+        return figures;
+      }),
+    );
+  });
 }

@@ -5,6 +5,7 @@ import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { ROOT } from '../workspace.mjs';
+import { onBothDatabases } from './databases.mjs';
 import { makeNessus } from './make-nessus.mjs';
 import { HERE, medianOf, SHARED } from './setting.mjs';
 import { timeUpload } from './time-upload.mjs';
@@ -60,6 +61,7 @@ function report(rounds) {
       'at most',
       1,
     ],
+    ["The same, times our parser's time (median)", median((r) => r.large.seconds / r.parser), 'at most', 3],
     ['Extra memory, MB (worst)', worst((r) => r.large.extraBytes / MEGABYTE), 'at most', 200],
     ['Longest stall of the event loop, ms (worst)', worst((r) => r.large.stallMs), 'at most', 100],
     [
@@ -71,17 +73,19 @@ function report(rounds) {
   ];
 }
 
-export async function benchImports({ work, synced, roundCount }) {
-  const { warmUp, small, large } = await prepare(work);
-  const rounds = [];
-  while (rounds.length < roundCount) {
-    console.error(`Imports: round ${rounds.length + 1} of ${roundCount}`);
-    rounds.push({
-      peer: timeReader('peer', warmUp, large),
-      parser: timeReader('trisage', warmUp, large),
-      large: await timeUpload(synced, warmUp, large),
-      small: await timeUpload(synced, warmUp, small),
-    });
-  }
-  return report(rounds);
+export async function benchImports(setting) {
+  const { warmUp, small, large } = await prepare(setting.work);
+  return onBothDatabases(setting, async (newDatabase) => {
+    const rounds = [];
+    while (rounds.length < setting.roundCount) {
+      console.error(`Imports: round ${rounds.length + 1} of ${setting.roundCount}`);
+      rounds.push({
+        peer: timeReader('peer', warmUp, large),
+        parser: timeReader('trisage', warmUp, large),
+        large: await timeUpload(await newDatabase(`large${rounds.length}`), warmUp, large),
+        small: await timeUpload(await newDatabase(`small${rounds.length}`), warmUp, small),
+      });
+    }
+    return report(rounds);
+  });
 }

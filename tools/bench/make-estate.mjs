@@ -2,28 +2,41 @@
 import { closeSync, openSync, readdirSync, readFileSync, writeSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { gunzipSync } from 'node:zlib';
 import { SHARED } from './setting.mjs';
 
 export const FINDINGS_PER_HOST = 40;
 const CHURN = 0.1;
 const WEEKS = 5;
-const KEPT_ELEMENTS = /<(cve|cvss3?_base_score|cvss3?_vector|solution|plugin_type|risk_factor)>[^<]*<\/\1>/g;
+const [CHECKS, PRODUCTS] = [4_000, 200];
 
-/** The checks of the real Nessus reports that found a flaw, with their CVEs, ratings and solutions but no long texts. */
-function realChecks() {
-  const folder = join(SHARED, 'scans/nessus');
-  const checks = new Map();
-  for (const name of readdirSync(folder).sort()) {
-    const text = readFileSync(join(folder, name), 'utf8');
-    for (const [, tag, body] of text.matchAll(
-      /(<ReportItem [^>]*severity="[1-4]"[^>]*>)(.*?)<\/ReportItem>/gs,
-    )) {
-      const elements = body.match(KEPT_ELEMENTS) ?? [];
-      if (elements.length > 0 && !body.includes('cm:compliance'))
-        checks.set(/pluginID="(\d+)"/.exec(tag)[1], tag + elements.join(''));
-    }
-  }
-  return [...checks.values()];
+/** Every CVE of the newest real EPSS file. */
+function realCves() {
+  const folder = join(SHARED, 'feeds/epss');
+  const newest = readdirSync(folder)
+    .filter((name) => name.endsWith('.csv.gz'))
+    .sort()
+    .at(-1);
+  return gunzipSync(readFileSync(join(folder, newest)))
+    .toString()
+    .match(/^CVE-[\d-]+/gm);
+}
+
+/** Checks for the versions of some products, each with one to three real CVEs. */
+export function makeChecks() {
+  const [cves, random] = [realCves(), randomOf(16)];
+  return Array.from({ length: CHECKS }, (_, at) => {
+    const [product, version] = [`Acme Server${at % PRODUCTS}`, `2.${Math.floor(at / PRODUCTS)}.1`];
+    const cveIds = Array.from(
+      { length: at % 4 === 0 ? 3 : 1 },
+      () => cves[Math.floor(random() * cves.length)],
+    );
+    const xml =
+      `<ReportItem port="${8000 + (at % PRODUCTS)}" protocol="tcp" severity="${1 + ((at % 7) % 4)}" pluginID="${900_000 + at}" pluginName="${product} &lt; ${version} Multiple Vulnerabilities">` +
+      `<plugin_type>remote</plugin_type><solution>Upgrade to ${product} version ${version} or later.</solution>` +
+      cveIds.map((id) => `<cve>${id}</cve>`).join('');
+    return { cveIds, xml };
+  });
 }
 
 function randomOf(seed) {
@@ -32,17 +45,17 @@ function randomOf(seed) {
 }
 
 /** Common flaws are on most hosts and rare ones on few. Each week a tenth of a host's are fixed, and as many are new. */
-function checksOfHost(host, week, checkCount) {
+export function checksOfHost(host, week) {
   const random = randomOf(host + 1);
   const drawn = new Set();
   const replaced = FINDINGS_PER_HOST * CHURN;
   while (drawn.size < FINDINGS_PER_HOST + replaced * WEEKS)
-    drawn.add((Math.floor(checkCount * random() ** 2) * 7_919) % checkCount);
+    drawn.add((Math.floor(CHECKS * random() ** 2) * 7_919) % CHECKS);
   return [...drawn].slice(week * replaced, week * replaced + FINDINGS_PER_HOST);
 }
 
 export function makeWeeklyReport(path, hosts, week = 0) {
-  const checks = realChecks();
+  const checks = makeChecks();
   const time = Math.floor(Date.now() / 86_400_000 - (WEEKS - week) * 7) * 86_400;
   const file = openSync(path, 'w');
   writeSync(
@@ -57,8 +70,8 @@ export function makeWeeklyReport(path, hosts, week = 0) {
       HOST_END_TIMESTAMP: time + host,
     };
     const properties = Object.entries(tags).map(([name, value]) => `<tag name="${name}">${value}</tag>`);
-    const items = checksOfHost(host, week, checks.length).map(
-      (check) => `${checks[check]}<plugin_output>Seen on ${address}.</plugin_output></ReportItem>\n`,
+    const items = checksOfHost(host, week).map(
+      (check) => `${checks[check].xml}<plugin_output>Seen on ${address}.</plugin_output></ReportItem>\n`,
     );
     writeSync(
       file,

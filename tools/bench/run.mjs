@@ -8,6 +8,7 @@ import { benchImports } from './imports.mjs';
 import { benchLookups } from './lookups.mjs';
 import { makeCatalog } from './make-catalog.mjs';
 import { FIRST_DAY } from './next-days.mjs';
+import { benchMillion, benchRescans } from './rescans.mjs';
 import { benchFirstLoad, benchGrowth } from './scale.mjs';
 import { benchSearch } from './search.mjs';
 import { benchEnv, SHARED, trisage } from './setting.mjs';
@@ -20,6 +21,8 @@ const BENCHMARKS = {
   lookups: benchLookups,
   search: benchSearch,
   findings: benchFindings,
+  rescans: benchRescans,
+  million: benchMillion,
 };
 const [only, rounds = '5'] = process.argv.slice(2);
 const names = only?.split(',') ?? Object.keys(BENCHMARKS);
@@ -44,7 +47,7 @@ try {
     })) {
       const isMet = bound === 'at least' ? value >= target : value <= target;
       console.log(
-        `${name.padEnd(64)}${value.toFixed(2).padStart(7)}  ${`${bound} ${target}`.padEnd(14)}${isMet ? 'met' : 'MISSED'}`,
+        `${name.padEnd(80)}${value.toFixed(2).padStart(7)}  ${`${bound} ${target}`.padEnd(14)}${isMet ? 'met' : 'MISSED'}`,
       );
       if (!isMet) process.exitCode = 1;
     }

@@ -17,9 +17,9 @@ export function ProgressNotice(): ReactNode {
   // What they changed shows when they end.
   useEffect(() => (isBusy ? () => void queryClient.invalidateQueries() : undefined), [isBusy]);
 
-  return tasks.map(({ task, done, total }, at) => (
+  return tasks.map(({ task, unit, done, total }, at) => (
     <Alert key={at} mb="md" py={8} role="status" icon={<Loader size={16} />}>
-      <b>{task}:</b> {done.toLocaleString('en')} of {total.toLocaleString('en')} assets. You can keep working
+      <b>{task}:</b> {done.toLocaleString('en')} of {total.toLocaleString('en')} {unit}. You can keep working
       meanwhile.
       <Progress mt={6} size="sm" aria-label={task} value={total === 0 ? 0 : (100 * done) / total} />
     </Alert>

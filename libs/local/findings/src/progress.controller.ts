@@ -5,12 +5,13 @@ import { Describe, Field } from '@trisage/server/http';
 
 class Task implements Progress {
   @Field('text', 'Such as "Importing weekly.nessus".') task!: string;
-  @Field('integer', 'How many of its assets it has worked through.') done!: number;
+  @Field({ oneOf: ['assets', 'findings'] }) unit!: Progress['unit'];
+  @Field('integer', 'How many of those it has worked through.') done!: number;
   @Field('integer') total!: number;
 }
 
 class TaskList {
-  @Field([Task], 'Oldest first. What a task changes shows all at once, when it ends.') tasks!: Task[];
+  @Field([Task], 'Oldest first.') tasks!: Task[];
 }
 
 @ApiTags('Findings')

@@ -30,7 +30,7 @@ export async function inSteps<Item, Result>(
   );
   const made = new Map<number, { staged: StagedRows; result: Result }>();
   const due = new Set(batches.keys());
-  const progress = { task, done: 0, total: stepOfAsset.size };
+  const progress: Progress = { task, unit: 'assets', done: 0, total: stepOfAsset.size };
   await change.endStep();
 
   for (let round = 1; due.size > 0; round++) {

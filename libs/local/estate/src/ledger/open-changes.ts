@@ -14,7 +14,7 @@ export type Claims = string[] | null;
 
 export interface Progress {
   task: string;
-  /** In assets. */
+  unit: 'assets' | 'findings';
   done: number;
   total: number;
 }
@@ -124,9 +124,10 @@ export class OpenChanges {
   }
 }
 
-/** The long changes that are under way. */
+/** The long changes and the re-scoring that are under way. */
 export function readProgress(sql: Sql): Promise<Progress[]> {
   return sql.query(
-    `SELECT task, done, total FROM ledger_change WHERE ${IS_OPEN} AND task IS NOT NULL ORDER BY id`,
+    `(SELECT task, 'assets' AS unit, done, total FROM ledger_change WHERE ${IS_OPEN} AND task IS NOT NULL ORDER BY id)
+     UNION ALL SELECT 'Scoring again with new intelligence', 'findings', rescored, to_rescore FROM ledger WHERE rescored < to_rescore`,
   );
 }

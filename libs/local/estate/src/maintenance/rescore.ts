@@ -47,11 +47,14 @@ export async function rescore(
   for (const some of inBatches([...changed.keys()], CVES_PER_QUERY))
     await add(`cve_ids <> '{}' AND cve_ids && $1 AND closed_at IS NULL`, some);
 
+  let done = 0;
   for (const some of inBatches(
     [...ids].sort((a, b) => a - b),
     FINDINGS_PER_EDIT,
   )) {
     stopping.throwIfAborted();
+    await database.query('UPDATE ledger SET rescored = $1, to_rescore = $2', [done, ids.size]);
+    done += some.length;
     await editor.edit(
       SYSTEM,
       async (edit) =>

@@ -46,7 +46,7 @@ export async function endRescoring(sql: Sql, cveIds: readonly string[], basis: s
   await sql.query('SELECT FROM ledger FOR UPDATE');
   await sql.query('UPDATE scored_cve SET is_rescoring = false WHERE cve_id = ANY($1)', [cveIds]);
   await sql.query(
-    `UPDATE ledger SET scored_for = CASE
+    `UPDATE ledger SET to_rescore = 0, scored_for = CASE
        WHEN EXISTS (SELECT FROM scored_cve JOIN finding_tally ON measure = 'cve' AND subject = cve_id WHERE digest = '')
        THEN split_part($1, ' ', 1) ELSE $1 END`,
     [basis],

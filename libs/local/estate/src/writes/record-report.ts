@@ -90,7 +90,8 @@ async function store(
     newAssetIds.add(asset.id);
     return asset;
   });
-  const shareTurn = (): Promise<unknown> => change.shareTurn({ task, done: 0, total: covered.length });
+  const shareTurn = (): Promise<unknown> =>
+    change.shareTurn({ task, unit: 'assets', done: 0, total: covered.length });
   const scans = await runStepsAsync(matching, shareTurn);
 
   const importId = change.nextId('scan_import');

@@ -30,7 +30,9 @@ export class ConcurrentChanges extends SqlMigration {
       -- The changes whose rows are unseen.
       ADD pending integer[] NOT NULL DEFAULT '{}',
       -- The committed changes whose findings' breaches are not in sla_breach yet.
-      ADD unlogged integer[] NOT NULL DEFAULT '{}';
+      ADD unlogged integer[] NOT NULL DEFAULT '{}',
+      -- How many findings a re-scoring has done, and of how many.
+      ADD rescored integer NOT NULL DEFAULT 0, ADD to_rescore integer NOT NULL DEFAULT 0;
     UPDATE ledger SET last_change = generation, unlogged = ARRAY(SELECT generate_series(breaches_logged + 1, generation));
     ALTER TABLE ledger DROP breaches_logged;
 
