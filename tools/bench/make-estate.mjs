@@ -14,7 +14,7 @@ const [CHECKS, PRODUCTS] = [4_000, 200];
 function realCves() {
   const folder = join(SHARED, 'feeds/epss');
   const newest = readdirSync(folder)
-    .filter((name) => name.endsWith('.csv.gz'))
+    .filter((name) => name.startsWith('epss-retrieved'))
     .sort()
     .at(-1);
   return gunzipSync(readFileSync(join(folder, newest)))

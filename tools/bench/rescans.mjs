@@ -108,8 +108,7 @@ export function benchRescans(setting) {
 
 export function benchMillion(setting) {
   return onPostgres(setting, async (newDatabase) => {
-    const serve = async (name, use) =>
-      withLocalApp({ ...(await newDatabase(name)), TRISAGE_MAX_UPLOAD_MB: '1000' }, use);
+    const serve = async (name, use) => withLocalApp(await newDatabase(name), use);
     const small = await serve('small', (app) => timeWeek(app, setting.work, HOSTS, 0));
     return serve('million', async (app) => {
       const weeks = [];

@@ -15,6 +15,7 @@ export function benchEnv(dataDir) {
     TRISAGE_LOCAL_PORT: '0',
     TRISAGE_INTEL_PORT: '0',
     TRISAGE_LOG_LEVEL: 'error',
+    TRISAGE_MAX_UPLOAD_MB: '1000',
   };
   return { ...Object.fromEntries(own), ...quiet, TRISAGE_DATA_DIR: dataDir };
 }
