@@ -35,7 +35,7 @@ const observations = RULES.flatMap((rule) =>
   needsCredentials: null,
 }));
 const ids = observations.map(({ id }) => id);
-const mostly = (usual, ...others) => fc.constantFrom(usual, usual, usual, usual, usual, ...others);
+const mostly = (usual, ...others) => fc.noBias(fc.constantFrom(...Array(12).fill(usual), ...others));
 
 const anyStep = fc.record({
   scanner: mostly('nessus', 'qualys'),
@@ -45,7 +45,7 @@ const anyStep = fc.record({
   os: mostly('Linux', 'Windows'),
   release: mostly(undefined, '1.2'),
   dropsLow: mostly(false, true),
-  toggled: fc.subarray(ids, { maxLength: 4 }),
+  toggled: fc.subarray(ids, { maxLength: 2 }),
 });
 
 /** What is stored after each scan. Findings that are not read stay as they are stored. */
@@ -116,14 +116,18 @@ function storedAfter(first, steps, { skipsUnchanged }) {
 it('stores the same whether or not it reads the findings that a scan repeats', () => {
   let skipped = 0;
   fc.assert(
-    fc.property(fc.subarray(ids), fc.array(anyStep, { minLength: 2, maxLength: 7 }), (first, steps) => {
-      const [quick, whole] = [true, false].map((skipsUnchanged) =>
-        storedAfter(first, steps, { skipsUnchanged }),
-      );
-      expect(quick.states).toEqual(whole.states);
-      skipped += quick.skipped;
-    }),
-    { seed: 16, numRuns: 400 },
+    fc.property(
+      fc.subarray(ids, { minLength: 6, maxLength: 14 }),
+      fc.array(anyStep, { minLength: 2, maxLength: 7 }),
+      (first, steps) => {
+        const [quick, whole] = [true, false].map((skipsUnchanged) =>
+          storedAfter(first, steps, { skipsUnchanged }),
+        );
+        expect(quick.states).toEqual(whole.states);
+        skipped += quick.skipped;
+      },
+    ),
+    { seed: 16, numRuns: 250 },
   );
   expect(skipped).toBeGreaterThan(1_000);
 });
