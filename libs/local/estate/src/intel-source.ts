@@ -1,7 +1,7 @@
 import { type AdvisoryLookup, digestOf, type Intel, type KnownFix, knownFixOf } from '@trisage/finding-model';
 import type { OverlaidCatalog } from '@trisage/local/overlay';
 import type { Clock } from '@trisage/server/platform';
-import { scoreInputsOf, type SlaChoice } from '@trisage/tris-scoring';
+import { scoreInputsOf, type Signals, type SlaChoice } from '@trisage/tris-scoring';
 
 /** The catalog's intelligence, in the shape that findings are scored from. */
 export class IntelSource {
@@ -49,11 +49,13 @@ export class IntelSource {
   private async withSignals(ids: readonly string[], known?: Intel): Promise<Intel> {
     const missing = ids.filter((id) => !known?.signals.has(id));
     if (known && missing.length === 0) return known;
-    const loaded = await this.catalog.signalsOf(missing);
+    // An import asks hundreds of times, so its one map grows and is never copied.
+    const signals = (known?.signals ?? new Map()) as Map<string, Signals>;
+    for (const [id, loaded] of await this.catalog.signalsOf(missing)) signals.set(id, loaded);
     return {
       ...known,
       asOf: this.clock.today(),
-      signals: known ? new Map([...known.signals, ...loaded]) : loaded,
+      signals,
     };
   }
 }

@@ -1,23 +1,17 @@
 import { inBatches } from '@trisage/collections';
-import {
-  type Columns,
-  type Database,
-  insertRows,
-  type Lock,
-  type Queryable,
-  queryOne,
-} from '@trisage/server/platform';
-import { ASSET_COLUMNS, type LedgerTable, type LedgerTableName } from './ledger-table';
+import type { Database, Lock, Queryable } from '@trisage/server/platform';
+import { setImmediate as yieldToIo } from 'node:timers/promises';
+import type { LedgerTable, LedgerTableName } from './ledger-table';
 import { type Claims, IS_OPEN, type OpenChanges, type Progress } from './open-changes';
-import { deleteEnded, IDS_PER_STATEMENT, StagedRows } from './staged-rows';
+import { deleteEnded, StagedRows } from './staged-rows';
 import { TallyChange } from './tally-change';
-import { assertStillWriter, type Turn, WITHOUT_FLUSH } from './turn';
+import { assertStillWriter, IS_STILL_WRITER, type Turn, WITHOUT_FLUSH } from './turn';
+import { WriteBatch } from './write-batch';
 
-/** On the embedded database, every other query waits for a transaction. */
-const ROWS_PER_TRANSACTION = 400;
+/** On the embedded database, every other query waits for a statement. A finding is mostly three rows, two of them small. */
+const ROWS_PER_STATEMENT = 1_400;
+const ROWS_PER_WRITE = 450;
 const LOGGED_COMMITS = 1_000;
-/** In a statement whose `$1` is the writer and `$2` the change. */
-const IS_STILL_WRITER = `writer = $1 AND EXISTS (SELECT FROM ledger_change WHERE id = $2 AND slot IS NOT NULL FOR SHARE)`;
 
 export interface ChangeOptions {
   /** A dry run works everything out and writes nothing. */
@@ -26,8 +20,6 @@ export interface ChangeOptions {
   isEdit: boolean;
   claimsOf(): Promise<Claims>;
 }
-
-type Write = (sql: Queryable, changeId: number) => Promise<unknown>;
 
 /** One change to the findings, written in short transactions and unseen until it commits. */
 export class LedgerChange {
@@ -39,7 +31,9 @@ export class LedgerChange {
   private readonly steps = new Set<StagedRows>();
   private readonly eventsBefore: number;
   private step = new StagedRows();
-  private queued = { writes: [] as Write[], rows: 0 };
+  private batch = new WriteBatch();
+  /** What the database is still doing for this change. */
+  private writing: Promise<unknown> = Promise.resolve();
   private registration: { id: number; lock: Lock } | null = null;
   private isCommitted = false;
 
@@ -58,29 +52,18 @@ export class LedgerChange {
   }
 
   async insert<Row extends { id: number }>(table: LedgerTable<Row>, rows: readonly Row[]): Promise<void> {
-    const assetIdOf =
-      table.name === 'asset' ? ({ id }: Row) => id : table.columns[ASSET_COLUMNS[table.name] ?? '']?.[1];
-    for (const batch of inBatches(rows, ROWS_PER_TRANSACTION)) {
-      if (assetIdOf) for (const row of batch) this.assetIds.add(assetIdOf(row) as number);
+    for (const some of inBatches(rows, ROWS_PER_WRITE))
       await this.queue(
         'inserted',
         table.name,
-        batch.map(({ id }) => id),
-        (sql, changeId) => {
-          const columns: Columns<Row> = {
-            id: ['integer', ({ id }) => id],
-            born: ['integer', () => changeId],
-            ...table.columns,
-          };
-          return insertRows(sql, `${table.name}_row`, columns, batch);
-        },
+        some.map(({ id }) => id),
+        (batch) => batch.insert(table, some),
       );
-    }
   }
 
   async remove({ name }: { name: LedgerTableName }, ids: readonly number[]): Promise<void> {
-    for (const batch of inBatches(ids, IDS_PER_STATEMENT))
-      await this.queue('ended', name, batch, (sql, changeId) => this.end(sql, changeId, name, batch));
+    for (const some of inBatches(ids, ROWS_PER_WRITE))
+      await this.queue('ended', name, some, (batch) => batch.end(name, some));
   }
 
   async replace<Row extends { id: number }>(table: LedgerTable<Row>, rows: readonly Row[]): Promise<void> {
@@ -92,8 +75,9 @@ export class LedgerChange {
   }
 
   /** One short transaction of this change. */
-  async stage(write: Write): Promise<void> {
+  async stage(write: (sql: Queryable, changeId: number) => Promise<unknown>): Promise<void> {
     if (this.options.dryRun) return;
+    await this.writing;
     const id = await this.register();
     await this.database.transaction(async (sql) => {
       const own = `SELECT FROM ledger WHERE ${IS_STILL_WRITER} AND ${WITHOUT_FLUSH} FOR SHARE`;
@@ -107,14 +91,14 @@ export class LedgerChange {
     this.committedWith.push(work);
   }
 
-  /** Stages all that was written since the last step ended, and returns it as one step. */
+  /** Begins to stage all that was written since the last step ended, and returns it as one step. */
   async endStep(): Promise<StagedRows> {
-    await this.flush();
-    const { step, registration } = this;
-    if (registration)
-      step.untally = await this.tallies.add(this.database, registration.id, step.idsIn('finding'));
+    const { step } = this;
     this.steps.add(step);
     this.step = new StagedRows();
+    await this.flush(
+      async (id) => (step.untally = await this.tallies.add(this.database, id, step.idsIn('finding'))),
+    );
     return step;
   }
 
@@ -147,6 +131,7 @@ export class LedgerChange {
 
   async commit(): Promise<void> {
     await this.endStep();
+    await this.writing;
     if (!this.registration) return;
     const { id } = this.registration;
     await this.database.transaction(async (sql) => {
@@ -172,6 +157,7 @@ export class LedgerChange {
     if (!this.registration) return;
     const { id, lock } = this.registration;
     try {
+      await this.writing.catch(() => undefined);
       // After a failed commit, only the database knows whether it stands.
       if (!this.isCommitted) return;
       await deleteEnded(this.database, id, this.steps);
@@ -194,38 +180,28 @@ export class LedgerChange {
     kind: 'inserted' | 'ended',
     table: LedgerTableName,
     ids: number[],
-    write: Write,
+    write: (batch: WriteBatch) => void,
   ): Promise<void> {
     if (this.options.dryRun) return;
-    if (this.queued.rows + ids.length > ROWS_PER_TRANSACTION) await this.flush();
+    if (this.batch.rows + ids.length > ROWS_PER_STATEMENT) await this.flush();
     this.step.add(kind, table, ids);
     this.touched.set(table, (this.touched.get(table) ?? 0) + ids.length);
-    this.queued.writes.push(write);
-    this.queued.rows += ids.length;
+    write(this.batch);
   }
 
-  private async flush(): Promise<void> {
-    const { writes } = this.queued;
-    this.queued = { writes: [], rows: 0 };
-    if (writes.length > 0)
-      await this.stage(async (sql, id) => {
-        for (const write of writes) await write(sql, id);
-      });
-  }
-
-  /** Through the view, so that it ends the committed rows, also those that an open or abandoned change has marked. */
-  private async end(sql: Queryable, changeId: number, table: LedgerTableName, ids: number[]): Promise<void> {
-    const { assetIds } = await queryOne<{ assetIds: number[] }>(
-      sql,
-      `WITH ended AS (UPDATE ${table} SET ended = $1 WHERE id = ANY($2) RETURNING ${ASSET_COLUMNS[table] ?? 'NULL::integer'} AS id)
-       SELECT ARRAY(SELECT DISTINCT id FROM ended WHERE id IS NOT NULL) AS "assetIds"`,
-      [changeId, ids],
-    );
-    for (const id of assetIds) this.assetIds.add(id);
-    if (this.options.isEdit)
-      await sql.query(
-        `UPDATE ledger_change SET stale_assets = stale_assets || $2::integer[] WHERE id <> $1 AND ${IS_OPEN}`,
-        [changeId, assetIds],
-      );
+  /** Waits for the batch before, but not for this one. Whatever waits for it next gets its failure. */
+  private async flush(andThen?: (changeId: number) => Promise<unknown>): Promise<void> {
+    const { batch, database, turn, options } = this;
+    // A step's last batch is never empty, since a batch is sent early only to make room.
+    if (batch.rows === 0) return;
+    this.batch = new WriteBatch();
+    await this.writing;
+    const id = await this.register();
+    this.writing = batch.run(database, turn.writer, id, options.isEdit).then((assetIds) => {
+      for (const assetId of assetIds) this.assetIds.add(assetId);
+      return andThen?.(id);
+    });
+    this.writing.catch(() => undefined);
+    await yieldToIo();
   }
 }

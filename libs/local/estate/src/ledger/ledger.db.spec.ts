@@ -74,6 +74,7 @@ it('stops a writer that lost its lock to another', async () => {
   const ousted = ledger.change(async (change) => {
     await change.insert(ASSETS, [host(5, 'five')]);
     await change.endStep();
+    await change.writing;
     await change.turn.end();
     await ledger.change((other) => other.insert(ASSETS, [host(6, 'six')]), { access: 'edit' });
   });

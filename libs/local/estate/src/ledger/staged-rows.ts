@@ -3,7 +3,7 @@ import type { Sql } from '@trisage/server/platform';
 import type { LedgerTableName } from './ledger-table';
 import { WITHOUT_FLUSH } from './turn';
 
-export const IDS_PER_STATEMENT = 2_000;
+const IDS_PER_STATEMENT = 2_000;
 
 /** The ids of the rows that one step of a change inserted and ended. */
 export class StagedRows {

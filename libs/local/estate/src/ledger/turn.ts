@@ -3,10 +3,13 @@ import { randomUUID } from 'node:crypto';
 import type { LedgerTableName } from './ledger-table';
 
 const LOCK = 'findings';
-const TURN_MS = 200;
+const TURN_MS = 400;
 
 /** For a statement's condition. What is staged need not reach the disk yet: a commit flushes all that came before it. */
 export const WITHOUT_FLUSH = `(SELECT set_config('synchronous_commit', 'off', true)) = 'off'`;
+
+/** For a query on `ledger`, in a statement whose `$1` is the writer and `$2` the change. */
+export const IS_STILL_WRITER = `writer = $1 AND EXISTS (SELECT FROM ledger_change WHERE id = $2 AND slot IS NOT NULL FOR SHARE)`;
 
 type LastIds = Partial<Record<LedgerTableName, number>>;
 

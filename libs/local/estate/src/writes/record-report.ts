@@ -24,6 +24,7 @@ import { ROLE_TO_DECIDE } from './role-to-decide';
 import { ScanRecorder } from './scan-recorder';
 
 const FLAWS_PER_STEP = 200;
+const CVES_PER_STEP = 1_000;
 const DAY_MS = 86_400_000;
 
 export interface ImportOptions {
@@ -95,14 +96,23 @@ async function store(
   const scans = await runStepsAsync(matching, shareTurn);
 
   const importId = change.nextId('scan_import');
-  for (const flaws of inBatches([...report.flaws.values()], FLAWS_PER_STEP)) {
-    await saveFlaws(sql, change, flaws);
+  for (const some of inBatches([...report.flaws.values()], FLAWS_PER_STEP)) {
+    await saveFlaws(sql, change, some);
+    await shareTurn();
+  }
+  // Read beforehand, so that a step with only new assets need not wait for the step before it to be written.
+  const flaws = await resolvedFlaws(report, edit.advisories);
+  for (const cveIds of inBatches(
+    distinct([...flaws.values()].flatMap((flaw) => flaw.cveIds)).sort(),
+    CVES_PER_STEP,
+  )) {
+    await edit.circumstancesOf([{ details: { cveIds } }]);
     await shareTurn();
   }
   const recorder = new ScanRecorder(edit, {
     importId,
     newAssetIds,
-    flaws: await resolvedFlaws(report, edit.advisories),
+    flaws,
     mayClose: (placed) => (options.closeMissing ?? true) && (held === 0 || isExemptFromHold(placed)),
   });
   const outcome = await recorder.record(scans, { task, onProgress: options.onProgress });

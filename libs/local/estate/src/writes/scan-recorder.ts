@@ -30,7 +30,7 @@ import { type NewObservation, ObservationCache, OBSERVATIONS } from '../tables/o
 import type { Edit } from './edit';
 import { ImportOutcome } from './import-outcome';
 
-const ITEMS_PER_STEP = 500;
+const ITEMS_PER_STEP = 450;
 /** Most of a rescan's items are only compared, which costs a fraction of storing them. */
 const RESCANNED_ITEM = 0.5;
 

@@ -32,10 +32,11 @@ const CASTS: Partial<Record<ColumnType, string>> = {
 export function rowsAsSelect<Row>(
   columns: Columns<Row>,
   rows: readonly Row[],
+  firstPlaceholder = 1,
 ): { select: string; values: Buffer[] } {
   const entries = Object.entries(columns);
   const outputs = entries.map(([name, [type]]) => `${name}${CASTS[type] ?? ''} AS ${name}`);
-  const inputs = entries.map(([, [type]], index) => `$${index + 1}::${wireType(type)}[]`);
+  const inputs = entries.map(([, [type]], index) => `$${index + firstPlaceholder}::${wireType(type)}[]`);
   return {
     select: `SELECT ${outputs.join(', ')} FROM unnest(${inputs.join(', ')}) AS given (${Object.keys(columns).join(', ')})`,
     values: entries.map(([, [type, valueOf]]) => binaryArray(type, rows.map(valueOf))),
@@ -94,6 +95,7 @@ function binaryArray(type: ColumnType, given: unknown[]): Buffer {
 function toWireValue(type: ColumnType, value: unknown): unknown {
   if (type === 'json') return JSON.stringify(value);
   if (type === 'text[]' || type === 'integer[]') {
+    if ((value as unknown[]).length === 0) return '{}';
     const quoted = (value as unknown[]).map((item) =>
       item == null ? 'NULL' : `"${String(item).replace(/["\\]/g, '\\$&')}"`,
     );
