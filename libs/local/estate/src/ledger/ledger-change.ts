@@ -186,6 +186,8 @@ export class LedgerChange {
     if (this.batch.rows + ids.length > ROWS_PER_STATEMENT) await this.flush();
     this.step.add(kind, table, ids);
     this.touched.set(table, (this.touched.get(table) ?? 0) + ids.length);
+    // Working the rows out and encoding them each take a while, so requests are answered in between.
+    await yieldToIo();
     write(this.batch);
   }
 
