@@ -1,8 +1,8 @@
 // `node tools/bundle.mjs <entry> <output>` bundles a program or a worker thread. Its packages stay outside the bundle.
 import { transformFile } from '@swc/core';
 import { build, transform } from 'esbuild';
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
 import { ROOT } from './workspace.mjs';
 
 const swcOptions = JSON.parse(readFileSync(join(ROOT, 'tools/swc-options.json'), 'utf8'));
@@ -21,6 +21,28 @@ const decoratorMetadata = {
   },
 };
 
+// An import from one of these libraries runs only the files that it needs, so that a command does not load TypeORM
+// for the sake of one helper. Each importer gets a copy of the index, from which esbuild drops the rest.
+const SPLIT_LIBRARIES = /libs[\\/]server[\\/](platform|catalog|bootstrap)[\\/]src/;
+const narrowImports = {
+  name: 'narrow-imports',
+  setup(bundler) {
+    bundler.onResolve(
+      { filter: /^@trisage\/server\/(platform|catalog|bootstrap)$/ },
+      ({ path, importer }) => ({
+        path: join(ROOT, path.replace('@trisage', 'libs'), 'src/index.ts'),
+        suffix: `?${relative(ROOT, importer)}`,
+        sideEffects: false,
+      }),
+    );
+    bundler.onResolve({ filter: /^\./ }, ({ path, resolveDir }) => {
+      if (!SPLIT_LIBRARIES.test(resolveDir)) return undefined;
+      const file = [`${path}.ts`, `${path}/index.ts`].map((name) => join(resolveDir, name)).find(existsSync);
+      return file && { path: file, sideEffects: false };
+    });
+  },
+};
+
 const [entry, outfile] = process.argv.slice(2);
 const { outputFiles } = await build({
   absWorkingDir: ROOT,
@@ -33,7 +55,7 @@ const { outputFiles } = await build({
   format: 'cjs',
   external: Object.keys(dependencies),
   tsconfig: 'tsconfig.base.json',
-  plugins: [decoratorMetadata],
+  plugins: [narrowImports, decoratorMetadata],
   logLevel: 'warning',
 });
 

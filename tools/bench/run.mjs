@@ -12,6 +12,7 @@ import { benchMillion, benchRescans } from './rescans.mjs';
 import { benchFirstLoad, benchGrowth } from './scale.mjs';
 import { benchSearch } from './search.mjs';
 import { benchEnv, SHARED, trisage } from './setting.mjs';
+import { benchStarts } from './starts.mjs';
 
 const BENCHMARKS = {
   load: benchFirstLoad,
@@ -19,6 +20,7 @@ const BENCHMARKS = {
   busy: benchBusy,
   imports: benchImports,
   lookups: benchLookups,
+  starts: benchStarts,
   search: benchSearch,
   findings: benchFindings,
   rescans: benchRescans,

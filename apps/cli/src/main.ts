@@ -1,19 +1,6 @@
 #!/usr/bin/env node
 import { messageOf, productVersion } from '@trisage/server/platform';
 import { Command, CommanderError } from 'commander';
-import { addAccounts } from './commands/accounts';
-import { addBacktest } from './commands/backtest';
-import { addBackup } from './commands/backup';
-import { addBundle } from './commands/bundle';
-import { addChains } from './commands/chains';
-import { addCoverage } from './commands/coverage';
-import { addImport } from './commands/import';
-import { addKeys } from './commands/keys';
-import { addLicence } from './commands/licence';
-import { addRank } from './commands/rank';
-import { addServe } from './commands/serve';
-import { addSync } from './commands/sync';
-import { addToken } from './commands/token';
 import { withPlainContextFlags } from './context-flags';
 import { EXIT } from './exit-codes';
 import { tell } from './output/terminal';
@@ -24,24 +11,26 @@ const program = new Command('trisage')
   .showHelpAfterError('Add --help for the options.')
   .exitOverride();
 
-for (const add of [
-  addServe,
-  addSync,
-  addRank,
-  addImport,
-  addToken,
-  addKeys,
-  addAccounts,
-  addLicence,
-  addChains,
-  addCoverage,
-  addBacktest,
-  addBundle,
-  addBackup,
-])
-  add(program);
+const COMMANDS = new Map([
+  ['serve', async () => (await import('./commands/serve')).addServe],
+  ['sync', async () => (await import('./commands/sync')).addSync],
+  ['rank', async () => (await import('./commands/rank')).addRank],
+  ['import', async () => (await import('./commands/import')).addImport],
+  ['token', async () => (await import('./commands/token')).addToken],
+  ['keys', async () => (await import('./commands/keys')).addKeys],
+  ['accounts', async () => (await import('./commands/accounts')).addAccounts],
+  ['licence', async () => (await import('./commands/licence')).addLicence],
+  ['chains', async () => (await import('./commands/chains')).addChains],
+  ['coverage', async () => (await import('./commands/coverage')).addCoverage],
+  ['backtest', async () => (await import('./commands/backtest')).addBacktest],
+  ['bundle', async () => (await import('./commands/bundle')).addBundle],
+  ['backup', async () => (await import('./commands/backup')).addBackup],
+]);
 
 async function main(): Promise<void> {
+  // Only the named command is loaded. Help, mistakes and the commands that share a file need them all.
+  const named = COMMANDS.get(process.argv[2] ?? '');
+  for (const load of named ? [named] : COMMANDS.values()) (await load())(program);
   await program.parseAsync(withPlainContextFlags(process.argv));
 }
 

@@ -8,7 +8,7 @@ const LEDGER_VIEWS =
 
 /** The one library that may name each table or view. Others go through what that library exports. */
 const OWNED = {
-  'libs/server/platform': 'migrations pgboss',
+  'libs/server/platform': 'migrations pgboss intel_version',
   'libs/server/http': 'quota_count',
   'libs/server/catalog': `catalog cve_source cve_score cve_change cve_chain cve_search cve_coverage cve_enquiry advisory_name
     validated_chain feed_snapshot feed_fact feed_part feed_file feed_status epss_block sync_mark sync_job`,

@@ -5,6 +5,7 @@ import {
   kevEntry,
   nvdCve,
   nvdPage,
+  ON_POSTGRES,
   runTrisage,
   spawnTrisage,
   type TestDatabase,
@@ -12,7 +13,7 @@ import {
 } from '@trisage/testing';
 import { parse } from 'csv-parse/sync';
 import { existsSync } from 'node:fs';
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
 const NESSUS = examplePath('reports', 'office-network.nessus');
@@ -148,6 +149,23 @@ describe('with fresh intelligence', () => {
         },
       ],
     });
+  });
+
+  it('loads no more of the database than it needs, and answers alike with and without its index', async () => {
+    const traced = async () => {
+      const env = { ...database.env, NODE_DEBUG: 'module' };
+      const { code, stdout, stderr } = await rank([NESSUS, '-', '--csv'], `${QUIET} ${EXPLOITED}`, env);
+      const loaded = ['pg', 'typeorm', '@nestjs'].filter((name) => stderr.includes(`/node_modules/${name}/`));
+      return { code, loaded, rows: stdout.replace(/\d\d:\d\d:[\d.]+Z/g, '') };
+    };
+    const first = await traced();
+    expect(first).toEqual({
+      code: 0,
+      loaded: ON_POSTGRES ? ['pg'] : [],
+      rows: expect.stringContaining(EXPLOITED),
+    });
+    await rm(join(database.dataDir, 'database', 'catalog.index'), { force: true });
+    expect(await traced()).toEqual({ ...first, loaded: ['pg'] });
   });
 
   it('exits with 0 when the context takes every finding below the band', async () => {

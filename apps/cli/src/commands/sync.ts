@@ -1,6 +1,9 @@
 import { groupBy } from '@trisage/collections';
 import type { Day } from '@trisage/cve-model';
+import { OverlaidCatalog } from '@trisage/local/overlay';
+import { writeIntelFile } from '@trisage/local/ranking';
 import { type CatalogCounts, catalogServices, FEED_NAMES, type SyncReport } from '@trisage/server/catalog';
+import { messageOf } from '@trisage/server/platform';
 import type { Command } from 'commander';
 import { day } from '../arguments';
 import { EXIT } from '../exit-codes';
@@ -42,6 +45,14 @@ function runSync({ from, json, ...options }: SyncFlags): Promise<void> {
     const report = await sync
       .run({ ...source, ...options, signal: platform.stopping, onProgress: progress.show })
       .finally(progress.clear);
+    await writeIntelFile(platform, new OverlaidCatalog(platform.database, platform.clock)).catch(
+      (error: unknown) => {
+        platform.stopping.throwIfAborted();
+        tell(
+          `\`trisage rank\` will start more slowly, because its index could not be written: ${messageOf(error)}`,
+        );
+      },
+    );
 
     const [counts, intel] = [await catalog.counts(), await catalog.freshness()];
     await print(

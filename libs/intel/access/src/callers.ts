@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Clock, Database, Leases } from '@trisage/server/platform';
+import { Batcher, Clock, Database, Leases } from '@trisage/server/platform';
 import type { FastifyRequest } from 'fastify';
 import { hash } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
@@ -7,6 +7,8 @@ import { effectiveTier, type Tier, TIER_TABLE, type TierSources, type TierLimits
 
 /** How long a replica trusts what it read about a key. */
 const LEASE_MS = 250;
+/** Renewals that nobody waits for start on this beat, so that many keys share a read. */
+const RENEWAL_BEAT_MS = 40;
 const LONGEST_KEY = 200;
 
 export interface Caller {
@@ -42,6 +44,8 @@ export function waitForCachedCallers(): Promise<void> {
 @Injectable()
 export class Callers {
   private readonly keys = new Leases<string, Caller | null>(LEASE_MS);
+  private readonly reads = new Batcher((keys: string[]) => this.readKeys(keys));
+  private beat: Promise<unknown> | null = null;
   private resolveSession: SessionResolver | null = null;
 
   constructor(
@@ -56,17 +60,16 @@ export class Callers {
   /** Null for a key that is unknown, revoked or expired. It answers at once for a key in steady use. */
   ofKey(key: string): Caller | null | Promise<Caller | null> {
     if (!key.startsWith('cvk_') || key.length > LONGEST_KEY) return null;
-    return this.keys.get(key, () =>
-      this.find(
-        `SELECT ${ACCOUNT_COLUMNS}, k.scope FROM api_key k JOIN account a ON a.id = k.account_id
-         WHERE k.sha256 = $1 AND k.revoked_at IS NULL AND (k.expires_at IS NULL OR k.expires_at > $2)`,
-        [hashOfKey(key), this.clock.now()],
-      ),
-    );
+    return this.keys.get(key, async (isAwaited) => {
+      if (!isAwaited) await (this.beat ??= delay(RENEWAL_BEAT_MS).then(() => (this.beat = null)));
+      return (await this.reads.including(key)).get(key) ?? null;
+    });
   }
 
-  ofAccount(id: number): Promise<Caller | null> {
-    return this.find(`SELECT ${ACCOUNT_COLUMNS}, 'session' AS scope FROM account a WHERE a.id = $1`, [id]);
+  async ofAccount(id: number): Promise<Caller | null> {
+    const query = `SELECT ${ACCOUNT_COLUMNS}, 'session' AS scope FROM account a WHERE a.id = $1`;
+    const [row] = await this.database.query<Row>(query, [id]);
+    return row ? this.toCaller(row) : null;
   }
 
   async ofSession(request: FastifyRequest): Promise<Caller | null> {
@@ -74,9 +77,17 @@ export class Callers {
     return id ? this.ofAccount(id) : null;
   }
 
-  private async find(query: string, values: unknown[]): Promise<Caller | null> {
-    const [row] = await this.database.query<Row>(query, values);
-    if (!row) return null;
+  private async readKeys(keys: string[]): Promise<Map<string | undefined, Caller>> {
+    const rows = await this.database.query<Row & { place: number }>(
+      `SELECT ${ACCOUNT_COLUMNS}, k.scope, place FROM unnest($1::bytea[]) WITH ORDINALITY AS given (sha256, place)
+       JOIN api_key k USING (sha256) JOIN account a ON a.id = k.account_id
+       WHERE k.revoked_at IS NULL AND (k.expires_at IS NULL OR k.expires_at > $2)`,
+      [keys.map(hashOfKey), this.clock.now()],
+    );
+    return new Map(rows.map((row) => [keys[row.place - 1], this.toCaller(row)]));
+  }
+
+  private toCaller(row: Row): Caller {
     const tier = effectiveTier(row, this.clock.now());
     const usual = TIER_TABLE[tier];
     const limits = {

@@ -1,10 +1,8 @@
 import { ApiPropertyOptional } from '@nestjs/swagger';
 import { CVSS_SEVERITIES, type CvssSeverity } from '@trisage/cve-model';
-import type { CveIntel } from '@trisage/server/catalog';
+import { briefOf, type CveBrief, type CveIntel, MOST_BRIEF_PRODUCTS } from '@trisage/server/catalog';
 import { Field, NullableField } from '@trisage/server/http';
 import { type Band, BANDS, score } from '@trisage/tris-scoring';
-
-const MOST_PRODUCTS = 10;
 
 export class Coverage {
   @Field('text') title!: string;
@@ -24,7 +22,7 @@ export class Cve {
   @Field('integer', 'From 0 to 100, with no asset context.') tris_baseline!: number;
   @Field({ oneOf: BANDS }) tris_band!: Band;
   @Field('text') summary!: string;
-  @Field(['text'], `At most ${MOST_PRODUCTS}, the flawed product first.`) products!: string[];
+  @Field(['text'], `At most ${MOST_BRIEF_PRODUCTS}, the flawed product first.`) products!: string[];
   @Field('integer') products_total!: number;
   @NullableField({ oneOf: CVSS_SEVERITIES }) severity!: CvssSeverity | null;
   @NullableField('number') cvss_score!: number | null;
@@ -44,30 +42,35 @@ export class Cve {
   coverage?: Coverage;
 }
 
-export function toCve({ record, kev, epss, exploits, signals, coverage }: CveIntel): Cve {
+export function toCve(intel: CveIntel): Cve {
+  return briefToCve(briefOf(intel));
+}
+
+export function briefToCve(brief: CveBrief): Cve {
+  const { kev, epss, signals, coverage } = brief;
   const baseline = score(signals);
   const reports = signals.exploitedReports?.map(({ source, dateAdded }) => ({
     source,
     date_added: dateAdded,
   }));
   return {
-    id: record.id,
-    status: record.status,
+    id: brief.id,
+    status: brief.status,
     tris_baseline: baseline.score,
     tris_band: baseline.band,
-    summary: record.summary,
-    products: record.products.slice(0, MOST_PRODUCTS),
-    products_total: record.products.length,
-    severity: record.severity,
-    cvss_score: record.cvss?.score ?? null,
-    cvss_vector: record.cvss?.vector ?? null,
-    cwe_ids: record.cweIds,
+    summary: brief.summary,
+    products: brief.products,
+    products_total: brief.productCount,
+    severity: brief.severity,
+    cvss_score: brief.cvss?.score ?? null,
+    cvss_vector: brief.cvss?.vector ?? null,
+    cwe_ids: brief.cweIds,
     epss_score: epss?.score ?? null,
     epss_percentile: epss?.percentile ?? null,
     is_kev: kev ? 1 : 0,
     kev_date_added: kev?.dateAdded ?? null,
     ...(reports && { exploited_reports: reports }),
-    has_public_poc: exploits.length > 0 ? 1 : 0,
+    has_public_poc: brief.hasExploit ? 1 : 0,
     ...(coverage && { coverage }),
   };
 }

@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { Catalog, type CveIntel } from '@trisage/server/catalog';
-import { andThen, Leases, Mutex, notFound } from '@trisage/server/platform';
-import { setImmediate as endOfTurn } from 'node:timers/promises';
-import { toCve } from './cve.dto';
+import { Briefs, Catalog } from '@trisage/server/catalog';
+import { andThen, Batcher, Leases, notFound } from '@trisage/server/platform';
+import { briefToCve } from './cve.dto';
 
 /** How long a sync can take to show in a lookup. */
 const LEASE_MS = 100;
@@ -13,39 +12,41 @@ const MOST_HELD = 50_000;
 export class RecordCache {
   private readonly revisions = new Leases<null, number>(LEASE_MS);
   private readonly readRevision = (): Promise<number> => this.catalog.revision();
-  private held = { revision: -1, records: new Map<string, string>() };
-  private readonly reads = new Mutex();
-  private readonly wanted = new Set<string>();
-  private nextRead: Promise<Map<string, CveIntel>> | null = null;
+  private readonly reads = new Batcher((ids: string[]) => this.briefs.findAll(ids));
+  private revision = -1;
+  private readonly records = new Map<string, string>();
+  /** One live iterator: a new one would first step over every entry that was deleted. */
+  private oldest = this.records.keys();
 
-  constructor(private readonly catalog: Catalog) {}
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly briefs: Briefs,
+  ) {}
 
   json(id: string): string | Promise<string> {
+    if (!this.records.has(id)) return this.load(id);
     return andThen(this.revisions.get(null, this.readRevision), (revision) => {
-      if (revision > this.held.revision) this.held = { revision, records: new Map() };
-      return this.held.records.get(id) ?? this.load(id, this.held.records);
+      this.advanceTo(revision);
+      return this.records.get(id) ?? this.load(id);
     });
   }
 
-  private async load(id: string, records: Map<string, string>): Promise<string> {
-    const intel = (await this.readWithOthers(id)).get(id);
-    if (!intel) throw notFound(`${id} is not in the catalog.`);
-    const json = JSON.stringify(toCve(intel));
-    const [oldest] = records.keys();
-    if (oldest && records.size >= MOST_HELD) records.delete(oldest);
-    records.set(id, json);
+  private async load(id: string): Promise<string> {
+    const { revision, briefs } = await this.reads.including(id);
+    const brief = briefs.get(id);
+    if (!brief) throw notFound(`${id} is not in the catalog.`);
+    const json = JSON.stringify(briefToCve(brief));
+    this.advanceTo(revision);
+    if (revision === this.revision) this.records.set(id, json);
+    if (this.records.size > MOST_HELD) this.records.delete(this.oldest.next().value as string);
     return json;
   }
 
-  /** The ids asked for while one read is under way share the next, which costs little more than reading one. */
-  private readWithOthers(id: string): Promise<Map<string, CveIntel>> {
-    this.wanted.add(id);
-    return (this.nextRead ??= this.reads.run(async () => {
-      await endOfTurn();
-      const ids = [...this.wanted];
-      this.wanted.clear();
-      this.nextRead = null;
-      return this.catalog.findAll(ids);
-    }));
+  private advanceTo(revision: number): void {
+    if (revision <= this.revision) return;
+    this.revision = revision;
+    this.records.clear();
+    // An iterator that is not moved keeps the map's earlier tables alive.
+    this.oldest = this.records.keys();
   }
 }

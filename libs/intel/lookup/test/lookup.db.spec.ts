@@ -61,6 +61,16 @@ describe('GET /v1/cve/{id}', () => {
     }
   });
 
+  it('tells apart keys that arrive together', async () => {
+    const limits = [101, 102, 103];
+    const keys = await Promise.all(limits.map((perDay) => issue({ email: `${perDay}@example.com`, perDay })));
+    const answers = await Promise.all([`cvk_${'1'.repeat(48)}`, ...keys].map((one) => lookUp(UNUSED, one)));
+    expect(answers.map(({ headers }) => Number(headers.get('x-ratelimit-limit-day')))).toEqual([
+      0,
+      ...limits,
+    ]);
+  });
+
   it('answers 403 to an admin key', async () => {
     const admin = await issue({ scope: 'admin' });
     expect(await lookUp(LOG4SHELL, admin)).toMatchObject({

@@ -11,11 +11,21 @@ import { ExploitedMarksController } from './exploited-marks.controller';
 import { GuideCache } from './guide-cache';
 import { ScoreHistoryController } from './score-history.controller';
 import { CveSearch } from './search/cve-search';
+import { IndexKeeper } from './search/index-keeper';
 
 @Module({
   imports: [EstateModule],
   controllers: [CvesController, EnterpriseScoreController, ScoreHistoryController, ExploitedMarksController],
-  providers: [CveDetails, CveList, CveSearch, CveEntries, ExploitedMarks, EnterpriseScores, GuideCache],
+  providers: [
+    CveDetails,
+    CveList,
+    CveSearch,
+    IndexKeeper,
+    CveEntries,
+    ExploitedMarks,
+    EnterpriseScores,
+    GuideCache,
+  ],
   exports: [CveDetails, CveList, GuideCache],
 })
 export class CvesModule {}

@@ -75,6 +75,13 @@ export class OverlaidCatalog extends Catalog {
     return [...(await this.findAll([...new Set([...entered, ...marked])])).values()];
   }
 
+  /** Every CVE for which an answer can differ from the plain catalog's. */
+  async overlaidIds(): Promise<string[]> {
+    const entered = (await this.entries()).map(({ id }) => id);
+    const marked = (await this.marks()).map(({ cveId }) => cveId);
+    return [...new Set([...entered, ...marked, ...(await this.listedBy('vulncheck', null)).keys()])];
+  }
+
   /** The scoring input of the CVEs in VulnCheck's list, whose stored scores leave it out. */
   async privatelyListed(): Promise<Map<string, Signals>> {
     return this.signalsOf((await this.listedBy('vulncheck', null)).keys());

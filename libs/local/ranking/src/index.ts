@@ -1,3 +1,4 @@
+export { fileIntel, writeIntelFile } from './file-intel';
 export type { Gate } from './gate';
 export type { NoScan } from './no-scan';
 export { rank, type Ranking } from './rank';

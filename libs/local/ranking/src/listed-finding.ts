@@ -7,7 +7,7 @@ import {
   UNKNOWN_DETECTION,
 } from '@trisage/finding-model';
 import type { Severity } from '@trisage/scanner-parsers';
-import type { CveIntel } from '@trisage/server/catalog';
+import type { CveBrief } from '@trisage/server/catalog';
 import {
   type AssetContext,
   DEFAULT_SLA_HOURS,
@@ -32,14 +32,13 @@ export type RankedFinding = Omit<FindingView, 'id' | 'assetId' | 'severity'> & {
   severity: FindingView['severity'] | null;
 };
 
-export function notesOf(intel: CveIntel): CveNotes {
-  const { record, kev, fixedVersions } = intel;
-  const [product = 'it'] = record.products;
+export function notesOf({ title, summary, products, kev, fixedVersions }: CveBrief): CveNotes {
+  const [product = 'it'] = products;
   const versions = fixedVersions.length > 0 ? `Upgrade ${product} to ${fixedVersions.join(' or ')}` : null;
   return {
-    title: record.title ?? record.summary,
+    title: title ?? summary,
     fix: versions ?? (kev?.requiredAction || null),
-    knownFix: knownFixOf(intel),
+    knownFix: knownFixOf({ record: { products }, fixedVersions }),
   };
 }
 

@@ -1,7 +1,7 @@
 import { inBatches } from '@trisage/collections';
 import { compareCveIds } from '@trisage/cve-model';
 import type { AdvisoryLookup, AssetRef, KnownAsset, RuleException } from '@trisage/finding-model';
-import type { Catalog, Freshness } from '@trisage/server/catalog';
+import { briefOf, type Catalog, type Freshness } from '@trisage/server/catalog';
 import type { Signals } from '@trisage/tris-scoring';
 import { type CveNotes, notesOf } from './listed-finding';
 
@@ -36,7 +36,7 @@ export function catalogIntel(catalog: Catalog, stopping: AbortSignal): RankIntel
     },
     async notesOf(ids) {
       stopping.throwIfAborted();
-      return new Map([...(await catalog.findAll(ids))].map(([id, intel]) => [id, notesOf(intel)]));
+      return new Map([...(await catalog.findAll(ids))].map(([id, intel]) => [id, notesOf(briefOf(intel))]));
     },
   };
 }

@@ -1,2 +1,2 @@
 export { runServers, serveAlone, type StartedServer, type StartServer } from './run-servers';
-export { withPlatform } from './with-platform';
+export { withPlatform, withReader } from './with-platform';

@@ -1,4 +1,5 @@
 import type { Platform } from '@trisage/server/platform';
+import { Briefs } from './briefs';
 import { Bundler } from './bundle/bundler';
 import { Catalog } from './catalog';
 import { ChangeLog } from './change-log';
@@ -15,6 +16,7 @@ import { Chains } from './threats/chains';
 
 export interface CatalogServices {
   catalog: Catalog;
+  briefs: Briefs;
   actors: Actors;
   chains: Chains;
   changes: ChangeLog;
@@ -37,6 +39,7 @@ export function catalogServices(platform: Platform): CatalogServices {
   const changes = new ChangeLog(platform.database);
   return {
     catalog,
+    briefs: new Briefs(platform.database, catalog),
     actors,
     chains: new Chains(platform.database, catalog, actors),
     changes,

@@ -7,7 +7,7 @@ import {
   type ExploitedEntry,
   type ExploitedList,
 } from '@trisage/feeds';
-import { type Clock, type Database, notFound, queryOne } from '@trisage/server/platform';
+import { type Clock, notFound, queryOne, type Reader } from '@trisage/server/platform';
 import type { Signals } from '@trisage/tris-scoring';
 import { blankIntel, type CveIntel } from './cve-intel';
 import { type Freshness, readFreshness } from './freshness';
@@ -29,7 +29,7 @@ export const USER_TABLES = ['validated_chain', 'cve_coverage'];
 /** Reads the catalog. Ids must be canonical. */
 export class Catalog {
   constructor(
-    protected readonly database: Database,
+    protected readonly database: Reader,
     protected readonly clock: Clock,
   ) {}
 

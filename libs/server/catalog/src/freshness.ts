@@ -1,6 +1,6 @@
 import { type Day, daysBetween } from '@trisage/cve-model';
 import type { Sql } from '@trisage/server/platform';
-import { currentSnapshot, readState } from './store/catalog-state';
+import { type CatalogState, currentSnapshot, readState } from './store/catalog-state';
 
 const STALE_AFTER_DAYS = 7;
 const HOW_TO_SYNC = 'Run `trisage sync`, or `trisage sync --from PATH` with downloaded feeds.';
@@ -17,23 +17,28 @@ export interface Freshness {
   warning: string | null;
 }
 
-/** Judged by the data's own dates: syncing old files today does not make them new. */
-export async function readFreshness(sql: Sql, today: Day): Promise<Freshness> {
-  const state = await readState(sql);
-  const kevDate = currentSnapshot(state, 'kev')?.day ?? null;
-  const epssDate = currentSnapshot(state, 'epss')?.day ?? null;
-  // CISA can go weeks without a release, so its confirming the old one counts too.
+/** CISA can go weeks without a release, so its confirming the old one counts too. */
+export async function readKevConfirmedOn(sql: Sql): Promise<Day | null> {
   const [kev] = await sql.query<{ confirmedAt: string | null }>(
     `SELECT confirmed_at AS "confirmedAt" FROM feed_status WHERE feed = 'kev'`,
   );
+  return kev?.confirmedAt?.slice(0, 10) ?? null;
+}
+
+export async function readFreshness(sql: Sql, today: Day): Promise<Freshness> {
+  return freshnessOf(await readState(sql), await readKevConfirmedOn(sql), today);
+}
+
+/** Judged by the data's own dates: syncing old files today does not make them new. */
+export function freshnessOf(state: CatalogState, kevConfirmedOn: Day | null, today: Day): Freshness {
+  const kevDate = currentSnapshot(state, 'kev')?.day ?? null;
+  const epssDate = currentSnapshot(state, 'epss')?.day ?? null;
   const isRecent = (day: Day | null | undefined): boolean =>
     !!day && daysBetween(day, today) <= STALE_AFTER_DAYS;
   const complaint = (name: string, day: Day | null): string =>
     day ? `${name} is from ${day}` : `there is no ${name}`;
   const complaints = [
-    ...(isRecent(kevDate) || isRecent(kev?.confirmedAt?.slice(0, 10))
-      ? []
-      : [complaint('KEV data', kevDate)]),
+    ...(isRecent(kevDate) || isRecent(kevConfirmedOn) ? [] : [complaint('KEV data', kevDate)]),
     ...(isRecent(epssDate) ? [] : [complaint('EPSS data', epssDate)]),
   ];
 

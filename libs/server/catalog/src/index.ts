@@ -20,3 +20,7 @@ export { BUNDLE } from './bundle/bundle-format';
 export { readScorePairs, readSearchRows, readSearchState, type SearchRow } from './store/search-table';
 export { hashesOfQuery, shareInNames, type TermRange, termsOf } from './store/search-terms';
 export { wasSynced } from './store/catalog-state';
+export { Briefs } from './briefs';
+export { briefOf, type CveBrief, MOST_BRIEF_PRODUCTS } from './cve-brief';
+export { CatalogFile } from './file/catalog-file';
+export { writeCatalogFile } from './file/write-catalog-file';

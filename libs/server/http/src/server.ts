@@ -163,7 +163,7 @@ function forgetTypeOfNoBody({ raw: { headers } }: FastifyRequest): void {
 
 function logRequest(log: Log, { id, method, url }: FastifyRequest, reply: FastifyReply): void {
   // The query is left out: clients put secrets there, whatever they are told.
-  const [path] = url.split('?');
+  const path = url.includes('?') ? url.slice(0, url.indexOf('?')) : url;
   const level = path === '/health' || path === '/ready' ? 'debug' : 'info';
   log[level](
     { requestId: id, method, path, status: reply.statusCode, ms: Math.round(reply.elapsedTime) },

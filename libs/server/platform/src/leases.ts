@@ -14,24 +14,24 @@ export class Leases<K, V> {
 
   constructor(private readonly leaseMs: number) {}
 
-  get(key: K, load: () => Promise<V>): V | Promise<V> {
+  get(key: K, load: (isAwaited: boolean) => Promise<V>): V | Promise<V> {
     const now = performance.now();
     const lease = this.held.get(key);
     if (!lease || now >= lease.until) {
       if (this.held.size >= MOST_HELD) this.held.clear();
-      const value = this.renew(key, load, now);
+      const value = this.renew(key, load(true), now);
       this.held.set(key, { value, until: now + this.leaseMs, renewAt: Infinity });
       return value;
     }
     if (now >= lease.renewAt) {
       lease.renewAt = Infinity;
-      this.renew(key, load, now).catch(() => undefined);
+      this.renew(key, load(false), now).catch(() => undefined);
     }
     return lease.value;
   }
 
-  private async renew(key: K, load: () => Promise<V>, askedAt: number): Promise<V> {
-    const value = await load();
+  private async renew(key: K, loading: Promise<V>, askedAt: number): Promise<V> {
+    const value = await loading;
     const until = askedAt + this.leaseMs;
     if (until >= (this.held.get(key)?.until ?? 0))
       this.held.set(key, { value, until, renewAt: askedAt + this.leaseMs / 2 });

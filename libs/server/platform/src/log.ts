@@ -1,9 +1,7 @@
 import pino from 'pino';
+import type { LogLevel } from './config/settings';
 
 export type Log = pino.Logger;
-
-export const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
-export type LogLevel = (typeof LOG_LEVELS)[number];
 
 /** JSON lines on standard error, which leaves standard output to the commands' results. */
 export function createLog(level: LogLevel): Log {

@@ -1,19 +1,17 @@
 import { Clock } from './clock';
 import { loadSecretKey } from './config/secret-key';
 import type { Settings } from './config/settings';
-import { Database } from './database/database';
-import { Jobs } from './jobs';
-import { createLog, type Log } from './log';
+import type { Database } from './database/database';
+import type { Jobs } from './jobs';
+import type { Log } from './log';
 
 const UPKEEP_QUEUE = 'database-upkeep';
 const UPKEEP_TIMES = '40 */6 * * *';
 
 /** What every server and command stands on. One process has one. */
 export class Platform {
-  private readonly stop = new AbortController();
   /** Tells long work to end early. */
-  readonly stopping = this.stop.signal;
-  readonly jobs: Jobs;
+  readonly stopping: AbortSignal;
 
   private constructor(
     readonly settings: Settings,
@@ -21,16 +19,33 @@ export class Platform {
     readonly log: Log,
     readonly database: Database,
     readonly secretKey: string,
+    readonly jobs: Jobs,
+    private readonly stop: AbortController,
   ) {
-    this.jobs = new Jobs(database, log, this.stopping);
+    this.stopping = stop.signal;
   }
 
   static async open(settings: Settings, clock = new Clock()): Promise<Platform> {
+    // Loaded on demand: their packages take longer to load than a small command takes to run.
+    const [{ Database }, { Jobs }, { createLog }] = await Promise.all([
+      import('./database/database'),
+      import('./jobs'),
+      import('./log'),
+    ]);
     const log = createLog(settings.logLevel);
     const database = await Database.open(settings, log);
     try {
       const secretKey = await loadSecretKey(settings, database);
-      return new Platform(settings, clock, log, database, secretKey);
+      const stop = new AbortController();
+      return new Platform(
+        settings,
+        clock,
+        log,
+        database,
+        secretKey,
+        new Jobs(database, log, stop.signal),
+        stop,
+      );
     } catch (error) {
       await database.close();
       throw error;

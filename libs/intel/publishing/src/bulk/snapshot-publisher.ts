@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { type CatalogVersion, StableCatalog } from '@trisage/server/catalog';
-import { Follower, notFound, Platform } from '@trisage/server/platform';
+import { Follower, GivingWay, notFound, Platform } from '@trisage/server/platform';
 import { type Dataset, type DatasetGroup, Datasets, DATASETS } from './datasets';
 import { type Contents, type Snapshot, SnapshotStore } from './snapshot-store';
 import { SnapshotWriter } from './snapshot-writer';
@@ -77,7 +77,9 @@ export class SnapshotPublisher extends Follower<Lag> {
           name,
           new SnapshotWriter(store, await store.draft(name, group.versionOf(catalogVersion), catalogVersion)),
         );
+      const givingWay = new GivingWay();
       for await (const [name, rows] of group.batches()) {
+        await givingWay.pause();
         signal.throwIfAborted();
         await writers.get(name)?.write(rows);
       }

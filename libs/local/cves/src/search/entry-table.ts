@@ -1,3 +1,4 @@
+import { distinct } from '@trisage/collections';
 import { CVSS_SEVERITIES, type CvssSeverity } from '@trisage/cve-model';
 import type { TermRange } from '@trisage/server/catalog';
 
@@ -12,6 +13,12 @@ export interface IndexEntry extends TermRange {
   rejected: boolean;
 }
 
+export interface TableArrays {
+  cells: Float64Array;
+  poolOfRow: Int32Array;
+  pools: Uint32Array[];
+}
+
 const [KEY, SCORE, CVSS, PUBLISHED, START, END, SEVERITY, REJECTED, WIDTH] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 const SEVERITIES = [...CVSS_SEVERITIES, null];
 
@@ -22,8 +29,25 @@ const SEVERITIES = [...CVSS_SEVERITIES, null];
 export class EntryTable {
   private readonly rows = new Map<number, number>();
   /** By row. Null where the entry was deleted. */
-  private readonly pools: (Uint32Array | null)[] = [];
-  private cells = new Float64Array(WIDTH);
+  private pools: (Uint32Array | null)[] = [];
+  private cells: Float64Array = new Float64Array(WIDTH);
+
+  /** A copy of the table as it is now. The pools are shared, since they never change. */
+  toArrays(): TableArrays {
+    const pools = distinct(this.pools).filter((pool) => pool !== null);
+    const places = new Map(pools.map((pool, place) => [pool, place]));
+    const poolOfRow = new Int32Array(this.pools.length);
+    this.pools.forEach((pool, row) => (poolOfRow[row] = (pool && places.get(pool)) ?? -1));
+    return { cells: this.cells.slice(0, this.pools.length * WIDTH), poolOfRow, pools };
+  }
+
+  /** For an empty table. */
+  takeArrays({ cells, poolOfRow, pools }: TableArrays): void {
+    if (poolOfRow.length === 0) return;
+    this.cells = cells;
+    this.pools = Array.from(poolOfRow, (place) => pools[place] ?? null);
+    for (let row = 0; row < poolOfRow.length; row++) this.rows.set(cells[row * WIDTH + KEY] ?? 0, row);
+  }
 
   get isEmpty(): boolean {
     return this.pools.length === 0;

@@ -10,6 +10,7 @@ import {
 import { type Database, Mutex } from '@trisage/server/platform';
 import { score } from '@trisage/tris-scoring';
 import { EntryTable, type IndexEntry } from './entry-table';
+import { readIndexFile, writeIndexFile } from './index-file';
 
 const ROWS_PER_READ = 2_000;
 const SCORES_PER_READ = 10_000;
@@ -31,6 +32,26 @@ export class SearchIndex {
     private readonly database: Database,
     private readonly stopping: AbortSignal,
   ) {}
+
+  /** Starts from the file, if nothing is read yet and the file is of this version. Says whether it did. */
+  load(path: string, version: string): Promise<boolean> {
+    return this.turns.run(async () => {
+      const saved = this.position === 0 && (await readIndexFile(path, version));
+      if (!saved) return false;
+      this.entries.takeArrays(saved.arrays);
+      ({ position: this.position, scoredFor: this.scoredFor } = saved.state);
+      return true;
+    });
+  }
+
+  async save(path: string, version: string): Promise<void> {
+    const { arrays, ...state } = await this.turns.run(async () => ({
+      position: this.position,
+      scoredFor: this.scoredFor,
+      arrays: this.entries.toArrays(),
+    }));
+    await writeIndexFile(path, version, state, arrays);
+  }
 
   /** Reads what any process has written since the last call. */
   catchUp(): Promise<void> {

@@ -55,6 +55,13 @@ export async function readCvesOfAdvisories(
     'SELECT name, name = upper(advisory) AS "isOwn", cve_ids AS "cveIds" FROM advisory_name WHERE name = ANY($1)',
     [names.map((name) => name.toUpperCase())],
   );
+  return cvesByName(rows);
+}
+
+/** The rows must be all that their names have. */
+export function cvesByName(
+  rows: { name: string; isOwn: boolean; cveIds: string[] }[],
+): Map<string, string[]> {
   return new Map(
     [...groupBy(rows, ({ name }) => name)].map(([name, all]) => {
       const own = all.filter(({ isOwn }) => isOwn);

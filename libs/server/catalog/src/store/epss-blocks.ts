@@ -3,7 +3,7 @@ import type { EpssSnapshot } from '@trisage/feeds';
 
 // A block holds the scores of up to 128 neighbouring CVEs. Each entry is the CVE's place in the block
 // (one byte), then its score and percentile in billionths (four bytes each, little-endian).
-const BLOCK_SIZE = 128;
+export const BLOCK_SIZE = 128;
 const ENTRY_BYTES = 9;
 const SCALE = 1e9;
 const UNKNOWN = 0xffff_ffff;

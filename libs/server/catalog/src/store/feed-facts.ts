@@ -35,11 +35,54 @@ export interface FeedFacts {
 
 export type FactsByKey = (key: number) => FeedFacts;
 
+/** A row of `feed_fact`. */
+export interface Listing {
+  snapshot: number;
+  key: number;
+  fact: string;
+}
+
+/** The rows that some CVEs' facts are worked out from. The EPSS scores are by block. */
+export interface StoredFacts {
+  listings: Listing[];
+  epss: Map<number, Buffer>;
+  earlierEpss: Map<number, Buffer>;
+}
+
 export async function loadFacts(sql: Sql, state: CatalogState, keys: readonly number[]): Promise<FactsByKey> {
-  const listed = await loadListings(sql, state, keys);
+  return factsFrom(state, await readStoredFacts(sql, state, keys));
+}
+
+export async function readStoredFacts(
+  sql: Sql,
+  state: CatalogState,
+  keys: readonly number[],
+): Promise<StoredFacts> {
   const blocks = [...new Set(keys.map(blockOf))];
-  const epssOf = await loadEpss(sql, currentSnapshot(state, 'epss'), blocks);
-  const earlierEpssOf = await loadEpss(sql, earlierEpssSnapshot(state), blocks);
+  return {
+    listings: await readListings(sql, listingSnapshotIds(state), keys),
+    epss: await readEpss(sql, currentSnapshot(state, 'epss'), blocks),
+    earlierEpss: await readEpss(sql, earlierEpssSnapshot(state), blocks),
+  };
+}
+
+export function listingSnapshotIds(state: CatalogState): number[] {
+  return sharedSnapshots(state).flatMap(({ id, feed }) => (feed === 'epss' ? [] : id));
+}
+
+export function factsFrom(state: CatalogState, stored: StoredFacts): FactsByKey {
+  const feeds = new Map(state.snapshots.map(({ id, feed }) => [id, feed]));
+  const listings = stored.listings.map(({ snapshot, key, fact }) => ({
+    key,
+    fact,
+    feed: feeds.get(snapshot) ?? '',
+  }));
+  const listed = groupBy(
+    listings.sort((a, b) => (a.feed < b.feed ? -1 : 1)),
+    ({ key }) => key,
+  );
+  const epssOf = epssFrom(currentSnapshot(state, 'epss'), stored.epss);
+  const earlierEpssOf = epssFrom(earlierEpssSnapshot(state), stored.earlierEpss);
 
   return (key) => {
     const facts: FeedFacts = {
@@ -65,48 +108,35 @@ export async function loadFacts(sql: Sql, state: CatalogState, keys: readonly nu
   };
 }
 
-interface Listing {
-  key: number;
-  feed: string;
-  fact: string;
-}
-
-async function loadListings(
-  sql: Sql,
-  state: CatalogState,
-  keys: readonly number[],
-): Promise<Map<number, Listing[]>> {
-  const feeds = new Map(
-    sharedSnapshots(state)
-      .filter(({ feed }) => feed !== 'epss')
-      .map(({ id, feed }) => [id, feed]),
-  );
-  if (feeds.size === 0 || keys.length === 0) return new Map();
+async function readListings(sql: Sql, snapshotIds: number[], keys: readonly number[]): Promise<Listing[]> {
+  if (snapshotIds.length === 0 || keys.length === 0) return [];
   // The range spares the planner from reading each snapshot whole for a batch of neighbours.
   const range = [keys.reduce((a, b) => Math.min(a, b)), keys.reduce((a, b) => Math.max(a, b))];
-  const rows = await sql.query<{ snapshot: number; key: number; fact: string }>(
+  return sql.query<Listing>(
     `SELECT snapshot_id AS snapshot, cve_key AS key, fact FROM feed_fact
      WHERE snapshot_id = ANY($1) AND cve_key = ANY($2) AND cve_key BETWEEN $3 AND $4`,
-    [[...feeds.keys()], keys, ...range],
-  );
-  const listings = rows.map(({ snapshot, key, fact }) => ({ key, fact, feed: feeds.get(snapshot) ?? '' }));
-  return groupBy(
-    listings.sort((a, b) => (a.feed < b.feed ? -1 : 1)),
-    ({ key }) => key,
+    [snapshotIds, keys, ...range],
   );
 }
 
-async function loadEpss(
+async function readEpss(
   sql: Sql,
   snapshot: StoredSnapshot | null,
   blocks: number[],
-): Promise<(key: number) => DatedEpss | null> {
-  if (!snapshot) return () => null;
+): Promise<Map<number, Buffer>> {
+  if (!snapshot) return new Map();
   const rows = await sql.query<{ block: number; packed: Buffer }>(
     'SELECT block, packed FROM epss_block WHERE snapshot_id = $1 AND block = ANY($2)',
     [snapshot.id, blocks],
   );
-  const packedBlocks = new Map(rows.map(({ block, packed }) => [block, packed]));
+  return new Map(rows.map(({ block, packed }) => [block, packed]));
+}
+
+function epssFrom(
+  snapshot: StoredSnapshot | null,
+  packedBlocks: ReadonlyMap<number, Buffer>,
+): (key: number) => DatedEpss | null {
+  if (!snapshot) return () => null;
   const { day, modelVersion } = snapshot;
   return (key) => {
     const packed = packedBlocks.get(blockOf(key));

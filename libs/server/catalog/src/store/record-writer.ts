@@ -4,6 +4,7 @@ import { cveKey, type CveRecord, type Day, fixedVersionsOf, type SourceRecord } 
 import type { Sql } from '@trisage/server/platform';
 import { setImmediate as onceSent } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
+import { briefTextOf } from '../cve-brief';
 import { type CatalogState, lockState } from './catalog-state';
 import { type ChainRow, saveChainRows } from './chain-table';
 import { type FactsByKey, loadFacts } from './feed-facts';
@@ -109,8 +110,10 @@ function merge(
       const chain = chainFactsOf(record, facts.kev);
       const traits = traitsOf(record, taggedExploitsOf(sources.get(key)), chain);
       chainRows.push({ key, facts: chain, products: record.products });
-      searched.push({ key, record, kev: facts.kev, exploits: facts.exploits });
-      rows.push(scoreRow(key, day, traits, textDigestOf(record, sources.get(key)), facts));
+      const fixedVersions = fixedVersionsOf(record, sources.get(key) ?? {});
+      const brief = briefTextOf(record, fixedVersions);
+      searched.push({ key, record, kev: facts.kev, exploits: facts.exploits, brief });
+      rows.push(scoreRow(key, day, traits, textDigestOf(record, fixedVersions), facts));
     } else {
       // Known only to KEV, and now taken out of it. It is scored once more, so that the log shows its going.
       rows.push(scoreRow(key, day, NO_TRAITS, 0, facts));
@@ -121,7 +124,6 @@ function merge(
 }
 
 /** NVD re-dates records in bulk without altering them, so the time is left out, as is which source is newest. */
-function textDigestOf(record: CveRecord, sources: Sources | undefined): number {
-  const fixedVersions = fixedVersionsOf(record, sources ?? {});
+function textDigestOf(record: CveRecord, fixedVersions: string[]): number {
   return crc32(JSON.stringify({ ...record, fixedVersions, modifiedAt: null, provenance: null })) | 0;
 }

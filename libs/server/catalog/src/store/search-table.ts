@@ -14,7 +14,7 @@ export interface SearchRow {
   rejected: boolean | null;
 }
 
-export type SearchedCve = Searchable & { key: number };
+export type SearchedCve = Searchable & { key: number; brief: string };
 
 export type IndexedCve = SearchedCve & { terms: Buffer };
 
@@ -33,6 +33,7 @@ export async function saveSearchRows(transaction: Sql, rows: readonly IndexedCve
     published_at: ['timestamptz', ({ record }) => record.publishedAt],
     severity: ['text', ({ record }) => record.severity],
     terms: ['bytea', ({ terms }) => terms],
+    brief: ['text', ({ brief }) => brief],
   };
   await insertRows(transaction, 'cve_search', columns, rows, 'cve_key');
 }

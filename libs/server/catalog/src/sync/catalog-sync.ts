@@ -2,6 +2,7 @@ import { addDays, type Day } from '@trisage/cve-model';
 import type { FeedId } from '@trisage/feeds';
 import { invalid, type Lock, messageOf, type Platform, queryOne } from '@trisage/server/platform';
 import { pullBundle } from '../bundle/pull-bundle';
+import { fillBriefs } from '../store/brief-table';
 import { readState } from '../store/catalog-state';
 import { isScoredByOtherFormula, needsRescore, rescore } from '../store/rescore';
 import { sweepSnapshots } from '../store/snapshot-writer';
@@ -142,6 +143,8 @@ export class CatalogSync {
     else await this.askPublishers(run, request.job);
     await this.score(run);
     await sweepSnapshots(database);
+    if (await fillBriefs(database, (done) => run.progress(`Indexing: ${done.toLocaleString('en')} CVEs`)))
+      await database.vacuum(['cve_search']);
 
     const after = await readState(database);
     if (after.revision !== before.revision) {

@@ -2,7 +2,6 @@ import envPaths from 'env-paths';
 import type { KeyObject } from 'node:crypto';
 import { resolve } from 'node:path';
 import { Refusal } from '../errors';
-import { LOG_LEVELS, type LogLevel } from '../log';
 import { readPublicKey } from '../signing-keys';
 import { type Env, EnvReader } from './env-reader';
 
@@ -27,6 +26,9 @@ export const FEED_URL_SETTINGS = {
 } as const;
 
 export type FeedUrlName = keyof typeof FEED_URL_SETTINGS;
+
+const LOG_LEVELS = ['debug', 'info', 'warn', 'error', 'silent'] as const;
+export type LogLevel = (typeof LOG_LEVELS)[number];
 
 const MEGABYTE = 1024 * 1024;
 

@@ -1,6 +1,6 @@
 import { getOrCreate } from '@trisage/collections';
 import { setTimeout as delay } from 'node:timers/promises';
-import { type CustomTypesConfig, type Pool, types } from 'pg';
+import type { Pool } from 'pg';
 import { DataSource, type Repository } from 'typeorm';
 import type { PostgresDriver } from 'typeorm/driver/postgres/PostgresDriver.js';
 import type { Settings } from '../config/settings';
@@ -12,24 +12,13 @@ import { EmbeddedBackend } from './embedded/embedded-backend';
 import { LazyDataSource, SnakeCaseNaming } from './entities';
 import { migrate } from './migrate';
 import { MIGRATIONS } from './migrations';
+import { TYPES } from './row-types';
 import { ServerBackend } from './server-backend';
 import type { Queryable, Sql } from './sql';
 import { runTransaction } from './transaction';
 
 const LOCK_RETRY_MS = 100;
 const LONGEST_PAUSE_MS = 200;
-
-const parseTime = types.getTypeParser(types.builtins.TIMESTAMPTZ) as (text: string) => Date;
-
-/** Rows come back in the shapes that the code uses: numbers, days as text, and times as ISO text. */
-const PARSERS = new Map<number, (text: string) => unknown>([
-  [types.builtins.INT8, Number],
-  [types.builtins.DATE, String],
-  [types.builtins.TIMESTAMPTZ, (text) => parseTime(text).toISOString()],
-]);
-const TYPES = {
-  getTypeParser: (id: number): unknown => PARSERS.get(id) ?? types.getTypeParser(id),
-} as CustomTypesConfig;
 
 /**
  * The embedded database or a PostgreSQL server, behind one interface. The embedded one has a single

@@ -16,3 +16,9 @@ export async function queryOne<Row>(sql: Sql, text: string, values?: readonly un
   if (row === undefined) throw new Error(`Expected a row from: ${text}`);
   return row;
 }
+
+/** What is needed to read the database. */
+export interface Reader extends Sql {
+  /** Several reads that must all see the same moment. */
+  snapshot<T>(work: (sql: Sql) => Promise<T>): Promise<T>;
+}

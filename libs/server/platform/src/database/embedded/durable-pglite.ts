@@ -3,6 +3,7 @@ import { pg_trgm } from '@electric-sql/pglite/contrib/pg_trgm';
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
+import { CLOSED_VERSION_FILE, readIntelVersion } from '../intel-version';
 
 const SETTINGS = [
   'fsync=on',
@@ -30,6 +31,9 @@ interface NodeFileSystem {
 export async function openDurablePglite(dataDir: string): Promise<PGlite> {
   setFlagsFromString(OPTIMISE_ONLY_HOT_CODE);
   if (!fs.existsSync(dataDir)) await createCluster(dataDir);
+  // Gone from the disk before anything can make it untrue.
+  fs.rmSync(join(dataDir, CLOSED_VERSION_FILE), { force: true });
+  flush(dataDir);
   const database = await PGlite.create({
     dataDir,
     extensions: { pg_trgm },
@@ -44,6 +48,15 @@ export async function openDurablePglite(dataDir: string): Promise<PGlite> {
     return 0;
   };
   return database;
+}
+
+/** Leaves word of the version at which it closed. Without that, a reader only has to open the database. */
+export async function closeDurablePglite(database: PGlite, dataDir: string): Promise<void> {
+  const query = async <Row>(text: string): Promise<Row[]> => (await database.query<Row>(text)).rows;
+  const version = await readIntelVersion({ query }).catch(() => null);
+  await database.close();
+  if (version)
+    await fs.promises.writeFile(join(dataDir, CLOSED_VERSION_FILE), version).catch(() => undefined);
 }
 
 /** Builds the cluster under another name, so that an interrupted first start leaves no half of one. */

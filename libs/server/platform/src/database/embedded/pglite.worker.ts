@@ -1,7 +1,7 @@
 // Runs PostgreSQL off the main thread. Each message is wire protocol in and out; null closes it.
 import type { PGlite } from '@electric-sql/pglite';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import { openDurablePglite } from './durable-pglite';
+import { closeDurablePglite, openDurablePglite } from './durable-pglite';
 
 /** Not `execProtocolRaw`, which also parses every row and keeps it for as long as the process lives. */
 async function exchange(database: PGlite, request: Uint8Array): Promise<Uint8Array<ArrayBuffer>> {
@@ -22,7 +22,7 @@ async function exchange(database: PGlite, request: Uint8Array): Promise<Uint8Arr
 async function serve(port: MessagePort, dataDir: string): Promise<void> {
   const database = await openDurablePglite(dataDir);
   port.on('message', (request: Uint8Array | null) => {
-    if (request === null) void database.close().then(() => process.exit());
+    if (request === null) void closeDurablePglite(database, dataDir).then(() => process.exit());
     else void exchange(database, request).then((reply) => port.postMessage(reply, [reply.buffer]));
   });
   port.postMessage(new Uint8Array());
