@@ -2,9 +2,14 @@ import { cveIdOfKey } from '@trisage/cve-model';
 import type { Sql } from '@trisage/server/platform';
 import { readMark, setMark } from '../sync/sync-marks';
 import { readListed } from './exploited-lists';
-import type { ScoreChange } from './score-table';
 
 const FIRST_LOAD = 'enisa.firstLoad';
+
+/** As much of a change of score as tells why it came. */
+interface ScoreChange {
+  row: { key: number; band: string; isKev: boolean; trisVersion: string; isActByListAlone?: boolean };
+  before: { band: string; trisVersion: string } | undefined;
+}
 
 /** Remembers what ENISA reported in the first issue that was loaded. That is history, and raises no event. */
 export async function noteFirstLoad(transaction: Sql): Promise<void> {
