@@ -8,6 +8,7 @@ import { benchImports } from './imports.mjs';
 import { benchLookups } from './lookups.mjs';
 import { makeCatalog } from './make-catalog.mjs';
 import { FIRST_DAY } from './next-days.mjs';
+import { benchReports } from './reports.mjs';
 import { benchMillion, benchRescans } from './rescans.mjs';
 import { benchFirstLoad, benchGrowth } from './scale.mjs';
 import { benchSearch } from './search.mjs';
@@ -23,6 +24,7 @@ const BENCHMARKS = {
   starts: benchStarts,
   search: benchSearch,
   findings: benchFindings,
+  reports: benchReports,
   rescans: benchRescans,
   million: benchMillion,
 };

@@ -1,5 +1,6 @@
 import { compareText, distinct, groupBy, maxBy } from '@trisage/collections';
 import { versionFixingAll } from '@trisage/versions';
+import type { Finding } from '../findings/finding';
 import { parseCheck } from './parse-check';
 import type { FixMember } from './fix-action';
 import { versionSchemeOf } from './package-type';
@@ -19,12 +20,12 @@ interface Named {
 }
 
 /** The worst first. */
-export function partsOf(all: readonly FixMember[]): FixPart[] {
+export function partsOf(all: readonly FixMember[], countOf: (finding: Finding) => number): FixPart[] {
   const parts = all[0]?.remedy.kind === 'system_packages' ? bySourcePackage(all) : byCheck(all);
   return parts
     .map((part) => ({ ...part, score: maxBy(part.members, scoreOf)?.finding.exactScore ?? 0 }))
     .sort((a, b) => b.score - a.score || compareText(a.name, b.name))
-    .map(({ name, fixedVersion, members }) => ({ name, fixedVersion, findings: members.length }));
+    .map(({ name, fixedVersion, members }) => ({ name, fixedVersion, findings: members.reduce((sum, { finding }) => sum + countOf(finding), 0) }));
 }
 
 function scoreOf({ finding }: FixMember): number {

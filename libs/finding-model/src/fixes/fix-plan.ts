@@ -1,4 +1,4 @@
-import { compareText, distinct, getOrCreate, groupBy } from '@trisage/collections';
+import { compareText, distinct, groupBy, memoize } from '@trisage/collections';
 import { versionFixingAll } from '@trisage/versions';
 import type { Finding } from '../findings/finding';
 import { type Fixable, type FixRequirement, requirementText, parseRequirement } from './fix-requirement';
@@ -39,12 +39,9 @@ export function fixableOf(finding: Finding): Fixable {
 /** Each installation is upgraded once, far enough to close all it has; those with one target share a fix. */
 export function planFixes(findings: readonly Fixable[]): FixPlan {
   const fixes = new Map<string, PlannedFix>();
-  const targets = new Map<string, Target>();
   const fixable = joinPlaces(joinChains(findings.filter(({ fixKey }) => fixKey !== null)));
   for (const together of groupBy(fixable, ({ fixKey, assetId }) => `${assetId} ${fixKey}`).values()) {
-    // An estate's assets are much alike, and ordering versions is the costly part.
-    const needs = distinct(together.flatMap(({ fixVersion }) => fixVersion ?? []));
-    const target = getOrCreate(targets, needs.join('\n'), () => targetOf(needs.map(parseRequirement)));
+    const target = targetOfTexts(...distinct(together.flatMap(({ fixVersion }) => fixVersion ?? [])));
 
     const remedyKey = together[0]?.fixKey?.split('\t')[0] ?? '';
     const key = `${remedyKey} ${target.name}`;
@@ -56,13 +53,19 @@ export function planFixes(findings: readonly Fixable[]): FixPlan {
     }
   }
   return {
-    // Rounded, so that the order in which the risks were added cannot break a tie.
-    fixes: [...fixes.values()].sort(
-      (a, b) => significant(b.risk, 9) - significant(a.risk, 9) || compareText(a.key, b.key),
-    ),
+    fixes: rankFixes([...fixes.values()]),
     totalRisk: findings.reduce((sum, { exactScore }) => sum + riskOf(exactScore), 0),
     withoutFix: findings.length - fixable.length,
   };
+}
+
+/** The most risk removed first. */
+export function rankFixes<Fix extends Pick<PlannedFix, 'key' | 'risk'>>(fixes: readonly Fix[]): Fix[] {
+  // Rounded, so that the order in which the risks were added cannot break a tie.
+  return fixes
+    .map((fix) => ({ fix, risk: significant(fix.risk, 9) }))
+    .sort((a, b) => b.risk - a.risk || compareText(a.fix.key, b.fix.key))
+    .map(({ fix }) => fix);
 }
 
 /** The remedy that the plan gives each finding that has one, by id. */
@@ -90,6 +93,9 @@ interface Target {
   name: string;
   version: string | null;
 }
+
+/** An estate's assets are much alike, and ordering versions is the costly part. */
+const targetOfTexts = memoize((...needs: string[]) => targetOf(needs.map(parseRequirement)));
 
 function targetOf(needs: readonly FixRequirement[]): Target {
   const newest = newestOf(needs.filter((need) => need.type === 'update'));

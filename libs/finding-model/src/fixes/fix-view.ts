@@ -38,17 +38,18 @@ export interface FixView {
   owners: string[];
 }
 
-export function worstOf(findings: readonly Finding[]): Finding | undefined {
+function worstOf(findings: readonly Finding[]): Finding | undefined {
   return maxBy(findings, ({ exactScore }) => exactScore);
 }
 
-/** Null if none of its findings is left. `whyOf` is asked about the worst. */
+/** Null if none of its findings is left. `whyOf` is asked about the worst. A finding may stand for several in the parts, as `countOf` says. */
 export function fixViewOf(
-  planned: PlannedFix,
+  planned: Pick<PlannedFix, 'version' | 'risk'>,
   findings: readonly Finding[],
   totalRisk: number,
   ownerOf: (finding: Finding) => string | null,
   whyOf: (finding: Finding) => string | null = () => null,
+  countOf: (finding: Finding) => number = () => 1,
 ): FixView | null {
   const all = findings.flatMap((finding): FixMember[] => {
     const remedy = remedyOf(finding);
@@ -58,7 +59,7 @@ export function fixViewOf(
   if (!first) return null;
   const worst = first.finding;
   const members = { lead: leadOf(first, all), all };
-  const parts = partsOf(all);
+  const parts = partsOf(all, countOf);
   const packages = distinct(findings.map(({ details }) => details.packageName));
   const isSystem = first.remedy.kind === 'system_packages';
   const packageName = isSystem && packages.length > 1 ? null : worst.details.packageName;

@@ -10,6 +10,7 @@ import { Ledger } from './ledger/ledger';
 import { type Progress, readProgress } from './ledger/open-changes';
 import { Maintenance } from './maintenance/maintenance';
 import { type EstateReader, readerOf } from './reads/estate-reader';
+import { Summaries } from './reads/summaries/summaries';
 import type { StoredImport } from './tables/imports.table';
 import { Editor } from './writes/editor';
 import { type EstateEdit, estateEditOf, type ShortEdit } from './writes/estate-edit';
@@ -22,6 +23,7 @@ export class Estate implements OnApplicationBootstrap, OnApplicationShutdown {
   readonly events: EventLog;
   readonly intel: IntelSource;
   private readonly ledger: Ledger;
+  private readonly summaries: Summaries;
   private readonly editor: Editor;
   private readonly maintenance: Maintenance;
 
@@ -32,7 +34,8 @@ export class Estate implements OnApplicationBootstrap, OnApplicationShutdown {
     this.events = new EventLog(platform.database);
     this.intel = new IntelSource(catalog, platform.clock);
     this.ledger = new Ledger(platform);
-    this.editor = new Editor(platform, this.ledger, this.intel);
+    this.summaries = new Summaries(platform.clock);
+    this.editor = new Editor(platform, this.ledger, this.intel, this.summaries);
     this.maintenance = new Maintenance(platform, this.intel, this.ledger, this.editor);
   }
 
@@ -54,7 +57,7 @@ export class Estate implements OnApplicationBootstrap, OnApplicationShutdown {
       query: async (text, values) => (await current()).query(text, values),
       snapshot: async (work) => (await current()).snapshot(work),
     };
-    return readerOf(scope, source, this.intel, this.platform.clock);
+    return readerOf(scope, source, this.summaries, this.intel, this.platform.clock);
   }
 
   /** Makes one change, whole or not at all. A dry run works everything out and writes nothing. */
@@ -87,6 +90,6 @@ export class Estate implements OnApplicationBootstrap, OnApplicationShutdown {
   /** For what is derived from the findings. It runs as part of their upkeep, so the reader returned here does not wait. */
   follow(scope: Scope, dependent: Follower): EstateReader {
     this.maintenance.addDependent(dependent);
-    return readerOf(scope, this.platform.database, this.intel, this.platform.clock);
+    return readerOf(scope, this.platform.database, this.summaries, this.intel, this.platform.clock);
   }
 }

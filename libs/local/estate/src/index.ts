@@ -12,20 +12,19 @@ export { Estate } from './estate';
 export { EstateModule } from './estate.module';
 export type { AssetFilter, AssetView } from './reads/asset-reader';
 export {
-  CHANGE_TYPES,
   type ChangeSummary,
-  type ChangeType,
   type ChangeView,
   USUAL_DAYS_BACK,
 } from './reads/change-reader';
+export { CHANGE_TYPES, type ChangeType } from './reads/change-types';
 export type { EstateCounts } from './reads/estate-counts';
 export type { EstateReader } from './reads/estate-reader';
 export type { FindingDetailView } from './reads/finding-reader';
 export type { FindingSummary } from './reads/finding-summaries';
 export type { ImportedItem } from './reads/import-reader';
 export { CRITICAL_DAYS, MOST_LISTED, type RemediationRecord } from './reads/remediation-record';
+export type { ScanEntry, ScanHistory } from './reads/summaries/scan-records';
 export { countsBy, isUnfiltered, type MetricsFilter, type Tallies } from './reads/tallies';
-export type { StoredEvent } from './tables/asset-events.table';
 export type { Ownership } from './tables/finding-filter';
 export type { StoredImport } from './tables/imports.table';
 export { auditOfSettings } from './writes/asset-audit';

@@ -1,17 +1,13 @@
-import { compareText } from '@trisage/collections';
-import {
-  type Asset,
-  type AssetRef,
-  type AssetKind,
-  assetRiskScore,
-  POINTS_TO_DOUBLE,
-} from '@trisage/finding-model';
+import type { Asset, AssetKind, AssetRef } from '@trisage/finding-model';
 import { type Page, pageOf } from '@trisage/server/http';
-import { Conditions, notFound } from '@trisage/server/platform';
+import { type Conditions, notFound, type Sql } from '@trisage/server/platform';
 import { type Band, bandOf } from '@trisage/tris-scoring';
 import type { EstateSource } from '../estate-source';
-import { eventsOfAssets, type StoredEvent } from '../tables/asset-events.table';
 import { assetById, assetsById, assetsLike, selectAssets } from '../tables/assets.table';
+import { assetConditions } from '../tables/finding-filter';
+import { type AssetWork, workOnAssets } from './asset-work';
+import { type AssetRisk, riskiestFirst } from './summaries/asset-risks';
+import type { SummaryCache } from './summaries/summary-cache';
 
 export interface AssetFilter {
   id?: number;
@@ -36,43 +32,29 @@ export interface AssetView extends Omit<
   band: Band | null;
 }
 
-type RiskRow = Record<Band, number> & { id: number; name: string; worst: number | null; risk: number | null };
-
 export class AssetReader {
-  constructor(private readonly source: EstateSource) {}
+  constructor(
+    private readonly source: EstateSource,
+    private readonly risks: SummaryCache<AssetRisk>,
+  ) {}
 
   /** Riskiest first. */
-  async page(query: AssetFilter & Page): Promise<{ total: number; assets: AssetView[] }> {
-    const { where, values } = conditionsOf(query);
-    return this.source.snapshot(async (sql) => {
-      const rows = await sql.query<RiskRow>(
-        `SELECT a.id, a.name, max(f.score) AS worst, sum(100 * power(2, (f.score - 100) / ${POINTS_TO_DOUBLE})) AS risk,
-           count(*) FILTER (WHERE f.band = 'ACT') AS "ACT", count(*) FILTER (WHERE f.band = 'ATTEND') AS "ATTEND",
-           count(*) FILTER (WHERE f.band = 'TRACK') AS "TRACK", count(*) FILTER (WHERE f.band = 'MONITOR') AS "MONITOR"
-         FROM asset a LEFT JOIN finding f ON f.asset_id = a.id AND f.state = 'open' AND NOT f.informational
-         ${where} GROUP BY a.id, a.name`,
-        values,
-      );
-      const ranked = rows
-        .map((row) => ({
-          ...row,
-          riskScore: row.worst === null || row.risk === null ? 0 : assetRiskScore(row.worst, row.risk),
-        }))
-        .sort(
-          (a, b) =>
-            b.riskScore - a.riskScore ||
-            (b.worst ?? -1) - (a.worst ?? -1) ||
-            // Rounded, since the order of a sum moves its last digits.
-            Math.fround(b.risk ?? 0) - Math.fround(a.risk ?? 0) ||
-            compareText(a.name, b.name) ||
-            a.id - b.id,
-        );
-      const shown = pageOf(ranked, query);
-      const assets = await assetsById(
-        sql,
-        shown.map(({ id }) => id),
-      );
-      return { total: rows.length, assets: shown.flatMap((row) => viewOf(assets.get(row.id), row) ?? []) };
+  page(query: AssetFilter & Page): Promise<{ total: number; assets: AssetView[] }> {
+    return this.risks.read(this.source, conditionsOf(query), async (risks, sql) => ({
+      total: risks.length,
+      assets: await viewsOf(sql, risks, query),
+    }));
+  }
+
+  /** Those of a page that have open findings, each with what there is to do. */
+  pageWithWork(query: AssetFilter & Page, mostActions: number): Promise<(AssetWork & { asset: AssetView })[]> {
+    return this.risks.read(this.source, conditionsOf(query), async (risks, sql) => {
+      const assets = await viewsOf(sql, risks, query);
+      const works = await workOnAssets(sql, assets.map(({ id }) => id), mostActions);
+      return assets.flatMap((asset) => {
+        const work = works.get(asset.id);
+        return work ? { ...work, asset } : [];
+      });
     });
   }
 
@@ -91,9 +73,8 @@ export class AssetReader {
   }
 
   /** In name order, retired ones too. */
-  all({ tag }: Pick<AssetFilter, 'tag'> = {}): Promise<Asset[]> {
-    const { where, values } = conditionsOf({ tag, state: 'all' });
-    return selectAssets(this.source, `a ${where} ORDER BY name, id`, values);
+  all(): Promise<Asset[]> {
+    return selectAssets(this.source, 'ORDER BY name, id');
   }
 
   /** Every asset that one of the clues could mean. */
@@ -110,16 +91,17 @@ export class AssetReader {
       [words, limit],
     );
   }
+}
 
-  /** Their scans and retirements. */
-  eventsOf(assets: readonly Asset[]): Promise<StoredEvent[]> {
-    return eventsOfAssets(this.source, assets);
-  }
+async function viewsOf(sql: Sql, risks: readonly AssetRisk[], page: Page): Promise<AssetView[]> {
+  const shown = pageOf(risks.toSorted(riskiestFirst), page);
+  const assets = await assetsById(sql, shown.map(({ assetId }) => assetId));
+  return shown.flatMap((risk) => viewOf(assets.get(risk.assetId), risk) ?? []);
 }
 
 function viewOf(
   asset: Asset | undefined,
-  { ACT, ATTEND, TRACK, MONITOR, riskScore }: RiskRow & { riskScore: number },
+  { ACT, ATTEND, TRACK, MONITOR, riskScore }: AssetRisk,
 ): AssetView | null {
   if (!asset) return null;
   const { declared, addressSeenAt, latestScans, lastEventAt, lines = [], hasOldScans, ...shown } = asset;
@@ -136,12 +118,10 @@ function viewOf(
 }
 
 function conditionsOf({ id, importId, state = 'active', kind, owner, tag, q }: AssetFilter): Conditions {
-  return new Conditions()
+  return assetConditions({ owner, tag })
     .given(id, (value) => `a.id = ${value}`)
     .given(importId, (value) => `a.id IN (SELECT asset_id FROM asset_event WHERE import_id = ${value})`)
     .given(state === 'all' ? undefined : state === 'retired', (value) => `a.retired = ${value}`)
     .given(kind, (value) => `a.kind = ${value}`)
-    .given(owner, (value) => `lower(a.owner) = lower(${value})`)
-    .given(tag?.toLowerCase(), (value) => `${value} = ANY(a.tags)`)
     .containsWords(q, `array_to_string(a.match_keys, ' ')`);
 }

@@ -25,7 +25,7 @@ export interface EstateCounts extends AssetCounts {
 }
 
 export async function countEstate(sql: Sql, today: Day): Promise<EstateCounts> {
-  const tallies = await Tallies.read(sql, {}, today);
+  const tallies = await Tallies.read(sql, today);
   const assets = await queryOne<AssetCounts>(
     sql,
     `SELECT count(*) FILTER (WHERE NOT retired) AS "totalAssets", count(*) FILTER (WHERE retired) AS "retiredAssets",

@@ -10,6 +10,7 @@ import { FixReader } from './fix-reader';
 import { ImportReader } from './import-reader';
 import { MetricReader } from './metric-reader';
 import { RuleReader } from './rule-reader';
+import type { Summaries } from './summaries/summaries';
 
 /** The estate as one scope sees it. */
 export interface EstateReader {
@@ -23,28 +24,34 @@ export interface EstateReader {
   rules: RuleReader;
 }
 
+interface Readable {
+  source: EstateSource;
+  summaries: Summaries;
+}
+
 export function readerOf(
   scope: Scope,
   whole: EstateSource,
+  summariesOfWhole: Summaries,
   intelSource: IntelSource,
   clock: Clock,
 ): EstateReader {
-  const source = within(scope, whole);
+  const { source, summaries } = within(scope, { source: whole, summaries: summariesOfWhole });
   const findings = new FindingReader(source, intelSource);
   return {
     findings,
-    fixes: new FixReader(source, findings),
-    changes: new ChangeReader(source, clock),
-    assets: new AssetReader(source),
+    fixes: new FixReader(source, summaries.fixes, findings),
+    changes: new ChangeReader(source, summaries.changes, clock),
+    assets: new AssetReader(source, summaries.risks),
     imports: new ImportReader(source, findings, intelSource),
     cves: new CveReader(source),
-    metrics: new MetricReader(source, clock),
+    metrics: new MetricReader(source, summaries, clock),
     rules: new RuleReader(source),
   };
 }
 
 /** The one place where a scope is applied. A new kind of scope does not compile until it is handled here. */
-function within(scope: Scope, whole: EstateSource): EstateSource {
+function within(scope: Scope, whole: Readable): Readable {
   switch (scope) {
     case 'everything':
       return whole;

@@ -8,6 +8,7 @@ import {
 } from '@trisage/finding-model';
 import { type Page, windowOf } from '@trisage/server/http';
 import { Conditions, notFound, queryOne, type Sql } from '@trisage/server/platform';
+import type { Band } from '@trisage/tris-scoring';
 import type { EstateSource } from '../estate-source';
 import type { IntelSource } from '../intel-source';
 import { withAssets } from '../tables/assets.table';
@@ -22,6 +23,7 @@ import {
 } from '../tables/findings.table';
 import { ObservationCache, textsOfObservations } from '../tables/observations.table';
 import { type FindingSummary, summariesOf } from './finding-summaries';
+import { selectIds } from './select-ids';
 
 export interface FindingDetailView extends FindingView {
   reports: {
@@ -43,15 +45,12 @@ export class FindingReader {
 
   async page(query: FindingFilter & Page): Promise<{ total: number; findings: FindingView[] }> {
     const { where, values } = findingConditions(query);
-    const { total, findings } = await this.source.snapshot(async (sql) => ({
-      total: await countOf(sql, query),
+    const { total, findings } = await this.source.snapshot(async (sql) => {
+      const count = await countOf(sql, query);
       // The page is chosen first, so that only its own rows are read in full.
-      findings: await selectFindings(
-        sql,
-        `WHERE f.id = ANY(ARRAY(SELECT f.id FROM finding f ${where} ORDER BY ${HIGHEST_FIRST} ${windowOf(query)})) ORDER BY ${HIGHEST_FIRST}`,
-        values,
-      ),
-    }));
+      const clause = `WHERE f.id = ANY(ARRAY(SELECT f.id FROM finding f ${where} ORDER BY ${HIGHEST_FIRST} ${windowOf(query)})) ORDER BY ${HIGHEST_FIRST}`;
+      return { total: count, findings: count === 0 ? [] : await selectFindings(sql, clause, values) };
+    });
     return { total, findings: await this.viewsOf(findings) };
   }
 
@@ -80,13 +79,9 @@ export class FindingReader {
   }
 
   /** In the order of `page`. Taken at one moment, so that an import meanwhile repeats or skips none. */
-  async rankedIds(filter: FindingFilter): Promise<number[]> {
+  rankedIds(filter: FindingFilter): Promise<number[]> {
     const { where, values } = findingConditions(filter);
-    const rows = await this.source.query<{ id: number }>(
-      `SELECT f.id FROM finding f ${where} ORDER BY ${HIGHEST_FIRST}`,
-      values,
-    );
-    return rows.map(({ id }) => id);
+    return selectIds(this.source, `SELECT f.id FROM finding f ${where} ORDER BY ${HIGHEST_FIRST}`, values);
   }
 
   /** In the order given, leaving out those that do not exist. */
@@ -118,8 +113,11 @@ export class FindingReader {
 
   /** Reasons quote the day's EPSS, so they are written when asked for, not stored. */
   async viewsOf(findings: readonly Finding[]): Promise<FindingView[]> {
-    const pairs = await this.withAssets(findings);
-    const intel = await this.intelSource.load(findings.flatMap(({ worstCve }) => worstCve ?? []));
+    return this.viewsOfPairs(await this.withAssets(findings));
+  }
+
+  async viewsOfPairs(pairs: readonly { previous: Finding; asset: Asset }[]): Promise<FindingView[]> {
+    const intel = await this.intelSource.load(pairs.flatMap(({ previous }) => previous.worstCve ?? []));
     return pairs.map(({ previous, asset }) => viewOf(previous, asset, intel));
   }
 }
@@ -132,7 +130,6 @@ const UNTALLIED = [
   'cve',
   'q',
   'kev',
-  'dueBefore',
   'decided',
   'names',
   'events',
@@ -141,7 +138,9 @@ const UNTALLIED = [
 /** From the tallies where the filter allows, so that the usual pages cost the same at any size. */
 async function countOf(sql: Sql, filter: FindingFilter): Promise<number> {
   const { state = 'open', band, informational = state === 'all' } = filter;
-  const isTallied = !informational && UNTALLIED.every((name) => filter[name] === undefined);
+  const hasTallies = !informational && UNTALLIED.every((name) => filter[name] === undefined);
+  if (hasTallies && state === 'open' && filter.dueBefore !== undefined) return countDue(sql, filter.dueBefore, band);
+  const isTallied = hasTallies && filter.dueBefore === undefined;
   const { where, values } = isTallied
     ? new Conditions()
         .when(true, `measure = 'state'`)
@@ -152,4 +151,17 @@ async function countOf(sql: Sql, filter: FindingFilter): Promise<number> {
     ? 'coalesce(sum(amount), 0)::bigint AS total FROM finding_tally'
     : 'count(*) AS total FROM finding f';
   return (await queryOne<{ total: number }>(sql, `SELECT ${counted} ${where}`, values)).total;
+}
+
+/** The overdue findings' tally, corrected by those that are due between now and the time. */
+async function countDue(sql: Sql, before: string, band: Band | undefined): Promise<number> {
+  const inBand = 'band = coalesce($2, band)';
+  const counted = `SELECT count(*) FROM finding WHERE NOT informational AND ${inBand}`;
+  const { total } = await queryOne<{ total: number }>(
+    sql,
+    `SELECT (SELECT coalesce(sum(amount), 0)::bigint FROM finding_tally WHERE measure = 'overdue' AND ${inBand})
+       - (${counted} AND overdue AND due_at >= $1) + (${counted} AND state = 'open' AND NOT overdue AND due_at < $1) AS total`,
+    [before, band ?? null],
+  );
+  return total;
 }

@@ -8,7 +8,6 @@ import {
   shownSeverityOf,
   withAdvisoryCves,
 } from '@trisage/finding-model';
-import type { Severity } from '@trisage/scanner-parsers';
 import { type Page, windowOf } from '@trisage/server/http';
 import { Conditions, queryOne } from '@trisage/server/platform';
 import type { EstateSource } from '../estate-source';
@@ -47,21 +46,6 @@ export class ImportReader {
 
   get(id: number): Promise<StoredImport> {
     return importById(this.source, id);
-  }
-
-  /** Those of the observations that have one of the ratings. */
-  async observationsRated(ids: readonly number[], severities: readonly Severity[]): Promise<Set<number>> {
-    const rows = await this.source.query<{ id: number }>(
-      'SELECT id FROM observation WHERE id = ANY($1) AND severity = ANY($2)',
-      [ids, severities],
-    );
-    return new Set(rows.map(({ id }) => id));
-  }
-
-  /** The ids of the imports that were marked as an approved vendor's. */
-  async byApprovedVendors(): Promise<number[]> {
-    const candidates = await selectBodies(this.source, IMPORTS, `WHERE body LIKE '%"approvedVendor":true%'`);
-    return candidates.map(({ id }) => id);
   }
 
   /** The CVEs of the report's summary, which leaves out what the report suppresses. */

@@ -2,6 +2,7 @@ import type { Day } from '@trisage/cve-model';
 import type { TimeRange } from '@trisage/finding-model';
 import type { Clock } from '@trisage/server/platform';
 import type { EstateSource } from '../estate-source';
+import { assetConditions } from '../tables/finding-filter';
 import { countEstate, type EstateCounts } from './estate-counts';
 import {
   type DecisionInForce,
@@ -9,51 +10,39 @@ import {
   remediationIn,
   type RemediationRecord,
 } from './remediation-record';
-import { type MetricsFilter, Tallies } from './tallies';
+import type { ScanHistory } from './summaries/scan-records';
+import type { Summaries } from './summaries/summaries';
+import { isUnfiltered, type MetricsFilter, Tallies } from './tallies';
 
-export interface OpenCounts {
-  id: number;
-  criticalCount: number;
-  highCount: number;
-  kevFindings: number;
-  overdueFindings: number;
+interface ComplianceRecord {
+  histories: ScanHistory[];
+  remediation: RemediationRecord;
+  exceptions: { total: number; findings: DecisionInForce[] };
 }
 
-/** Sums over the findings, which the database works out. */
+/** Sums over the findings. */
 export class MetricReader {
   constructor(
     private readonly source: EstateSource,
+    private readonly summaries: Summaries,
     private readonly clock: Clock,
   ) {}
 
   /** Days before `since` come as one. */
   tallies(filter: MetricsFilter, since: Day): Promise<Tallies> {
-    return this.source.snapshot((sql) => Tallies.read(sql, filter, since));
+    return isUnfiltered(filter) ? this.source.snapshot((sql) => Tallies.read(sql, since)) : this.summaries.tallies.read(this.source, filter, since);
   }
 
   counts(): Promise<EstateCounts> {
     return this.source.snapshot((sql) => countEstate(sql, this.clock.today()));
   }
 
-  /** For each of the assets that has open findings. */
-  openCounts(assetIds: readonly number[]): Promise<OpenCounts[]> {
-    return this.source.query<OpenCounts>(
-      `SELECT asset_id AS id, count(*) FILTER (WHERE severity = 'critical') AS "criticalCount",
-         count(*) FILTER (WHERE severity = 'high') AS "highCount", count(*) FILTER (WHERE kev_cve_ids <> '{}') AS "kevFindings",
-         count(*) FILTER (WHERE overdue) AS "overdueFindings"
-       FROM finding WHERE asset_id = ANY($1) AND state = 'open' AND NOT informational GROUP BY asset_id`,
-      [assetIds],
-    );
-  }
-
-  remediation(tag: string | undefined, period: TimeRange): Promise<RemediationRecord> {
-    return remediationIn(this.source, tag, period);
-  }
-
-  exceptions(
-    tag: string | undefined,
-    period: TimeRange,
-  ): Promise<{ total: number; findings: DecisionInForce[] }> {
-    return exceptionsAt(this.source, tag, period);
+  /** Of the assets with the tag, retired ones too. */
+  complianceRecord(tag: string | undefined, period: TimeRange): Promise<ComplianceRecord> {
+    return this.summaries.records.read(this.source, assetConditions({ tag }), async (records, sql) => ({
+      histories: records,
+      remediation: remediationIn(records, period),
+      exceptions: await exceptionsAt(sql, tag, period),
+    }));
   }
 }

@@ -1,8 +1,12 @@
-import type { Decision, TimeRange } from '@trisage/finding-model';
-import { Conditions, queryOne, type Sql } from '@trisage/server/platform';
+import { getOrCreate, groupBy, latestOf } from '@trisage/collections';
+import { deadlineOutcome, type Decision, type FindingTimeline, periodsIn, type TimeRange } from '@trisage/finding-model';
+import type { Sql } from '@trisage/server/platform';
+import { findingConditions } from '../tables/finding-filter';
 
 export const CRITICAL_DAYS = 30;
 export const MOST_LISTED = 200;
+const CRITICAL_MS = CRITICAL_DAYS * 86_400_000;
+const NONE: never[] = [];
 
 /** Counts of the findings that were there at some time in a period. */
 export interface RemediationRecord {
@@ -28,53 +32,73 @@ export interface DecisionInForce {
   expiresAt: string | null;
 }
 
-const PERIODS = `json_to_recordset(f.periods::json) AS p ("from" timestamptz, "to" timestamptz, "endedAs" text)`;
-
-/** `$1` is the first of the times. */
-function conditionsOf(tag: string | undefined, ...times: string[]): Conditions {
-  const conditions = new Conditions();
-  conditions.values.push(...times);
-  return conditions
-    .when(true, 'NOT f.informational')
-    .given(tag, (value) => `f.asset_id IN (SELECT id FROM asset WHERE ${value} = ANY(tags))`);
+/** An asset's findings that have the same past, and how many of them are of each sort. */
+export interface TimelineGroup extends FindingTimeline {
+  findings: number;
+  severe: number;
+  critical: number;
+  withTicket: number;
 }
 
-/** `met` and `missed` are the twin of finding-model's `deadlineOutcome`. */
-export function remediationIn(
-  sql: Sql,
-  tag: string | undefined,
-  period: TimeRange,
-): Promise<RemediationRecord> {
-  const { where, values } = conditionsOf(tag, period.from, period.to);
-  const [from, to] = ['$1::timestamptz', '$2::timestamptz'];
-  const limit = `interval '${CRITICAL_DAYS * 24} hours'`;
-  return queryOne<RemediationRecord>(
-    sql,
-    `SELECT count(*) AS findings, count(*) FILTER (WHERE met) AS met, count(*) FILTER (WHERE missed) AS missed,
-       count(*) FILTER (WHERE severe AND met) AS "severeMet", count(*) FILTER (WHERE severe AND missed) AS "severeMissed",
-       count(*) FILTER (WHERE critical AND fixed AND NOT slow) AS "criticalInTime", count(*) FILTER (WHERE critical AND slow) AS "criticalLate",
-       count(*) FILTER (WHERE fixed) AS fixed, count(*) FILTER (WHERE fixed AND has_ticket) AS "fixedWithTicket"
-     FROM (
-       SELECT f.severity = 'critical' AS critical, f.severity IN ('critical', 'high') AS severe, f.has_ticket,
-         s.fixed_at IS NOT NULL AS fixed, s.slow, late.missed, NOT late.missed AND s.fixed_at <= f.due_at AS met
-       FROM finding f,
-         LATERAL (
-           SELECT min(p."from") AS since, max(least(p."to", ${to})) AS until,
-             -- A fix that had not held by the end of the period is none.
-             CASE WHEN bool_and(p."to" IS NOT NULL AND p."to" <= ${to}) THEN max(p."to") FILTER (WHERE p."endedAs" = 'fixed') END AS fixed_at,
-             bool_or(least(p."to", ${to}) > least(p."from", CASE WHEN p."from" >= f.clock_start THEN f.clock_start END) + ${limit}) AS slow
-           FROM ${PERIODS} WHERE p."from" <= ${to} AND (p."to" IS NULL OR p."to" >= ${from})
-         ) s,
-         LATERAL (
-           SELECT EXISTS (
-               SELECT FROM json_to_recordset(f.breaches::json) AS b ("dueAt" timestamptz)
-               WHERE b."dueAt" < s.until AND (b."dueAt" >= f.clock_start OR s.since < f.clock_start)
-             ) OR coalesce(f.state = 'fixed' AND NOT f.decided AND f.due_at < s.until, false) AS missed
-         ) late
-       ${where} AND f.state <> 'dismissed' AND s.since IS NOT NULL
-     ) judged`,
-    values,
+type JsonColumn = 'periods' | 'breaches';
+type TimelineRow = Omit<TimelineGroup, JsonColumn | 'pastAcceptances'> & Record<JsonColumn, string | null> & { assetId: number };
+
+const PERIODS = `json_to_recordset(f.periods::json) AS p ("from" timestamptz, "to" timestamptz, "endedAs" text)`;
+
+/** By asset. Dismissed findings are left out, and so are past acceptances, which bear on no deadline. */
+export async function timelinesOf(sql: Sql, assetIds: readonly number[]): Promise<Map<number, TimelineGroup[]>> {
+  const rows = await sql.query<TimelineRow>(
+    `SELECT asset_id AS "assetId", state, due_at AS "dueAt", clock_start AS "clockStart", decided_at AS "decidedAt", periods, breaches,
+       count(*) AS findings, count(*) FILTER (WHERE severity IN ('critical', 'high')) AS severe,
+       count(*) FILTER (WHERE severity = 'critical') AS critical, count(*) FILTER (WHERE has_ticket) AS "withTicket"
+     FROM finding WHERE asset_id = ANY($1) AND NOT informational AND state <> 'dismissed' GROUP BY 1, 2, 3, 4, 5, 6, 7`,
+    [assetIds],
   );
+  const lists = new Map<string, never[]>();
+  const listOf = (json: string | null): never[] =>
+    json === null ? NONE : getOrCreate(lists, json, () => JSON.parse(json) as never[]);
+  const groupOf = (row: TimelineRow): TimelineGroup => ({
+    ...row,
+    periods: listOf(row.periods),
+    breaches: listOf(row.breaches),
+    pastAcceptances: NONE,
+  });
+  return new Map([...groupBy(rows, ({ assetId }) => assetId)].map(([id, own]) => [id, own.map(groupOf)]));
+}
+
+export function remediationIn(assets: readonly { timelines: TimelineGroup[] }[], period: TimeRange): RemediationRecord {
+  const record = { findings: 0, met: 0, missed: 0, severeMet: 0, severeMissed: 0, criticalInTime: 0, criticalLate: 0, fixed: 0, fixedWithTicket: 0 };
+  for (const { timelines } of assets) for (const group of timelines) addTo(record, group, period);
+  return record;
+}
+
+function addTo(record: RemediationRecord, group: TimelineGroup, range: TimeRange): void {
+  const { findings, severe, critical, withTicket, dueAt, clockStart } = group;
+  const periods = periodsIn(group, range);
+  if (periods.length === 0) return;
+  record.findings += findings;
+  // A fix that had not held by the end of the range is none.
+  const fixedAt = periods.every(({ to }) => to !== null && to <= range.to)
+    ? latestOf(periods.filter(({ endedAs }) => endedAs === 'fixed').map(({ to }) => to))
+    : null;
+  if (fixedAt !== null) {
+    record.fixed += findings;
+    record.fixedWithTicket += withTicket;
+  }
+  if (deadlineOutcome(group, range) === 'missed') {
+    record.missed += findings;
+    record.severeMissed += severe;
+  } else if (fixedAt !== null && dueAt !== null && fixedAt <= dueAt) {
+    record.met += findings;
+    record.severeMet += severe;
+  }
+  if (critical === 0) return;
+  const isSlow = periods.some(({ from, to }) => {
+    const end = to !== null && to < range.to ? to : range.to;
+    return Date.parse(end) - Date.parse(from < clockStart ? from : clockStart) > CRITICAL_MS;
+  });
+  if (isSlow) record.criticalLate += critical;
+  else if (fixedAt !== null) record.criticalInTime += critical;
 }
 
 /** The acceptances and dismissals that were in force at the end of the period, on flaws that were there then. */
@@ -83,8 +107,8 @@ export async function exceptionsAt(
   tag: string | undefined,
   period: TimeRange,
 ): Promise<{ total: number; findings: DecisionInForce[] }> {
-  const { where, values } = conditionsOf(tag, period.to);
-  const to = '$1::timestamptz';
+  const { where, values } = findingConditions({ tag, state: 'all', informational: false });
+  const to = `$${values.length + 1}::timestamptz`;
   const rows = await sql.query<DecisionInForce & { total: number }>(
     `SELECT count(*) OVER () AS total, f.id AS "findingId", f.asset_name AS asset, f.title, f.cve_ids AS "cveIds", c.type AS state, c.reason,
        c.at AS "decidedAt", CASE WHEN f.decided_at <= c.at THEN f.lapses_at END AS "expiresAt"
@@ -95,7 +119,7 @@ export async function exceptionsAt(
      ${where} AND c.type <> 'decision_ended'
        AND EXISTS (SELECT FROM ${PERIODS} WHERE p."from" <= ${to} AND (p."to" IS NULL OR p."to" > ${to}))
      ORDER BY f.score DESC, f.id LIMIT ${MOST_LISTED}`,
-    values,
+    [...values, period.to],
   );
   return { total: rows[0]?.total ?? 0, findings: rows.map(({ total, ...exception }) => exception) };
 }

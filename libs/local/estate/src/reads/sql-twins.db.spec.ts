@@ -135,7 +135,7 @@ describe.each([1, 2])('the SQL twins of the rules, over random history %i', (see
       fc.asyncProperty(moment, moment, async (...ends) => {
         const [from, to] = ends.sort();
         const judged = (outcome) => count((one) => deadlineOutcome(one, { from, to }) === outcome);
-        expect(await read().metrics.remediation(undefined, { from, to })).toMatchObject({
+        expect((await read().metrics.complianceRecord(undefined, { from, to })).remediation).toMatchObject({
           met: judged('met'),
           missed: judged('missed'),
         });

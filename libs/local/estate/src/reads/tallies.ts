@@ -3,7 +3,7 @@ import { SEVERITIES } from '@trisage/finding-model';
 import type { Severity } from '@trisage/scanner-parsers';
 import { queryOne, type Sql } from '@trisage/server/platform';
 import { type Band, BANDS } from '@trisage/tris-scoring';
-import { findingConditions, type Ownership } from '../tables/finding-filter';
+import type { Ownership } from '../tables/finding-filter';
 
 export interface MetricsFilter extends Ownership {
   band?: Band;
@@ -24,25 +24,23 @@ export interface Tally {
 
 /** The findings' sums at one moment. */
 export class Tallies {
-  private constructor(
+  constructor(
     private readonly rows: readonly Tally[],
     /** Distinct CVEs that open findings name. */
     readonly openCves: number,
   ) {}
 
-  /** Days before `since` come as one, with the empty text as their day, which sorts before any other. */
-  static async read(sql: Sql, filter: MetricsFilter, since: Day): Promise<Tallies> {
-    const { source, values, cveCount } = sourceOf(filter);
+  /** The whole estate's. Days before `since` come as one, with the empty text as their day, which sorts before any other. */
+  static async read(sql: Sql, since: Day): Promise<Tallies> {
     const rows = await sql.query<Tally>(
-      `SELECT measure, CASE WHEN subject < $${values.length + 1} AND measure = ANY($${values.length + 2}) THEN '' ELSE subject END AS subject,
+      `SELECT measure, CASE WHEN subject < $1 AND measure = ANY($2) THEN '' ELSE subject END AS subject,
          band, severity, sum(amount)::bigint AS amount
-       FROM ${source} WHERE measure <> 'cve' GROUP BY 1, 2, 3, 4`,
-      [...values, since, DATED],
+       FROM finding_tally WHERE measure <> 'cve' GROUP BY 1, 2, 3, 4`,
+      [since, DATED],
     );
     const { count } = await queryOne<{ count: number }>(
       sql,
-      `SELECT ${cveCount} FROM ${source} WHERE measure = 'cve' AND amount > 0`,
-      values,
+      `SELECT count(*) FROM finding_tally WHERE measure = 'cve' AND amount > 0`,
     );
     return new Tallies(rows, count);
   }
@@ -88,16 +86,8 @@ export function isUnfiltered({ asset, owner, tag, band }: MetricsFilter): boolea
   return [asset, owner, tag, band].every((value) => value === undefined);
 }
 
-/** The whole estate's sums are kept ready. A part of it is summed from the same entries when asked for. */
-function sourceOf(filter: MetricsFilter): { source: string; values: unknown[]; cveCount: string } {
-  if (isUnfiltered(filter)) return { source: 'finding_tally', values: [], cveCount: 'count(*)' };
-  const { asset, owner, tag, band } = filter;
-  const { where, values } = findingConditions({ asset, owner, tag, band, state: 'all' });
-  return {
-    source: `(SELECT e.* FROM finding f JOIN finding_entry e USING (id, born) ${where}) AS entry`,
-    values,
-    cveCount: 'count(DISTINCT subject)',
-  };
+export function isDated(measure: Measure): boolean {
+  return DATED.some((dated) => dated === measure);
 }
 
 export function countsBy<Key extends string>(

@@ -32,6 +32,15 @@ export interface FindingFilter extends Ownership {
 const NAMES = `f.cve_ids || f.aliases || (f.rule COLLATE "default")`;
 const SEARCHED = `concat_ws(' ', f.title, f.asset_name, f.location, f.rule, array_to_string(f.cve_ids || f.aliases, ' '))`;
 
+const isNamed = (value: string): string => `${value} = ANY(match_keys) OR id::text = ${value}`;
+const isTagged = (value: string): string => `${value} = ANY(tags)`;
+const isOwnedBy = (value: string): string => `lower(owner) = lower(${value})`;
+
+/** For a query on the assets alone. */
+export function assetConditions({ asset, owner, tag }: Ownership): Conditions {
+  return new Conditions().given(asset?.toLowerCase(), isNamed).given(tag?.toLowerCase(), isTagged).given(owner, isOwnedBy);
+}
+
 /** For a query in which the findings are `f`. */
 export function findingConditions(filter: FindingFilter): Conditions {
   const { state = 'open', band, cve, asset, owner, tag, q, events, informational = state === 'all' } = filter;
@@ -54,11 +63,11 @@ export function findingConditions(filter: FindingFilter): Conditions {
     .given(filter.kev, (value) => `(f.kev_cve_ids <> '{}') = ${value}`)
     .given(filter.dueBefore, (value) => `f.due_at < ${value}`)
     .when(!informational, 'NOT f.informational')
-    .given(asset?.toLowerCase(), (value) => onAssets(`${value} = ANY(match_keys) OR id::text = ${value}`))
-    .given(tag?.toLowerCase(), (value) => onAssets(`${value} = ANY(tags)`))
+    .given(asset?.toLowerCase(), (value) => onAssets(isNamed(value)))
+    .given(tag?.toLowerCase(), (value) => onAssets(isTagged(value)))
     .given(
       owner,
-      (value) => `lower(f.assigned_to) = lower(${value}) OR ${onAssets(`lower(owner) = lower(${value})`)}`,
+      (value) => `lower(f.assigned_to) = lower(${value}) OR ${onAssets(isOwnedBy(value))}`,
     )
     .containsWords(q, SEARCHED);
 }

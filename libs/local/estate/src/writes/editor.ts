@@ -3,6 +3,7 @@ import type { Platform } from '@trisage/server/platform';
 import type { IntelSource } from '../intel-source';
 import type { Ledger, LedgerOptions } from '../ledger/ledger';
 import { readerOf } from '../reads/estate-reader';
+import type { Summaries } from '../reads/summaries/summaries';
 import { selectExceptions, selectSlaChoices } from '../tables/rules.table';
 import { Edit } from './edit';
 
@@ -11,6 +12,7 @@ export class Editor {
     readonly platform: Platform,
     private readonly ledger: Ledger,
     private readonly intelSource: IntelSource,
+    private readonly summaries: Summaries,
   ) {}
 
   /** Makes one change, whole or not at all. */
@@ -19,7 +21,7 @@ export class Editor {
       platform: { database, clock },
       intelSource,
     } = this;
-    const read = readerOf(caller.scope, database, intelSource, clock);
+    const read = readerOf(caller.scope, database, this.summaries, intelSource, clock);
     return this.ledger.change(async (change) => {
       const now = clock.now().toISOString();
       const [exceptions, policies] = [await selectExceptions(database), await selectSlaChoices(database)];

@@ -8,8 +8,6 @@ export type Verdict = (typeof VERDICTS)[number];
 export interface Evidence {
   assets: readonly AssetCoverage[];
   remediation: RemediationRecord;
-  /** Assets whose latest scan by an approved vendor showed something rated medium or worse. */
-  failedVendorScans: number;
   intel: Freshness;
   endsToday: boolean;
 }
@@ -64,7 +62,7 @@ function ranking({ assets, remediation: { findings }, intel, endsToday }: Eviden
 
 const NO_VENDOR_SCAN = "No import is marked as an approved vendor's scan of these assets.";
 const vendorScansOf = ({ assets }: Evidence): number =>
-  assets.filter(({ vendorObservationIds }) => vendorObservationIds !== null).length;
+  assets.filter(({ vendorResult }) => vendorResult !== null).length;
 
 export const CHECKS = {
   ranking,
@@ -91,10 +89,10 @@ export const CHECKS = {
       `internet-facing assets were scanned by an approved vendor ${REGULARLY}`,
       NO_VENDOR_SCAN,
     ),
-  vendor_results: (evidence) =>
+  vendor_results: ({ assets }) =>
     counted(
-      vendorScansOf(evidence) - evidence.failedVendorScans,
-      evidence.failedVendorScans,
+      assets.filter(({ vendorResult }) => vendorResult === 'passed').length,
+      assets.filter(({ vendorResult }) => vendorResult === 'failed').length,
       "assets had nothing rated medium or worse in the vendor's latest scan",
       NO_VENDOR_SCAN,
     ),

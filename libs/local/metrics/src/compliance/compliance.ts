@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { groupBy, inBatches } from '@trisage/collections';
+import { compareText } from '@trisage/collections';
 import type { TimeRange } from '@trisage/finding-model';
-import { Estate, type EstateReader, MOST_LISTED } from '@trisage/local/estate';
+import { Estate, MOST_LISTED } from '@trisage/local/estate';
 import type { Caller } from '@trisage/local/identity';
 import { Catalog } from '@trisage/server/catalog';
 import { Clock, invalid } from '@trisage/server/platform';
@@ -9,9 +9,8 @@ import { ratio } from '../figures';
 import { CHECKS, type Evidence, type Verdict, verdictOf } from './checks';
 import type { Assessment, ComplianceQuery, ControlEvidence, FrameworkList } from './compliance.dto';
 import { type Control, frameworkNamed, FRAMEWORKS } from './frameworks';
-import { type AssetCoverage, coverageOf, SCAN_INTERVAL_DAYS } from './scan-coverage';
+import { coverageOf, SCAN_INTERVAL_DAYS } from './scan-coverage';
 
-const ASSETS_PER_STEP = 200;
 const DAY_MS = 86_400_000;
 const NOTICE =
   'This is evidence from the imported scans, for some controls only. Whether a requirement is satisfied is for an assessor to say.';
@@ -39,18 +38,17 @@ export class Compliance {
       throw invalid('framework', `framework must be one of ${FRAMEWORKS.map(({ id }) => id).join(', ')}.`);
     const period = this.periodOf(query);
     const tag = query.tag?.toLowerCase();
-    const estate = this.estate.read(caller.scope);
-    const assets = await scanCoverage(estate, tag, period);
+    const { histories, remediation, exceptions } = await this.estate.read(caller.scope).metrics.complianceRecord(tag, period);
+    const assets = histories.map((history) => coverageOf(history, period)).filter((one) => one !== null);
     const evidence: Evidence = {
       assets,
-      remediation: await estate.metrics.remediation(tag, period),
-      failedVendorScans: await failedVendorScans(estate, assets),
+      remediation,
       intel: await this.catalog.freshness(),
       endsToday: period.to >= this.clock.today(),
     };
     const controls = framework.controls.map((control) => judge(control, evidence));
     const count = (verdict: Verdict): number => controls.filter(({ status }) => status === verdict).length;
-    const unscanned = assets.filter(({ isScannedInPeriod }) => !isScannedInPeriod);
+    const unscanned = assets.filter(({ isScannedInPeriod }) => !isScannedInPeriod).sort((a, b) => compareText(a.name, b.name));
     const { passed, failed } = CHECKS.authenticated_scans(evidence);
     return {
       framework: framework.id,
@@ -70,7 +68,7 @@ export class Compliance {
         authenticated: passed,
         rate: ratio(passed, passed + failed),
       },
-      exceptions: await estate.metrics.exceptions(tag, period),
+      exceptions,
     };
   }
 
@@ -81,30 +79,6 @@ export class Compliance {
     if (from > to) throw invalid('from', `from must not be after ${to}.`);
     return { from, to };
   }
-}
-
-async function scanCoverage(
-  estate: EstateReader,
-  tag: string | undefined,
-  period: TimeRange,
-): Promise<AssetCoverage[]> {
-  const vendorImports = new Set(await estate.imports.byApprovedVendors());
-  const coverage: AssetCoverage[] = [];
-  for (const assets of inBatches(await estate.assets.all({ tag }), ASSETS_PER_STEP)) {
-    const events = groupBy(await estate.assets.eventsOf(assets), ({ assetId }) => assetId);
-    coverage.push(
-      ...assets.flatMap(
-        (asset) => coverageOf(asset, events.get(asset.id) ?? [], vendorImports, period) ?? [],
-      ),
-    );
-  }
-  return coverage;
-}
-
-async function failedVendorScans(estate: EstateReader, assets: readonly AssetCoverage[]): Promise<number> {
-  const scans = assets.map(({ vendorObservationIds }) => vendorObservationIds ?? []);
-  const failing = await estate.imports.observationsRated(scans.flat(), ['critical', 'high', 'medium']);
-  return scans.filter((ids) => ids.some((id) => failing.has(id))).length;
 }
 
 function judge({ id, title, checks }: Control, evidence: Evidence): ControlEvidence {

@@ -1,12 +1,10 @@
-import { newAsset } from '@trisage/finding-model';
 import { frameworkNamed } from './frameworks';
 import { coverageOf } from './scan-coverage';
 
 const day = (n: number) => new Date(Date.parse('2026-01-01') + n * 86_400_000).toISOString();
-const asset = newAsset(1, 'host', { name: 'web', aliases: [], addresses: [] });
-const scan = (n: number, rest = {}) => ({ type: 'scan', at: day(n), reachable: true, importId: 1, ...rest });
-const coverage = (events, from: number, to: number) =>
-  coverageOf(asset, events, new Set([2]), { from: day(from), to: day(to) });
+const scan = (n: number, rest = {}) => ({ at: day(n), reachable: true, vendorResult: null, ...rest });
+const coverage = (scans, from: number, to: number, retirements = []) =>
+  coverageOf({ assetId: 1, name: 'web', isDeclared: false, scans, retirements }, { from: day(from), to: day(to) });
 
 it.each([
   ['92 days apart', [scan(0), scan(92)], 100, true],
@@ -20,12 +18,12 @@ it.each([
 });
 
 it('counts an asset only between its first scan and its retirement', () => {
-  const events = [scan(10), { type: 'retirement', at: day(10), decidedAt: day(20) }, scan(30)];
-  expect([5, 15, 25, 35].map((to) => coverage(events, 0, to) !== null)).toEqual([false, true, false, true]);
+  const [scans, retirements] = [[scan(10), scan(30)], [{ at: day(10), decidedAt: day(20) }]];
+  expect([5, 15, 25, 35].map((to) => coverage(scans, 0, to, retirements) !== null)).toEqual([false, true, false, true]);
 });
 
 it("does not take a vendor's scan for an internal one", () => {
-  expect(coverage([scan(0, { importId: 2 })], 0, 9)).toMatchObject({
+  expect(coverage([scan(0, { vendorResult: 'passed' })], 0, 9)).toMatchObject({
     isRegularByVendor: true,
     isRegularInternally: false,
   });

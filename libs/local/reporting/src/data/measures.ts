@@ -1,7 +1,8 @@
 import { groupBy } from '@trisage/collections';
 import { deadlineOutcome, isOverdue, type TimeRange, wasOpenAt } from '@trisage/finding-model';
-import type { FindingSummary } from '@trisage/local/estate';
+import { countsBy, type FindingSummary } from '@trisage/local/estate';
 import { BANDS } from '@trisage/tris-scoring';
+import { paced } from './paced';
 import { daysAfter, daysApart, type ReportData } from './report-data';
 
 export const UNASSIGNED = 'Unassigned';
@@ -20,36 +21,33 @@ export interface Measures {
   meanDaysToFix: number | null;
 }
 
-export function measure(
+export async function measure(
   items: readonly FindingSummary[],
   { now, period }: Pick<ReportData, 'now' | 'period'>,
-): Measures {
-  const open = items.filter(({ state }) => state === 'open');
-  const daysToFix = items.flatMap(({ state, periods, clockStart }) => {
-    const at = state === 'fixed' ? periods.at(-1)?.to : null;
-    return at && isIn(period, at) ? [daysApart(clockStart, at)] : [];
-  });
-  const outcomes = items.map((item) => deadlineOutcome(item, period));
-  const met = outcomes.filter((outcome) => outcome === 'met').length;
-  const missed = outcomes.filter((outcome) => outcome === 'missed').length;
+): Promise<Measures> {
+  const sums = { open: 0, act: 0, kev: 0, overdue: 0, found: 0, fixed: 0, met: 0, missed: 0 };
+  let daysToFix = 0;
+  for await (const batch of paced(items)) {
+    for (const item of batch) {
+      const { state, band, isKev, periods, clockStart } = item;
+      if (state === 'open') {
+        sums.open++;
+        if (band === 'ACT') sums.act++;
+        if (isKev) sums.kev++;
+        if (isOverdue(item, now)) sums.overdue++;
+      }
+      if (state !== 'dismissed' && periods[0] && isIn(period, periods[0].from)) sums.found++;
+      const fixedAt = state === 'fixed' ? periods.at(-1)?.to : null;
+      if (fixedAt && isIn(period, fixedAt)) {
+        sums.fixed++;
+        daysToFix += daysApart(clockStart, fixedAt);
+      }
+      const outcome = deadlineOutcome(item, period);
+      if (outcome) sums[outcome]++;
+    }
+  }
   const ratio = (part: number, whole: number): number | null => (whole === 0 ? null : part / whole);
-  return {
-    open: open.length,
-    act: open.filter(({ band }) => band === 'ACT').length,
-    kev: open.filter(({ isKev }) => isKev).length,
-    overdue: open.filter((item) => isOverdue(item, now)).length,
-    found: items.filter(
-      ({ state, periods: [first] }) => state !== 'dismissed' && first && isIn(period, first.from),
-    ).length,
-    fixed: daysToFix.length,
-    met,
-    missed,
-    metRate: ratio(met, met + missed),
-    meanDaysToFix: ratio(
-      daysToFix.reduce((sum, days) => sum + days, 0),
-      daysToFix.length,
-    ),
-  };
+  return { ...sums, metRate: ratio(sums.met, sums.met + sums.missed), meanDaysToFix: ratio(daysToFix, sums.fixed) };
 }
 
 function isIn({ from, to }: TimeRange, time: string): boolean {
@@ -61,8 +59,11 @@ export function countByBand(items: readonly FindingSummary[]): number[] {
   return BANDS.map((band) => items.filter((item) => item.band === band).length);
 }
 
-export function openAt(items: readonly FindingSummary[], time: string): FindingSummary[] {
-  return items.filter((item) => wasOpenAt(item, time));
+/** How many were open at the time, in the order of `BANDS`. */
+export async function countOpenAt(items: readonly FindingSummary[], time: string): Promise<number[]> {
+  const counts = countsBy(BANDS, () => 0);
+  for await (const batch of paced(items)) for (const item of batch) if (wasOpenAt(item, time)) counts[item.band]++;
+  return BANDS.map((band) => counts[band]);
 }
 
 /** Up to 31 moments, whole days apart, that end with the period. */

@@ -35,7 +35,7 @@ export async function readReportData(
     assets: assets.filter((asset) => !asset.retired && (isOwned(asset.owner) || withFindings.has(asset.id))),
     views: async (some) => estate.findings.viewsOf(await estate.findings.byIds(some.map(({ id }) => id))),
     async plan(some, most, only) {
-      const planned = plannedFixes(some).filter(({ band }) => !only || band === only);
+      const planned = (await plannedFixes(some)).filter(({ band }) => !only || band === only);
       return { total: planned.length, fixes: await estate.fixes.viewsOf(planned.slice(0, most), totalRisk) };
     },
   };

@@ -13,7 +13,7 @@ const FIRST_FIXES = 10;
 
 /** For readers who are not technical: questions and answers, with no CVE or host in them. */
 export async function boardNarrative(data: ReportData, actors: ActorExposure[]): Promise<Section[]> {
-  const measures = measure(data.items, data);
+  const measures = await measure(data.items, data);
   const accepted = data.items.filter(({ state }) => state === 'accepted');
   const ransomware = actors.filter((actor) => actor.ransomware).length;
   return [
@@ -45,7 +45,7 @@ export async function boardNarrative(data: ReportData, actors: ActorExposure[]):
         ),
       ],
     },
-    { heading: 'Are we improving?', blocks: [paragraph(movement(data, measures)), trendChart(data)] },
+    { heading: 'Are we improving?', blocks: [paragraph(await movement(data, measures)), await trendChart(data)] },
     {
       heading: 'Do we keep to our deadlines?',
       blocks: [

@@ -18,7 +18,7 @@ import { blindSpots, movement, punctuality, standing } from './sentences';
 const FIRST_FIXES = 5;
 
 export async function executive(data: ReportData): Promise<Section[]> {
-  const measures = measure(data.items, data);
+  const measures = await measure(data.items, data);
   const plan = await data.plan(data.open, FIRST_FIXES);
   const { length } = plan.fixes;
   return [
@@ -36,7 +36,7 @@ export async function executive(data: ReportData): Promise<Section[]> {
     },
     {
       heading: 'Progress',
-      blocks: [paragraph(movement(data, measures), punctuality(measures)), trendChart(data)],
+      blocks: [paragraph(await movement(data, measures), punctuality(measures)), await trendChart(data)],
     },
     {
       heading: 'What to do first',
@@ -48,7 +48,7 @@ export async function executive(data: ReportData): Promise<Section[]> {
       ),
     },
     { heading: 'Where the risk is', blocks: [paragraph(blindSpots(data)), ...assetChart(data, 8)] },
-    { heading: 'Who owns it', blocks: ownerTable(data, 15) },
+    { heading: 'Who owns it', blocks: await ownerTable(data, 15) },
     KEY,
   ];
 }

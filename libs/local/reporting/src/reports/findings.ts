@@ -21,7 +21,7 @@ const MOST_FINDINGS = 500;
 
 export async function findings(data: ReportData): Promise<Section[]> {
   const { items, open, now } = data;
-  const measures = measure(items, data);
+  const measures = await measure(items, data);
   const inState = (state: string): string => number(items.filter((item) => item.state === state).length);
   const ratings = SEVERITIES.map((label) => ({
     label,

@@ -5,10 +5,10 @@ import { type Band, BANDS } from '@trisage/tris-scoring';
 import {
   byOwner,
   countByBand,
+  countOpenAt,
   measure,
   type Measures,
   momentsOf,
-  openAt,
   UNASSIGNED,
 } from '../data/measures';
 import type { Plan, ReportData } from '../data/report-data';
@@ -42,11 +42,9 @@ export function bandChart(open: readonly FindingSummary[]): Block {
   return barChart('Open findings by band', BAND_SERIES, bars, false);
 }
 
-export function trendChart({ items, period }: ReportData): Block {
-  const bars = momentsOf(period).map((time) => ({
-    label: day(time),
-    values: countByBand(openAt(items, time)),
-  }));
+export async function trendChart({ items, period }: ReportData): Promise<Block> {
+  const bars = [];
+  for (const time of momentsOf(period)) bars.push({ label: day(time), values: await countOpenAt(items, time) });
   return columnChart('Open findings over the period, by their present band', BAND_SERIES, bars);
 }
 
@@ -64,9 +62,10 @@ export function assetChart({ assets, open }: ReportData, most: number): Block[] 
   return [barChart(`Open findings on ${which}`, BAND_SERIES, bars)];
 }
 
-export function ownerTable(data: ReportData, most: number): Block[] {
-  const rows = byOwner(data.items)
-    .map(({ owner, items }) => ({ owner, ...measure(items, data) }))
+export async function ownerTable(data: ReportData, most: number): Promise<Block[]> {
+  const owners = [];
+  for (const { owner, items } of byOwner(data.items)) owners.push({ owner, ...(await measure(items, data)) });
+  const rows = owners
     .filter(({ open, fixed }) => open + fixed > 0)
     .sort((a, b) => b.act - a.act || b.overdue - a.overdue || b.open - a.open);
   return table(rows, [column('Owner', 3, ({ owner }) => clipped(owner, 120)), ...MEASURE_COLUMNS], {

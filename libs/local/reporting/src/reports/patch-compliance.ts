@@ -28,14 +28,9 @@ const OUTCOMES: Series[] = [
 
 export async function patchCompliance(data: ReportData, controls: Section): Promise<Section[]> {
   const { items, open, now } = data;
-  const measures = measure(items, data);
-  const bands = BANDS.map((band) => ({
-    band,
-    ...measure(
-      items.filter((item) => item.band === band),
-      data,
-    ),
-  }));
+  const measures = await measure(items, data);
+  const bands = [];
+  for (const band of BANDS) bands.push({ band, ...(await measure(items.filter((item) => item.band === band), data)) });
   const bars = bands.map(({ band, met, missed }) => ({
     label: band,
     values: [met, missed],
@@ -69,7 +64,7 @@ export async function patchCompliance(data: ReportData, controls: Section): Prom
       ],
     },
     controls,
-    { heading: 'By owner', blocks: ownerTable(data, MOST_ROWS) },
+    { heading: 'By owner', blocks: await ownerTable(data, MOST_ROWS) },
     {
       heading: 'Overdue findings, highest first',
       blocks: table<FindingView>(

@@ -1,8 +1,8 @@
+import { groupBy } from '@trisage/collections';
 import { type FindingView, type FixView, isOverdue } from '@trisage/finding-model';
-import type { FindingSummary } from '@trisage/local/estate';
 import { type Band, BANDS } from '@trisage/tris-scoring';
 import { byOwner, countByBand } from '../data/measures';
-import { daysApart, type ReportData } from '../data/report-data';
+import { daysAfter, type ReportData } from '../data/report-data';
 import { column, figures, lead, note, paragraph, table } from '../document/blocks';
 import { barChart, columnChart } from '../document/charts';
 import type { Block, Section } from '../document/document';
@@ -33,7 +33,7 @@ const HORIZONS = [
   ['Within 7 days', 7],
   ['In 8 to 30 days', 30],
   ['In 31 to 90 days', 90],
-  ['Later', Infinity],
+  ['Later', null],
 ] as const;
 const [CHARTED_FIXES, MOST_OWNERS, FIXES_PER_OWNER, MOST_UNFIXABLE] = [20, 25, 3, 20];
 
@@ -79,12 +79,9 @@ export async function roadmap(data: ReportData): Promise<Section[]> {
 async function overview(data: ReportData, unfixable: number): Promise<Block[]> {
   const { open, now } = data;
   const { total, fixes } = await data.plan(open, CHARTED_FIXES);
-  const horizonOf = ({ dueAt }: FindingSummary): string | undefined =>
-    HORIZONS.find(([, days]) => dueAt !== null && daysApart(now, dueAt) < days)?.[0];
-  const deadlines = HORIZONS.map(([label]) => ({
-    label,
-    values: countByBand(open.filter((item) => horizonOf(item) === label)),
-  }));
+  const horizons = HORIZONS.map(([label, days]) => ({ label, end: days === null ? null : daysAfter(now, days) }));
+  const due = groupBy(open, ({ dueAt }) => horizons.find(({ end }) => dueAt !== null && (end === null || dueAt < end)));
+  const deadlines = horizons.map((horizon) => ({ label: horizon.label, values: countByBand(due.get(horizon) ?? []) }));
   const gains = fixes.map((_, index) => ({
     label: String(index + 1),
     values: [100 * shareOfRisk(fixes.slice(0, index + 1))],

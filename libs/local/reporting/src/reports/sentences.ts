@@ -1,4 +1,4 @@
-import { type Measures, openAt } from '../data/measures';
+import { countOpenAt, type Measures } from '../data/measures';
 import type { ReportData } from '../data/report-data';
 import { RECENT_DAYS, scanRecencyOf } from '../data/scan-recency';
 import { count, day, number, percent } from '../document/text';
@@ -14,8 +14,9 @@ export function standing({ open, assets }: ReportData, { act, kev, overdue }: Me
   );
 }
 
-export function movement({ items, period }: ReportData, { found, fixed }: Measures): string {
-  const [before, after] = [openAt(items, period.from).length, openAt(items, period.to).length];
+export async function movement({ items, period }: ReportData, { found, fixed }: Measures): Promise<string> {
+  const openAt = async (time: string): Promise<number> => (await countOpenAt(items, time)).reduce((sum, inBand) => sum + inBand, 0);
+  const [before, after] = [await openAt(period.from), await openAt(period.to)];
   const change =
     before === after
       ? `stayed at ${number(after)}`

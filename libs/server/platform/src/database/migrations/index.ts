@@ -15,6 +15,7 @@ import { Detection } from './0014-detection';
 import { Exploited } from './0015-exploited';
 import { NormalNames } from './0016-normal-names';
 import { ConcurrentChanges } from './0017-concurrent-changes';
+import { PageIndexes } from './0018-page-indexes';
 import { Briefs } from './0019-briefs';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
@@ -36,5 +37,6 @@ export const MIGRATIONS = [
   Exploited,
   NormalNames,
   ConcurrentChanges,
+  PageIndexes,
   Briefs,
 ];
