@@ -20,6 +20,7 @@ const pagesAt = (now) => ({
     'metrics/burndown',
   ],
   Heatmap: ['metrics/heatmap'],
+  'A page of assets': ['assets'],
   Compliance: ['metrics/compliance/PCI-DSS'],
   "One band's summary": ['metrics/summary?band=TRACK'],
   "One tag's summary": ['metrics/summary?tag=even'],
@@ -52,6 +53,13 @@ async function compare(apps, name, paths, reads) {
   return [`${name} at 3,000 hosts, times that at 300`, many / few, 'at most', 3];
 }
 
+export async function comparePages(apps, reads) {
+  const figures = [];
+  for (const [name, paths] of Object.entries(pagesAt(new Date().toISOString())))
+    figures.push(await compare(apps, name, paths, reads));
+  return figures;
+}
+
 export function benchFindings(setting) {
   return onBothDatabases(setting, async (newDatabase) => {
     const [smallEnv, largeEnv] = [await newDatabase('small'), await newDatabase('large')];
@@ -59,10 +67,7 @@ export function benchFindings(setting) {
       withLocalApp(largeEnv, async (large) => {
         const apps = [small, large];
         for (const [index, app] of apps.entries()) await fillEstate(app, setting.work, SIZES[index]);
-        const figures = [];
-        for (const [name, paths] of Object.entries(pagesAt(new Date().toISOString())))
-          figures.push(await compare(apps, name, paths, setting.roundCount * READS_PER_ROUND));
-        return figures;
+        return comparePages(apps, setting.roundCount * READS_PER_ROUND);
       }),
     );
   });

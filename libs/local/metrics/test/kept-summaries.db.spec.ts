@@ -46,7 +46,7 @@ const someAsset = (pick) => oneOf('asset WHERE NOT retired', pick);
 
 const CHANGES = {
   rescan: (pick) => app.import(reportOf(range(HOSTS), pick)),
-  vendorScan: (pick) => app.import(reportOf([pick % HOSTS], pick), { approvedVendor: true }),
+  vendorScan: (pick) => app.import(reportOf([pick % HOSTS], pick), { approvedVendor: '1' }),
   async undo(pick) {
     const id = await oneOf('scan_import WHERE id > 1', pick);
     expect((await app.api.delete(`/api/scanner/imports/${id}`)).status).toBe(200);
