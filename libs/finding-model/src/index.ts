@@ -36,7 +36,14 @@ export { fromStoredHistory, type StoredHistory, toStoredHistory } from './findin
 export { cvesWantingFix, type KnownFix, knownFixOf } from './fixes/catalog-fix';
 export { findingFixOf, FIX_SOURCES, type FixSource } from './fixes/finding-fix';
 export type { FixPart } from './fixes/fix-parts';
-export { fixableOf, type FixPlan, planFixes, type PlannedFix, rankFixes, remedyKeysOf } from './fixes/fix-plan';
+export {
+  fixableOf,
+  type FixPlan,
+  planFixes,
+  type PlannedFix,
+  rankFixes,
+  remedyKeysOf,
+} from './fixes/fix-plan';
 export { type FixView, fixViewOf } from './fixes/fix-view';
 export { assetRiskScore, POINTS_TO_DOUBLE, riskOf } from './fixes/risk';
 export { isExemptFromHold, isMassClosure } from './reports/held-closures';

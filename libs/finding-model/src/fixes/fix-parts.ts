@@ -25,7 +25,11 @@ export function partsOf(all: readonly FixMember[], countOf: (finding: Finding) =
   return parts
     .map((part) => ({ ...part, score: maxBy(part.members, scoreOf)?.finding.exactScore ?? 0 }))
     .sort((a, b) => b.score - a.score || compareText(a.name, b.name))
-    .map(({ name, fixedVersion, members }) => ({ name, fixedVersion, findings: members.reduce((sum, { finding }) => sum + countOf(finding), 0) }));
+    .map(({ name, fixedVersion, members }) => ({
+      name,
+      fixedVersion,
+      findings: members.reduce((sum, { finding }) => sum + countOf(finding), 0),
+    }));
 }
 
 function scoreOf({ finding }: FixMember): number {

@@ -11,11 +11,7 @@ export {
 export { Estate } from './estate';
 export { EstateModule } from './estate.module';
 export type { AssetFilter, AssetView } from './reads/asset-reader';
-export {
-  type ChangeSummary,
-  type ChangeView,
-  USUAL_DAYS_BACK,
-} from './reads/change-reader';
+export { type ChangeSummary, type ChangeView, USUAL_DAYS_BACK } from './reads/change-reader';
 export { CHANGE_TYPES, type ChangeType } from './reads/change-types';
 export type { EstateCounts } from './reads/estate-counts';
 export type { EstateReader } from './reads/estate-reader';

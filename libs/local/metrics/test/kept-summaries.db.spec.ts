@@ -12,7 +12,9 @@ const DAY = 86_400_000;
 let time = Date.parse('2026-03-01T12:00:00Z');
 const inDays = (days) => new Date(time + days * DAY).toISOString();
 const clock = Object.assign(new Clock(), { now: () => new Date(time) });
-const app = TestServer.use(localServer([ImportsModule, AssetsModule, FindingsModule, MetricsModule]), { clock });
+const app = TestServer.use(localServer([ImportsModule, AssetsModule, FindingsModule, MetricsModule]), {
+  clock,
+});
 
 /** More than are loaded in one batch. */
 const HOSTS = 56;
@@ -55,9 +57,14 @@ const CHANGES = {
   accept: (pick) => editFinding(pick, { state: 'accepted', reason: 'Isolated', expiresAt: inDays(20) }),
   dismiss: (pick) => editFinding(pick, { state: 'dismissed', reason: 'Not installed' }),
   own: async (pick) =>
-    app.post(`/api/assets/${await someAsset(pick)}`, { owner: 'ann', tags: ['pci'], context: { internet_facing: true } }),
+    app.post(`/api/assets/${await someAsset(pick)}`, {
+      owner: 'ann',
+      tags: ['pci'],
+      context: { internet_facing: true },
+    }),
   retire: async (pick) => app.post(`/api/assets/${await someAsset(pick)}/retire`, {}),
-  merge: async (pick) => app.post(`/api/assets/${await someAsset(pick)}/merge`, { into: await someAsset(pick + 1) }),
+  merge: async (pick) =>
+    app.post(`/api/assets/${await someAsset(pick)}/merge`, { into: await someAsset(pick + 1) }),
 };
 
 const PAGES = [
@@ -117,7 +124,9 @@ it.each([10, 30, 400])('pages through the changes of %i days as one list has the
   const { total, changes } = await app.get(`${path}&limit=1000`);
   expect([total > 0, changes.length]).toEqual([true, total]);
   for (const offset of [0, 2, 30, total - 2])
-    expect((await app.get(`${path}&limit=4&offset=${offset}`)).changes).toEqual(changes.slice(offset, offset + 4));
+    expect((await app.get(`${path}&limit=4&offset=${offset}`)).changes).toEqual(
+      changes.slice(offset, offset + 4),
+    );
 });
 
 it.each([-40, -5, 0, 100])('counts the findings that are due within %i days', async (days) => {
@@ -130,13 +139,16 @@ it.each([-40, -5, 0, 100])('counts the findings that are due within %i days', as
 });
 
 it('never shows a part of an import', async () => {
-  const open = async () => (await app.get('/api/assets?limit=1000')).assets.reduce((sum, one) => sum + one.openFindings, 0);
+  const open = async () =>
+    (await app.get('/api/assets?limit=1000')).assets.reduce((sum, one) => sum + one.openFindings, 0);
   const seen = new Set([await open()]);
   let isDone = false;
   const importing = app.import(reportOf(range(3 * HOSTS), 2)).finally(() => (isDone = true));
-  await Promise.all(range(3).map(async () => {
-    while (!isDone) seen.add(await open());
-  }));
+  await Promise.all(
+    range(3).map(async () => {
+      while (!isDone) seen.add(await open());
+    }),
+  );
   await importing;
   expect(seen.add(await open()).size).toBe(2);
 });

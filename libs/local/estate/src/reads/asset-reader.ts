@@ -47,10 +47,17 @@ export class AssetReader {
   }
 
   /** Those of a page that have open findings, each with what there is to do. */
-  pageWithWork(query: AssetFilter & Page, mostActions: number): Promise<(AssetWork & { asset: AssetView })[]> {
+  pageWithWork(
+    query: AssetFilter & Page,
+    mostActions: number,
+  ): Promise<(AssetWork & { asset: AssetView })[]> {
     return this.risks.read(this.source, conditionsOf(query), async (risks, sql) => {
       const assets = await viewsOf(sql, risks, query);
-      const works = await workOnAssets(sql, assets.map(({ id }) => id), mostActions);
+      const works = await workOnAssets(
+        sql,
+        assets.map(({ id }) => id),
+        mostActions,
+      );
       return assets.flatMap((asset) => {
         const work = works.get(asset.id);
         return work ? { ...work, asset } : [];
@@ -95,7 +102,10 @@ export class AssetReader {
 
 async function viewsOf(sql: Sql, risks: readonly AssetRisk[], page: Page): Promise<AssetView[]> {
   const shown = pageOf(risks.toSorted(riskiestFirst), page);
-  const assets = await assetsById(sql, shown.map(({ assetId }) => assetId));
+  const assets = await assetsById(
+    sql,
+    shown.map(({ assetId }) => assetId),
+  );
   return shown.flatMap((risk) => viewOf(assets.get(risk.assetId), risk) ?? []);
 }
 

@@ -100,7 +100,12 @@ function countChanges(
   return { counts, leads };
 }
 
-function selectChanges(sql: Sql, query: ChangeQuery, span: Span, leads: readonly Lead[]): Promise<ChangeView[]> {
+function selectChanges(
+  sql: Sql,
+  query: ChangeQuery,
+  span: Span,
+  leads: readonly Lead[],
+): Promise<ChangeView[]> {
   const { skip, take } = rangeOf(query);
   const last = leads[skip + take - 1];
   const { where, values } = findingConditions({

@@ -139,7 +139,8 @@ const UNTALLIED = [
 async function countOf(sql: Sql, filter: FindingFilter): Promise<number> {
   const { state = 'open', band, informational = state === 'all' } = filter;
   const hasTallies = !informational && UNTALLIED.every((name) => filter[name] === undefined);
-  if (hasTallies && state === 'open' && filter.dueBefore !== undefined) return countDue(sql, filter.dueBefore, band);
+  if (hasTallies && state === 'open' && filter.dueBefore !== undefined)
+    return countDue(sql, filter.dueBefore, band);
   const isTallied = hasTallies && filter.dueBefore === undefined;
   const { where, values } = isTallied
     ? new Conditions()

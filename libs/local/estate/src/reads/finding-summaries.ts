@@ -22,8 +22,10 @@ type Row = Omit<FindingSummary, JsonColumn> & Record<JsonColumn, string | null>;
 export async function summariesOf(sql: Sql, ids: readonly number[]): Promise<FindingSummary[]> {
   const found = new Map<number, FindingSummary>();
   const [texts, lists] = [new Map<string | null, string | null>(), new Map<string | null, never[]>()];
-  const shared = <Text extends string | null>(text: Text): Text => getOrCreate(texts, text, () => text) as Text;
-  const listOf = (json: string | null): never[] => getOrCreate(lists, json, () => JSON.parse(json ?? '[]') as never[]);
+  const shared = <Text extends string | null>(text: Text): Text =>
+    getOrCreate(texts, text, () => text) as Text;
+  const listOf = (json: string | null): never[] =>
+    getOrCreate(lists, json, () => JSON.parse(json ?? '[]') as never[]);
   for (const batch of inBatches(ids, READ_BATCH)) {
     const rows = await sql.query<Row>(
       `SELECT f.id, f.asset_id AS "assetId", f.score AS "exactScore", f.band, f.state, f.severity, f.rule, f.due_at AS "dueAt",

@@ -1,5 +1,12 @@
 import { inBatches } from '@trisage/collections';
-import { type Finding, type Fixable, type FixView, fixViewOf, type PlannedFix, riskOf } from '@trisage/finding-model';
+import {
+  type Finding,
+  type Fixable,
+  type FixView,
+  fixViewOf,
+  type PlannedFix,
+  riskOf,
+} from '@trisage/finding-model';
 import { Conditions, type Sql } from '@trisage/server/platform';
 import { findingsById } from '../tables/findings.table';
 

@@ -25,7 +25,9 @@ export class FixReader {
     };
     const { asset, owner, tag, limit, offset, ...ofFindings } = query;
     // Leaving some of an asset's findings out can change its fixes, so such a plan is made afresh.
-    const { total, withoutFix, described, worst } = Object.values(ofFindings).every((one) => one === undefined)
+    const { total, withoutFix, described, worst } = Object.values(ofFindings).every(
+      (one) => one === undefined,
+    )
       ? await this.plans.read(this.source, query, describe)
       : await this.source.snapshot(async (sql) => {
           const { fixes, ...sums } = planFixes(await selectFixables(sql, query));
@@ -45,8 +47,14 @@ export class FixReader {
     fixes: readonly DescribedFix[],
     worst: Awaited<ReturnType<typeof withAssets>>,
   ): Promise<ListedFix[]> {
-    const headlines = new Map((await this.findings.viewsOfPairs(worst)).map(({ id, headline }) => [id, headline]));
-    return fixes.map(({ view, worst: { id } }) => ({ ...view, why: headlines.get(id) ?? null, worstFindingId: id }));
+    const headlines = new Map(
+      (await this.findings.viewsOfPairs(worst)).map(({ id, headline }) => [id, headline]),
+    );
+    return fixes.map(({ view, worst: { id } }) => ({
+      ...view,
+      why: headlines.get(id) ?? null,
+      worstFindingId: id,
+    }));
   }
 }
 

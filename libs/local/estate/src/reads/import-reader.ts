@@ -8,6 +8,7 @@ import {
   shownSeverityOf,
   withAdvisoryCves,
 } from '@trisage/finding-model';
+import type { Severity } from '@trisage/scanner-parsers';
 import { type Page, windowOf } from '@trisage/server/http';
 import { Conditions, queryOne } from '@trisage/server/platform';
 import type { EstateSource } from '../estate-source';

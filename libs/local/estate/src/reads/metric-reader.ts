@@ -30,7 +30,9 @@ export class MetricReader {
 
   /** Days before `since` come as one. */
   tallies(filter: MetricsFilter, since: Day): Promise<Tallies> {
-    return isUnfiltered(filter) ? this.source.snapshot((sql) => Tallies.read(sql, since)) : this.summaries.tallies.read(this.source, filter, since);
+    return isUnfiltered(filter)
+      ? this.source.snapshot((sql) => Tallies.read(sql, since))
+      : this.summaries.tallies.read(this.source, filter, since);
   }
 
   counts(): Promise<EstateCounts> {

@@ -1,5 +1,11 @@
 import { getOrCreate, groupBy, latestOf } from '@trisage/collections';
-import { deadlineOutcome, type Decision, type FindingTimeline, periodsIn, type TimeRange } from '@trisage/finding-model';
+import {
+  deadlineOutcome,
+  type Decision,
+  type FindingTimeline,
+  periodsIn,
+  type TimeRange,
+} from '@trisage/finding-model';
 import type { Sql } from '@trisage/server/platform';
 import { findingConditions } from '../tables/finding-filter';
 
@@ -41,12 +47,16 @@ export interface TimelineGroup extends FindingTimeline {
 }
 
 type JsonColumn = 'periods' | 'breaches';
-type TimelineRow = Omit<TimelineGroup, JsonColumn | 'pastAcceptances'> & Record<JsonColumn, string | null> & { assetId: number };
+type TimelineRow = Omit<TimelineGroup, JsonColumn | 'pastAcceptances'> &
+  Record<JsonColumn, string | null> & { assetId: number };
 
 const PERIODS = `json_to_recordset(f.periods::json) AS p ("from" timestamptz, "to" timestamptz, "endedAs" text)`;
 
 /** By asset. Dismissed findings are left out, and so are past acceptances, which bear on no deadline. */
-export async function timelinesOf(sql: Sql, assetIds: readonly number[]): Promise<Map<number, TimelineGroup[]>> {
+export async function timelinesOf(
+  sql: Sql,
+  assetIds: readonly number[],
+): Promise<Map<number, TimelineGroup[]>> {
   const rows = await sql.query<TimelineRow>(
     `SELECT asset_id AS "assetId", state, due_at AS "dueAt", clock_start AS "clockStart", decided_at AS "decidedAt", periods, breaches,
        count(*) AS findings, count(*) FILTER (WHERE severity IN ('critical', 'high')) AS severe,
@@ -66,8 +76,21 @@ export async function timelinesOf(sql: Sql, assetIds: readonly number[]): Promis
   return new Map([...groupBy(rows, ({ assetId }) => assetId)].map(([id, own]) => [id, own.map(groupOf)]));
 }
 
-export function remediationIn(assets: readonly { timelines: TimelineGroup[] }[], period: TimeRange): RemediationRecord {
-  const record = { findings: 0, met: 0, missed: 0, severeMet: 0, severeMissed: 0, criticalInTime: 0, criticalLate: 0, fixed: 0, fixedWithTicket: 0 };
+export function remediationIn(
+  assets: readonly { timelines: TimelineGroup[] }[],
+  period: TimeRange,
+): RemediationRecord {
+  const record = {
+    findings: 0,
+    met: 0,
+    missed: 0,
+    severeMet: 0,
+    severeMissed: 0,
+    criticalInTime: 0,
+    criticalLate: 0,
+    fixed: 0,
+    fixedWithTicket: 0,
+  };
   for (const { timelines } of assets) for (const group of timelines) addTo(record, group, period);
   return record;
 }

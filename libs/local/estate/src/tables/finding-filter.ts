@@ -38,7 +38,10 @@ const isOwnedBy = (value: string): string => `lower(owner) = lower(${value})`;
 
 /** For a query on the assets alone. */
 export function assetConditions({ asset, owner, tag }: Ownership): Conditions {
-  return new Conditions().given(asset?.toLowerCase(), isNamed).given(tag?.toLowerCase(), isTagged).given(owner, isOwnedBy);
+  return new Conditions()
+    .given(asset?.toLowerCase(), isNamed)
+    .given(tag?.toLowerCase(), isTagged)
+    .given(owner, isOwnedBy);
 }
 
 /** For a query in which the findings are `f`. */
@@ -65,9 +68,6 @@ export function findingConditions(filter: FindingFilter): Conditions {
     .when(!informational, 'NOT f.informational')
     .given(asset?.toLowerCase(), (value) => onAssets(isNamed(value)))
     .given(tag?.toLowerCase(), (value) => onAssets(isTagged(value)))
-    .given(
-      owner,
-      (value) => `lower(f.assigned_to) = lower(${value}) OR ${onAssets(isOwnedBy(value))}`,
-    )
+    .given(owner, (value) => `lower(f.assigned_to) = lower(${value}) OR ${onAssets(isOwnedBy(value))}`)
     .containsWords(q, SEARCHED);
 }

@@ -38,7 +38,9 @@ export class Compliance {
       throw invalid('framework', `framework must be one of ${FRAMEWORKS.map(({ id }) => id).join(', ')}.`);
     const period = this.periodOf(query);
     const tag = query.tag?.toLowerCase();
-    const { histories, remediation, exceptions } = await this.estate.read(caller.scope).metrics.complianceRecord(tag, period);
+    const { histories, remediation, exceptions } = await this.estate
+      .read(caller.scope)
+      .metrics.complianceRecord(tag, period);
     const assets = histories.map((history) => coverageOf(history, period)).filter((one) => one !== null);
     const evidence: Evidence = {
       assets,
@@ -48,7 +50,9 @@ export class Compliance {
     };
     const controls = framework.controls.map((control) => judge(control, evidence));
     const count = (verdict: Verdict): number => controls.filter(({ status }) => status === verdict).length;
-    const unscanned = assets.filter(({ isScannedInPeriod }) => !isScannedInPeriod).sort((a, b) => compareText(a.name, b.name));
+    const unscanned = assets
+      .filter(({ isScannedInPeriod }) => !isScannedInPeriod)
+      .sort((a, b) => compareText(a.name, b.name));
     const { passed, failed } = CHECKS.authenticated_scans(evidence);
     return {
       framework: framework.id,

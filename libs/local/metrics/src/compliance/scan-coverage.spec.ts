@@ -4,7 +4,10 @@ import { coverageOf } from './scan-coverage';
 const day = (n: number) => new Date(Date.parse('2026-01-01') + n * 86_400_000).toISOString();
 const scan = (n: number, rest = {}) => ({ at: day(n), reachable: true, vendorResult: null, ...rest });
 const coverage = (scans, from: number, to: number, retirements = []) =>
-  coverageOf({ assetId: 1, name: 'web', isDeclared: false, scans, retirements }, { from: day(from), to: day(to) });
+  coverageOf(
+    { assetId: 1, name: 'web', isDeclared: false, scans, retirements },
+    { from: day(from), to: day(to) },
+  );
 
 it.each([
   ['92 days apart', [scan(0), scan(92)], 100, true],
@@ -19,7 +22,12 @@ it.each([
 
 it('counts an asset only between its first scan and its retirement', () => {
   const [scans, retirements] = [[scan(10), scan(30)], [{ at: day(10), decidedAt: day(20) }]];
-  expect([5, 15, 25, 35].map((to) => coverage(scans, 0, to, retirements) !== null)).toEqual([false, true, false, true]);
+  expect([5, 15, 25, 35].map((to) => coverage(scans, 0, to, retirements) !== null)).toEqual([
+    false,
+    true,
+    false,
+    true,
+  ]);
 });
 
 it("does not take a vendor's scan for an internal one", () => {

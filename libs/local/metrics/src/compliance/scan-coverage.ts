@@ -45,8 +45,7 @@ export function coverageOf(asset: ScanHistory, period: TimeRange): AssetCoverage
     isAuthenticatedInPeriod: inPeriod.some(({ isAuthenticated }) => isAuthenticated),
     isRegular: isRegular(scans, period),
     isRegularInternally: isRegular(internal, period),
-    isRegularByVendor:
-      asset.isInternetFacing || byVendor.length > 0 ? isRegular(byVendor, period) : null,
+    isRegularByVendor: asset.isInternetFacing || byVendor.length > 0 ? isRegular(byVendor, period) : null,
     vendorResult: byVendor.at(-1)?.vendorResult ?? null,
   };
 }

@@ -47,7 +47,11 @@ export async function measure(
     }
   }
   const ratio = (part: number, whole: number): number | null => (whole === 0 ? null : part / whole);
-  return { ...sums, metRate: ratio(sums.met, sums.met + sums.missed), meanDaysToFix: ratio(daysToFix, sums.fixed) };
+  return {
+    ...sums,
+    metRate: ratio(sums.met, sums.met + sums.missed),
+    meanDaysToFix: ratio(daysToFix, sums.fixed),
+  };
 }
 
 function isIn({ from, to }: TimeRange, time: string): boolean {
@@ -62,7 +66,8 @@ export function countByBand(items: readonly FindingSummary[]): number[] {
 /** How many were open at the time, in the order of `BANDS`. */
 export async function countOpenAt(items: readonly FindingSummary[], time: string): Promise<number[]> {
   const counts = countsBy(BANDS, () => 0);
-  for await (const batch of paced(items)) for (const item of batch) if (wasOpenAt(item, time)) counts[item.band]++;
+  for await (const batch of paced(items))
+    for (const item of batch) if (wasOpenAt(item, time)) counts[item.band]++;
   return BANDS.map((band) => counts[band]);
 }
 

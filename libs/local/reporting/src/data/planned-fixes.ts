@@ -18,9 +18,17 @@ export async function plannedFixes(items: readonly FindingSummary[]): Promise<Ba
   const fixes = new Map<string, BandedFix>();
   const fixOfFinding = new Map<number, BandedFix>();
   // One asset's fixes do not depend on another's.
-  for await (const assets of paced([...groupBy(items, ({ assetId }) => assetId).values()], ASSETS_PER_BATCH)) {
+  for await (const assets of paced(
+    [...groupBy(items, ({ assetId }) => assetId).values()],
+    ASSETS_PER_BATCH,
+  )) {
     for (const part of planFixes(assets.flat()).fixes) {
-      const fix = getOrCreate(fixes, part.key, (): BandedFix => ({ ...part, findingIds: [], risk: 0, band: 'MONITOR' }));
+      const fix = getOrCreate(fixes, part.key, (): BandedFix => ({
+        ...part,
+        findingIds: [],
+        risk: 0,
+        band: 'MONITOR',
+      }));
       fix.risk += part.risk;
       for (const id of part.findingIds) fixOfFinding.set(id, fix);
     }

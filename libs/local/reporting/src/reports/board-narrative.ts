@@ -45,7 +45,10 @@ export async function boardNarrative(data: ReportData, actors: ActorExposure[]):
         ),
       ],
     },
-    { heading: 'Are we improving?', blocks: [paragraph(await movement(data, measures)), await trendChart(data)] },
+    {
+      heading: 'Are we improving?',
+      blocks: [paragraph(await movement(data, measures)), await trendChart(data)],
+    },
     {
       heading: 'Do we keep to our deadlines?',
       blocks: [

@@ -44,7 +44,8 @@ export function bandChart(open: readonly FindingSummary[]): Block {
 
 export async function trendChart({ items, period }: ReportData): Promise<Block> {
   const bars = [];
-  for (const time of momentsOf(period)) bars.push({ label: day(time), values: await countOpenAt(items, time) });
+  for (const time of momentsOf(period))
+    bars.push({ label: day(time), values: await countOpenAt(items, time) });
   return columnChart('Open findings over the period, by their present band', BAND_SERIES, bars);
 }
 

@@ -30,7 +30,14 @@ export async function patchCompliance(data: ReportData, controls: Section): Prom
   const { items, open, now } = data;
   const measures = await measure(items, data);
   const bands = [];
-  for (const band of BANDS) bands.push({ band, ...(await measure(items.filter((item) => item.band === band), data)) });
+  for (const band of BANDS)
+    bands.push({
+      band,
+      ...(await measure(
+        items.filter((item) => item.band === band),
+        data,
+      )),
+    });
   const bars = bands.map(({ band, met, missed }) => ({
     label: band,
     values: [met, missed],

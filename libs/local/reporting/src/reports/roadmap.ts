@@ -79,9 +79,17 @@ export async function roadmap(data: ReportData): Promise<Section[]> {
 async function overview(data: ReportData, unfixable: number): Promise<Block[]> {
   const { open, now } = data;
   const { total, fixes } = await data.plan(open, CHARTED_FIXES);
-  const horizons = HORIZONS.map(([label, days]) => ({ label, end: days === null ? null : daysAfter(now, days) }));
-  const due = groupBy(open, ({ dueAt }) => horizons.find(({ end }) => dueAt !== null && (end === null || dueAt < end)));
-  const deadlines = horizons.map((horizon) => ({ label: horizon.label, values: countByBand(due.get(horizon) ?? []) }));
+  const horizons = HORIZONS.map(([label, days]) => ({
+    label,
+    end: days === null ? null : daysAfter(now, days),
+  }));
+  const due = groupBy(open, ({ dueAt }) =>
+    horizons.find(({ end }) => dueAt !== null && (end === null || dueAt < end)),
+  );
+  const deadlines = horizons.map((horizon) => ({
+    label: horizon.label,
+    values: countByBand(due.get(horizon) ?? []),
+  }));
   const gains = fixes.map((_, index) => ({
     label: String(index + 1),
     values: [100 * shareOfRisk(fixes.slice(0, index + 1))],

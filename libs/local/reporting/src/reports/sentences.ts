@@ -15,7 +15,8 @@ export function standing({ open, assets }: ReportData, { act, kev, overdue }: Me
 }
 
 export async function movement({ items, period }: ReportData, { found, fixed }: Measures): Promise<string> {
-  const openAt = async (time: string): Promise<number> => (await countOpenAt(items, time)).reduce((sum, inBand) => sum + inBand, 0);
+  const openAt = async (time: string): Promise<number> =>
+    (await countOpenAt(items, time)).reduce((sum, inBand) => sum + inBand, 0);
   const [before, after] = [await openAt(period.from), await openAt(period.to)];
   const change =
     before === after

@@ -49,7 +49,12 @@ export async function summariseRecords(sql: Sql, { assetIds }: SummaryFilter): P
       const { at } = event;
       if (event.type === 'retirement') retirements.push({ at, decidedAt: event.decidedAt });
       else
-        scans.push({ at, reachable: event.reachable, isAuthenticated: event.credentials === 'used', vendorResult });
+        scans.push({
+          at,
+          reachable: event.reachable,
+          isAuthenticated: event.credentials === 'used',
+          vendorResult,
+        });
     }
     return {
       assetId: id,

@@ -35,7 +35,11 @@ export class SummaryCache<Summary extends { assetId: number }> {
     for (let round = 0; ; round++) {
       const outcome = await source.snapshot(async (sql) => {
         const generation = await this.catchUp(sql);
-        const ids = await selectIds(sql, `SELECT a.id FROM asset a ${assets.where} ORDER BY 1`, assets.values);
+        const ids = await selectIds(
+          sql,
+          `SELECT a.id FROM asset a ${assets.where} ORDER BY 1`,
+          assets.values,
+        );
         const missing = this.missingOf(ids, generation);
         if (missing.length > ASSETS_PER_BATCH && round < ROUNDS_IN_BATCHES) return { missing };
         return { result: await work(await this.summariesOf(sql, ids, generation), sql) };
