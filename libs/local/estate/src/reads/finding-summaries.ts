@@ -20,7 +20,7 @@ type Row = Omit<FindingSummary, JsonColumn> & Record<JsonColumn, string | null>;
 
 /** In the order of the ids. It reads columns only, since parsing every finding's body would take most of the time. Equal texts and lists are shared, and must not be changed. */
 export async function summariesOf(sql: Sql, ids: readonly number[]): Promise<FindingSummary[]> {
-  const found = new Map<number, FindingSummary>();
+  const summaries: FindingSummary[] = [];
   const [texts, lists] = [new Map<string | null, string | null>(), new Map<string | null, never[]>()];
   const shared = <Text extends string | null>(text: Text): Text =>
     getOrCreate(texts, text, () => text) as Text;
@@ -35,6 +35,7 @@ export async function summariesOf(sql: Sql, ids: readonly number[]): Promise<Fin
        FROM finding f WHERE f.id = ANY($1)`,
       [batch],
     );
+    const found = new Map<number, FindingSummary>();
     for (const row of rows)
       found.set(row.id, {
         id: row.id,
@@ -56,6 +57,7 @@ export async function summariesOf(sql: Sql, ids: readonly number[]): Promise<Fin
         breaches: listOf(row.breaches),
         pastAcceptances: listOf(row.pastAcceptances),
       });
+    summaries.push(...batch.flatMap((id) => found.get(id) ?? []));
   }
-  return ids.flatMap((id) => found.get(id) ?? []);
+  return summaries;
 }

@@ -4,7 +4,7 @@ import type { FindingSummary } from '@trisage/local/estate';
 import type { Band } from '@trisage/tris-scoring';
 import { paced } from './paced';
 
-const ASSETS_PER_BATCH = 100;
+const ASSETS_PER_BATCH = 50;
 
 type BandedFix = PlannedFix & { band: Band };
 

@@ -1,7 +1,8 @@
 import { periodsIn, riskOf, type TimeRange } from '@trisage/finding-model';
-import type { EstateReader } from '@trisage/local/estate';
+import type { EstateReader, FindingSummary } from '@trisage/local/estate';
 import { invalid } from '@trisage/server/platform';
 import type { Band } from '@trisage/tris-scoring';
+import { paced } from './paced';
 import { plannedFixes } from './planned-fixes';
 import { daysAfter, type ReportData } from './report-data';
 
@@ -22,11 +23,19 @@ export async function readReportData(
   const period = periodOf(scope, now, usualDays);
   const { assets } = await estate.assets.page({ tag, state: 'all', limit: Number.MAX_SAFE_INTEGER });
   const ids = await estate.findings.rankedIds({ owner, tag, band, state: 'all', informational: false });
-  const items = (await estate.findings.summaries(ids)).filter((item) => periodsIn(item, scope).length > 0);
-  const open = items.filter(({ state }) => state === 'open');
-  const withFindings = new Set(items.map(({ assetId }) => assetId));
+  const [items, open]: [FindingSummary[], FindingSummary[]] = [[], []];
+  const withFindings = new Set<number>();
+  let totalRisk = 0;
+  for await (const batch of paced(await estate.findings.summaries(ids))) {
+    for (const item of batch.filter((one) => periodsIn(one, scope).length > 0)) {
+      items.push(item);
+      withFindings.add(item.assetId);
+      if (item.state !== 'open') continue;
+      open.push(item);
+      totalRisk += riskOf(item.exactScore);
+    }
+  }
   const isOwned = (name: string | null): boolean => !owner || name?.toLowerCase() === owner.toLowerCase();
-  const totalRisk = open.reduce((sum, { exactScore }) => sum + riskOf(exactScore), 0);
   return {
     now,
     period,
