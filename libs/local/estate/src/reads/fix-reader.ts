@@ -1,4 +1,11 @@
-import { type Fixable, type FixView, planFixes, type PlannedFix } from '@trisage/finding-model';
+import {
+  type Asset,
+  type Finding,
+  type Fixable,
+  type FixView,
+  planFixes,
+  type PlannedFix,
+} from '@trisage/finding-model';
 import { type Page, pageOf } from '@trisage/server/http';
 import type { Sql } from '@trisage/server/platform';
 import type { EstateSource } from '../estate-source';
@@ -11,6 +18,11 @@ import type { FixPlans, PlanPage } from './summaries/fix-plans';
 type ListedFix = FixView & { worstFindingId: number };
 type FixFilter = Omit<FindingFilter, 'state' | 'informational'>;
 
+interface DescribedPage extends Pick<PlanPage, 'total' | 'withoutFix'> {
+  described: DescribedFix[];
+  worst: { previous: Finding; asset: Asset }[];
+}
+
 export class FixReader {
   constructor(
     private readonly source: EstateSource,
@@ -19,20 +31,16 @@ export class FixReader {
   ) {}
 
   async page(query: FixFilter & Page): Promise<{ total: number; withoutFix: number; fixes: ListedFix[] }> {
-    const describe = async ({ fixes, totalRisk, ...counts }: PlanPage, sql: Sql) => {
-      const described = await describeFixes(sql, fixes, totalRisk);
-      return { ...counts, described, worst: await withAssets(sql, worstOfEach(described)) };
-    };
     const { asset, owner, tag, limit, offset, ...ofFindings } = query;
     // Leaving some of an asset's findings out can change its fixes, so such a plan is made afresh.
     const { total, withoutFix, described, worst } = Object.values(ofFindings).every(
       (one) => one === undefined,
     )
-      ? await this.plans.read(this.source, query, describe)
+      ? await this.plans.read(this.source, query, describePage)
       : await this.source.snapshot(async (sql) => {
           const { fixes, ...sums } = planFixes(await selectFixables(sql, query));
           const shown = await membersOfFixes(sql, pageOf(fixes, query));
-          return describe({ ...sums, total: fixes.length, fixes: shown }, sql);
+          return describePage({ ...sums, total: fixes.length, fixes: shown }, sql);
         });
     return { total, withoutFix, fixes: await this.withReasons(described, worst) };
   }
@@ -45,7 +53,7 @@ export class FixReader {
 
   private async withReasons(
     fixes: readonly DescribedFix[],
-    worst: Awaited<ReturnType<typeof withAssets>>,
+    worst: DescribedPage['worst'],
   ): Promise<ListedFix[]> {
     const headlines = new Map(
       (await this.findings.viewsOfPairs(worst)).map(({ id, headline }) => [id, headline]),
@@ -67,6 +75,11 @@ export function selectFixables(sql: Sql, filter: FixFilter): Promise<Fixable[]> 
   );
 }
 
-function worstOfEach(fixes: readonly DescribedFix[]): DescribedFix['worst'][] {
+async function describePage({ fixes, totalRisk, ...counts }: PlanPage, sql: Sql): Promise<DescribedPage> {
+  const described = await describeFixes(sql, fixes, totalRisk);
+  return { ...counts, described, worst: await withAssets(sql, worstOfEach(described)) };
+}
+
+function worstOfEach(fixes: readonly DescribedFix[]): Finding[] {
   return fixes.map(({ worst }) => worst);
 }
