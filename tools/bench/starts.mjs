@@ -43,7 +43,7 @@ async function measure({ work, roundCount }, env) {
     beside = timeRank('The same beside a running server', env, roundCount);
   });
   const again = await cpuSecondsOfServe(work, env, async (localUrl) => {
-    const [search] = await Promise.all([fetch(`${localUrl}/api/cves?q=overflow`), delay(WATCHED_MS)]);
+    const [search] = await Promise.all([fetch(`${localUrl}/api/cves/search?q=overflow`), delay(WATCHED_MS)]);
     if (!search.ok) throw new Error(`The search answered ${search.status}.`);
   });
   console.log(`CPU seconds: ${first.toFixed(1)} for the first start, ${again.toFixed(1)} for a restart.`);

@@ -52,6 +52,7 @@ export async function rescore(
     after = keys.at(-1) ?? after;
     more = keys.length === PAGE_SIZE;
     onProgress((done += keys.length));
+    await database.giveWay();
   }
   for (const keys of inBatches(await unscoredKevKeys(database, state), MERGE_BATCH)) {
     await database.transaction(async (transaction) =>

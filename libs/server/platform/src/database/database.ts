@@ -9,6 +9,7 @@ import type { Log } from '../log';
 import { Mutex } from '../mutex';
 import type { Backend, Lock } from './backend';
 import { EmbeddedBackend } from './embedded/embedded-backend';
+import { untilQuiet } from './embedded/until-quiet';
 import { LazyDataSource, SnakeCaseNaming } from './entities';
 import { migrate } from './migrate';
 import { MIGRATIONS } from './migrations';
@@ -121,6 +122,11 @@ export class Database implements Queryable {
       leaveQueue();
       throw error;
     }
+  }
+
+  /** Between the steps of long work, lets this process's other users of the embedded database finish. */
+  async giveWay(): Promise<void> {
+    if (this.backend.needsVacuum) await untilQuiet(() => this.pool.idleCount === 0, LONGEST_PAUSE_MS / 4);
   }
 
   /** After large writes: refreshes the planner's figures and, with no autovacuum, frees dead rows. */

@@ -40,7 +40,12 @@ export class Owner {
     try {
       engine = await Engine.start(join(directory, 'postgres'));
       const shared = new SharedEngine(engine);
-      return new Owner(engine, shared, await SocketServer.open(directory, () => shared.session()), lock);
+      return new Owner(
+        engine,
+        shared,
+        await SocketServer.open(directory, () => shared.session({ givesWay: true })),
+        lock,
+      );
     } catch (error) {
       await engine?.stop();
       await lock.release();
