@@ -80,7 +80,7 @@ function storedAfter(first, steps, { skipsUnchanged }) {
     };
     const comparison = compareRescan({ asset, scan }, sightings, ({ flaw }) => flaw, [...rows.values()]);
     const isNamed = ({ details }) =>
-      [details.rule, ...details.cveIds].some((name) => comparison.names.includes(name.toUpperCase()));
+      [details.rule, ...details.cveIds].some((name) => comparison.names.includes(name));
     const read = [...rows.values()].filter(
       (row) =>
         !skipsUnchanged ||

@@ -1,4 +1,4 @@
-import { memoize } from '@trisage/collections';
+import { distinct, memoize } from '@trisage/collections';
 import { afterEvent, type Asset } from '../assets/asset';
 import { platformOf } from '../fixes/fix-basis';
 import type { AssetScan } from '../reports/match-assets';
@@ -29,7 +29,7 @@ export function rescanKeyOf(finding: Finding): string | null {
     return isInLatestScan || mayGainCves ? null : CLOSED;
   }
   if (!isInLatestScan || trail.gone) return null;
-  return `${trail.observationIds[0]} ${sourceDigestOf(trail)}${Number(trail.needsCredentials)}${details.sightingDigest}`;
+  return `${trail.observationIds[0]} ${sourceDigestOf(trail)}${Number(trail.needsCredentials)}${cvesDigestOf(details)}${details.sightingDigest}`;
 }
 
 export interface RescanComparison {
@@ -37,7 +37,7 @@ export interface RescanComparison {
   unchanged: Map<string, number>;
   /** The findings that must be read. */
   findingIds: number[];
-  /** These must be read only if they have one of the `names`, in upper case, as their rule, a CVE or an alias. */
+  /** These must be read only if they have one of the `names`, in any letter case, as their rule, a CVE or an alias. */
   closedIds: number[];
   names: string[];
 }
@@ -64,11 +64,12 @@ export function compareRescan(
   }
   const source = sourceDigestOf({ ...scan, ...section });
   const compared = sightings.map((sighting) => {
+    const flaw = flawOf(sighting);
     const needsCredentials = sighting.needsCredentials ?? section.credentials === 'used';
     return {
       sighting,
-      flaw: flawOf(sighting),
-      same: held.get(`${source}${Number(needsCredentials)}${sighting.digest}`),
+      flaw,
+      same: held.get(`${source}${Number(needsCredentials)}${cvesDigestOf(flaw)}${sighting.digest}`),
     };
   });
 
@@ -91,9 +92,7 @@ export function compareRescan(
       rescanKey === CLOSED || unchangedIds.has(id) ? [] : id,
     ),
     closedIds: stored.flatMap(({ id, rescanKey }) => (rescanKey === CLOSED ? id : [])),
-    names: changed
-      .flatMap(({ flaw }) => [flaw.rule, ...flaw.aliases, ...flaw.cveIds])
-      .map((name) => name.toUpperCase()),
+    names: changed.flatMap(({ flaw }) => [flaw.rule, ...flaw.aliases, ...flaw.cveIds]),
   };
 }
 
@@ -102,6 +101,12 @@ function keepsAsset(asset: Asset, scan: AssetScan['scan']): boolean {
   if (!canExtend(asset, scan.at)) return false;
   const next = afterEvent(asset, { ...scan, id: 0, mayClose: false, observationIds: [] });
   return next.name === asset.name && platformOf(next) === platformOf(asset);
+}
+
+/** An advisory's CVEs come from the catalog, so they can change while its sighting stays the same. */
+function cvesDigestOf(flaw: Pick<Flaw, 'rule' | 'aliases' | 'cveIds'>): string {
+  const isNamed = flaw.aliases.length > 0 || isAdvisory(flaw);
+  return isNamed ? shortDigestOf(distinct(flaw.cveIds).sort().join()) : '';
 }
 
 type Source = Pick<Trail, 'scanner' | 'tool' | 'scope' | 'line' | 'release' | 'build'>;

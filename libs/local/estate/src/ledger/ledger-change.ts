@@ -25,6 +25,8 @@ export interface ChangeOptions {
 export class LedgerChange {
   /** How many rows were written or ended in each table. */
   readonly touched = new Map<LedgerTableName, number>();
+  /** For what the change has read that others may have outdated. */
+  onNewTurn: (() => Promise<void>) | undefined;
   private readonly assetIds = new Set<number>();
   private readonly committedWith: ((sql: Queryable) => Promise<void>)[] = [];
   private readonly tallies = new TallyChange();
@@ -120,6 +122,7 @@ export class LedgerChange {
     );
     await turn.end();
     await turn.begin();
+    await this.onNewTurn?.();
     if (!this.registration) return [];
     const rows = await database.query<{ assetIds: number[] }>(
       `SELECT stale_assets AS "assetIds" FROM ledger_change WHERE id = $1 AND ${IS_OPEN}`,

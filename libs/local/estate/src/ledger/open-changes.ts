@@ -117,10 +117,14 @@ export class OpenChanges {
       id,
     ]);
     for (const some of inBatches(rows, ROWS_PER_SWEEP))
-      await this.database.query(`${statement} WHERE id = ANY($2) AND ${column} = $1`, [
-        id,
-        some.map((row) => row.id),
-      ]);
+      await this.database.transaction(async (sql) => {
+        // An edit may be ending the same rows in another order, and it locks the ledger first.
+        await sql.query(`SELECT FROM ledger WHERE ${WITHOUT_FLUSH} FOR UPDATE`);
+        await sql.query(`${statement} WHERE id = ANY($2) AND ${column} = $1`, [
+          id,
+          some.map((row) => row.id),
+        ]);
+      });
   }
 }
 

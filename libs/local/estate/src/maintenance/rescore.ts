@@ -5,36 +5,36 @@ import type { Platform, Sql } from '@trisage/server/platform';
 import { TRIS_VERSION } from '@trisage/tris-scoring';
 import type { IntelSource } from '../intel-source';
 import { selectFindings } from '../tables/findings.table';
-import { beginRescoring, endRescoring, readScored } from '../tables/scored-cves.table';
+import { beginRescoring, endRescoring, markRescoring, readScored } from '../tables/scored-cves.table';
 import type { Editor } from '../writes/editor';
 
 export const FINDINGS_PER_EDIT = 400;
 const CVES_PER_DIGEST = 1_000;
 const CVES_PER_QUERY = 50;
 
-/** Both are the formula's version and the catalog's revision. */
 export interface ScoringLag {
   scoredFor: string | null;
-  basis: string;
+  revision: number;
+}
+
+export function isBehind({ scoredFor, revision }: ScoringLag): boolean {
+  return scoredFor !== `${TRIS_VERSION} ${revision}`;
 }
 
 /**
  * Re-scores the findings of the CVEs that have changed, and reads no others. A closed finding keeps the score that it
- * had, until the formula changes.
+ * had, until the formula changes. One process at a time may call it.
  */
 export async function rescore(
   { database, stopping }: Platform,
   editor: Editor,
   intel: IntelSource,
-  { scoredFor, basis }: ScoringLag,
+  { scoredFor, revision }: ScoringLag,
 ): Promise<void> {
+  await beginRescoring(database, revision);
   const changed = await changedCves(database, intel);
-  // Commits write these rows too, and lock the ledger first.
   for (const some of inBatches([...changed], CVES_PER_DIGEST))
-    await database.transaction(async (sql) => {
-      await sql.query('SELECT FROM ledger FOR UPDATE');
-      await beginRescoring(sql, new Map(some));
-    });
+    await database.transaction((sql) => markRescoring(sql, new Map(some)));
 
   const ids = new Set(await findingsWithNewCves(database, intel));
   const add = async (condition: string, value: unknown): Promise<void> => {
@@ -62,7 +62,7 @@ export async function rescore(
       { access: 'edit' },
     );
   }
-  await database.transaction((sql) => endRescoring(sql, [...changed.keys()], basis));
+  await database.transaction((sql) => endRescoring(sql, TRIS_VERSION, revision));
 }
 
 /** With their new digests. */

@@ -23,7 +23,7 @@ export interface FindingFilter extends Ownership {
   dueBefore?: string;
   /** Those with a decision, in force or waiting for the finding to return. */
   decided?: boolean;
-  /** Those that have one of these, in upper case, as a CVE, an alias or a rule. */
+  /** Those that have one of these, in any letter case, as a CVE, an alias or a rule. */
   names?: readonly string[];
   /** Those that a stretch of the event log names. */
   events?: EventRange;
@@ -54,8 +54,10 @@ export function findingConditions(filter: FindingFilter): Conditions {
     .given(filter.assetIds, (value) => `f.asset_id = ANY(${value})`)
     .given(filter.decided, (value) => `f.decided = ${value}`)
     .given(
-      filter.names,
-      (value) => `EXISTS (SELECT FROM unnest(${NAMES}) AS name WHERE upper(name) = ANY(${value}))`,
+      // Stored text has no NUL, and a parameter may have none.
+      filter.names?.map((name) => name.replaceAll('\0', '')),
+      (value) =>
+        `EXISTS (SELECT FROM unnest(${NAMES}) AS name WHERE upper(name) IN (SELECT upper(given) FROM unnest(${value}::text[]) AS given))`,
     )
     .given(
       events && [events.after, events.upTo],

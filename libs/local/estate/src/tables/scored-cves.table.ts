@@ -1,5 +1,8 @@
 import { insertRows, rowsAsSelect, type Sql } from '@trisage/server/platform';
 
+// `ledger.scored_for` is the formula's version and the catalog's revision that the findings were brought up to,
+// followed by "begun" during a re-scoring. The version alone asks for another.
+
 /** The digest of a CVE whose findings may have been scored from different intelligence. */
 export const MIXED = '';
 type Digests = ReadonlyMap<string, string>;
@@ -8,17 +11,16 @@ const COLUMNS = {
   digest: ['text', ([, digest]: string[]) => digest],
 } as const;
 
-/** With the commit that writes some of the CVEs' findings. Where the others were scored differently, all are scored again. */
-export async function noteScored(sql: Sql, digests: Digests): Promise<void> {
-  const { select, values } = rowsAsSelect<string[]>(COLUMNS, [...digests]);
+/** With the commit that writes some findings. Where others were scored differently, all are scored again. */
+export async function noteScored(sql: Sql, digests: Digests, revision: number): Promise<void> {
+  const { select, values } = rowsAsSelect<string[]>(COLUMNS, [...digests], 2);
   await sql.query(
-    `INSERT INTO scored_cve AS held ${select} ON CONFLICT (cve_id) DO UPDATE SET digest = '' WHERE held.digest <> excluded.digest`,
-    values,
-  );
-  await sql.query(
-    `UPDATE ledger SET scored_for = split_part(scored_for, ' ', 1)
-     WHERE EXISTS (SELECT FROM scored_cve WHERE cve_id = ANY($1) AND digest = '')`,
-    [[...digests.keys()]],
+    `WITH noted AS (
+       INSERT INTO scored_cve AS held ${select} ON CONFLICT (cve_id) DO UPDATE SET digest = ''
+       WHERE held.digest <> excluded.digest OR held.digest = '' RETURNING digest)
+     UPDATE ledger SET scored_for = split_part(scored_for, ' ', 1)
+     WHERE split_part(scored_for, ' ', 2) <> $1 OR EXISTS (SELECT FROM noted WHERE digest = '')`,
+    [String(revision), ...values],
   );
 }
 
@@ -30,10 +32,20 @@ export function readScored(sql: Sql): Promise<{ cveId: string; digest: string | 
   );
 }
 
+/** Before anything is read, so that a commit from then on can ask for another pass. The old version stays until the end. */
+export async function beginRescoring(sql: Sql, revision: number): Promise<void> {
+  await sql.query(
+    `UPDATE ledger SET scored_for = split_part(coalesce(scored_for, '-'), ' ', 1) || ' ' || $1 || ' begun'`,
+    [String(revision)],
+  );
+}
+
 /** The digests count only after `endRescoring`, so an interrupted pass is made again. */
-export function beginRescoring(sql: Sql, digests: Digests): Promise<void> {
-  return insertRows<string[]>(
-    sql,
+export async function markRescoring(transaction: Sql, digests: Digests): Promise<void> {
+  // Commits write these rows too, and lock the ledger first.
+  await transaction.query('SELECT FROM ledger FOR UPDATE');
+  await insertRows<string[]>(
+    transaction,
     'scored_cve',
     { ...COLUMNS, is_rescoring: ['boolean', () => true] },
     [...digests],
@@ -41,14 +53,10 @@ export function beginRescoring(sql: Sql, digests: Digests): Promise<void> {
   );
 }
 
-/** Unless a change has meanwhile scored a finding from other intelligence, the findings then stand at `basis`. */
-export async function endRescoring(sql: Sql, cveIds: readonly string[], basis: string): Promise<void> {
-  await sql.query('SELECT FROM ledger FOR UPDATE');
-  await sql.query('UPDATE scored_cve SET is_rescoring = false WHERE cve_id = ANY($1)', [cveIds]);
-  await sql.query(
-    `UPDATE ledger SET to_rescore = 0, scored_for = CASE
-       WHEN EXISTS (SELECT FROM scored_cve JOIN finding_tally ON measure = 'cve' AND subject = cve_id WHERE digest = '')
-       THEN split_part($1, ' ', 1) ELSE $1 END`,
-    [basis],
+export async function endRescoring(transaction: Sql, version: string, revision: number): Promise<void> {
+  await transaction.query(
+    `UPDATE ledger SET to_rescore = 0, scored_for = $1 || CASE WHEN scored_for LIKE '% begun' THEN ' ' || $2 ELSE '' END`,
+    [version, String(revision)],
   );
+  await transaction.query('UPDATE scored_cve SET is_rescoring = false WHERE is_rescoring');
 }

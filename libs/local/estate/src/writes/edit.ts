@@ -11,8 +11,6 @@ import {
   detailsOf,
   type Finding,
   type FindingDraft,
-  type Intel,
-  type KnownFix,
   newAsset,
   type OwnerRule,
   type RuleException,
@@ -23,14 +21,13 @@ import {
 import { type AuditedChange, type Caller, recordInAudit } from '@trisage/local/identity';
 import type { Sql } from '@trisage/server/platform';
 import type { SlaChoice } from '@trisage/tris-scoring';
-import type { IntelSource } from '../intel-source';
 import type { LedgerChange } from '../ledger/ledger-change';
 import type { EstateReader } from '../reads/estate-reader';
 import { ASSETS, withAssets } from '../tables/assets.table';
 import { CHANGES } from '../tables/changes.table';
 import { FINDINGS, findingsOfAssets, storedFormOf } from '../tables/findings.table';
 import { ObservationCache } from '../tables/observations.table';
-import { MIXED, noteScored } from '../tables/scored-cves.table';
+import type { EditIntel } from './edit-intel';
 
 export const ASSETS_PER_STEP = 10;
 
@@ -49,26 +46,22 @@ export interface WriteOptions {
 
 /** One change in progress. Every finding that it touches is scored, staged and logged here. */
 export class Edit {
-  private intel: Intel | undefined;
-  private intelRevision: number | undefined;
-  private readonly scoredCves = new Set<string>();
-  private readonly knownFixes = new Map<string, KnownFix | null>();
-
   constructor(
     readonly caller: Caller,
     /** Both show what is committed. */
     readonly read: EstateReader,
     readonly sql: Sql,
     readonly change: LedgerChange,
-    readonly now: string,
+    /** A long change renews it with each turn. */
+    public now: string,
     /** As they will be after the change. */
     public exceptions: readonly RuleException[],
     public policies: readonly SlaChoice[],
-    private readonly intelSource: IntelSource,
+    private readonly intel: EditIntel,
   ) {}
 
   get advisories(): AdvisoryLookup {
-    return this.intelSource.advisories;
+    return this.intel.source.advisories;
   }
 
   /** Enters the audit log when the change commits. */
@@ -77,13 +70,11 @@ export class Edit {
   }
 
   async circumstancesOf(findings: readonly { details: { cveIds: string[] } }[]): Promise<EvaluationContext> {
-    this.intelRevision ??= await this.intelSource.revision();
-    this.intel = await this.intelSource.load(
+    const intel = await this.intel.load(
       findings.flatMap(({ details }) => details.cveIds),
-      this.intel,
       this.policies,
     );
-    return { intel: this.intel, now: this.now, exceptions: this.exceptions, policies: this.policies };
+    return { intel, now: this.now, exceptions: this.exceptions, policies: this.policies };
   }
 
   async write<R extends Revision>(
@@ -92,16 +83,16 @@ export class Edit {
   ): Promise<(R & { next: Finding })[]> {
     const { change, now } = this;
     const revisions = await this.withCurrentDetails(given);
-    await this.intelSource.addFixes(
-      revisions.flatMap(({ draft }) => cvesWantingFix(draft.details)),
-      this.knownFixes,
-    );
     const circumstances = {
       ...(await this.circumstancesOf(revisions.map(({ draft }) => draft))),
-      knownFixes: this.knownFixes,
+      knownFixes: this.intel.knownFixes,
       importId: options.importId,
       isCorrection: options.isCorrection,
     };
+    await this.intel.source.addFixes(
+      revisions.flatMap(({ draft }) => cvesWantingFix(draft.details)),
+      this.intel.knownFixes,
+    );
     const evaluated = revisions.map((revision) => ({
       ...revision,
       next: evaluateFinding(revision.draft, revision.asset, circumstances, revision.previous),
@@ -109,7 +100,7 @@ export class Edit {
     const changed = evaluated.filter(
       ({ previous, next }) => !previous || !isDeepStrictEqual(storedFormOf(previous), storedFormOf(next)),
     );
-    for (const { next } of changed) for (const id of next.details.cveIds) this.scoredCves.add(id);
+    for (const { next } of changed) this.intel.markScored(next.details.cveIds);
     await change.remove(
       FINDINGS,
       changed.flatMap(({ previous }) => previous?.id ?? []),
@@ -145,16 +136,6 @@ export class Edit {
       draft: { ...pair.previous, details: details[at] ?? pair.previous.details },
     }));
     return (await this.write(revisions)).map(({ next }) => next);
-  }
-
-  /** Records with the commit what the findings were scored from, so that re-scoring can tell which are behind. */
-  async noteScoredCves(): Promise<void> {
-    const ids = [...this.scoredCves];
-    if (!this.intel || ids.length === 0) return;
-    const digests = await this.intelSource.digestsOf(ids, this.intel);
-    if (this.intelRevision !== (await this.intelSource.revision()))
-      for (const id of ids) digests.set(id, MIXED);
-    this.change.withCommit((sql) => noteScored(sql, digests));
   }
 
   /** Details that an earlier formula kept lack what this one reads, so they are built again from the scans. */

@@ -6,6 +6,7 @@ import { readerOf } from '../reads/estate-reader';
 import type { Summaries } from '../reads/summaries/summaries';
 import { selectExceptions, selectSlaChoices } from '../tables/rules.table';
 import { Edit } from './edit';
+import { EditIntel } from './edit-intel';
 
 export class Editor {
   constructor(
@@ -25,10 +26,14 @@ export class Editor {
     return this.ledger.change(async (change) => {
       const now = clock.now().toISOString();
       const [exceptions, policies] = [await selectExceptions(database), await selectSlaChoices(database)];
-      const edit = new Edit(caller, read, database, change, now, exceptions, policies, intelSource);
-      const result = await work(edit);
-      await edit.noteScoredCves();
-      return result;
+      const intel = new EditIntel(intelSource, await intelSource.revision());
+      const edit = new Edit(caller, read, database, change, now, exceptions, policies, intel);
+      change.withCommit((sql) => intel.save(sql));
+      change.onNewTurn = () => {
+        edit.now = clock.timestamp();
+        return intel.forgetIfOld();
+      };
+      return work(edit);
     }, options);
   }
 }

@@ -50,8 +50,8 @@ export async function confirmImport(edit: Edit, id: number): Promise<StoredImpor
 }
 
 /** Leaves everything as if the import had never been made. */
-export async function deleteImport(editor: Editor, caller: Caller, id: number): Promise<StoredImport> {
-  const deleted = await editor.edit(caller, async (edit) => {
+export function deleteImport(editor: Editor, caller: Caller, id: number): Promise<StoredImport> {
+  return editor.edit(caller, async (edit) => {
     const stored = await importById(edit.sql, id);
     await forAssetsOfImport(edit, id, `Undoing ${stored.filename}`, async (step) => {
       const rewritten = step.map((one) => ({ ...one, events: withoutImport(one.events, id) }));
@@ -74,16 +74,15 @@ export async function deleteImport(editor: Editor, caller: Caller, id: number): 
       await rewriteHistory(edit, rewritten, { isCorrection: true, undoneImportId: id });
     });
     await edit.change.remove(IMPORTS, [id]);
+    // No other import is open, so none is counting on a text that it found here a moment ago.
+    edit.change.withCommit(async (sql) => {
+      await sql.query(
+        'DELETE FROM flaw WHERE NOT EXISTS (SELECT FROM observation WHERE flaw_digest = flaw.digest)',
+      );
+    });
     edit.audit(auditOfImport('import.delete', stored, null));
     return stored;
   });
-  // While no other change is open, so that no import is counting on a text that it found here a moment ago.
-  await editor.edit(caller, ({ sql }) =>
-    sql.query(
-      'DELETE FROM flaw WHERE NOT EXISTS (SELECT FROM observation_row WHERE flaw_digest = flaw.digest)',
-    ),
-  );
-  return deleted;
 }
 
 /** A retirement goes back to the last scan that remains before it. With no scan left there is nothing to have retired. */
