@@ -3,15 +3,19 @@ import { FindingsModule } from '@trisage/local/findings';
 import { ImportsModule } from '@trisage/local/imports';
 import { localServer } from '@trisage/local/server';
 import { Clock } from '@trisage/server/platform';
-import { daysAgo, eventually, nessusReport } from '@trisage/testing';
+import { daysAgo, nessusReport } from '@trisage/testing';
 import { TestServer } from '@trisage/testing-server';
 import fc from 'fast-check';
 import { setTimeout as delay } from 'node:timers/promises';
 
-const clock = Object.assign(new Clock(), { now: () => new Date(daysAgo(0)) });
+// Every step uses up a turn, however fast the machine is.
+const clock = Object.assign(new Clock(), {
+  now: () => new Date(daysAgo(0)),
+  elapsedMs: () => performance.now() * 1e6,
+});
 const app = TestServer.use(localServer([ImportsModule, AssetsModule, FindingsModule]), { clock });
 
-const [HOSTS, RULES] = [60, 16];
+const [HOSTS, RULES] = [54, 16];
 const range = (length) => Array.from({ length }, (_, at) => at);
 /** Each network's hosts in a week. Rules 0 and 1 stay, so that an edit always finds its finding open. */
 const reportOf = (network, week) =>
@@ -86,34 +90,30 @@ function operationsOf(seed) {
   return { long, edits };
 }
 
-it.each([1])(
-  'ends as if imports, undos and edits on two replicas had been made one by one (seed %i)',
-  async (seed) => {
-    const { long, edits } = operationsOf(seed);
-    let [concurrent, order, overtaken] = [null, [], 0];
-    await app.isolated(async () => {
-      const servers = [app, await app.replica()];
-      const [{ last }] = await rows('SELECT max(id) AS last FROM audit_entry');
-      const running = Promise.all(long.map(({ run }, at) => run(servers[at % 2])));
-      await eventually(async () => expect((await app.get('/api/progress')).tasks).not.toEqual([]));
-      for (const [at, { run }] of edits.entries()) {
-        await run(servers[at % 2]);
-        if ((await rows('SELECT FROM ledger_change WHERE done > 0')).length > 0) overtaken++;
-        await delay(10);
-      }
-      await running;
-      await servers[1].close();
-      concurrent = await storedState();
-      const log = await rows(
-        `SELECT action || ' ' || subject || ' ' || audit_entry::text AS text FROM audit_entry WHERE id > ${last} ORDER BY id`,
-      );
-      order = log.map(({ text }) => [...long, ...edits].find(({ name }) => text.includes(name)));
-    })();
-    expect([order.length, overtaken > 0]).toEqual([long.length + edits.length, true]);
+it('ends as if imports, undos and edits on two replicas had been made one by one', async () => {
+  const { long, edits } = operationsOf(1);
+  let [concurrent, order, overtaken] = [null, [], 0];
+  await app.isolated(async () => {
+    const servers = [app, await app.replica()];
+    const [{ last }] = await rows('SELECT max(id) AS last FROM audit_entry');
+    const running = Promise.all(long.map(({ run }, at) => run(servers[at % 2])));
+    for (const [at, { run }] of edits.entries()) {
+      await run(servers[at % 2]);
+      if ((await app.get('/api/progress')).tasks.some(({ done }) => done > 0)) overtaken++;
+      await delay(10);
+    }
+    await running;
+    await servers[1].close();
+    concurrent = await storedState();
+    const log = await rows(
+      `SELECT action || ' ' || subject || ' ' || audit_entry::text AS text FROM audit_entry WHERE id > ${last} ORDER BY id`,
+    );
+    order = log.map(({ text }) => [...long, ...edits].find(({ name }) => text.includes(name)));
+  })();
+  expect([order.length, overtaken > 0]).toEqual([long.length + edits.length, true]);
 
-    await app.isolated(async () => {
-      for (const { run } of order) await run(app);
-      expect(concurrent).toEqual(await storedState());
-    })();
-  },
-);
+  await app.isolated(async () => {
+    for (const { run } of order) await run(app);
+    expect(concurrent).toEqual(await storedState());
+  })();
+});

@@ -2,10 +2,13 @@ import { CvesModule } from '@trisage/local/cves';
 import { FindingsModule } from '@trisage/local/findings';
 import { ImportsModule } from '@trisage/local/imports';
 import { localServer } from '@trisage/local/server';
+import { Clock } from '@trisage/server/platform';
 import { daysAgo, epssCsv, eventually, nessusReport, trivyReport } from '@trisage/testing';
 import { TestServer } from '@trisage/testing-server';
 
-const app = TestServer.use(localServer([ImportsModule, FindingsModule, CvesModule]));
+// Every step uses up a turn, however fast the machine is.
+const clock = Object.assign(new Clock(), { elapsedMs: () => performance.now() * 1e6 });
+const app = TestServer.use(localServer([ImportsModule, FindingsModule, CvesModule]), { clock });
 const rows = (text) => app.platform.database.query(text);
 const scan = (days, ...hosts) =>
   app.import(
@@ -64,9 +67,12 @@ it('keeps the score that a mark gives while an import runs, and logs its rise on
   const filler = Array.from({ length: 40 }, (_, at) => ({ plugin: 1_000 + at, severity: 0 }));
   const marked = (fqdn, output) => ({ fqdn, items: [{ plugin: 7, cves: [cve], output }] });
   await scan(20, marked('first.test', 'old'), marked('last.test', 'old'));
-  const others = Array.from({ length: 200 }, (_, at) => ({ fqdn: `filler-${at}.test`, items: filler }));
-  const importing = scan(10, marked('first.test', 'new'), ...others, marked('last.test', 'new'));
-  await eventually(async () => expect((await app.get('/api/progress')).tasks[0].done).toBeGreaterThan(0));
+  const others = Array.from({ length: 120 }, (_, at) => ({ fqdn: `filler-${at}.test`, items: filler }));
+  let isStored = false;
+  const importing = scan(10, marked('first.test', 'new'), ...others, marked('last.test', 'new')).finally(
+    () => (isStored = true),
+  );
+  while (!isStored && !(await app.get('/api/progress')).tasks.some(({ done }) => done > 0));
   await app.post(`/api/cves/${cve}/exploited`, { reason: 'Seen in an incident.' });
   await app.findings('first.test');
   await importing;

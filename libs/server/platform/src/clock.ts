@@ -12,6 +12,11 @@ export class Clock {
     return new Date(this.now().getTime() + offsetMs).toISOString();
   }
 
+  /** For measuring how long something has taken. It never goes back. */
+  elapsedMs(): number {
+    return performance.now();
+  }
+
   today(): Day {
     return dayOf(this.now());
   }

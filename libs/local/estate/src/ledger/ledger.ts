@@ -32,11 +32,11 @@ export class Ledger {
 
   async change<T>(work: (change: LedgerChange) => Promise<T>, options: LedgerOptions = {}): Promise<T> {
     const { access = 'exclusive', dryRun = false } = options;
-    const { database, log } = this.platform;
+    const { database, clock, log } = this.platform;
     const isEdit = access === 'edit';
     const claimsOf = async (): Promise<Claims> =>
       typeof access === 'function' ? access() : isEdit ? [] : null;
-    const turn = new Turn(database);
+    const turn = new Turn(database, clock);
     let change: LedgerChange | undefined;
     let result: T;
     try {

@@ -1,4 +1,4 @@
-import { type Database, type Lock, queryOne, Refusal } from '@trisage/server/platform';
+import { type Clock, type Database, type Lock, queryOne, Refusal } from '@trisage/server/platform';
 import { randomUUID } from 'node:crypto';
 import type { LedgerTableName } from './ledger-table';
 
@@ -21,15 +21,18 @@ export class Turn {
   private lock: Lock | null = null;
   private startedAt = 0;
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly clock: Clock,
+  ) {}
 
   get isUsedUp(): boolean {
-    return performance.now() - this.startedAt > TURN_MS;
+    return this.clock.elapsedMs() - this.startedAt > TURN_MS;
   }
 
   async begin(): Promise<void> {
     this.lock = await this.database.lockInTurn(LOCK);
-    this.startedAt = performance.now();
+    this.startedAt = this.clock.elapsedMs();
     const { lastIds } = await queryOne<{ lastIds: LastIds }>(
       this.database,
       `UPDATE ledger SET writer = $1 WHERE ${WITHOUT_FLUSH} RETURNING last_ids AS "lastIds"`,
