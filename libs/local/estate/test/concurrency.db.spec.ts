@@ -108,7 +108,8 @@ it('ends as if imports, undos and edits on two replicas had been made one by one
     const log = await rows(
       `SELECT action || ' ' || subject || ' ' || audit_entry::text AS text FROM audit_entry WHERE id > ${last} ORDER BY id`,
     );
-    order = log.map(({ text }) => [...long, ...edits].find(({ name }) => text.includes(name)));
+    // An entry also quotes the earlier edit that it replaced.
+    order = log.map(({ text }) => [...long, ...edits].findLast(({ name }) => text.includes(name)));
   })();
   expect([order.length, overtaken > 0]).toEqual([long.length + edits.length, true]);
 
