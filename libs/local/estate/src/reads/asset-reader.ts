@@ -1,3 +1,4 @@
+import { inBatches } from '@trisage/collections';
 import type { Asset, AssetKind, AssetRef } from '@trisage/finding-model';
 import { type Page, pageOf } from '@trisage/server/http';
 import { type Conditions, notFound, type Sql } from '@trisage/server/platform';
@@ -8,6 +9,8 @@ import { assetConditions } from '../tables/finding-filter';
 import { type AssetWork, workOnAssets } from './asset-work';
 import { type AssetRisk, riskiestFirst } from './summaries/asset-risks';
 import type { SummaryCache } from './summaries/summary-cache';
+
+const READ_BATCH = 500;
 
 export interface AssetFilter {
   id?: number;
@@ -101,12 +104,15 @@ export class AssetReader {
 }
 
 async function viewsOf(sql: Sql, risks: readonly AssetRisk[], page: Page): Promise<AssetView[]> {
-  const shown = pageOf(risks.toSorted(riskiestFirst), page);
-  const assets = await assetsById(
-    sql,
-    shown.map(({ assetId }) => assetId),
-  );
-  return shown.flatMap((risk) => viewOf(assets.get(risk.assetId), risk) ?? []);
+  const views: AssetView[] = [];
+  for (const shown of inBatches(pageOf(risks.toSorted(riskiestFirst), page), READ_BATCH)) {
+    const assets = await assetsById(
+      sql,
+      shown.map(({ assetId }) => assetId),
+    );
+    views.push(...shown.flatMap((risk) => viewOf(assets.get(risk.assetId), risk) ?? []));
+  }
+  return views;
 }
 
 function viewOf(

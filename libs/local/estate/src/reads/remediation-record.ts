@@ -44,10 +44,12 @@ export interface TimelineGroup extends FindingTimeline {
   severe: number;
   critical: number;
   withTicket: number;
+  /** When each period makes a critical finding late. Empty if none is critical. */
+  criticalEnds: string[];
 }
 
 type JsonColumn = 'periods' | 'breaches';
-type TimelineRow = Omit<TimelineGroup, JsonColumn | 'pastAcceptances'> &
+type TimelineRow = Omit<TimelineGroup, JsonColumn | 'pastAcceptances' | 'criticalEnds'> &
   Record<JsonColumn, string | null> & { assetId: number };
 
 const PERIODS = `json_to_recordset(f.periods::json) AS p ("from" timestamptz, "to" timestamptz, "endedAs" text)`;
@@ -67,12 +69,26 @@ export async function timelinesOf(
   const lists = new Map<string, never[]>();
   const listOf = (json: string | null): never[] =>
     json === null ? NONE : getOrCreate(lists, json, () => JSON.parse(json) as never[]);
-  const groupOf = (row: TimelineRow): TimelineGroup => ({
-    ...row,
-    periods: listOf(row.periods),
-    breaches: listOf(row.breaches),
-    pastAcceptances: NONE,
-  });
+  const groupOf = (row: TimelineRow): TimelineGroup => {
+    const { state, dueAt, clockStart, decidedAt, findings, severe, critical, withTicket } = row;
+    const periods: TimelineGroup['periods'] = listOf(row.periods);
+    const endOf = ({ from }: { from: string }): string =>
+      new Date(Date.parse(from < clockStart ? from : clockStart) + CRITICAL_MS).toISOString();
+    return {
+      state,
+      dueAt,
+      clockStart,
+      decidedAt,
+      findings,
+      severe,
+      critical,
+      withTicket,
+      periods,
+      breaches: listOf(row.breaches),
+      pastAcceptances: NONE,
+      criticalEnds: critical > 0 ? periods.map(endOf) : NONE,
+    };
+  };
   return new Map([...groupBy(rows, ({ assetId }) => assetId)].map(([id, own]) => [id, own.map(groupOf)]));
 }
 
@@ -96,7 +112,7 @@ export function remediationIn(
 }
 
 function addTo(record: RemediationRecord, group: TimelineGroup, range: TimeRange): void {
-  const { findings, severe, critical, withTicket, dueAt, clockStart } = group;
+  const { findings, severe, critical, withTicket, dueAt, criticalEnds } = group;
   const periods = periodsIn(group, range);
   if (periods.length === 0) return;
   record.findings += findings;
@@ -116,9 +132,9 @@ function addTo(record: RemediationRecord, group: TimelineGroup, range: TimeRange
     record.severeMet += severe;
   }
   if (critical === 0) return;
-  const isSlow = periods.some(({ from, to }) => {
-    const end = to !== null && to < range.to ? to : range.to;
-    return Date.parse(end) - Date.parse(from < clockStart ? from : clockStart) > CRITICAL_MS;
+  const isSlow = group.periods.some((period, at) => {
+    const end = period.to !== null && period.to < range.to ? period.to : range.to;
+    return periods.includes(period) && end > (criticalEnds[at] ?? end);
   });
   if (isSlow) record.criticalLate += critical;
   else if (fixedAt !== null) record.criticalInTime += critical;

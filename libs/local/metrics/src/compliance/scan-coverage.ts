@@ -1,3 +1,4 @@
+import { memoize } from '@trisage/collections';
 import type { TimeRange } from '@trisage/finding-model';
 import type { ScanEntry, ScanHistory } from '@trisage/local/estate';
 
@@ -50,13 +51,15 @@ export function coverageOf(asset: ScanHistory, period: TimeRange): AssetCoverage
   };
 }
 
+/** Every asset asks about the same end. */
+const intervalBefore = memoize((end: string) => new Date(Date.parse(end) - SCAN_INTERVAL_MS).toISOString());
+
 /** From its first scan on, it was at no time in the period more than the interval past its last one. */
 function isRegular(scans: readonly ScanEntry[], { from, to }: TimeRange): boolean {
-  return (
-    scans.length > 0 &&
-    scans.every(({ at }, index) => {
-      const next = scans[index + 1]?.at ?? to;
-      return next <= from || Date.parse(next) - Date.parse(at) <= SCAN_INTERVAL_MS;
-    })
-  );
+  if (scans.length === 0) return false;
+  const recent = intervalBefore(to);
+  return scans.every(({ at }, index) => {
+    const next = scans[index + 1]?.at ?? to;
+    return next <= from || at >= recent || Date.parse(next) - Date.parse(at) <= SCAN_INTERVAL_MS;
+  });
 }

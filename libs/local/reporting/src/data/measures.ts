@@ -60,7 +60,9 @@ function isIn({ from, to }: TimeRange, time: string): boolean {
 
 /** In the order of `BANDS`. */
 export function countByBand(items: readonly FindingSummary[]): number[] {
-  return BANDS.map((band) => items.filter((item) => item.band === band).length);
+  const counts = countsBy(BANDS, () => 0);
+  for (const { band } of items) counts[band]++;
+  return BANDS.map((band) => counts[band]);
 }
 
 /** How many were open at the time, in the order of `BANDS`. */
