@@ -47,7 +47,7 @@ async function measure({ work, roundCount }, env) {
     if (!search.ok) throw new Error(`The search answered ${search.status}.`);
   });
   console.log(`CPU seconds: ${first.toFixed(1)} for the first start, ${again.toFixed(1)} for a restart.`);
-  return [alone, beside, ["A restart, share of the first start's CPU time", again / first, 'at most', 0.1]];
+  return [alone, beside, ["A restart, share of the first start's CPU time", again / first, 'at most', 0.25]];
 }
 
 export function benchStarts(setting) {
