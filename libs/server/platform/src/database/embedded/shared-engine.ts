@@ -46,7 +46,8 @@ export class SharedEngine {
         if (this.engine.running) reply = await this.engine.run(request);
         return reply;
       } finally {
-        if (!reply || endsOutsideTransaction(reply)) {
+        // A panic ends no transaction, and those who wait must get to see that the engine has stopped.
+        if (!reply || !this.engine.running || endsOutsideTransaction(reply)) {
           endTurn();
           endTurn = null;
         }
