@@ -1,5 +1,5 @@
 import { Duplex } from 'node:stream';
-import { endsOutsideTransaction, READY_AND_IDLE, type Session } from './session';
+import { endsOutsideTransaction, isPanic, READY_AND_IDLE, type Session } from './session';
 
 const AUTHENTICATION_OK = Buffer.from('R\0\0\0\x08\0\0\0\0', 'latin1');
 const [QUERY, SYNC, TERMINATE] = Buffer.from('QSX');
@@ -55,6 +55,9 @@ export class SessionSocket extends Duplex {
       if (reply) {
         this.inTransaction = !endsOutsideTransaction(reply);
         this.push(reply);
+        // A server would hang up. Otherwise the client waits for ever to be told that it may send again.
+        if (this.inTransaction && isPanic(reply))
+          throw new Error('The embedded database stopped after a panic.');
         return;
       }
       if (this.inTransaction) throw new Error('The embedded database was lost in mid-transaction.');
