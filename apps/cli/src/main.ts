@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { runMain } from '@trisage/server/bootstrap';
 import { messageOf, productVersion } from '@trisage/server/platform';
 import { Command, CommanderError } from 'commander';
 import { withPlainContextFlags } from './context-flags';
@@ -34,8 +35,10 @@ async function main(): Promise<void> {
   await program.parseAsync(withPlainContextFlags(process.argv));
 }
 
-main().catch((error: unknown) => {
+function report(error: unknown): void {
   // Commander has printed its own message, but would exit with 1, which here means a finding.
   if (!(error instanceof CommanderError)) tell(`trisage: ${messageOf(error)}`);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.ok : EXIT.error;
-});
+}
+
+runMain(() => main().catch(report));

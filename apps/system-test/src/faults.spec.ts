@@ -69,6 +69,11 @@ it('shows only whole records of a sync that is killed, and the next one finishes
     const limitFilesTo = (bytes) =>
       execFileSync('prlimit', ['--pid', String(servers.child.pid), `--fsize=${bytes}:`]);
     expect((await upload('prompt.test')).status).toBe(200);
+    limitFilesTo(4_096);
+    expect(await servers.local.get('/ready')).toMatchObject({
+      status: 503,
+      body: { status: 'unavailable', disk: 'full' },
+    });
     // Room for an upload but not for the database's log, and then for neither.
     for (const bytes of [4_096, 0]) {
       limitFilesTo(bytes);
@@ -77,5 +82,6 @@ it('shows only whole records of a sync that is killed, and the next one finishes
     limitFilesTo('unlimited');
     await eventually(async () => expect((await upload('later.test')).status).toBe(200));
     expect(await assetNames()).toEqual(['later.test', 'prompt.test']);
+    expect((await servers.local.get('/ready')).status).toBe(200);
   },
 );

@@ -17,3 +17,4 @@ export { pdfPages } from './pdf-text';
 export { type Received, Receiver } from './receiver';
 export { type BrowserSession, hasChromium, openBrowser } from './browser';
 export { hasPostgres, TestPostgres } from './test-postgres';
+export { preload } from './preload';

@@ -1,2 +1,3 @@
 export { runServers, serveAlone, type StartedServer, type StartServer } from './run-servers';
 export { withPlatform, withReader } from './with-platform';
+export { runMain } from './run-main';

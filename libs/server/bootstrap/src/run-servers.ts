@@ -2,6 +2,7 @@ import { type CatalogServices, catalogServices } from '@trisage/server/catalog';
 import type { RunningServer } from '@trisage/server/http';
 import { messageOf, type Platform } from '@trisage/server/platform';
 import { once } from 'node:events';
+import { runMain } from './run-main';
 import { withPlatform } from './with-platform';
 
 export interface StartedServer extends RunningServer {
@@ -37,10 +38,12 @@ export async function runServers(
 
 /** The whole of a server's own entry point. It exits with 2 on a failure, as `trisage serve` does. */
 export function serveAlone(...starters: StartServer[]): void {
-  withPlatform((platform) => runServers(platform, catalogServices(platform), starters)).catch(
-    (error: unknown) => {
-      console.error(messageOf(error));
-      process.exitCode = 2;
-    },
+  runMain(() =>
+    withPlatform((platform) => runServers(platform, catalogServices(platform), starters)).catch(
+      (error: unknown) => {
+        console.error(messageOf(error));
+        process.exitCode = 2;
+      },
+    ),
   );
 }

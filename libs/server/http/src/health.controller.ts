@@ -25,6 +25,12 @@ class Ready {
     description: 'Where limits are counted, on a server that has them.',
   })
   limits?: string;
+  @ApiPropertyOptional({
+    type: String,
+    enum: ['full'],
+    description: 'Present while the embedded database has no room to write.',
+  })
+  disk?: 'full';
 }
 
 @ApiTags('System')
@@ -57,15 +63,29 @@ export class HealthController {
 
   @Get('ready')
   @Describe('Says whether requests can be served', Ready)
-  @ApiResponse({ status: 503, description: 'The database does not answer.', type: Ready })
+  @ApiResponse({
+    status: 503,
+    description: 'The database does not answer, or its disk is full.',
+    type: Ready,
+  })
   async ready(@Res({ passthrough: true }) reply: FastifyReply): Promise<Ready> {
-    try {
-      await this.platform.database.query('SELECT 1');
-      return { status: 'ready', database: 'up', ...this.readiness.states() };
-    } catch (err) {
-      this.platform.log.warn({ err }, 'The database does not answer');
-      void reply.status(503);
-      return { status: 'unavailable', database: 'down', ...this.readiness.states() };
-    }
+    const { database, log } = this.platform;
+    const isUp = await database.query('SELECT 1').then(
+      () => true,
+      (err: unknown) => {
+        log.warn({ err }, 'The database does not answer');
+        return false;
+      },
+    );
+    const isFull = await database.isDiskFull();
+    if (isFull) log.warn('The data directory has no room, or cannot be written');
+    const isReady = isUp && !isFull;
+    if (!isReady) void reply.status(503);
+    return {
+      status: isReady ? 'ready' : 'unavailable',
+      database: isUp ? 'up' : 'down',
+      ...(isFull && { disk: 'full' }),
+      ...this.readiness.states(),
+    };
   }
 }

@@ -1,10 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream } from 'node:fs';
-import { rename, rm, stat } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { readdir, rename, rm, stat } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
 import { ArchiveError, isArchive, nameOfFormat } from './archive';
+
+const DRAFT_SUFFIX = '.trisage-partial';
+/** A draft grows all the time, so one that has not changed for this long has lost its process. */
+const ABANDONED_MS = 3_600_000;
 
 /** Refuses, before the long work, a path that cannot be written or holds something else. Says whether it holds an earlier one. */
 export async function checkDestination(path: string, format: string): Promise<boolean> {
@@ -22,7 +26,9 @@ export async function writeArchive(
   lines: AsyncIterable<string>,
   signal?: AbortSignal,
 ): Promise<void> {
-  const draft = `${path}.${randomUUID().slice(0, 8)}.partial`;
+  // A folder that others write to may hold drafts that this user cannot remove.
+  await removeAbandonedDrafts(dirname(path)).catch(() => undefined);
+  const draft = `${path}.${randomUUID().slice(0, 8)}${DRAFT_SUFFIX}`;
   async function* text(): AsyncGenerator<string> {
     for await (const line of lines) {
       signal?.throwIfAborted();
@@ -34,5 +40,12 @@ export async function writeArchive(
     await rename(draft, path);
   } finally {
     await rm(draft, { force: true });
+  }
+}
+
+async function removeAbandonedDrafts(folder: string): Promise<void> {
+  for (const name of await readdir(folder)) {
+    const path = join(folder, name);
+    if (name.endsWith(DRAFT_SUFFIX) && Date.now() - (await stat(path)).mtimeMs > ABANDONED_MS) await rm(path);
   }
 }

@@ -6,6 +6,9 @@ import type { Log } from './log';
 
 const POLL_MS = 2_000;
 const STOP_TIMEOUT_MS = 20_000;
+/** A job that loses its process this often is probably what kills it. */
+const MOST_CRASHES = 3;
+const CRASHES = `coalesce((output->>'crashes')::integer, 0)`;
 
 /**
  * Runs one queue's jobs, one at a time. pg-boss's own worker does not await the write that ends a
@@ -62,16 +65,36 @@ export class JobWorker {
     const lock = unfinished.length > 0 && (await database.tryLock(`job-${queue}`));
     if (!lock) return false;
     try {
-      await database.query(
-        `UPDATE pgboss.job SET state = 'created', started_on = NULL WHERE name = $1 AND state = 'active' AND id <> ALL($2)`,
-        [queue, [...this.ranUnrecorded]],
-      );
+      await this.requeueCrashed();
       const [job] = await this.boss.fetch<object>(queue);
       if (job) await this.run(job);
       return job !== undefined;
     } finally {
       await lock.release();
     }
+  }
+
+  /** A server queues some jobs at each start, so for a while the twins of one that was given up fail with it. */
+  private async requeueCrashed(): Promise<void> {
+    const { database, queue } = this;
+    await database.query(
+      `UPDATE pgboss.job SET state = 'created', started_on = NULL, output = jsonb_build_object('crashes', ${CRASHES} + 1)
+       WHERE name = $1 AND state = 'active' AND id <> ALL($2)`,
+      [queue, [...this.ranUnrecorded]],
+    );
+    const givenUp = await database.query(
+      `UPDATE pgboss.job SET state = 'failed', completed_on = now()
+       WHERE name = $1 AND state < 'active' AND data IN (
+         SELECT data FROM pgboss.job WHERE name = $1 AND ${CRASHES} >= ${MOST_CRASHES}
+           AND (completed_on IS NULL OR completed_on > now() - interval '10 minutes'))
+       RETURNING 1`,
+      [queue],
+    );
+    if (givenUp.length > 0)
+      this.log.error(
+        { queue },
+        `A job was given up, because its process ended ${MOST_CRASHES} times while it ran`,
+      );
   }
 
   private async run({ id, data }: PgBoss.Job<object>): Promise<void> {

@@ -65,6 +65,37 @@ it('carries on when the end of a job cannot be recorded', async () => {
   expect(ran).toEqual([1, 2]);
 });
 
+it('gives up a job that loses its process three times, with its twins, and goes on to others', async () => {
+  const { jobs, database } = platform;
+  const ran = [];
+  await jobs.work('fatal', async ({ n }) => {
+    ran.push(n);
+    if (n === 1) throw new Error('Killed');
+  });
+  // A failure that cannot be recorded leaves what a killed process leaves: an active job and a free lock.
+  await database.query(
+    `ALTER TABLE pgboss.job ADD CONSTRAINT killed CHECK (output->>'message' IS DISTINCT FROM 'Killed')`,
+  );
+  const settles = (states) =>
+    eventually(async () => {
+      jobs.wake('fatal');
+      expect((await statesIn('fatal')).sort()).toEqual(states);
+    });
+  await jobs.enqueue('fatal', { n: 1 });
+  await settles(['failed']);
+  for (const n of [1, 2]) await jobs.enqueue('fatal', { n });
+  await settles(['completed', 'failed', 'failed']);
+  expect(ran).toEqual([1, 1, 1, 2]);
+
+  await database.query('ALTER TABLE pgboss.job DROP CONSTRAINT killed');
+  await database.query(
+    `UPDATE pgboss.job SET completed_on = now() - interval '11 minutes' WHERE name = 'fatal'`,
+  );
+  await jobs.enqueue('fatal', { n: 1 });
+  await settles(['completed', 'failed', 'failed', 'failed']);
+  expect(ran).toEqual([1, 1, 1, 2, 1]);
+});
+
 it('runs the waiting job and the interrupted one after a restart', async () => {
   const untilStopped = jest.fn(async (_data, stopping) => {
     await once(stopping, 'abort');

@@ -17,6 +17,8 @@ export interface Backend {
   /** The same, but it waits in line. */
   lock(name: string): Promise<Lock>;
   hasOtherUsers(sql: Sql): Promise<boolean>;
+  /** Where the files are on this machine: whether their disk takes more. */
+  hasRoom?(): Promise<boolean>;
   /** Where a long transaction would hold everyone up: copies the files, while `sql` keeps them still. */
   copy?(sql: Sql): Promise<{ dataDir: string; discard(): Promise<void> }>;
   close(): Promise<void>;

@@ -8,6 +8,7 @@ import { messageOf } from '../errors';
 import type { Log } from '../log';
 import { Mutex } from '../mutex';
 import type { Backend, Lock } from './backend';
+import { COPY } from './embedded/database-copy';
 import { EmbeddedBackend } from './embedded/embedded-backend';
 import { untilQuiet } from './embedded/until-quiet';
 import { LazyDataSource, SnakeCaseNaming } from './entities';
@@ -83,7 +84,7 @@ export class Database implements Queryable {
   longSnapshot<T>(work: (sql: Sql) => Promise<T>): Promise<T> {
     const copy = this.backend.copy?.bind(this.backend);
     if (!copy) return this.snapshot(work);
-    return this.withLock('copy', async () => {
+    return this.withLock(COPY, async () => {
       const { dataDir, discard } = await this.transaction(copy);
       try {
         const frozen = await Database.open({ databaseUrl: null, dataDir }, this.log);
@@ -92,6 +93,11 @@ export class Database implements Queryable {
         await discard();
       }
     });
+  }
+
+  /** False when the embedded database cannot write. A PostgreSQL server's disk cannot be seen from here. */
+  async isDiskFull(): Promise<boolean> {
+    return (await this.backend.hasRoom?.()) === false;
   }
 
   /** Whether another Trisage process has this database open. */

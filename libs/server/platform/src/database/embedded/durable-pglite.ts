@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { CLOSED_VERSION_FILE, readIntelVersion } from '../intel-version';
+import { flushDescriptor, flushPath } from './flush';
 
 const SETTINGS = [
   'fsync=on',
@@ -23,7 +24,8 @@ const SETTINGS = [
 const OPTIMISE_ONLY_HOT_CODE = '--wasm-tiering-budget=100000000';
 
 interface NodeFileSystem {
-  stream_ops: { fsync?(stream: { nfd?: number }): number };
+  stream_ops: { fsync?(stream: { nfd?: number; node: unknown }): number };
+  realPath(node: unknown): string;
   tryFSOperation(operation: () => void): void;
 }
 
@@ -33,7 +35,7 @@ export async function openDurablePglite(dataDir: string): Promise<PGlite> {
   if (!fs.existsSync(dataDir)) await createCluster(dataDir);
   // Gone from the disk before anything can make it untrue.
   fs.rmSync(join(dataDir, CLOSED_VERSION_FILE), { force: true });
-  flush(dataDir);
+  flushPath(dataDir);
   const database = await PGlite.create({
     dataDir,
     extensions: { pg_trgm },
@@ -43,8 +45,8 @@ export async function openDurablePglite(dataDir: string): Promise<PGlite> {
     ],
   });
   const { NODEFS: files } = database.Module as unknown as { NODEFS: NodeFileSystem };
-  files.stream_ops.fsync = ({ nfd }) => {
-    if (nfd !== undefined) files.tryFSOperation(() => fs.fsyncSync(nfd));
+  files.stream_ops.fsync = ({ nfd, node }) => {
+    if (nfd !== undefined) files.tryFSOperation(() => flushDescriptor(nfd, () => files.realPath(node)));
     return 0;
   };
   return database;
@@ -64,15 +66,8 @@ async function createCluster(dataDir: string): Promise<void> {
   const draft = `${dataDir}.new`;
   fs.rmSync(draft, { recursive: true, force: true });
   await (await PGlite.create({ dataDir: draft })).close();
-  for (const entry of fs.readdirSync(draft, { recursive: true, encoding: 'utf8' })) flush(join(draft, entry));
+  for (const entry of fs.readdirSync(draft, { recursive: true, encoding: 'utf8' }))
+    flushPath(join(draft, entry));
   fs.renameSync(draft, dataDir);
-  flush(dirname(dataDir));
-}
-
-function flush(path: string): void {
-  const isDirectory = fs.statSync(path).isDirectory();
-  if (isDirectory && process.platform === 'win32') return;
-  const descriptor = fs.openSync(path, isDirectory ? 'r' : 'r+');
-  fs.fsyncSync(descriptor);
-  fs.closeSync(descriptor);
+  flushPath(dirname(dataDir));
 }

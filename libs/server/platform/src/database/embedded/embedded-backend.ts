@@ -1,11 +1,13 @@
 import { constants } from 'node:fs';
-import { cp, mkdir, rm } from 'node:fs/promises';
+import { cp, mkdir, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { PoolConfig } from 'pg';
 import { Mutex } from '../../mutex';
+import { openScratchFile } from '../../scratch-file';
 import type { Backend, Lock } from '../backend';
 import type { Sql } from '../sql';
+import { COPY, discardCopy } from './database-copy';
 import { tryFileLock, waitForFileLock } from './file-lock';
 import { ClientSession } from './client-session';
 import { Owner } from './owner';
@@ -15,6 +17,9 @@ import { SessionSocket } from './session-socket';
 const RETRY_MS = 50;
 const MOST_WAIT_MS = 120_000;
 const SIGN_OF_LIFE_MS = 5_000;
+/** The log grows by a file of this size, and the database stops if it cannot. */
+const WAL_FILE_BYTES = 16 * 1024 * 1024;
+const PAGE_BYTES = 8_192;
 
 /**
  * PGlite in a directory. The first process to come owns it and the others work through that one;
@@ -54,9 +59,21 @@ export class EmbeddedBackend implements Backend {
     return !this.owner?.running;
   }
 
+  async hasRoom(): Promise<boolean> {
+    try {
+      const { bavail, bsize } = await statfs(this.directory);
+      // The free space does not show a quota, or a disk that has become read-only.
+      const probe = await openScratchFile(this.directory);
+      await probe.writeFile(Buffer.alloc(PAGE_BYTES)).finally(() => probe.close());
+      return bavail * bsize >= WAL_FILE_BYTES;
+    } catch {
+      return false;
+    }
+  }
+
   async copy(sql: Sql): Promise<{ dataDir: string; discard(): Promise<void> }> {
-    const dataDir = join(this.directory, 'copy');
-    const discard = (): Promise<void> => rm(dataDir, { recursive: true, force: true });
+    const dataDir = join(this.directory, COPY);
+    const discard = (): Promise<void> => discardCopy(this.directory);
     await discard();
     await sql.query('CHECKPOINT');
     // The owner ends the transaction of a process that stays silent.

@@ -1,13 +1,15 @@
-import { eventually, ON_POSTGRES, Program, testDatabase } from '@trisage/testing';
+import { eventually, ON_POSTGRES, preload, Program, testDatabase } from '@trisage/testing';
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, renameSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import promises from 'node:fs/promises';
 import { Worker } from 'node:worker_threads';
 import { Settings } from '../../config/settings';
 import { createLog } from '../../log';
 import { workerFile } from '../../package-files';
 import { Database } from '../database';
 import { ClientSession } from './client-session';
+import { discardAbandonedCopy } from './database-copy';
 import { simpleQuery } from './session';
 
 (ON_POSTGRES ? describe.skip : describe)('the embedded database', () => {
@@ -110,6 +112,64 @@ import { simpleQuery } from './session';
     worker.postMessage(null);
     await once(worker, 'exit');
     expect(walFiles().filter(({ ino }) => flushed.includes(ino))).toHaveLength(1);
+  });
+
+  /** The engine's thread takes its environment as it starts. */
+  async function openWith(env) {
+    const before = { ...process.env };
+    Object.assign(process.env, env);
+    return open().finally(() => {
+      for (const name of Object.keys(env)) delete process.env[name];
+      Object.assign(process.env, before);
+    });
+  }
+
+  it('checkpoints, and is copied, where fsync needs write access as on Windows', async () => {
+    const database = await openWith(preload('windows-fsync'));
+    await database.query('CREATE TABLE t AS SELECT 1 AS n');
+    await database.query('CHECKPOINT');
+    expect(await database.longSnapshot((sql) => sql.query('SELECT n FROM t'))).toEqual([{ n: 1 }]);
+  });
+
+  it('starts again, with every commit, after a panic in the background checkpoint', async () => {
+    const marker = join(place.dataDir, 'fail');
+    const database = await openWith({ ...preload('failing-checkpoint'), FAIL_CHECKPOINT: marker });
+    const startedAt = () => database.query('SELECT pg_postmaster_start_time()::text');
+    const first = await startedAt();
+    await database.query('CREATE TABLE t (n integer)');
+    writeFileSync(marker, '');
+    // Each round moves the log on by 16 MB.
+    await database.query('INSERT INTO t VALUES (1); SELECT pg_switch_wal();'.repeat(5));
+    await eventually(() => expect(existsSync(marker)).toBe(false));
+    expect(await database.query('SELECT count(*) FROM t')).toEqual([{ count: 5 }]);
+    expect(await startedAt()).not.toEqual(first);
+  });
+
+  it('removes the copy of a killed backup, at a start and while it runs, but not one in use', async () => {
+    const copy = join(directory, 'copy');
+    const leaveCopy = () => mkdirSync(join(copy, 'database'), { recursive: true });
+    leaveCopy();
+    const database = await open();
+    expect(existsSync(copy)).toBe(false);
+    await database.withLock('copy', async () => {
+      leaveCopy();
+      await discardAbandonedCopy(directory);
+      expect(existsSync(copy)).toBe(true);
+    });
+    await eventually(() => expect(existsSync(copy)).toBe(false));
+  });
+
+  it('takes its disk for full once another file of its log would not fit', async () => {
+    const database = await open();
+    const statfs = jest.spyOn(promises, 'statfs');
+    try {
+      statfs.mockResolvedValue({ bsize: 4_096, bavail: 4_096 });
+      expect(await database.isDiskFull()).toBe(false);
+      statfs.mockResolvedValue({ bsize: 4_096, bavail: 4_095 });
+      expect(await database.isDiskFull()).toBe(true);
+    } finally {
+      statfs.mockRestore();
+    }
   });
 
   it('keeps a table that is updated again and again, and its log, from growing', async () => {

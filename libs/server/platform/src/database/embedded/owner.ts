@@ -1,13 +1,14 @@
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Lock } from '../backend';
+import { discardAbandonedCopy } from './database-copy';
 import { Engine } from './engine';
 import { tryFileLock } from './file-lock';
 import { SocketServer } from './socket-server';
 import { type Session, simpleQuery } from './session';
 import { SharedEngine } from './shared-engine';
 
-const WAL_CHECK_MS = 2_000;
+const UPKEEP_MS = 2_000;
 const PAUSE_MS = 150;
 const MOST_WAL_BYTES = 64 * 1024 * 1024;
 const IS_WAL_LONG = simpleQuery(
@@ -24,10 +25,14 @@ export class Owner {
     private readonly shared: SharedEngine,
     listener: SocketServer,
     lock: Lock,
+    directory: string,
   ) {
-    const walTimer = setInterval(() => void this.checkpointIfDue().catch(() => undefined), WAL_CHECK_MS);
+    const timer = setInterval(
+      () => void Promise.allSettled([this.checkpointIfDue(), discardAbandonedCopy(directory)]),
+      UPKEEP_MS,
+    );
     this.gone = engine.stopped.then(async () => {
-      clearInterval(walTimer);
+      clearInterval(timer);
       await listener.close().finally(() => lock.release());
     });
   }
@@ -38,6 +43,8 @@ export class Owner {
     if (!lock) return null;
     let engine: Engine | null = null;
     try {
+      // First, since the start may need the room. A failure here is tried again later.
+      await discardAbandonedCopy(directory).catch(() => undefined);
       engine = await Engine.start(join(directory, 'postgres'));
       const shared = new SharedEngine(engine);
       return new Owner(
@@ -45,6 +52,7 @@ export class Owner {
         shared,
         await SocketServer.open(directory, () => shared.session({ givesWay: true })),
         lock,
+        directory,
       );
     } catch (error) {
       await engine?.stop();
