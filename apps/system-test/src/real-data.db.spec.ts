@@ -2,7 +2,7 @@ import { ApiKeys } from '@trisage/intel/access';
 import { OverlaidCatalog } from '@trisage/local/overlay';
 import { catalogIntel, rank, readRankInput } from '@trisage/local/ranking';
 import { Platform, Settings } from '@trisage/server/platform';
-import { hasSharedData, Program, sharedPath, testDatabase } from '@trisage/testing';
+import { hasSharedData, preload, Program, sharedPath, testDatabase } from '@trisage/testing';
 import { createReadStream, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Readable } from 'node:stream';
@@ -40,6 +40,8 @@ const SCAN = sharedPath('scans/nessus/dojo--nessus_with_cvssv3.nessus');
 
     beforeAll(async () => {
       database = await testDatabase({ unborn: true });
+      // Windows refuses some flushes that others allow, and a whole load must pass there too.
+      Object.assign(database.env, preload('windows-fsync'));
       servers = await program.serve(database.env);
       firstSync = await sync();
     }, 600_000);
