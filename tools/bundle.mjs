@@ -3,6 +3,7 @@ import { transformFile } from '@swc/core';
 import { build, transform } from 'esbuild';
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { withQuickSpreads } from './quick-spreads.mjs';
 import { ROOT } from './workspace.mjs';
 
 const swcOptions = JSON.parse(readFileSync(join(ROOT, 'tools/swc-options.json'), 'utf8'));
@@ -60,8 +61,8 @@ const { outputFiles } = await build({
 });
 
 // Renamed into place, so that a running server never starts a worker from half a file.
-for (const { path, contents } of outputFiles) {
+for (const { path, text } of outputFiles) {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.${process.pid}`, contents, { mode: 0o755 });
+  writeFileSync(`${path}.${process.pid}`, withQuickSpreads(text), { mode: 0o755 });
   renameSync(`${path}.${process.pid}`, path);
 }

@@ -3,7 +3,6 @@ import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
 import { FIRST_DAY } from './next-days.mjs';
-import { withProductionEnv } from './servers.mjs';
 import { benchEnv, trisage } from './setting.mjs';
 
 /** `measure` gets a function from a name to the settings of a new database. */
@@ -16,20 +15,28 @@ export async function onEmbedded({ work, synced }, measure) {
   return measure(copy).finally(() => rmSync(folder, { recursive: true, force: true }));
 }
 
-export function onPostgres({ work, feeds }, measure) {
-  return withProductionEnv(work, (env) => {
-    trisage(env, 'sync', '--from', feeds, '--as-of', FIRST_DAY);
-    return measure(async (name) => {
-      const url = new URL(env.DATABASE_URL);
-      const template = url.pathname.slice(1);
-      const client = new pg.Client(Object.assign(url, { pathname: 'template1' }).href);
-      await client.connect();
-      await client
-        .query(`CREATE DATABASE "${name}" TEMPLATE "${template}" STRATEGY file_copy`)
-        .finally(() => client.end());
-      return { ...env, DATABASE_URL: Object.assign(url, { pathname: name }).href };
-    });
-  });
+async function administer(databaseUrl, statement) {
+  const client = new pg.Client(Object.assign(new URL(databaseUrl), { pathname: 'template1' }).href);
+  await client.connect();
+  await client.query(statement).finally(() => client.end());
+}
+
+/** Each new database is a copy of the one that holds the catalog, so that is loaded only once in a run. */
+export async function onPostgres({ feeds, production }, measure) {
+  trisage(production, 'sync', '--from', feeds, '--as-of', FIRST_DAY);
+  const url = production.DATABASE_URL;
+  const copies = [];
+  const copy = async (name) => {
+    const [template, database] = [new URL(url).pathname.slice(1), `bench_${process.pid}_${name}`];
+    await administer(url, `CREATE DATABASE "${database}" TEMPLATE "${template}" STRATEGY file_copy`);
+    copies.push(database);
+    return { ...production, DATABASE_URL: Object.assign(new URL(url), { pathname: database }).href };
+  };
+  try {
+    return await measure(copy);
+  } finally {
+    for (const database of copies) await administer(url, `DROP DATABASE "${database}" WITH (FORCE)`);
+  }
 }
 
 /** Returns the figures of both, each under its database's name. `TRISAGE_BENCH_DATABASE` picks one. */

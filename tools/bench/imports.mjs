@@ -1,5 +1,4 @@
 // Importing a large Nessus file, beside a peer in the same run.
-import { build } from 'esbuild';
 import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
@@ -20,14 +19,8 @@ async function prepare(work) {
       shell: process.platform === 'win32',
     });
   }
-  await build({
-    absWorkingDir: ROOT,
-    entryPoints: ['libs/scanner-parsers/src/index.ts'],
-    outfile: 'dist/bench/scanner-parsers.js',
-    bundle: true,
-    platform: 'node',
-    tsconfig: 'tsconfig.base.json',
-  });
+  const bundle = ['tools/bundle.mjs', 'libs/scanner-parsers/src/index.ts', 'dist/bench/scanner-parsers.js'];
+  execFileSync(process.execPath, bundle, { cwd: ROOT });
   const file = (name, megabytes, network) =>
     makeNessus(join(SHARED, 'scans/nessus'), join(work, name), megabytes * MEGABYTE, network);
   return { warmUp: file('warm-up', 5, 1), small: file('small', 5, 2), large: file('large', 50, 3) };

@@ -12,6 +12,7 @@ import { benchReports } from './reports.mjs';
 import { benchMillion, benchRescans } from './rescans.mjs';
 import { benchFirstLoad, benchGrowth } from './scale.mjs';
 import { benchSearch } from './search.mjs';
+import { withProductionEnv } from './servers.mjs';
 import { benchEnv, SHARED, trisage } from './setting.mjs';
 import { benchStarts } from './starts.mjs';
 
@@ -35,20 +36,15 @@ if (!names.every((name) => name in BENCHMARKS))
 if (!existsSync(join(SHARED, 'scans/nessus')))
   throw new Error(`The benchmark needs the real scans and feeds in ${SHARED}.`);
 
-const work = mkdtempSync(join(tmpdir(), 'trisage-bench-'));
-try {
+async function runAll(work, production) {
   const catalog = process.env.TRISAGE_BENCH_CATALOG ?? work;
   const [feeds, synced] = [join(catalog, 'feeds'), join(catalog, 'synced')];
   console.error('Preparing the catalog');
   if (!existsSync(feeds)) makeCatalog(feeds);
   if (only !== 'load') trisage(benchEnv(synced), 'sync', '--from', feeds, '--as-of', FIRST_DAY);
+  const setting = { work, feeds, synced, production, roundCount: Number(rounds) };
   for (const bench of names.map((name) => BENCHMARKS[name])) {
-    for (const [name, value, bound, target] of await bench({
-      work,
-      feeds,
-      synced,
-      roundCount: Number(rounds),
-    })) {
+    for (const [name, value, bound, target] of await bench(setting)) {
       const isMet = bound === 'at least' ? value >= target : value <= target;
       console.log(
         `${name.padEnd(80)}${value.toFixed(2).padStart(7)}  ${`${bound} ${target}`.padEnd(14)}${isMet ? 'met' : 'MISSED'}`,
@@ -56,6 +52,9 @@ try {
       if (!isMet) process.exitCode = 1;
     }
   }
-} finally {
-  rmSync(work, { recursive: true, force: true });
 }
+
+const work = mkdtempSync(join(tmpdir(), 'trisage-bench-'));
+await withProductionEnv(work, (env) =>
+  runAll(work, { ...env, DATABASE_URL: process.env.TRISAGE_BENCH_DATABASE_URL ?? env.DATABASE_URL }),
+).finally(() => rmSync(work, { recursive: true, force: true }));

@@ -11,6 +11,7 @@ export {
   DECISION_SOURCES,
   DEFAULT_ACCEPTANCE_DAYS,
   type RuleException,
+  isSameRule,
   rulesOf,
   usualExpiryOf,
 } from './decisions/decision';

@@ -1,7 +1,6 @@
-import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { distinct } from '@trisage/collections';
-import { type Asset, type OwnerRule, withOwnerRules } from '@trisage/finding-model';
+import { type OwnerRule, withOwnerRules } from '@trisage/finding-model';
 import { auditOfSettings, Estate } from '@trisage/local/estate';
 import type { Caller } from '@trisage/local/identity';
 import { notFound } from '@trisage/server/platform';
@@ -49,11 +48,10 @@ export class AssetEditor {
     return this.estate.edit(caller, async (edit) => {
       const before = { rules: await edit.read.rules.ownerRules() };
       await edit.setOwnerRules(rules);
-      const changed = (applyToExisting ? await edit.read.assets.all() : []).flatMap((asset): Asset[] => {
-        const ruled = withOwnerRules(asset, rules);
-        return isDeepStrictEqual(ruled, asset) ? [] : [ruled];
-      });
-      await edit.saveAssets(changed);
+      const ids = (applyToExisting ? await edit.read.assets.all() : []).map(({ id }) => id);
+      const changed = await edit.updateAssets('Applying the owner rules', ids, (asset) =>
+        withOwnerRules(asset, rules),
+      );
 
       edit.audit({
         action: 'owner_rules.update',

@@ -103,7 +103,7 @@ export class AssetsController {
     @Body() update: AssetUpdateBody,
   ): Promise<Asset> {
     await this.editor.update(caller, [id], update);
-    return this.estate.read(caller.scope).assets.one(id);
+    return this.estate.readEdited(caller.scope).assets.one(id);
   }
 
   @Post(':id/merge')

@@ -60,6 +60,11 @@ export class Estate implements OnApplicationBootstrap, OnApplicationShutdown {
     return readerOf(scope, source, this.summaries, this.intel, this.platform.clock);
   }
 
+  /** For showing what an edit has just scored, which need not wait for any re-scoring. */
+  readEdited(scope: Scope): EstateReader {
+    return readerOf(scope, this.platform.database, this.summaries, this.intel, this.platform.clock);
+  }
+
   /** Makes one change, whole or not at all. A dry run works everything out and writes nothing. */
   edit<T>(
     caller: Caller,
@@ -90,6 +95,6 @@ export class Estate implements OnApplicationBootstrap, OnApplicationShutdown {
   /** For what is derived from the findings. It runs as part of their upkeep, so the reader returned here does not wait. */
   follow(scope: Scope, dependent: Follower): EstateReader {
     this.maintenance.addDependent(dependent);
-    return readerOf(scope, this.platform.database, this.summaries, this.intel, this.platform.clock);
+    return this.readEdited(scope);
   }
 }

@@ -73,10 +73,16 @@ function operationsOf(seed) {
     name: 'sla_policies.update',
     run: (server) => server.post('/api/config/sla-policies', { policies: [{ policy: 'bod-26-04' }] }),
   };
-  const long = fc.sample(
-    fc.shuffledSubarray([upload('a', 2), upload('b', 2), upload('b', 3), undo, policies], { minLength: 5 }),
-    { seed, numRuns: 1 },
-  )[0];
+  const ownerRules = {
+    name: 'owner_rules.update',
+    run: (server) =>
+      server.post('/api/assets/owner-rules', {
+        rules: [{ name: '*-a.test', owner: 'A', tags: ['a'] }],
+        applyToExisting: true,
+      }),
+  };
+  const all = [upload('a', 2), upload('b', 2), upload('b', 3), undo, policies, ownerRules];
+  const long = fc.sample(fc.shuffledSubarray(all, { minLength: all.length }), { seed, numRuns: 1 })[0];
   const anyEdit = fc.tuple(fc.nat(editable.length - 1), fc.nat(2));
   const edits = fc.sample(fc.noBias(anyEdit), { seed, numRuns: 24 }).map(([at, kind], n) => {
     const { id, assetId } = editable[at];

@@ -49,6 +49,6 @@ export class FindingsController {
     @Body() update: FindingUpdateBody,
   ): Promise<FindingDetail> {
     await this.decisions.update(caller, [id], update);
-    return this.estate.read(caller.scope).findings.detail(id);
+    return this.estate.readEdited(caller.scope).findings.detail(id);
   }
 }

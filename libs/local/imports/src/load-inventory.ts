@@ -1,6 +1,5 @@
 import { setImmediate as yieldTurn } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
-import { inBatches } from '@trisage/collections';
+import { getOrCreate, inBatches } from '@trisage/collections';
 import {
   type Asset,
   AssetDirectory,
@@ -19,23 +18,27 @@ export async function loadInventory(edit: EstateEdit, entries: readonly Inventor
   );
   const directory = new AssetDirectory(held.values());
   const rules = await edit.read.rules.ownerRules();
-  const named = new Map<number, Asset>();
+  const [made, entriesOfHeld] = [new Map<number, Asset>(), new Map<number, InventoryEntry[]>()];
   for (const [index, entry] of entries.entries()) {
     if (index % ENTRIES_PER_TURN === 0) await yieldTurn();
     const ref = assetRefOfEntry(entry);
     const known = directory.find(ref) ?? edit.newAsset(ref, rules);
     const asset = withEntry(known, entry);
     directory.put(asset);
-    named.set(asset.id, asset);
+    if (held.has(asset.id)) getOrCreate(entriesOfHeld, asset.id, () => []).push(entry);
+    else made.set(asset.id, asset);
   }
-  const changed = [...named.values()].filter((asset) => !isDeepStrictEqual(asset, held.get(asset.id)));
-  await edit.saveAssets(changed);
+  await edit.saveAssets([...made.values()]);
+  const updated = await edit.updateAssets('Applying an inventory', [...entriesOfHeld.keys()], (asset) =>
+    (entriesOfHeld.get(asset.id) ?? []).reduce(withEntry, asset),
+  );
+  const changed = [...updated, ...[...made.values()].map((after) => ({ before: undefined, after }))];
   for (const some of inBatches(changed, ENTRIES_PER_TURN))
     edit.audit(
-      ...some.map((asset) => ({
-        ...auditOfSettings(held.get(asset.id), asset),
+      ...some.map(({ before, after }) => ({
+        ...auditOfSettings(before, after),
         reason: 'From an inventory.',
       })),
     );
-  return named.size;
+  return made.size + entriesOfHeld.size;
 }

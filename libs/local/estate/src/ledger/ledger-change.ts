@@ -163,7 +163,7 @@ export class LedgerChange {
       await this.writing.catch(() => undefined);
       // After a failed commit, only the database knows whether it stands.
       if (!this.isCommitted) return;
-      await deleteEnded(this.database, id, this.steps);
+      await deleteEnded(this.database, id, [...this.steps]);
       await this.openChanges.forget(id);
     } finally {
       await lock.release();

@@ -100,6 +100,7 @@ describe('beside a long change', () => {
         task: 'Renaming',
         batches: [[1], ...idle],
         assetIdOf: (id) => id,
+        read: async (ids) => ids,
         async work([id]) {
           if (id === 1) return rename(change, id, '+long');
           hasBegun();
@@ -117,6 +118,25 @@ describe('beside a long change', () => {
     expect(await names()).toEqual(['one+edit', 'two']);
     await finish();
     expect([await names(), await storedRows()]).toEqual([['one+edit+long', 'two'], 2]);
+  });
+
+  it('what was read ahead is read again if an edit came between', async () => {
+    let edited;
+    await ledger.change((change) =>
+      inSteps(change, {
+        task: 'Renaming',
+        batches: [[1], [2]],
+        assetIdOf: (id) => id,
+        read: (ids) => selectAssets(platform.database, 'WHERE id = ANY($1)', [ids]),
+        async work([{ id, name }]) {
+          await change.replace(ASSETS, [host(id, `${name}+long`)]);
+          edited ??= edit(2, '+edit');
+          while (id === 1 && !change.turn.isUsedUp) await delay(20);
+        },
+      }),
+    );
+    await edited;
+    expect(await names()).toEqual(['one+long', 'two+edit+long']);
   });
 
   it('an edit that fails after writing leaves the long change whole', async () => {

@@ -1,6 +1,6 @@
-import { getOrCreate, inBatches } from '@trisage/collections';
-import type { Sql } from '@trisage/server/platform';
-import type { LedgerTableName } from './ledger-table';
+import { distinct, getOrCreate, inBatches } from '@trisage/collections';
+import type { Database, Sql } from '@trisage/server/platform';
+import { LEDGER_TABLES, type LedgerTableName } from './ledger-table';
 import { WITHOUT_FLUSH } from './turn';
 
 const IDS_PER_STATEMENT = 2_000;
@@ -17,38 +17,37 @@ export class StagedRows {
   }
 
   idsIn(table: LedgerTableName): number[] {
-    return [...new Set([...(this.inserted.get(table) ?? []), ...(this.ended.get(table) ?? [])])];
+    return distinct([...(this.inserted.get(table) ?? []), ...(this.ended.get(table) ?? [])]);
   }
 
   /** Leaves the tables as if the step had not been made. */
   async takeBack(sql: Sql, changeId: number): Promise<void> {
-    await forEach(sql, changeId, this.inserted, (table) => `DELETE FROM ${table}_row WHERE born = $1`);
-    await forEach(
-      sql,
-      changeId,
-      this.ended,
-      (table) => `UPDATE ${table}_row SET ended = NULL WHERE ended = $1`,
-    );
+    for (const [table, ids] of this.inserted)
+      await forIds(sql, `DELETE FROM ${table}_row WHERE born = $1`, changeId, ids);
+    for (const [table, ids] of this.ended)
+      await forIds(sql, `UPDATE ${table}_row SET ended = NULL WHERE ended = $1`, changeId, ids);
     this.untally();
   }
 }
 
 /** Deletes the rows that a committed change replaced. */
-export function deleteEnded(sql: Sql, changeId: number, steps: Iterable<StagedRows>): Promise<void> {
-  const all = new StagedRows();
-  for (const { ended } of steps)
-    for (const [table, ids] of ended)
-      for (const some of inBatches(ids, IDS_PER_STATEMENT)) all.add('ended', table, some);
-  return forEach(sql, changeId, all.ended, (table) => `DELETE FROM ${table}_row WHERE ended = $1`);
+export async function deleteEnded(
+  database: Database,
+  changeId: number,
+  steps: readonly StagedRows[],
+): Promise<void> {
+  let deleted = 0;
+  for (const table of LEDGER_TABLES)
+    for (const some of inBatches(
+      steps.flatMap(({ ended }) => ended.get(table) ?? []),
+      IDS_PER_STATEMENT,
+    )) {
+      if ((deleted += some.length) >= IDS_PER_STATEMENT) await database.giveWay();
+      await forIds(database, `DELETE FROM ${table}_row WHERE ended = $1`, changeId, some);
+    }
 }
 
-async function forEach(
-  sql: Sql,
-  changeId: number,
-  idsByTable: ReadonlyMap<LedgerTableName, number[]>,
-  statementOf: (table: LedgerTableName) => string,
-): Promise<void> {
-  for (const [table, ids] of idsByTable)
-    for (const some of inBatches(ids, IDS_PER_STATEMENT))
-      await sql.query(`${statementOf(table)} AND id = ANY($2) AND ${WITHOUT_FLUSH}`, [changeId, some]);
+async function forIds(sql: Sql, statement: string, changeId: number, ids: readonly number[]): Promise<void> {
+  for (const some of inBatches(ids, IDS_PER_STATEMENT))
+    await sql.query(`${statement} AND id = ANY($2) AND ${WITHOUT_FLUSH}`, [changeId, some]);
 }

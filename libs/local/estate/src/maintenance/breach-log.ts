@@ -2,7 +2,7 @@ import { inBatches } from '@trisage/collections';
 import type { Platform } from '@trisage/server/platform';
 
 const LOCK = 'breach-log';
-const FINDINGS_PER_STEP = 5_000;
+const FINDINGS_PER_STEP = 2_000;
 
 /** Appends the breaches of the findings that were written since it last ran to `sla_breach`, each once. */
 export async function logBreaches({ database, clock }: Pick<Platform, 'database' | 'clock'>): Promise<void> {
@@ -15,6 +15,7 @@ export async function logBreaches({ database, clock }: Pick<Platform, 'database'
       [changeIds],
     );
     for (const batch of inBatches(rows, FINDINGS_PER_STEP)) {
+      await database.giveWay();
       await database.query(
         `INSERT INTO sla_breach (finding_id, due_at, recorded_at, rule)
          SELECT f.id, b."dueAt", $2, b.rule

@@ -1,6 +1,5 @@
 import { SYSTEM } from '@trisage/local/identity';
-import { Follower, type Lock, type Platform, queryOne } from '@trisage/server/platform';
-import { setTimeout as delay } from 'node:timers/promises';
+import { Follower, type Platform, queryOne } from '@trisage/server/platform';
 import type { IntelSource } from '../intel-source';
 import type { Ledger } from '../ledger/ledger';
 import { selectFindings } from '../tables/findings.table';
@@ -8,7 +7,6 @@ import type { Editor } from '../writes/editor';
 import { logBreaches } from './breach-log';
 import { FINDINGS_PER_EDIT, isBehind, rescore, type ScoringLag } from './rescore';
 
-const LOCK_RETRY_MS = 100;
 const POLL_MS = 15_000;
 
 /** Keeps the findings in step with the clock, and with the catalog whichever process synced it. */
@@ -34,22 +32,16 @@ export class Maintenance extends Follower<ScoringLag> {
   protected async apply(lag: ScoringLag): Promise<void> {
     await this.ledger.sweep();
     await this.reevaluateWhere('f.lapses_at <= $1 ORDER BY f.lapses_at');
-    if (isBehind(lag)) await this.rescoreAlone();
+    if (isBehind(lag))
+      await this.platform.database.withLock('findings-rescore', () => this.rescoreIfBehind(), this.signal);
     await this.reevaluateWhere(`f.state = 'open' AND NOT f.overdue AND f.due_at < $1 ORDER BY f.due_at`);
     await logBreaches(this.platform);
   }
 
-  private async rescoreAlone(): Promise<void> {
-    let lock: Lock | null;
-    while (!(lock = await this.platform.database.tryLock('findings-rescore')))
-      await delay(LOCK_RETRY_MS, undefined, { signal: this.signal });
-    try {
-      // Another replica may just have done it.
-      const lag = await this.lag();
-      if (isBehind(lag)) await rescore(this.platform, this.editor, this.intel, lag);
-    } finally {
-      await lock.release();
-    }
+  private async rescoreIfBehind(): Promise<void> {
+    // Another replica may just have done it.
+    const lag = await this.lag();
+    if (isBehind(lag)) await rescore(this.platform, this.editor, this.intel, lag);
   }
 
   /** For what the passing of time changes. In the condition, `$1` is now. */

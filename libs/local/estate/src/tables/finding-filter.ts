@@ -56,8 +56,9 @@ export function findingConditions(filter: FindingFilter): Conditions {
     .given(
       // Stored text has no NUL, and a parameter may have none.
       filter.names?.map((name) => name.replaceAll('\0', '')),
+      // With `IS TRUE` the names are hashed once. Without it they are joined again for each finding.
       (value) =>
-        `EXISTS (SELECT FROM unnest(${NAMES}) AS name WHERE upper(name) IN (SELECT upper(given) FROM unnest(${value}::text[]) AS given))`,
+        `EXISTS (SELECT FROM unnest(${NAMES}) AS name WHERE (upper(name) IN (SELECT upper(given) FROM unnest(${value}::text[]) AS given)) IS TRUE)`,
     )
     .given(
       events && [events.after, events.upTo],

@@ -126,16 +126,20 @@ export class Edit {
 
   /** Works the findings out again, as new intelligence, a new exception or the time may ask. */
   async reevaluate(findings: readonly Finding[]): Promise<Finding[]> {
+    return (await this.write(await this.revisionsOf(findings))).map(({ next }) => next);
+  }
+
+  /** Each as it is stored, but with the CVEs that its advisories have now. */
+  async revisionsOf(findings: readonly Finding[]): Promise<(Revision & { previous: Finding })[]> {
     const pairs = await withAssets(this.sql, findings);
     const details = await withAdvisoryCves(
       pairs.map(({ previous }) => previous.details),
       this.advisories,
     );
-    const revisions = pairs.map((pair, at) => ({
+    return pairs.map((pair, at) => ({
       ...pair,
       draft: { ...pair.previous, details: details[at] ?? pair.previous.details },
     }));
-    return (await this.write(revisions)).map(({ next }) => next);
   }
 
   /** Details that an earlier formula kept lack what this one reads, so they are built again from the scans. */

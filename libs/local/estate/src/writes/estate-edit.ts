@@ -1,7 +1,8 @@
-import type { Decision, Finding, OwnerRule, RuleException } from '@trisage/finding-model';
+import type { Asset, Decision, Finding, OwnerRule, RuleException } from '@trisage/finding-model';
 import type { SlaChoice } from '@trisage/tris-scoring';
 import type { StoredImport } from '../tables/imports.table';
 import { mergeAssets, retireAsset } from './asset-history';
+import { updateAssets, type UpdatedAsset } from './asset-updates';
 import type { Edit } from './edit';
 import { confirmImport } from './import-corrections';
 import { addException, endException, setOwnerRules, setSlaPolicies } from './rule-changes';
@@ -11,6 +12,11 @@ export interface EstateEdit extends Pick<
   Edit,
   'now' | 'read' | 'audit' | 'circumstancesOf' | 'write' | 'newAsset' | 'saveAssets'
 > {
+  updateAssets(
+    task: string,
+    ids: readonly number[],
+    update: (asset: Asset) => Asset,
+  ): Promise<UpdatedAsset[]>;
   retireAsset(id: number, line?: string): Promise<void>;
   mergeAssets(id: number, intoId: number): Promise<void>;
   confirmImport(id: number): Promise<StoredImport>;
@@ -35,6 +41,7 @@ export function estateEditOf(edit: Edit): EstateEdit {
     write: edit.write.bind(edit),
     newAsset: edit.newAsset.bind(edit),
     saveAssets: edit.saveAssets.bind(edit),
+    updateAssets: updateAssets.bind(null, edit),
     retireAsset: retireAsset.bind(null, edit),
     mergeAssets: mergeAssets.bind(null, edit),
     confirmImport: confirmImport.bind(null, edit),

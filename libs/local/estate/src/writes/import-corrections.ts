@@ -118,20 +118,19 @@ async function forAssetsOfImport<T>(
     task,
     batches: [...inBatches(scanned, ASSETS_PER_STEP)],
     assetIdOf: ({ id }) => id,
-    async work(some) {
+    async read(some) {
       const assets = await assetsById(
         sql,
         some.map(({ id }) => id),
       );
       const events = groupBy(await eventsOfAssets(sql, some), ({ assetId }) => assetId);
       const findings = groupBy(await findingsOfAssets(sql, some), ({ assetId }) => assetId);
-      return work(
-        [...assets.values()].map((asset) => ({
-          asset,
-          events: events.get(asset.id) ?? [],
-          findings: findings.get(asset.id) ?? [],
-        })),
-      );
+      return [...assets.values()].map((asset) => ({
+        asset,
+        events: events.get(asset.id) ?? [],
+        findings: findings.get(asset.id) ?? [],
+      }));
     },
+    work,
   });
 }

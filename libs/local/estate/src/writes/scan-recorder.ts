@@ -1,6 +1,5 @@
 import { groupBy } from '@trisage/collections';
 import {
-  type Asset,
   canExtend,
   extendHistory,
   type Finding,
@@ -32,11 +31,25 @@ import { ImportOutcome } from './import-outcome';
 
 const ITEMS_PER_STEP = 450;
 /** Most of a rescan's items are only compared, which costs a fraction of storing them. */
-const RESCANNED_ITEM = 0.5;
+const RESCANNED_ITEM = 0.25;
 
 interface ReadScan extends Omit<AssetScan, 'sightings'> {
   sightings: Sighting[];
   comparison: RescanComparison;
+}
+
+/** A scan, with as much of its asset's history as it can change. */
+interface ScanInHistory extends ReadScan {
+  findings: Finding[];
+  /** Only for a scan that is older than the asset's latest. */
+  earlier: StoredEvent[] | undefined;
+  /** The observations that these point to. */
+  heldIds: number[];
+}
+
+interface Step {
+  scans: ScanInHistory[];
+  cache: ObservationCache;
 }
 
 /** Adds one report's scans to their assets' histories, a few assets at a time. */
@@ -54,7 +67,7 @@ export class ScanRecorder {
 
   async record(
     scans: readonly AssetScan[],
-    watch: Pick<Steps<unknown, unknown>, 'task' | 'onProgress'>,
+    watch: Pick<Steps<unknown, unknown, unknown>, 'task' | 'onProgress'>,
   ): Promise<ImportOutcome> {
     const batches: AssetScan[][] = [];
     let items = Infinity;
@@ -65,19 +78,20 @@ export class ScanRecorder {
       }
       batches.at(-1)?.push(placed);
       // An asset costs more than an item, because its earlier findings are read even if the report has none.
-      items += 10 + placed.items * (placed.asset.lastEventAt === null ? 1 : RESCANNED_ITEM);
+      items += 5 + placed.items * (placed.asset.lastEventAt === null ? 1 : RESCANNED_ITEM);
     }
     const outcomes = await inSteps(this.edit.change, {
       ...watch,
       batches,
       assetIdOf: ({ asset }) => asset.id,
-      work: async (batch) => this.recordStep(await this.read(batch)),
+      read: async (batch) => this.readHistories(await this.compare(batch)),
+      work: (step) => this.recordStep(step),
     });
     return outcomes.reduce((sum, outcome) => sum.merge(outcome), new ImportOutcome());
   }
 
   /** Each scan's sightings, beside its asset as that is now. */
-  private async read(scans: readonly AssetScan[]): Promise<ReadScan[]> {
+  private async compare(scans: readonly AssetScan[]): Promise<ReadScan[]> {
     const { sql } = this.edit;
     const ids = scans.map(({ asset }) => asset.id).filter((id) => !this.report.newAssetIds.has(id));
     const assets = ids.length > 0 ? await assetsById(sql, ids) : null;
@@ -96,37 +110,48 @@ export class ScanRecorder {
     });
   }
 
-  private async recordStep(scans: readonly ReadScan[]): Promise<ImportOutcome> {
-    const { sql, change } = this.edit;
+  private async readHistories(compared: readonly ReadScan[]): Promise<Step> {
+    const { sql } = this.edit;
     const held = await findingsOfRescans(
       sql,
-      scans.map(({ comparison }) => comparison),
+      compared.map(({ comparison }) => comparison),
     );
     const findingsByAsset = groupBy(held, ({ assetId }) => assetId);
-    const late = scans.filter(({ asset, scan }) => !canExtend(asset, scan.at)).map(({ asset }) => asset);
+    const late = compared.filter(({ asset, scan }) => !canExtend(asset, scan.at)).map(({ asset }) => asset);
     const eventsByAsset = groupBy(await eventsOfAssets(sql, late), ({ assetId }) => assetId);
-    const heldIdsOf = ({ id }: Asset): number[] => [
-      ...(findingsByAsset.get(id) ?? []).flatMap(({ history }) => heldObservationIds(history)),
-      ...(eventsByAsset.get(id) ?? []).flatMap(observationIdsOf),
-    ];
+    const scans = compared.map((placed) => {
+      const [findings = [], earlier] = [
+        findingsByAsset.get(placed.asset.id),
+        eventsByAsset.get(placed.asset.id),
+      ];
+      const heldIds = [
+        ...findings.flatMap(({ history }) => heldObservationIds(history)),
+        ...(earlier ?? []).flatMap(observationIdsOf),
+      ];
+      return { ...placed, findings, earlier, heldIds };
+    });
     const cache = new ObservationCache(this.edit.advisories, this.report.flaws);
     await cache.load(
       sql,
-      scans.flatMap(({ asset }) => heldIdsOf(asset)),
+      scans.flatMap(({ heldIds }) => heldIds),
     );
+    return { scans, cache };
+  }
 
+  private async recordStep({ scans, cache }: Step): Promise<ImportOutcome> {
+    const { change } = this.edit;
     const outcome = new ImportOutcome();
     const observations: NewObservation[] = [];
     const results = scans.map((placed) => {
-      const { asset } = placed;
-      const event = this.eventOf(placed, heldIdsOf(asset), cache, observations);
+      const { asset, findings, earlier } = placed;
+      const event = this.eventOf(placed, cache, observations);
       const state = {
         asset,
-        findings: findingsByAsset.get(asset.id) ?? [],
+        findings,
         observation: cache.get,
         nextFindingId: () => change.nextId('finding'),
       };
-      const [earlier, isBelieved] = [eventsByAsset.get(asset.id), isExemptFromHold(placed)];
+      const isBelieved = isExemptFromHold(placed);
       const unchanged = new Set(placed.comparison.unchanged.values());
       for (const id of unchanged) outcome.addUnchanged(cache.get(id), isBelieved);
       return {
@@ -183,12 +208,11 @@ export class ScanRecorder {
 
   /** A sighting that says what the last scan said is not stored again. */
   private eventOf(
-    placed: ReadScan,
-    heldIds: number[],
+    placed: ScanInHistory,
     cache: ObservationCache,
     added: NewObservation[],
   ): StoredEvent & Scan {
-    const idsByDigest = new Map(heldIds.map((id) => [cache.get(id).digest, id]));
+    const idsByDigest = new Map(placed.heldIds.map((id) => [cache.get(id).digest, id]));
     const observationIds = placed.sightings.map((sighting) => {
       const unchangedId = placed.comparison.unchanged.get(sighting.digest);
       if (unchangedId) return cache.add({ ...sighting, id: unchangedId }).id;

@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import { distinct } from '@trisage/collections';
 import {
   assess,
-  type Asset,
   type Decision,
   type Finding,
   isClosed,
@@ -35,9 +34,6 @@ export interface FindingUpdate extends OverrideUpdate {
   tag?: string;
 }
 
-/** Turns one finding's decision into an exception. */
-type Extend = (finding: Finding, asset: Asset, made: Decision) => Promise<Decision>;
-
 /** What people decide about findings. */
 @Injectable()
 export class Decisions {
@@ -47,15 +43,15 @@ export class Decisions {
   update(caller: Caller, ids: readonly number[], update: FindingUpdate): Promise<void> {
     if (update.state === 'accepted') requireRole(caller, ROLE_TO_DECIDE.accepted, 'Accepting a risk');
     if (update.tag !== undefined) requireRole(caller, 'admin', 'An exception across a tag');
-    const apply = async (edit: ShortEdit, extend?: Extend): Promise<void> => {
+    const apply = async (edit: ShortEdit, exceptions?: ReadonlyMap<number, Decision>): Promise<void> => {
       const held = await edit.read.findings.withAssets(await everyFinding(edit.read, ids));
       const { intel } = await edit.circumstancesOf(held.map(({ previous }) => previous));
       const revisions: (Revision & { previous: Finding })[] = [];
       for (const { previous, asset } of held) {
         const assessment = assess(previous.details, asset.context, intel);
         const override = overrideFrom(caller, update, previous, assessment, edit.now);
-        let decision = decisionFrom(update, previous, assessment.kevCveIds, edit.now);
-        if (decision && extend) decision = await extend(previous, asset, decision);
+        const own = decisionFrom(update, previous, assessment.kevCveIds, edit.now);
+        const decision = exceptions?.get(previous.id) ?? own;
         const { assignee = previous.handling.assignedTo, ticket = previous.handling.ticket } = update;
         revisions.push({
           previous,
@@ -81,9 +77,7 @@ export class Decisions {
     const tag = update.tag?.toLowerCase();
     return tag === undefined
       ? this.estate.editNow(caller, apply)
-      : this.estate.edit(caller, (edit) =>
-          apply(edit, (finding, asset, made) => makeException(edit, finding, asset, tag, made)),
-        );
+      : this.estate.edit(caller, async (edit) => apply(edit, await makeExceptions(edit, ids, tag, update)));
   }
 }
 
@@ -95,15 +89,27 @@ async function everyFinding(estate: EstateReader, ids: readonly number[]): Promi
   return found;
 }
 
-async function makeException(
+/** Returns each finding's decision. Others may edit the findings meanwhile, so they must be read again. */
+async function makeExceptions(
   edit: EstateEdit,
-  finding: Finding,
-  asset: Asset,
+  ids: readonly number[],
   tag: string,
-  made: Decision,
-): Promise<Decision> {
-  if (!asset.tags.includes(tag)) throw invalid('tag', `${asset.name} does not have the tag "${tag}".`);
-  return (await edit.addException(finding, tag, made)).decision;
+  update: FindingUpdate,
+): Promise<Map<number, Decision>> {
+  const decisions = new Map<number, Decision>();
+  for (const { previous, asset } of await edit.read.findings.withAssets(await everyFinding(edit.read, ids))) {
+    const { intel } = await edit.circumstancesOf([previous]);
+    const made = decisionFrom(
+      update,
+      previous,
+      assess(previous.details, asset.context, intel).kevCveIds,
+      edit.now,
+    );
+    if (!made) continue;
+    if (!asset.tags.includes(tag)) throw invalid('tag', `${asset.name} does not have the tag "${tag}".`);
+    decisions.set(previous.id, (await edit.addException(previous, tag, made)).decision);
+  }
+  return decisions;
 }
 
 function decisionFrom(

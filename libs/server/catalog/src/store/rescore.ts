@@ -9,6 +9,8 @@ import { readScoresAfter, saveScores, type ScoreRow, scoreRow } from './score-ta
 import { unsearchableKeys } from './search-table';
 import { readSources } from './source-table';
 
+/** Short, since a sync has hundreds of steps. */
+const LONGEST_PAUSE_MS = 50;
 /** A lookup is several statements, and each may wait behind one page. */
 const PAGE_SIZE = 500;
 const MERGE_BATCH = 400;
@@ -52,7 +54,7 @@ export async function rescore(
     after = keys.at(-1) ?? after;
     more = keys.length === PAGE_SIZE;
     onProgress((done += keys.length));
-    await database.giveWay();
+    await database.giveWay(LONGEST_PAUSE_MS);
   }
   for (const keys of inBatches(await unscoredKevKeys(database, state), MERGE_BATCH)) {
     await database.transaction(async (transaction) =>

@@ -20,7 +20,7 @@ import type { Queryable, Sql } from './sql';
 import { runTransaction } from './transaction';
 
 const LOCK_RETRY_MS = 100;
-const LONGEST_PAUSE_MS = 200;
+const LONGEST_PAUSE_MS = 300;
 
 /**
  * The embedded database or a PostgreSQL server, behind one interface. The embedded one has a single
@@ -110,10 +110,11 @@ export class Database implements Queryable {
     return this.backend.tryLock(name);
   }
 
-  withLock<T>(name: string, work: () => Promise<T>): Promise<T> {
+  /** The signal ends only the wait. */
+  withLock<T>(name: string, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
     return this.queueOf(name).run(async () => {
       let lock: Lock | null;
-      while (!(lock = await this.tryLock(name))) await delay(LOCK_RETRY_MS);
+      while (!(lock = await this.tryLock(name))) await delay(LOCK_RETRY_MS, undefined, { signal });
       return work().finally(() => lock.release());
     });
   }
@@ -131,8 +132,8 @@ export class Database implements Queryable {
   }
 
   /** Between the steps of long work, lets this process's other users of the embedded database finish. */
-  async giveWay(): Promise<void> {
-    if (this.backend.needsVacuum) await untilQuiet(() => this.pool.idleCount === 0, LONGEST_PAUSE_MS / 4);
+  async giveWay(mostMs = LONGEST_PAUSE_MS): Promise<void> {
+    if (this.backend.needsVacuum) await untilQuiet(() => this.pool.idleCount === 0, mostMs);
   }
 
   /** After large writes: refreshes the planner's figures and, with no autovacuum, frees dead rows. */
@@ -142,10 +143,8 @@ export class Database implements Queryable {
       ? ['VACUUM (INDEX_CLEANUP off)', 'VACUUM', 'ANALYZE']
       : ['ANALYZE'];
     for (const statement of tables.flatMap((table) => steps.map((step) => `${step} ${table}`))) {
-      const start = performance.now();
+      await this.giveWay();
       await this.query(statement);
-      // A request is several statements, so those that waited need more than one turn.
-      if (this.backend.needsVacuum) await delay(Math.min(performance.now() - start, LONGEST_PAUSE_MS) / 2);
     }
   }
 
