@@ -1,4 +1,5 @@
 // Gives a benchmark new databases that hold the catalog, on each kind in turn.
+import { execFileSync } from 'node:child_process';
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
@@ -18,7 +19,20 @@ export async function onEmbedded({ work, synced }, measure) {
 async function administer(databaseUrl, statement) {
   const client = new pg.Client(Object.assign(new URL(databaseUrl), { pathname: 'template1' }).href);
   await client.connect();
-  await client.query(statement).finally(() => client.end());
+  return (await client.query(statement).finally(() => client.end())).rows;
+}
+
+/** What the PostgreSQL server on this machine has used so far, in all its processes, past ones too. */
+export async function databaseCpuSeconds({ DATABASE_URL }) {
+  if (!DATABASE_URL) return 0;
+  const [{ pid }] = await administer(
+    DATABASE_URL,
+    `SELECT split_part(pg_read_file('postmaster.pid'), E'\\n', 1) AS pid`,
+  );
+  const seconds = execFileSync('ps', ['--cumulative', '-o', 'times=', '--pid', pid, '--ppid', pid]);
+  return String(seconds)
+    .match(/\d+/g)
+    .reduce((sum, one) => sum + Number(one), 0);
 }
 
 /** Each new database is a copy of the one that holds the catalog, so that is loaded only once in a run. */

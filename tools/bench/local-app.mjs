@@ -22,7 +22,7 @@ export async function upload(url, file) {
   return body;
 }
 
-/** `probe` gives the server's resident size, and its peak and the longest stall since the probe before. */
+/** `probe` gives the server's resident size and CPU time, and its peak and the longest stall since the probe before. */
 export async function withLocalApp(env, use) {
   const server = fork(TRISAGE, ['serve', 'local-app'], {
     env,
@@ -42,7 +42,7 @@ export async function withLocalApp(env, use) {
     const probe = async () => (server.send('probe'), (await once(server, 'message'))[0]);
     // A server reads its search index as it starts, which a list waits for.
     await call('cves/recent');
-    return await use({ call, probe, upload: (file) => upload(url, file) });
+    return await use({ env, call, probe, upload: (file) => upload(url, file) });
   } finally {
     server.kill();
     await exited;

@@ -7,7 +7,9 @@ if (require('node:worker_threads').isMainThread) {
   let peakBytes = 0;
   setInterval(() => (peakBytes = Math.max(peakBytes, process.memoryUsage.rss())), 10).unref();
   process.on('message', () => {
-    process.send({ bytes: process.memoryUsage.rss(), peakBytes, stallMs: delays.max / 1e6 });
+    const { user, system } = process.cpuUsage();
+    const cpuSeconds = (user + system) / 1e6;
+    process.send({ bytes: process.memoryUsage.rss(), peakBytes, stallMs: delays.max / 1e6, cpuSeconds });
     delays.reset();
     peakBytes = 0;
   });

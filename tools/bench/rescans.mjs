@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { gunzipSync } from 'node:zlib';
-import { onBothDatabases, onPostgres } from './databases.mjs';
+import { databaseCpuSeconds, onBothDatabases, onPostgres } from './databases.mjs';
 import { timed, untilIdle, withLocalApp } from './local-app.mjs';
 import { checksOfHost, FINDINGS_PER_HOST, makeChecks, makeWeeklyReport } from './make-estate.mjs';
 import { nextDays } from './next-days.mjs';
@@ -16,16 +16,20 @@ const MEGABYTE = 2 ** 20;
 /** Until the server is idle again, so that work which it puts off counts too. */
 async function timeWeek(app, work, hosts, week) {
   const file = makeWeeklyReport(join(work, 'week.nessus'), hosts, week);
+  const [before, databaseBefore] = [await app.probe(), await databaseCpuSeconds(app.env)];
   const { seconds, result } = await timed(async () => {
     const stored = await app.upload(file);
     await untilIdle(app);
     return stored;
   });
+  const { peakBytes, ...after } = await app.probe();
+  const cpuSeconds =
+    after.cpuSeconds - before.cpuSeconds + (await databaseCpuSeconds(app.env)) - databaseBefore;
   rmSync(file);
   console.log(
-    `Week ${week}, ${hosts} hosts: ${seconds.toFixed(1)} s; ${result.new} new, ${result.unchanged} unchanged, ${result.fixed} fixed.`,
+    `Week ${week}, ${hosts} hosts: ${seconds.toFixed(1)} s, ${cpuSeconds.toFixed(1)} CPU s, ${Math.round(peakBytes / MEGABYTE)} MB; ${result.new} new, ${result.unchanged} unchanged, ${result.fixed} fixed.`,
   );
-  return seconds;
+  return { seconds, cpuSeconds, peakBytes };
 }
 
 /** The longest that an edit takes while the work runs. The edits are spread over the hosts. */
@@ -86,16 +90,17 @@ async function measure({ work, feeds }, env) {
     `Re-scoring: ${rescoring.toFixed(1)} s, with a new EPSS score for ${(share * 100).toFixed(1)}% of the findings.`,
   );
   return [
-    ['A weekly rescan, share of the first import', rescan / first, 'at most', 0.5],
+    ["A weekly rescan, share of the first import's time", rescan.seconds / first.seconds, 'at most', 0.5],
+    ['The same, in CPU time', rescan.cpuSeconds / first.cpuSeconds, 'at most', 0.5],
     ...Object.entries(edits).map(([name, seconds]) => [
       `Longest edit during ${name}, share of the first import`,
-      seconds / first,
+      seconds / first.seconds,
       'at most',
       0.1,
     ]),
     [
       'Re-scoring, times first importing the findings that changed',
-      rescoring / (first * share),
+      rescoring / (first.seconds * share),
       'at most',
       3,
     ],
@@ -113,16 +118,21 @@ export function benchMillion(setting) {
     return serve('million', async (app) => {
       const weeks = [];
       while (weeks.length < 5) weeks.push(await timeWeek(app, setting.work, MOST_HOSTS, weeks.length));
-      const { peakBytes } = await app.probe();
+      const peakBytes = Math.max(...weeks.map((week) => week.peakBytes));
       return [
         ["The server's peak memory with a million findings, MB", peakBytes / MEGABYTE, 'at most', 1_500],
         [
-          'Time for a host among 25,000, times that among 3,000',
-          weeks[0] / MOST_HOSTS / (small / HOSTS),
+          'CPU time for a host among 25,000, times that among 3,000',
+          weeks[0].cpuSeconds / MOST_HOSTS / (small.cpuSeconds / HOSTS),
           'at most',
           1.3,
         ],
-        ['The fourth rescan, times the first', weeks[4] / weeks[1], 'at most', 1.2],
+        [
+          "The fourth rescan's CPU time, times the first's",
+          weeks[4].cpuSeconds / weeks[1].cpuSeconds,
+          'at most',
+          1.2,
+        ],
       ];
     });
   });
