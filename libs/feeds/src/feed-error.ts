@@ -23,14 +23,9 @@ export class FeedError extends Error {
 
 const EXPLANATIONS: Record<string, string> = {
   EACCES: 'permission denied',
-  EAI_AGAIN: 'the host name could not be looked up',
-  ECONNREFUSED: 'the connection was refused',
-  ECONNRESET: 'the connection was cut',
   EISDIR: 'it is a folder, not a file',
   ENOENT: 'there is no such file or folder',
   ENOSPC: 'the disk is full',
-  ENOTFOUND: 'the host name is unknown',
-  ETIMEDOUT: 'the connection timed out',
   Z_BUF_ERROR: 'the compressed data is cut off',
   Z_DATA_ERROR: 'the compressed data is corrupt',
 };

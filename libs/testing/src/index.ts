@@ -18,3 +18,6 @@ export { type Received, Receiver } from './receiver';
 export { type BrowserSession, hasChromium, openBrowser } from './browser';
 export { hasPostgres, TestPostgres } from './test-postgres';
 export { preload } from './preload';
+export { privateCa } from './private-ca';
+export { hasTinyproxy, TestProxy } from './test-proxy';
+export { TlsFront } from './tls-front';

@@ -54,7 +54,7 @@ export class ModelCall {
     return this;
   }
 
-  end(reason: 'stop' | 'length' = 'stop'): void {
+  end(reason = 'stop'): void {
     this.response.end(
       this.isOllama
         ? this.frame({ done: true, done_reason: reason })
@@ -79,6 +79,8 @@ export class ModelCall {
 /** A loopback server that speaks both Ollama's protocol and OpenAI's. */
 export class MockModelHost {
   models = ['small:latest', 'large:latest'];
+  /** By name, what else Ollama's list says of a model. */
+  details: Record<string, object> = {};
   calls: ModelCall[] = [];
   answer: (call: ModelCall) => unknown = (call) => call.say('Upgrade it.').end();
   private readonly server = createServer((request, response) => {
@@ -98,7 +100,7 @@ export class MockModelHost {
 
   private async serve(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (request.url === '/api/tags')
-      response.end(JSON.stringify({ models: this.models.map((name) => ({ name })) }));
+      response.end(JSON.stringify({ models: this.models.map((name) => ({ name, ...this.details[name] })) }));
     else if (request.url === '/v1/models')
       response.end(JSON.stringify({ data: this.models.map((id) => ({ id })) }));
     else if (request.url === '/api/chat' || request.url === '/v1/chat/completions') {

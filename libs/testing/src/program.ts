@@ -32,7 +32,8 @@ export class Program {
 
   readonly spawn = (args: readonly string[], env: Env): Running => {
     const inherited = Object.entries(process.env).filter(
-      ([name]) => !/^(TRISAGE_|DATABASE_URL|REDIS_URL|NVD_|VULNCHECK_|FORCE_COLOR)/.test(name),
+      ([name]) =>
+        !/^(TRISAGE_|DATABASE_URL|REDIS_URL|NVD_|VULNCHECK_|FORCE_COLOR|(https?|no)_proxy$)/i.test(name),
     );
     const child = spawn(process.execPath, [join(WORKSPACE_ROOT, 'dist', this.file), ...args], {
       env: { ...Object.fromEntries(inherited), TRISAGE_OFFLINE: '1', ...env },

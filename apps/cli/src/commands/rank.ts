@@ -1,5 +1,6 @@
 import { rank, type RankInput, type RankIntel, readRankInput, serverIntel } from '@trisage/local/ranking';
 import { type FormatId, formats } from '@trisage/scanner-parsers';
+import { readProxySettings } from '@trisage/http-client';
 import { Clock, Settings } from '@trisage/server/platform';
 import { type Band, BANDS } from '@trisage/tris-scoring';
 import { type Command, Option } from 'commander';
@@ -100,7 +101,7 @@ async function runRank(paths: string[], flags: RankFlags): Promise<void> {
     if (ranking.gate) enforceGate(ranking.gate, ranking, flags.allowStale);
   };
   await (flags.server
-    ? run(serverIntel(flags.server, process.env['TRISAGE_ACCESS_TOKEN']))
+    ? run(serverIntel(flags.server, process.env['TRISAGE_ACCESS_TOKEN'], readProxySettings(process.env)))
     : withIntel(new Settings(process.env), run));
 }
 

@@ -8,6 +8,7 @@ import { Markdown } from '../shared/markdown';
 import { Failure, Loading } from '../shared/states';
 import { WithCode } from '../shared/with-code';
 import { api, send } from './api';
+import { ModelWarning } from './model-warning';
 
 const MODES = ['fast', 'balanced', 'quality'].map((value) => ({ value, label: words(value) }));
 
@@ -48,6 +49,7 @@ export function WrittenAnswer({ path, noun, kept, isCached }: WrittenAnswerProps
 
   return (
     <Stack gap="sm">
+      <ModelWarning warning={provider?.warning} />
       <Group gap="xs">
         {writing.isPending ? (
           <Button size="xs" variant="default" onClick={() => call.current?.abort()}>

@@ -1,6 +1,6 @@
-import * as http from 'node:http';
-import * as https from 'node:https';
-import { PassThrough, pipeline, type Readable } from 'node:stream';
+import { RequestError, sendRequest } from '@trisage/http-client';
+import type { IncomingHttpHeaders } from 'node:http';
+import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { codeOf, explain, FeedError } from '../feed-error';
 import type { NetworkOptions } from './network-options';
@@ -11,7 +11,6 @@ import { displayUrl, isWebUrl } from './urls';
 const DEFAULT_IDLE_TIMEOUT_MS = 120_000;
 const MAX_REDIRECTS = 10;
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
-const TRANSIENT_CODES = new Set(['ECONNRESET', 'ECONNABORTED', 'EPIPE', 'ETIMEDOUT', 'Z_BUF_ERROR']);
 
 export interface HttpRequest {
   url: URL;
@@ -24,17 +23,14 @@ export interface HttpResponse {
   /** Where the redirects ended. */
   url: URL;
   status: number;
-  headers: http.IncomingHttpHeaders;
+  headers: IncomingHttpHeaders;
   /** The body had a `Content-Encoding`, so its length and ranges do not count the bytes that `body` gives. */
   encoded: boolean;
   body(): AsyncIterable<Buffer>;
   discard(): void;
 }
 
-/**
- * One GET, with its redirects. It uses `node:http` because `fetch` refuses a URL with a password, as
- * private mirrors have, and offers no limit on silence.
- */
+/** One GET, with its redirects. */
 export async function get(request: HttpRequest, options: NetworkOptions): Promise<HttpResponse> {
   let url = request.url;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
@@ -62,60 +58,37 @@ function redirectTarget(from: URL, location: string): URL {
   return target;
 }
 
-function send(url: URL, headers: Record<string, string>, options: NetworkOptions): Promise<HttpResponse> {
-  const { signal, idleTimeoutMs: timeout = DEFAULT_IDLE_TIMEOUT_MS } = options;
-  const source = displayUrl(url);
-  let timedOut = false;
+async function send(
+  url: URL,
+  headers: Record<string, string>,
+  options: NetworkOptions,
+): Promise<HttpResponse> {
+  const { signal, proxies = {}, idleTimeoutMs = DEFAULT_IDLE_TIMEOUT_MS } = options;
+  const response = await sendRequest(url, { proxies, headers, signal, idleTimeoutMs }).catch(
+    (error: unknown) => {
+      throw failureOf(url, error);
+    },
+  );
+  const encoding = response.headers['content-encoding']?.toLowerCase() || 'identity';
 
-  function toFeedError(error: unknown): FeedError {
-    if (timedOut) return new TransientError(source, `the server sent nothing for ${timeout / 1000} s`);
-    if (TRANSIENT_CODES.has(codeOf(error) ?? '')) return new TransientError(source, explain(error));
-    return new FeedError(source, explain(error));
-  }
-
-  async function* bodyOf(message: http.IncomingMessage, received: Readable): AsyncIterable<Buffer> {
-    const encoding = encodingOf(message);
+  async function* body(): AsyncIterable<Buffer> {
     try {
-      if (encoding === 'identity') yield* received;
+      if (encoding === 'identity') yield* response.body();
       // A failure of either stream surfaces when the last one is read.
-      else if (/^(x-)?gzip$/.test(encoding)) yield* pipeline(received, createGunzip(), () => {});
+      else if (/^(x-)?gzip$/.test(encoding)) yield* pipeline(response.body(), createGunzip(), () => {});
       else throw new Error(`the reply has the encoding "${encoding}", which was not asked for`);
-      if (!message.readableEnded) throw message.errored ?? new Error('the reply ended early');
     } catch (error) {
-      throw toFeedError(error);
+      throw failureOf(url, error);
     } finally {
-      message.destroy();
+      response.discard();
     }
   }
 
-  return new Promise<HttpResponse>((resolve, reject) => {
-    const client = url.protocol === 'https:' ? https : http;
-    const request = client.get(url, { headers, signal, timeout }, (message) => {
-      const received = bufferedCopy(message);
-      resolve({
-        url,
-        status: message.statusCode ?? 0,
-        headers: message.headers,
-        encoded: encodingOf(message) !== 'identity',
-        body: () => bodyOf(message, received),
-        discard: () => message.destroy(),
-      });
-    });
-    request.on('error', reject);
-    request.on('timeout', () => {
-      timedOut = true;
-      request.destroy();
-    });
-  }).catch((error: unknown) => Promise.reject(toFeedError(error)));
+  const { status, discard } = response;
+  return { url, status, headers: response.headers, encoded: encoding !== 'identity', body, discard };
 }
 
-function encodingOf({ headers }: http.IncomingMessage): string {
-  return headers['content-encoding']?.toLowerCase() || 'identity';
-}
-
-/** An aborted response drops its buffered bytes. This copy keeps them, so that the download can resume after them. */
-function bufferedCopy(message: http.IncomingMessage): Readable {
-  const copy = message.pipe(new PassThrough());
-  message.on('close', () => copy.end());
-  return copy;
+function failureOf(url: URL, error: unknown): FeedError {
+  const isTransient = error instanceof RequestError ? error.isTransient : codeOf(error) === 'Z_BUF_ERROR';
+  return new (isTransient ? TransientError : FeedError)(displayUrl(url), explain(error));
 }

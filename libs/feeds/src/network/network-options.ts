@@ -1,4 +1,8 @@
+import type { ProxySettings } from '@trisage/http-client';
+
 export interface NetworkOptions {
+  /** None by default. */
+  proxies?: ProxySettings;
   now(): Date;
   sleep(ms: number, signal?: AbortSignal): Promise<void>;
   /** Stops the work, which then rejects with the signal's reason. */

@@ -37,9 +37,16 @@ export class StatusController {
   }
 }
 
-function toProviderStatus({ preferences, url, models, problem }: HostSurvey): ProviderStatus {
+function toProviderStatus({
+  preferences,
+  url,
+  models,
+  defaultModel,
+  problem,
+  warning,
+}: HostSurvey): ProviderStatus {
   const inUse = (mode: AiMode): ModeInUse => ({
-    model: namedModel(preferences, mode) ?? models?.[0] ?? null,
+    model: namedModel(preferences, mode) ?? defaultModel,
     ...budgetOf(preferences, mode),
   });
   return {
@@ -48,6 +55,7 @@ function toProviderStatus({ preferences, url, models, problem }: HostSurvey): Pr
     available: models !== null,
     ready: problem === null,
     problem,
+    warning,
     model: inUse('fast').model,
     models: models ?? [],
     modes: { fast: inUse('fast'), balanced: inUse('balanced'), quality: inUse('quality') },

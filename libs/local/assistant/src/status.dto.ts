@@ -42,5 +42,6 @@ export class ProviderStatus extends HostStatus {
   @NullableField('text', "The host's origin.") url!: string | null;
   @Field('boolean', 'The host lists the model.') ready!: boolean;
   @NullableField('text', 'Why it is not ready, and what to do.') problem!: string | null;
+  @NullableField('text', 'Set when a model that the settings name runs in a cloud.') warning!: string | null;
   @Field(ModesInUse, 'With the defaults filled in.') modes!: ModesInUse;
 }

@@ -186,6 +186,51 @@ describe('with a licence', () => {
   app.resetAfter('all');
   beforeAll(applyLicence);
 
+  it(
+    'never picks a cloud model or an embedding model, and warns of a cloud model that is named',
+    app.isolated(async () => {
+      const { models } = host;
+      const status = () => app.get('/api/config/provider-status');
+      host.details = {
+        'hosted:latest': { remote_host: 'https://cloud.example:443', capabilities: ['completion'] },
+        'vectors:latest': { capabilities: ['embedding'] },
+        'all-minilm:latest': { details: { family: 'bert' } },
+      };
+      try {
+        host.models = Object.keys(host.details);
+        expect(await status()).toMatchObject({ ready: false, model: null, warning: null });
+        expect((await app.api.post(SCRIPT)).body.error).toContain('only cloud models');
+        host.models.push(...models);
+        await app.post(SCRIPT);
+        expect(host.calls.map(({ body }) => body.model)).toEqual(['small:latest']);
+        await configure({ aiModes: { quality: { model: 'hosted' } } });
+        expect(await status()).toMatchObject({
+          ready: true,
+          model: 'small:latest',
+          warning: expect.stringContaining('prompts for hosted on to a cloud'),
+        });
+      } finally {
+        Object.assign(host, { models, details: {} });
+      }
+    }),
+  );
+
+  it(
+    'leaves out reasoning that ends in a lone closing tag, once it knows to expect it',
+    app.isolated(async () => {
+      const renew = (route = '/stream') => app.post(`${GUIDE}${route}?force=1`);
+      host.answer = (call) => call.say('Maybe 9.9.9?</th').say('ink>\n\nUpgrade it.').end();
+      await configure({ aiModel: 'deepseek-r1:8b' });
+      expect(await renew()).toBe('Upgrade it.');
+      await configure({ aiModel: 'unheard-of' });
+      expect((await renew('')).remediation).toBe('Upgrade it.');
+      expect((await app.get(`/api/cves/${LOG4SHELL}`)).remediation).toBe('Upgrade it.');
+      expect(await renew()).toBe('Upgrade it.');
+      host.answer = (call) => call.say('No reasoning.').end();
+      expect(await renew()).toBe('No reasoning.');
+    }),
+  );
+
   it('hangs up on a silent model', async () => {
     host.answer = () => undefined;
     const { status, body } = await app.api.post(SCRIPT);

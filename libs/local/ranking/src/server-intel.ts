@@ -1,7 +1,9 @@
 import { inBatches } from '@trisage/collections';
 import type { KnownAsset, RuleException } from '@trisage/finding-model';
+import { type ProxySettings, sendRequest } from '@trisage/http-client';
 import type { Freshness } from '@trisage/server/catalog';
 import { messageOf } from '@trisage/server/platform';
+import { parseJson } from '@trisage/text-streams';
 import type { Signals } from '@trisage/tris-scoring';
 import type { CveNotes } from './listed-finding';
 import type { RankIntel } from './rank-intel';
@@ -40,8 +42,8 @@ export async function answerAboutCves(
 }
 
 /** A local-app's intelligence, assets and decisions. It is sent ids and names, never the reports. */
-export function serverIntel(baseUrl: string, token?: string): RankIntel {
-  const server = { baseUrl, token };
+export function serverIntel(baseUrl: string, token?: string, proxies: ProxySettings = {}): RankIntel {
+  const server = { baseUrl, token, proxies };
   const askCves = (cveIds: readonly string[], notes = false): Promise<CvesAnswer> =>
     ask(server, 'cves', { cveIds, notes }, 'signals');
   return {
@@ -79,22 +81,23 @@ async function gather<Value>(
 }
 
 async function ask<Answer>(
-  { baseUrl, token }: { baseUrl: string; token?: string },
+  { baseUrl, token, proxies }: { baseUrl: string; token?: string; proxies: ProxySettings },
   route: string,
   body: object,
   expectedList: keyof Answer & string,
 ): Promise<Answer> {
   const url = new URL(`api/rank/${route}`, baseUrl.replace(/\/*$/, '/'));
-  const response = await fetch(url, {
+  const response = await sendRequest(url, {
+    proxies,
     method: 'POST',
     headers: { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) },
     body: JSON.stringify(body),
     signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch((error: Error) => {
-    throw new Error(`The server at ${url.origin} could not be reached: ${messageOf(error.cause ?? error)}`);
+    throw new Error(`The server at ${url.origin} could not be reached: ${messageOf(error)}`);
   });
-  const answer = Object(await response.json().catch(() => null)) as Record<string, unknown>;
-  if (response.ok && Array.isArray(answer[expectedList])) return answer as Answer;
+  const answer = Object(await response.text().then(parseJson, () => null)) as Record<string, unknown>;
+  if (response.status < 300 && Array.isArray(answer[expectedList])) return answer as Answer;
   const isOurs = response.status !== 404 && typeof answer['error'] === 'string';
   throw new Error(
     isOurs

@@ -1,5 +1,6 @@
 import { lookup } from 'node:dns/promises';
 import { isIP } from 'node:net';
+import type { AddressRule } from '@trisage/http-client';
 import { invalid } from '@trisage/server/platform';
 import { type AddressKind, kindOfAddress } from './address-kinds';
 
@@ -27,7 +28,7 @@ const systemResolver: Resolver = async (host) =>
   (await lookup(host, { all: true })).map(({ address }) => address);
 
 /** Decides where a URL that a user gave may lead the server. */
-export class AddressGuard {
+export class AddressGuard implements AddressRule {
   constructor(
     private readonly policy: AddressPolicy,
     private readonly resolver: Resolver = systemResolver,
@@ -48,6 +49,11 @@ export class AddressGuard {
     return addresses.every((address) => this.permits(kindOfAddress(address), isAllowListed))
       ? { verdict: 'allowed', url, addresses }
       : { verdict: 'refused', reason: 'not lead to an internal or reserved address' };
+  }
+
+  async addressesOf(url: URL): Promise<string[] | null> {
+    const result = await this.check(url.href);
+    return result.verdict === 'allowed' ? result.addresses : result.verdict === 'unresolved' ? [] : null;
   }
 
   /** For a URL that is being saved. A name that does not resolve yet is accepted, since every send checks it again. */

@@ -78,9 +78,10 @@ export abstract class Outbox<Webhook, Delivery extends Queued> extends Follower<
     message: Message,
     signal?: AbortSignal,
   ): Promise<SendResult> {
-    const result = await new Sender(this.guard).send(message, signal);
+    const result = await new Sender(this.guard, this.platform.settings.proxies).send(message, signal);
+    const { status, error, reason } = result;
     // Never the URL: it often holds a token.
-    this.platform.log.info({ ...about, status: result.status, error: result.error }, 'Webhook attempt');
+    this.platform.log.info({ ...about, status, error, reason }, 'Webhook attempt');
     return result;
   }
 

@@ -6,7 +6,7 @@ import { Sender } from './sender';
 let server, port, seen, respond, resolver;
 
 const send = ({ allowHosts = ['receiver.test'], scheme = 'http', timeoutMs = 30_000, signal } = {}) =>
-  new Sender(new AddressGuard({ allowHosts }, resolver), timeoutMs).send(
+  new Sender(new AddressGuard({ allowHosts }, resolver), {}, timeoutMs).send(
     { url: `${scheme}://receiver.test:${port}/in?a=1`, headers: { 'x-more': 'yes' }, body: '{"é":1}' },
     signal,
   );

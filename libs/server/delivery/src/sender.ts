@@ -1,7 +1,11 @@
-import { request as httpRequest, type IncomingMessage } from 'node:http';
-import { request as httpsRequest } from 'node:https';
-import { isIP, type LookupFunction } from 'node:net';
-import type { AddressGuard } from './address-guard';
+import {
+  type AddressRule,
+  type HttpResponse,
+  type ProxySettings,
+  RequestError,
+  type RequestErrorKind,
+  sendRequest,
+} from '@trisage/http-client';
 
 export const SEND_TIMEOUT_MS = 10_000;
 const LONGEST_ANSWER_BYTES = 4096;
@@ -13,8 +17,19 @@ export const SEND_ERRORS = [
   'connection_failed',
   'timeout',
   'bad_status',
+  'bad_certificate',
+  'proxy_failed',
 ] as const;
 type SendError = (typeof SEND_ERRORS)[number];
+
+const ERROR_OF_KIND: Readonly<Record<RequestErrorKind, SendError>> = {
+  address_refused: 'address_refused',
+  unresolved: 'unresolved',
+  certificate: 'bad_certificate',
+  proxy: 'proxy_failed',
+  timeout: 'timeout',
+  connection: 'connection_failed',
+};
 
 export interface Message {
   url: string;
@@ -29,6 +44,8 @@ export interface SendResult {
   status: number | null;
   /** The start of the answer's body. */
   answer: string;
+  /** Why there was no answer. It is for the operator, since it can name the proxy. */
+  reason?: string;
   /** Where the answer had a Retry-After. */
   retryAfterSeconds?: number;
 }
@@ -36,63 +53,47 @@ export interface SendResult {
 /** Makes one attempt to POST to a URL that a user gave. It follows no redirect, and never throws. */
 export class Sender {
   constructor(
-    private readonly guard: AddressGuard,
+    private readonly addressRule: AddressRule,
+    private readonly proxies: ProxySettings,
     private readonly timeoutMs = SEND_TIMEOUT_MS,
   ) {}
 
   async send({ url, headers, body }: Message, stopping?: AbortSignal): Promise<SendResult> {
-    const target = await this.guard.check(url);
-    if (target.verdict === 'refused') return failure('address_refused');
-    if (target.verdict === 'unresolved') return failure('unresolved');
-
-    const request = target.url.protocol === 'https:' ? httpsRequest : httpRequest;
-    let timer: NodeJS.Timeout | undefined;
-    let timedOut = false;
+    // One limit for the whole exchange: an idle limit would let a receiver drip bytes for ever.
+    const limit = new AbortController();
+    const timer = setTimeout(() => limit.abort(), this.timeoutMs);
+    const stop = (): void => limit.abort();
+    stopping?.addEventListener('abort', stop);
     try {
-      const response = await new Promise<IncomingMessage>((resolve, reject) => {
-        const outgoing = request(target.url, {
-          method: 'POST',
-          headers: { 'content-type': 'application/json', 'user-agent': 'Trisage-Webhooks', ...headers },
-          // A pooled connection could lead to an address that this send did not check.
-          agent: false,
-          lookup: pinnedTo(target.addresses),
-          signal: stopping,
-        });
-        // One limit for the whole exchange: an idle limit would let a receiver drip bytes for ever.
-        timer = setTimeout(() => {
-          timedOut = true;
-          outgoing.destroy();
-        }, this.timeoutMs);
-        // An answer that switches protocols closes the request with neither a response nor an error.
-        outgoing.on('response', resolve).on('error', reject).on('close', reject).end(body);
+      stopping?.throwIfAborted();
+      const response = await sendRequest(new URL(url), {
+        proxies: this.proxies,
+        addressRule: this.addressRule,
+        method: 'POST',
+        headers: { 'content-type': 'application/json', 'user-agent': 'Trisage-Webhooks', ...headers },
+        body,
+        signal: limit.signal,
       });
-      const status = response.statusCode ?? 0;
+      const { status } = response;
       const error = status >= 200 && status < 300 ? null : 'bad_status';
       const retryAfterSeconds = Number(response.headers['retry-after']) || undefined;
       return { error, status, answer: await startOf(response), retryAfterSeconds };
-    } catch {
-      return failure(timedOut ? 'timeout' : 'connection_failed');
+    } catch (error) {
+      if (error instanceof RequestError)
+        return { ...failure(ERROR_OF_KIND[error.kind]), reason: error.message };
+      return failure(limit.signal.aborted && !stopping?.aborted ? 'timeout' : 'connection_failed');
     } finally {
       clearTimeout(timer);
+      stopping?.removeEventListener('abort', stop);
     }
   }
 }
 
-/** Asking DNS again could give another answer. TLS and the Host header still go by the name. */
-function pinnedTo(addresses: string[]): LookupFunction {
-  const all = addresses.map((address) => ({ address, family: isIP(address) }));
-  return (_host, options, done) =>
-    // Later, as a real look-up is: the socket has no error listener yet.
-    void setImmediate(() =>
-      options.all ? done(null, all) : done(null, all[0]?.address ?? '', all[0]?.family),
-    );
-}
-
-async function startOf(response: IncomingMessage): Promise<string> {
+async function startOf(response: HttpResponse): Promise<string> {
   let start = Buffer.alloc(0);
   try {
-    for await (const chunk of response) {
-      start = Buffer.concat([start, chunk as Buffer]);
+    for await (const chunk of response.body()) {
+      start = Buffer.concat([start, chunk]);
       if (start.length >= LONGEST_ANSWER_BYTES) break;
     }
   } catch {

@@ -8,6 +8,7 @@ import { Empty, Loaded } from '../../shared/states';
 import { useUrlState } from '../../shared/url-state';
 import { WithCode } from '../../shared/with-code';
 import { api } from '../api';
+import { ModelWarning } from '../model-warning';
 import { useSession } from '../session';
 import { useChat } from './use-chat';
 import { Conversation } from './conversation';
@@ -53,6 +54,7 @@ export default function ChatPage(): ReactNode {
         )
       }
     >
+      <ModelWarning warning={status.data?.warning} />
       <Loaded query={status}>
         {({ ready, problem, modes }) =>
           ready || chat.turns.length > 0 ? (

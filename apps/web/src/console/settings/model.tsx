@@ -17,6 +17,7 @@ import { Loaded } from '../../shared/states';
 import { Status } from '../../shared/status';
 import { WithCode } from '../../shared/with-code';
 import { api, client, type Schemas } from '../api';
+import { ModelWarning } from '../model-warning';
 import { FormPanel } from './form-panel';
 
 const MODES = ['fast', 'balanced', 'quality'] as const;
@@ -66,6 +67,7 @@ export function Model(): ReactNode {
           <WithCode>{status.problem}</WithCode>
         </Alert>
       )}
+      <ModelWarning warning={status?.warning} />
       <Loaded query={settings}>
         {({ aiProvider, aiUrl, aiApiKeySet, aiModel, aiModes }) => (
           <Form
@@ -99,7 +101,7 @@ export function Model(): ReactNode {
                 {aiApiKeySet && <Checkbox label="Forget the stored key" name="forgetKey" />}
                 <Autocomplete
                   label="Model"
-                  placeholder="The first that the host lists"
+                  placeholder="The first local one that can chat"
                   data={models}
                   defaultValue={aiModel ?? ''}
                   {...field('aiModel')}

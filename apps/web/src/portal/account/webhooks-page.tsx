@@ -18,6 +18,8 @@ const ERRORS: Record<NonNullable<Schemas['DeliveryAttempt']['error']>, string> =
   bad_status: 'It answered',
   timeout: 'It did not answer in 10 seconds',
   connection_failed: 'The connection failed',
+  bad_certificate: 'Its certificate was refused',
+  proxy_failed: 'This server’s proxy did not pass it on',
   unresolved: 'Its name has no address',
   address_refused: 'Its address is not allowed',
   secret_unreadable: 'Its secret cannot be read; add it again',

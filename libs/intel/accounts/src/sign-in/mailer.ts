@@ -1,4 +1,5 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { certificateProblem } from '@trisage/http-client';
 import { Links } from '@trisage/intel/access';
 import { Platform } from '@trisage/server/platform';
 
@@ -35,7 +36,9 @@ export class Mailer implements OnApplicationShutdown {
     }
     const body = `${text}\n\n${link}\n\nIf you did not ask for this, do not open the link.\n`;
     const sent: Promise<void> = this.deliver(settings.smtpUrl, to, subject, body)
-      .catch((err: unknown) => log.error({ err, to }, 'A message could not be sent'))
+      .catch((err: unknown) =>
+        log.error({ err, to, reason: certificateProblem(err) ?? undefined }, 'A message could not be sent'),
+      )
       .finally(() => this.sending.delete(sent));
     this.sending.add(sent);
   }

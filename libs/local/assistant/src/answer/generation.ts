@@ -1,8 +1,8 @@
 import { Refusal } from '@trisage/server/platform';
 import { EventEmitter, once } from 'node:events';
 
-/** `broken` and `length` answers say so in their own text. */
-export type Outcome = { ending: 'stop' | 'length' } | { ending: 'broken'; reason: string };
+/** `broken` and `length` answers say so in their own text. `whole` lacks any reasoning that was streamed. */
+export type Outcome = { ending: 'stop' | 'length'; whole?: string } | { ending: 'broken'; reason: string };
 
 export type Work = (write: (text: string) => void, cancel: AbortSignal) => Promise<Outcome>;
 

@@ -5,6 +5,8 @@ const FENCE = /^ *(`{3,}|~{3,})(.*)$/gm;
 export const REVIEW_NOTICE =
   '> **Review before running.** A language model wrote these scripts. Trisage has not run them, and never will.\n\n';
 
+export const END_OF_REASONING = "\n\n---\n\n*That was the model's reasoning. Its answer follows.*\n\n";
+
 export const CUT_OFF =
   "The model ran out of room. Choose a larger mode, or raise this one's maxTokens under Settings.";
 

@@ -1,4 +1,4 @@
-const [OPENING, CLOSING] = ['<think>', '</think>'];
+export const [OPENING, CLOSING] = ['<think>', '</think>'];
 
 /** Takes a model's text piece by piece, and gives what the user should see: no reasoning, no half characters. */
 export class VisibleText {

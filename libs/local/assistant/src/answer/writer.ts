@@ -5,8 +5,9 @@ import { type Message, ModelError } from '../model/protocol';
 import { type PromptInput, promptOf } from '../prompt/prompt';
 import { FreeQuota } from './free-quota';
 import { Generation, type Outcome, type Work } from './generation';
-import { closingNotes, CUT_OFF, incompleteNote, unverifiedNotes } from './notes';
+import { closingNotes, CUT_OFF, END_OF_REASONING, incompleteNote, unverifiedNotes } from './notes';
 import { Slots } from './slots';
+import { UnopenedReasoning, usuallyReasonsUnopened } from './unopened-reasoning';
 import { findUnverified } from './unverified';
 import { VisibleText } from './visible-text';
 
@@ -24,6 +25,9 @@ export interface AnswerRequest extends PromptInput {
 /** Has a model write an answer within the limits, and checks it against the facts. */
 @Injectable()
 export class Writer {
+  /** By model: whether its last answer started with reasoning that had no opening tag. */
+  private readonly reasonsUnopened = new Map<string, boolean>();
+
   constructor(
     private readonly platform: Platform,
     private readonly slots: Slots,
@@ -48,7 +52,11 @@ export class Writer {
   private writing(engine: Engine, prompt: Message[], request: AnswerRequest): Work {
     const { facts, evidence = facts, preface = '', notesOn, keep } = request;
     return async (write, cancel) => {
-      const visible = new VisibleText();
+      const { model } = engine;
+      const unopened = new UnopenedReasoning(
+        this.reasonsUnopened.get(model) ?? usuallyReasonsUnopened(model),
+      );
+      let visible = new VisibleText();
       let answer = '';
       const show = (text: string): void => {
         if (text !== '') write(answer === '' ? preface + text : text);
@@ -57,10 +65,21 @@ export class Writer {
 
       let outcome: Outcome = { ending: 'stop' };
       try {
-        for await (const { text = '', ending } of engine.host.chat(engine, prompt, cancel)) {
+        for await (const { text: piece = '', reasoning, ending } of engine.host.chat(
+          engine,
+          prompt,
+          cancel,
+        )) {
+          const { text, startsAnew } = unopened.add(piece, Boolean(reasoning));
+          if (startsAnew) {
+            if (answer !== '') write(END_OF_REASONING);
+            [answer, visible] = ['', new VisibleText()];
+          }
           show(visible.add(text));
           if (ending) outcome = { ending };
         }
+        if (outcome.ending === 'stop') show(visible.add(unopened.end()));
+        if (unopened.isPresent !== null) this.reasonsUnopened.set(model, unopened.isPresent);
         show(visible.end());
       } catch (error) {
         if (!(error instanceof ModelError)) throw error;
@@ -76,12 +95,14 @@ export class Writer {
         ...unverifiedNotes(findUnverified(answer, evidence)),
       ]);
       write(notes);
+      if (outcome.ending === 'broken') return outcome;
+      const whole = preface + answer + notes;
       if (outcome.ending === 'stop') {
-        await keep?.(preface + answer + notes).catch((err: unknown) =>
+        await keep?.(whole).catch((err: unknown) =>
           this.platform.log.error({ err }, 'An answer could not be cached'),
         );
       }
-      return outcome;
+      return { ...outcome, whole };
     };
   }
 }

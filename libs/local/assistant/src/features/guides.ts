@@ -66,7 +66,12 @@ export class Guides {
     for await (const piece of pieces) remediation += piece;
     const outcome = generation?.outcome;
     if (outcome?.ending === 'broken') throw new Refusal('unavailable', outcome.reason);
-    return { remediation, cached: !generation, model, complete: outcome?.ending !== 'length' };
+    return {
+      remediation: outcome?.whole ?? remediation,
+      cached: !generation,
+      model,
+      complete: outcome?.ending !== 'length',
+    };
   }
 
   async scripts(

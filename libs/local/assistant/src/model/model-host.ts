@@ -1,5 +1,13 @@
+import {
+  type HttpResponse,
+  type ProxySettings,
+  RequestError,
+  type RequestOptions,
+  sendRequest,
+} from '@trisage/http-client';
 import { readLines } from '@trisage/text-streams';
 import {
+  type ListedModel,
   type Message,
   type ModelChoice,
   ModelError,
@@ -17,6 +25,7 @@ export interface HostOptions {
   url: string;
   protocol: Protocol;
   apiKey: string | null;
+  proxies: ProxySettings;
   /** How long the model may be silent. */
   idleTimeoutMs: number;
 }
@@ -25,11 +34,14 @@ export interface HostOptions {
 export class ModelHost {
   constructor(private readonly options: HostOptions) {}
 
-  async models(): Promise<string[]> {
+  async models(): Promise<ListedModel[]> {
     const { protocol } = this.options;
     const signal = AbortSignal.timeout(LISTING_TIMEOUT_MS);
     try {
-      const listing = objectIn(await (await this.send(protocol.modelsPath, { signal })).text());
+      const response = await this.send(protocol.modelsPath, { signal });
+      const body = await response.text();
+      if (response.status !== 200) throw refusalOf(response.status, body);
+      const listing = objectIn(body);
       if (!listing)
         throw new ModelError('The model host sent no list of models. Check aiProvider and aiUrl.');
       return protocol.modelsIn(listing);
@@ -54,13 +66,9 @@ export class ModelHost {
     let room = choice.maxTokens * MOST_CHARS_PER_TOKEN;
     try {
       cancel.throwIfAborted();
-      const { body } = await this.send(protocol.chatPath, {
-        method: 'POST',
-        body: JSON.stringify(protocol.requestOf(choice, messages)),
-        signal: controller.signal,
-      });
+      const response = await this.ask(choice, messages, controller.signal);
       hasAnswered = true;
-      for await (const lines of body ? readLines(body.pipeThrough(new TextDecoderStream())) : []) {
+      for await (const lines of readLines(decoded(response.body()))) {
         for (const { text } of lines) {
           const event = protocol.eventOf(text);
           const length = (event.text?.length ?? 0) + (event.reasoning?.length ?? 0);
@@ -81,21 +89,50 @@ export class ModelHost {
     }
   }
 
-  private async send(path: string, request: RequestInit): Promise<Response> {
-    const { url, apiKey } = this.options;
-    const address = new URL(url);
-    // People paste the address with or without the protocol's own prefix.
-    const prefix = path.slice(0, path.indexOf('/', 1));
-    address.pathname = address.pathname.replace(new RegExp(`(?:/v1|${prefix})?/*$`), '') + path;
-    const response = await fetch(address, {
-      ...request,
-      // The prompt names the user's assets, and must go nowhere but to the address that was set.
-      redirect: 'manual',
-      headers: { 'content-type': 'application/json', ...(apiKey && { authorization: `Bearer ${apiKey}` }) },
-    });
-    if (response.ok) return response;
-    throw refusalOf(response.status, await response.text());
+  private async ask(
+    choice: ModelChoice,
+    messages: readonly Message[],
+    signal: AbortSignal,
+  ): Promise<HttpResponse> {
+    const { protocol } = this.options;
+    const post = (request: object): Promise<HttpResponse> =>
+      this.send(protocol.chatPath, { method: 'POST', body: JSON.stringify(request), signal });
+    let response = await post(protocol.requestOf(choice, messages));
+    if (response.status === 400) {
+      const refusal = await response.text();
+      const amended = protocol.requestAfter?.(refusal, choice, messages);
+      if (!amended) throw refusalOf(400, refusal);
+      response = await post(amended);
+    }
+    if (response.status !== 200) throw refusalOf(response.status, await response.text());
+    return response;
   }
+
+  /** It follows no redirect: the prompt names the user's assets, and must go only to the address that was set. */
+  private send(
+    path: string,
+    request: Pick<RequestOptions, 'method' | 'body' | 'signal'>,
+  ): Promise<HttpResponse> {
+    const { url, protocol, apiKey, proxies } = this.options;
+    const address = new URL(url);
+    address.pathname = protocol.basePathOf(address.pathname.replace(/\/+$/, '')) + path;
+    return sendRequest(address, {
+      ...request,
+      proxies,
+      // The callers keep the time themselves.
+      idleTimeoutMs: 0,
+      headers: {
+        'content-type': 'application/json',
+        'user-agent': 'trisage',
+        ...(apiKey && { authorization: `Bearer ${apiKey}` }),
+      },
+    });
+  }
+}
+
+async function* decoded(chunks: AsyncIterable<Buffer>): AsyncIterable<string> {
+  const decoder = new TextDecoder();
+  for await (const chunk of chunks) yield decoder.decode(chunk, { stream: true });
 }
 
 function refusalOf(status: number, body: string): ModelError {
@@ -106,10 +143,10 @@ function refusalOf(status: number, body: string): ModelError {
   return new ModelError(isTooLong ? `${reason} Lower this mode's contextTokens to the host's own.` : reason);
 }
 
-/** Only a code is quoted, since fetch's own messages can hold the address with its credentials. */
 function explain(error: unknown, hasAnswered = false): ModelError {
   if (error instanceof ModelError) return error;
-  const { code } = Object((Object(error) as Error).cause) as { code?: string };
-  const reason = `The connection to the model host failed${code ? ` (${code})` : ''}.`;
-  return hasAnswered ? new ModelError(reason) : noModel(reason);
+  const failure = error instanceof RequestError ? error : null;
+  const reason = `The connection to the model host failed${failure ? `: ${failure.message}` : ''}.`;
+  const mayBeAbsent = !hasAnswered && failure?.kind !== 'certificate' && failure?.kind !== 'proxy';
+  return mayBeAbsent ? noModel(reason) : new ModelError(reason);
 }

@@ -2,8 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { type AiMode, type PreferenceValues, Preferences } from '@trisage/local/admin';
 import { Refusal, Settings } from '@trisage/server/platform';
 import { ModelHost } from './model-host';
-import { type ModelChoice, ModelError, noModel } from './protocol';
-import { PROTOCOLS } from './protocols';
+import { type ListedModel, type ModelChoice, ModelError, noModel } from './protocol';
+import { judgedByName, PROTOCOLS } from './protocols';
 
 const USUAL_OLLAMA_URL = 'http://localhost:11434';
 
@@ -22,6 +22,10 @@ export interface HostSurvey {
   url: string | null;
   /** Null when the host could not be asked. */
   models: string[] | null;
+  /** For the modes that name none. */
+  defaultModel: string | null;
+  /** What the user should know, although answers can be had. */
+  warning: string | null;
   /** Why no answer can be had, and what to do. */
   problem: string | null;
 }
@@ -38,7 +42,7 @@ export class Models {
     const preferences = await this.preferences.get();
     try {
       const host = await this.hostOf(preferences);
-      const model = namedModel(preferences, mode) ?? firstOf(await host.models());
+      const model = namedModel(preferences, mode) ?? requireDefault(await host.models());
       return { host, model, ...budgetOf(preferences, mode) };
     } catch (error) {
       throw error instanceof ModelError ? new Refusal('unavailable', error.message) : error;
@@ -48,17 +52,24 @@ export class Models {
   /** Asks the host for its models. */
   async survey(): Promise<HostSurvey> {
     const preferences = await this.preferences.get();
-    const survey: HostSurvey = { preferences, url: this.urlOf(preferences), models: null, problem: null };
+    let listed: ListedModel[] | null = null;
+    let problem: string | null = null;
     try {
-      const models = (survey.models = await (await this.hostOf(preferences)).models());
-      const model = namedModel(preferences, 'fast') ?? firstOf(models);
-      if (!models.includes(model) && !models.includes(`${model}:latest`))
-        throw noModel(`The model host does not list ${model}.`);
+      listed = await (await this.hostOf(preferences)).models();
+      const name = namedModel(preferences, 'fast') ?? requireDefault(listed);
+      if (!listingOf(name, listed)) throw noModel(`The model host does not list ${name}.`);
     } catch (error) {
       if (!(error instanceof ModelError)) throw error;
-      survey.problem = error.message;
+      problem = error.message;
     }
-    return survey;
+    return {
+      preferences,
+      url: this.urlOf(preferences),
+      models: listed && listed.map(({ name }) => name),
+      defaultModel: defaultOf(listed ?? []),
+      warning: remoteWarning(preferences, listed ?? []),
+      problem,
+    };
   }
 
   private urlOf({ aiUrl }: PreferenceValues): string | null {
@@ -72,6 +83,7 @@ export class Models {
       url,
       protocol: PROTOCOLS[preferences.aiProvider],
       apiKey: await this.preferences.aiApiKey(),
+      proxies: this.settings.proxies,
       idleTimeoutMs: this.settings.aiTimeoutSeconds * 1000,
     });
   }
@@ -91,7 +103,29 @@ export function budgetOf({ aiModes }: PreferenceValues, mode: AiMode): Omit<Mode
   };
 }
 
-function firstOf([model]: readonly string[]): string {
-  if (!model) throw noModel('The model host has no model.');
-  return model;
+function defaultOf(listed: readonly ListedModel[]): string | null {
+  return listed.find(({ canChat, isRemote }) => canChat && !isRemote)?.name ?? null;
+}
+
+function requireDefault(listed: readonly ListedModel[]): string {
+  const name = defaultOf(listed);
+  if (name) return name;
+  throw noModel(
+    listed.length === 0
+      ? 'The model host has no model.'
+      : 'The model host has only cloud models and models that cannot chat, and Trisage picks neither by itself.',
+  );
+}
+
+function listingOf(wanted: string, listed: readonly ListedModel[]): ListedModel | undefined {
+  return listed.find(({ name }) => name === wanted || name === `${wanted}:latest`);
+}
+
+function remoteWarning(preferences: PreferenceValues, listed: readonly ListedModel[]): string | null {
+  const named = new Set(
+    (Object.keys(BUDGETS) as AiMode[]).flatMap((mode) => namedModel(preferences, mode) ?? []),
+  );
+  const remote = [...named].filter((name) => (listingOf(name, listed) ?? judgedByName(name)).isRemote);
+  if (remote.length === 0) return null;
+  return `The model host passes prompts for ${remote.join(' and ')} on to a cloud service. They hold your assets' names, addresses and owners.`;
 }

@@ -19,12 +19,24 @@ export interface ModelEvent {
   ending?: 'stop' | 'length';
 }
 
+export interface ListedModel {
+  name: string;
+  /** False for one that only makes embeddings, for example. */
+  canChat: boolean;
+  /** The host passes its prompts on to another machine. */
+  isRemote: boolean;
+}
+
 /** One way of talking to a model host. */
 export interface Protocol {
+  /** The path that the other two follow, from that of the address that was set. Neither ends in a slash. */
+  basePathOf(path: string): string;
   modelsPath: string;
   chatPath: string;
-  modelsIn(listing: Record<string, unknown>): string[];
+  modelsIn(listing: Record<string, unknown>): ListedModel[];
   requestOf(choice: ModelChoice, messages: readonly Message[]): object;
+  /** Another form of the request, where the body of a 400 answer asks for one. */
+  requestAfter?(refusal: string, choice: ModelChoice, messages: readonly Message[]): object | null;
   /** Throws a `ModelError` for a line that reports one. */
   eventOf(line: string): ModelEvent;
 }

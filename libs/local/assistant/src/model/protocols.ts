@@ -1,19 +1,23 @@
 import type { AiProvider } from '@trisage/local/admin';
 import { asObject, asObjects, asText, asTexts } from '@trisage/text-streams';
-import { ModelError, type Protocol } from './protocol';
+import { type ListedModel, ModelError, type Protocol } from './protocol';
 
 const TEMPERATURE = 0.2;
 const LONGEST_REASON = 300;
+const ENDINGS = ['stop', 'eos', 'eos_token'];
+const VERSION = /\/v\d+((alpha|beta)\d*)?(\/|$)/;
 
 const ollama: Protocol = {
-  modelsPath: '/api/tags',
-  chatPath: '/api/chat',
-  modelsIn: ({ models }) => asTexts(asObjects(models).map(({ name }) => name)),
+  basePathOf: (path) => `${path.replace(/\/(v1|api)$/, '')}/api`,
+  modelsPath: '/tags',
+  chatPath: '/chat',
+  modelsIn: ({ models }) => asObjects(models).flatMap(ollamaModelOf),
   requestOf: ({ model, maxTokens, contextTokens }, messages) => ({
     model,
     messages,
     stream: true,
-    think: false,
+    // gpt-oss cannot stop reasoning and ignores `false`, but it can be told to keep it short.
+    think: /gpt-oss/i.test(model) ? 'low' : false,
     // Otherwise Ollama silently cuts a prompt that is too long, and the facts with it.
     truncate: false,
     shift: false,
@@ -29,9 +33,10 @@ const ollama: Protocol = {
 };
 
 const openAiCompatible: Protocol = {
-  modelsPath: '/v1/models',
-  chatPath: '/v1/chat/completions',
-  modelsIn: ({ data }) => asTexts(asObjects(data).map(({ id }) => id)),
+  basePathOf: (path) => (VERSION.test(path) ? path : `${path}/v1`),
+  modelsPath: '/models',
+  chatPath: '/chat/completions',
+  modelsIn: ({ data }) => asTexts(asObjects(data).map(({ id }) => id)).map(judgedByName),
   requestOf: ({ model, maxTokens }, messages) => ({
     model,
     messages,
@@ -39,6 +44,11 @@ const openAiCompatible: Protocol = {
     max_tokens: maxTokens,
     temperature: TEMPERATURE,
   }),
+  // OpenAI's newer models take only this form, while older servers would ignore its limit.
+  requestAfter: (refusal, { model, maxTokens }, messages) =>
+    /max_tokens|temperature/.test(refusal)
+      ? { model, messages, stream: true, max_completion_tokens: maxTokens }
+      : null,
   eventOf(line) {
     // Older llama.cpp builds report a failure in a field of its own.
     if (line.startsWith('error:')) throw reported(line.slice('error:'.length));
@@ -49,7 +59,8 @@ const openAiCompatible: Protocol = {
     const { content, reasoning, reasoning_content: thought } = asObject(delta) ?? {};
     const event = { text: textOf(content), reasoning: textOf(reasoning ?? thought) };
     if (!reason) return event;
-    if (reason === 'stop' || reason === 'length') return { ...event, ending: reason };
+    if (reason === 'length') return { ...event, ending: reason };
+    if (ENDINGS.includes(String(reason))) return { ...event, ending: 'stop' };
     throw new ModelError(`The model host stopped the answer: ${reasonIn(String(reason))}.`);
   },
 };
@@ -58,6 +69,21 @@ export const PROTOCOLS: Readonly<Record<AiProvider, Protocol>> = {
   ollama,
   openai_compatible: openAiCompatible,
 };
+
+/** For a host that says no more than the name. Ollama's cloud models have tags such as `cloud` and `120b-cloud`. */
+export function judgedByName(name: string): ListedModel {
+  return { name, canChat: !/embed/i.test(name), isRemote: /:(.*-)?cloud$/.test(name) };
+}
+
+function ollamaModelOf({ name, remote_host, capabilities, details }: Record<string, unknown>): ListedModel[] {
+  if (typeof name !== 'string') return [];
+  const guess = judgedByName(name);
+  // Older releases list no capabilities.
+  const canChat = Array.isArray(capabilities)
+    ? capabilities.includes('completion')
+    : guess.canChat && !/bert/.test(textOf(asObject(details)?.['family']));
+  return [{ name, canChat, isRemote: Boolean(remote_host) || guess.isRemote }];
+}
 
 /** The message in either protocol's error body, on one short line. */
 export function reasonIn(body: string): string {

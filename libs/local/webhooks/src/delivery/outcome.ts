@@ -12,6 +12,8 @@ const CAUSES: Readonly<Record<NonNullable<SendResult['error']>, string>> = {
   connection_failed: 'The connection failed.',
   timeout: 'The receiver did not answer in time.',
   bad_status: 'The receiver refused it.',
+  bad_certificate: 'The certificate was refused.',
+  proxy_failed: 'The proxy did not pass it on.',
 };
 
 export interface Outcome {
@@ -37,7 +39,7 @@ export function outcomeOf(
   { kind, goneAfter = [] }: Destination,
   earlierAttempts: number,
 ): Outcome {
-  const { error, status, answer, retryAfterSeconds } = result;
+  const { error, status, answer, reason, retryAfterSeconds } = result;
   const final = { ...NO_RETRY, statusCode: status };
   if (!error)
     return { ...final, error: null, reference: kind === 'tickets' ? ticketReferenceIn(answer) : null };
@@ -56,7 +58,7 @@ export function outcomeOf(
     retryAfterSeconds && Math.min(Math.max(retryAfterSeconds, 1) * 1000, LONGEST_RETRY_AFTER_MS);
   return {
     ...final,
-    error: shortened(`${CAUSES[error]} ${answer}`, 300),
+    error: shortened(reason ? `It was not delivered: ${reason}.` : `${CAUSES[error]} ${answer}`, 300),
     retryInMs: usualWait ? askedWait || usualWait : null,
   };
 }

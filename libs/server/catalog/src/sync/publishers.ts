@@ -15,7 +15,7 @@ export class Publishers {
   readonly nvdApi: NvdApi | null;
 
   constructor(
-    settings: Settings,
+    private readonly settings: Settings,
     readonly clock: Clock,
     stopping: AbortSignal,
   ) {
@@ -35,6 +35,7 @@ export class Publishers {
   }
 
   network(signal?: AbortSignal): NetworkOptions {
-    return { now: () => this.clock.now(), sleep: (ms, stop) => this.clock.sleep(ms, stop), signal };
+    const { proxies } = this.settings;
+    return { proxies, now: () => this.clock.now(), sleep: (ms, stop) => this.clock.sleep(ms, stop), signal };
   }
 }

@@ -1,3 +1,4 @@
+import { type ProxySettings, readProxySettings } from '@trisage/http-client';
 import envPaths from 'env-paths';
 import type { KeyObject } from 'node:crypto';
 import { resolve } from 'node:path';
@@ -47,6 +48,8 @@ export class Settings {
   readonly requestTimeoutMs: number;
   /** Addresses and ranges whose X-Forwarded-For is believed. */
   readonly trustedProxies: string[];
+  /** For outbound requests. */
+  readonly proxies: ProxySettings;
   readonly logLevel: LogLevel;
   readonly nvdApiKey: string | null;
   /** Without it, VulnCheck is never asked. */
@@ -89,6 +92,7 @@ export class Settings {
     this.maxUploadBytes = read.integer('TRISAGE_MAX_UPLOAD_MB', 50, 1, 4096) * MEGABYTE;
     this.requestTimeoutMs = read.integer('TRISAGE_REQUEST_TIMEOUT_SECONDS', 600, 1, 86_400) * 1000;
     this.trustedProxies = read.networks('TRISAGE_TRUSTED_PROXIES');
+    this.proxies = readProxySettings(env);
     this.logLevel = read.choice('TRISAGE_LOG_LEVEL', LOG_LEVELS, 'info');
     this.redisUrl = read.url('REDIS_URL', ['redis', 'rediss']);
     this.publicUrl = read.url('TRISAGE_PUBLIC_URL', ['http', 'https'])?.replace(/\/+$/, '') ?? null;
@@ -97,7 +101,6 @@ export class Settings {
     this.mailFrom = read.text('TRISAGE_MAIL_FROM');
     this.accessToken = read.text('TRISAGE_ACCESS_TOKEN');
     this.aiUrl = read.url('TRISAGE_AI_URL', ['http', 'https']);
-    // Node's fetch gives up by itself after 300 seconds.
     this.aiTimeoutSeconds = read.integer('TRISAGE_AI_TIMEOUT_SECONDS', 180, 1, 300);
     this.licencePublicKey = read.text('TRISAGE_LICENCE_PUBLIC_KEY');
     this.webhookAllowHosts = read.list('TRISAGE_WEBHOOK_ALLOW_HOSTS');

@@ -1,0 +1,3 @@
+export { type ProxySettings, readProxySettings } from './proxies';
+export { type AddressRule, type HttpResponse, type RequestOptions, sendRequest } from './request';
+export { certificateProblem, RequestError, type RequestErrorKind } from './request-error';
