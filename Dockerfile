@@ -1,4 +1,4 @@
-FROM node:20-bookworm-slim AS build
+FROM node:26-trixie-slim AS build
 WORKDIR /app
 COPY package.json package-lock.json ./
 RUN npm ci --ignore-scripts
@@ -7,7 +7,7 @@ RUN npm run build && npm pack --ignore-scripts && mkdir /release \
     && tar -xzf trisage-*.tgz -C /release --strip-components=1 && cp package-lock.json /release \
     && cd /release && npm ci --omit=dev --ignore-scripts
 
-FROM node:20-bookworm-slim
+FROM node:26-trixie-slim
 COPY --from=build /release /app
 RUN ln -s /app/dist/trisage.js /usr/local/bin/trisage && mkdir /data && chown node /data
 USER node

@@ -13,11 +13,14 @@ x-trisage: &trisage
     TRISAGE_SECRET_KEY: ${TRISAGE_SECRET_KEY:?}
     TRISAGE_ACCESS_TOKEN: ${TRISAGE_ACCESS_TOKEN:?}
     TRISAGE_PUBLIC_URL: ${TRISAGE_PUBLIC_URL:-http://localhost:3000}
+    TRISAGE_AI_URL: ${TRISAGE_AI_URL:-http://host.docker.internal:11434}
 
 services:
   local-app:
     <<: *trisage
     command: serve local-app
+    # Docker Desktop has this name already, while Docker on Linux does not.
+    extra_hosts: ['host.docker.internal:host-gateway']
     ports: ['127.0.0.1:3001:3001']
     healthcheck:
       test: [CMD, node, -e, "fetch('http://127.0.0.1:3001/ready').then(({ ok }) => process.exit(+!ok))"]

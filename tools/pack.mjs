@@ -92,7 +92,8 @@ async function assemble(name, folder, declarations) {
     name: `@trisage/${name}`,
     version: root.version,
     description: readFileSync(readme, 'utf8').split('\n\n')[1].split('. ')[0].replace(/\.$/, ''),
-    engines: root.engines,
+    // Wider than the command's range, which is TypeORM's.
+    engines: { node: '>=20.19' },
     type: 'commonjs',
     main: 'index.js',
     types: 'index.d.ts',

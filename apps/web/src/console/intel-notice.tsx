@@ -1,10 +1,14 @@
-import { Alert, Button, Group, Loader, Text } from '@mantine/core';
+import { Alert, Anchor, Button, Group, Loader, Text } from '@mantine/core';
 import { TriangleAlert } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
+import { Link } from 'react-router';
 import { queryClient } from '../shared/mount';
 import { WithCode } from '../shared/with-code';
 import { api, type Schemas } from './api';
 import { useSession } from './session';
+
+/** A feed that is in use is tried daily, so an older failure is that of one that has been turned off. */
+const FAILURE_SHOWN_MS = 2 * 86_400_000;
 
 export function useSyncState(): Schemas['SyncState'] | undefined {
   return api.useQuery('get', '/api/sync/status', undefined, {
@@ -12,7 +16,7 @@ export function useSyncState(): Schemas['SyncState'] | undefined {
   }).data;
 }
 
-/** Says on every page when scores rest on missing or old intelligence, and how the first sync is going. */
+/** Says on every page when scores rest on missing or old intelligence, when a feed is failing, and how the first sync is going. */
 export function IntelNotice(): ReactNode {
   const sync = useSyncState();
   const health = api.useQuery('get', '/health', undefined, { staleTime: Infinity }).data;
@@ -36,7 +40,7 @@ export function IntelNotice(): ReactNode {
       </Alert>
     );
   }
-  if (!stale && !empty) return null;
+  if (!stale && !empty) return <FailingFeeds feeds={sync.feeds} />;
   return (
     <Alert mb="md" py={8} color="yellow" icon={<TriangleAlert size={18} />}>
       <Group justify="space-between" gap="xs">
@@ -54,6 +58,21 @@ export function IntelNotice(): ReactNode {
           </Button>
         )}
       </Group>
+    </Alert>
+  );
+}
+
+function FailingFeeds({ feeds }: { feeds: Schemas['Feed'][] }): ReactNode {
+  const names = feeds
+    .filter(({ error, attemptedAt }) => error && Date.now() - Date.parse(attemptedAt ?? '') < FAILURE_SHOWN_MS)
+    .map(({ name }) => name);
+  if (names.length === 0) return null;
+  return (
+    <Alert mb="md" py={8} color="yellow" role="status" icon={<TriangleAlert size={18} />}>
+      <b>{new Intl.ListFormat('en-GB').format(names)} could not be updated.</b> Scores use what was loaded before.{' '}
+      <Anchor component={Link} to="/settings/feeds" inherit underline="always">
+        See why
+      </Anchor>
     </Alert>
   );
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { type FakeClock, fakeClock, nucleiIndex, type Publishers, startPublishers } from '@trisage/testing';
 import { cveIds, feedError, useScratchFolder } from '../fixtures/reading';
 import { download, type DownloadOptions } from './download';
+import { Pacer } from './pacer';
 
 const ids = cveIds(50);
 const content = nucleiIndex(ids);
@@ -88,6 +89,20 @@ describe('download', () => {
     publishers.failNext('cves.json', 'cut');
     expect(await fetchIndex()).toBe(content);
     expect(publishers.requests.map(({ headers }) => headers.range)).toEqual([undefined, undefined]);
+  });
+
+  it('sends a held tag only for the file that had it', async () => {
+    const { version: held } = await download(publishers.urls.epss, folder(), clock);
+    await expect(fetchIndex({ held }, publishers.urls.epss)).rejects.toMatchObject({ status: 304 });
+    publishers.data.epssDay = '2026-01-16';
+    await fetchIndex({ held }, publishers.urls.epss);
+    expect(publishers.requests.at(-1).headers).not.toHaveProperty('if-none-match');
+  });
+
+  it('waits for its turn at a paced host', async () => {
+    const pacer = new Pacer('127.0.0.1');
+    for (let n = 0; n < 11; n++) await fetchIndex({ pacer });
+    expect(clock.sleeps).toEqual([10_000]);
   });
 
   it('backs off up to a cap, then gives up', async () => {

@@ -2,7 +2,8 @@ import { mkdir, open } from 'node:fs/promises';
 import { codeOf, explain, FeedError } from '../feed-error';
 import { fileAt } from '../files/feed-files';
 import type { FeedFile } from '../types';
-import { get, type HttpResponse } from './http';
+import { ACCEPT_GZIP } from './fetch-bytes';
+import { type FileVersion, get, type HttpResponse } from './http';
 import type { NetworkOptions } from './network-options';
 import { continuesFrom, PartialDownload } from './partial-download';
 import { httpErrorOf } from './http-error';
@@ -12,12 +13,15 @@ import { displayUrl, fileNameOf, parseWebUrl } from './urls';
 export interface DownloadOptions extends NetworkOptions {
   /** Not sent on where a redirect leads to another host. */
   secretHeaders?: Record<string, string>;
+  /** If this is still the latest, the download fails with the status 304. */
+  held?: FileVersion;
   onProgress?(bytes: number, total: number | null): void;
 }
 
-export type DownloadedFile = FeedFile & { path: string };
+export type DownloadedFile = FeedFile & { path: string; version: FileVersion | null };
 
 const UNENCODED = { 'accept-encoding': 'identity' };
+const COMPRESSED = /\.(gz|zip)$/i;
 
 /**
  * Streams a file into `directory`, carrying on from what an earlier attempt or process left there.
@@ -32,9 +36,11 @@ export async function download(
   const partial = new PartialDownload(directory, target);
   try {
     await mkdir(directory, { recursive: true });
-    const name = fileNameOf(await withRetries(options, () => fetchInto(partial, target, options)));
+    const { url: source, headers } = await withRetries(options, () => fetchInto(partial, target, options));
+    const name = fileNameOf(source);
     const path = await partial.finish(name);
-    return { ...fileAt(path), name, path };
+    const version = headers.etag ? { etag: headers.etag, servedFrom: displayUrl(source) } : null;
+    return { ...fileAt(path), name, path, version };
   } catch (error) {
     if (options.signal?.aborted || !codeOf(error)) throw error;
     const reason = `it could not be saved in ${directory}: ${explain(error)}`;
@@ -42,14 +48,14 @@ export async function download(
   }
 }
 
-/** Returns the URL that served the file. */
-async function fetchInto(partial: PartialDownload, url: URL, options: DownloadOptions): Promise<URL> {
+/** Returns the response that served the file. */
+async function fetchInto(partial: PartialDownload, url: URL, options: DownloadOptions): Promise<HttpResponse> {
   const point = await partial.resumePoint();
   const range = point && { range: `bytes=${point.bytes}-`, 'if-range': point.validator };
-  const response = await get(
-    { url, headers: { ...UNENCODED, ...range }, secretHeaders: options.secretHeaders },
-    options,
-  );
+  // An encoded body cannot be resumed, so it is asked for only where it saves something.
+  const encoding = point || COMPRESSED.test(url.pathname) ? UNENCODED : ACCEPT_GZIP;
+  const { secretHeaders, held } = options;
+  const response = await get({ url, headers: { ...encoding, ...range }, secretHeaders, held }, options);
   try {
     if (response.status === 200) {
       await partial.startOver(response);
@@ -63,7 +69,7 @@ async function fetchInto(partial: PartialDownload, url: URL, options: DownloadOp
     } else {
       throw httpErrorOf(response, options.now());
     }
-    return response.url;
+    return response;
   } finally {
     response.discard();
   }

@@ -12,11 +12,20 @@ const DEFAULT_IDLE_TIMEOUT_MS = 120_000;
 const MAX_REDIRECTS = 10;
 const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 
+/** One version of a file. */
+export interface FileVersion {
+  etag: string;
+  /** Where the redirects ended: a tag means nothing for another file. */
+  servedFrom: string;
+}
+
 export interface HttpRequest {
   url: URL;
   headers?: Record<string, string>;
   /** Sent to the origin of `url` only, wherever redirects lead. */
   secretHeaders?: Record<string, string>;
+  /** The answer is 304 if this is still the latest. */
+  held?: FileVersion;
 }
 
 export interface HttpResponse {
@@ -35,7 +44,9 @@ export async function get(request: HttpRequest, options: NetworkOptions): Promis
   let url = request.url;
   for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     const secrets = url.origin === request.url.origin ? request.secretHeaders : {};
-    const response = await send(url, { 'user-agent': 'trisage', ...request.headers, ...secrets }, options);
+    const condition = request.held?.servedFrom === displayUrl(url) && { 'if-none-match': request.held.etag };
+    await options.pacer?.waitForTurn(url, options);
+    const response = await send(url, { 'user-agent': 'trisage', ...request.headers, ...condition, ...secrets }, options);
     if (!REDIRECT_STATUSES.has(response.status) || !response.headers.location) return response;
     response.discard();
     url = redirectTarget(url, response.headers.location);

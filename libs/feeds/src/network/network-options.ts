@@ -3,6 +3,7 @@ import type { ProxySettings } from '@trisage/http-client';
 export interface NetworkOptions {
   /** None by default. */
   proxies?: ProxySettings;
+  pacer?: { waitForTurn(url: URL, options: NetworkOptions): Promise<void> };
   now(): Date;
   sleep(ms: number, signal?: AbortSignal): Promise<void>;
   /** Stops the work, which then rejects with the signal's reason. */

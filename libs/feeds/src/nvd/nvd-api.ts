@@ -8,11 +8,11 @@ import type { NetworkOptions } from '../network/network-options';
 import { type TimeoutOptions, withTimeout } from '../network/timeout';
 import { httpErrorOf, retryAfterMs } from '../network/http-error';
 import { TransientError, withRetries } from '../network/retry';
+import { RollingLimiter } from '../network/rolling-limiter';
 import { displayUrl, parseWebUrl } from '../network/urls';
 import type { OnSkip } from '../types';
 import { type ApiPage, readApiPage } from './api-page';
 import { toNvdRecord } from './nvd-record';
-import { RollingLimiter } from './rolling-limiter';
 
 // NVD's 30 seconds and one more, since it counts requests as they arrive, not as they leave.
 const RATE_WINDOW_MS = 31_000;
@@ -28,10 +28,23 @@ export interface NvdApiOptions extends NetworkOptions {
   apiKey?: string | null;
 }
 
+/** A place inside a window of changes. */
+export interface NvdPosition {
+  /** The window, as ISO text. */
+  start: string;
+  end: string;
+  /** Of the next page. */
+  index: number;
+  /** How many results the window had, which shows later whether any have left it. */
+  total: number;
+}
+
 export interface NvdChanges {
   records: SourceRecord[];
   /** Set on a window's last page: every change up to this time has now been given. */
   completeUntil: Date | null;
+  /** Set on the other pages: where to go on after an interruption. */
+  next: NvdPosition | null;
 }
 
 /** A client of NVD's CVE API 2.0. Calls on one instance share its rate limit. */
@@ -45,12 +58,13 @@ export class NvdApi {
   }
 
   /** The records modified in a span of any length, page by page. A record may come twice. */
-  async *changesSince(from: Date, to: Date, onSkip: OnSkip): AsyncIterable<NvdChanges> {
-    for (let start = from; start < to;) {
-      const end = new Date(Math.min(start.getTime() + LONGEST_RANGE_MS, to.getTime()));
+  async *changesSince(from: Date, to: Date, onSkip: OnSkip, resumeAt?: NvdPosition): AsyncIterable<NvdChanges> {
+    for (let start = resumeAt ? new Date(resumeAt.start) : from; start < to; resumeAt = undefined) {
+      const end = new Date(resumeAt?.end ?? Math.min(start.getTime() + LONGEST_RANGE_MS, to.getTime()));
       const filter = { lastModStartDate: apiTime(start), lastModEndDate: apiTime(end) };
-      for await (const { records, isLast } of this.pages(filter, onSkip, this.options)) {
-        yield { records, completeUntil: isLast ? end : null };
+      const window = { start: start.toISOString(), end: end.toISOString() };
+      for await (const { records, isLast, ...place } of this.pages(filter, onSkip, this.options, resumeAt)) {
+        yield { records, completeUntil: isLast ? end : null, next: isLast ? null : { ...window, ...place } };
       }
       start = end;
     }
@@ -84,9 +98,10 @@ export class NvdApi {
     filter: Record<string, string>,
     onSkip: OnSkip,
     options: TimeoutOptions,
-  ): AsyncIterable<{ records: SourceRecord[]; isLast: boolean }> {
-    let knownTotal = 0;
-    for (let index = 0, isLast = false; !isLast;) {
+    from = { index: 0, total: 0 },
+  ): AsyncIterable<{ records: SourceRecord[]; isLast: boolean; index: number; total: number }> {
+    let knownTotal = from.total;
+    for (let index = from.index, isLast = false; !isLast;) {
       const page = await withRetries(options, () => this.fetchPage(filter, index, options));
       const departed = knownTotal - page.totalResults;
       knownTotal = page.totalResults;
@@ -98,7 +113,7 @@ export class NvdApi {
       const records = this.recordsOf(page, index, onSkip);
       index += page.entries.length;
       isLast = index >= page.totalResults;
-      yield { records, isLast };
+      yield { records, isLast, index, total: knownTotal };
     }
   }
 

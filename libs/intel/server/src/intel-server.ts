@@ -5,6 +5,7 @@ import { catalogGauges, DATA_NOTICE } from '@trisage/server/catalog';
 import { startServer } from '@trisage/server/http';
 import { packageFile } from '@trisage/server/platform';
 import { ErrorBody, toErrorBody } from './error-body';
+import { requireMetricsToken } from './metrics-token';
 
 /** intel-api with these features. The application names them all, and a test only those that it needs. */
 export function intelServer(features: Type[]): StartServer {
@@ -12,6 +13,7 @@ export function intelServer(features: Type[]): StartServer {
   class IntelApiModule {}
 
   return async (platform, catalog) => {
+    const { metricsToken } = platform.settings;
     const server = await startServer({
       name: 'intel-api',
       rootModule: IntelApiModule,
@@ -24,6 +26,7 @@ export function intelServer(features: Type[]): StartServer {
       linkedPages: ['/tiers'],
       gauges: catalogGauges(catalog),
       toErrorBody,
+      checkRequest: metricsToken ? requireMetricsToken(metricsToken) : undefined,
       unroutedHeaders: NO_KEY_HEADERS,
       api: {
         title: 'Trisage intel-api',

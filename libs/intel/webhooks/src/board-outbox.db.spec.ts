@@ -5,7 +5,7 @@ import { Callers } from '@trisage/intel/access';
 import { BoardListeners } from '@trisage/intel/publishing';
 import { AddressGuard, SecretBox } from '@trisage/server/delivery';
 import { Clock, Platform, Settings } from '@trisage/server/platform';
-import { eventually, testDatabase } from '@trisage/testing';
+import { eventually, hasTinyproxy, testDatabase, TestProxy, TlsFront } from '@trisage/testing';
 import { verify } from '@trisage/webhook-signing';
 import { BoardOutbox } from './board-outbox';
 import { Webhooks } from './webhooks';
@@ -159,6 +159,43 @@ it('sends nothing unsigned after the secret key has changed', async () => {
   assemble('another key');
   expect((await webhooks.test(ACCOUNT, id)).error).toBe('secret_unreadable');
   expect(received).toEqual([]);
+});
+
+it('stores the URL encrypted, and encrypts that of an earlier release once it has the right key', async () => {
+  const url = `http://127.0.0.1:${receiver.address().port}/`;
+  const stored = async () => (await database.query('SELECT url, sealed_url FROM intel_webhook'))[0];
+  const expectSealed = async () => {
+    expect((await stored()).url).toBeNull();
+    expect(Buffer.from((await stored()).sealed_url).includes('127.0.0.1')).toBe(false);
+    expect((await shown()).url).toBe(url);
+  };
+  await expectSealed();
+
+  await database.query('UPDATE intel_webhook SET url = $1, sealed_url = NULL', [url]);
+  assemble('another key');
+  await webhooks.onModuleInit();
+  expect(await stored()).toEqual({ url, sealed_url: null });
+  assemble();
+  await webhooks.onModuleInit();
+  await expectSealed();
+  await webhooks.test(ACCOUNT, id);
+  expect(received).toMatchObject([{ valid: true }]);
+});
+
+(hasTinyproxy() ? it : it.skip)('goes through the proxy, and says whether it or the certificate failed', async () => {
+  const front = await TlsFront.start(`http://127.0.0.1:${receiver.address().port}`);
+  const proxy = await TestProxy.start();
+  const errorAt = async (url) => (await webhooks.test(ACCOUNT, (await webhooks.create(ACCOUNT, { url })).id)).error;
+  platform.settings.proxies.https = proxy.url;
+  try {
+    expect(await errorAt(proxy.expose('hooks.example.test', front.url))).toBe('bad_certificate');
+    expect(await errorAt('https://absent.example.test')).toBe('proxy_failed');
+    expect(proxy.requests).toEqual(['CONNECT hooks.example.test:443', 'CONNECT absent.example.test:443']);
+  } finally {
+    delete platform.settings.proxies.https;
+    front.close();
+    await proxy.stop();
+  }
 });
 
 it('accepts a name that does not resolve yet', async () => {

@@ -4,7 +4,7 @@ import { Callers, isAtLeast } from '@trisage/intel/access';
 import { type BoardEvent, BoardListeners } from '@trisage/intel/publishing';
 import { AddressGuard, Outbox, SecretBox, signedHeaders } from '@trisage/server/delivery';
 import { Platform } from '@trisage/server/platform';
-import { IntelDeliveryEntity, IntelWebhookEntity } from './entities';
+import { IntelDeliveryEntity, IntelWebhookEntity, urlOf } from './entities';
 import { recordAttempt, recordGivingUp } from './webhook-health';
 import type { DeliveryAttempt } from './webhook.dto';
 
@@ -71,16 +71,17 @@ export class BoardOutbox extends Outbox<IntelWebhookEntity, IntelDeliveryEntity>
   }
 
   private async attempt(
-    { id: webhookId, url, sealedSecret }: IntelWebhookEntity,
+    webhook: IntelWebhookEntity,
     { id, body }: { id: string; body: string },
     test: boolean,
   ): Promise<DeliveryAttempt> {
     const { clock, log } = this.platform;
     const now = clock.now();
-    const secret = this.secrets.open(sealedSecret);
-    if (!secret)
+    const webhookId = webhook.id;
+    const [url, secret] = [urlOf(webhook, this.secrets), this.secrets.open(webhook.sealedSecret)];
+    if (!url || !secret)
       log.error({ webhookId }, "A webhook's secret cannot be read. Has TRISAGE_SECRET_KEY changed?");
-    const message = secret && { url, body, headers: signedHeaders({ id, body }, secret, now) };
+    const message = url && secret && { url, body, headers: signedHeaders({ id, body }, secret, now) };
     const { status, error } = message
       ? await this.send({ webhookId, deliveryId: id, test }, message, test ? undefined : this.signal)
       : { status: null, error: 'secret_unreadable' as const };

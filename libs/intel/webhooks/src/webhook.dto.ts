@@ -32,7 +32,7 @@ export class DeliveryAttempt {
 
 export class Webhook {
   @Field('integer') id!: number;
-  @Field('text') url!: string;
+  @Field('text', "Empty if the server's secret key has changed.") url!: string;
   @Field({ oneOf: ['active', 'disabled'] }) status!: 'active' | 'disabled';
   @Field('integer', 'Days since the last success on which every attempt failed.') failed_days!: number;
   @NullableField(DeliveryAttempt) last_delivery!: DeliveryAttempt | null;

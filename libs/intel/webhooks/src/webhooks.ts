@@ -1,10 +1,11 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, type OnModuleInit } from '@nestjs/common';
 import { lockAccount } from '@trisage/intel/access';
 import { AddressGuard, SecretBox } from '@trisage/server/delivery';
 import { Clock, Database, invalid, notFound } from '@trisage/server/platform';
 import { makeSecret } from '@trisage/webhook-signing';
+import { IsNull, Not } from 'typeorm';
 import { BoardOutbox } from './board-outbox';
-import { IntelWebhookEntity } from './entities';
+import { IntelWebhookEntity, urlOf } from './entities';
 import type {
   CreatedWebhook,
   DeletedWebhook,
@@ -20,7 +21,7 @@ const NO_SUCH_WEBHOOK = 'The account has no such webhook.';
 
 /** What an account can do with its own webhooks. */
 @Injectable()
-export class Webhooks {
+export class Webhooks implements OnModuleInit {
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
@@ -28,6 +29,16 @@ export class Webhooks {
     private readonly secrets: SecretBox,
     private readonly outbox: BoardOutbox,
   ) {}
+
+  /** Encrypts the URLs that an earlier release, or its backup, left in plain text. */
+  async onModuleInit(): Promise<void> {
+    const webhooks = this.database.repository(IntelWebhookEntity);
+    for (const { id, url, sealedSecret } of await webhooks.findBy({ url: Not(IsNull()) })) {
+      // Sealed by a start with the wrong key, the URL would be lost once the right one is back.
+      if (url && this.secrets.open(sealedSecret) !== null)
+        await webhooks.update(id, { url: null, sealedUrl: this.secrets.seal(url) });
+    }
+  }
 
   async create(accountId: number, given: NewWebhook): Promise<CreatedWebhook> {
     const url = await this.guard.validate('url', given.url);
@@ -39,11 +50,12 @@ export class Webhooks {
         throw invalid('url', `An account can have ${MOST_WEBHOOKS} webhooks. Delete one first.`);
       const fields = {
         accountId,
-        url,
+        url: null,
+        sealedUrl: this.secrets.seal(url),
         sealedSecret: this.secrets.seal(secret),
         createdAt: this.clock.timestamp(),
       };
-      return toWebhook(
+      return this.toWebhook(
         await webhooks.save({ ...fields, status: 'active', failedDays: 0, lastDelivery: null }),
       );
     });
@@ -52,7 +64,8 @@ export class Webhooks {
 
   async list(accountId: number): Promise<WebhookList> {
     const webhooks = this.database.repository(IntelWebhookEntity);
-    return { webhooks: (await webhooks.find({ where: { accountId }, order: { id: 'ASC' } })).map(toWebhook) };
+    const rows = await webhooks.find({ where: { accountId }, order: { id: 'ASC' } });
+    return { webhooks: rows.map((row) => this.toWebhook(row)) };
   }
 
   async delete(accountId: number, id: number): Promise<DeletedWebhook> {
@@ -66,8 +79,10 @@ export class Webhooks {
     if (!webhook) throw notFound(NO_SUCH_WEBHOOK);
     return this.outbox.test(webhook);
   }
-}
 
-function toWebhook({ id, url, status, failedDays, lastDelivery, createdAt }: IntelWebhookEntity): Webhook {
-  return { id, url, status, failed_days: failedDays, last_delivery: lastDelivery, created_at: createdAt };
+  private toWebhook(row: IntelWebhookEntity): Webhook {
+    const { id, status, failedDays, lastDelivery, createdAt } = row;
+    const url = urlOf(row, this.secrets) ?? '';
+    return { id, url, status, failed_days: failedDays, last_delivery: lastDelivery, created_at: createdAt };
+  }
 }

@@ -68,6 +68,7 @@ export class PrometheusController {
     description: 'Success.',
     content: { 'text/plain': { schema: { type: 'string' } } },
   })
+  @ApiResponse({ status: 401, description: 'This server is set to need a token for them.' })
   show(): Promise<string> {
     return this.metrics.text();
   }

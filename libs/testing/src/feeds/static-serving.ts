@@ -4,12 +4,13 @@ import { gzipSync } from 'node:zlib';
 import type { PublisherData } from './publisher-data';
 import type { Reply } from './reply';
 
-/** Adds what a web server adds to a file: its encoding, an ETag, and `Range` with `If-Range`. */
+/** Adds what a web server adds to a file: its encoding, an ETag with `If-None-Match`, and `Range` with `If-Range`. */
 export function serveStatically(file: Reply, request: IncomingHttpHeaders, data: PublisherData): Reply {
   if (file.status !== 200) return file;
   const body = data.compresses ? gzipSync(file.body ?? '') : Buffer.from(file.body ?? '');
   const etag = `"${createHash('sha256').update(body).digest('hex').slice(0, 16)}"`;
   const headers = { ...file.headers, etag, ...(data.compresses && { 'content-encoding': 'gzip' }) };
+  if (request['if-none-match'] === etag) return { status: 304, headers: { etag } };
 
   const range = /^bytes=(\d+)-$/.exec(request.range ?? '');
   if (!range || !data.honoursRanges || (request['if-range'] ?? etag) !== etag) {

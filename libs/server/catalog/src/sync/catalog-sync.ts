@@ -37,6 +37,8 @@ const TABLES = [
   'advisory_name',
 ];
 const RECORD_TABLES = ['cve_source', 'cve_chain', 'cve_search'];
+/** As often as the `fresh` job, which has to wait while another sync runs. */
+const KEV_EVERY_MS = 2 * 3_600_000;
 const FRESH_SNAPSHOTS = ['kev'] as const;
 const DAILY_SNAPSHOTS = ['kev', 'epss', 'enisa', 'vulncheck', 'exploitdb', 'metasploit', 'nuclei'] as const;
 
@@ -159,7 +161,9 @@ export class CatalogSync {
     );
     const feeds = SYNC_ORDER.flatMap((feed) => run.outcomes.get(feed) ?? []);
     const errors = [...run.errors, ...feeds.flatMap((outcome) => outcome.errors)];
-    await this.noteFeeds(run, SYNC_ORDER);
+    // A few single records do not show that a feed's own load has recovered.
+    const judged = feeds.filter((outcome) => request.job !== 'deepEnrichment' || outcome.errors.length > 0);
+    await this.noteFeeds(run, judged.map(({ feed }) => feed));
     await this.journal.end(request.job, changed, errors);
     return { day: after.day, changed, feeds, skipped: run.skipped, errors };
   }
@@ -175,19 +179,40 @@ export class CatalogSync {
       return;
     }
 
-    // KEV and EPSS decide most of a ranking and take seconds, so they never wait behind NVD.
-    for (const feed of job === 'daily' ? DAILY_SNAPSHOTS : FRESH_SNAPSHOTS) {
-      await pullSnapshot(run, publishers, feed);
+    const { skipFetchedSince } = run.options;
+    const done = skipFetchedSince ? await this.journal.fetchedSince(skipFetchedSince) : [];
+    const pull = async (feed: FeedId, step: () => Promise<void>): Promise<void> => {
+      if (done.includes(feed)) return;
+      await step();
       await run.advanceDay();
       await this.noteFeeds(run, [feed]);
-    }
+    };
+    // KEV and EPSS decide most of a ranking, so they come first. NVD can take hours, so it comes last.
+    for (const feed of job === 'daily' ? DAILY_SNAPSHOTS : FRESH_SNAPSHOTS)
+      await pull(feed, () => pullSnapshot(run, publishers, feed));
     await this.score(run);
-    if (job === 'daily' || publishers.nvdApi) await pullNvd(run, publishers);
-    await pullCve5Delta(run, publishers);
     for (const [feed, setting] of job === 'daily' ? KNOWLEDGE_URLS : []) {
       const url = publishers.urls[setting];
-      if (url) await pullKnowledge(run, publishers, feed, url);
+      if (url) await pull(feed, () => pullKnowledge(run, publishers, feed, url));
     }
+    await this.score(run);
+    await pull('cve5', () => pullCve5Delta(run, publishers));
+    if (job === 'daily' || publishers.nvdApi)
+      await pull('nvd', () => pullNvd({ run, publishers, giveWay: this.keepingKevFresh(run) }));
+  }
+
+  /** For long work to call between its steps. */
+  private keepingKevFresh(run: SyncRun): () => Promise<void> {
+    const { clock } = this.platform;
+    let askedAt = clock.now().getTime();
+    return async () => {
+      if (clock.now().getTime() - askedAt < KEV_EVERY_MS) return;
+      askedAt = clock.now().getTime();
+      run.outcomes.delete('kev');
+      await pullSnapshot(run, this.publishers, 'kev');
+      await this.noteFeeds(run, ['kev']);
+      await this.score(run);
+    };
   }
 
   private async score(run: SyncRun): Promise<void> {

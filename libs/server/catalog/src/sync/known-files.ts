@@ -30,6 +30,10 @@ export async function readKnownFiles(sql: Sql): Promise<Map<string, FeedId>> {
   return new Map(rows.map(({ fingerprint, feed }) => [fingerprint, feed]));
 }
 
+export async function isKnownFile(sql: Sql, fingerprint: string): Promise<boolean> {
+  return (await sql.query('SELECT FROM feed_file WHERE fingerprint = $1', [fingerprint])).length > 0;
+}
+
 export async function rememberFiles(sql: Sql, feed: FeedId, files: readonly PrintedFile[]): Promise<void> {
   if (files.length === 0) return;
   await sql.query('INSERT INTO feed_file SELECT unnest($1::text[]), $2 ON CONFLICT DO NOTHING', [

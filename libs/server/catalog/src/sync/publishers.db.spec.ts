@@ -7,6 +7,7 @@ import {
   exploitDbCsv,
   kevEntry,
   metasploitModules,
+  nucleiIndex,
   nvdCve,
   nvdPage,
   type Publishers,
@@ -52,13 +53,13 @@ beforeEach(async () => {
 afterEach(() => mock.close());
 
 describe('the daily sync', () => {
-  it('first loads KEV and EPSS, then the year files, then what they lack from the API', async () => {
+  it('first loads KEV and EPSS, and last the year files and what they lack from the API', async () => {
     mock.data.nvdInFeeds = [...mock.data.nvd];
     mock.data.nvd.push(nvdCve({ id: B, published: '2026-03-09' }));
     mock.data.cve5 = [cve5Record({ id: C })];
 
     expect(await run('daily')).toMatchObject({ errors: [], changed: 4, day: TODAY });
-    expect(hostsAsked()).toEqual(['kev', 'epss', 'exploitdb', 'metasploit', 'nuclei', 'nvd', 'cve5']);
+    expect(hostsAsked()).toEqual(['kev', 'epss', 'exploitdb', 'metasploit', 'nuclei', 'cve5', 'nvd']);
     expect(asked('.json.gz')).toHaveLength(25);
     expect(windowsAsked()).toEqual(['2026-03-07']);
     expect(await t.catalog.counts()).toMatchObject({ cves: 4, kev: 1, withEpss: 2, withExploit: 2 });
@@ -82,6 +83,101 @@ describe('the daily sync', () => {
     expect((await run('daily')).errors).toEqual([]);
     expect(asked('.json.gz')).toHaveLength(1);
     expect(await t.catalog.find(A)).not.toBeNull();
+  });
+
+  it('has every other feed loaded and scored while NVD still hangs', async () => {
+    t.pointAt({ ...mock.urls, cwe: mock.knowledgeUrls.cwe });
+    mock.failNext('/nvd/feeds', 'hang');
+    const stop = new AbortController();
+    const ended = run('daily', { signal: stop.signal }).catch(() => undefined);
+    await eventually(() => expect(asked('/nvd/feeds')).toHaveLength(1));
+    const loaded = (await t.services.status.feeds()).filter(({ succeededAt }) => succeededAt);
+    stop.abort(new Error('Stopped'));
+    await ended;
+    expect(loaded.map(({ feed }) => feed)).toEqual(['kev', 'epss', 'exploitdb', 'metasploit', 'nuclei', 'cwe', 'cve5']);
+  });
+
+  it('takes a new KEV in the middle of a load of NVD that lasts for hours', async () => {
+    pointAt('kev', 'nvdFeeds');
+    const onProgress = (message) => {
+      if (message !== 'NVD 2025: downloading') return;
+      mock.data.kev.push(kevEntry({ id: B }));
+      t.clock.setDay(TODAY, '20:00:00');
+    };
+    await run('daily', { onProgress });
+    expect(asked('/kev/')).toHaveLength(2);
+    expect((await t.catalog.find(B)).kev).not.toBeNull();
+    await t.expectStoredScoresToBeLive();
+  });
+
+  it.each([
+    ['in March, and says so', TODAY, [expect.stringContaining('404')]],
+    ["on New Year's Day, when that is no fault", '2026-01-01', []],
+  ])("keeps asking for the current year's file after a 404 %s", async (_name, day, errors) => {
+    const id = 'CVE-2026-1000';
+    t.clock.setDay(day);
+    pointAt('nvdFeeds', 'nvdApi');
+    mock.data.nvdFeedTime = day;
+    mock.data.nvd.push(nvdCve({ id, published: '2025-12-01' }));
+    mock.failNext('2026.meta', 404);
+    expect((await run('daily')).errors).toEqual(errors);
+    expect(await t.catalog.find(id)).toBeNull();
+    forgetRequests();
+    expect((await run('fresh')).errors).toEqual([]);
+    expect(asked('.json.gz')).toHaveLength(1);
+    expect(await t.catalog.find(id)).not.toBeNull();
+  });
+
+  it("falls back on KEV's mirror, and names both when both fail", async () => {
+    t.pointAt({ kev: mock.urls.kev, kevMirror: mock.urls.kev.replace('.json', '.csv') });
+    mock.failNext('vulnerabilities.json', 403, 2);
+    mock.failNext('vulnerabilities.csv', 404);
+    expect((await run('daily')).errors).toEqual([expect.stringMatching(/json: .*403.*mirror.*csv: .*404/)]);
+    expect((await run('daily')).errors).toEqual([]);
+    expect((await t.catalog.find(A)).kev).not.toBeNull();
+    await run('daily');
+    expect(asked('.csv')).toHaveLength(2);
+  });
+
+  it('asks for gzip, and downloads only the files that have changed', async () => {
+    pointAt('kev', 'epss', 'nuclei', 'nvdFeeds');
+    mock.data.compresses = true;
+    await run('daily');
+    const encodingOf = (part) => asked(part)[0].headers['accept-encoding'];
+    expect(['/kev/', '/epss/'].map(encodingOf)).toEqual(['gzip', 'identity']);
+
+    forgetRequests();
+    mock.data.nuclei.push(OLD);
+    t.clock.setDay('2026-03-20');
+    expect((await run('daily')).errors).toEqual([]);
+    const whole = mock.requests.filter(({ path, status }) => status === 200 && !path.endsWith('.meta'));
+    expect(whole.map(({ path }) => path)).toEqual(['/nuclei/cves.json']);
+    expect((await t.feedStatus('kev')).succeededAt).toMatch(/^2026-03-20/);
+  });
+
+  it('downloads an unchanged file again if it was refused, or its data was replaced', async () => {
+    pointAt('nuclei');
+    await t.load({ 'cves.json': nucleiIndex(cveIds(20)) });
+    expect((await run('daily')).errors).toEqual([expect.stringContaining('--allow-shrink')]);
+    expect((await run('daily', { allowShrink: true })).errors).toEqual([]);
+    await t.load({ 'cves.json': nucleiIndex([B, C]) });
+    await run('daily');
+    expect((await t.feedStatus('nuclei')).entries).toBe(1);
+  });
+
+  it('retries only the feed that failed, until the job is due again', async () => {
+    const queuedAt = async (time) => {
+      forgetRequests();
+      t.clock.setDay(TODAY, time);
+      await t.services.scheduler.runQueued('daily', false, t.platform.stopping).catch(() => undefined);
+      return hostsAsked();
+    };
+    pointAt('kev', 'epss');
+    mock.failNext('/epss/', 403);
+    expect(await queuedAt('13:00:00')).toEqual(['kev', 'epss']);
+    expect(await queuedAt('13:20:00')).toEqual(['epss']);
+    expect((await t.services.status.jobs()).daily.status).toBe('succeeded');
+    expect(await queuedAt('14:14:59')).toEqual(['kev', 'epss']);
   });
 
   it('gives up on the year files after three failures in a row', async () => {
@@ -194,17 +290,26 @@ describe('catching up after a year off', () => {
   it("keeps within NVD's rate and 120-day limits", async () => {
     expect(await run('daily')).toMatchObject({ errors: [], changed: 12 });
     expect([...new Set(windowsAsked())]).toEqual(['2026-03-10', '2026-07-08', '2026-11-05', '2027-03-05']);
-    expect(mock.requests.map(({ status }) => status)).toEqual(Array(13).fill(200));
+    expect(mock.requests.map(({ status }) => status)).toEqual(Array(15).fill(200));
   });
 
-  it('goes on from the start of the window that failed halfway', async () => {
+  it('goes on from the page at which a window failed', async () => {
     mock.failNext('2026-11-05T17%3A45%3A00.000%2B00%3A00&startIndex=2', 503, Infinity);
     expect(await run('daily')).toMatchObject({ errors: [expect.stringContaining('503')], changed: 6 });
 
     mock.clearFaults();
     forgetRequests();
     expect(await run('daily')).toMatchObject({ errors: [], changed: 6 });
-    expect(windowsAsked()[0]).toBe('2026-07-08');
+    expect([windowsAsked()[0], mock.requests[0].query.get('startIndex')]).toEqual(['2026-07-08', '2']);
+  });
+
+  it('misses nothing when a record has left that window in the meantime', async () => {
+    mock.failNext('2026-11-05T17%3A45%3A00.000%2B00%3A00&startIndex=2', 503, Infinity);
+    await run('daily');
+    mock.clearFaults();
+    mock.data.nvd = mock.data.nvd.map((cve) => (cve === missed[4] ? { ...cve, lastModified: '2027-03-09T00:00:00.000' } : cve));
+    await run('daily');
+    expect((await t.catalog.findAll(missed.map(({ id }) => id))).size).toBe(12);
   });
 });
 
@@ -217,7 +322,7 @@ describe('the fresh job', () => {
     mock.data.cve5 = [cve5Record({ id: D })];
 
     expect(await run('fresh')).toMatchObject({ errors: [], changed: 3 });
-    expect(hostsAsked()).toEqual(['kev', 'nvd', 'cve5']);
+    expect(hostsAsked()).toEqual(['kev', 'cve5', 'nvd']);
   });
 
   it('counts an unusable CVE JSON 5 record as odd, even when it is the only one', async () => {
@@ -253,6 +358,13 @@ describe('deep enrichment', () => {
     t.clock.setDay('2026-03-18');
     await run('deepEnrichment');
     expect(asked('cveIds').map(({ query }) => query.get('cveIds'))).toEqual([B]);
+  });
+
+  it("leaves standing the failure of NVD's own load", async () => {
+    mock.failNext('/nvd/feeds', 403, Infinity);
+    await run('fresh');
+    expect((await run('deepEnrichment')).errors).toEqual([]);
+    expect((await t.feedStatus('nvd')).error).toContain('403');
   });
 
   it('asks again a day after a publisher failed', async () => {

@@ -1,4 +1,4 @@
-import { type FeedUrls, type NetworkOptions, NvdApi, PUBLISHER_URLS } from '@trisage/feeds';
+import { type FeedUrls, type NetworkOptions, NvdApi, Pacer, PUBLISHER_URLS } from '@trisage/feeds';
 import type { Clock, Settings } from '@trisage/server/platform';
 import { join } from 'node:path';
 
@@ -13,6 +13,7 @@ export class Publishers {
   readonly downloadDir: string;
   /** One client, because NVD's rate limit covers all our calls. */
   readonly nvdApi: NvdApi | null;
+  private readonly pacer = new Pacer();
 
   constructor(
     private readonly settings: Settings,
@@ -22,6 +23,8 @@ export class Publishers {
     const { offline, feedUrls, vulncheckToken: token } = settings;
     const { vulncheck, ...urls } = { ...(offline || settings.intel ? {} : PUBLISHER_URLS), ...feedUrls };
     const vulncheckUrl = vulncheck ?? (offline ? null : PUBLISHER_URLS.vulncheck);
+    // An operator who names a source of KEV does not want another one asked unbidden.
+    if (feedUrls.kev && !feedUrls.kevMirror) delete urls.kevMirror;
     this.urls = urls;
     this.vulncheck = vulncheckUrl && token ? { url: vulncheckUrl, token } : null;
     this.intel = settings.intel;
@@ -36,6 +39,6 @@ export class Publishers {
 
   network(signal?: AbortSignal): NetworkOptions {
     const { proxies } = this.settings;
-    return { proxies, now: () => this.clock.now(), sleep: (ms, stop) => this.clock.sleep(ms, stop), signal };
+    return { proxies, pacer: this.pacer, now: () => this.clock.now(), sleep: (ms, stop) => this.clock.sleep(ms, stop), signal };
   }
 }

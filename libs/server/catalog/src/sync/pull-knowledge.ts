@@ -1,7 +1,6 @@
-import { download, filesOfFeed, type KnowledgeFeed } from '@trisage/feeds';
+import { filesOfFeed, type KnowledgeFeed } from '@trisage/feeds';
 import type { Publishers } from './publishers';
-import { pullDownload } from './pull-download';
-import { FEED_NAMES } from './sync-report';
+import { pullUrl } from './pull-download';
 import type { SyncRun } from './sync-run';
 
 /** A host that is down would otherwise be tried, with every retry, for each of its files. */
@@ -26,11 +25,7 @@ export async function pullKnowledge(
 ): Promise<void> {
   const urls = await run.attempt(feed, () => filesOfFeed(feed, url, publishers.network(run.options.signal)));
   for (const fileUrl of urls ?? []) {
-    await run.attempt(feed, () =>
-      pullDownload(run, publishers, feed, FEED_NAMES[feed], (directory, options) =>
-        download(fileUrl, directory, options),
-      ),
-    );
+    await run.attempt(feed, () => pullUrl(run, publishers, feed, fileUrl));
     if (run.outcome(feed).errors.length >= FAILURES_TO_GIVE_UP) return;
   }
 }

@@ -70,6 +70,15 @@ export class SyncJournal {
     );
   }
 
+  /** The feeds whose publishers last answered without a fault, and did so after this time. */
+  async fetchedSince(time: Date): Promise<FeedId[]> {
+    const rows = await this.database.query<{ feed: FeedId }>(
+      'SELECT feed FROM feed_status WHERE error IS NULL AND confirmed_at > $1',
+      [time],
+    );
+    return rows.map(({ feed }) => feed);
+  }
+
   jobs(): Promise<JobEntry[]> {
     return this.database.query(
       `SELECT name, started_at AS "startedAt", finished_at AS "finishedAt", progress, changed, error FROM sync_job`,

@@ -9,6 +9,10 @@ export async function readMark(sql: Sql, name: string): Promise<string | null> {
   return mark?.value ?? null;
 }
 
+export async function readJsonMark<Value>(sql: Sql, name: string): Promise<Value | null> {
+  return JSON.parse((await readMark(sql, name)) ?? 'null') as Value | null;
+}
+
 export async function setMark(sql: Sql, name: string, value: string): Promise<void> {
   await sql.query('INSERT INTO sync_mark VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2', [
     name,

@@ -1,4 +1,4 @@
-import { type Lock, type Platform, Refusal } from '@trisage/server/platform';
+import { type Lock, nextTimeOf, type Platform, Refusal } from '@trisage/server/platform';
 import type { CatalogSync } from './catalog-sync';
 import type { Publishers } from './publishers';
 
@@ -13,6 +13,9 @@ export const SCHEDULE = {
 
 const REPAIR_QUEUE = 'sync-repair';
 const DAILY_RETRIES = { retries: 3, retryDelaySeconds: 20 * 60 };
+const HOUR_MS = 3_600_000;
+/** A job can start just before its time, by this replica's clock. */
+const CLOCK_SKEW_MS = 5 * 60_000;
 
 /** Runs the syncs of a server: on a timetable, at start if they are overdue, and on request. */
 export class SyncScheduler {
@@ -68,14 +71,23 @@ export class SyncScheduler {
     // Every replica asks for a catch-up as it starts, and one is enough.
     const isWanted = !catchUp || (await this.isOverdue(job).catch(() => true));
     if (!isWanted) return lock.release();
-    const errors = await this.runAndLog(lock, job, signal);
+    const skipFetchedSince = job === 'daily' ? this.startOfRound() : undefined;
+    const errors = await this.runAndLog(lock, job, signal, skipFetchedSince);
     if (errors.length > 0) throw new Error(errors.join('\n'));
   }
 
-  private async runAndLog(lock: Lock, job: ScheduledJob, signal: AbortSignal): Promise<string[]> {
+  /** What was fetched since the daily job fell due, and is still fresh, need not be fetched by its retries. */
+  private startOfRound(): Date {
+    const { daily, fresh } = SCHEDULE;
+    const now = this.platform.clock.now().getTime();
+    const lastDue = nextTimeOf(daily.pattern, new Date(now + CLOCK_SKEW_MS - daily.everyHours * HOUR_MS));
+    return new Date(Math.max(lastDue.getTime(), now - fresh.everyHours * HOUR_MS));
+  }
+
+  private async runAndLog(lock: Lock, job: ScheduledJob, signal: AbortSignal, skipFetchedSince?: Date): Promise<string[]> {
     const { log } = this.platform;
     log.info({ job }, 'Sync started');
-    const { day, changed, errors, feeds } = await this.sync.runHolding(lock, { job, signal });
+    const { day, changed, errors, feeds } = await this.sync.runHolding(lock, { job, signal, skipFetchedSince });
     const oddRecords = feeds.flatMap((feed) => feed.oddRecordReasons);
     log[errors.length > 0 ? 'warn' : 'info']({ job, day, changed, errors, oddRecords }, 'Sync finished');
     return errors;
@@ -83,7 +95,7 @@ export class SyncScheduler {
 
   /** The daily sync does all that the fresh one does, so it counts for both. */
   private async isOverdue(job: ScheduledJob): Promise<boolean> {
-    const dueSince = this.platform.clock.now().getTime() - SCHEDULE[job].everyHours * 3_600_000;
+    const dueSince = this.platform.clock.now().getTime() - SCHEDULE[job].everyHours * HOUR_MS;
     const entries = await this.sync.journal.jobs();
     return !entries.some(
       ({ name, finishedAt, error }) =>

@@ -11,6 +11,7 @@ export const FEED_URL_SETTINGS = {
   nvdFeeds: 'TRISAGE_NVD_FEEDS_URL',
   cve5: 'TRISAGE_CVE5_URL',
   kev: 'TRISAGE_KEV_URL',
+  kevMirror: 'TRISAGE_KEV_MIRROR_URL',
   enisa: 'TRISAGE_ENISA_URL',
   vulncheck: 'TRISAGE_VULNCHECK_URL',
   epss: 'TRISAGE_EPSS_URL',
@@ -62,6 +63,8 @@ export class Settings {
   readonly mailFrom: string | null;
   /** Starts local-app in production mode. */
   readonly accessToken: string | null;
+  /** With it, intel-api's /metrics needs it as a bearer token. */
+  readonly metricsToken: string | null;
   readonly aiUrl: string | null;
   /** An intel-api to sync from, instead of the publishers. */
   readonly intel: { url: string; key: string } | null;
@@ -100,6 +103,9 @@ export class Settings {
     this.smtpUrl = read.url('TRISAGE_SMTP_URL', ['smtp', 'smtps']);
     this.mailFrom = read.text('TRISAGE_MAIL_FROM');
     this.accessToken = read.text('TRISAGE_ACCESS_TOKEN');
+    this.metricsToken = read.text('TRISAGE_METRICS_TOKEN');
+    if (this.metricsToken && !/^[!-~]+$/.test(this.metricsToken))
+      read.problems.push('TRISAGE_METRICS_TOKEN must be ASCII, with no spaces.');
     this.aiUrl = read.url('TRISAGE_AI_URL', ['http', 'https']);
     this.aiTimeoutSeconds = read.integer('TRISAGE_AI_TIMEOUT_SECONDS', 180, 1, 300);
     this.licencePublicKey = read.text('TRISAGE_LICENCE_PUBLIC_KEY');

@@ -15,7 +15,7 @@ import { LazyDataSource, SnakeCaseNaming } from './entities';
 import { migrate } from './migrate';
 import { MIGRATIONS } from './migrations';
 import { TYPES } from './row-types';
-import { ServerBackend } from './server-backend';
+import { certificateAdvice, ServerBackend } from './server-backend';
 import type { Queryable, Sql } from './sql';
 import { runTransaction } from './transaction';
 
@@ -59,7 +59,7 @@ export class Database implements Queryable {
     } catch (error) {
       await (database ?? backend)?.close();
       const place = databaseUrl ? 'at DATABASE_URL' : `in ${dataDir}`;
-      throw new Error(`The database ${place} could not be opened: ${messageOf(error)}`, { cause: error });
+      throw new Error(`The database ${place} could not be opened: ${messageOf(error)}${certificateAdvice(error)}`, { cause: error });
     }
   }
 

@@ -1,7 +1,21 @@
+import { certificateProblem } from '@trisage/http-client';
 import { randomUUID } from 'node:crypto';
 import { Pool, type PoolConfig } from 'pg';
 import type { Backend, Lock } from './backend';
 import type { Sql } from './sql';
+
+const KEEP_ALIVE_SECONDS = 10;
+/** By default, the server would keep the locks of a machine that has vanished for over two hours. */
+const SHORT_KEEP_ALIVE = `SET tcp_keepalives_idle = ${KEEP_ALIVE_SECONDS}; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 6`;
+
+/** Sentences that follow the error of a server whose certificate was refused. Empty for any other error. */
+export function certificateAdvice(error: unknown): string {
+  if (!certificateProblem(error)) return '';
+  return (
+    ". Unlike psql, Trisage checks the server's certificate under sslmode=require too. Add sslrootcert=FILE to the URL, " +
+    "with your provider's CA bundle, or change the mode to no-verify, to encrypt without the check."
+  );
+}
 
 /** A PostgreSQL server at `DATABASE_URL`. */
 export class ServerBackend implements Backend {
@@ -22,7 +36,13 @@ export class ServerBackend implements Backend {
       keepAlive: true,
       application_name: `trisage ${randomUUID().slice(0, 8)} ${label ?? ''}`.trim(),
     };
-    this.locks = new Pool({ ...this.poolConfig, max: Infinity }).on('error', () => undefined);
+    this.locks = new Pool({
+      ...this.poolConfig,
+      max: Infinity,
+      // These connections are silent while a lock is held, and a firewall drops those that stay so.
+      keepAliveInitialDelayMillis: KEEP_ALIVE_SECONDS * 1000,
+      onConnect: (client): unknown => client.query(SHORT_KEEP_ALIVE),
+    }).on('error', () => undefined);
   }
 
   async tryLock(name: string): Promise<Lock | null> {
