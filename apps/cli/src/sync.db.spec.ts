@@ -1,9 +1,11 @@
 import {
   epssCsv,
   eventually,
+  hasTinyproxy,
   kevCatalog,
   kevEntry,
   nvdCve,
+  privateCa,
   type Publishers,
   runTrisage,
   scenario,
@@ -12,6 +14,8 @@ import {
   startPublishers,
   type TestDatabase,
   testDatabase,
+  TestProxy,
+  TlsFront,
 } from '@trisage/testing';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
@@ -116,4 +120,24 @@ step('stops on SIGTERM without waiting for a publisher that never answers', asyn
     running: false,
     jobs: { daily: { status: 'failed', error: expect.stringContaining('interrupted') } },
   });
+});
+
+(hasTinyproxy() ? it : it.skip)('syncs through HTTPS_PROXY, trusting NODE_EXTRA_CA_CERTS', async () => {
+  await eventually(async () => expect((await status()).jobs.daily.status).not.toBe('running'));
+  const { origin, pathname } = new URL(mock.urls.kev);
+  const [front, proxy] = await Promise.all([TlsFront.start(origin), TestProxy.start()]);
+  const caFile = join(db.dataDir, 'ca.pem');
+  await writeFile(caFile, privateCa().ca);
+  try {
+    const { code } = await runTrisage(['sync'], {
+      ...db.env,
+      TRISAGE_KEV_URL: proxy.expose('kev.example.test', front.url + pathname),
+      HTTPS_PROXY: proxy.url,
+      NODE_EXTRA_CA_CERTS: caFile,
+    });
+    expect([code, proxy.requests]).toEqual([0, ['CONNECT kev.example.test:443']]);
+  } finally {
+    front.close();
+    await proxy.stop();
+  }
 });

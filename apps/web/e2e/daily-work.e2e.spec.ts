@@ -195,6 +195,22 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await page.unrouteAll();
   });
 
+  step('says on any page that one feed is failing, while the rest are fresh', async () => {
+    const { page } = browser;
+    const state = await app.get('/api/sync/status');
+    state.intel.stale = false;
+    Object.assign(
+      state.feeds.find(({ feed }) => feed === 'nuclei'),
+      { name: 'Nuclei', error: 'It answered 403', attemptedAt: new Date().toISOString() },
+    );
+    await page.route('**/api/sync/status', (route) => route.fulfill({ json: state }));
+    await page.goto('/findings');
+    await shown('Nuclei could not be updated.');
+    await page.getByRole('link', { name: 'See why' }).click();
+    await shown('It answered 403');
+    await page.unrouteAll();
+  });
+
   step('leaves a page that a dismissal has emptied, and closes held findings from the menu', async () => {
     const { page } = browser;
     const items = Array.from({ length: 51 }, (_, index) => ({ plugin: 200 + index, severity: 2 }));

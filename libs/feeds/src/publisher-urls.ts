@@ -4,7 +4,8 @@ export const PUBLISHER_URLS = {
   nvdFeeds: 'https://nvd.nist.gov/feeds/json/cve/2.0',
   cve5: 'https://raw.githubusercontent.com/CVEProject/cvelistV5/main/cves',
   kev: 'https://www.cisa.gov/sites/default/files/feeds/known_exploited_vulnerabilities.json',
-  kevMirror: 'https://raw.githubusercontent.com/cisagov/kev-data/develop/known_exploited_vulnerabilities.json',
+  kevMirror:
+    'https://raw.githubusercontent.com/cisagov/kev-data/develop/known_exploited_vulnerabilities.json',
   enisa: 'https://euvdservices.enisa.europa.eu/api/kev/dump',
   vulncheck: 'https://api.vulncheck.com/v3/backup/vulncheck-kev',
   epss: 'https://epss.empiricalsecurity.com/epss_scores-current.csv.gz',

@@ -15,6 +15,9 @@ export class RequestError extends Error {
   }
 }
 
+export const UNTRUSTED =
+  "the server's certificate is not trusted. If a private CA or a proxy issued it, set NODE_EXTRA_CA_CERTS to that CA's PEM file";
+
 const CUT_CODES = ['ECONNRESET', 'ECONNABORTED', 'EPIPE', 'UND_ERR_SOCKET', 'UND_ERR_PRX_CONN'];
 const SHORT_BODY_CODE = 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH';
 const CONNECT_TIMEOUT_CODES = ['ETIMEDOUT', 'UND_ERR_CONNECT_TIMEOUT'];
@@ -37,7 +40,7 @@ export function certificateProblem(error: unknown): string | null {
     return "the server's certificate has expired, or this machine's clock is wrong";
   if (!/self.signed certificate|unable to (verify|get).* certificate|certificate signature/.test(message))
     return null;
-  return "the server's certificate is not trusted. If a private CA or a proxy issued it, set NODE_EXTRA_CA_CERTS to that CA's PEM file";
+  return UNTRUSTED;
 }
 
 export function toRequestError(error: unknown, proxy: URL | null, idleTimeoutMs: number): RequestError {

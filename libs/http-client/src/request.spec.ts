@@ -2,9 +2,10 @@ import { hasTinyproxy, privateCa, TestProxy, TlsFront } from '@trisage/testing';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import net from 'node:net';
+import { rootCertificates } from 'node:tls';
 import { sendRequest } from './request';
 
-const { ca } = privateCa();
+const { ca, server: own } = privateCa();
 const leadingTo = (addresses) => ({ addressesOf: async () => addresses });
 const send = (url, options = {}) => sendRequest(new URL(url), { proxies: {}, ...options });
 const textOf = async (url, options = {}) => (await send(url, options)).text();
@@ -43,6 +44,21 @@ it('checks the certificate against the name, not against the address that the ru
   await expect(send(named(front.url, 'other.test'), options)).rejects.toMatchObject(
     failure('certificate', 'for another host name'),
   );
+});
+
+it('takes a pinned certificate under any name', async () => {
+  const options = { pinnedCertificate: own.cert, addressRule: leadingTo(['127.0.0.1']) };
+  expect(await textOf(named(front.url, 'other.test'), options)).toBe('hello');
+});
+
+it.each([
+  ['a certificate that the pinned one signed', { pinnedCertificate: ca }, 'not the pinned one'],
+  ['any other than the pinned one', { pinnedCertificate: rootCertificates[0] }, 'not the pinned one'],
+  ['a pin that is no certificate', { pinnedCertificate: '' }, 'not in PEM form'],
+  ['a certificate from another CA', { ca: rootCertificates[0] }, 'not from the given CA'],
+])('sends nothing, given %s', async (_name, trust, words) => {
+  await expect(send(front.url, trust)).rejects.toMatchObject(failure('certificate', words));
+  expect(seen).toEqual([]);
 });
 
 it("gives each of a host's addresses seconds to connect", async () => {
@@ -114,6 +130,11 @@ it('stops in the middle of a handshake, and closes the socket', async () => {
     await expect(send(secure, { proxies })).rejects.toMatchObject(
       failure('certificate', 'NODE_EXTRA_CA_CERTS'),
     );
+  });
+
+  it('keeps to a pinned certificate in the tunnel', async () => {
+    expect(await textOf(secure, { proxies, pinnedCertificate: own.cert })).toBe('hello');
+    await expect(send(secure, { proxies, pinnedCertificate: ca })).rejects.toThrow('not the pinned one');
   });
 
   it('sends http without a tunnel, which the proxy would refuse', async () => {

@@ -5,6 +5,7 @@ import { PassThrough, type Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { isLoopback, proxyFor, type ProxySettings } from './proxies';
 import { RequestError, toRequestError } from './request-error';
+import { tlsOptionsOf, type Trust, withOwnAdvice } from './trust';
 
 const DEFAULT_IDLE_TIMEOUT_MS = 120_000;
 const CONNECT_TIMEOUT_MS = 30_000;
@@ -17,13 +18,11 @@ export interface AddressRule {
   addressesOf(url: URL): Promise<string[] | null>;
 }
 
-export interface RequestOptions {
+export interface RequestOptions extends Trust {
   proxies: ProxySettings;
   method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   headers?: Record<string, string>;
   body?: string;
-  /** PEM certificates to trust for this server, in place of Node's. */
-  ca?: string;
   /** A direct connection goes only to the addresses that it gave. A proxy looks the name up for itself. */
   addressRule?: AddressRule;
   /** How long the server may stay silent: two minutes by default, and for ever with 0. */
@@ -55,14 +54,14 @@ export async function sendRequest(url: URL, options: RequestOptions): Promise<Ht
   if (addresses?.length === 0 && !proxy) throw new RequestError('unresolved', 'the host name is unknown');
 
   const closing = new AbortController();
-  const dispatcher = await dispatcherFor(url, { proxy, addresses, ca: options.ca, closed: closing.signal });
+  const dispatcher = await dispatcherFor(url, { proxy, addresses, trust: options, closed: closing.signal });
   const close = (): void => {
     signal?.removeEventListener('abort', close);
     void dispatcher.destroy();
     closing.abort();
   };
   const explain = (error: unknown): unknown =>
-    signal?.aborted ? signal.reason : toRequestError(error, proxy, idleTimeoutMs);
+    signal?.aborted ? signal.reason : withOwnAdvice(toRequestError(error, proxy, idleTimeoutMs), options);
   signal?.addEventListener('abort', close);
   try {
     signal?.throwIfAborted();
@@ -85,28 +84,29 @@ export async function sendRequest(url: URL, options: RequestOptions): Promise<Ht
 interface Route {
   proxy: URL | null;
   addresses?: string[];
-  ca?: string;
+  trust: Trust;
   /** Also ends a socket that is still connecting, which undici would wait for. */
   closed: AbortSignal;
 }
 
-async function dispatcherFor(url: URL, { proxy, addresses, ca, closed }: Route): Promise<Dispatcher> {
+async function dispatcherFor(url: URL, { proxy, addresses, trust, closed }: Route): Promise<Dispatcher> {
   // Loaded on demand: it takes longer to load than a small command takes to run.
   const { Agent, ProxyAgent } = await import('undici');
+  const tls = tlsOptionsOf(trust);
   const socket = {
     signal: closed,
     timeout: CONNECT_TIMEOUT_MS,
     // Windows takes seconds to refuse ::1, where a server on `localhost` often does not listen.
     ...(!isLoopback(proxy ?? url) && { autoSelectFamilyAttemptTimeout: ADDRESS_TIMEOUT_MS }),
   };
-  if (!proxy) return new Agent({ connect: { ...socket, ca, lookup: addresses && pinnedTo(addresses) } });
+  if (!proxy) return new Agent({ connect: { ...socket, ...tls, lookup: addresses && pinnedTo(addresses) } });
   return new ProxyAgent({
     uri: proxy.origin,
     token: credentialsOf(proxy).authorization,
     // Most proxies allow a tunnel only to port 443.
     proxyTunnel: false,
     proxyTls: socket,
-    requestTls: { ...socket, ca },
+    requestTls: { ...socket, ...tls },
   });
 }
 

@@ -64,12 +64,15 @@ export function IntelNotice(): ReactNode {
 
 function FailingFeeds({ feeds }: { feeds: Schemas['Feed'][] }): ReactNode {
   const names = feeds
-    .filter(({ error, attemptedAt }) => error && Date.now() - Date.parse(attemptedAt ?? '') < FAILURE_SHOWN_MS)
+    .filter(
+      ({ error, attemptedAt }) => error && Date.now() - Date.parse(attemptedAt ?? '') < FAILURE_SHOWN_MS,
+    )
     .map(({ name }) => name);
   if (names.length === 0) return null;
   return (
     <Alert mb="md" py={8} color="yellow" role="status" icon={<TriangleAlert size={18} />}>
-      <b>{new Intl.ListFormat('en-GB').format(names)} could not be updated.</b> Scores use what was loaded before.{' '}
+      <b>{new Intl.ListFormat('en-GB').format(names)} could not be updated.</b> Scores use what was loaded
+      before.{' '}
       <Anchor component={Link} to="/settings/feeds" inherit underline="always">
         See why
       </Anchor>

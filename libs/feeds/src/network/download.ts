@@ -49,7 +49,11 @@ export async function download(
 }
 
 /** Returns the response that served the file. */
-async function fetchInto(partial: PartialDownload, url: URL, options: DownloadOptions): Promise<HttpResponse> {
+async function fetchInto(
+  partial: PartialDownload,
+  url: URL,
+  options: DownloadOptions,
+): Promise<HttpResponse> {
   const point = await partial.resumePoint();
   const range = point && { range: `bytes=${point.bytes}-`, 'if-range': point.validator };
   // An encoded body cannot be resumed, so it is asked for only where it saves something.

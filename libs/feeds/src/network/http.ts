@@ -46,7 +46,11 @@ export async function get(request: HttpRequest, options: NetworkOptions): Promis
     const secrets = url.origin === request.url.origin ? request.secretHeaders : {};
     const condition = request.held?.servedFrom === displayUrl(url) && { 'if-none-match': request.held.etag };
     await options.pacer?.waitForTurn(url, options);
-    const response = await send(url, { 'user-agent': 'trisage', ...request.headers, ...condition, ...secrets }, options);
+    const response = await send(
+      url,
+      { 'user-agent': 'trisage', ...request.headers, ...condition, ...secrets },
+      options,
+    );
     if (!REDIRECT_STATUSES.has(response.status) || !response.headers.location) return response;
     response.discard();
     url = redirectTarget(url, response.headers.location);

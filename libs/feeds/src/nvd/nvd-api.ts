@@ -58,7 +58,12 @@ export class NvdApi {
   }
 
   /** The records modified in a span of any length, page by page. A record may come twice. */
-  async *changesSince(from: Date, to: Date, onSkip: OnSkip, resumeAt?: NvdPosition): AsyncIterable<NvdChanges> {
+  async *changesSince(
+    from: Date,
+    to: Date,
+    onSkip: OnSkip,
+    resumeAt?: NvdPosition,
+  ): AsyncIterable<NvdChanges> {
     for (let start = resumeAt ? new Date(resumeAt.start) : from; start < to; resumeAt = undefined) {
       const end = new Date(resumeAt?.end ?? Math.min(start.getTime() + LONGEST_RANGE_MS, to.getTime()));
       const filter = { lastModStartDate: apiTime(start), lastModEndDate: apiTime(end) };

@@ -1,11 +1,13 @@
 import { ApiKeys } from '@trisage/intel/access';
+import { sendRequest } from '@trisage/http-client';
 import { AccountsModule } from '@trisage/intel/accounts';
 import { intelServer } from '@trisage/intel/server';
-import { eventually, LICENCE_SETTING, signedLicence } from '@trisage/testing';
+import { eventually, LICENCE_SETTING, privateCa, signedLicence, TlsFront } from '@trisage/testing';
 import { TestServer } from '@trisage/testing-server';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { createInterface } from 'node:readline';
+import { TLSSocket } from 'node:tls';
 
 const PASSWORD = 'correct horse battery';
 const OTHER_PASSWORD = 'another long password';
@@ -18,16 +20,36 @@ const [licence, expiredLicence] = ['2999-01-01', '2020-01-01'].map((day) =>
 let admin, ann;
 
 const smtp = createServer((socket) => {
-  let to, text;
-  socket.on('error', () => socket.destroy()).write('220 ready\r\n');
-  createInterface({ input: socket, crlfDelay: Infinity }).on('line', (line) => {
+  socket.write('220 ready\r\n');
+  speakSmtp(socket);
+});
+let offersTls = false;
+
+function speakSmtp(socket) {
+  let to, text, login;
+  const lines = createInterface({ input: socket, crlfDelay: Infinity });
+  for (const source of [socket, lines]) source.on('error', () => socket.destroy());
+  lines.on('line', (line) => {
     if (text !== undefined && line !== '.') return void (text += `${line}\n`);
-    if (text !== undefined) inbox.push({ to, text: text.replaceAll('=\n', '').replaceAll('=3D', '=') });
+    if (text !== undefined)
+      inbox.push({ to, login, text: text.replaceAll('=\n', '').replaceAll('=3D', '=') });
     to = /^RCPT TO:<(.*)>/.exec(line)?.[1] ?? to;
     text = line === 'DATA' ? '' : undefined;
+    if (offersTls && line.startsWith('EHLO'))
+      return void socket.write(`250-hello\r\n250 ${socket.encrypted ? 'AUTH PLAIN' : 'STARTTLS'}\r\n`);
+    if (line === 'STARTTLS') {
+      if (!offersTls) return void socket.write('502 not here\r\n');
+      lines.close();
+      socket.write('220 go on\r\n');
+      return speakSmtp(new TLSSocket(socket, { isServer: true, ...privateCa().server }));
+    }
+    if (line.startsWith('AUTH PLAIN')) {
+      login = { encrypted: socket.encrypted, as: atob(line.split(' ')[2]).split('\0').slice(1) };
+      return void socket.write('235 welcome\r\n');
+    }
     socket.write(line === 'DATA' ? '354 go on\r\n' : '250 ok\r\n');
   });
-});
+}
 
 beforeAll(async () => {
   await once(smtp.listen(0, '127.0.0.1'), 'listening');
@@ -257,18 +279,66 @@ it('throttles guesses', async () => {
   expect(new Set(await Promise.all(Array.from({ length: 21 }, guess)))).toEqual(new Set([401, 429]));
 });
 
-it('logs the link when there is no SMTP server, and marks cookies Secure on https', async () => {
-  const other = await app.replica({ TRISAGE_SMTP_URL: '', TRISAGE_PUBLIC_URL: 'https://intel.example' });
+it('logs the link when there is no SMTP server, and keeps a Secure session behind an https proxy', async () => {
+  const front = await TlsFront.start();
+  const other = await app.replica({ TRISAGE_SMTP_URL: '', TRISAGE_PUBLIC_URL: front.url });
+  front.target = other.api.url;
+  const send = async (path, { json, ...headers } = {}) => {
+    const response = await sendRequest(new URL(path, front.url), {
+      proxies: {},
+      ca: privateCa().ca,
+      headers: { origin: front.url, ...headers, ...(json && { 'content-type': 'application/json' }) },
+      ...(json && { method: 'POST', body: JSON.stringify(json) }),
+    });
+    return { ...response, body: await response.text() };
+  };
   try {
-    const credentials = { email: 'cy@example.com', password: PASSWORD };
-    await other.post('/account/sign-up', credentials);
-    await other.get(
-      await eventually(() => /https:\/\/intel\.example(\/account\/verify[^"]+)"/.exec(other.log)[1]),
-    );
-    expect((await other.api.post('/account/sign-in', credentials)).headers.get('set-cookie')).toMatch(
-      /^__Host-.*; Secure$/,
-    );
+    const json = { email: 'cy@example.com', password: PASSWORD };
+    await send('/account/sign-up', { json });
+    await send(await eventually(() => /"(https:[^"]+\/account\/verify[^"]+)"/.exec(other.log)[1]));
+    const [given] = (await send('/account/sign-in', { json })).headers['set-cookie'];
+    expect(given).toMatch(/^__Host-.*; Secure$/);
+    const [cookie] = given.split(';');
+    expect((await send('/account/session', { cookie })).body).toContain(json.email);
   } finally {
+    front.close();
     await other.close();
   }
+});
+
+describe('a mail server with a password', () => {
+  const MAIL_PASSWORD = 'p@ss/word';
+  const signUpWith = (email, query) => {
+    const address = `mailer:${encodeURIComponent(MAIL_PASSWORD)}@127.0.0.1:${smtp.address().port}`;
+    app.platform.settings.smtpUrl = `smtp://${address}?${new URLSearchParams(query)}`;
+    return post('/account/sign-up', { email, password: PASSWORD });
+  };
+  beforeAll(() => void secrets.push(MAIL_PASSWORD, encodeURIComponent(MAIL_PASSWORD)));
+  beforeEach(() => void (offersTls = true));
+  afterEach(() => {
+    offersTls = false;
+    app.platform.settings.smtpUrl = settings.TRISAGE_SMTP_URL;
+  });
+
+  it('gets the password and the mail after STARTTLS', async () => {
+    await signUpWith('tls@example.com', { 'tls.ca': privateCa().ca });
+    await eventually(() =>
+      expect(inbox).toMatchObject([
+        { to: 'tls@example.com', login: { encrypted: true, as: ['mailer', MAIL_PASSWORD] } },
+      ]),
+    );
+  });
+
+  it('gets nothing if its certificate is not trusted, and the log names the cure', async () => {
+    await signUpWith('untrusted@example.com', {});
+    await eventually(() => expect(app.log).toMatch(/untrusted@example.com.*NODE_EXTRA_CA_CERTS/));
+    expect(inbox).toEqual([]);
+  });
+
+  it('gets nothing without STARTTLS, under requireTLS', async () => {
+    offersTls = false;
+    await signUpWith('plain@example.com', { requireTLS: true });
+    await eventually(() => expect(app.log).toMatch(/STARTTLS.*plain@example.com/));
+    expect(inbox).toEqual([]);
+  });
 });

@@ -9,7 +9,10 @@ const digestOf = (token: string): Buffer => createHash('sha256').update(token).d
 export function requireMetricsToken(token: string): (request: FastifyRequest) => void {
   const expected = digestOf(token);
   return ({ routeOptions, headers }) => {
-    if (routeOptions.url === '/metrics' && !timingSafeEqual(digestOf(bearerOf(headers.authorization)), expected))
+    if (
+      routeOptions.url === '/metrics' &&
+      !timingSafeEqual(digestOf(bearerOf(headers.authorization)), expected)
+    )
       throw new Refusal('unauthenticated', 'Send TRISAGE_METRICS_TOKEN as a bearer token.');
   };
 }

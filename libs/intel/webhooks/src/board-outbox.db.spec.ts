@@ -182,21 +182,25 @@ it('stores the URL encrypted, and encrypts that of an earlier release once it ha
   expect(received).toMatchObject([{ valid: true }]);
 });
 
-(hasTinyproxy() ? it : it.skip)('goes through the proxy, and says whether it or the certificate failed', async () => {
-  const front = await TlsFront.start(`http://127.0.0.1:${receiver.address().port}`);
-  const proxy = await TestProxy.start();
-  const errorAt = async (url) => (await webhooks.test(ACCOUNT, (await webhooks.create(ACCOUNT, { url })).id)).error;
-  platform.settings.proxies.https = proxy.url;
-  try {
-    expect(await errorAt(proxy.expose('hooks.example.test', front.url))).toBe('bad_certificate');
-    expect(await errorAt('https://absent.example.test')).toBe('proxy_failed');
-    expect(proxy.requests).toEqual(['CONNECT hooks.example.test:443', 'CONNECT absent.example.test:443']);
-  } finally {
-    delete platform.settings.proxies.https;
-    front.close();
-    await proxy.stop();
-  }
-});
+(hasTinyproxy() ? it : it.skip)(
+  'goes through the proxy, and says whether it or the certificate failed',
+  async () => {
+    const front = await TlsFront.start(`http://127.0.0.1:${receiver.address().port}`);
+    const proxy = await TestProxy.start();
+    const errorAt = async (url) =>
+      (await webhooks.test(ACCOUNT, (await webhooks.create(ACCOUNT, { url })).id)).error;
+    platform.settings.proxies.https = proxy.url;
+    try {
+      expect(await errorAt(proxy.expose('hooks.example.test', front.url))).toBe('bad_certificate');
+      expect(await errorAt('https://absent.example.test')).toBe('proxy_failed');
+      expect(proxy.requests).toEqual(['CONNECT hooks.example.test:443', 'CONNECT absent.example.test:443']);
+    } finally {
+      delete platform.settings.proxies.https;
+      front.close();
+      await proxy.stop();
+    }
+  },
+);
 
 it('accepts a name that does not resolve yet', async () => {
   const made = await webhooks.create(ACCOUNT, { url: 'https://hooks.example.com/in' });

@@ -163,7 +163,10 @@ export class CatalogSync {
     const errors = [...run.errors, ...feeds.flatMap((outcome) => outcome.errors)];
     // A few single records do not show that a feed's own load has recovered.
     const judged = feeds.filter((outcome) => request.job !== 'deepEnrichment' || outcome.errors.length > 0);
-    await this.noteFeeds(run, judged.map(({ feed }) => feed));
+    await this.noteFeeds(
+      run,
+      judged.map(({ feed }) => feed),
+    );
     await this.journal.end(request.job, changed, errors);
     return { day: after.day, changed, feeds, skipped: run.skipped, errors };
   }

@@ -94,7 +94,15 @@ describe('the daily sync', () => {
     const loaded = (await t.services.status.feeds()).filter(({ succeededAt }) => succeededAt);
     stop.abort(new Error('Stopped'));
     await ended;
-    expect(loaded.map(({ feed }) => feed)).toEqual(['kev', 'epss', 'exploitdb', 'metasploit', 'nuclei', 'cwe', 'cve5']);
+    expect(loaded.map(({ feed }) => feed)).toEqual([
+      'kev',
+      'epss',
+      'exploitdb',
+      'metasploit',
+      'nuclei',
+      'cwe',
+      'cve5',
+    ]);
   });
 
   it('takes a new KEV in the middle of a load of NVD that lasts for hours', async () => {
@@ -307,7 +315,9 @@ describe('catching up after a year off', () => {
     mock.failNext('2026-11-05T17%3A45%3A00.000%2B00%3A00&startIndex=2', 503, Infinity);
     await run('daily');
     mock.clearFaults();
-    mock.data.nvd = mock.data.nvd.map((cve) => (cve === missed[4] ? { ...cve, lastModified: '2027-03-09T00:00:00.000' } : cve));
+    mock.data.nvd = mock.data.nvd.map((cve) =>
+      cve === missed[4] ? { ...cve, lastModified: '2027-03-09T00:00:00.000' } : cve,
+    );
     await run('daily');
     expect((await t.catalog.findAll(missed.map(({ id }) => id))).size).toBe(12);
   });

@@ -32,7 +32,9 @@ it.each([
   ["with the operator's own source of KEV", { TRISAGE_KEV_URL: MIRROR }, undefined],
   ['when it is set', { ...OFFLINE, TRISAGE_KEV_URL: MIRROR, TRISAGE_KEV_MIRROR_URL: MIRROR }, MIRROR],
 ])("knows whether to ask KEV's mirror %s", (_name, env, url) => {
-  expect(new Publishers(new Settings(env), new Clock(), new AbortController().signal).urls.kevMirror).toBe(url);
+  expect(new Publishers(new Settings(env), new Clock(), new AbortController().signal).urls.kevMirror).toBe(
+    url,
+  );
 });
 
 it("paces the feeds on GitHub's raw host together, and no others", async () => {

@@ -39,6 +39,12 @@ export class Publishers {
 
   network(signal?: AbortSignal): NetworkOptions {
     const { proxies } = this.settings;
-    return { proxies, pacer: this.pacer, now: () => this.clock.now(), sleep: (ms, stop) => this.clock.sleep(ms, stop), signal };
+    return {
+      proxies,
+      pacer: this.pacer,
+      now: () => this.clock.now(),
+      sleep: (ms, stop) => this.clock.sleep(ms, stop),
+      signal,
+    };
   }
 }

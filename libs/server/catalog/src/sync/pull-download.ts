@@ -1,4 +1,11 @@
-import { download, type DownloadedFile, type DownloadOptions, FeedError, type FeedId, type FileVersion } from '@trisage/feeds';
+import {
+  download,
+  type DownloadedFile,
+  type DownloadOptions,
+  FeedError,
+  type FeedId,
+  type FileVersion,
+} from '@trisage/feeds';
 import { hash } from 'node:crypto';
 import { rm } from 'node:fs/promises';
 import { fingerprinted, isKnownFile, type PrintedFile } from './known-files';
@@ -18,7 +25,12 @@ interface Source<File> {
 
 type LastDownload = FileVersion & { fingerprint: string };
 
-export async function pullUrl(run: SyncRun, publishers: Publishers, feed: FeedId, url: string): Promise<void> {
+export async function pullUrl(
+  run: SyncRun,
+  publishers: Publishers,
+  feed: FeedId,
+  url: string,
+): Promise<void> {
   await pullDownload(run, publishers, {
     feed,
     label: FEED_NAMES[feed],
@@ -58,7 +70,10 @@ export async function pullDownload<File extends DownloadedFile>(
   }
   try {
     const printed = await fingerprinted(file);
-    const version: LastDownload | null = file.version && { ...file.version, fingerprint: printed.fingerprint };
+    const version: LastDownload | null = file.version && {
+      ...file.version,
+      fingerprint: printed.fingerprint,
+    };
     await setMark(database, mark, JSON.stringify(version));
     return (await loadUnlessKnown(run, feed, printed)) ? file : null;
   } finally {

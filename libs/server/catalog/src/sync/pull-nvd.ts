@@ -37,7 +37,8 @@ export async function pullNvd(pull: NvdPull): Promise<void> {
       // With a mirror of the files and no API, the files are the only source of changes.
       const refresh = since !== null && !nvdApi;
       const filesUntil = await loadYears(pull, urls.nvdFeeds, refresh);
-      if (filesUntil && (!since || refresh)) await setMark(run.database, COMPLETE_UNTIL, (since = filesUntil));
+      if (filesUntil && (!since || refresh))
+        await setMark(run.database, COMPLETE_UNTIL, (since = filesUntil));
       if (!since) return nvdApi ? followMeanwhile(pull, nvdApi) : undefined;
     }
     if (nvdApi) await catchUp(pull, nvdApi, COMPLETE_UNTIL, since ?? BEFORE_ALL_CHANGES);
@@ -81,7 +82,11 @@ function markOfYear(year: number): string {
 }
 
 /** When the file was made, or null if it was not good. */
-async function loadYear({ run, publishers, giveWay }: NvdPull, url: string, year: number): Promise<string | null> {
+async function loadYear(
+  { run, publishers, giveWay }: NvdPull,
+  url: string,
+  year: number,
+): Promise<string | null> {
   const marked = await readMark(run.database, markOfYear(year));
   const file = await pullDownload(run, publishers, {
     feed: 'nvd',
@@ -100,12 +105,18 @@ async function loadYear({ run, publishers, giveWay }: NvdPull, url: string, year
 /** A year file that stays broken must not keep new CVEs out. */
 async function followMeanwhile(pull: NvdPull, api: NvdApi): Promise<void> {
   const { database } = pull.run;
-  const since = (await readMark(database, FOLLOWED_UNTIL)) ?? pull.publishers.clock.timestamp(-YEAR_FILE_LAG_MS);
+  const since =
+    (await readMark(database, FOLLOWED_UNTIL)) ?? pull.publishers.clock.timestamp(-YEAR_FILE_LAG_MS);
   await setMark(database, FOLLOWED_UNTIL, since);
   await catchUp(pull, api, FOLLOWED_UNTIL, since);
 }
 
-async function catchUp({ run, publishers, giveWay }: NvdPull, api: NvdApi, mark: string, since: string): Promise<void> {
+async function catchUp(
+  { run, publishers, giveWay }: NvdPull,
+  api: NvdApi,
+  mark: string,
+  since: string,
+): Promise<void> {
   const { database } = run;
   run.progress(`NVD: asking for the changes since ${since.slice(0, 10)}`);
   // A saved page holds only for as long as the mark has the value that it had then.

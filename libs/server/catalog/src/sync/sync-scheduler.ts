@@ -84,10 +84,19 @@ export class SyncScheduler {
     return new Date(Math.max(lastDue.getTime(), now - fresh.everyHours * HOUR_MS));
   }
 
-  private async runAndLog(lock: Lock, job: ScheduledJob, signal: AbortSignal, skipFetchedSince?: Date): Promise<string[]> {
+  private async runAndLog(
+    lock: Lock,
+    job: ScheduledJob,
+    signal: AbortSignal,
+    skipFetchedSince?: Date,
+  ): Promise<string[]> {
     const { log } = this.platform;
     log.info({ job }, 'Sync started');
-    const { day, changed, errors, feeds } = await this.sync.runHolding(lock, { job, signal, skipFetchedSince });
+    const { day, changed, errors, feeds } = await this.sync.runHolding(lock, {
+      job,
+      signal,
+      skipFetchedSince,
+    });
     const oddRecords = feeds.flatMap((feed) => feed.oddRecordReasons);
     log[errors.length > 0 ? 'warn' : 'info']({ job, day, changed, errors, oddRecords }, 'Sync finished');
     return errors;

@@ -59,7 +59,10 @@ export class Database implements Queryable {
     } catch (error) {
       await (database ?? backend)?.close();
       const place = databaseUrl ? 'at DATABASE_URL' : `in ${dataDir}`;
-      throw new Error(`The database ${place} could not be opened: ${messageOf(error)}${certificateAdvice(error)}`, { cause: error });
+      throw new Error(
+        `The database ${place} could not be opened: ${messageOf(error)}${certificateAdvice(error)}`,
+        { cause: error },
+      );
     }
   }
 

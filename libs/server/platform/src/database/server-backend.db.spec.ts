@@ -16,9 +16,9 @@ it("names the cure when it does not trust the server's certificate", async () =>
   );
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const databaseUrl = `postgres://127.0.0.1:${server.address().port}/trisage?sslmode=verify-full`;
-  await expect(Database.open({ databaseUrl }, createLog('silent')).finally(() => server.close())).rejects.toThrow(
-    /certificate.*sslrootcert=FILE.*no-verify/,
-  );
+  await expect(
+    Database.open({ databaseUrl }, createLog('silent')).finally(() => server.close()),
+  ).rejects.toThrow(/certificate.*sslrootcert=FILE.*no-verify/);
 });
 
 (ON_POSTGRES ? it : it.skip)("has both ends of a lock's connection probe each other soon", async () => {
@@ -26,7 +26,9 @@ it("names the cure when it does not trust the server's certificate", async () =>
   const backend = new ServerBackend(place.env.DATABASE_URL);
   try {
     await (await backend.lock('probed')).release();
-    expect((await backend.locks.query('SHOW tcp_keepalives_idle')).rows).toEqual([{ tcp_keepalives_idle: '10' }]);
+    expect((await backend.locks.query('SHOW tcp_keepalives_idle')).rows).toEqual([
+      { tcp_keepalives_idle: '10' },
+    ]);
     expect(backend.locks.options.keepAliveInitialDelayMillis).toBe(10_000);
   } finally {
     await backend.close();

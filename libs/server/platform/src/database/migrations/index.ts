@@ -17,6 +17,7 @@ import { NormalNames } from './0016-normal-names';
 import { ConcurrentChanges } from './0017-concurrent-changes';
 import { PageIndexes } from './0018-page-indexes';
 import { Briefs } from './0019-briefs';
+import { SealedWebhookUrls } from './0020-sealed-webhook-urls';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
 export const MIGRATIONS = [
@@ -39,4 +40,5 @@ export const MIGRATIONS = [
   ConcurrentChanges,
   PageIndexes,
   Briefs,
+  SealedWebhookUrls,
 ];
