@@ -87,15 +87,12 @@ step('syncs from files while the server runs, and exits 2 naming the one that is
   expect((await server.local.get('/api/stats')).body).toMatchObject({ kev: 1, withEpss: 2 });
 });
 
-step('says that a proxy is not used when a publisher fails', async () => {
+step('exits 2 when a publisher fails, and keeps its data', async () => {
   mock.failNext('/kev/', 403);
-  const { code, stdout, stderr } = await runTrisage(['sync', '--json'], {
-    ...env,
-    HTTPS_PROXY: new URL(mock.urls.kev).origin,
-  });
+  const { code, stdout, stderr } = await runTrisage(['sync', '--json'], env);
   expect(code).toBe(2);
   expect(JSON.parse(stdout)).toMatchObject({ errors: [expect.stringContaining('403')], catalog: { kev: 1 } });
-  expect(stderr).toContain('does not use HTTPS_PROXY');
+  expect(stderr).toContain('What failed was left as it was.');
 });
 
 step('starts a sync on request, refuses a second, and shows its progress', async () => {
@@ -123,7 +120,7 @@ step('stops on SIGTERM without waiting for a publisher that never answers', asyn
 });
 
 (hasTinyproxy() ? it : it.skip)('syncs through HTTPS_PROXY, trusting NODE_EXTRA_CA_CERTS', async () => {
-  await eventually(async () => expect((await status()).jobs.daily.status).not.toBe('running'));
+  await eventually(async () => expect((await status()).running).toBe(false));
   const { origin, pathname } = new URL(mock.urls.kev);
   const [front, proxy] = await Promise.all([TlsFront.start(origin), TestProxy.start()]);
   const caFile = join(db.dataDir, 'ca.pem');

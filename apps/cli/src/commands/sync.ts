@@ -12,8 +12,6 @@ import { count, oneLine, print, tell } from '../output/terminal';
 import { withPlatform } from '@trisage/server/bootstrap';
 
 const MOST_SKIPPED_SHOWN = 100;
-const PROXY_HINT =
-  'Trisage does not use HTTPS_PROXY. Download the feeds and sync with --from, or set the feed URLs to a mirror (see docs/feeds.md).';
 
 interface SyncFlags {
   from?: string;
@@ -66,7 +64,6 @@ function runSync({ from, json, ...options }: SyncFlags): Promise<void> {
     for (const error of report.errors) tell(`Failed: ${error}`);
     if (report.errors.length > 0) {
       tell('What failed was left as it was.');
-      if (from === undefined && (process.env['HTTPS_PROXY'] || process.env['https_proxy'])) tell(PROXY_HINT);
       process.exitCode = EXIT.error;
     }
   });
