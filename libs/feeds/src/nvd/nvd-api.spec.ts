@@ -9,7 +9,7 @@ import {
 import fc from 'fast-check';
 import { cveIds, feedError, idsOf, noSkips } from '../fixtures/reading';
 import { NvdApi, type NvdApiOptions } from './nvd-api';
-import { RollingLimiter } from './rolling-limiter';
+import { RollingLimiter } from '../network/rolling-limiter';
 
 const id = 'CVE-2025-1000';
 const JANUARY = [new Date('2026-01-01'), new Date('2026-02-01')] as const;
