@@ -59,6 +59,13 @@ it('follows the catalog from before its first sync, and through a CVE that comes
   expect(await expectBriefsOfRecords()).toEqual([]);
 });
 
+it('answers while a first sync has stored KEV, but has not yet given the catalog its day', async () => {
+  await t.platform.database.query(`ALTER TABLE catalog ADD CONSTRAINT halt CHECK (day IS NULL)`);
+  await expect(t.load({ 'kev.json': kev([ONLY_IN_KEV], TODAY) })).rejects.toThrow('halt');
+  await t.platform.database.query('ALTER TABLE catalog DROP CONSTRAINT halt');
+  expect(await expectBriefsOfRecords()).toEqual([ONLY_IN_KEV]);
+});
+
 it('merges the records whose KEV entries a sync has stored but not yet applied', async () => {
   await loadFirstDay();
   await t.platform.database.query(`ALTER TABLE cve_change ADD CONSTRAINT halt CHECK (false) NOT VALID`);

@@ -34,8 +34,9 @@ interface Known {
 // a digest of 0 says that no feed lists the CVE.
 const SELECT_BRIEFS = `
   SELECT key, (SELECT revision FROM catalog),
-    (SELECT concat_ws(' ', (SELECT concat_ws(' ', day, scored_for) FROM catalog), string_agg(id || ' ' || to_char(day, 'YYYY-MM-DD'), ' ' ORDER BY day DESC, id DESC))
-     FROM feed_snapshot WHERE active) AS basis,
+    (SELECT concat_ws(' ', day, scored_for, (
+       SELECT string_agg(id || ' ' || to_char(day, 'YYYY-MM-DD'), ' ' ORDER BY day DESC, id DESC) FROM feed_snapshot WHERE active))
+     FROM catalog) AS basis,
     s.facts_digest AS "factsDigest", ${TRAITS_TEXT} AS traits,
     (SELECT brief FROM cve_search WHERE cve_key = key) AS text,
     (SELECT json_agg(json_build_object('snapshot', snapshot_id, 'key', key, 'fact', fact))
