@@ -4,7 +4,7 @@ import { ImportsModule } from '@trisage/local/imports';
 import { MetricsModule } from '@trisage/local/metrics';
 import { localServer } from '@trisage/local/server';
 import { Clock } from '@trisage/server/platform';
-import { nessusReport } from '@trisage/testing';
+import { nessusReport, trivyReport } from '@trisage/testing';
 import { TestServer } from '@trisage/testing-server';
 import fc from 'fast-check';
 
@@ -136,6 +136,43 @@ it.each([-40, -5, 0, 100])('counts the findings that are due within %i days', as
     const due = open.findings.filter(({ dueAt }) => dueAt < inDays(days));
     expect([total, findings]).toEqual([due.length, due]);
   }
+});
+
+const evidenceFor = async (tag) => {
+  const { totalAssets, controls } = await app.get(`/api/metrics/compliance/PCI-DSS?tag=${tag}`);
+  const checks = controls.flatMap(({ evidence }) => evidence);
+  return { totalAssets, ...Object.fromEntries(checks.map(({ check, passed }) => [check, passed])) };
+};
+
+async function tagged(name, tag) {
+  const [{ id }] = await app.assets(name);
+  await app.post(`/api/assets/${id}`, { tags: [tag] });
+  return id;
+}
+
+it('counts no fix for a finding that came back, and was then retired', async () => {
+  const scan = (...plugins) => {
+    time += DAY;
+    const items = plugins.map((plugin) => ({ plugin, severity: 4 }));
+    return app.import(nessusReport(inDays(0), [{ fqdn: 'relapse.test', items }]));
+  };
+  await scan(1, 2);
+  const id = await tagged('relapse.test', 'relapse');
+  await scan(2);
+  expect(await evidenceFor('relapse')).toMatchObject({ deadlines: 1, critical_in_30_days: 1 });
+  await scan(1, 2);
+  await app.post(`/api/assets/${id}/retire`, {});
+  expect(await evidenceFor('relapse')).toMatchObject({ deadlines: 0, critical_in_30_days: 0 });
+});
+
+it('keeps an image in the evidence when only one of its lines is retired', async () => {
+  for (const line of ['alpine', 'slim'])
+    await app.import(trivyReport(inDays(-1), `shop/cart:1.0-${line}`, [{ id: 'CVE-2024-1010' }]));
+  const id = await tagged('shop/cart', 'cart');
+  await app.post(`/api/assets/${id}/lines/retire`, { line: 'slim' });
+  expect(await evidenceFor('cart')).toMatchObject({ totalAssets: 1 });
+  await app.post(`/api/assets/${id}/retire`, {});
+  expect(await evidenceFor('cart')).toMatchObject({ totalAssets: 0 });
 });
 
 it('never shows a part of an import', async () => {

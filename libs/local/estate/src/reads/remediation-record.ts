@@ -1,4 +1,4 @@
-import { getOrCreate, groupBy, latestOf } from '@trisage/collections';
+import { getOrCreate, groupBy } from '@trisage/collections';
 import {
   deadlineOutcome,
   type Decision,
@@ -112,22 +112,22 @@ export function remediationIn(
 }
 
 function addTo(record: RemediationRecord, group: TimelineGroup, range: TimeRange): void {
-  const { findings, severe, critical, withTicket, dueAt, criticalEnds } = group;
+  const { findings, severe, critical, withTicket, criticalEnds } = group;
   const periods = periodsIn(group, range);
-  if (periods.length === 0) return;
+  const last = periods.at(-1);
+  if (!last) return;
   record.findings += findings;
   // A fix that had not held by the end of the range is none.
-  const fixedAt = periods.every(({ to }) => to !== null && to <= range.to)
-    ? latestOf(periods.filter(({ endedAs }) => endedAs === 'fixed').map(({ to }) => to))
-    : null;
-  if (fixedAt !== null) {
+  const isFixed = last.endedAs === 'fixed' && last.to !== null && last.to <= range.to;
+  if (isFixed) {
     record.fixed += findings;
     record.fixedWithTicket += withTicket;
   }
-  if (deadlineOutcome(group, range) === 'missed') {
+  const outcome = deadlineOutcome(group, range);
+  if (outcome === 'missed') {
     record.missed += findings;
     record.severeMissed += severe;
-  } else if (fixedAt !== null && dueAt !== null && fixedAt <= dueAt) {
+  } else if (outcome === 'met') {
     record.met += findings;
     record.severeMet += severe;
   }
@@ -137,7 +137,7 @@ function addTo(record: RemediationRecord, group: TimelineGroup, range: TimeRange
     return periods.includes(period) && end > (criticalEnds[at] ?? end);
   });
   if (isSlow) record.criticalLate += critical;
-  else if (fixedAt !== null) record.criticalInTime += critical;
+  else if (isFixed) record.criticalInTime += critical;
 }
 
 /** The acceptances and dismissals that were in force at the end of the period, on flaws that were there then. */

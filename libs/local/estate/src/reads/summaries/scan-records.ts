@@ -22,6 +22,7 @@ export interface ScanHistory {
   isInternetFacing: boolean;
   /** The oldest first. */
   scans: ScanEntry[];
+  /** Of the whole asset, not of one of its lines. */
   retirements: { at: string; decidedAt: string }[];
 }
 
@@ -47,14 +48,14 @@ export async function summariseRecords(sql: Sql, { assetIds }: SummaryFilter): P
     for (const { body, vendorResult } of events.get(id) ?? []) {
       const event = JSON.parse(body) as AssetEvent;
       const { at } = event;
-      if (event.type === 'retirement') retirements.push({ at, decidedAt: event.decidedAt });
-      else
+      if (event.type === 'scan')
         scans.push({
           at,
           reachable: event.reachable,
           isAuthenticated: event.credentials === 'used',
           vendorResult,
         });
+      else if (!event.line) retirements.push({ at, decidedAt: event.decidedAt });
     }
     return {
       assetId: id,
