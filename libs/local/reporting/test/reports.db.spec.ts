@@ -122,6 +122,33 @@ describe('with a licence', () => {
   beforeAll(() => applyLicence('commercial'));
 
   describe('reports', () => {
+    /** Makes the change each time that a report has chosen its findings, and is about to read them. */
+    async function executiveDuring(change) {
+      const { database } = app.platform;
+      const query = database.query.bind(database);
+      const spy = jest.spyOn(database, 'query').mockImplementation(async (text, values) => {
+        if (text.includes('AS "isKev"')) await change();
+        return query(text, values);
+      });
+      return html('executive').finally(() => spy.mockRestore());
+    }
+
+    it(
+      'show one state of the findings, or say that those kept changing',
+      app.isolated(async () => {
+        let plugin = 10;
+        const rescan = () =>
+          app.import(
+            nessusReport(daysAgo(19 - plugin), [{ fqdn: 'web.test', items: [{ plugin: ++plugin }] }]),
+            { confirm: '1' },
+          );
+        const once = await executiveDuring(() => plugin === 10 && rescan());
+        expect(figuresOf(once)).toEqual(figuresOf(await html('executive')));
+        expect(once).not.toContain('kept changing');
+        expect(await executiveDuring(rescan)).toContain('kept changing');
+      }),
+    );
+
     it('are of six types', async () => {
       expect((await app.get('/api/reports/types')).types.map(({ id }) => id)).toEqual(TYPES);
     });

@@ -1,6 +1,7 @@
 import type { Scope } from '@trisage/local/identity';
 import type { Clock } from '@trisage/server/platform';
 import type { EstateSource } from '../estate-source';
+import { EventLog } from '../event-log';
 import type { IntelSource } from '../intel-source';
 import { AssetReader } from './asset-reader';
 import { ChangeReader } from './change-reader';
@@ -22,6 +23,8 @@ export interface EstateReader {
   cves: CveReader;
   metrics: MetricReader;
   rules: RuleReader;
+  /** Equal before and after some reads only if they all saw the same findings. */
+  generation(): Promise<number>;
 }
 
 interface Readable {
@@ -47,6 +50,7 @@ export function readerOf(
     cves: new CveReader(source),
     metrics: new MetricReader(source, summaries, clock),
     rules: new RuleReader(source),
+    generation: () => new EventLog(source).generation(),
   };
 }
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { distinct } from '@trisage/collections';
 import { Preferences } from '@trisage/local/admin';
-import { Estate } from '@trisage/local/estate';
+import { Estate, type EstateReader } from '@trisage/local/estate';
 import { type Caller, Licence } from '@trisage/local/identity';
 import { type Assessment, Compliance, frameworkNamed } from '@trisage/local/metrics';
 import { Clock } from '@trisage/server/platform';
@@ -26,6 +26,9 @@ export interface ReportFilters extends ReportScope {
 
 const NO_ASSETS =
   'No asset is in scope: nothing has been imported, or the filters match nothing. The zeros below are not a clean result.';
+const KEPT_CHANGING =
+  'The findings kept changing while this report was made, so its figures may not agree with each other. Make it again for exact ones.';
+const ATTEMPTS = 2;
 
 @Injectable()
 export class Reports {
@@ -40,14 +43,25 @@ export class Reports {
   ) {}
 
   async make(caller: Caller, type: ReportType, filters: ReportFilters = {}): Promise<ReportDocument> {
-    const { name, description, usualDays, licence } = REPORT_KINDS[type];
-    await this.licence.require(licence, `The ${type} report`);
-    const data = await readReportData(
-      this.estate.read(caller.scope),
-      filters,
-      this.clock.now().toISOString(),
-      usualDays ?? 0,
-    );
+    await this.licence.require(REPORT_KINDS[type].licence, `The ${type} report`);
+    const estate = this.estate.read(caller.scope);
+    // One snapshot would keep the embedded database's only connection for seconds.
+    for (let attempt = 1; ; attempt++) {
+      const before = await estate.generation();
+      const report = await this.compose(caller, estate, type, filters);
+      if ((await estate.generation()) === before) return report;
+      if (attempt === ATTEMPTS) return { ...report, notices: [...report.notices, KEPT_CHANGING] };
+    }
+  }
+
+  private async compose(
+    caller: Caller,
+    estate: EstateReader,
+    type: ReportType,
+    filters: ReportFilters,
+  ): Promise<ReportDocument> {
+    const { name, description, usualDays } = REPORT_KINDS[type];
+    const data = await readReportData(estate, filters, this.clock.now().toISOString(), usualDays ?? 0);
     const { about, notices, ...head } = await this.header.get(filters.companyName);
     const period: Fact = ['Period', `${day(data.period.from)} to ${day(data.period.to)}`];
     return {
