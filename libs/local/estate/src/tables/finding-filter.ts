@@ -35,6 +35,8 @@ const SEARCHED = `concat_ws(' ', f.title, f.asset_name, f.location, f.rule, arra
 const isNamed = (value: string): string => `${value} = ANY(match_keys) OR id::text = ${value}`;
 const isTagged = (value: string): string => `${value} = ANY(tags)`;
 const isOwnedBy = (value: string): string => `lower(owner) = lower(${value})`;
+const isAssignedTo = (value: string): string => `lower(f.assigned_to) = lower(${value})`;
+const onAssets = (condition: string): string => `f.asset_id IN (SELECT id FROM asset WHERE ${condition})`;
 
 /** For a query on the assets alone. */
 export function assetConditions({ asset, owner, tag }: Ownership): Conditions {
@@ -47,7 +49,6 @@ export function assetConditions({ asset, owner, tag }: Ownership): Conditions {
 /** For a query in which the findings are `f`. */
 export function findingConditions(filter: FindingFilter): Conditions {
   const { state = 'open', band, cve, asset, owner, tag, q, events, informational = state === 'all' } = filter;
-  const onAssets = (condition: string): string => `f.asset_id IN (SELECT id FROM asset WHERE ${condition})`;
   return new Conditions()
     .given(typeof state === 'string' && state !== 'all' ? state : undefined, (value) => `f.state = ${value}`)
     .given(typeof state === 'string' ? undefined : state, (value) => `f.state = ANY(${value})`)
@@ -71,6 +72,14 @@ export function findingConditions(filter: FindingFilter): Conditions {
     .when(!informational, 'NOT f.informational')
     .given(asset?.toLowerCase(), (value) => onAssets(isNamed(value)))
     .given(tag?.toLowerCase(), (value) => onAssets(isTagged(value)))
-    .given(owner, (value) => `lower(f.assigned_to) = lower(${value}) OR ${onAssets(isOwnedBy(value))}`)
+    .given(owner, (value) => `${isAssignedTo(value)} OR ${onAssets(isOwnedBy(value))}`)
     .containsWords(q, SEARCHED);
+}
+
+/** The owner's findings, in any state, on assets that are not theirs. The findings are `f`. */
+export function assignedElsewhere({ asset, owner, tag }: Ownership): Conditions {
+  return findingConditions({ asset, tag, state: 'all' }).given(
+    owner,
+    (value) => `${isAssignedTo(value)} AND NOT ${onAssets(isOwnedBy(value))}`,
+  );
 }

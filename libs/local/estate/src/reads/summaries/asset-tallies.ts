@@ -4,17 +4,13 @@ import type { Sql } from '@trisage/server/platform';
 import type { EstateSource } from '../../estate-source';
 import { findingConditions } from '../../tables/finding-filter';
 import { isDated, type MetricsFilter, Tallies, type Tally } from '../tallies';
-import { Numbering } from './numbering';
+import { type NumberedAmounts, Numbering } from './numbering';
 import { SummaryCache, type SummaryFilter } from './summary-cache';
 
 /** Unlike in `finding_tally`, a CVE's entry has a band, so that it can be filtered too. */
 type Entry = Omit<Tally, 'amount' | 'measure'> & { measure: Tally['measure'] | 'cve' };
 
-interface Sums {
-  assetId: number;
-  entries: Int32Array;
-  amounts: Float64Array;
-}
+type Sums = NumberedAmounts & { assetId: number };
 
 /** Each asset's sums of `finding_entry`, from which the tallies of any part of the estate are added up. */
 export class AssetTallies {
@@ -23,7 +19,7 @@ export class AssetTallies {
 
   /** Days before `since` come as one, as in `Tallies.read`. */
   async read(source: EstateSource, filter: MetricsFilter, since: Day): Promise<Tallies> {
-    const sums = this.sumOf(await this.cache.readOwned(source, filter, async (assets) => assets));
+    const sums = this.entries.sumsOf(await this.cache.readOwned(source, filter, async (assets) => assets));
     const [rows, cveIds] = [new Map<string, Tally>(), new Set<string>()];
     this.entries.items.forEach(({ measure, subject, band, severity }, number) => {
       const amount = sums[number];
@@ -33,17 +29,6 @@ export class AssetTallies {
       getOrCreate(rows, Object.values(row).join(), () => ({ ...row, amount: 0 })).amount += amount;
     });
     return new Tallies([...rows.values()], cveIds.size);
-  }
-
-  private sumOf(assets: readonly Sums[]): Float64Array {
-    const sums = new Float64Array(this.entries.items.length);
-    for (const { entries, amounts } of assets) {
-      for (let at = 0; at < entries.length; at++) {
-        const number = entries[at] ?? 0;
-        sums[number] = (sums[number] ?? 0) + (amounts[at] ?? 0);
-      }
-    }
-    return sums;
   }
 
   private async summarise(sql: Sql, filter: SummaryFilter): Promise<Sums[]> {
@@ -60,7 +45,7 @@ export class AssetTallies {
     );
     return rows.map(({ assetId, keys, amounts }) => ({
       assetId,
-      entries: new Int32Array(keys.map((key) => this.entries.numberOf(key, () => entryOf(key)))),
+      numbers: new Int32Array(keys.map((key) => this.entries.numberOf(key, () => entryOf(key)))),
       amounts: new Float64Array(amounts),
     }));
   }

@@ -5,17 +5,15 @@ import type { Sql } from '@trisage/server/platform';
 import type { EstateSource } from '../../estate-source';
 import { findingConditions, type Ownership } from '../../tables/finding-filter';
 import { FixMembers, type Holder, type MemberRow, selectMembers } from '../fix-members';
-import { Numbering } from './numbering';
+import { type NumberedAmounts, Numbering } from './numbering';
 import { SummaryCache, type SummaryFilter } from './summary-cache';
 
 type Target = Pick<PlannedFix, 'key' | 'version'>;
 
-/** The arrays have one place for each open finding that has a fix. */
-interface AssetPlan extends Omit<FixPlan, 'fixes'> {
+/** The arrays have one place for each open finding that has a fix. The numbers are their fixes, and the amounts their risks. */
+interface AssetPlan extends Omit<FixPlan, 'fixes'>, NumberedAmounts {
   assetId: number;
   ids: Int32Array;
-  fixes: Int32Array;
-  risks: Float64Array;
   kinds: Float64Array;
   dueTimes: Float64Array;
   holders: Holder[];
@@ -41,7 +39,7 @@ export class FixPlans {
   }
 
   private pageOf(plans: readonly AssetPlan[], page: Page): PlanPage {
-    const risks = this.risksOf(plans);
+    const risks = this.targets.sumsOf(plans);
     // No finding's risk is zero.
     const ranked = rankFixes(
       this.targets.items
@@ -57,17 +55,6 @@ export class FixPlans {
       totalRisk: plans.reduce((sum, { totalRisk }) => sum + totalRisk, 0),
       withoutFix: plans.reduce((sum, { withoutFix }) => sum + withoutFix, 0),
     };
-  }
-
-  private risksOf(plans: readonly AssetPlan[]): Float64Array {
-    const sums = new Float64Array(this.targets.items.length);
-    for (const { fixes, risks } of plans) {
-      for (let at = 0; at < fixes.length; at++) {
-        const number = fixes[at] ?? 0;
-        sums[number] = (sums[number] ?? 0) + (risks[at] ?? 0);
-      }
-    }
-    return sums;
   }
 
   private async summarise(sql: Sql, filter: SummaryFilter): Promise<AssetPlan[]> {
@@ -89,8 +76,8 @@ export class FixPlans {
       totalRisk,
       withoutFix,
       ids: new Int32Array(members.map(({ id }) => id)),
-      fixes: new Int32Array(members.map(({ id }) => numbers.get(id) ?? 0)),
-      risks: new Float64Array(members.map(({ exactScore }) => riskOf(exactScore))),
+      numbers: new Int32Array(members.map(({ id }) => numbers.get(id) ?? 0)),
+      amounts: new Float64Array(members.map(({ exactScore }) => riskOf(exactScore))),
       kinds: new Float64Array(members.map(({ kind }) => kind)),
       dueTimes: new Float64Array(members.map(({ dueTime }) => dueTime)),
       holders: members.map(({ assetName, owner }) =>
@@ -101,7 +88,7 @@ export class FixPlans {
 }
 
 function addMembers(plan: AssetPlan, byNumber: readonly (FixMembers | null)[]): void {
-  const { ids, fixes, kinds, risks, dueTimes, holders } = plan;
+  const { ids, numbers: fixes, kinds, amounts: risks, dueTimes, holders } = plan;
   for (let at = 0; at < ids.length; at++) {
     const members = byNumber[fixes[at] ?? 0];
     members?.add(ids[at] ?? 0, kinds[at] ?? 0, risks[at] ?? 0, dueTimes[at] ?? 0, holders[at] as Holder);

@@ -2,7 +2,7 @@ import { inBatches } from '@trisage/collections';
 import { type Conditions, Mutex, type Sql } from '@trisage/server/platform';
 import type { EstateSource } from '../../estate-source';
 import { assetsChangedSince } from '../../event-log';
-import { assetConditions, findingConditions, type Ownership } from '../../tables/finding-filter';
+import { assetConditions, assignedElsewhere, type Ownership } from '../../tables/finding-filter';
 import { selectIds } from '../select-ids';
 
 /** On the embedded database, every other query waits for a batch. */
@@ -60,11 +60,7 @@ export class SummaryCache<Summary extends { assetId: number }> {
   ): Promise<Result> {
     return this.read(source, assetConditions({ asset, tag, owner }), async (summaries, sql) => {
       if (owner === undefined) return work(summaries, sql);
-      const { where, values } = findingConditions({ asset, tag, state: 'all' }).given(
-        owner,
-        (value) => `lower(f.assigned_to) = lower(${value})
-          AND f.asset_id NOT IN (SELECT id FROM asset WHERE lower(owner) = lower(${value}))`,
-      );
+      const { where, values } = assignedElsewhere({ asset, tag, owner });
       const others = await selectIds(sql, `SELECT DISTINCT f.asset_id FROM finding f ${where}`, values);
       for (const assetIds of inBatches(others, ASSETS_PER_BATCH))
         summaries.push(...(await this.summarise(sql, { assetIds, owner })));
