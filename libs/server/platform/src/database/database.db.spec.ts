@@ -118,6 +118,10 @@ describe('opening', () => {
     await database.query(`DELETE FROM migrations WHERE name LIKE 'Later%'`);
   });
 
+  (ON_POSTGRES ? it : it.skip)('has the server compile no query', async () => {
+    expect(await database.query('SHOW jit')).toEqual([{ jit: 'off' }]);
+  });
+
   (ON_POSTGRES ? it : it.skip)('echoes no password when it fails', async () => {
     const url = Object.assign(new URL(place.env.DATABASE_URL), { password: 'hunter2', pathname: 'absent' });
     const { message } = await open({ ...place.env, DATABASE_URL: url.href }).catch((error) => error);
