@@ -1,26 +1,3 @@
-import { Program, testDatabase } from '@trisage/testing';
+import { testServerBundle } from '@trisage/testing';
 
-const program = new Program('local-app.js');
-
-it('serves its routes and its pages from its own bundle, and stops cleanly on SIGTERM', async () => {
-  const database = await testDatabase();
-  const server = await program.serve(database.env, [], ['local-app']);
-  try {
-    expect((await server.local.get('/openapi.json')).body.paths).toHaveProperty(['/api/findings']);
-    expect((await server.local.get('/')).body).toMatch(/^<!doctype html>/i);
-    expect(await server.stop()).toEqual({
-      code: 0,
-      stdout: expect.stringMatching(/^local-app .*\n$/),
-      stderr: '',
-    });
-  } finally {
-    await server.stop().finally(database.drop);
-  }
-});
-
-it('exits with 2 on a bad setting, and names it', async () => {
-  expect(await program.run([], { TRISAGE_LOG_LEVEL: 'loud' })).toMatchObject({
-    code: 2,
-    stderr: expect.stringContaining('TRISAGE_LOG_LEVEL'),
-  });
-});
+testServerBundle('local-app', '/api/findings');

@@ -5,6 +5,7 @@ export { Program, type Running, runTrisage, type Servers, serveTrisage, spawnTri
 export { grypeReport, nessusReport, trivyReport, vexDocument } from './report-builders';
 export { daysAgo } from './days-ago';
 export { LocalAppDriver } from './local-app-driver';
+export { testServerBundle } from './server-bundle';
 export { ServerDriver } from './server-driver';
 export { scenario } from './scenario';
 export { LICENCE_SETTING, signedLicence } from './licences';
