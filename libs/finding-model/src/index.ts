@@ -1,5 +1,5 @@
 export { type Justification, JUSTIFICATIONS, SEVERITIES } from '@trisage/scanner-parsers';
-export { type Asset, ASSET_KINDS, type AssetKind, newAsset } from './assets/asset';
+export { type Asset, ASSET_KINDS, type AssetKind, newAsset, checkNamesAdded } from './assets/asset';
 export { type AssetRef, AssetDirectory, matchKeysOf } from './assets/asset-directory';
 export { assetRefOfEntry, withEntry } from './assets/inventory-entry';
 export * from './assets/inventory';

@@ -1,5 +1,6 @@
 import { decodeText, peekText } from '@trisage/text-streams';
 import { detectFormat, formats, HEAD_CHARS } from './formats/registry';
+import { ReportSize } from './report-size';
 import type { FormatId, ParseEvent, ParseOptions, ReportEvent, ScannerFormat } from './types';
 import { describeUnknownFile, UnknownFormatError } from './unknown-format-error';
 
@@ -16,7 +17,11 @@ export async function* parseReport(
     const format = options.format ? formatById(options.format) : detectFormat(head);
     if (!format) throw new UnknownFormatError(describeUnknownFile(head));
     yield [{ type: 'format', format: format.id }];
-    for await (const events of format.parse(text)) yield events.map(withSuppressedApart);
+    const size = new ReportSize();
+    for await (const events of format.parse(size.counting(text))) {
+      size.add(events);
+      yield events.map(withSuppressedApart);
+    }
   } finally {
     await close();
   }

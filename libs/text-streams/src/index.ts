@@ -10,7 +10,7 @@ export * from './guards';
 export { peekText, readHead } from './head';
 export { InputError, InputTooLargeError, quoted } from './input-error';
 export { type JsonItem, type JsonPath, readJson } from './json/read-json';
-export { MAX_NESTING } from './limits';
+export { CHARS_PER_REPEATED_ID, checkLimit, LIMITS, MAX_BODY_NESTING, MAX_NESTING } from './limits';
 export { nameKey, normalName } from './normal-name';
 export { readLines } from './read-lines';
 export { readXml, type XmlChoice, type XmlEvent } from './xml/read-xml';

@@ -1,7 +1,7 @@
 import { distinct, getOrCreate, latestOf, maxBy } from '@trisage/collections';
 import { nameKey } from '@trisage/text-streams';
 import { type Asset, type AssetKind, type AssetNames, hasOldScans } from './asset';
-import { addressesOf, isSameNamedHost, namesOf, shortName } from './host-names';
+import { addressesOf, isFullName, isSameNamedHost, namesOf, shortName } from './host-names';
 
 /** The names by which to look up an asset. `anyKind` means that a person gave the name, so any kind may match. */
 export interface AssetRef extends AssetNames {
@@ -12,17 +12,20 @@ export interface AssetRef extends AssetNames {
 
 /** Index keys for finding candidates. Two assets that could be the same always share a key. */
 export function matchKeysOf(asset: AssetRef): string[] {
-  const spellings = [asset.name, ...asset.aliases, ...(asset.formerName ? [asset.formerName] : [])].map(
-    nameKey,
-  );
+  const spellings = spellingsOf(asset);
   if (asset.kind !== 'host' && !asset.anyKind) return distinct(spellings);
   return distinct([...spellings, ...namesOf(asset).map(shortName).map(nameKey), ...addressesOf(asset)]);
 }
 
+type Index = Map<string, Set<number>>;
+
 /** Finds which known asset a report or an inventory means. */
 export class AssetDirectory {
   private readonly assets = new Map<number, Asset>();
-  private readonly idsByKey = new Map<string, Set<number>>();
+  private readonly byName: Index = new Map();
+  private readonly byShortName: Index = new Map();
+  private readonly byAddress: Index = new Map();
+  private readonly namelessByAddress: Index = new Map();
 
   constructor(assets: Iterable<Asset> = []) {
     for (const asset of assets) this.put(asset);
@@ -30,12 +33,21 @@ export class AssetDirectory {
 
   /** Adds an asset, or replaces it with a newer state. */
   put(asset: Asset): void {
+    const enter = (index: Index, keys: string[]): void => {
+      for (const key of keys) getOrCreate(index, key, () => new Set()).add(asset.id);
+    };
     this.assets.set(asset.id, asset);
-    for (const key of matchKeysOf(asset)) getOrCreate(this.idsByKey, key, () => new Set()).add(asset.id);
+    enter(this.byName, spellingsOf(asset));
+    if (asset.kind !== 'host') return;
+    const [names, addresses] = [namesOf(asset).map(nameKey), addressesOf(asset)];
+    enter(this.byName, names);
+    enter(this.byShortName, names.map(shortName));
+    enter(this.byAddress, addresses);
+    if (names.length === 0) enter(this.namelessByAddress, addresses);
   }
 
   find(ref: AssetRef): Asset | undefined {
-    const ids = distinct(matchKeysOf(ref).flatMap((key) => [...(this.idsByKey.get(key) ?? [])]));
+    const ids = distinct(this.candidatesFor(ref).flatMap((some) => [...some]));
     const candidates = withoutLookalikes(
       ids.sort((a, b) => a - b).flatMap((id) => this.assets.get(id) ?? []),
       ref,
@@ -58,6 +70,33 @@ export class AssetDirectory {
       (ref.anyKind ? findHost(ref, hosts) : undefined)
     );
   }
+
+  /** Thousands of hosts can share `www`, or one address, so neither alone makes a named host a candidate. */
+  private candidatesFor(ref: AssetRef): Set<number>[] {
+    const under = (index: Index, keys: string[]): Set<number>[] => keys.flatMap((key) => index.get(key) ?? []);
+    const spelt = under(this.byName, spellingsOf(ref));
+    if (ref.kind !== 'host' && !ref.anyKind) return spelt;
+    const [names, addresses] = [namesOf(ref).map(nameKey), addressesOf(ref)];
+    if (names.length === 0) return [...spelt, ...under(this.byAddress, addresses)];
+    const shortNames = names.map(shortName);
+    const likely = [
+      ...spelt,
+      ...under(this.byName, distinct([...names, ...shortNames])),
+      ...under(this.namelessByAddress, addresses),
+    ];
+    if (names.some(isFullName)) return likely;
+    // A short name finds a full one only at the same address, so either list will do.
+    const [alike, near] = [under(this.byShortName, shortNames), under(this.byAddress, addresses)];
+    return [...likely, ...(sizeOf(alike) < sizeOf(near) ? alike : near)];
+  }
+}
+
+function sizeOf(sets: readonly Set<number>[]): number {
+  return sets.reduce((sum, { size }) => sum + size, 0);
+}
+
+function spellingsOf({ name, aliases, formerName }: AssetRef): string[] {
+  return [name, ...aliases, ...(formerName ? [formerName] : [])].map(nameKey);
 }
 
 function isCalled({ name, aliases }: Asset, wanted: string, spelling = nameKey): boolean {
@@ -70,8 +109,8 @@ function wasCalled(asset: Asset, { formerName }: AssetRef): boolean {
 
 function findHost(ref: AssetRef, hosts: Asset[]): Asset | undefined {
   const addresses = addressesOf(ref);
-  const sharesAddress = (host: Asset): boolean =>
-    addressesOf(host).some((address) => addresses.includes(address));
+  const wanted = new Set(addresses);
+  const sharesAddress = (host: Asset): boolean => addressesOf(host).some((address) => wanted.has(address));
   // Of the hosts that have had an address, the last one seen there has it now.
   const latestAtAddress = (among: Asset[]): Asset | undefined =>
     maxBy(

@@ -1,5 +1,6 @@
 import { distinct } from '@trisage/collections';
 import type { ScannedAsset } from '@trisage/scanner-parsers';
+import { checkLimit } from '@trisage/text-streams';
 import type { AssetContext } from '@trisage/tris-scoring';
 import { type AssetLine, linesAfter, lineScansOf } from '../closing/line-scans';
 import { isPastPullRequest } from '../closing/lines';
@@ -136,4 +137,10 @@ export function withNamesOf(asset: Asset, seen: Omit<AssetNames, 'name'> & { nam
     aliases: names.filter((other) => other !== name.toLowerCase()),
     addresses: distinct([...asset.addresses, ...seen.addresses]),
   };
+}
+
+/** Only what one file adds is limited, so that an asset can gather more names over the years. */
+export function checkNamesAdded(before: AssetNames, after: AssetNames): void {
+  const countOf = ({ aliases, addresses }: AssetNames): number => aliases.length + addresses.length;
+  checkLimit('assetNames', countOf(after) - countOf(before));
 }

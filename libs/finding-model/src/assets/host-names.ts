@@ -1,3 +1,4 @@
+import { memoize } from '@trisage/collections';
 import { normalName } from '@trisage/text-streams';
 import ipaddr from 'ipaddr.js';
 import { isIP } from 'node:net';
@@ -11,6 +12,8 @@ interface Named {
 /** Many machines call themselves this, so it tells none of them apart. */
 const NAMELESS = /^localhost(\.localdomain)?$/;
 
+const canonicalAddress = memoize((text: string) => isIP(text) && ipaddr.isValid(text) ? ipaddr.process(text).toString() : null);
+
 /** A host's real names, in lower case: no addresses among them. */
 export function namesOf({ name, aliases }: Omit<Named, 'addresses'>): string[] {
   return [name ?? '', ...aliases]
@@ -20,9 +23,7 @@ export function namesOf({ name, aliases }: Omit<Named, 'addresses'>): string[] {
 
 /** In one spelling each, so that `2001:DB8:0::1` equals `2001:db8::1`. */
 export function addressesOf({ name, addresses }: Omit<Named, 'aliases'>): string[] {
-  return [name ?? '', ...addresses]
-    .filter((text) => isIP(text) && ipaddr.isValid(text))
-    .map((text) => ipaddr.process(text).toString());
+  return [name ?? '', ...addresses].map((text) => canonicalAddress(text)).filter((text) => text !== null);
 }
 
 export function isFullName(name: string): boolean {
@@ -44,5 +45,6 @@ export function isSameNamedHost(a: Named, b: Named): boolean {
 }
 
 function overlap(a: readonly string[], b: readonly string[]): boolean {
-  return a.some((item) => b.includes(item));
+  const inB = new Set(b);
+  return a.some((item) => inB.has(item));
 }

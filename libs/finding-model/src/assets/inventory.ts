@@ -1,18 +1,6 @@
 import { isIP } from 'node:net';
-import { distinct } from '@trisage/collections';
-import {
-  asArray,
-  asObject,
-  asText,
-  findCsvHeader,
-  InputError,
-  type JsonObject,
-  normalName,
-  parseJson,
-  plainName,
-  readCsv,
-  readJson,
-} from '@trisage/text-streams';
+import { distinct, getOrCreate, memoize } from '@trisage/collections';
+import { asArray, asObject, asText, checkLimit, findCsvHeader, InputError, type JsonObject, normalName, parseJson, plainName, readCsv, readJson } from '@trisage/text-streams';
 import { type AssetContext, CONTEXT_FIELDS, parseContext } from '@trisage/tris-scoring';
 import { parseCidr } from './owner-rules';
 
@@ -43,6 +31,8 @@ const SETTING_COLUMNS = [...OWNER_COLUMNS, ...TAG_COLUMNS, 'context', ...CONTEXT
 const KNOWN_COLUMNS = new Set([...NAME_COLUMNS, ...ADDRESS_COLUMNS, ...SETTING_COLUMNS]);
 const WRAPPERS = ['assets', 'hosts', 'inventory'];
 
+const columnOf = memoize((name: string) => plainName(name));
+
 /** A name alone is not enough, or any scanner's unknown export would pass for an inventory. */
 function isHeader(cells: string[]): boolean {
   const names = cells.map(plainName).filter((name) => name !== '');
@@ -71,8 +61,8 @@ export async function readInventory(head: string, text: AsyncIterable<string>): 
   const entries: InventoryEntry[] = [];
   const unused = new Set<string>();
   for await (const { place, values } of isJson(head) ? jsonRows(text) : csvRows(text)) {
-    for (const [name] of values) if (name !== '' && !KNOWN_COLUMNS.has(plainName(name))) unused.add(name);
-    entries.push(toEntry(byColumn(values), place));
+    for (const [name] of values) if (name !== '' && !KNOWN_COLUMNS.has(columnOf(name))) unused.add(name);
+    checkLimit('assets', entries.push(toEntry(byColumn(values), place)), place);
   }
   const warning = `These columns were not used: ${[...unused].slice(0, 20).join(', ')}.`;
   if (entries.length === 0) return { entries, warnings: ['The inventory lists no assets.'] };
@@ -85,8 +75,10 @@ interface Row {
 }
 
 async function* csvRows(text: AsyncIterable<string>): AsyncGenerator<Row> {
+  let named: [index: number, name: string][] | undefined;
   for await (const rows of readCsv(text, { isHeader })) {
     for (const { line, cells, header } of rows) {
+      named ??= [...header.entries()].filter(([, name]) => name !== '');
       if (cells.slice(header.length).some((cell) => cell.trim() !== '')) {
         throw new InputError(
           'the row has more cells than the header; put quotes around a cell that holds a list',
@@ -95,7 +87,7 @@ async function* csvRows(text: AsyncIterable<string>): AsyncGenerator<Row> {
       }
       // A ruler or a code fence is not a host.
       if (!cells.some((cell) => /[\p{L}\p{N}]/u.test(cell))) continue;
-      yield { place: `line ${line}`, values: header.map((name, index) => [name, cells[index]]) };
+      yield { place: `line ${line}`, values: named.map(([index, name]) => [name, cells[index]]) };
     }
   }
 }
@@ -121,10 +113,11 @@ function byColumn(values: Row['values']): Map<string, unknown> {
   const columns = new Map<string, unknown>();
   for (const [name, value] of values) {
     if (value == null || (typeof value === 'string' && asName(value) === null)) continue;
-    const column = plainName(name);
-    if (!columns.has(column)) columns.set(column, value);
-    else if ([...TAG_COLUMNS, ...ADDRESS_COLUMNS].includes(column))
-      columns.set(column, [columns.get(column), value].flat());
+    const column = columnOf(name);
+    if (TAG_COLUMNS.includes(column) || ADDRESS_COLUMNS.includes(column)) {
+      const list = getOrCreate(columns, column, () => []) as unknown[];
+      for (const item of asArray(value)) list.push(item);
+    } else if (!columns.has(column)) columns.set(column, value);
   }
   return columns;
 }
@@ -139,6 +132,7 @@ function toEntry(values: Map<string, unknown>, place: string): InventoryEntry {
     return value;
   };
   const addresses = splitList(first(ADDRESS_COLUMNS), /[\s,;|]+/);
+  checkLimit('assetNames', addresses.length, place);
   const invalid = addresses.find((address) => !isIP(address));
   if (invalid) throw new InputError(`"${invalid.slice(0, 60)}" is not an IP address`, place);
   const name = asName(first(NAME_COLUMNS)) ?? addresses[0];
@@ -148,6 +142,7 @@ function toEntry(values: Map<string, unknown>, place: string): InventoryEntry {
 
   const owner = asName(first(OWNER_COLUMNS));
   const tags = first(TAG_COLUMNS) === undefined ? null : splitTags(first(TAG_COLUMNS));
+  checkLimit('assetTags', tags?.length ?? 0, place);
   if ([name, owner ?? '', ...(tags ?? [])].some((value) => value.length > LONGEST_TEXT)) {
     throw new InputError(`a name, owner or tag is longer than ${LONGEST_TEXT} characters`, place);
   }

@@ -3,6 +3,7 @@ import type { Asset } from '../assets/asset';
 import type { EvaluationContext } from '../findings/finding';
 import type { Decision } from './decision';
 import type { VexStatement } from './vex-document';
+import { VexIndex } from './vex-index';
 import { type FindingPart, partsOf, type VexSubject } from './vex-products';
 
 const NOT_IN_PRODUCTS = 'No finding of this vulnerability is in its products.';
@@ -17,11 +18,14 @@ export interface UnmatchedStatement {
 /** Applies a VEX document to findings, and records which statements matched nothing. */
 export class VexEvaluator {
   private readonly byName: Map<string, VexStatement[]>;
+  private readonly index: VexIndex;
+  private readonly seenNames = new Set<string>();
   private readonly used = new Set<VexStatement>();
   private readonly unmatchedReasons = new Map<VexStatement, string>();
 
   constructor(private readonly statements: readonly VexStatement[]) {
     this.byName = groupByEach(statements, ({ names }) => names);
+    this.index = new VexIndex(statements);
   }
 
   /** The vulnerability ids that the document mentions, in upper case. */
@@ -40,13 +44,13 @@ export class VexEvaluator {
     const otherNames = [rule, ...aliases].map((name) => name.toUpperCase());
     // An alias stands for the whole finding only where that is one flaw.
     const flaws = cveIds.length > 1 ? cveIds.map((id) => [id]) : [[...cveIds, ...otherNames]];
-    if (this.about([...cveIds, ...otherNames]).length === 0) return held;
-    for (const statement of cveIds.length > 1 ? this.about(otherNames) : []) {
+    if (![...cveIds, ...otherNames].some((name) => this.byName.has(name))) return held;
+    for (const statement of cveIds.length > 1 ? this.newlyAbout(otherNames, cveIds.join()) : []) {
       if (!statement.names.some((name) => cveIds.includes(name)))
         this.noteMismatch(statement, 'Its finding has several CVEs, and the statement names none of them.');
     }
     const parts = partsOf(asset, finding);
-    const verdicts = flaws.map((names) => parts.map((part) => this.latestAbout(names, part)));
+    const verdicts = flaws.map((names) => parts.map((part) => this.latestAbout(names, asset, part)));
     const given = distinct(verdicts.flat().filter((verdict) => verdict !== undefined));
     const [first] = given;
     if (!first) return held;
@@ -103,16 +107,22 @@ export class VexEvaluator {
       }));
   }
 
-  private about(names: string[]): VexStatement[] {
-    return distinct(names.flatMap((name) => this.byName.get(name) ?? []));
+  /** The statements about these ids, but only the first time that each id comes up in this `context`. */
+  private newlyAbout(names: string[], context = ''): VexStatement[] {
+    return names.flatMap((name) => {
+      const [statements, key] = [this.byName.get(name), `${name} ${context}`];
+      if (!statements || this.seenNames.has(key)) return [];
+      this.seenNames.add(key);
+      return statements;
+    });
   }
 
-  private latestAbout(names: string[], part: FindingPart): VexStatement | undefined {
-    const covering = this.about(names).filter((statement) => {
-      const match = part.match(statement.products);
+  private latestAbout(names: string[], asset: Asset, part: FindingPart): VexStatement | undefined {
+    for (const statement of this.newlyAbout(names)) this.noteMismatch(statement, NOT_IN_PRODUCTS);
+    const covering = this.index.candidates(names, asset).flatMap(([statement, products]) => {
+      const match = part.match(products);
       if (typeof match === 'object') this.noteMismatch(statement, match.mismatch);
-      else if (!match) this.noteMismatch(statement, NOT_IN_PRODUCTS);
-      return match === true;
+      return match === true ? statement : [];
     });
     covering.sort((a, b) => compareText(a.madeAt ?? '', b.madeAt ?? '') || a.number - b.number);
     for (const earlier of covering.slice(0, -1))

@@ -45,7 +45,7 @@ export function productIdOf({ kind, name }: Asset): string {
 /** Whether a product is the asset. The installed package, if any, shows the architecture and the distribution. */
 export function matchAsset(id: string, place: Place): Match {
   const { asset } = place;
-  const names = [asset.name, ...asset.aliases, ...asset.addresses].map(nameKey);
+  const names = namesOfAsset(asset);
   const purl = canonicalPurl(id);
   if (!purl) {
     const name = id.startsWith(ASSET_URN) ? percentDecoded(id.slice(ASSET_URN.length)) : id;
@@ -141,4 +141,15 @@ export function buildOf({ lines = [], lastScanAt }: Asset, trails: readonly Buil
     isOnlyInLatest: lines.length <= 1 || (places.size === 1 && isLatest),
     architecture: places.size === 1 ? ARCHITECTURE.exec(live[0]?.line ?? '')?.[0] : undefined,
   };
+}
+
+/** The names of which an asset must have one to be this product. Null when the id alone does not tell. */
+export function assetNamesIn(id: string): string[] | null {
+  if (!id.startsWith(ASSET_URN)) return null;
+  const name = percentDecoded(id.slice(ASSET_URN.length));
+  return [nameKey(name), parseImageReference(name)?.repository ?? ''];
+}
+
+export function namesOfAsset({ name, aliases, addresses }: Asset): string[] {
+  return [name, ...aliases, ...addresses].map(nameKey);
 }

@@ -1,16 +1,6 @@
 import { parseCveId } from '@trisage/cve-model';
 import { type Justification, JUSTIFICATIONS } from '@trisage/scanner-parsers';
-import {
-  asArray,
-  asInstant,
-  asObject,
-  asText,
-  asTexts,
-  decodeText,
-  InputError,
-  type JsonObject,
-  readJson,
-} from '@trisage/text-streams';
+import { asArray, asInstant, asObject, asText, asTexts, checkLimit, decodeText, InputError, type JsonObject, readJson } from '@trisage/text-streams';
 
 export const VEX_STATUSES = ['not_affected', 'affected', 'fixed', 'under_investigation'] as const;
 const LONGEST_NOTE = 2_000;
@@ -46,10 +36,11 @@ export async function readVex(bytes: AsyncIterable<Uint8Array>, maxBytes?: numbe
     throw new InputError('it is not an OpenVEX document: it has no "statements" list');
   }
   let number = 0;
+  const size = { claims: 0 };
   return documents.flatMap((document) => {
     const documentTime = timeOf(document, 'timestamp');
     return asArray(document['statements']).map((value) =>
-      toStatement(asObject(value) ?? {}, ++number, documentTime),
+      toStatement(asObject(value) ?? {}, ++number, documentTime, size),
     );
   });
 }
@@ -66,7 +57,7 @@ function timeOf(given: JsonObject, field: string, place?: string): string | null
   );
 }
 
-function toStatement(given: JsonObject, number: number, documentTime: string | null): VexStatement {
+function toStatement(given: JsonObject, number: number, documentTime: string | null, size: { claims: number }): VexStatement {
   const place = `statement ${number}`;
   const refusal = (reason: string): InputError => new InputError(reason, place);
   const vulnerability = asObject(given['vulnerability']) ?? { name: given['vulnerability'] };
@@ -84,13 +75,16 @@ function toStatement(given: JsonObject, number: number, documentTime: string | n
     throw refusal('not_affected needs a justification or an impact_statement');
   }
 
+  const names = [name, ...asTexts(vulnerability['aliases'])].map((id) => parseCveId(id) ?? id.toUpperCase());
+  checkLimit('findingIds', names.length, place);
+  const shared = asArray(given['subcomponents']).flatMap(idsOf);
   return {
     number,
-    names: [name, ...asTexts(vulnerability['aliases'])].map((id) => parseCveId(id) ?? id.toUpperCase()),
+    names,
     products: asArray(given['products']).flatMap((product) => {
-      const subcomponents = asArray(asObject(product)?.['subcomponents'] ?? given['subcomponents']).flatMap(
-        idsOf,
-      );
+      const own = asObject(product)?.['subcomponents'] ?? null;
+      const subcomponents = own === null ? shared : asArray(own).flatMap(idsOf);
+      checkLimit('vexClaims', (size.claims += names.length * Math.max(1, subcomponents.length)), place);
       return idsOf(product).map((id) => ({ id, subcomponents }));
     }),
     status,

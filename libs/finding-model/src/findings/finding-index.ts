@@ -1,3 +1,4 @@
+import { getOrCreate } from '@trisage/collections';
 import type { ScanSource } from '../reports/scan';
 import type { Flaw } from '../reports/sighting';
 import { type History, identityOf, isSameScanner } from './history';
@@ -18,20 +19,21 @@ export class FindingIndex {
 
   add(history: History, source: ScanSource, flaw: Flaw): void {
     this.byIdentity.set(identityOf(source, history.location, flaw.rule), history);
-    const keys = flawKeys(history.location, flaw);
-    const own = this.entries.get(history) ?? [];
+    const own = getOrCreate(this.entries, history, () => []);
     if (own.some((entry) => entry.flaw === flaw && isSameScanner(entry.source, source))) return;
     const entry = { history, source, flaw };
-    this.entries.set(history, [...own, entry]);
-    for (const key of keys) this.byFlawKey.set(key, [...(this.byFlawKey.get(key) ?? []), entry]);
+    own.push(entry);
+    for (const key of flawKeys(history.location, flaw)) getOrCreate(this.byFlawKey, key, () => []).push(entry);
   }
 
   find(source: ScanSource, location: string, flaw: Flaw): History | undefined {
     const known = this.byIdentity.get(identityOf(source, location, flaw.rule));
     if (known) return known;
-    return flawKeys(location, flaw)
-      .flatMap((key) => this.byFlawKey.get(key) ?? [])
-      .find((entry) => isSameFlaw(entry.flaw, flaw) && this.mayJoin(entry.history, source, flaw))?.history;
+    for (const key of flawKeys(location, flaw)) {
+      const same = this.byFlawKey.get(key)?.find((entry) => this.mayJoin(entry.history, source, flaw) && isSameFlaw(entry.flaw, flaw));
+      if (same) return same.history;
+    }
+    return undefined;
   }
 
   /** Two rules of one scanner are two findings, unless both are just names of one advisory. */
@@ -47,7 +49,7 @@ export function isAdvisory({ rule, aliases, cveIds }: Pick<Flaw, 'rule' | 'alias
   return (ADVISORY_ID.test(rule) && !rule.includes(' ')) || aliases.includes(rule) || cveIds.includes(rule);
 }
 
-function flawKeys(location: string, flaw: Flaw): string[] {
+export function flawKeys(location: string, flaw: Flaw): string[] {
   const names = [...(flaw.cveIds.length > 0 ? [flaw.cveIds.join()] : []), ...flaw.aliases];
   if (isAdvisory(flaw) && !names.includes(flaw.rule)) names.push(flaw.rule);
   return names.map((name) => `${location}\0${name.toUpperCase()}`);

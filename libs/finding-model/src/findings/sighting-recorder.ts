@@ -9,6 +9,9 @@ import { findingsOfHits } from './hit-index';
 /** A finding that returns this soon was never really fixed, so it keeps its deadline. */
 const REOPEN_WINDOW_MS = 30 * 86_400_000;
 
+/** The trails that this scan has updated, each with its list of observations, which grows in place. */
+type SeenTrails = Map<Trail, number[]>;
+
 /** Adds what scans show to the findings that it belongs to, and starts a finding for what is new. */
 export class SightingRecorder {
   /** Every sighting of each finding in source code, which its rule and location alone do not identify. */
@@ -29,7 +32,7 @@ export class SightingRecorder {
       }
     }
     const seen = new Set<History>();
-    const seenTrails = new Set<Trail>();
+    const seenTrails: SeenTrails = new Map();
     for (const lineScan of lineScans) {
       const shown = distinct(lineScan.observationIds).map(this.observation);
       const hits = findingsOfHits(lineScan, shown, this.histories, this.observation);
@@ -49,10 +52,12 @@ export class SightingRecorder {
           : (index.find(lineScan, one.location, one.flaw) ?? named(stated, one.flaw).find(isOnlyStated));
         const history = this.see(lineScan, one, known);
         index.add(history, lineScan, one.flaw);
-        seenTrails.add(updateTrail(history, lineScan, one, seenTrails));
+        updateTrail(history, lineScan, one, seenTrails);
         seen.add(history);
       }
     }
+    // Two parts of a scan can show one observation, which then keeps its last place.
+    for (const [trail, ids] of seenTrails) if (ids.length > 1) trail.observationIds = distinct(ids.toReversed()).reverse();
     return seen;
   }
 
@@ -110,14 +115,15 @@ function updateTrail(
   history: History,
   lineScan: LineScan,
   observation: Observation,
-  seenTrails: ReadonlySet<Trail>,
-): Trail {
+  seenTrails: SeenTrails,
+): void {
   const { scanner, tool, scope, line, build, isOld, at, parts } = lineScan;
   const { rule } = observation.flaw;
   const place = history.trails.findIndex((other) => other.rule === rule && isOfLine(other, lineScan));
   const held = history.trails[place];
-  const earlierIds =
-    held && seenTrails.has(held) ? held.observationIds.filter((id) => id !== observation.id) : [];
+  const observationIds = (held && seenTrails.get(held)) ?? [];
+  observationIds.push(observation.id);
+  if (held) seenTrails.delete(held);
   const release =
     held && !held.gone && isBehind(lineScan.release, held.release) ? held.release : lineScan.release;
   const trail: Trail = {
@@ -128,7 +134,7 @@ function updateTrail(
     ...(release && { release }),
     ...(build && { build }),
     rule,
-    observationIds: [...earlierIds, observation.id],
+    observationIds,
     lastSeen: at,
     gone: false,
     // If sightings in one scan disagree, assume that credentials are needed, which closes less.
@@ -140,7 +146,7 @@ function updateTrail(
     ...(observation.isStatement && { isStatement: true }),
   };
   history.trails[held ? place : history.trails.length] = trail;
-  return trail;
+  seenTrails.set(trail, observationIds);
 }
 
 function reopenOrBackdate(history: History, at: string, discovered: string): void {

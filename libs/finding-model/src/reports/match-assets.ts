@@ -1,12 +1,14 @@
 import { distinct, getOrCreate, groupBy, latestOf } from '@trisage/collections';
 import { type ScannedAsset, SEVERITIES, type Suppression } from '@trisage/scanner-parsers';
-import { type Asset, withNamesOf } from '../assets/asset';
+import { checkLimit } from '@trisage/text-streams';
+import { type Asset, checkNamesAdded, withNamesOf } from '../assets/asset';
 import type { AssetDirectory, AssetRef } from '../assets/asset-directory';
 import { addressesOf, namesOf } from '../assets/host-names';
 import { lineOfTarget } from '../closing/lines';
 import { sectionsOf } from '../closing/sections';
 import { isGenericFileName } from './file-names';
 import { digestOf, type NamedAsset, type PreparedReport } from './prepare-report';
+import { checkRivalRules } from './rival-rules';
 import { type Scan, weakestCredentials } from './scan';
 import { scopeOn } from './scope-spelling';
 import type { Sighting } from './sighting';
@@ -93,7 +95,9 @@ export function* matchReportToAssets(
         ...Object.fromEntries(seenNow.map((address) => [address, at])),
       },
     });
-    getOrCreate(places, asset.id, () => ({ asset, parts: [] })).parts.push(part);
+    const place = getOrCreate(places, asset.id, () => ({ asset, parts: [] }));
+    place.parts.push(part);
+    checkNamesAdded(place.asset, asset);
   }
 
   const ratings = new Set([...report.flaws.values()].map(({ severity }) => severity));
@@ -105,11 +109,16 @@ export function* matchReportToAssets(
       hasScope: scope !== report.format,
       lowestRating,
     });
+    const items = sections.reduce((sum, section) => sum + section.items, 0);
+    checkLimit('assetFindings', items);
     return {
       asset,
-      items: sections.reduce((sum, { items }) => sum + items, 0),
-      sightings: () =>
-        ordered.flatMap((part) => part.sightings().map((sighting) => withSource(sighting, options))),
+      items,
+      sightings: () => {
+        const sightings = ordered.flatMap((part) => part.sightings().map((one) => withSource(one, options)));
+        checkRivalRules(sightings, report.flaws);
+        return sightings;
+      },
       scan: {
         type: 'scan',
         scanner: report.format,

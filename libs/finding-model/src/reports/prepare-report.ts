@@ -1,3 +1,4 @@
+import { checkLimit } from '@trisage/text-streams';
 import { hash } from 'node:crypto';
 import { getOrCreate, groupBy } from '@trisage/collections';
 import {
@@ -44,13 +45,18 @@ export interface PreparedReport extends ReportHeader {
 export class ReportFlaws {
   readonly byDigest = new Map<string, DescribedFlaw>();
   private readonly byRule = new Map<string, DescribedFlaw>();
+  private chars = 0;
 
   of(finding: ScannerFinding): DescribedFlaw {
     // Most items repeat the text of the last one with their rule, and comparing is cheaper than hashing.
     const last = this.byRule.get(finding.rule);
     if (last && describes(last, finding)) return last;
     const made = flawOf(finding);
-    const flaw = getOrCreate(this.byDigest, made.digest, () => made);
+    const flaw = getOrCreate(this.byDigest, made.digest, () => {
+      checkLimit('rules', this.byDigest.size + 1);
+      checkLimit('ruleChars', (this.chars += charsOf(made)));
+      return made;
+    });
     this.byRule.set(finding.rule, flaw);
     return flaw;
   }
@@ -88,6 +94,10 @@ export function assertNamed(
 function flawOf(finding: ScannerFinding): DescribedFlaw {
   const text = Object.fromEntries([...PLAIN_FIELDS, ...LIST_FIELDS].map((field) => [field, finding[field]]));
   return { ...(text as Omit<DescribedFlaw, 'digest'>), digest: digestOf(text) };
+}
+
+function charsOf(flaw: DescribedFlaw): number {
+  return [...PLAIN_FIELDS, ...LIST_FIELDS].reduce((sum, field) => sum + String(flaw[field] ?? '').length, 0);
 }
 
 function describes(flaw: DescribedFlaw, finding: ScannerFinding): boolean {

@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { Estate, type ImportOptions } from '@trisage/local/estate';
+import { Estate, type ImportOptions, refusalOfFile } from '@trisage/local/estate';
 import { type Caller, requireRole } from '@trisage/local/identity';
 import type { ParseOptions } from '@trisage/scanner-parsers';
 import type { Upload } from '@trisage/server/http';
 import { Clock, openScratchFile, Settings } from '@trisage/server/platform';
+import { InputError } from '@trisage/text-streams';
 import { type ImportQuery, type ImportResult, toImportSummary } from './import.dto';
 import { loadInventory } from './load-inventory';
 import { ReportReader } from './report-reader';
@@ -36,7 +37,14 @@ export class Importer {
 
   async importFile(caller: Caller, { fd }: { fd: number }, options: FileOptions): Promise<ImportResult> {
     const spool = await openScratchFile();
-    return this.store(caller, { fd, spoolFd: spool.fd }, options).finally(() => spool.close());
+    try {
+      return await this.store(caller, { fd, spoolFd: spool.fd }, options);
+    } catch (error) {
+      // Some limits show only once the file's names are matched with the stored assets.
+      throw error instanceof InputError ? refusalOfFile(options.filename, error) : error;
+    } finally {
+      await spool.close();
+    }
   }
 
   private async store(

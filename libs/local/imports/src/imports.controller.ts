@@ -21,7 +21,7 @@ import { Importer } from './importer';
 
 const UPLOAD_REFUSALS = {
   400: 'The file is cut off, malformed or of an unknown format. Nothing was stored.',
-  413: 'The file is too large, as sent or once unzipped.',
+  413: 'The file is too large, as sent or once unzipped, or is over a limit on what it may hold.',
 };
 const NO_SUCH_IMPORT = { 400: 'The id or a filter is malformed.', 404: 'There is no such import.' };
 

@@ -4,6 +4,7 @@ import {
   type Asset,
   AssetDirectory,
   assetRefOfEntry,
+  checkNamesAdded,
   type InventoryEntry,
   withEntry,
 } from '@trisage/finding-model';
@@ -19,11 +20,16 @@ export async function loadInventory(edit: EstateEdit, entries: readonly Inventor
   const directory = new AssetDirectory(held.values());
   const rules = await edit.read.rules.ownerRules();
   const [made, entriesOfHeld] = [new Map<number, Asset>(), new Map<number, InventoryEntry[]>()];
+  const first = new Map<number, Asset>();
   for (const [index, entry] of entries.entries()) {
     if (index % ENTRIES_PER_TURN === 0) await yieldTurn();
     const ref = assetRefOfEntry(entry);
     const known = directory.find(ref) ?? edit.newAsset(ref, rules);
     const asset = withEntry(known, entry);
+    checkNamesAdded(
+      getOrCreate(first, asset.id, () => known),
+      asset,
+    );
     directory.put(asset);
     if (held.has(asset.id)) getOrCreate(entriesOfHeld, asset.id, () => []).push(entry);
     else made.set(asset.id, asset);

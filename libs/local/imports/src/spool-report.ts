@@ -1,3 +1,4 @@
+import { getOrCreate } from '@trisage/collections';
 import {
   assertNamed,
   type DescribedFlaw,
@@ -26,7 +27,7 @@ export async function spoolReport(
 ): Promise<{ header: ReportHeader; flaws: DescribedFlaw[]; assets: SpooledAsset[] }> {
   const header: Partial<ReportHeader> = { tool: null, policy: null, scannedAt: null };
   const [flaws, spool] = [new ReportFlaws(), new SpoolWriter(spoolFd)];
-  const [assets, assetKeys] = [new Map<string, AssetCoverage>(), new Set<string>()];
+  const [assets, keyNumbers] = [new Map<string, AssetCoverage>(), new Map<string, number>()];
   const counted: Pick<ScannerFinding, 'severity' | 'cveIds' | 'continuesItem'>[] = [];
   const warnings: string[] = [];
   for await (const events of parseReport(bytes, options)) {
@@ -34,8 +35,9 @@ export async function spoolReport(
       if (event.type === 'finding' || event.type === 'suppressed') {
         const { finding } = event;
         const flaw = flaws.of(finding);
-        assetKeys.add(finding.assetKey);
-        spool.add(`${event.type} ${finding.assetKey}`, sightingOf(finding, flaw));
+        // A key can be of any length.
+        const number = getOrCreate(keyNumbers, finding.assetKey, () => keyNumbers.size);
+        spool.add(`${event.type} ${number}`, sightingOf(finding, flaw));
         if (event.type === 'finding')
           counted.push(finding.continuesItem ? { ...flaw, continuesItem: true } : flaw);
       } else if (event.type === 'asset') assets.set(event.key, event.coverage);
@@ -45,12 +47,12 @@ export async function spoolReport(
   }
   spool.flush();
   const whole = { ...header, warnings, summary: summarise({ findings: counted }) } as ReportHeader;
-  assertNamed({ ...whole, assets }, assetKeys);
+  assertNamed({ ...whole, assets }, keyNumbers.keys());
   return {
     header: whole,
     flaws: [...flaws.byDigest.values()],
     assets: [...assets].map(([key, coverage]) => {
-      const kinds = ['finding', 'suppressed'].flatMap((type) => spool.written.get(`${type} ${key}`) ?? []);
+      const kinds = ['finding', 'suppressed'].flatMap((type) => spool.written.get(`${type} ${keyNumbers.get(key)}`) ?? []);
       return {
         coverage,
         parts: kinds.flatMap(({ parts }) => parts),

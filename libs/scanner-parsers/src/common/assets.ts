@@ -1,3 +1,4 @@
+import { checkLimit } from '@trisage/text-streams';
 import { isIP } from 'node:net';
 import type { JsonObject } from '@trisage/text-streams';
 import type { ScannedAsset } from '../types';
@@ -25,6 +26,7 @@ export function hostAsset(identifiers: readonly (string | null | undefined)[]): 
   const distinct = [
     ...new Set(identifiers.flatMap((text) => label(text)?.toLowerCase().replace(/\.$/, '') || [])),
   ];
+  checkLimit('assetNames', distinct.length);
   const addresses = distinct.filter((text) => isIP(text));
   const [name, ...aliases] = distinct.filter((text) => !isIP(text) && !PLACEHOLDER_HOST.test(text));
   return { ...newAsset('host', name ?? addresses[0] ?? null), aliases, addresses };

@@ -29,3 +29,7 @@ export function cweIdsIn(fields: readonly string[]): string[] {
   const numbers = fields.flatMap((field) => /^(?:CWE[-: ]?)?([1-9]\d{0,5})$/i.exec(field)?.[1] ?? []);
   return [...new Set(numbers)].map((number) => `CWE-${number}`);
 }
+
+export function idCountOf({ cveIds, aliases, cweIds }: ScannerFinding): number {
+  return cveIds.length + aliases.length + cweIds.length;
+}

@@ -3,6 +3,7 @@ import { decodeHTMLStrict } from 'entities/decode';
 
 export const MAX_NAME_CHARS = 300;
 export const MAX_PROSE_CHARS = 4000;
+const MAX_SEARCHED_PER_CHAR = 16;
 
 /* eslint-disable-next-line no-control-regex */
 const COLOUR_CODES_AND_CONTROLS = /\x1b\[[\d;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f-\x9f]/g;
@@ -13,7 +14,9 @@ const GROUPED = /^\d{1,3}(?:[,.\s']\d{3})+$/;
 
 /** Bounded text with no control characters, which would otherwise reach a terminal when it is printed. */
 export function prose(value: unknown, maxChars = MAX_PROSE_CHARS): string | null {
-  const text = asText(value)?.replace(COLOUR_CODES_AND_CONTROLS, '').trim();
+  // Many items can refer to one text, so its cost must not grow with its length.
+  const start = typeof value === 'string' ? value.slice(0, MAX_SEARCHED_PER_CHAR * maxChars) : value;
+  const text = asText(start)?.replace(COLOUR_CODES_AND_CONTROLS, '').trim();
   if (!text) return null;
   if (text.length <= maxChars) return text;
   return detach(`${text.slice(0, maxChars - 1).replace(/[\uD800-\uDBFF]$/, '')}…`);
@@ -34,7 +37,7 @@ const INLINE_TAG =
   /<\/?(?:a|b|i|u|em|strong|span|font|code|tt|su[bp]|small|img|wbr|t(?:head|body))(?:\s[^<>]*)?\/?>/gi;
 const BLOCK_TAG = /<\/?(?:p|br|hr|div|[oud]l|li|d[dt]|h[1-6]|pre|table|tr|blockquote)(?:\s[^<>]*)?\/?>/gi;
 const CELL_TAG = /<\/?t[dh](?:\s[^<>]*)?>/gi;
-const MAX_HTML_CHARS = 16 * MAX_PROSE_CHARS;
+const MAX_HTML_CHARS = MAX_SEARCHED_PER_CHAR * MAX_PROSE_CHARS;
 
 /** The words of an HTML fragment, one line per paragraph or list item, bounded like `prose`. */
 export function plainText(html: unknown): string | null {

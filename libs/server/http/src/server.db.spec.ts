@@ -177,6 +177,28 @@ describe('refusals', () => {
     expect((await call('/echo?limit=500&asset=+web+&other=1')).body).toEqual({ limit: 100, asset: 'web' });
   });
 
+  const [JSON_TYPE, FORM_TYPE] = ['application/json', 'application/x-www-form-urlencoded'];
+  const names = (count) => Array.from({ length: count }, (_, at) => `k${at}`);
+  it.each([
+    ['keys', 1_000, 413, JSON_TYPE, (n) => `{"asset":{"${names(n).join('":0,"')}":0}}`],
+    ['values', 200_000, 413, JSON_TYPE, (n) => `{"asset":[${Array(n - 1).fill(0)}]}`],
+    ['levels', 32, 400, JSON_TYPE, (n) => `{"asset":${'['.repeat(n - 1)}${']'.repeat(n - 1)}}`],
+    ['keys', 1_000, 413, FORM_TYPE, (n) => `asset=a&asset=b&${names(n - 1).join('&')}`],
+    ['values', 200_000, 413, FORM_TYPE, (n) => Array(n).fill('asset=a').join('&')],
+  ])('limits the %s of a body to %i, with %i for %s', async (unit, most, status, type, bodyOf) => {
+    // At the limit, the body gets as far as the check of its fields.
+    expect((await post('/echo', bodyOf(most), type)).body.field).toBe('asset');
+    expect(await post('/echo', bodyOf(most + 1), type)).toMatchObject({
+      status,
+      body: { field: 'body', detail: expect.stringContaining(`${most.toLocaleString('en')} ${unit}`) },
+    });
+  });
+
+  it('counts nothing inside a text', async () => {
+    const asset = `\\"${'[:'.repeat(2_000)}`;
+    expect((await post('/echo', JSON.stringify({ asset }), JSON_TYPE)).body.field).toBe('asset');
+  });
+
   it('takes a body of 10 MB, and no byte more', async () => {
     expect((await post('/echo', '{}'.padEnd(10 * 2 ** 20), 'application/json')).status).toBe(201);
     const headers = { 'content-type': 'application/json', 'content-length': 10 * 2 ** 20 + 1 };

@@ -6,6 +6,7 @@ import { Clock, invalid, type Log, type Platform, Refusal } from '@trisage/serve
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { randomUUID } from 'node:crypto';
 import type { AddressInfo } from 'node:net';
+import { parseBodiesWithinLimits } from './body-parsers';
 import { closerOf } from './closer';
 import { HealthController } from './health.controller';
 import { Limiter } from './limiter';
@@ -98,6 +99,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     },
   });
   addHooks(adapter.getInstance(), options, log, metrics);
+  parseBodiesWithinLimits(adapter.getInstance());
   leaveUploadsUnparsed(adapter.getInstance());
   if (options.pages) servePages(adapter.getInstance(), options.pages, options.linkedPages);
   const app = await NestFactory.create<NestFastifyApplication>(
@@ -105,6 +107,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
     adapter,
     {
       logger: false,
+      bodyParser: false,
       abortOnError: false,
     },
   );

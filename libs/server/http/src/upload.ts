@@ -82,7 +82,7 @@ async function saveUpTo(maxBytes: number, source: AsyncIterable<Buffer>, file: F
   for await (const chunk of source) {
     bytes += chunk.length;
     if (bytes > maxBytes) {
-      const advice = 'Raise TRISAGE_MAX_UPLOAD_MB, or use `trisage import`, which has no limit.';
+      const advice = 'Raise TRISAGE_MAX_UPLOAD_MB, or use `trisage import`, which takes any size.';
       throw new Refusal('too_large', `The file is over ${maxBytes / 2 ** 20} MB. ${advice}`, FILE_FIELD);
     }
     await file.appendFile(chunk);

@@ -1,6 +1,7 @@
 import { CsvError, Parser } from 'csv-parse';
 import { peekText } from '../head';
 import { InputError } from '../input-error';
+import { checkLimit } from '../limits';
 import { LINE_BREAK } from '../read-lines';
 import { transformInBatches } from '../transform-in-batches';
 import { type CsvHeader, findCsvHeader, isBlank, parserOptions } from './csv-dialect';
@@ -23,6 +24,8 @@ export async function* readCsv(source: AsyncIterable<string>, options: CsvOption
     if (head.trim() === '') throw new InputError('the file is empty');
     const header = findCsvHeader(head, options.isHeader);
     if (!header) throw new InputError('the file has no header row with the expected columns');
+    // A spreadsheet can add thousands of columns with no name.
+    checkLimit('columns', header.cells.findLastIndex(Boolean) + 1, `line ${header.line}`);
     for (const cells of header.preamble) options.onPreamble?.(cells);
     yield* readRows(skip(text, header.offset), header);
   } finally {

@@ -1,4 +1,4 @@
-import { asArray, asInstant, asObjects, at, type JsonPath } from '@trisage/text-streams';
+import { asArray, asInstant, asObjects, at, checkLimit, type JsonPath } from '@trisage/text-streams';
 import { statedExtent } from '../../common/extent';
 import type { DocumentReader } from '../../common/json-documents';
 import { type AffectedPackage, asOneItem, NO_PACKAGE } from '../../common/package-finding';
@@ -30,6 +30,7 @@ interface Entry {
 export class Bom implements DocumentReader {
   private readonly packages = new Map<string, AffectedPackage>();
   private readonly waiting: Entry[] = [];
+  private readonly size = { findings: 0, ids: 0 };
   private metadata: unknown;
   private readonly purls: (string | null)[] = [];
   private subject = NO_PACKAGE;
@@ -116,7 +117,14 @@ export class Bom implements DocumentReader {
     this.isBom ||= at(entry, 'affects') !== undefined;
     const vulnerability = readVulnerability(entry);
     if (!vulnerability) return this.warnings.add('Vulnerabilities skipped for having no id', line);
-    this.waiting.push({ vulnerability, owner, isResolved: isResolved(at(entry, 'analysis')), line });
+    const waiting = { vulnerability, owner, isResolved: isResolved(at(entry, 'analysis')), line };
+    this.waiting.push(waiting);
+    if (waiting.isResolved) return;
+    // Each target's finding repeats all of the ids.
+    const { targets, advisory } = vulnerability;
+    const ids = advisory.otherIds.length + advisory.cweIds.length;
+    checkLimit('assetFindings', (this.size.findings += targets.length), `line ${line}`);
+    checkLimit('assetIds', (this.size.ids += targets.length * ids), `line ${line}`);
   }
 
   /** It comments on what some scan found, and is no list of all that there is. */

@@ -1,4 +1,5 @@
-import { asArray, asObjects, asTexts, at } from '@trisage/text-streams';
+import { groupBy } from '@trisage/collections';
+import { asArray, asObjects, asTexts, at, checkLimit } from '@trisage/text-streams';
 import { advisoryIds, cweIdsIn } from '../../common/identifiers';
 import { type Advisory, type AffectedPackage, asOneItem, packageFinding } from '../../common/package-finding';
 import { packageOfPurl } from '../../common/purl';
@@ -18,15 +19,16 @@ export function findingsOf(match: unknown, assetKey: string): ScannerFinding[] {
   // Amazon's and Oracle's advisories bundle flaws that Trivy lists one by one; only apart can they merge.
   const own = advisoryIds(id, []);
   const { cveIds } = advisoryIds(id, idsOf(related));
+  const advisory = advisoryOf(id, vulnerability);
   if (own.cveIds.length + own.aliases.length > 0 || cveIds.length < 2)
-    return [packageFinding(assetKey, advisoryOf(id, vulnerability, related), affected)];
+    return [packageFinding(assetKey, withRelated(advisory, related), affected)];
+  checkLimit('assetIds', cveIds.length * advisory.cweIds.length);
+  const recordsById = groupBy(related, (record) => record['id']);
+  const fixedVersions = asTexts(label([...new Set(affected.fixedVersions)].join(', ')));
   return asOneItem(
     cveIds.map((cveId) => {
-      const records = related.filter((record) => record['id'] === cveId);
-      return {
-        ...packageFinding(assetKey, advisoryOf(cveId, vulnerability, records), affected),
-        evidence: `Advisory ${id}`,
-      };
+      const ofCve = withRelated({ ...advisory, id: cveId }, recordsById.get(cveId) ?? []);
+      return { ...packageFinding(assetKey, ofCve, { ...affected, fixedVersions }), evidence: `Advisory ${id}` };
     }),
   );
 }
@@ -35,30 +37,45 @@ function idsOf(records: readonly unknown[]): string[] {
   return asTexts(records.map((record) => at(record, 'id')));
 }
 
-/** A distribution's record is often bare, and the related one from NVD fills it in. */
-function advisoryOf(id: string, vulnerability: unknown, related: readonly unknown[]): Advisory {
-  const records = [vulnerability, ...related];
-  const ratings = records
-    .flatMap((record) => asObjects([at(record, 'cvss'), at(record, 'cvssV3'), at(record, 'cvssV2')].flat()))
-    .map((rating) => ({
-      score: at(rating, 'metrics', 'baseScore') ?? rating['baseScore'],
-      vector: rating['vector'],
-    }));
+function advisoryOf(id: string, vulnerability: unknown): Advisory {
   const severity = statedSeverity(at(vulnerability, 'severity'));
-  const cwes = records.flatMap((record) => asArray(at(record, 'cwes'))).map((cwe) => at(cwe, 'cwe') ?? cwe);
   return {
     id,
-    otherIds: idsOf(related),
+    otherIds: [],
     title: null,
-    description: prose(asTexts(records.map((record) => at(record, 'description')))[0]),
-    cweIds: cweIdsIn(asTexts(cwes)),
+    description: prose(at(vulnerability, 'description')),
+    cweIds: cweIdsIn(cwesOf(vulnerability)),
     // Grype omits the rating `Unknown`, and the score may be another database's.
     severity: severity ?? 'info',
     unrated: severity === null,
-    ...preferredCvss(ratings),
+    ...preferredCvss(ratingsOf(vulnerability)),
     distroRating: distroRatingOf(at(vulnerability, 'severity'), at(vulnerability, 'namespace')),
     fixState: fixStateOfWord(at(vulnerability, 'fix', 'state')) ?? undefined,
   };
+}
+
+/** A distribution's record is often bare, and the related one from NVD fills it in. */
+function withRelated(advisory: Advisory, related: readonly unknown[]): Advisory {
+  if (related.length === 0) return advisory;
+  const { description, cweIds, cvssScore: score, cvssVector: vector } = advisory;
+  return {
+    ...advisory,
+    otherIds: idsOf(related),
+    description: description ?? prose(asTexts(related.map((record) => at(record, 'description')))[0]),
+    cweIds: cweIdsIn([...cweIds, ...related.flatMap(cwesOf)]),
+    ...preferredCvss([{ score, vector }, ...related.flatMap(ratingsOf)]),
+  };
+}
+
+function ratingsOf(record: unknown): { score: unknown; vector: unknown }[] {
+  return asObjects([at(record, 'cvss'), at(record, 'cvssV3'), at(record, 'cvssV2')].flat()).map((rating) => ({
+    score: at(rating, 'metrics', 'baseScore') ?? rating['baseScore'],
+    vector: rating['vector'],
+  }));
+}
+
+function cwesOf(record: unknown): string[] {
+  return asTexts(asArray(at(record, 'cwes')).map((cwe) => at(cwe, 'cwe') ?? cwe));
 }
 
 function affectedPackage(artifact: unknown, vulnerability: unknown): AffectedPackage {

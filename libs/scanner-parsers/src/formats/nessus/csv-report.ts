@@ -1,4 +1,4 @@
-import { type CsvRow, hasCsvHeader, headerTest } from '@trisage/text-streams';
+import { checkLimit, type CsvRow, hasCsvHeader, headerTest } from '@trisage/text-streams';
 import { BufferedReport } from '../../common/buffered-report';
 import { cell, forEachRow, noteIfMisaligned } from '../../common/csv-reports';
 import type { Layout } from '../../common/either-layout';
@@ -40,7 +40,7 @@ class TenableCsvReader {
       return warnings.add(`Rows skipped for naming no ${named ? 'plugin' : 'host'}`, row.line);
 
     const known = this.hosts.get(named.key) ?? { host: named, times: new Set() };
-    this.hosts.set(named.key, known);
+    checkLimit('assets', this.hosts.set(named.key, known).size);
     known.times.add(times.note(scanTimeOf(row, item), row.line));
     if (/^(?:fixed|mitigated)$/i.test(cell(row, 'Vulnerability State', 'state') ?? '')) {
       // An old failure to sign in, since fixed, says nothing about this scan.

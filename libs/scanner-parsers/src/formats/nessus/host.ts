@@ -1,7 +1,7 @@
 import { instantOfSeconds, parseTime, type XmlElement } from '@trisage/text-streams';
 import { hostAsset, knownAttributes, namesOfTarget, newAsset } from '../../common/assets';
 import { parseWebUrl } from '../../common/locations';
-import { label } from '../../common/texts';
+import { label, MAX_PROSE_CHARS } from '../../common/texts';
 import type { AssetCoverage, ScannedAsset } from '../../types';
 import type { NessusItem } from './item';
 
@@ -43,7 +43,7 @@ export class NessusHost {
 
   /** The address that a web application scan started from. */
   get site(): URL | null {
-    return parseWebUrl(this.tag('target'));
+    return parseWebUrl(this.tag('target')?.slice(0, MAX_PROSE_CHARS) ?? null);
   }
 
   get policy(): string | null {

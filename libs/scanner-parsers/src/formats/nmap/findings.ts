@@ -34,7 +34,7 @@ export function findingsOf(host: XmlElement, assetKey: string, warnings: Warning
     };
     const scripts = parent.childrenNamed('script');
     const lookups = scripts.filter(isVulners);
-    const checks = scripts.filter((script) => !lookups.includes(script));
+    const checks = scripts.filter((script) => !isVulners(script));
     return [
       ...listedCves(lookups, place),
       ...checks.flatMap((script) => provenFlaws(script, place, warnings)),

@@ -14,6 +14,8 @@ export interface ScriptResult extends Cvss {
   rating: Severity | null;
 }
 
+type Facts = Cvss & Pick<ScriptResult, 'rating'>;
+
 const HEADING = /^[ \t]*(?:LIKELY |NOT )?VULNERABLE:[ \t]*$/m;
 const SCORE = /CVSS\w{0,4}: *(\d+(?:\.\d)?)/;
 const VECTOR = /\b(?:CVSS:\d\.\d\/)?AV:[A-Z](?:\/[A-Za-z]{1,3}:[A-Z]{1,3})+/;
@@ -25,22 +27,30 @@ export function scriptResultsOf(script: XmlElement): ScriptResult[] {
     valueOf(table, 'state')?.includes('VULNERABLE'),
   );
   if (tables.length === 0) return sections.flatMap((section) => fromText(section) ?? []);
-  return tables.map((table) => {
-    const title = valueOf(table, 'title')?.replace(/\s+/g, ' ');
-    return fromTable(table, sections.find((section) => titleOf(section) === title) ?? '');
-  });
+  // Of two sections with one title, the first counts.
+  const byTitle = new Map(sections.toReversed().map((section) => [titleOf(section), factsIn(section)]));
+  return tables.map((table) => fromTable(table, byTitle.get(valueOf(table, 'title')?.replace(/\s+/g, ' '))));
 }
 
-function fromTable(table: XmlElement, section: string): ScriptResult {
+function factsIn(section: string): Facts {
+  return {
+    rating: severityOfWord(lineOf(section, 'Risk factor')?.split(' ')[0]),
+    cvssScore: asCvssScore(SCORE.exec(section)?.[1]),
+    cvssVector: label(VECTOR.exec(section)?.[0]),
+  };
+}
+
+function fromTable(table: XmlElement, inText: Facts | undefined): ScriptResult {
   const scores = valuesOf(table, 'scores').join(' ');
+  const score = /^\d+(?:\.\d)?/.exec(scores)?.[0];
   return {
     state: valueOf(table, 'state') ?? '',
     title: label(valueOf(table, 'title')),
     description: prose(valuesOf(table, 'description').join('\n')),
     cveIds: cvesOf([...valuesOf(table, 'ids'), table.attribute('key') ?? ''], valuesOf(table, 'refs')),
-    rating: severityOfWord(valueOf(table, 'risk_factor')) ?? ratingIn(section),
-    cvssScore: asCvssScore(/^\d+(?:\.\d)?/.exec(scores)?.[0] ?? SCORE.exec(section)?.[1]),
-    cvssVector: label(VECTOR.exec(`${scores} ${section}`)?.[0]),
+    rating: severityOfWord(valueOf(table, 'risk_factor')) ?? inText?.rating ?? null,
+    cvssScore: asCvssScore(score ?? inText?.cvssScore),
+    cvssVector: label(VECTOR.exec(scores)?.[0]) ?? inText?.cvssVector ?? null,
   };
 }
 
@@ -52,9 +62,7 @@ function fromText(section: string): ScriptResult | null {
     title: section.startsWith('State:') ? null : label(titleOf(section)),
     description: null,
     cveIds: cvesOf([lineOf(section, 'IDs') ?? ''], section.split('References:').slice(1)),
-    rating: ratingIn(section),
-    cvssScore: asCvssScore(SCORE.exec(section)?.[1]),
-    cvssVector: label(VECTOR.exec(section)?.[0]),
+    ...factsIn(section),
   };
 }
 
@@ -67,10 +75,6 @@ function cvesOf(ids: string[], references: string[]): string[] {
 
 function titleOf(section: string): string | undefined {
   return section.split('\n', 1)[0]?.replace(/\s+/g, ' ').trim();
-}
-
-function ratingIn(section: string): Severity | null {
-  return severityOfWord(lineOf(section, 'Risk factor')?.split(' ')[0]);
 }
 
 function lineOf(section: string, name: string): string | null {

@@ -1,5 +1,5 @@
 import { latestOf } from '@trisage/collections';
-import { asInstant, asObject, asText, InputError, type JsonItem, readJson } from '@trisage/text-streams';
+import { asInstant, asObject, asText, checkLimit, InputError, type JsonItem, readJson } from '@trisage/text-streams';
 import { jsonOutline, matchesAnySignature } from '../../common/json-outline';
 import { Warnings } from '../../common/warnings';
 import type { AssetCoverage, ReportEvent, ScannerFormat } from '../../types';
@@ -69,12 +69,12 @@ class NucleiReader {
   private cover({ key, asset }: Target, { record, templateId }: NucleiResult, reached: boolean): void {
     const scannedAt = asInstant(record['timestamp']);
     const coverage = this.assets.get(key) ?? { asset, scannedAt, reachable: reached, credentials: null };
-    this.assets.set(key, coverage);
+    checkLimit('assets', this.assets.set(key, coverage).size);
     coverage.reachable ||= reached;
     const ran = this.templates.get(key) ?? new Set();
     this.templates.set(key, reached ? ran.add(templateId) : ran);
     for (const address of asset.addresses)
-      if (!coverage.asset.addresses.includes(address)) coverage.asset.addresses.push(address);
+      if (!coverage.asset.addresses.includes(address)) checkLimit('assetNames', coverage.asset.addresses.push(address));
     coverage.scannedAt = latestOf([coverage.scannedAt, scannedAt]);
     this.scannedAt = latestOf([this.scannedAt, scannedAt]);
   }

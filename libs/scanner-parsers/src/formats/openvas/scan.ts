@@ -1,4 +1,5 @@
 import { getOrCreate } from '@trisage/collections';
+import { checkLimit } from '@trisage/text-streams';
 import { hostAsset, isFullName, namesOfTarget } from '../../common/assets';
 import { statedExtent } from '../../common/extent';
 import type { ReportTimes } from '../../common/report-times';
@@ -22,6 +23,7 @@ export interface OpenVasHost {
   credentials: AssetCoverage['credentials'];
 }
 
+const USUAL_NAMES = 5;
 const PING = '1.3.6.1.4.1.25623.1.0.100315';
 const LOGIN_OUTCOME = /\bLogin (Successful|Failed) For Authenticated Checks/i;
 
@@ -41,6 +43,7 @@ export class OpenVasScan {
   }
 
   host(key: string): OpenVasHost {
+    checkLimit('assets', this.hosts.size);
     return getOrCreate(this.hosts, key, () => ({
       names: new Set(),
       resolvedName: null,
@@ -87,17 +90,23 @@ export class OpenVasScan {
     fallbackTime: string | null = null,
     extent: Extent = {},
   ): [string, AssetCoverage][] {
+    let repeatedNames = 0;
     return [...this.hosts].flatMap(([address, host]) => {
       // Sorted, because the order of results differs from scan to scan.
       const names = [...host.names].sort();
       const virtual = names.filter(isFullName);
       const failedRules = host.failedRules.size > 0 ? [...host.failedRules] : undefined;
+      const scannedAt = times.latest(host.times) ?? times.instant(fallbackTime);
+      const allNames = [...names, host.resolvedName];
+      const shortNames = allNames.filter((name) => !isFullName(name));
+      // Each virtual host repeats them.
+      checkLimit('repeatedIds', (repeatedNames += virtual.length * Math.max(0, shortNames.length - USUAL_NAMES)));
       const covering = (name: string | null): AssetCoverage => ({
         asset: {
-          ...hostAsset([...namesOfTarget(name, [...names, host.resolvedName]), address]),
+          ...hostAsset([...namesOfTarget(name, name === null ? allNames : shortNames), address]),
           os: host.os,
         },
-        scannedAt: times.latest(host.times) ?? times.instant(fallbackTime),
+        scannedAt,
         reachable: host.reachable,
         credentials: host.credentials,
         ...statedExtent({ ...extent, failedRules }),

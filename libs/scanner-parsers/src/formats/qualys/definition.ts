@@ -26,7 +26,7 @@ export function readDefinition(fields: Fields): Definition {
   const solution = solutionText(plainText(fields.get('SOLUTION')));
   return {
     title: label(fields.get(...TITLE)),
-    category: fields.get('CATEGORY') ?? '',
+    category: label(fields.get('CATEGORY')) ?? '',
     severity: readSeverity(fields),
     description: plainText(fields.get('THREAT', 'DIAGNOSIS', 'DESCRIPTION')),
     solution: /^not applicable\.?$/i.test(solution ?? '') ? null : solution,

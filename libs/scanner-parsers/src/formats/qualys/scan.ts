@@ -1,4 +1,5 @@
 import { getOrCreate } from '@trisage/collections';
+import { checkLimit } from '@trisage/text-streams';
 import { hostAsset, isFullName, newAsset } from '../../common/assets';
 import { BufferedReport } from '../../common/buffered-report';
 import { NO_CVSS } from '../../common/ratings';
@@ -128,7 +129,7 @@ export class QualysScan {
 
   /** `sameAs` maps the keys of assets that turned out to be others. */
   events(sameAs: ReadonlyMap<string, string> = new Map()): Iterable<ReportEvent[]> {
-    const { warnings } = this.report;
+    const { warnings, times } = this.report;
     for (const [finding, line] of this.unrated) {
       const severity = this.definitions.get(finding.rule)?.severity;
       if (severity) this.ratings.add((finding.severity = severity));
@@ -137,18 +138,20 @@ export class QualysScan {
     }
     for (const [qid, line] of this.firstLines)
       if (!this.definitions.get(qid)?.title) warnings.add('QIDs that the report does not describe', line);
+    const launchedAt = times.instant(this.launchedAt);
+    // Virtual hosts share their machine's times.
+    const latest = new Map([...this.assets.values()].map((one) => [one, launchedAt ?? times.latest(one.times)]));
     const assets = [...this.assets.values()]
       .filter(({ key }) => !sameAs.has(key))
-      .map((covered) => [covered.key, this.coverageOf(covered)] as const);
+      .map((covered) => [covered.key, this.coverageOf(covered, latest.get(covered.machine ?? covered) ?? null)] as const);
     return this.report.events(assets, this.policy, (finding) => ({
       ...withDefinition(finding, this.definitions.get(finding.rule)),
       assetKey: sameAs.get(finding.assetKey) ?? finding.assetKey,
     }));
   }
 
-  private coverageOf(covered: QualysAsset): AssetCoverage {
-    const { times } = this.report;
-    const { times: written, reachable, credentials, isFilteredOut } = covered.machine ?? covered;
+  private coverageOf(covered: QualysAsset, scannedAt: string | null): AssetCoverage {
+    const { reachable, credentials, isFilteredOut } = covered.machine ?? covered;
     // The filter is not stated, but lets through at least the ratings that other hosts' detections have.
     const lowest = LEVELS.findIndex((level) => this.ratings.has(level));
     const extent = {
@@ -157,7 +160,7 @@ export class QualysScan {
     };
     return {
       asset: covered.asset,
-      scannedAt: times.instant(this.launchedAt) ?? times.latest(written),
+      scannedAt,
       reachable: reachable && this.finished,
       credentials,
       ...(Object.keys(extent).length > 0 && { extent }),
@@ -169,13 +172,15 @@ export class QualysScan {
     const name = label(fields.get('FQDN'))?.toLowerCase() ?? null;
     const { kind, name: own, aliases, addresses, os } = machine.asset;
     if (kind !== 'host' || !isFullName(name) || [own, ...aliases].includes(name)) return null;
-    const asset = { ...hostAsset([name, ...addresses]), os, formerName: own ?? undefined };
+    const asset = { ...hostAsset([name]), addresses, os, formerName: own ?? undefined };
     return Object.assign(this.cover(`${machine.key} ${name}`, asset), { machine });
   }
 
   private cover(key: string, asset: ScannedAsset): QualysAsset {
     const create = (): QualysAsset => ({ key, asset, reachable: true, credentials: null, times: new Set() });
-    return getOrCreate(this.assets, key, create);
+    const covered = getOrCreate(this.assets, key, create);
+    checkLimit('assets', this.assets.size);
+    return covered;
   }
 
   private noteTime(covered: QualysAsset, fields: Fields): void {

@@ -2,7 +2,7 @@ import { at } from '@trisage/text-streams';
 import { evidenceOf } from '../../common/evidence';
 import { type Advisory, NO_PACKAGE, packageFinding } from '../../common/package-finding';
 import { asCvssScore, statedSeverity } from '../../common/ratings';
-import { label, prose, solutionText } from '../../common/texts';
+import { label, MAX_PROSE_CHARS, prose, solutionText } from '../../common/texts';
 import { withDetection } from '../../detection/detect';
 import { distroRatingOf } from '../../detection/stated';
 import type { ScannerFinding, Severity } from '../../types';
@@ -131,9 +131,13 @@ function kindOf(finding: ScannerFinding, rule: SarifRule, tool: string): Scanner
 }
 
 function messageOf({ message, messageId, messageArguments }: SarifResult, rule: SarifRule): string | null {
-  const template = message ?? prose(textOf(at(rule.messageStrings, messageId ?? '')));
+  const template = message ?? rule.messageStrings.get(messageId ?? '');
+  let room = MAX_PROSE_CHARS;
   return (
-    template?.replace(/\{(\d+)\}/g, (mark, index: string) => messageArguments[Number(index)] ?? mark) ?? null
+    template?.replace(/\{(\d+)\}/g, (mark, index: string) => {
+      const argument = messageArguments[Number(index)] ?? mark;
+      return (room -= argument.length) < 0 ? mark : argument;
+    }) ?? null
   );
 }
 

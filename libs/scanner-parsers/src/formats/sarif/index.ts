@@ -31,7 +31,8 @@ export const sarif: ScannerFormat = {
     const warnings = new Warnings();
     // Rules are spelt differently when several tools share a file, which only its end can tell.
     const runs: FinishedRun[] = [];
-    yield* readJsonDocuments(text, 'a SARIF log', () => new SarifLog((run) => runs.push(run), warnings));
+    const size = { findings: 0, ids: 0 };
+    yield* readJsonDocuments(text, 'a SARIF log', () => new SarifLog((run) => runs.push(run), warnings, size));
     yield [...reportEvents(runs), ...warnings.toEvents()];
   },
 };

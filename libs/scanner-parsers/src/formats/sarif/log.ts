@@ -3,7 +3,7 @@ import { asArray, asObject, type JsonObject, type JsonPath } from '@trisage/text
 import type { DocumentReader } from '../../common/json-documents';
 import type { Warnings } from '../../common/warnings';
 import type { ReportEvent } from '../../types';
-import { type FinishedRun, SarifRun } from './run';
+import { type FinishedRun, type LogSize, SarifRun } from './run';
 
 const LISTS: readonly unknown[] = ['results', 'artifacts'];
 
@@ -15,6 +15,7 @@ export class SarifLog implements DocumentReader {
   constructor(
     private readonly onRun: (run: FinishedRun) => void,
     private readonly warnings: Warnings,
+    private readonly size: LogSize,
   ) {}
 
   open(path: JsonPath, kind: 'object' | 'array'): boolean {
@@ -51,6 +52,6 @@ export class SarifLog implements DocumentReader {
   }
 
   private runAt(index: unknown): SarifRun {
-    return getOrCreate(this.runs, index, () => new SarifRun(this.warnings));
+    return getOrCreate(this.runs, index, () => new SarifRun(this.warnings, this.size));
   }
 }

@@ -17,7 +17,7 @@ export interface SarifRule {
   cweIds: string[];
   purl: string | null;
   fixedVersion: string | null;
-  messageStrings: unknown;
+  messageStrings: ReadonlyMap<string, string | null>;
 }
 
 const UNKNOWN_RULE = readRule(null);
@@ -54,17 +54,21 @@ function readRule(rule: unknown): SarifRule {
   const fixedVersion = label(at(properties, 'fixed_version'));
   return {
     id: label(at(rule, 'id')),
-    otherIds: asTexts(at(rule, 'deprecatedIds')),
+    otherIds: labelsOf(at(rule, 'deprecatedIds')),
     name: label(at(rule, 'name')),
     title: label(textOf(at(rule, 'shortDescription'))),
     description: prose(textOf(at(rule, 'fullDescription'))),
     help: prose(textOf(at(rule, 'help'))),
     level: label(at(rule, 'defaultConfiguration', 'level') ?? at(rule, 'defaultLevel')),
     securitySeverity: label(at(properties, 'security-severity')),
-    tags: asTexts(at(properties, 'tags')),
+    tags: labelsOf(at(properties, 'tags')),
     cweIds: cwesOf(rule),
     purl: label(asTexts(at(properties, 'purls'))[0]),
     fixedVersion: fixedVersion === 'not fixed' ? null : fixedVersion,
-    messageStrings: at(rule, 'messageStrings'),
+    messageStrings: new Map(Object.entries(asObject(at(rule, 'messageStrings')) ?? {}).map(([id, message]) => [id, prose(textOf(message))])),
   };
+}
+
+function labelsOf(list: unknown): string[] {
+  return asArray(list).flatMap((text) => label(text) ?? []);
 }

@@ -1,5 +1,5 @@
 import { latestOf } from '@trisage/collections';
-import { asInstant, asNumber, asObjects, asTexts, at } from '@trisage/text-streams';
+import { asInstant, asNumber, asObjects, asTexts, at, checkLimit } from '@trisage/text-streams';
 import { imageAsset, knownAttributes, projectName } from '../../common/assets';
 import { asOneItem } from '../../common/package-finding';
 import { withSuppression } from '../../common/report-suppression';
@@ -23,6 +23,14 @@ export interface FinishedRun {
   gone: ScannerFinding[] | null;
 }
 
+export interface LogSize {
+  findings: number;
+  ids: number;
+}
+
+/** A rule's tags beyond these count as ids. */
+const USUAL_TAGS = 50;
+
 const HEADER_FIELDS: readonly unknown[] = [
   'tool',
   'rules',
@@ -43,7 +51,8 @@ export class SarifRun {
   private readonly baselineStates = new Set<string | null>();
   private readonly results: SarifResult[] = [];
 
-  constructor(private readonly warnings: Warnings) {}
+  /** `size` is shared by a file's runs, whose findings are all held until it ends. */
+  constructor(private readonly warnings: Warnings, private readonly size: LogSize) {}
 
   /** Takes a field; for results and artifacts, one element. */
   read(field: unknown, value: unknown, line: number): void {
@@ -95,6 +104,7 @@ export class SarifRun {
         }),
       );
     const results = this.results.splice(0);
+    this.checkSize(results, rules);
     const findings = results.filter(({ isAbsent }) => !isAbsent).flatMap(findingsOf);
     const facts: RunFacts = {
       header: this.header,
@@ -119,6 +129,16 @@ export class SarifRun {
     const scannedAt = latestOf(times);
     const coverage = { asset: this.asset(repository), scannedAt, reachable, credentials: null };
     return { tool, findings, gone, coverage, extent: extentOf(facts) };
+  }
+
+  /** Each place of a result becomes a finding, with all of its rule's ids. */
+  private checkSize(results: readonly SarifResult[], rules: RuleIndex): void {
+    for (const result of results) {
+      const { otherIds, cweIds, tags } = rules.ruleOf(result);
+      const ids = otherIds.length + cweIds.length + result.cweIds.length + Math.max(0, tags.length - USUAL_TAGS);
+      checkLimit('findings', (this.size.findings += result.places.length));
+      checkLimit('assetIds', (this.size.ids += result.places.length * ids));
+    }
   }
 
   private asset(repository: unknown): ScannedAsset {

@@ -1,4 +1,4 @@
-import { asObject, asObjects, asTexts, type JsonObject } from '@trisage/text-streams';
+import { asArray, asObject, asObjects, asTexts, at, type JsonObject } from '@trisage/text-streams';
 import { imageAsset, knownAttributes, newAsset, projectName } from '../../common/assets';
 import { repositoryAsset } from '../../common/repository';
 import { label } from '../../common/texts';
@@ -47,8 +47,8 @@ export function artifactAsset(
 
 /** Null for a system that is supported, and for a workload whose images have several. */
 export function endedSystem(metadata: unknown): { family: string; release: string } | null {
-  const [only, ...others] = asObjects([metadata].flat());
-  const system = others.length === 0 ? asObject(only?.['OS']) : null;
+  const images = asArray(metadata);
+  const system = images.length === 1 ? asObject(at(images[0], 'OS')) : null;
   const family = label(system?.['Family']);
   if (family === null || system?.['EOSL'] !== true) return null;
   return { family, release: label(asTexts([family, system['Name']]).join(' ')) ?? family };
