@@ -73,7 +73,8 @@ export class AssetDirectory {
 
   /** Thousands of hosts can share `www`, or one address, so neither alone makes a named host a candidate. */
   private candidatesFor(ref: AssetRef): Set<number>[] {
-    const under = (index: Index, keys: string[]): Set<number>[] => keys.flatMap((key) => index.get(key) ?? []);
+    const under = (index: Index, keys: string[]): Set<number>[] =>
+      keys.flatMap((key) => index.get(key) ?? []);
     const spelt = under(this.byName, spellingsOf(ref));
     if (ref.kind !== 'host' && !ref.anyKind) return spelt;
     const [names, addresses] = [namesOf(ref).map(nameKey), addressesOf(ref)];

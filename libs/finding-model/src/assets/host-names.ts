@@ -12,7 +12,9 @@ interface Named {
 /** Many machines call themselves this, so it tells none of them apart. */
 const NAMELESS = /^localhost(\.localdomain)?$/;
 
-const canonicalAddress = memoize((text: string) => isIP(text) && ipaddr.isValid(text) ? ipaddr.process(text).toString() : null);
+const canonicalAddress = memoize((text: string) =>
+  isIP(text) && ipaddr.isValid(text) ? ipaddr.process(text).toString() : null,
+);
 
 /** A host's real names, in lower case: no addresses among them. */
 export function namesOf({ name, aliases }: Omit<Named, 'addresses'>): string[] {

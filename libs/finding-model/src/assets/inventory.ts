@@ -1,6 +1,19 @@
 import { isIP } from 'node:net';
 import { distinct, getOrCreate, memoize } from '@trisage/collections';
-import { asArray, asObject, asText, checkLimit, findCsvHeader, InputError, type JsonObject, normalName, parseJson, plainName, readCsv, readJson } from '@trisage/text-streams';
+import {
+  asArray,
+  asObject,
+  asText,
+  checkLimit,
+  findCsvHeader,
+  InputError,
+  type JsonObject,
+  normalName,
+  parseJson,
+  plainName,
+  readCsv,
+  readJson,
+} from '@trisage/text-streams';
 import { type AssetContext, CONTEXT_FIELDS, parseContext } from '@trisage/tris-scoring';
 import { parseCidr } from './owner-rules';
 

@@ -1,6 +1,17 @@
 import { parseCveId } from '@trisage/cve-model';
 import { type Justification, JUSTIFICATIONS } from '@trisage/scanner-parsers';
-import { asArray, asInstant, asObject, asText, asTexts, checkLimit, decodeText, InputError, type JsonObject, readJson } from '@trisage/text-streams';
+import {
+  asArray,
+  asInstant,
+  asObject,
+  asText,
+  asTexts,
+  checkLimit,
+  decodeText,
+  InputError,
+  type JsonObject,
+  readJson,
+} from '@trisage/text-streams';
 
 export const VEX_STATUSES = ['not_affected', 'affected', 'fixed', 'under_investigation'] as const;
 const LONGEST_NOTE = 2_000;
@@ -57,7 +68,12 @@ function timeOf(given: JsonObject, field: string, place?: string): string | null
   );
 }
 
-function toStatement(given: JsonObject, number: number, documentTime: string | null, size: { claims: number }): VexStatement {
+function toStatement(
+  given: JsonObject,
+  number: number,
+  documentTime: string | null,
+  size: { claims: number },
+): VexStatement {
   const place = `statement ${number}`;
   const refusal = (reason: string): InputError => new InputError(reason, place);
   const vulnerability = asObject(given['vulnerability']) ?? { name: given['vulnerability'] };

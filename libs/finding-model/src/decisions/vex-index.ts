@@ -34,10 +34,15 @@ export class VexIndex {
 
   candidates(names: readonly string[], asset: Asset): [VexStatement, VexProduct[]][] {
     const assetNames = [ANY_ASSET, ...namesOfAsset(asset)];
-    const claims = distinct(names.flatMap((name) => assetNames.flatMap((key) => this.claims.get(name)?.get(key) ?? [])));
+    const claims = distinct(
+      names.flatMap((name) => assetNames.flatMap((key) => this.claims.get(name)?.get(key) ?? [])),
+    );
     for (const { product } of claims) this.comparisons += Math.max(1, product.subcomponents.length);
     checkLimit('vexComparisons', this.comparisons);
     claims.sort((a, b) => a.order - b.order);
-    return [...groupBy(claims, ({ statement }) => statement)].map(([statement, own]) => [statement, own.map(({ product }) => product)]);
+    return [...groupBy(claims, ({ statement }) => statement)].map(([statement, own]) => [
+      statement,
+      own.map(({ product }) => product),
+    ]);
   }
 }

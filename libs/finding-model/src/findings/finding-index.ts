@@ -23,14 +23,17 @@ export class FindingIndex {
     if (own.some((entry) => entry.flaw === flaw && isSameScanner(entry.source, source))) return;
     const entry = { history, source, flaw };
     own.push(entry);
-    for (const key of flawKeys(history.location, flaw)) getOrCreate(this.byFlawKey, key, () => []).push(entry);
+    for (const key of flawKeys(history.location, flaw))
+      getOrCreate(this.byFlawKey, key, () => []).push(entry);
   }
 
   find(source: ScanSource, location: string, flaw: Flaw): History | undefined {
     const known = this.byIdentity.get(identityOf(source, location, flaw.rule));
     if (known) return known;
     for (const key of flawKeys(location, flaw)) {
-      const same = this.byFlawKey.get(key)?.find((entry) => this.mayJoin(entry.history, source, flaw) && isSameFlaw(entry.flaw, flaw));
+      const same = this.byFlawKey
+        .get(key)
+        ?.find((entry) => this.mayJoin(entry.history, source, flaw) && isSameFlaw(entry.flaw, flaw));
       if (same) return same.history;
     }
     return undefined;

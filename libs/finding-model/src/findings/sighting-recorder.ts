@@ -57,7 +57,8 @@ export class SightingRecorder {
       }
     }
     // Two parts of a scan can show one observation, which then keeps its last place.
-    for (const [trail, ids] of seenTrails) if (ids.length > 1) trail.observationIds = distinct(ids.toReversed()).reverse();
+    for (const [trail, ids] of seenTrails)
+      if (ids.length > 1) trail.observationIds = distinct(ids.toReversed()).reverse();
     return seen;
   }
 

@@ -30,7 +30,11 @@ export class ReportReader implements OnApplicationShutdown {
         if (!(error instanceof Refusal)) await this.stopWorker();
         if ((error as NodeJS.ErrnoException).code !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
         const advice = 'Split it, or raise --max-old-space-size in NODE_OPTIONS.';
-        throw new Refusal('too_large', `${filename}: there is not enough memory to read it. ${advice}`, 'file');
+        throw new Refusal(
+          'too_large',
+          `${filename}: there is not enough memory to read it. ${advice}`,
+          'file',
+        );
       } finally {
         this.idleTimer = setTimeout(() => void this.stopWorker(), IDLE_MS);
       }

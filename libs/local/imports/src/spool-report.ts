@@ -52,7 +52,9 @@ export async function spoolReport(
     header: whole,
     flaws: [...flaws.byDigest.values()],
     assets: [...assets].map(([key, coverage]) => {
-      const kinds = ['finding', 'suppressed'].flatMap((type) => spool.written.get(`${type} ${keyNumbers.get(key)}`) ?? []);
+      const kinds = ['finding', 'suppressed'].flatMap(
+        (type) => spool.written.get(`${type} ${keyNumbers.get(key)}`) ?? [],
+      );
       return {
         coverage,
         parts: kinds.flatMap(({ parts }) => parts),

@@ -3,7 +3,8 @@ import { checkLimit, InputTooLargeError, MAX_BODY_NESTING } from '@trisage/text-
 import type { FastifyInstance } from 'fastify';
 import { parse as parseForm } from 'node:querystring';
 
-const [QUOTE, BACKSLASH, COLON, COMMA, OPEN_BRACE, OPEN_BRACKET, CLOSE_BRACE, CLOSE_BRACKET] = Buffer.from('"\\:,{[}]');
+const [QUOTE, BACKSLASH, COLON, COMMA, OPEN_BRACE, OPEN_BRACKET, CLOSE_BRACE, CLOSE_BRACKET] =
+  Buffer.from('"\\:,{[}]');
 
 /** Nest's own parsers take any shape, and its validation costs the square of an object's keys. */
 export function parseBodiesWithinLimits(fastify: FastifyInstance): void {
@@ -16,15 +17,19 @@ export function parseBodiesWithinLimits(fastify: FastifyInstance): void {
     }
     void parseJson(request, body.toString(), done);
   });
-  fastify.addContentTypeParser<Buffer>('application/x-www-form-urlencoded', { parseAs: 'buffer' }, (_request, body, done) => {
-    let fields;
-    try {
-      fields = readForm(body);
-    } catch (error) {
-      return done(asRefusal(error));
-    }
-    done(null, fields);
-  });
+  fastify.addContentTypeParser<Buffer>(
+    'application/x-www-form-urlencoded',
+    { parseAs: 'buffer' },
+    (_request, body, done) => {
+      let fields;
+      try {
+        fields = readForm(body);
+      } catch (error) {
+        return done(asRefusal(error));
+      }
+      done(null, fields);
+    },
+  );
 }
 
 /** Counts on the bytes, since merely parsing such a body holds up the server. Syntax is left to the parser. */
@@ -51,7 +56,8 @@ function checkJsonShape(json: Buffer): void {
 }
 
 function readForm(body: Buffer): object {
-  for (let values = 2, at = 0; (at = body.indexOf('&', at) + 1) > 0; values++) checkLimit('bodyValues', values);
+  for (let values = 2, at = 0; (at = body.indexOf('&', at) + 1) > 0; values++)
+    checkLimit('bodyValues', values);
   const fields = parseForm(body.toString(), '&', '=', { maxKeys: 0 });
   checkLimit('bodyKeys', Object.keys(fields).length);
   return fields;

@@ -1,7 +1,14 @@
 import { hash } from 'node:crypto';
 import type { FileHandle } from 'node:fs/promises';
 import { Injectable } from '@nestjs/common';
-import { type OpenVexStatement, readVex, type UnmatchedStatement, VexEvaluator, type VexStatement, vexStatementsOf } from '@trisage/finding-model';
+import {
+  type OpenVexStatement,
+  readVex,
+  type UnmatchedStatement,
+  VexEvaluator,
+  type VexStatement,
+  vexStatementsOf,
+} from '@trisage/finding-model';
 import { Estate, type Ownership, refusalOfFile } from '@trisage/local/estate';
 import type { Caller } from '@trisage/local/identity';
 import { InputError } from '@trisage/scanner-parsers';
@@ -39,14 +46,22 @@ export class Vex {
 
   async import(caller: Caller, file: FileHandle, filename: string, dryRun = false): Promise<VexOutcome> {
     try {
-      const statements = await readVex(file.createReadStream({ start: 0, autoClose: false }), LARGEST_VEX_BYTES);
+      const statements = await readVex(
+        file.createReadStream({ start: 0, autoClose: false }),
+        LARGEST_VEX_BYTES,
+      );
       return await this.apply(caller, statements, filename, dryRun);
     } catch (error) {
       throw error instanceof InputError ? refusalOfFile(filename, error) : error;
     }
   }
 
-  private apply(caller: Caller, statements: VexStatement[], filename: string, dryRun: boolean): Promise<VexOutcome> {
+  private apply(
+    caller: Caller,
+    statements: VexStatement[],
+    filename: string,
+    dryRun: boolean,
+  ): Promise<VexOutcome> {
     return this.estate.edit(
       caller,
       async (edit) => {

@@ -28,7 +28,10 @@ export function findingsOf(match: unknown, assetKey: string): ScannerFinding[] {
   return asOneItem(
     cveIds.map((cveId) => {
       const ofCve = withRelated({ ...advisory, id: cveId }, recordsById.get(cveId) ?? []);
-      return { ...packageFinding(assetKey, ofCve, { ...affected, fixedVersions }), evidence: `Advisory ${id}` };
+      return {
+        ...packageFinding(assetKey, ofCve, { ...affected, fixedVersions }),
+        evidence: `Advisory ${id}`,
+      };
     }),
   );
 }

@@ -1,5 +1,13 @@
 import { latestOf } from '@trisage/collections';
-import { asInstant, asObject, asText, checkLimit, InputError, type JsonItem, readJson } from '@trisage/text-streams';
+import {
+  asInstant,
+  asObject,
+  asText,
+  checkLimit,
+  InputError,
+  type JsonItem,
+  readJson,
+} from '@trisage/text-streams';
 import { jsonOutline, matchesAnySignature } from '../../common/json-outline';
 import { Warnings } from '../../common/warnings';
 import type { AssetCoverage, ReportEvent, ScannerFormat } from '../../types';
@@ -74,7 +82,8 @@ class NucleiReader {
     const ran = this.templates.get(key) ?? new Set();
     this.templates.set(key, reached ? ran.add(templateId) : ran);
     for (const address of asset.addresses)
-      if (!coverage.asset.addresses.includes(address)) checkLimit('assetNames', coverage.asset.addresses.push(address));
+      if (!coverage.asset.addresses.includes(address))
+        checkLimit('assetNames', coverage.asset.addresses.push(address));
     coverage.scannedAt = latestOf([coverage.scannedAt, scannedAt]);
     this.scannedAt = latestOf([this.scannedAt, scannedAt]);
   }

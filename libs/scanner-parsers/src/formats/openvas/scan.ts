@@ -100,7 +100,10 @@ export class OpenVasScan {
       const allNames = [...names, host.resolvedName];
       const shortNames = allNames.filter((name) => !isFullName(name));
       // Each virtual host repeats them.
-      checkLimit('repeatedIds', (repeatedNames += virtual.length * Math.max(0, shortNames.length - USUAL_NAMES)));
+      checkLimit(
+        'repeatedIds',
+        (repeatedNames += virtual.length * Math.max(0, shortNames.length - USUAL_NAMES)),
+      );
       const covering = (name: string | null): AssetCoverage => ({
         asset: {
           ...hostAsset([...namesOfTarget(name, name === null ? allNames : shortNames), address]),

@@ -140,10 +140,15 @@ export class QualysScan {
       if (!this.definitions.get(qid)?.title) warnings.add('QIDs that the report does not describe', line);
     const launchedAt = times.instant(this.launchedAt);
     // Virtual hosts share their machine's times.
-    const latest = new Map([...this.assets.values()].map((one) => [one, launchedAt ?? times.latest(one.times)]));
+    const latest = new Map(
+      [...this.assets.values()].map((one) => [one, launchedAt ?? times.latest(one.times)]),
+    );
     const assets = [...this.assets.values()]
       .filter(({ key }) => !sameAs.has(key))
-      .map((covered) => [covered.key, this.coverageOf(covered, latest.get(covered.machine ?? covered) ?? null)] as const);
+      .map(
+        (covered) =>
+          [covered.key, this.coverageOf(covered, latest.get(covered.machine ?? covered) ?? null)] as const,
+      );
     return this.report.events(assets, this.policy, (finding) => ({
       ...withDefinition(finding, this.definitions.get(finding.rule)),
       assetKey: sameAs.get(finding.assetKey) ?? finding.assetKey,

@@ -32,7 +32,11 @@ export const sarif: ScannerFormat = {
     // Rules are spelt differently when several tools share a file, which only its end can tell.
     const runs: FinishedRun[] = [];
     const size = { findings: 0, ids: 0 };
-    yield* readJsonDocuments(text, 'a SARIF log', () => new SarifLog((run) => runs.push(run), warnings, size));
+    yield* readJsonDocuments(
+      text,
+      'a SARIF log',
+      () => new SarifLog((run) => runs.push(run), warnings, size),
+    );
     yield [...reportEvents(runs), ...warnings.toEvents()];
   },
 };

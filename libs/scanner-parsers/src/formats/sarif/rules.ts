@@ -65,7 +65,12 @@ function readRule(rule: unknown): SarifRule {
     cweIds: cwesOf(rule),
     purl: label(asTexts(at(properties, 'purls'))[0]),
     fixedVersion: fixedVersion === 'not fixed' ? null : fixedVersion,
-    messageStrings: new Map(Object.entries(asObject(at(rule, 'messageStrings')) ?? {}).map(([id, message]) => [id, prose(textOf(message))])),
+    messageStrings: new Map(
+      Object.entries(asObject(at(rule, 'messageStrings')) ?? {}).map(([id, message]) => [
+        id,
+        prose(textOf(message)),
+      ]),
+    ),
   };
 }
 

@@ -52,7 +52,10 @@ export class SarifRun {
   private readonly results: SarifResult[] = [];
 
   /** `size` is shared by a file's runs, whose findings are all held until it ends. */
-  constructor(private readonly warnings: Warnings, private readonly size: LogSize) {}
+  constructor(
+    private readonly warnings: Warnings,
+    private readonly size: LogSize,
+  ) {}
 
   /** Takes a field; for results and artifacts, one element. */
   read(field: unknown, value: unknown, line: number): void {
@@ -135,7 +138,8 @@ export class SarifRun {
   private checkSize(results: readonly SarifResult[], rules: RuleIndex): void {
     for (const result of results) {
       const { otherIds, cweIds, tags } = rules.ruleOf(result);
-      const ids = otherIds.length + cweIds.length + result.cweIds.length + Math.max(0, tags.length - USUAL_TAGS);
+      const ids =
+        otherIds.length + cweIds.length + result.cweIds.length + Math.max(0, tags.length - USUAL_TAGS);
       checkLimit('findings', (this.size.findings += result.places.length));
       checkLimit('assetIds', (this.size.ids += result.places.length * ids));
     }
