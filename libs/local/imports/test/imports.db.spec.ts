@@ -60,6 +60,7 @@ describe('importing', () => {
     expect((await list('asset=dry/app&state=all')).total).toBe(0);
   });
 
+  const manyOf = (length, item) => Array.from({ length }, (_, at) => item(at));
   const whole = nessusReport('2026-01-05', [
     { fqdn: 'cut-a.example.com', items: [{ plugin: 1 }] },
     { fqdn: 'cut-b.example.com', items: [{ plugin: 1 }] },
@@ -70,6 +71,21 @@ describe('importing', () => {
     ['a sign-in page', '<!DOCTYPE html><html><body>Sign in</body></html>', 400, /HTML/],
     ['a file over the limit', whole + ' '.repeat(2 ** 20), 413, /over 1 MB/],
     ['a file that unzips to over the limit', gzipSync(whole + ' '.repeat(2 ** 20)), 413, /^scan: /],
+    [
+      'a finding with too many ids',
+      whole.replace('</ReportItem>', `<cve>${manyOf(10_001, (at) => `CVE-2099-${1000 + at}`)}</cve>$&`),
+      413,
+      /^scan: .*limit of 10,000 ids for one finding/,
+    ],
+    [
+      'a host that gathers too many addresses',
+      nessusReport(
+        '2026-01-05',
+        manyOf(1_003, (at) => ({ fqdn: 'cut-a.example.com', ip: `10.0.${at >> 8}.${at & 255}`, items: [{ plugin: 1 }] })),
+      ),
+      413,
+      /^scan: .*limit of 1,000 names and addresses/,
+    ],
   ])('refuses %s and stores none of it', async (_name, content, status, message) => {
     const answer = await upload(content);
     expect(answer).toMatchObject({ status, body: { error: expect.stringMatching(message), field: 'file' } });
