@@ -25,13 +25,23 @@ async function take(text) {
   const options = { filename: 'scan', receivedAt: '2026-07-02T09:00:00.000Z' };
   let lastId = 0;
   const create = (ref) => newAsset(++lastId, ref.kind, ref);
-  const steps = matchReportToAssets(report, nameAssets(report, options).covered, options, new AssetDirectory(), create);
+  const steps = matchReportToAssets(
+    report,
+    nameAssets(report, options).covered,
+    options,
+    new AssetDirectory(),
+    create,
+  );
   for (let step = steps.next(); ; step = steps.next())
     if (step.done) return step.value.map((scan) => scan.sightings());
 }
 
 function vex(products) {
-  const statement = { vulnerability: { name: cve(0) }, status: 'fixed', products: listOf(products, (at) => `pkg:npm/p${at}`) };
+  const statement = {
+    vulnerability: { name: cve(0) },
+    status: 'fixed',
+    products: listOf(products, (at) => `pkg:npm/p${at}`),
+  };
   return readVex(bytesOf(JSON.stringify(vexDocument([statement]))));
 }
 
@@ -39,13 +49,38 @@ const original = structuredClone(LIMITS);
 afterEach(() => void Object.assign(LIMITS, structuredClone(original)));
 
 it.each([
-  ['assets', 'XML', (n) => take(nessusReport(null, listOf(n, (at) => ({ ip: `192.0.2.${at}` }))))],
+  [
+    'assets',
+    'XML',
+    (n) =>
+      take(
+        nessusReport(
+          null,
+          listOf(n, (at) => ({ ip: `192.0.2.${at}` })),
+        ),
+      ),
+  ],
   ['assets', 'CSV', (n) => take(rows(n, (at) => `1,,High,h${at},tcp,1,Old`))],
   ['assets', 'an inventory', (n) => inventory(`host,owner\n${listOf(n, (at) => `h${at},Ops`).join('\n')}`)],
   ['findings', 'CSV', (n) => take(rows(n, (at) => `1,,High,h${at % 2},tcp,${at},Old`))],
-  ['findings', 'JSON', (n) => take(trivyReport(null, 'shop:1', listOf(n, (at) => ({ id: cve(at) }))))],
+  [
+    'findings',
+    'JSON',
+    (n) =>
+      take(
+        trivyReport(
+          null,
+          'shop:1',
+          listOf(n, (at) => ({ id: cve(at) })),
+        ),
+      ),
+  ],
   ['assetFindings', 'XML', (n) => take(host(listOf(n, (at) => ({ plugin: at + 1 }))))],
-  ['assetNames', 'an inventory', (n) => inventory(`host,owner,ip\nweb,Ops,${listOf(n, (at) => `192.0.2.${at}`).join(' ')}`)],
+  [
+    'assetNames',
+    'an inventory',
+    (n) => inventory(`host,owner,ip\nweb,Ops,${listOf(n, (at) => `192.0.2.${at}`).join(' ')}`),
+  ],
   ['assetTags', 'an inventory', (n) => inventory(`host,tags\nweb,${listOf(n, (at) => `t${at}`).join('|')}`)],
   ['findingIds', 'XML', (n) => take(host([{ plugin: 1, cves: listOf(n, cve) }]))],
   ['findingIds', 'CSV', (n) => take(rows(n, (at) => `1,${cve(at)},High,web,tcp,1,Old`))],
@@ -57,7 +92,11 @@ it.each([
   [
     'vexComparisons',
     'VEX',
-    async (n) => new VexIndex(await vex(n)).candidates([cve(0)], newAsset(1, 'host', { name: 'web', aliases: [], addresses: [] })),
+    async (n) =>
+      new VexIndex(await vex(n)).candidates(
+        [cve(0)],
+        newAsset(1, 'host', { name: 'web', aliases: [], addresses: [] }),
+      ),
   ],
 ])('takes %s up to the limit in %s, and names the limit beyond it', async (limit, _input, readOfSize) => {
   LIMITS[limit].most = 8;
@@ -72,7 +111,9 @@ it("limits the characters of a report's rules, and counts a repeated text once",
   LIMITS.ruleChars.most = 5_000;
   const solution = 'Patch it. '.repeat(300);
   await take(host([1, 2].map((port) => ({ plugin: 1, port, solution }))));
-  await expect(take(host([1, 2].map((plugin) => ({ plugin, solution }))))).rejects.toThrow('5,000 characters');
+  await expect(take(host([1, 2].map((plugin) => ({ plugin, solution }))))).rejects.toThrow(
+    '5,000 characters',
+  );
 });
 
 it('refuses a small file whose findings repeat more ids than its size allows', async () => {

@@ -81,7 +81,11 @@ describe('importing', () => {
       'a host that gathers too many addresses',
       nessusReport(
         '2026-01-05',
-        manyOf(1_003, (at) => ({ fqdn: 'cut-a.example.com', ip: `10.0.${at >> 8}.${at & 255}`, items: [{ plugin: 1 }] })),
+        manyOf(1_003, (at) => ({
+          fqdn: 'cut-a.example.com',
+          ip: `10.0.${at >> 8}.${at & 255}`,
+          items: [{ plugin: 1 }],
+        })),
       ),
       413,
       /^scan: .*limit of 1,000 names and addresses/,
