@@ -13,7 +13,7 @@ const TEST_TIMEOUT_MS = 180_000;
 const TEST_CODE = /^(?!.*node_modules).*[\\/](fixtures|test|e2e)[\\/]/;
 
 // What `@jest/globals` gives.
-module.exports = { afterAll, afterEach, beforeAll, beforeEach, it };
+module.exports = { afterAll, afterEach, beforeAll, beforeEach, expect, it };
 
 process.setSourceMapsEnabled(true);
 // The runner imports each test file, and Node 20 would refuse the extension.

@@ -198,7 +198,7 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
   step('says on any page that one feed is failing, while the rest are fresh', async () => {
     const { page } = browser;
     const state = await app.get('/api/sync/status');
-    state.intel.stale = false;
+    Object.assign(state.intel, { stale: false, empty: false });
     Object.assign(
       state.feeds.find(({ feed }) => feed === 'nuclei'),
       { name: 'Nuclei', error: 'It answered 403', attemptedAt: new Date().toISOString() },

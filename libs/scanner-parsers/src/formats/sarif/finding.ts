@@ -1,12 +1,10 @@
-import { at } from '@trisage/text-streams';
 import { evidenceOf } from '../../common/evidence';
 import { type Advisory, NO_PACKAGE, packageFinding } from '../../common/package-finding';
 import { asCvssScore, statedSeverity } from '../../common/ratings';
-import { label, MAX_PROSE_CHARS, prose, solutionText } from '../../common/texts';
+import { label, MAX_PROSE_CHARS, solutionText } from '../../common/texts';
 import { withDetection } from '../../detection/detect';
 import { distroRatingOf } from '../../detection/stated';
 import type { ScannerFinding, Severity } from '../../types';
-import { textOf } from './fields';
 import { hitOf, type Place } from './hit';
 import { labelled, packageOf } from './package';
 import type { ProjectPath } from './paths';

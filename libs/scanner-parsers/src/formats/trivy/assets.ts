@@ -1,4 +1,4 @@
-import { asArray, asObject, asObjects, asTexts, at, type JsonObject } from '@trisage/text-streams';
+import { asArray, asObject, asTexts, at, type JsonObject } from '@trisage/text-streams';
 import { imageAsset, knownAttributes, newAsset, projectName } from '../../common/assets';
 import { repositoryAsset } from '../../common/repository';
 import { label } from '../../common/texts';

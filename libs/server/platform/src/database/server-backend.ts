@@ -35,7 +35,7 @@ export class ServerBackend implements Backend {
       connectionTimeoutMillis: 15_000,
       keepAlive: true,
       // The planner expects a hundred rows of each JSON list, and so compiles queries that run quicker than they compile.
-      onConnect: (client) => client.query('SET jit = off'),
+      onConnect: (client): unknown => client.query('SET jit = off'),
       application_name: `trisage ${randomUUID().slice(0, 8)} ${label ?? ''}`.trim(),
     };
     this.locks = new Pool({
