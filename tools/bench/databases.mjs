@@ -1,10 +1,12 @@
 // Gives a benchmark new databases that hold the catalog, on each kind in turn.
 import { execFileSync } from 'node:child_process';
-import { cpSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import pg from 'pg';
 import { FIRST_DAY } from './next-days.mjs';
 import { benchEnv, trisage } from './setting.mjs';
+
+const TICKS_PER_SECOND = 100;
 
 /** `measure` gets a function from a name to the settings of a new database. */
 export async function onEmbedded({ work, synced }, measure) {
@@ -22,6 +24,12 @@ async function administer(databaseUrl, statement) {
   return (await client.query(statement).finally(() => client.end())).rows;
 }
 
+/** A process's user and system time, and those of its ended children. */
+function ticksOf(pid) {
+  const stat = `/proc/${pid}/stat`;
+  return existsSync(stat) ? readFileSync(stat, 'utf8').split(' ').slice(13, 17) : [];
+}
+
 /** What the PostgreSQL server on this machine has used so far, in all its processes, past ones too. */
 export async function databaseCpuSeconds({ DATABASE_URL }) {
   if (!DATABASE_URL) return 0;
@@ -29,10 +37,8 @@ export async function databaseCpuSeconds({ DATABASE_URL }) {
     DATABASE_URL,
     `SELECT split_part(pg_read_file('postmaster.pid'), E'\\n', 1) AS pid`,
   );
-  const seconds = execFileSync('ps', ['--cumulative', '-o', 'times=', '--pid', pid, '--ppid', pid]);
-  return String(seconds)
-    .match(/\d+/g)
-    .reduce((sum, one) => sum + Number(one), 0);
+  const family = String(execFileSync('ps', ['-o', 'pid=', '--pid', pid, '--ppid', pid])).match(/\d+/g);
+  return family.flatMap(ticksOf).reduce((sum, ticks) => sum + Number(ticks), 0) / TICKS_PER_SECOND;
 }
 
 /** Each new database is a copy of the one that holds the catalog, so that is loaded only once in a run. */
