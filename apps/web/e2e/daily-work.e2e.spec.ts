@@ -123,6 +123,17 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await browser.check();
   });
 
+  step('keeps the chosen framework in the report for auditors', async () => {
+    const { page } = browser;
+    await page.getByLabel('Framework').selectOption('SOC2');
+    await shown('CC7.1');
+    await go('Report for auditors');
+    const preview = page.frameLocator('iframe');
+    await preview.getByText('CC7.1').waitFor();
+    expect(await preview.getByText('11.3.1').count()).toBe(0);
+    await button('Download PDF').waitFor();
+  });
+
   step('connects a model, shows its answer as it comes and as text only, and stops it', async () => {
     const { page } = browser;
     const address = await model.listen();
@@ -179,6 +190,24 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await tab(name);
     await shown(text);
     await browser.check();
+  });
+
+  step('saves a custom policy, and warns that its tag covers nothing', async () => {
+    const { page } = browser;
+    await page.goto('/settings');
+    await tab('SLA policies');
+    await button('Add a custom policy').click();
+    await page.getByLabel('Goes by').selectOption('rating');
+    await page.getByLabel('Assets with the tag').fill('payments');
+    await page.getByLabel('Critical, in hours').fill('48');
+    await button('Save and recompute deadlines').click();
+    await shown('No asset has the tag "payments"');
+    await browser.check();
+    expect((await app.get('/api/config/sla-policies')).policies).toContainEqual({
+      policy: 'custom',
+      tag: 'payments',
+      hours: { critical: 48, high: 720, medium: 2160, low: 8760 },
+    });
   });
 
   step('keeps a form on screen when its refresh fails', async () => {

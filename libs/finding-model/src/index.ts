@@ -17,9 +17,16 @@ export {
 } from './decisions/decision';
 export { type OpenVexStatement, vexStatementsOf } from './decisions/export-vex';
 export { readVex, type VexStatement } from './decisions/vex-document';
-export { assess, type Assessment, type Intel, isInformational, type Rated } from './findings/assessment';
+export {
+  assess,
+  type Assessment,
+  type Intel,
+  isInformational,
+  type Rated,
+  severityOfCve,
+} from './findings/assessment';
 export { type Change, changesBetween, LOGGED_CHANGES, stillHolds } from './findings/changes';
-export { clocksWithout, deadlineOf } from './findings/deadline';
+export { clocksWithout } from './findings/deadline';
 export * from './findings/details';
 export {
   type EvaluationContext,
@@ -65,7 +72,8 @@ export { decisionsFor, type KnownAsset, knownDecisionOf } from './decisions/know
 export { type AdvisoryLookup, resolvedFlaws, withAdvisoryCves } from './findings/advisory-cves';
 export { isBreached, isOverdue } from './findings/breaches';
 export * from './findings/over-time';
-export { deadlineUnder, slaCvesOf } from './findings/policy-deadline';
+export { hasPatch } from './fixes/patch';
+export { deadlineOfCve, needsSsvc } from './findings/policy-deadline';
 export { type Override, type OverrideView, withBand } from './findings/override';
 export { type KeepOpenReason, KEEP_OPEN_REASONS } from './closing/keep-open-reasons';
 export { type AssetLine, lineNameOf, type LineScan, linesAfter, lineScansOf } from './closing/line-scans';

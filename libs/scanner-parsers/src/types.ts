@@ -115,6 +115,8 @@ export interface FixFacts {
   build?: string;
   /** When the patch was published: `2018-09`. */
   patchMonth?: string;
+  /** The day on which the vendor released the patch, in UTC. */
+  patchReleasedOn?: string;
   /** The scanner says so, rather than only giving no solution. */
   hasNoKnownFix?: true;
   /** No update closes the finding alone. */

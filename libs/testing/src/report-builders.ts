@@ -6,6 +6,8 @@ export interface NessusItemValues {
   title?: string;
   solution?: string;
   output?: string;
+  /** When its patch was released, as `2024/05/31`. */
+  patched?: string;
   /** Only a signed-in scan can see it. */
   local?: boolean;
 }
@@ -59,6 +61,7 @@ function nessusItem({
   title,
   solution,
   output,
+  patched,
   local,
 }: NessusItemValues): string {
   const name = escaped(title ?? `Check ${plugin}`);
@@ -67,6 +70,7 @@ function nessusItem({
     element('plugin_type', local ? 'local' : 'remote'),
     element('solution', solution),
     element('plugin_output', output),
+    element('patch_publication_date', patched),
     ...cves.map((id) => element('cve', id)),
     '</ReportItem>',
   ].join('');

@@ -48,7 +48,7 @@ const SIGNALS = Object.entries({
   ),
   epss: object({ score: probability }, { day }),
   earlierEpss: object({ score: probability }, { day }),
-  kev: object({ dateAdded: day }),
+  kev: object({ dateAdded: day }, { dueDate: day }),
   exploitedReports: listOf(object({ source: text, dateAdded: day })),
   ssvcExploitation: oneOf(['none', 'poc', 'active']),
   exploit: object({ maturity: oneOf(['poc', 'template', 'weaponised']) }, { source: text }),

@@ -12,5 +12,13 @@ export { backtest } from './backtest/backtest';
 export { compareRankings } from './backtest/compare';
 export { headlineRankings, recordRankings } from './backtest/rankings';
 export type * from './backtest/types';
-export { policiesFor, SLA_POLICIES, SLA_POLICY_IDS, type SlaChoice, type SlaPolicyId } from './sla/policies';
-export type { SlaSubject, SlaTerm } from './sla/types';
+export { durationOf, isByBand, SLA_RATINGS } from './sla/custom';
+export {
+  choicesFor,
+  policiesFor,
+  SLA_POLICIES,
+  SLA_POLICY_IDS,
+  type SlaChoice,
+  type SlaPolicyId,
+} from './sla/policies';
+export type { BandHours, CustomHours, RatingHours, SlaSubject, SlaTerm } from './sla/types';

@@ -26,7 +26,8 @@ export interface Signals {
   epss?: { score: number; day?: Day | null } | null;
   /** The same model's score some days earlier, to tell a rise. */
   earlierEpss?: { score: number; day: Day } | null;
-  kev?: { dateAdded: Day } | null;
+  /** No score depends on `dueDate`, which is for the SLA policy of KEV's due dates. */
+  kev?: { dateAdded: Day; dueDate?: Day | null } | null;
   /** Who besides CISA reports it as exploited, earliest first. */
   exploitedReports?: readonly ExploitedReport[] | null;
   ssvcExploitation?: 'none' | 'poc' | 'active' | null;

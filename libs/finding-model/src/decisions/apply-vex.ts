@@ -23,7 +23,10 @@ export class VexEvaluator {
   private readonly used = new Set<VexStatement>();
   private readonly unmatchedReasons = new Map<VexStatement, string>();
 
-  constructor(private readonly statements: readonly VexStatement[]) {
+  constructor(
+    private readonly statements: readonly VexStatement[],
+    private readonly uploader?: string,
+  ) {
     this.byName = groupByEach(statements, ({ names }) => names);
     this.index = new VexIndex(statements);
   }
@@ -89,6 +92,7 @@ export class VexEvaluator {
       reason,
       justification: first.justification,
       decidedAt: now,
+      ...(this.uploader !== undefined && { decidedBy: this.uploader }),
       expiresAt: null,
       source: 'vex',
       exceptionId: null,

@@ -18,6 +18,8 @@ export interface Decision {
   reason: string;
   justification: Justification | null;
   decidedAt: string;
+  /** Who made it, or uploaded its VEX document. Absent for a report's, and for one that release 0.1.0 stored. */
+  decidedBy?: string;
   expiresAt: string | null;
   source: (typeof DECISION_SOURCES)[number];
   exceptionId: number | null;

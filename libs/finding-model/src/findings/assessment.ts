@@ -1,4 +1,5 @@
-import type { Day, Ssvc } from '@trisage/cve-model';
+import { cvssSeverity, type Day, type Ssvc } from '@trisage/cve-model';
+import type { Severity } from '@trisage/scanner-parsers';
 import { type AssetContext, type Band, score, type Signals, type TrisScore } from '@trisage/tris-scoring';
 import type { FindingDetails } from './details';
 
@@ -53,4 +54,11 @@ export function isInformational(finding: Pick<Rated, 'severity' | 'cveIds' | 'de
 /** A report's counts have no place for an unknown rating, so it comes as `info` with this mark. */
 export function isUnrated({ severity, detection }: Pick<Rated, 'severity' | 'detection'>): boolean {
   return severity === 'info' && detection?.unrated === true;
+}
+
+/** No scanner rated a CVE without a finding, so its CVSS does. */
+export function severityOfCve({ cvss }: Signals): Severity | null {
+  if (!cvss) return null;
+  const severity = cvssSeverity(cvss.score, cvss.vector?.startsWith('CVSS:') === false ? '2.0' : '3.1');
+  return severity === 'NONE' ? 'info' : (severity.toLowerCase() as Severity);
 }

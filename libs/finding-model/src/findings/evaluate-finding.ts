@@ -1,11 +1,12 @@
-import { policiesFor, TRIS_VERSION } from '@trisage/tris-scoring';
+import { type AssetContext, type Band, choicesFor, reaches, TRIS_VERSION } from '@trisage/tris-scoring';
 import type { Asset } from '../assets/asset';
 import { decisionInForce } from '../decisions/decision';
 import { withReportDecision } from '../decisions/report-decision';
 import { fixBasisOf } from '../fixes/fix-basis';
+import { hasPatch } from '../fixes/patch';
 import { assess, isInformational } from './assessment';
 import { breachesAfter, isOverdue } from './breaches';
-import { clocksAfter } from './deadline';
+import { type BandClock, clocksAfter, clocksInContext } from './deadline';
 import { type EvaluationContext, type Finding, type FindingDraft, isClosed } from './finding';
 import { lastPeriod } from './history';
 import { clocksUnder, deadlineOfOverride, overrideInForce, withBand } from './override';
@@ -16,19 +17,17 @@ import { type Deadline, deadlineUnder, slaCvesOf } from './policy-deadline';
 export function evaluateFinding(
   draft: FindingDraft,
   asset: Asset,
-  { intel, now, exceptions, knownFixes, importId, policies = [], isCorrection = false }: EvaluationContext,
+  evaluation: EvaluationContext,
   previous: Finding | null = null,
 ): Finding {
+  const { intel, now, exceptions, knownFixes, policies = [], isCorrection = false } = evaluation;
   const { id, history, details, handling } = draft;
   const assessment = assess(details, asset.context, intel);
   const { endedAs } = lastPeriod(history);
-  const isRunning = endedAs === null || draft.clocks.length === 0;
   // An informational finding keeps its clocks. Otherwise a period as informational would postpone its deadline.
   const hasDeadline = !isInformational(details);
-  const clocks =
-    hasDeadline && isRunning
-      ? clocksAfter(draft.clocks, assessment.band, now, importId ?? null)
-      : draft.clocks;
+  const clocks = hasDeadline ? clocksOf(draft, assessment.band, asset.context, evaluation) : draft.clocks;
+  const basis = fixBasisOf(details, asset, knownFixes);
   const subject = { history, kevCveIds: assessment.kevCveIds, tags: asset.tags };
   const { decision: own, usedSuppression } = withReportDecision(
     handling,
@@ -55,9 +54,13 @@ export function evaluateFinding(
       severity: details.severity,
       internetFacing: asset.context.internet_facing ?? null,
       cves: slaCvesOf(details.cveIds, intel),
+      get hasPatch() {
+        return hasPatch({ details, ...basis });
+      },
+      patchReleasedOn: details.fixFacts?.patchReleasedOn,
     };
     return deadlineUnder(
-      policiesFor(policies, asset.tags),
+      choicesFor(policies, asset.tags),
       facts,
       clocksUnder(override, clocks),
       history.clockStart,
@@ -71,7 +74,7 @@ export function evaluateFinding(
     state: endedAs ?? decision?.state ?? 'open',
     history,
     details,
-    ...fixBasisOf(details, asset, knownFixes),
+    ...basis,
     handling: {
       assignedTo: handling.assignedTo,
       ticket: handling.ticket,
@@ -90,4 +93,20 @@ export function evaluateFinding(
     breaches: breachesAfter(previous, finding, now, isCorrection),
     pastAcceptances: pastAcceptancesAfter(previous, finding, now),
   };
+}
+
+function clocksOf(
+  { clocks: held, contextBefore, details, history }: FindingDraft,
+  band: Band,
+  context: AssetContext,
+  { intel, now, importId }: EvaluationContext,
+): BandClock[] {
+  const bandIn = (other: AssetContext): Band => assess(details, other, intel).band;
+  const bandBefore = contextBefore ? bandIn(contextBefore) : band;
+  const clocks = bandBefore === band ? held : clocksInContext(held, band, now);
+  if (lastPeriod(history).endedAs !== null && clocks.length > 0) return clocks;
+  return clocksAfter(clocks, band, now, importId ?? null, () => {
+    const bare = band === 'MONITOR' || Object.keys(context).length === 0 ? band : bandIn({});
+    return reaches(bare, bandBefore) ? bandBefore : bare;
+  });
 }

@@ -1,5 +1,5 @@
 import { latestOf } from '@trisage/collections';
-import type { SlaChoice } from '@trisage/tris-scoring';
+import type { AssetContext, SlaChoice } from '@trisage/tris-scoring';
 import type { Asset } from '../assets/asset';
 import type { RuleException } from '../decisions/decision';
 import type { Decided } from '../decisions/report-decision';
@@ -71,7 +71,10 @@ export interface EvaluationContext {
   isCorrection?: boolean;
 }
 
-export type FindingDraft = Pick<Finding, 'id' | 'history' | 'details' | 'handling' | 'clocks'>;
+export type FindingDraft = Pick<Finding, 'id' | 'history' | 'details' | 'handling' | 'clocks'> & {
+  /** Given only by the change that replaces the asset's context. */
+  contextBefore?: AssetContext;
+};
 
 export function lastSeenOf({ trails }: History): string {
   return latestOf(trails.map(({ lastSeen }) => lastSeen)) ?? '';

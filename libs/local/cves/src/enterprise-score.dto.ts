@@ -22,8 +22,12 @@ export class EnterpriseScore {
   @Field('text') cveId!: string;
   @Field('integer') score!: number;
   @Field({ oneOf: BANDS }) band!: Band;
-  @Field('integer', "The band's own time to fix. An SLA policy can give a finding another.")
-  slaHours!: number;
+  @NullableField(
+    'integer',
+    'The time that the SLA policies allow if it is found now. Null when they set no date.',
+  )
+  slaHours!: number | null;
+  @NullableField('text') dueRule!: string | null;
   @Field(ScoreLayers) layers!: ScoreLayers;
   @Field('text') reasoning!: string;
   @Field('integer', 'The score with no context.') baseline!: number;

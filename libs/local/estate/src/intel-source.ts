@@ -1,4 +1,11 @@
-import { type AdvisoryLookup, digestOf, type Intel, type KnownFix, knownFixOf } from '@trisage/finding-model';
+import {
+  type AdvisoryLookup,
+  digestOf,
+  type Intel,
+  type KnownFix,
+  knownFixOf,
+  needsSsvc,
+} from '@trisage/finding-model';
 import type { OverlaidCatalog } from '@trisage/local/overlay';
 import type { Clock } from '@trisage/server/platform';
 import { scoreInputsOf, type Signals, type SlaChoice } from '@trisage/tris-scoring';
@@ -58,9 +65,4 @@ export class IntelSource {
       signals,
     };
   }
-}
-
-/** SSVC's values are in the full records, which cost much more to read than the signals. */
-function needsSsvc(policies: readonly SlaChoice[]): boolean {
-  return policies.some(({ policy }) => policy === 'bod-26-04');
 }

@@ -1,4 +1,4 @@
 export { Compliance } from './compliance/compliance';
-export type { Assessment, ControlEvidence } from './compliance/compliance.dto';
+export { type Assessment, type ControlEvidence, frameworkId } from './compliance/compliance.dto';
 export { frameworkNamed } from './compliance/frameworks';
 export { MetricsModule } from './metrics.module';

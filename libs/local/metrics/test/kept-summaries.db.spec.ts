@@ -153,16 +153,16 @@ async function tagged(name, tag) {
 it('counts no fix for a finding that came back, and was then retired', async () => {
   const scan = (...plugins) => {
     time += DAY;
-    const items = plugins.map((plugin) => ({ plugin, severity: 4 }));
+    const items = plugins.map((plugin) => ({ plugin, severity: 4, solution: 'Upgrade to Gate 2.0.' }));
     return app.import(nessusReport(inDays(0), [{ fqdn: 'relapse.test', items }]));
   };
   await scan(1, 2);
   const id = await tagged('relapse.test', 'relapse');
   await scan(2);
-  expect(await evidenceFor('relapse')).toMatchObject({ deadlines: 1, critical_in_30_days: 1 });
+  expect(await evidenceFor('relapse')).toMatchObject({ severe_deadlines: 1, critical_in_30_days: 1 });
   await scan(1, 2);
   await app.post(`/api/assets/${id}/retire`, {});
-  expect(await evidenceFor('relapse')).toMatchObject({ deadlines: 0, critical_in_30_days: 0 });
+  expect(await evidenceFor('relapse')).toMatchObject({ severe_deadlines: 0, critical_in_30_days: 0 });
 });
 
 it('keeps an image in the evidence when only one of its lines is retired', async () => {

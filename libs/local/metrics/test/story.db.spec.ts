@@ -330,8 +330,8 @@ describe('day 60', () => {
     // Passed and failed. B counts once, as one finding. The vault was never scanned, and db never signed in to.
     expect(counts(pci)).toEqual({
       ranking: [5, 0],
-      deadlines: [3, 1],
       critical_in_30_days: [2, 0],
+      other_patches: [0, 1],
       internal_scans: [2, 1],
       authenticated_scans: [1, 1],
       severe_deadlines: [2, 1],

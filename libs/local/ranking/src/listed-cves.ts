@@ -1,9 +1,8 @@
 import { inBatches } from '@trisage/collections';
-import { type Intel, newAsset, type VexEvaluator } from '@trisage/finding-model';
+import { type Intel, newAsset, severityOfCve, type VexEvaluator } from '@trisage/finding-model';
 import type { ReportSummary } from '@trisage/scanner-parsers';
 import type { Signals } from '@trisage/tris-scoring';
 import type { CveList } from './cve-list';
-import { listedSeverity } from './listed-finding';
 import type { RankIntel } from './rank-intel';
 
 const NOTES_BATCH = 2_000;
@@ -15,7 +14,7 @@ export function summariseList(
   const severity = { critical: 0, high: 0, medium: 0, low: 0, info: 0 };
   let unrated = 0;
   for (const id of ids) {
-    const rating = listedSeverity(signalsOf(id));
+    const rating = severityOfCve(signalsOf(id));
     if (rating) severity[rating]++;
     else unrated++;
   }

@@ -1,20 +1,20 @@
-import { cvssSeverity } from '@trisage/cve-model';
 import {
-  deadlineOf,
+  deadlineOfCve,
   type FindingView,
+  type Intel,
   type KnownFix,
   knownFixOf,
+  severityOfCve,
   UNKNOWN_DETECTION,
 } from '@trisage/finding-model';
-import type { Severity } from '@trisage/scanner-parsers';
 import type { CveBrief } from '@trisage/server/catalog';
 import {
   type AssetContext,
-  DEFAULT_SLA_HOURS,
   explain,
   headline,
   score,
   type Signals,
+  type SlaChoice,
 } from '@trisage/tris-scoring';
 
 /** What the catalog can add to a bare id. */
@@ -42,21 +42,22 @@ export function notesOf({ title, summary, products, kev, fixedVersions }: CveBri
   };
 }
 
-/** No scanner rated a listed CVE, so its CVSS does. */
-export function listedSeverity({ cvss }: Signals): Severity | null {
-  if (!cvss) return null;
-  const severity = cvssSeverity(cvss.score, cvss.vector?.startsWith('CVSS:') === false ? '2.0' : '3.1');
-  return severity === 'NONE' ? 'info' : (severity.toLowerCase() as Severity);
+interface Listing {
+  context: AssetContext;
+  intel: Intel;
+  now: string;
+  policies: readonly SlaChoice[];
 }
 
 export function listedFinding(
   { id, asset, signals }: { id: string; asset: string; signals: Signals },
   notes: CveNotes | undefined,
-  context: AssetContext,
-  now: string,
+  { context, intel, now, policies }: Listing,
 ): RankedFinding {
   const result = score(signals, context);
-  const deadline = deadlineOf([{ band: result.band, from: null }], now);
+  const severity = severityOfCve(signals);
+  const subject = { id, band: result.band, severity, internetFacing: context.internet_facing ?? null };
+  const { slaHours, dueAt, dueRule } = deadlineOfCve(policies, subject, intel, now);
   return {
     id: null,
     asset,
@@ -69,7 +70,7 @@ export function listedFinding(
     worstCve: id,
     aliases: [],
     cweIds: [],
-    severity: listedSeverity(signals),
+    severity,
     score: result.score,
     band: result.band,
     layers: result.layers,
@@ -78,9 +79,9 @@ export function listedFinding(
     detection: UNKNOWN_DETECTION,
     override: null,
     isKev: signals.kev != null,
-    slaHours: DEFAULT_SLA_HOURS[result.band],
-    dueAt: deadline?.dueAt ?? null,
-    dueRule: deadline?.rule ?? null,
+    slaHours,
+    dueAt,
+    dueRule,
     package: null,
     installedVersion: null,
     fixedVersion: null,

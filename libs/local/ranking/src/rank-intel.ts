@@ -1,8 +1,8 @@
 import { inBatches } from '@trisage/collections';
-import { compareCveIds } from '@trisage/cve-model';
+import { compareCveIds, type Ssvc } from '@trisage/cve-model';
 import type { AdvisoryLookup, AssetRef, KnownAsset, RuleException } from '@trisage/finding-model';
 import { briefOf, type Catalog, type Freshness } from '@trisage/server/catalog';
-import type { Signals } from '@trisage/tris-scoring';
+import type { Signals, SlaChoice } from '@trisage/tris-scoring';
 import { type CveNotes, notesOf } from './listed-finding';
 
 const IDS_BETWEEN_CHECKS = 10_000;
@@ -14,6 +14,9 @@ export interface RankIntel {
   signalsOf(ids: readonly string[]): Promise<Map<string, Signals>>;
   notesOf(ids: readonly string[]): Promise<Map<string, CveNotes>>;
   cvesOfAdvisories: AdvisoryLookup;
+  /** Only an SLA policy needs these, and only a server has policies. */
+  ssvcOf?(ids: readonly string[]): Promise<Map<string, Ssvc>>;
+  slaPolicies?(): Promise<SlaChoice[]>;
   /** Only a server knows assets. It answers in the order of `refs`. */
   estateOf?(
     refs: readonly AssetRef[],
@@ -33,6 +36,10 @@ export function catalogIntel(catalog: Catalog, stopping: AbortSignal): RankIntel
         for (const [id, found] of await catalog.signalsOf(batch)) signals.set(id, found);
       }
       return signals;
+    },
+    async ssvcOf(ids) {
+      const found = [...(await catalog.findAll(ids))];
+      return new Map(found.flatMap(([id, { record }]) => (record.ssvc ? [[id, record.ssvc]] : [])));
     },
     async notesOf(ids) {
       stopping.throwIfAborted();

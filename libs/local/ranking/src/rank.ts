@@ -6,6 +6,7 @@ import {
   highestFirst,
   type Intel,
   isInformational,
+  needsSsvc,
   type RankKey,
   rankKeyOf,
   resolvedFlaws,
@@ -16,7 +17,7 @@ import {
 } from '@trisage/finding-model';
 import type { ReportSummary } from '@trisage/scanner-parsers';
 import type { Freshness } from '@trisage/server/catalog';
-import { type AssetContext, type Band, score, type Signals } from '@trisage/tris-scoring';
+import { type AssetContext, type Band, choicesFor, score, type Signals } from '@trisage/tris-scoring';
 import { evaluateGate, type Gate } from './gate';
 import { notDismissed, summariseList, withKnownFix } from './listed-cves';
 import { listedFinding, type RankedFinding } from './listed-finding';
@@ -89,7 +90,10 @@ export async function rank(
   const cveIds = inputs.flatMap((input) =>
     'list' in input ? input.list.ids : [...input.report.flaws.values()].flatMap((flaw) => flaw.cveIds),
   );
-  const intel: Intel = { asOf: dayOf(options.now), signals: await source.signalsOf(distinct(cveIds)) };
+  const signals = await source.signalsOf(distinct(cveIds));
+  const policies = (await source.slaPolicies?.()) ?? [];
+  const ssvc = needsSsvc(policies) ? await source.ssvcOf?.([...signals.keys()]) : undefined;
+  const intel: Intel = { asOf: dayOf(options.now), signals, ssvc };
   const signalsOf = (id: string): Signals => intel.signals.get(id) ?? { asOf: intel.asOf, cveId: id };
 
   const scanned = new ReportFindings();
@@ -112,6 +116,7 @@ export async function rank(
     source,
     intel,
     now,
+    policies,
     context: options.context,
     assetName: options.asset,
     vex,
@@ -143,6 +148,7 @@ export async function rank(
   for (const { band } of entries) bands[band]++;
   const freshness = await source.freshness();
   const { failOn, context } = options;
+  const listing = { context, intel, now, policies: choicesFor(policies, []) };
   return {
     reports,
     intel: freshness,
@@ -157,8 +163,7 @@ export async function rank(
         const notes = await source.notesOf(page.flatMap(({ view, rule }) => (view ? [] : rule)));
         yield page.map(
           ({ view, rule: id, assetName: asset }) =>
-            view?.() ??
-            listedFinding({ id, asset, signals: signalsOf(id) }, notes.get(id), options.context, now),
+            view?.() ?? listedFinding({ id, asset, signals: signalsOf(id) }, notes.get(id), listing),
         );
       }
     },

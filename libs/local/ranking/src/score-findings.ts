@@ -8,7 +8,7 @@ import {
   type Intel,
   type VexEvaluator,
 } from '@trisage/finding-model';
-import type { AssetContext } from '@trisage/tris-scoring';
+import type { AssetContext, SlaChoice } from '@trisage/tris-scoring';
 import type { RankIntel } from './rank-intel';
 import type { ReportFindings } from './report-findings';
 
@@ -21,6 +21,7 @@ interface ScoringInput {
   source: RankIntel;
   intel: Intel;
   now: string;
+  policies: readonly SlaChoice[];
   /** Wins over what a server knows of an asset. */
   context: AssetContext;
   /** The name that a person gave, which may be that of any kind of asset. */
@@ -30,7 +31,7 @@ interface ScoringInput {
 
 /** Scores the reports' findings, with the decisions that a server or a VEX document has about them. */
 export async function scoreFindings(scanned: ReportFindings, input: ScoringInput): Promise<ScoredFinding[]> {
-  const { source, intel, now, context, assetName, vex } = input;
+  const { source, intel, now, policies, context, assetName, vex } = input;
   const drafted = scanned.drafts();
   const estate = await source.estateOf?.(
     drafted.map(({ asset: { id, kind, name, aliases, addresses } }) => ({
@@ -45,7 +46,7 @@ export async function scoreFindings(scanned: ReportFindings, input: ScoringInput
   const wanting = drafted.flatMap(({ drafts }) => drafts.flatMap(({ details }) => cvesWantingFix(details)));
   const notes = wanting.length > 0 ? await source.notesOf(distinct(wanting)) : [];
   const knownFixes = new Map([...notes].map(([id, { knownFix }]) => [id, knownFix ?? null]));
-  const evaluation = { intel, now, knownFixes, exceptions: estate?.exceptions ?? [] };
+  const evaluation = { intel, now, policies, knownFixes, exceptions: estate?.exceptions ?? [] };
 
   return drafted.flatMap(({ asset: bare, drafts }, index) => {
     const known = estate?.assets[index];

@@ -1,10 +1,11 @@
 import { inBatches } from '@trisage/collections';
-import type { KnownAsset, RuleException } from '@trisage/finding-model';
+import type { Ssvc } from '@trisage/cve-model';
+import type { AssetRef, KnownAsset, RuleException } from '@trisage/finding-model';
 import { type ProxySettings, sendRequest } from '@trisage/http-client';
 import type { Freshness } from '@trisage/server/catalog';
 import { messageOf } from '@trisage/server/platform';
 import { parseJson } from '@trisage/text-streams';
-import type { Signals } from '@trisage/tris-scoring';
+import type { Signals, SlaChoice } from '@trisage/tris-scoring';
 import type { CveNotes } from './listed-finding';
 import type { RankIntel } from './rank-intel';
 
@@ -16,6 +17,7 @@ export interface CvesAnswer {
   intel: Freshness;
   signals: Signals[];
   notes: (CveNotes & { id: string })[];
+  ssvc: (Ssvc & { id: string })[];
 }
 
 export interface AdvisoriesAnswer {
@@ -26,32 +28,50 @@ export interface AssetsAnswer {
   /** `index` is the asset's place in the question; unknown ones are left out. */
   assets: (KnownAsset & { index: number })[];
   exceptions: RuleException[];
+  /** Absent from an older server's answer. */
+  policies?: SlaChoice[];
 }
 
 /** The server's side of `serverIntel`. */
 export async function answerAboutCves(
   source: RankIntel,
   ids: readonly string[],
-  wantsNotes: boolean,
+  wanted: 'signals' | 'notes' | 'ssvc',
 ): Promise<CvesAnswer> {
   return {
     intel: await source.freshness(),
-    signals: wantsNotes ? [] : [...(await source.signalsOf(ids)).values()],
-    notes: wantsNotes ? [...(await source.notesOf(ids))].map(([id, notes]) => ({ id, ...notes })) : [],
+    signals: wanted === 'signals' ? [...(await source.signalsOf(ids)).values()] : [],
+    notes: wanted === 'notes' ? withIds(await source.notesOf(ids)) : [],
+    ssvc: wanted === 'ssvc' ? withIds(await source.ssvcOf?.(ids)) : [],
   };
 }
 
-/** A local-app's intelligence, assets and decisions. It is sent ids and names, never the reports. */
+function withIds<Value>(byId: Map<string, Value> = new Map()): (Value & { id: string })[] {
+  return [...byId].map(([id, value]) => ({ id, ...value }));
+}
+
+/** A local-app's intelligence, assets, decisions and SLA policies. It is sent ids and names, never the reports. */
 export function serverIntel(baseUrl: string, token?: string, proxies: ProxySettings = {}): RankIntel {
   const server = { baseUrl, token, proxies };
-  const askCves = (cveIds: readonly string[], notes = false): Promise<CvesAnswer> =>
-    ask(server, 'cves', { cveIds, notes }, 'signals');
+  const askCves = (
+    cveIds: readonly string[],
+    instead?: { notes: true } | { ssvc: true },
+  ): Promise<CvesAnswer> => ask(server, 'cves', { cveIds, ...instead }, 'signals');
+  const askAssets = (assets: readonly AssetRef[]): Promise<AssetsAnswer> =>
+    ask(server, 'assets', { assets }, 'exceptions');
   return {
     freshness: async () => (await askCves([])).intel,
     signalsOf: (ids) =>
       gather(ids, async (batch) => (await askCves(batch)).signals.map((one) => [one.cveId ?? '', one])),
     notesOf: (ids) =>
-      gather(ids, async (batch) => (await askCves(batch, true)).notes.map(({ id, ...notes }) => [id, notes])),
+      gather(ids, async (batch) =>
+        (await askCves(batch, { notes: true })).notes.map(({ id, ...notes }) => [id, notes]),
+      ),
+    ssvcOf: (ids) =>
+      gather(ids, async (batch) =>
+        (await askCves(batch, { ssvc: true })).ssvc.map(({ id, ...ssvc }) => [id, ssvc]),
+      ),
+    slaPolicies: async () => (await askAssets([])).policies ?? [],
     cvesOfAdvisories: (all) =>
       gather(all, async (names) => {
         const { advisories } = await ask<AdvisoriesAnswer>(server, 'advisories', { names }, 'advisories');
@@ -61,7 +81,7 @@ export function serverIntel(baseUrl: string, token?: string, proxies: ProxySetti
       const assets: (KnownAsset | undefined)[] = [];
       let exceptions: RuleException[] = [];
       for (const batch of inBatches(refs, MOST_ASSETS_PER_CALL)) {
-        const answer = await ask<AssetsAnswer>(server, 'assets', { assets: batch }, 'exceptions');
+        const answer = await askAssets(batch);
         assets.push(...batch.map((_, at) => answer.assets.find(({ index }) => index === at)));
         ({ exceptions } = answer);
       }

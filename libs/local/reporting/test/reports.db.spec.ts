@@ -195,6 +195,57 @@ describe('with a licence', () => {
       );
     });
 
+    it('give the auditor the chosen framework, the scans and rescans, and who made each exception', async () => {
+      const page = await html('patch-compliance', { framework: 'soc 2' });
+      expect(rowsUnder('Evidence for controls', page).map(([id]) => id)).toEqual(['CC7.1', 'CC8.1']);
+      const quarterOf = (days) => Math.floor(new Date(daysAgo(days)).getUTCMonth() / 3);
+      const scans = rowsUnder('Scans and rescans', page).map(([day, , ...rest]) => [day, ...rest]);
+      expect(scans.sort()).toEqual([
+        [daysAgo(20).slice(0, 10), 'Scan', '2', '0', '3', '0'],
+        [daysAgo(10).slice(0, 10), quarterOf(20) === quarterOf(10) ? 'Rescan' : 'Scan', '2', '0', '2', '2'],
+      ]);
+      expect(rowsUnder('Exceptions in force', page).map((row) => row[4])).toEqual(['local user']);
+      expect(rowsUnder('The policies', page)).toEqual([['TRIS bands', 'All assets', expect.any(String)]]);
+    });
+
+    it(
+      'list every overdue finding, and tell the board what is new, dismissed and unowned',
+      app.isolated(async () => {
+        const urgent = (port) => ({ plugin: 1, port, cves: ['CVE-2021-44228'] });
+        const items = Array.from({ length: 61 }, (_, at) => urgent(1000 + at));
+        await app.import(nessusReport(daysAgo(8), [{ fqdn: 'new.test', items }]));
+        await app.import(
+          nessusReport(daysAgo(1), [{ fqdn: 'new.test', items: [...items, { plugin: 7, severity: 1 }] }]),
+        );
+        const [{ id }] = await app.findings('new.test');
+        await app.post(`/api/findings/${id}`, { state: 'dismissed', reason: 'Not installed.' });
+        expect(rowsUnder('Overdue findings', await html('patch-compliance'))).toHaveLength(62);
+
+        const board = textOf(await html('board-narrative', { from: daysAgo(15) }));
+        for (const words of [
+          /On the 2 assets that we already scanned on \S+, the risk has fallen by \d+%/,
+          /begun to scan 1 more asset, with 9\d% of the risk/,
+          'Of the new findings, 60 came from scanning an asset for the first time',
+          'The other 1 appeared on assets that had been scanned before',
+          'dismissed 1 finding as mistaken or not affecting us, of which 1 would otherwise be urgent',
+          'No owner has been named for 60 of the 62 overdue findings',
+        ])
+          expect(board).toMatch(words);
+        expect(board).not.toContain('Équipe');
+        expect(await html('board-narrative', { tag: 'pci' })).toContain(
+          'largest part is with Équipe Сервер: 2 of 2',
+        );
+      }),
+    );
+
+    it.each([
+      ['attack-simulation', 'Nothing was executed'],
+      ['patch-compliance', 'Overdue findings, highest first'],
+      ['board-narrative', 'Risk over the period'],
+    ])('%s prints as a PDF', async (type, words) => {
+      expect(pdfPages((await generate(type, {}, '/pdf')).bytes).join(' ')).toContain(words);
+    });
+
     it('tell the paths and actors, and that nothing was executed', async () => {
       const page = await html('attack-simulation');
       expect(page).toContain('Nothing was executed');
@@ -224,7 +275,8 @@ describe('with a licence', () => {
 
     it.each([
       [undefined, {}, '', /^type is required/],
-      ['board-narrative', {}, '/pdf', /^type must be one of executive, findings, roadmap\./],
+      ['board', {}, '/pdf', /^type must be one of executive, /],
+      ['patch-compliance', { framework: 'gdpr' }, '', /^filters.framework must be one of PCI-DSS/],
       ['executive', [], '', /^filters must be an object/],
       ['executive', { team: 'a' }, '', /^filters.team is not a known filter/],
       ['executive', { band: 'urgent' }, '', /^filters.band must be one of ACT/],

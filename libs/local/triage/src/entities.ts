@@ -53,4 +53,6 @@ export class TriagePositionEntity {
   @PrimaryColumn('boolean') onlyRow!: boolean;
   @Column('integer') generation!: number;
   @Column('bigint') catalogRevision!: number;
+  /** As JSON, those that gave their deadlines to the items with no finding. */
+  @Column('text') slaPolicies!: string;
 }

@@ -12,8 +12,8 @@ import { CVES_PER_STEP, Exposures, UNKNOWN_EXPOSURE } from './exposures';
 import { stateAfter, withExposure, withHandling } from './item-changes';
 import { saveChanges } from './items.table';
 
-type Position = Omit<TriagePositionEntity, 'onlyRow'>;
-type Lag = { from: Position; to: Position };
+type Position = Omit<TriagePositionEntity, 'onlyRow' | 'slaPolicies'>;
+type Lag = { from: TriagePositionEntity; to: Position };
 
 /** Keeps the items in step with their findings, whichever process changed those. */
 @Injectable()
@@ -60,23 +60,27 @@ export class QueueUpdater extends Follower<Lag> {
   protected async apply({ from, to }: Lag, signal: AbortSignal): Promise<void> {
     const { database } = this.platform;
     const changed = { cveId: Any(await this.reader.cves.changedSince(from.generation)) };
-    const where = from.catalogRevision === to.catalogRevision ? changed : [changed, { findings: 0 }];
+    const slaPolicies = JSON.stringify(await this.exposures.policies());
+    const hasNewPolicies = slaPolicies !== from.slaPolicies;
+    const isWide = hasNewPolicies || from.catalogRevision !== to.catalogRevision;
+    const where = isWide ? [changed, { findings: 0 }] : changed;
     const behind = await database.repository(ItemEntity).find({ where, order: { id: 'ASC' } });
     for (const items of inBatches(behind, CVES_PER_STEP)) {
       signal.throwIfAborted();
-      await this.refresh(items);
+      await this.refresh(items, hasNewPolicies);
     }
-    await database.repository(TriagePositionEntity).updateAll(to);
+    await database.repository(TriagePositionEntity).updateAll({ ...to, slaPolicies });
   }
 
-  private async refresh(items: readonly ItemEntity[]): Promise<void> {
+  private async refresh(items: readonly ItemEntity[], hasNewPolicies: boolean): Promise<void> {
     const { database, clock } = this.platform;
-    const exposures = await this.exposures.of(items.map(({ cveId }) => cveId));
+    const queuedAt = new Map(items.map(({ cveId, createdAt }) => [cveId, createdAt]));
+    const exposures = await this.exposures.of([...queuedAt.keys()], hasNewPolicies ? queuedAt : undefined);
     const now = clock.timestamp();
     const changes = items.flatMap((held) => {
       const exposure = exposures.get(held.cveId) ?? UNKNOWN_EXPOSURE;
       const change = withHandling(
-        withExposure(held, exposure),
+        hasNewPolicies ? { ...held, ...exposure } : withExposure(held, exposure),
         { state: stateAfter(held, exposure) },
         SYSTEM.name,
         now,

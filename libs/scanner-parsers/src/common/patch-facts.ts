@@ -1,3 +1,4 @@
+import { parseTime } from '@trisage/text-streams';
 import { detach } from '@trisage/text-streams';
 import type { FixFacts } from '../types';
 
@@ -50,4 +51,10 @@ export function patchFactsIn(whole: string | null, advice: readonly (string | nu
 /** Most findings have none, and then get no field. */
 export function withFixFacts(facts: FixFacts): { fixFacts?: FixFacts } {
   return Object.keys(facts).length === 0 ? {} : { fixFacts: facts };
+}
+
+/** Nothing for `N/A`, or for a date whose day and month could be in either order. */
+export function patchReleaseOf(written: string | null): Pick<FixFacts, 'patchReleasedOn'> {
+  const patchReleasedOn = parseTime(written)?.slice(0, 10);
+  return patchReleasedOn ? { patchReleasedOn } : {};
 }

@@ -51,6 +51,13 @@ it.each([
   expect([days('fedramp-rev5'), days('pci-dss-4')]).toEqual([fedramp, pci]);
 });
 
+it("says so when PCI DSS has no patch's date to count from", () => {
+  const subject = { severity: 'critical', internetFacing: null, cves: [], hasPatch: true };
+  expect(SLA_POLICIES['pci-dss-4'].terms(subject)).toMatchObject([
+    { days: 30, assumed: ['its patch was released on that day'] },
+  ]);
+});
+
 it('leaves an asset that no choice covers with the bands', () => {
   const choices = [{ policy: 'fedramp-rev5', tag: 'gov' }];
   expect([policiesFor(choices, ['gov', 'prod']), policiesFor(choices, ['prod'])]).toEqual([

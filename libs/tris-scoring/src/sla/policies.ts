@@ -1,7 +1,8 @@
 import { bodTerms } from './bod-26-04';
-import type { SlaSubject, SlaTerm } from './types';
+import { customTerms } from './custom';
+import type { CustomHours, SlaSubject, SlaTerm } from './types';
 
-export const SLA_POLICY_IDS = ['tris', 'fedramp-rev5', 'pci-dss-4', 'bod-26-04'] as const;
+export const SLA_POLICY_IDS = ['tris', 'fedramp-rev5', 'pci-dss-4', 'bod-26-04', 'kev', 'custom'] as const;
 export type SlaPolicyId = (typeof SLA_POLICY_IDS)[number];
 
 export interface SlaPolicy {
@@ -9,7 +10,8 @@ export interface SlaPolicy {
   summary: string;
   /** Whether the bands' own time limits apply beside its terms. */
   keepsBands: boolean;
-  terms(subject: SlaSubject): SlaTerm[];
+  /** Only `custom` takes `hours`. */
+  terms(subject: SlaSubject, hours?: CustomHours): SlaTerm[];
 }
 
 const FEDRAMP_RISKS = {
@@ -23,15 +25,31 @@ const FEDRAMP_RISKS = {
 function fedrampTerms({ severity }: SlaSubject): SlaTerm[] {
   const [risk, days] = FEDRAMP_RISKS[severity ?? 'high'];
   return [
-    { days, notBefore: null, rule: `FedRAMP Rev 5, ${risk} risk`, assumed: severity ? [] : ['high risk'] },
+    {
+      days,
+      notBefore: null,
+      rule: `FedRAMP Rev 5 (legacy), ${risk} risk`,
+      assumed: severity ? [] : ['high risk'],
+    },
   ];
 }
 
-/** ACT needs no term here, since its own limit is well within 30 days. */
-function pciTerms({ severity }: SlaSubject): SlaTerm[] {
-  return severity === 'critical'
-    ? [{ days: 30, notBefore: null, rule: 'PCI DSS 4.0.1, rated critical', assumed: [] }]
-    : [];
+/** Requirement 6.3.3 is about patches, so it sets no limit where there is none. */
+function pciTerms(subject: SlaSubject): SlaTerm[] {
+  if (subject.severity !== 'critical' || subject.hasPatch === false) return [];
+  const term = { days: 30, notBefore: null, rule: 'PCI DSS 4.0.1, rated critical' };
+  const day = subject.patchReleasedOn;
+  return [
+    day
+      ? { ...term, since: { day, event: 'its patch was released' }, assumed: [] }
+      : { ...term, assumed: ['its patch was released on that day'] },
+  ];
+}
+
+function kevTerms({ cves }: SlaSubject): SlaTerm[] {
+  return cves.flatMap(({ id, kevDueOn: dueOn }) =>
+    dueOn ? [{ days: null, notBefore: null, dueOn, rule: `CISA KEV, ${id}`, assumed: [] }] : [],
+  );
 }
 
 export const SLA_POLICIES: Readonly<Record<SlaPolicyId, SlaPolicy>> = {
@@ -42,14 +60,16 @@ export const SLA_POLICIES: Readonly<Record<SlaPolicyId, SlaPolicy>> = {
     terms: () => [],
   },
   'fedramp-rev5': {
-    name: 'FedRAMP Rev 5',
-    summary: "By the scanner's rating: critical and high 30 days, medium 90, low 180.",
+    name: 'FedRAMP Rev 5 (legacy)',
+    summary:
+      "By the scanner's rating: critical and high 30 days, medium 90, low 180. FedRAMP superseded these limits on 2026-12-07, with grace until 2027-03-07, by rules that include KEV's due dates.",
     keepsBands: false,
     terms: fedrampTerms,
   },
   'pci-dss-4': {
     name: 'PCI DSS 4.0.1',
-    summary: "The bands' limits, and no more than 30 days for what a scanner rates critical.",
+    summary:
+      "The bands' limits, and for what a scanner rates critical, no more than 30 days from the patch's release.",
     keepsBands: true,
     terms: pciTerms,
   },
@@ -59,16 +79,35 @@ export const SLA_POLICIES: Readonly<Record<SlaPolicyId, SlaPolicy>> = {
     keepsBands: false,
     terms: bodTerms,
   },
+  kev: {
+    name: 'KEV due dates',
+    summary:
+      'The date that CISA gives a CVE in KEV. Other findings go by your other policies, or by the bands.',
+    keepsBands: false,
+    terms: kevTerms,
+  },
+  custom: {
+    name: 'Custom policy',
+    summary: "Your own time limits, by band or by the scanner's rating.",
+    keepsBands: false,
+    terms: customTerms,
+  },
 };
 
 /** A policy for the assets with a tag, or with null for all. */
 export interface SlaChoice {
   policy: SlaPolicyId;
   tag: string | null;
+  /** For `custom` alone. */
+  hours?: CustomHours;
 }
 
-/** An asset that no choice covers goes by the bands. */
+/** The choices that cover an asset with these tags. One that none covers goes by the bands. */
+export function choicesFor(choices: readonly SlaChoice[], tags: readonly string[]): SlaChoice[] {
+  const chosen = choices.filter(({ tag }) => tag === null || tags.includes(tag));
+  return chosen.length > 0 ? chosen : [{ policy: 'tris', tag: null }];
+}
+
 export function policiesFor(choices: readonly SlaChoice[], tags: readonly string[]): SlaPolicyId[] {
-  const chosen = choices.filter(({ tag }) => tag === null || tags.includes(tag)).map(({ policy }) => policy);
-  return chosen.length > 0 ? [...new Set(chosen)] : ['tris'];
+  return [...new Set(choicesFor(choices, tags).map(({ policy }) => policy))];
 }

@@ -26,7 +26,7 @@ export default function CompliancePage(): ReactNode {
       actions={
         <Button
           component={Link}
-          to={withQuery('/reports', { type: 'patch-compliance', ...query })}
+          to={withQuery('/reports', { type: 'patch-compliance', framework, ...query })}
           variant="default"
           leftSection={<FileText size={16} />}
         >

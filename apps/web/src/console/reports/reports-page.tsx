@@ -43,10 +43,14 @@ export default function ReportsPage(): ReactNode {
   );
 }
 
-function Report({ id, name, description, formats }: Schemas['ReportTypeInfo']): ReactNode {
+function Report({ id, name, description }: Schemas['ReportTypeInfo']): ReactNode {
   const url = useUrlState();
   const band = url.oneOf('band', BANDS);
+  const isForAuditors = id === 'patch-compliance';
+  const frameworks = api.useQuery('get', '/api/metrics/compliance').data?.frameworks ?? [];
+  const framework = isForAuditors ? url.get('framework') : undefined;
   const filters = {
+    framework,
     band,
     owner: url.get('owner'),
     tag: url.get('tag'),
@@ -67,11 +71,9 @@ function Report({ id, name, description, formats }: Schemas['ReportTypeInfo']): 
           <DownloadButton size="xs" path="/api/reports/generate" json={body}>
             Download HTML
           </DownloadButton>
-          {formats.includes('pdf') && (
-            <DownloadButton size="xs" variant="filled" path="/api/reports/generate/pdf" json={body}>
-              Download PDF
-            </DownloadButton>
-          )}
+          <DownloadButton size="xs" variant="filled" path="/api/reports/generate/pdf" json={body}>
+            Download PDF
+          </DownloadButton>
         </Group>
       }
     >
@@ -92,6 +94,18 @@ function Report({ id, name, description, formats }: Schemas['ReportTypeInfo']): 
           clearable
         />
         <PeriodInputs />
+        {isForAuditors && (
+          <Select
+            size="xs"
+            w={190}
+            label="Framework"
+            placeholder="As in the settings"
+            data={frameworks.map((one) => ({ value: one.id, label: one.name }))}
+            value={framework ?? null}
+            onChange={(value) => url.set({ framework: value })}
+            clearable
+          />
+        )}
       </Group>
       <Loaded query={preview} rows={12}>
         {(html) => (

@@ -1,4 +1,4 @@
-import { IntersectionType } from '@nestjs/swagger';
+import { IntersectionType, ApiPropertyOptional } from '@nestjs/swagger';
 import {
   CONFIDENCES,
   type Detection,
@@ -66,6 +66,11 @@ export class Decision implements DecisionView {
   @Field('text') reason!: string;
   @NullableField({ oneOf: JUSTIFICATIONS }) justification!: Justification | null;
   @Field('time') decidedAt!: string;
+  @ApiPropertyOptional({
+    type: String,
+    description: "Absent for a report's own decision, and for an old one.",
+  })
+  decidedBy?: string;
   @NullableField('time') expiresAt!: string | null;
   @Field({ oneOf: DECISION_SOURCES }) source!: DecisionView['source'];
   @NullableField('integer') exceptionId!: number | null;

@@ -49,6 +49,10 @@ export class ImportReader {
     return importById(this.source, id);
   }
 
+  byIds(ids: readonly number[]): Promise<StoredImport[]> {
+    return selectBodies(this.source, IMPORTS, 'WHERE id = ANY($1)', [ids]);
+  }
+
   /** The CVEs of the report's summary, which leaves out what the report suppresses. */
   async cvesOf(id: number): Promise<string[]> {
     return cvesIn(await this.flawsOf(id, `o.body NOT LIKE '%"isUncounted":true%'`));

@@ -39,6 +39,11 @@ export class MetricReader {
     return this.source.snapshot((sql) => countEstate(sql, this.clock.today()));
   }
 
+  /** Of the assets with the tag, retired ones too. They are shared, and must not be changed. */
+  scanHistories(tag: string | undefined): Promise<ScanHistory[]> {
+    return this.summaries.records.read(this.source, assetConditions({ tag }), async (records) => records);
+  }
+
   /** Of the assets with the tag, retired ones too. */
   complianceRecord(tag: string | undefined, period: TimeRange): Promise<ComplianceRecord> {
     return this.summaries.records.read(this.source, assetConditions({ tag }), async (records, sql) => ({

@@ -21,8 +21,12 @@ export interface RemediationRecord {
   missed: number;
   severeMet: number;
   severeMissed: number;
+  /** These are of the findings that a patch closes. `criticalUndated` counts those judged without its release date. */
   criticalInTime: number;
   criticalLate: number;
+  criticalUndated: number;
+  otherPatchesMet: number;
+  otherPatchesMissed: number;
   fixed: number;
   fixedWithTicket: number;
 }
@@ -42,7 +46,11 @@ export interface DecisionInForce {
 export interface TimelineGroup extends FindingTimeline {
   findings: number;
   severe: number;
+  /** These two have a patch. */
   critical: number;
+  otherPatches: number;
+  /** Of the critical ones. */
+  patchReleasedOn: string | null;
   withTicket: number;
   /** When each period makes a critical finding late. Empty if none is critical. */
   criticalEnds: string[];
@@ -61,19 +69,34 @@ export async function timelinesOf(
 ): Promise<Map<number, TimelineGroup[]>> {
   const rows = await sql.query<TimelineRow>(
     `SELECT asset_id AS "assetId", state, due_at AS "dueAt", clock_start AS "clockStart", decided_at AS "decidedAt", periods, breaches,
+       CASE WHEN severity = 'critical' THEN patch_released_on END AS "patchReleasedOn",
        count(*) AS findings, count(*) FILTER (WHERE severity IN ('critical', 'high')) AS severe,
-       count(*) FILTER (WHERE severity = 'critical') AS critical, count(*) FILTER (WHERE has_ticket) AS "withTicket"
-     FROM finding WHERE asset_id = ANY($1) AND NOT informational AND state <> 'dismissed' GROUP BY 1, 2, 3, 4, 5, 6, 7`,
+       count(*) FILTER (WHERE has_patch AND severity = 'critical') AS critical,
+       count(*) FILTER (WHERE has_patch AND severity <> 'critical') AS "otherPatches", count(*) FILTER (WHERE has_ticket) AS "withTicket"
+     FROM finding WHERE asset_id = ANY($1) AND NOT informational AND state <> 'dismissed' GROUP BY 1, 2, 3, 4, 5, 6, 7, 8`,
     [assetIds],
   );
   const lists = new Map<string, never[]>();
   const listOf = (json: string | null): never[] =>
     json === null ? NONE : getOrCreate(lists, json, () => JSON.parse(json) as never[]);
   const groupOf = (row: TimelineRow): TimelineGroup => {
-    const { state, dueAt, clockStart, decidedAt, findings, severe, critical, withTicket } = row;
+    const {
+      state,
+      dueAt,
+      clockStart,
+      decidedAt,
+      findings,
+      severe,
+      critical,
+      otherPatches,
+      patchReleasedOn,
+      withTicket,
+    } = row;
     const periods: TimelineGroup['periods'] = listOf(row.periods);
     const endOf = ({ from }: { from: string }): string =>
-      new Date(Date.parse(from < clockStart ? from : clockStart) + CRITICAL_MS).toISOString();
+      new Date(
+        Date.parse(patchReleasedOn ?? (from < clockStart ? from : clockStart)) + CRITICAL_MS,
+      ).toISOString();
     return {
       state,
       dueAt,
@@ -82,6 +105,8 @@ export async function timelinesOf(
       findings,
       severe,
       critical,
+      otherPatches,
+      patchReleasedOn,
       withTicket,
       periods,
       breaches: listOf(row.breaches),
@@ -104,6 +129,9 @@ export function remediationIn(
     severeMissed: 0,
     criticalInTime: 0,
     criticalLate: 0,
+    criticalUndated: 0,
+    otherPatchesMet: 0,
+    otherPatchesMissed: 0,
     fixed: 0,
     fixedWithTicket: 0,
   };
@@ -112,7 +140,7 @@ export function remediationIn(
 }
 
 function addTo(record: RemediationRecord, group: TimelineGroup, range: TimeRange): void {
-  const { findings, severe, critical, withTicket, criticalEnds } = group;
+  const { findings, severe, critical, otherPatches, withTicket, criticalEnds } = group;
   const periods = periodsIn(group, range);
   const last = periods.at(-1);
   if (!last) return;
@@ -127,9 +155,11 @@ function addTo(record: RemediationRecord, group: TimelineGroup, range: TimeRange
   if (outcome === 'missed') {
     record.missed += findings;
     record.severeMissed += severe;
+    record.otherPatchesMissed += otherPatches;
   } else if (outcome === 'met') {
     record.met += findings;
     record.severeMet += severe;
+    record.otherPatchesMet += otherPatches;
   }
   if (critical === 0) return;
   const isSlow = group.periods.some((period, at) => {
@@ -138,6 +168,7 @@ function addTo(record: RemediationRecord, group: TimelineGroup, range: TimeRange
   });
   if (isSlow) record.criticalLate += critical;
   else if (isFixed) record.criticalInTime += critical;
+  if ((isSlow || isFixed) && group.patchReleasedOn === null) record.criticalUndated += critical;
 }
 
 /** The acceptances and dismissals that were in force at the end of the period, on flaws that were there then. */

@@ -11,7 +11,7 @@ export class RuleReader {
 
   async slaPolicies(): Promise<SlaChoice[]> {
     const stored = await selectSlaChoices(this.source);
-    return stored.length > 0 ? stored.map(({ policy, tag }) => ({ policy, tag })) : BY_BAND;
+    return stored.length > 0 ? stored.map(({ id, ...choice }) => choice) : BY_BAND;
   }
 
   async ownerRules(): Promise<OwnerRule[]> {

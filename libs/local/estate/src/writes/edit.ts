@@ -23,7 +23,7 @@ import type { Sql } from '@trisage/server/platform';
 import type { SlaChoice } from '@trisage/tris-scoring';
 import type { LedgerChange } from '../ledger/ledger-change';
 import type { EstateReader } from '../reads/estate-reader';
-import { ASSETS, withAssets } from '../tables/assets.table';
+import { ASSETS, assetsById, withAssets } from '../tables/assets.table';
 import { CHANGES } from '../tables/changes.table';
 import { FINDINGS, findingsOfAssets, storedFormOf } from '../tables/findings.table';
 import { ObservationCache } from '../tables/observations.table';
@@ -169,10 +169,17 @@ export class Edit {
     const scanned = assets.filter(({ lastEventAt }) => lastEventAt !== null);
     for (const some of inBatches(scanned, ASSETS_PER_STEP)) {
       const findings = groupBy(await findingsOfAssets(this.sql, some), ({ assetId }) => assetId);
+      const held = await assetsById(
+        this.sql,
+        some.map(({ id }) => id),
+      );
       await this.write(
-        some.flatMap((asset) =>
-          (findings.get(asset.id) ?? []).map((previous) => ({ previous, draft: previous, asset })),
-        ),
+        some.flatMap((asset) => {
+          const before = held.get(asset.id)?.context;
+          const contextBefore = isDeepStrictEqual(before, asset.context) ? undefined : before;
+          const own = findings.get(asset.id) ?? [];
+          return own.map((previous) => ({ previous, draft: { ...previous, contextBefore }, asset }));
+        }),
       );
     }
   }

@@ -50,7 +50,7 @@ export class Decisions {
       for (const { previous, asset } of held) {
         const assessment = assess(previous.details, asset.context, intel);
         const override = overrideFrom(caller, update, previous, assessment, edit.now);
-        const own = decisionFrom(update, previous, assessment.kevCveIds, edit.now);
+        const own = decisionFrom(caller, update, previous, assessment.kevCveIds, edit.now);
         const decision = exceptions?.get(previous.id) ?? own;
         const { assignee = previous.handling.assignedTo, ticket = previous.handling.ticket } = update;
         revisions.push({
@@ -77,7 +77,9 @@ export class Decisions {
     const tag = update.tag?.toLowerCase();
     return tag === undefined
       ? this.estate.editNow(caller, apply)
-      : this.estate.edit(caller, async (edit) => apply(edit, await makeExceptions(edit, ids, tag, update)));
+      : this.estate.edit(caller, async (edit) =>
+          apply(edit, await makeExceptions(caller, edit, ids, tag, update)),
+        );
   }
 }
 
@@ -91,6 +93,7 @@ async function everyFinding(estate: EstateReader, ids: readonly number[]): Promi
 
 /** Returns each finding's decision. Others may edit the findings meanwhile, so they must be read again. */
 async function makeExceptions(
+  caller: Caller,
   edit: EstateEdit,
   ids: readonly number[],
   tag: string,
@@ -100,6 +103,7 @@ async function makeExceptions(
   for (const { previous, asset } of await edit.read.findings.withAssets(await everyFinding(edit.read, ids))) {
     const { intel } = await edit.circumstancesOf([previous]);
     const made = decisionFrom(
+      caller,
       update,
       previous,
       assess(previous.details, asset.context, intel).kevCveIds,
@@ -113,6 +117,7 @@ async function makeExceptions(
 }
 
 function decisionFrom(
+  caller: Caller,
   update: FindingUpdate,
   finding: Finding,
   knownKevIds: string[],
@@ -143,6 +148,7 @@ function decisionFrom(
     reason,
     justification,
     decidedAt: now,
+    decidedBy: caller.name,
     expiresAt,
     source: 'user',
     exceptionId: null,

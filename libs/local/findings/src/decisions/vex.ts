@@ -65,7 +65,7 @@ export class Vex {
     return this.estate.edit(
       caller,
       async (edit) => {
-        const judge = new VexEvaluator(statements);
+        const judge = new VexEvaluator(statements, caller.name);
         const moves = { dismissed: 0, reopened: 0 };
         for await (const findings of edit.read.findings.batches({
           state: UNCLOSED,

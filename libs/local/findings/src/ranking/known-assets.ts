@@ -16,5 +16,5 @@ export async function knownAssets(estate: EstateReader, refs: readonly AssetRef[
     const decisions = (byAsset.get(asset.id) ?? []).flatMap((finding) => knownDecisionOf(finding) ?? []);
     return [{ index, owner: asset.owner, tags: asset.tags, context: asset.context, decisions }];
   });
-  return { assets, exceptions: await estate.rules.exceptions() };
+  return { assets, exceptions: await estate.rules.exceptions(), policies: await estate.rules.slaPolicies() };
 }

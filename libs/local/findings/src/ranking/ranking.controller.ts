@@ -31,8 +31,9 @@ export class RankingController {
   @Post('cves')
   @Needs('import', 'read')
   @Describe('Gives the intelligence on some CVEs', KnownCves, REFUSALS)
-  cves(@Body() { cveIds, notes = false }: CvesQuestion): Promise<KnownCves> {
-    return answerAboutCves(catalogIntel(this.catalog, this.platform.stopping), cveIds, notes);
+  cves(@Body() { cveIds, notes, ssvc }: CvesQuestion): Promise<KnownCves> {
+    const wanted = notes ? 'notes' : ssvc ? 'ssvc' : 'signals';
+    return answerAboutCves(catalogIntel(this.catalog, this.platform.stopping), cveIds, wanted);
   }
 
   @Post('advisories')
@@ -45,7 +46,11 @@ export class RankingController {
 
   @Post('assets')
   @Needs('import', 'read')
-  @Describe('Gives the context of some assets, and the decisions about their findings', KnownAssets, REFUSALS)
+  @Describe(
+    'Gives the context of some assets, the decisions about their findings, and the SLA policies',
+    KnownAssets,
+    REFUSALS,
+  )
   assets(@CurrentCaller() caller: Caller, @Body() { assets }: AssetsQuestion): Promise<KnownAssets> {
     return knownAssets(this.estate.read(caller.scope), assets);
   }

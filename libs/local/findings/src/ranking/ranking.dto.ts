@@ -20,6 +20,7 @@ import {
   text,
 } from '@trisage/server/http';
 import { CoveredRule } from '../decisions/decision.dto';
+import { ChosenPolicy } from '../sla/sla.dto';
 
 const name = text(1_000);
 const names = listOf(name, 1_000);
@@ -50,6 +51,7 @@ const assetClue: InputType<AssetRef> = {
 export class CvesQuestion {
   @Input(listOf(cveId, MOST_CVES_PER_CALL), { required: true }) cveIds!: string[];
   @Input(flag, { description: 'Titles and fixes, instead of signals.' }) notes?: boolean;
+  @Input(flag, { description: "CISA's SSVC assessments, instead of signals." }) ssvc?: boolean;
 }
 
 export class AssetsQuestion {
@@ -90,6 +92,7 @@ export class KnownCves implements CvesAnswer {
   @Field(['object'], 'The input from which @trisage/tris-scoring gives each score.')
   signals!: CvesAnswer['signals'];
   @Field([CveNote]) notes!: CveNote[];
+  @Field(['object'], 'Each with the id of its CVE.') ssvc!: CvesAnswer['ssvc'];
 }
 
 class StoredDecision extends Decision {
@@ -126,4 +129,5 @@ class KnownException {
 export class KnownAssets {
   @Field([KnownAsset], 'Unknown ones are left out.') assets!: AssetsAnswer['assets'];
   @Field([KnownException]) exceptions!: AssetsAnswer['exceptions'];
+  @Field([ChosenPolicy], 'The SLA policies.') policies?: ChosenPolicy[];
 }

@@ -60,6 +60,18 @@ function ranking({ assets, remediation: { findings }, intel, endsToday }: Eviden
     : { status: 'met', passed: findings, failed: 0, detail };
 }
 
+function criticalPatches({ remediation }: Evidence): CheckResult {
+  const { criticalInTime, criticalLate, criticalUndated } = remediation;
+  const result = counted(
+    criticalInTime,
+    criticalLate,
+    `critical patches that were installed or fell due were installed within ${CRITICAL_DAYS} days of their release`,
+    'No critical patch was installed or fell due.',
+  );
+  const undated = `For ${criticalUndated} of them the scanner gave no release date, so the days count from when the flaw was found.`;
+  return criticalUndated > 0 ? { ...result, detail: `${result.detail} ${undated}` } : result;
+}
+
 const NO_VENDOR_SCAN = "No import is marked as an approved vendor's scan of these assets.";
 const vendorScansOf = ({ assets }: Evidence): number =>
   assets.filter(({ vendorResult }) => vendorResult !== null).length;
@@ -110,12 +122,13 @@ export const CHECKS = {
       'critical and high findings that were fixed or fell due met their deadline',
       'No critical or high finding was fixed or fell due.',
     ),
-  critical_in_30_days: ({ remediation: { criticalInTime, criticalLate } }) =>
+  critical_in_30_days: criticalPatches,
+  other_patches: ({ remediation: { otherPatchesMet, otherPatchesMissed } }) =>
     counted(
-      criticalInTime,
-      criticalLate,
-      `critical findings that were fixed or reached ${CRITICAL_DAYS} days were fixed in that time`,
-      `No critical finding was fixed or reached ${CRITICAL_DAYS} days.`,
+      otherPatchesMet,
+      otherPatchesMissed,
+      'other patches that were installed or fell due met your own deadline',
+      'No other patch was installed or fell due.',
     ),
   tickets: ({ remediation: { fixed, fixedWithTicket } }) =>
     counted(
@@ -128,7 +141,8 @@ export const CHECKS = {
 
 export type CheckId = keyof typeof CHECKS;
 
-/** A control's first check is its substance, so the others can fail it but cannot pass it alone. */
-export function verdictOf(results: readonly CheckResult[]): Verdict {
-  return results.some(({ status }) => status === 'not_met') ? 'not_met' : (results[0]?.status ?? 'no_data');
+/** A control's first checks are its substance, so the others can fail it but cannot pass it alone. */
+export function verdictOf(results: readonly CheckResult[], mainChecks = 1): Verdict {
+  if (results.some(({ status }) => status === 'not_met')) return 'not_met';
+  return results.slice(0, mainChecks).some(({ status }) => status === 'met') ? 'met' : 'no_data';
 }

@@ -5,7 +5,7 @@ import { frameworkNamed, FRAMEWORKS } from './frameworks';
 
 const FRAMEWORK_IDS = FRAMEWORKS.map(({ id }) => id);
 
-const frameworkId: InputType<string> = {
+export const frameworkId: InputType<string> = {
   schema: { type: 'string', enum: FRAMEWORK_IDS },
   expected: `one of ${FRAMEWORK_IDS.join(', ')}`,
   read: (value) => (typeof value === 'string' ? frameworkNamed(value)?.id : undefined),

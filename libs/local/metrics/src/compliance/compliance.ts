@@ -85,7 +85,7 @@ export class Compliance {
   }
 }
 
-function judge({ id, title, checks }: Control, evidence: Evidence): ControlEvidence {
+function judge({ id, title, checks, mainChecks }: Control, evidence: Evidence): ControlEvidence {
   const results = checks.map((check) => ({ check, ...CHECKS[check](evidence) }));
-  return { id, title, status: verdictOf(results), evidence: results };
+  return { id, title, status: verdictOf(results, mainChecks), evidence: results };
 }

@@ -4,6 +4,8 @@ export interface Control {
   id: string;
   title: string;
   checks: readonly CheckId[];
+  /** How many of the checks, from the first, can each meet it. One by default. */
+  mainChecks?: number;
 }
 
 export interface Framework {
@@ -18,7 +20,12 @@ export const FRAMEWORKS: readonly Framework[] = [
     name: 'PCI DSS 4.0.1',
     controls: [
       { id: '6.3.1', title: 'Vulnerabilities are identified and ranked by risk', checks: ['ranking'] },
-      { id: '6.3.3', title: 'Patches are installed in time', checks: ['deadlines', 'critical_in_30_days'] },
+      {
+        id: '6.3.3',
+        title: 'Patches are installed in time',
+        checks: ['critical_in_30_days', 'other_patches'],
+        mainChecks: 2,
+      },
       {
         id: '11.3.1',
         title: 'Internal scans every three months',

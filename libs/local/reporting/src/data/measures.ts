@@ -54,7 +54,7 @@ export async function measure(
   };
 }
 
-function isIn({ from, to }: TimeRange, time: string): boolean {
+export function isIn({ from, to }: TimeRange, time: string): boolean {
   return time >= from && time <= to;
 }
 

@@ -1,10 +1,12 @@
-import { periodsIn, riskOf, type TimeRange } from '@trisage/finding-model';
+import { type FindingView, periodsIn, riskOf, type TimeRange } from '@trisage/finding-model';
 import type { EstateReader, FindingSummary } from '@trisage/local/estate';
 import { invalid } from '@trisage/server/platform';
 import type { Band } from '@trisage/tris-scoring';
 import { paced } from './paced';
 import { plannedFixes } from './planned-fixes';
 import { daysAfter, type ReportData } from './report-data';
+
+const VIEWS_PER_BATCH = 500;
 
 export interface ReportScope extends Partial<TimeRange> {
   owner?: string;
@@ -36,13 +38,25 @@ export async function readReportData(
     }
   }
   const isOwned = (name: string | null): boolean => !owner || name?.toLowerCase() === owner.toLowerCase();
+  const covered = assets.filter((asset) => isOwned(asset.owner) || withFindings.has(asset.id));
+  const inScope = new Set(covered.map(({ id }) => id));
   return {
     now,
     period,
     items,
     open,
-    assets: assets.filter((asset) => !asset.retired && (isOwned(asset.owner) || withFindings.has(asset.id))),
-    views: async (some) => estate.findings.viewsOf(await estate.findings.byIds(some.map(({ id }) => id))),
+    assets: covered.filter(({ retired }) => !retired),
+    async views(some) {
+      const views: FindingView[] = [];
+      for await (const batch of paced(some, VIEWS_PER_BATCH))
+        views.push(
+          ...(await estate.findings.viewsOf(await estate.findings.byIds(batch.map(({ id }) => id)))),
+        );
+      return views;
+    },
+    scanHistories: async () =>
+      (await estate.metrics.scanHistories(tag)).filter(({ assetId }) => inScope.has(assetId)),
+    imports: (ids) => estate.imports.byIds(ids),
     async plan(some, most, only) {
       const planned = (await plannedFixes(some)).filter(({ band }) => !only || band === only);
       return { total: planned.length, fixes: await estate.fixes.viewsOf(planned.slice(0, most), totalRisk) };

@@ -1,5 +1,5 @@
 import type { FindingView, FixView, TimeRange } from '@trisage/finding-model';
-import type { AssetView, FindingSummary } from '@trisage/local/estate';
+import type { AssetView, FindingSummary, ScanHistory, StoredImport } from '@trisage/local/estate';
 import type { Band } from '@trisage/tris-scoring';
 
 const DAY_MS = 86_400_000;
@@ -20,6 +20,9 @@ export interface ReportData {
   /** Riskiest first. */
   assets: AssetView[];
   views(items: readonly FindingSummary[]): Promise<FindingView[]>;
+  /** Of retired assets too. */
+  scanHistories(): Promise<ScanHistory[]>;
+  imports(ids: readonly number[]): Promise<StoredImport[]>;
   /** With `only`, just the fixes whose worst finding is in that band. */
   plan(items: readonly FindingSummary[], most: number, only?: Band): Promise<Plan>;
 }

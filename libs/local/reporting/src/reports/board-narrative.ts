@@ -1,12 +1,14 @@
 import { isOverdue } from '@trisage/finding-model';
 import { byOwner, measure, type Measures } from '../data/measures';
 import type { ReportData } from '../data/report-data';
+import { riskTrendOf } from '../data/risk-trend';
 import { scanRecencyOf } from '../data/scan-recency';
 import type { ActorExposure } from '../data/threat-reader';
 import { figures, lead, list, paragraph } from '../document/blocks';
 import type { Block, Section } from '../document/document';
 import { count, number, percent, some } from '../document/text';
-import { bandChart, openFigures, shareOfRisk, trendChart } from './parts';
+import { bandChart, openFigures, shareOfRisk } from './parts';
+import { riskProgress } from './risk-progress';
 import { blindSpots, is, movement, punctuality, standing } from './sentences';
 
 const FIRST_FIXES = 10;
@@ -14,7 +16,6 @@ const FIRST_FIXES = 10;
 /** For readers who are not technical: questions and answers, with no CVE or host in them. */
 export async function boardNarrative(data: ReportData, actors: ActorExposure[]): Promise<Section[]> {
   const measures = await measure(data.items, data);
-  const accepted = data.items.filter(({ state }) => state === 'accepted');
   const ransomware = actors.filter((actor) => actor.ransomware).length;
   return [
     {
@@ -47,19 +48,11 @@ export async function boardNarrative(data: ReportData, actors: ActorExposure[]):
     },
     {
       heading: 'Are we improving?',
-      blocks: [paragraph(await movement(data, measures)), await trendChart(data)],
+      blocks: riskProgress(await riskTrendOf(data), await movement(data, measures)),
     },
     {
       heading: 'Do we keep to our deadlines?',
-      blocks: [
-        paragraph(
-          punctuality(measures),
-          backlog(data, measures),
-          accepted.length > 0
-            ? `We have chosen to accept the risk of ${count(accepted.length, 'further finding')}, of which ${is(accepted.filter(({ band }) => band === 'ACT').length)} urgent.`
-            : 'No risk is formally accepted.',
-        ),
-      ],
+      blocks: [paragraph(punctuality(measures), backlog(data, measures)), paragraph(...setAside(data))],
     },
     { heading: 'What should the board ask for?', blocks: [await requests(data, measures)] },
     {
@@ -86,19 +79,44 @@ function exposure({ assets, open }: ReportData): string | null {
   return `The urgent work is on ${count(urgent.size, 'asset')}. ${reach}`;
 }
 
+/** An owner is named only if theirs is the largest part, counting what has no owner as a part. */
 function backlog({ open, now }: ReportData, { overdue }: Measures): string {
-  const owners = byOwner(open.filter((item) => item.owner !== null && isOverdue(item, now)));
-  const [most] = owners.sort((a, b) => b.items.length - a.items.length);
   if (overdue === 0) return 'Nothing is overdue today.';
-  const share = `${percent(overdue / open.length)} of what is open today is overdue.`;
-  return most
-    ? `${share} The owner with the most is ${most.owner}, with ${number(most.items.length)}.`
-    : share;
+  const owned = open.filter((item) => item.owner !== null && isOverdue(item, now));
+  const unowned = overdue - owned.length;
+  const [most, next] = byOwner(owned).sort((a, b) => b.items.length - a.items.length);
+  const isLargest = most && most.items.length > Math.max(unowned, next?.items.length ?? 0);
+  return [
+    `${percent(overdue / open.length)} of what is open today is overdue.`,
+    isLargest &&
+      `The largest part is with ${most.owner}: ${number(most.items.length)} of ${count(overdue, 'finding')}.`,
+    unowned > 0 &&
+      `No owner has been named for ${number(unowned)} of the ${count(overdue, 'overdue finding')}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+function decided({ items }: ReportData, state: 'accepted' | 'dismissed'): { all: number; urgent: number } {
+  const all = items.filter((item) => item.state === state);
+  return { all: all.length, urgent: all.filter(({ band }) => band === 'ACT').length };
+}
+
+function setAside(data: ReportData): (string | false)[] {
+  const [accepted, dismissed] = [decided(data, 'accepted'), decided(data, 'dismissed')];
+  return [
+    accepted.all > 0
+      ? `We have chosen to accept the risk of ${count(accepted.all, 'further finding')}, of which ${is(accepted.urgent)} urgent.`
+      : 'No risk is formally accepted.',
+    dismissed.all > 0 &&
+      `We have dismissed ${count(dismissed.all, 'finding')} as mistaken or not affecting us, of which ${number(dismissed.urgent)} would otherwise be urgent. Dismissed findings count in no other figure here.`,
+  ];
 }
 
 async function requests(data: ReportData, { act, overdue }: Measures): Promise<Block> {
   const { fixes } = await data.plan(data.open, FIRST_FIXES);
   const unowned = data.open.filter(({ owner }) => owner === null).length;
+  const dismissed = decided(data, 'dismissed').urgent;
   const { lapsed, never } = scanRecencyOf(data);
   const unscanned = lapsed.length + never.length;
   return list(
@@ -107,6 +125,8 @@ async function requests(data: ReportData, { act, overdue }: Measures): Promise<B
     act > 0 && `Confirmation, by a new scan, that the urgent work is done (${count(act, 'finding')}).`,
     overdue > 0 &&
       `A decision on what is overdue (${count(overdue, 'finding')}): fix it, or accept the risk in writing.`,
+    dismissed > 0 &&
+      `A second opinion on the urgent findings that were dismissed (${count(dismissed, 'finding')}).`,
     unowned > 0 && `A named owner for the work that has none (${count(unowned, 'finding')}).`,
     unscanned > 0 && `A scan of everything that lacks a recent one (${count(unscanned, 'asset')}).`,
     'This report again at the next meeting, for comparison.',

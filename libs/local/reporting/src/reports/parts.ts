@@ -85,7 +85,7 @@ export const MEASURE_COLUMNS: ColumnOf<Measures>[] = [
   numeric('Mean days to fix', 1.2, ({ meanDaysToFix }) => meanDaysToFix ?? 'no data'),
 ];
 
-export function scoreCell({ band, score }: { band: Band; score: number }): Cell {
+export function scoreCell({ band, score }: { band: Band; score: number }): RichCell {
   return { text: `${band} ${score}`, tone: band };
 }
 

@@ -8,8 +8,6 @@ export const REPORT_TYPES = [
 ] as const;
 export type ReportType = (typeof REPORT_TYPES)[number];
 
-export const PDF_TYPES: readonly ReportType[] = ['executive', 'findings', 'roadmap'];
-
 export interface ReportKind {
   name: string;
   audience: string;
@@ -51,7 +49,7 @@ export const REPORT_KINDS: Readonly<Record<ReportType, ReportKind>> = {
   'patch-compliance': {
     name: 'Patch compliance',
     audience: 'Auditors and compliance staff',
-    description: 'Evidence of deadlines met and missed, exceptions and scan coverage.',
+    description: 'Evidence of deadlines met and missed, scans, exceptions and what is overdue.',
     usualDays: 92,
     licence: 'paid',
   },

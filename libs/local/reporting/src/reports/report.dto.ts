@@ -1,13 +1,14 @@
-import { PickType } from '@nestjs/swagger';
+import { frameworkId } from '@trisage/local/metrics';
 import { choice, Field, Input, type InputType, instant, nameText, text } from '@trisage/server/http';
 import { invalid } from '@trisage/server/platform';
 import { asObject } from '@trisage/text-streams';
 import { BANDS } from '@trisage/tris-scoring';
-import { PDF_TYPES, REPORT_KINDS, REPORT_TYPES, type ReportType } from './report-types';
+import { REPORT_KINDS, REPORT_TYPES, type ReportType } from './report-types';
 import type { ReportFilters } from './reports';
 
 const FILTERS: { [Name in keyof ReportFilters]-?: InputType<NonNullable<ReportFilters[Name]>> } = {
   companyName: text(200),
+  framework: frameworkId,
   owner: nameText(),
   tag: nameText(),
   band: choice(BANDS),
@@ -43,12 +44,11 @@ function readFilter(name: string, given: unknown): string {
 
 export class ReportBody {
   @Input(choice(REPORT_TYPES), { required: true }) type!: ReportType;
-  @Input(reportFilters, { description: 'companyName heads the report. The others narrow it.' })
+  @Input(reportFilters, {
+    description:
+      'companyName heads the report, and framework chooses the controls of patch-compliance. The others narrow it.',
+  })
   filters?: ReportFilters;
-}
-
-export class PdfReportBody extends PickType(ReportBody, ['filters']) {
-  @Input(choice(PDF_TYPES), { required: true }) type!: ReportType;
 }
 
 class ReportTypeInfo {
@@ -69,6 +69,6 @@ export const REPORT_TYPE_LIST: ReportTypeList = {
   total: REPORT_TYPES.length,
   types: REPORT_TYPES.map((id) => {
     const { usualDays, ...kind } = REPORT_KINDS[id];
-    return { id, ...kind, formats: PDF_TYPES.includes(id) ? ['html', 'pdf'] : ['html'] };
+    return { id, ...kind, formats: ['html', 'pdf'] };
   }),
 };

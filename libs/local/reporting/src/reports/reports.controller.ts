@@ -6,7 +6,7 @@ import { Clock } from '@trisage/server/platform';
 import { CONTENT_POLICY, toHtml } from '../document/html';
 import { PdfPrinter } from '../document/pdf-printer';
 import { DescribeFile, fileOf } from '../download';
-import { PdfReportBody, REPORT_TYPE_LIST, ReportBody, ReportTypeList } from './report.dto';
+import { REPORT_TYPE_LIST, ReportBody, ReportTypeList } from './report.dto';
 import { Reports } from './reports';
 
 const REFUSALS = { 400: 'The type or a filter is malformed.' };
@@ -43,10 +43,7 @@ export class ReportsController {
   @Needs('read')
   @Licensed('paid')
   @DescribeFile('Makes a report as a PDF', 'pdf', REFUSALS)
-  async pdf(
-    @CurrentCaller() caller: Caller,
-    @Body() { type, filters }: PdfReportBody,
-  ): Promise<StreamableFile> {
+  async pdf(@CurrentCaller() caller: Caller, @Body() { type, filters }: ReportBody): Promise<StreamableFile> {
     const report = await this.reports.make(caller, type, filters);
     return fileOf(
       await this.printer.print(report),

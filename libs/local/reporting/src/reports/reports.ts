@@ -17,11 +17,13 @@ import { controlsSection } from './controls';
 import { executive } from './executive';
 import { findings } from './findings';
 import { patchCompliance } from './patch-compliance';
+import { policiesSection } from './policies';
 import { REPORT_KINDS, type ReportType } from './report-types';
 import { roadmap } from './roadmap';
 
 export interface ReportFilters extends ReportScope {
   companyName?: string;
+  framework?: string;
 }
 
 const NO_ASSETS =
@@ -82,7 +84,7 @@ export class Reports {
     caller: Caller,
     type: ReportType,
     data: ReportData,
-    { owner, tag, band }: ReportScope,
+    filters: ReportFilters,
   ): Promise<Section[]> {
     switch (type) {
       case 'executive':
@@ -100,17 +102,25 @@ export class Reports {
       case 'patch-compliance':
         return patchCompliance(
           data,
-          controlsSection(await this.assessments(caller, data, tag), Boolean(owner ?? band)),
+          controlsSection(
+            await this.assessments(caller, data, filters),
+            Boolean(filters.owner ?? filters.band),
+          ),
+          policiesSection(await this.estate.read(caller.scope).rules.slaPolicies()),
         );
       case 'board-narrative':
         return boardNarrative(data, await this.threats.actors(data));
     }
   }
 
-  /** For the frameworks in the settings, or with none there, for all. */
-  private async assessments(caller: Caller, { period }: ReportData, tag?: string): Promise<Assessment[]> {
-    const { complianceFrameworks } = await this.preferences.get();
-    const chosen = distinct(complianceFrameworks.flatMap((name) => frameworkNamed(name)?.id ?? []));
+  /** For the framework that was asked for, else for those in the settings, else for all. */
+  private async assessments(
+    caller: Caller,
+    { period }: ReportData,
+    { tag, framework }: ReportFilters,
+  ): Promise<Assessment[]> {
+    const names = framework ? [framework] : (await this.preferences.get()).complianceFrameworks;
+    const chosen = distinct(names.flatMap((name) => frameworkNamed(name)?.id ?? []));
     const all = this.compliance.frameworks().frameworks.map(({ id }) => id);
     const assessments = [];
     for (const id of chosen.length > 0 ? chosen : all)

@@ -83,6 +83,7 @@ export function readCsvItem(row: CsvRow): NessusItem {
     cweIds: cweIdsIn([...(cell(row, 'CWE', 'definition.cwe')?.match(/\d+/g) ?? []), ...references]),
     ...cvss,
     firstSeenAt: cell(row, 'First Found', 'First Discovered', 'first_observed', 'First Seen'),
+    patchDate: cell(row, 'Patch Publication Date', 'definition.patch_published', 'Patch Published'),
     triesDefaultAccount:
       isSet('Default Account', 'definition.default_account', 'default_account') ||
       family === 'Default Unix Accounts',

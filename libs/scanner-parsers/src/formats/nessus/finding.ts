@@ -1,6 +1,6 @@
 import { evidenceOf } from '../../common/evidence';
 import { parseWebUrl, portLocation } from '../../common/locations';
-import { patchFactsIn, withFixFacts } from '../../common/patch-facts';
+import { patchFactsIn, patchReleaseOf, withFixFacts } from '../../common/patch-facts';
 import { statedVersions } from '../../common/stated-versions';
 import { prose, solutionText } from '../../common/texts';
 import { pathLocation } from '../../common/web-sites';
@@ -53,9 +53,9 @@ export function toFinding(item: NessusItem, host: NessusHost, texts: PluginTexts
 
 function fixFactsOf({ audit, description, output, patchDate, severity, solution }: NessusItem): FixFacts {
   if (audit || severity === 'info') return {};
-  const facts = patchFactsIn(output, [description, solution]);
-  const [, year, month] = (facts.kbs && /^(\d{4})[/-](0[1-9]|1[0-2])/.exec(patchDate ?? '')) ?? [];
-  return year ? { ...facts, patchMonth: `${year}-${month}` } : facts;
+  const facts = { ...patchFactsIn(output, [description, solution]), ...patchReleaseOf(patchDate ?? null) };
+  const patchMonth = facts.kbs && facts.patchReleasedOn?.slice(0, 7);
+  return patchMonth ? { ...facts, patchMonth } : facts;
 }
 
 function hintsOf(item: NessusItem): DetectionHints {

@@ -2,7 +2,7 @@ import type { Confidence } from '@trisage/cve-model';
 import { baseFinding } from '../../common/base-finding';
 import { evidenceOf } from '../../common/evidence';
 import { parseWebUrl, portLocation } from '../../common/locations';
-import { patchFactsIn, withFixFacts } from '../../common/patch-facts';
+import { patchFactsIn, patchReleaseOf, withFixFacts } from '../../common/patch-facts';
 import { statedVersions, versionList, type Versions } from '../../common/stated-versions';
 import { label, wholeNumber } from '../../common/texts';
 import { pathLocation } from '../../common/web-sites';
@@ -63,7 +63,11 @@ export function readDetection(fields: Fields, assetKey: string, qid: string, isW
     cveIds: readCveIds(fields),
     ...readCvss(fields),
     ...versionsIn(output),
-    ...withFixFacts(isWeb || INFORMATION.test(type) ? {} : patchFactsIn(output)),
+    ...withFixFacts(
+      isWeb || INFORMATION.test(type)
+        ? {}
+        : { ...patchFactsIn(output), ...patchReleaseOf(fields.get('PATCH_RELEASED')) },
+    ),
     // A web finding's requests and responses are left out: they carry the scan's session.
     evidence: SENSITIVE.test(type) ? null : evidenceOf(parameter ? `Parameter ${parameter}` : output, ''),
     firstSeenAt: fields.get(...FIRST_SEEN),

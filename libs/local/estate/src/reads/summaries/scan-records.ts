@@ -7,6 +7,7 @@ import type { SummaryFilter } from './summary-cache';
 
 export interface ScanEntry {
   at: string;
+  importId: number;
   reachable: boolean;
   isAuthenticated: boolean;
   /** Null unless it is an approved vendor's scan, which fails if it shows anything rated medium or worse. */
@@ -32,8 +33,10 @@ export interface AssetRecord extends ScanHistory {
 }
 
 export async function summariseRecords(sql: Sql, { assetIds }: SummaryFilter): Promise<AssetRecord[]> {
-  const rows = await sql.query<{ assetId: number; body: string } & Pick<ScanEntry, 'vendorResult'>>(
-    `SELECT e.asset_id AS "assetId", e.body,
+  const rows = await sql.query<
+    { assetId: number; body: string } & Pick<ScanEntry, 'importId' | 'vendorResult'>
+  >(
+    `SELECT e.asset_id AS "assetId", e.import_id AS "importId", e.body,
        CASE WHEN (SELECT body LIKE '%"approvedVendor":true%' FROM scan_import WHERE id = e.import_id) THEN
          CASE WHEN EXISTS (SELECT FROM observation WHERE id = ANY(e.observation_ids) AND severity IN ('critical', 'high', 'medium'))
          THEN 'failed' ELSE 'passed' END
@@ -45,12 +48,13 @@ export async function summariseRecords(sql: Sql, { assetIds }: SummaryFilter): P
   const timelines = await timelinesOf(sql, assetIds);
   return [...(await assetsById(sql, assetIds)).values()].map(({ id, name, kind, declared, context }) => {
     const [scans, retirements]: [ScanEntry[], ScanHistory['retirements']] = [[], []];
-    for (const { body, vendorResult } of events.get(id) ?? []) {
+    for (const { body, importId, vendorResult } of events.get(id) ?? []) {
       const event = JSON.parse(body) as AssetEvent;
       const { at } = event;
       if (event.type === 'scan')
         scans.push({
           at,
+          importId,
           reachable: event.reachable,
           isAuthenticated: event.credentials === 'used',
           vendorResult,

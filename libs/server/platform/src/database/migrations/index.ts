@@ -18,6 +18,7 @@ import { ConcurrentChanges } from './0017-concurrent-changes';
 import { PageIndexes } from './0018-page-indexes';
 import { Briefs } from './0019-briefs';
 import { SealedWebhookUrls } from './0020-sealed-webhook-urls';
+import { Patches } from './0021-patches';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
 export const MIGRATIONS = [
@@ -41,4 +42,5 @@ export const MIGRATIONS = [
   PageIndexes,
   Briefs,
   SealedWebhookUrls,
+  Patches,
 ];
