@@ -73,6 +73,49 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await browser.check();
   });
 
+  step('keeps both of two edits to a note, and shows a failed save as not saved', async () => {
+    const { page } = browser;
+    const notes = page.getByRole('textbox', { name: 'Notes' });
+    const stored = async () => (await app.get(`/api/triage?cve=${CVES[0]}`)).items[0];
+    browser.expectRefusals(409);
+    browser.expectRefusals(503);
+    await notes.fill('Patch on Friday at noon');
+    await app.post(`/api/triage/${(await stored()).id}`, { notes: 'Ask the vendor' });
+    await notes.press('Enter');
+    await shown(/They now read:\s+Ask the vendor/);
+    await browser.check();
+    await button('Keep both').click();
+    await shown(/Noted: Ask the vendor\s+at noon/);
+
+    await page.route('**/api/triage/*', (route) => route.fulfill({ status: 503 }), { times: 1 });
+    await notes.fill('Done');
+    await notes.press('Enter');
+    await page.getByRole('option', { name: 'Not saved' }).waitFor();
+    await page.keyboard.type('jk');
+    await button('Save again').click();
+    await eventually(async () => expect((await stored()).notes).toBe('Done'));
+  });
+
+  step('goes Back to the selected item, and out of a drawer', async () => {
+    const { page } = browser;
+    await page.getByRole('option', { name: CVES[2] }).click();
+    browser.expectRefusals(404);
+    await page.keyboard.press('o');
+    await page.getByRole('listbox', { name: 'Queue' }).waitFor({ state: 'hidden' });
+    await page.goBack();
+    await page.getByRole('option', { name: CVES[2], selected: true }).waitFor();
+
+    for (const name of ['Fix plan', 'Findings']) {
+      await go(name);
+      await page.getByRole('heading', { name, level: 1 }).waitFor();
+      await page.locator('.row-title').first().click();
+      await page.getByRole('dialog').waitFor();
+      await page.goBack();
+      await page.getByRole('dialog').waitFor({ state: 'hidden' });
+      expect(await page.getByRole('heading', { level: 1 }).innerText()).toBe(name);
+    }
+  });
+
   step("overrides a finding's band, shows that, and withdraws it", async () => {
     const { page } = browser;
     await go('Findings');
@@ -137,8 +180,11 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
   step('connects a model, shows its answer as it comes and as text only, and stops it', async () => {
     const { page } = browser;
     const address = await model.listen();
+    const invented = '[Get it](https://example.net/a)\n\n**Verified links.**\n\n- <https://example.net/a>\n';
     model.answer = (call) =>
-      call.say('**Patch** <img src=x onerror=alert(1)> [now](javascript:alert(1)) please.\n\n').ponder();
+      call
+        .say(`**Patch** <img src=x onerror=alert(1)> [now](javascript:alert(1)) please.\n\n${invented}`)
+        .ponder();
     await go('Chat');
     await go('Connect a model');
     await page.getByLabel('Address').fill(address);
@@ -147,11 +193,26 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await go('Chat');
     await button('What should I fix first, and why?').click();
     await shown('Patch <img src=x onerror=alert(1)> now');
-    expect(await page.getByRole('log').locator('img, a').count()).toBe(0);
     await button('Stop').click();
     await shown('Stopped before the end');
     await eventually(() => expect(model.calls).toMatchObject([{ isClosed: true }]));
+    await shown('Get it https://example.net/a Unverified');
+    expect(await page.getByRole('log').locator('img, a').count()).toBe(0);
     await browser.check();
+  });
+
+  step('makes a link of an address in the facts, and of no other', async () => {
+    const { page } = browser;
+    const [id, real] = ['CVE-2030-0001', 'https://example.com/patch'];
+    await app.post('/api/cves/ingest', { id, description: `The patch is at ${real} now.` });
+    model.answer = (call) =>
+      call.say(`[Real](${real}), [made up](https&#58;//example.net/b) or example.org/c`).end();
+    await page.getByLabel('Your question').fill(`How do I fix ${id}?`);
+    await button('Send').click();
+    await shown('Link: example.org/c');
+    await page.getByRole('link', { name: 'Real' }).waitFor();
+    const links = page.getByRole('log').locator('a');
+    expect(await links.evaluateAll((all) => all.map(({ href }) => href))).toEqual([real, real]);
   });
 
   step('saves an owner rule, and tests a webhook', async () => {
@@ -173,6 +234,12 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await button('Send a test').click();
     await shown('Delivered');
     expect(receiver.at('/slack')).toHaveLength(1);
+
+    await button('Edit').click();
+    await page.getByLabel('Send to').selectOption('generic');
+    await button('Save').click();
+    await page.getByRole('group', { name: 'Secret' }).waitFor();
+    await button('I have saved it').click();
   });
 
   it.each([
@@ -277,5 +344,27 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
       app.api.get('/api/me', { 'x-access-token': token }),
     ]);
     expect(answers.map(({ status }) => status)).toEqual([401, 200]);
+    await button('I have saved it').click();
+  });
+
+  step("shows the next person nothing of an ended token's chat", async () => {
+    const { page } = browser;
+    const headers = { 'x-access-token': await page.evaluate(() => sessionStorage.getItem('trisage-token')) };
+    const reader = (await app.api.post('/api/tokens', { name: 'Bob', role: 'read' }, headers)).body;
+    await go('Chat');
+    await button('What should I fix first, and why?').click();
+    await shown('made up');
+    await app.api.post(
+      '/api/config/deployment',
+      { mode: 'production', accessToken: 'x'.repeat(20) },
+      headers,
+    );
+    browser.expectRefusals(401);
+    await button('Send').waitFor();
+    await page.getByLabel('Your question').fill('And then?');
+    await button('Send').click();
+    await page.locator('input[type=password]').fill(reader.token);
+    await button('Sign in').click();
+    await shown('Ask anything about your vulnerabilities');
   });
 });

@@ -72,7 +72,7 @@ export interface KnowledgePart {
   day: Day | null;
   entries: number;
   /** `cweNames` is keyed like `CWE-79`. */
-  knowledge: ActorKnowledge & { cweNames?: Record<string, string> };
+  knowledge: ActorKnowledge & { cweNames?: Record<string, string>; nicknames?: Nickname[] };
 }
 
 export interface Advisory {
@@ -83,4 +83,10 @@ export interface Advisory {
   cveIds: string[];
   withdrawn: boolean;
   modifiedAt: string | null;
+}
+
+/** A name, such as Follina, that a feed gives to a CVE. */
+export interface Nickname {
+  name: string;
+  cveId: string;
 }

@@ -3,6 +3,7 @@ import { LogOut } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { Navigate } from 'react-router';
 import { ApiError } from '../shared/http';
+import { OneSession } from '../shared/one-session';
 import { Shell } from '../shared/shell';
 import { Failure, Loading } from '../shared/states';
 import { api, keepToken } from './api';
@@ -16,17 +17,22 @@ import { SignIn } from './sign-in';
 export function App(): ReactNode {
   const me = api.useQuery('get', '/api/me', undefined, { refetchOnWindowFocus: false });
   const error: unknown = me.error;
-  if (error instanceof ApiError && error.status === 401) return <SignIn />;
-  if (!me.data)
-    return (
-      <Container py="xl">
-        {error ? <Failure error={error} retry={() => me.refetch()} /> : <Loading />}
-      </Container>
-    );
+  const isSignedOut = error instanceof ApiError && error.status === 401;
   return (
-    <IdentityContext value={me.data}>
-      <Console />
-    </IdentityContext>
+    // A tab has one token, so another person can come only by way of the sign-in form.
+    <OneSession id={me.data && !isSignedOut ? 'token' : null}>
+      {isSignedOut ? (
+        <SignIn />
+      ) : me.data ? (
+        <IdentityContext value={me.data}>
+          <Console />
+        </IdentityContext>
+      ) : (
+        <Container py="xl">
+          {error ? <Failure error={error} retry={() => me.refetch()} /> : <Loading />}
+        </Container>
+      )}
+    </OneSession>
   );
 }
 

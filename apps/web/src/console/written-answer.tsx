@@ -41,7 +41,8 @@ export function WrittenAnswer({ path, noun, kept, isCached }: WrittenAnswerProps
         await readStream(response, (soFar) => setStreamed((part = soFar)));
       } catch (error) {
         // In the text itself, so that half a script is not saved as if it were whole.
-        if (part) setStreamed(`${part}\n\n**Stopped before the end.**`);
+        if (part)
+          setStreamed(`${part}\n\n**Stopped before the end.** Its ids, links and versions are unverified.`);
         if (!signal.aborted) throw error;
       }
     },
@@ -91,7 +92,7 @@ export function WrittenAnswer({ path, noun, kept, isCached }: WrittenAnswerProps
         </Text>
       )}
       {writing.error && <Failure error={writing.error} />}
-      {text ? <Markdown>{text}</Markdown> : writing.isPending && <Loading />}
+      {text ? <Markdown isFinished={!writing.isPending}>{text}</Markdown> : writing.isPending && <Loading />}
     </Stack>
   );
 }

@@ -3,6 +3,7 @@ import { notifications } from '@mantine/notifications';
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { messageOf } from '../shared/http';
+import { OneSession } from '../shared/one-session';
 import { Shell } from '../shared/shell';
 import { Failure, Loading } from '../shared/states';
 import { type Account, api, client, SessionContext } from './api';
@@ -13,13 +14,15 @@ export function App(): ReactNode {
   if (!data)
     return <Container py="xl">{error ? <Failure error={error} retry={refetch} /> : <Loading />}</Container>;
   return (
-    <SessionContext value={data}>
-      <Shell
-        product="API"
-        pages={pagesFor(data.account)}
-        account={<AccountButton account={data.account} />}
-      />
-    </SessionContext>
+    <OneSession id={data.account?.id ?? null}>
+      <SessionContext value={data}>
+        <Shell
+          product="API"
+          pages={pagesFor(data.account)}
+          account={<AccountButton account={data.account} />}
+        />
+      </SessionContext>
+    </OneSession>
   );
 }
 

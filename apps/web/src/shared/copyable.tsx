@@ -1,6 +1,6 @@
-import { Alert, Button, Code, Group, Stack, Text } from '@mantine/core';
+import { Button, Code, Group, Modal, Stack, Text } from '@mantine/core';
 import { useClipboard } from '@mantine/hooks';
-import { Check, Copy, KeyRound } from 'lucide-react';
+import { Check, Copy } from 'lucide-react';
 import type { ReactNode } from 'react';
 
 export function Copyable({ label, children }: { label: string; children: string }): ReactNode {
@@ -42,9 +42,18 @@ interface ShownOnceProps {
   children?: ReactNode;
 }
 
+/** Only its own button closes it, so that nothing else can hide or replace the secret before it is saved. */
 export function ShownOnce({ title, secret, onClose, children }: ShownOnceProps): ReactNode {
   return (
-    <Alert title={title} icon={<KeyRound size={18} />} variant="outline" bg="var(--mantine-color-body)">
+    <Modal
+      opened
+      title={<b>{title}</b>}
+      size="lg"
+      onClose={onClose}
+      withCloseButton={false}
+      closeOnEscape={false}
+      closeOnClickOutside={false}
+    >
       <Stack gap="xs">
         <Text size="sm">Copy it now. It is never shown again.</Text>
         <Copyable label="Secret">{secret}</Copyable>
@@ -55,6 +64,6 @@ export function ShownOnce({ title, secret, onClose, children }: ShownOnceProps):
           </Button>
         </Group>
       </Stack>
-    </Alert>
+    </Modal>
   );
 }

@@ -2,6 +2,7 @@ interface ErrorBody {
   error?: string;
   detail?: string;
   field?: string | null;
+  upgrade_url?: string;
 }
 
 /** A refusal from either server, or the failure to reach it (status 0). */
@@ -11,6 +12,8 @@ export class ApiError extends Error {
     readonly status: number,
     /** The input to blame. */
     readonly field: string | null = null,
+    /** Where to get a tier that would not refuse. */
+    readonly upgradeUrl?: string,
   ) {
     super(message);
   }
@@ -23,7 +26,12 @@ export class ApiError extends Error {
     } catch {
       // A proxy's error page says nothing that the status does not.
     }
-    return new ApiError(body?.detail ?? body?.error ?? `The server answered ${status}.`, status, body?.field);
+    return new ApiError(
+      body?.detail ?? body?.error ?? `The server answered ${status}.`,
+      status,
+      body?.field,
+      body?.upgrade_url,
+    );
   }
 
   static unreachable(): ApiError {
@@ -33,6 +41,15 @@ export class ApiError extends Error {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+export function isConflict(error: unknown): boolean {
+  return error instanceof ApiError && error.status === 409;
+}
+
+/** Whether a change may have been made although it failed. The browser's error for a cut-off body is a TypeError. */
+export function isOutcomeUnknown(error: unknown): boolean {
+  return error instanceof ApiError ? error.status === 0 || error.status >= 500 : error instanceof TypeError;
 }
 
 /** `fetch`, throwing an ApiError for anything but success. */

@@ -9,7 +9,7 @@ import { MutationCache, QueryClient, QueryClientProvider } from '@tanstack/react
 import type { ReactNode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { BrowserRouter } from 'react-router';
-import { messageOf } from './http';
+import { isConflict, isOutcomeUnknown, messageOf } from './http';
 import { cssVariablesResolver, theme } from './theme';
 
 /** The Content-Security-Policy admits only the style elements that carry it. */
@@ -25,6 +25,7 @@ export const queryClient: QueryClient = new QueryClient({
   mutationCache: new MutationCache({
     onSuccess: () => void queryClient.invalidateQueries(),
     onError: (error, _variables, _result, { meta }) => {
+      if (isOutcomeUnknown(error) || isConflict(error)) void queryClient.invalidateQueries();
       if (!meta?.['quiet'])
         notifications.show({ color: 'red', message: messageOf(error), autoClose: 10_000 });
     },
@@ -38,6 +39,8 @@ export function announce(message: string): void {
 export function mount(app: ReactNode): void {
   // Where the library that locks scrolling behind dialogs looks for the nonce.
   Object.assign(globalThis, { __webpack_nonce__: STYLE_NONCE });
+  // Back can revive a page from memory, with the data of someone who has signed out since.
+  addEventListener('pageshow', ({ persisted }) => persisted && location.reload());
   createRoot(document.getElementById('root') ?? document.body).render(
     <MantineProvider
       theme={theme}

@@ -2,6 +2,7 @@ import { Alert, Button, Skeleton, Stack, Text, ThemeIcon } from '@mantine/core';
 import { CircleAlert, Inbox, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { ApiError, messageOf } from './http';
+import { OutsideLink } from './links';
 import { WithCode } from './with-code';
 
 export function Loading({ rows = 4 }: { rows?: number }): ReactNode {
@@ -41,7 +42,10 @@ export function Failure({ error, retry }: { error: unknown; retry?: () => unknow
   return (
     <Alert color="red" icon={<CircleAlert size={18} />}>
       <Text size="sm">
-        <WithCode>{messageOf(error)}</WithCode>
+        <WithCode>{messageOf(error)}</WithCode>{' '}
+        {error instanceof ApiError && error.upgradeUrl && (
+          <OutsideLink href={error.upgradeUrl}>Get a higher tier</OutsideLink>
+        )}
       </Text>
       {retry && (
         <Button size="xs" variant="default" mt="xs" onClick={() => void retry()}>

@@ -134,6 +134,7 @@ describe('ransomware tables', () => {
     expect(
       knowledge.claims?.map(({ actor, actorAliases = [], cveId }) => [actor, ...actorAliases, cveId].join()),
     ).toEqual([`Broker,${cve}`, `Broker,${other}`, `Storm-1,Lock,${cve}`, `Storm-1,Lock,${other}`]);
+    expect(knowledge.nicknames).toEqual([cve, other].map((cveId) => ({ name: 'Name', cveId })));
     expect(skips).toEqual(['feed: line 6: "soon" holds no CVE id']);
   });
 });

@@ -6,6 +6,7 @@ import { baseNameOf } from '../files/feed-files';
 import { InvalidRecord } from '../files/tally';
 import { knowledgeReader } from '../knowledge/knowledge-reader';
 import { linksIn, withoutLinks, withPlainCveIds } from '../knowledge/prose';
+import type { Nickname } from '../types';
 
 const HEADER = /^[ \t]*\|(?=.*\|\s*CVE)(?=.*\|\s*Ransomware Group)/im;
 const RULE = /^[|\s:-]+$/;
@@ -20,6 +21,7 @@ export const readRansomware = knowledgeReader({
     const page = await readAll(text);
     const lines = page.split(/\r\n?|\n/).map((line) => line.trim());
     const claims: UseClaim[] = [];
+    const nicknames: Nickname[] = [];
     let header: string[] = [];
     for (const [index, line] of lines.entries()) {
       const place = `line ${index + 1}`;
@@ -29,12 +31,13 @@ export const readRansomware = knowledgeReader({
         if (index === lines.length - 1 && isCutShort(line, header))
           throw new InputError('the last row is cut short', place);
         claims.push(...(tally.take(place, () => claimsOfRow(line, header)) ?? []));
+        nicknames.push(...nicknamesIn(cellOf(cellsOf(line), header, 'cve')));
       }
     }
     tally.assertSomeUsed('row of a ransomware table');
     // The title, unlike the file's name, survives a download and a renaming.
     const key = asText(/^#{1,2} +(.+)/m.exec(page)?.[1]) ?? baseNameOf(file.name);
-    return [{ key, version: null, day: null, entries: claims.length, knowledge: { claims } }];
+    return [{ key, version: null, day: null, entries: claims.length, knowledge: { claims, nicknames } }];
   },
 });
 
@@ -43,6 +46,18 @@ function cellsOf(line: string): string[] {
     .replace(/^\||\|$/g, '')
     .split(/(?<!\\)\|/)
     .map((cell) => cell.trim());
+}
+
+function cellOf(cells: string[], header: string[], name: string): string {
+  return cells[header.findIndex((title) => title.startsWith(name))] ?? '';
+}
+
+/** In `CVE-1 & CVE-2 ("Name")`, the name is that of all the ids since the name before it. */
+function nicknamesIn(cell: string): Nickname[] {
+  const parts = withPlainCveIds(cell).split(/\(["“]([^"”]{1,60})["”]\)/);
+  return parts.flatMap((name, at) =>
+    at % 2 === 1 ? findCveIds(parts[at - 1] ?? '').map((cveId) => ({ name, cveId })) : [],
+  );
 }
 
 /** Markdown lets a row go without its last bar, so a closed link counts as an end too. */
@@ -54,7 +69,7 @@ function claimsOfRow(line: string, header: string[]): UseClaim[] {
   const cells = cellsOf(line);
   if (cells.slice(header.length).some(Boolean))
     throw new InvalidRecord('the row has more cells than the header');
-  const cell = (name: string): string => cells[header.findIndex((title) => title.startsWith(name))] ?? '';
+  const cell = (name: string): string => cellOf(cells, header, name);
   const cves = cell('cve');
   const cveIds = findCveIds(withPlainCveIds(cves));
   if (cveIds.length === 0) throw new InvalidRecord(`${quoted(cves)} holds no CVE id`);

@@ -39,12 +39,15 @@ export class OverviewController {
   @Describe("Shows the account's limits and its calls", AccountUsage)
   async usage(@CurrentCaller() { accountId, tier, limits }: Caller): Promise<AccountUsage> {
     const { dayCalls, dayRecords } = await this.gate.usageOf({ accountId, scope: 'read' });
+    const website = await this.gate.usageOf({ accountId, scope: 'session' });
     const today = {
       day: this.clock.today(),
       used: dayCalls,
       limit_per_day: limits.perDay,
       list_records_used: dayRecords,
       list_records_per_day: finite(limits.recordsPerDay),
+      website_lookups_used: website.dayCalls,
+      website_lookups_per_day: limits.websiteLookupsPerDay,
     };
     return { tier, rate_per_min: limits.perMinute, today, usage: await this.usageLog.of(accountId) };
   }

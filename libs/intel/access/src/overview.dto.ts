@@ -52,6 +52,8 @@ class Today {
   @Field('integer') limit_per_day!: number;
   @Field('integer') list_records_used!: number;
   @NullableField('integer', 'Null is no limit.') list_records_per_day!: number | null;
+  @Field('integer', 'Made in the portal. They are not among the calls.') website_lookups_used!: number;
+  @Field('integer') website_lookups_per_day!: number;
 }
 
 class RouteUsage {

@@ -1,5 +1,5 @@
 import type { Verdict } from '@trisage/rate-limiting';
-import { Refusal } from '@trisage/server/platform';
+import { Refusal, tryAgainIn } from '@trisage/server/platform';
 import type { Caller } from './callers';
 import { type Tier, TIER_TABLE, TIERS } from './tiers';
 
@@ -27,6 +27,6 @@ export function overLimit(
         : 'calls';
   const nextTier = TIERS[TIERS.indexOf(tier) + 1];
   const fields = { window, limit, ...(nextTier && { next_tier: nextTier, upgrade_url: upgradeUrl }) };
-  const detail = `This account has used its ${limit.replace('_', ' ')} for the ${window}. Try again in ${retryAfterSeconds} seconds.`;
+  const detail = `This account has used its ${limit.replace('_', ' ')} for the ${window}. ${tryAgainIn(retryAfterSeconds)}`;
   return new Refusal('busy', detail, null, { fields, retryAfterSeconds });
 }

@@ -183,6 +183,20 @@ it('applies a licence that came before its account, and only to its address', as
   expect((await post('/account/licence', { licence }, bob)).body.in_force).toBe(true);
 });
 
+it('keeps a higher or longer licence when asked to', async () => {
+  const apply = (tier, day, keep_higher) =>
+    post('/account/licence', { licence: signedLicence(tier, day, 'ann@example.com'), keep_higher }, ann);
+  await apply('scale', '2998-01-01', true);
+  expect(await apply('developer', '2999-01-01', true)).toMatchObject({
+    status: 409,
+    body: { detail: expect.stringContaining('Scale until 2998-01-01') },
+  });
+  expect(await statusOf(apply('scale', '2997-01-01', true))).toBe(409);
+  expect((await get('/account', ann)).body.tier).toBe('scale');
+  expect(await statusOf(apply('scale', '2999-01-01', true))).toBe(200);
+  expect((await apply('developer', '2999-01-01')).body.tier).toBe('developer');
+});
+
 it("keeps keys within the tier's count, and to their account", async () => {
   const bob = await signUp('bob@example.com');
   await post('/account/licence', { licence }, bob);

@@ -63,6 +63,7 @@ export class ContextualFusedContext extends FusedContext {
 
 export class Lookup {
   @Field(Cve) cve!: Cve;
+  @NullableField('text', 'In full, where the summary may be cut.') description!: string | null;
   @Field([ActorMatch], 'Documented use only.') actors!: ActorMatch[];
   @Field(ChainFacts) chain!: ChainFacts;
   @Field(ScoreLayers, 'They add up to the baseline.') layers!: ScoreLayers;
@@ -118,6 +119,7 @@ export function toContextualFusedContext(intel: CveIntel, context?: AssetContext
 export function toLookup(intel: CveIntel): Lookup {
   return {
     cve: toCve(intel),
+    description: intel.record.description,
     actors: intel.actors.map(toActorMatch),
     chain: toChainFacts(intel),
     layers: score(intel.signals).layers,

@@ -13,6 +13,8 @@ import {
 } from './context.dto';
 import { ContextBody, ScoreBody, Scores, toScores } from './score.dto';
 
+const EXAMPLE_IDS = ['CVE-2021-44228'];
+
 @ApiTags('CVEs')
 @Controller('v1')
 export class CveController {
@@ -48,6 +50,13 @@ export class CveController {
 
   @Post('tris/score')
   @RequiresReadKey()
+  @ApiBody({
+    type: ScoreBody,
+    examples: {
+      'On any tier': { value: { cve_ids: EXAMPLE_IDS } },
+      'With a context': { value: { cve_ids: EXAMPLE_IDS, context: { internet_facing: true } } },
+    },
+  })
   @Describe('Scores up to 100 CVEs; with a context, on Pro and above', Scores, {
     400: 'A field is missing or malformed.',
   })

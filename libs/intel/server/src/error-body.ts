@@ -8,6 +8,7 @@ const CODES: Readonly<Record<number, string>> = {
   402: 'upgrade_required',
   403: 'forbidden',
   404: 'not_found',
+  409: 'conflict',
   413: 'too_large',
   429: 'rate_limited',
   503: 'unavailable',

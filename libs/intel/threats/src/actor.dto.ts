@@ -3,11 +3,15 @@ import { Field, flag, Input, NullableField, text } from '@trisage/server/http';
 import { ApiPropertyOptional } from '@nestjs/swagger';
 
 export class ActorParams {
-  @Input(text(200), { required: true }) id!: string;
+  @Input(text(200), { required: true, example: 'apt28' }) id!: string;
 }
 
 export class ResolveQuery {
-  @Input(text(200), { required: true, description: 'Letter case, spaces and punctuation do not matter.' })
+  @Input(text(200), {
+    required: true,
+    example: 'APT28',
+    description: 'Letter case, spaces and punctuation do not matter.',
+  })
   name!: string;
 }
 

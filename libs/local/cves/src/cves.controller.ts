@@ -6,7 +6,15 @@ import { CveDetail } from './cve-detail.dto';
 import { CveDetails } from './cve-details';
 import { CveEntries } from './cve-entries';
 import { CveList } from './cve-list';
-import { BrowseQuery, CvePage, SearchQuery, SearchResult, TopRiskQuery, USUAL_ROWS } from './cve-list.dto';
+import {
+  BrowseQuery,
+  BrowseResult,
+  CvePage,
+  SearchQuery,
+  SearchResult,
+  TopRiskQuery,
+  USUAL_ROWS,
+} from './cve-list.dto';
 import { DetailParams } from './cve-params';
 import { EntryRemoved, IngestBody } from './ingest.dto';
 
@@ -41,9 +49,9 @@ export class CvesController {
   }
 
   @Get('browse')
-  @Describe('Pages through the catalog', CvePage, BAD_QUERY)
-  browse(@Query() { limit = USUAL_ROWS, ...query }: BrowseQuery): Promise<CvePage> {
-    return this.list.page({ ...query, limit });
+  @Describe('Pages through the catalog', BrowseResult, BAD_QUERY)
+  browse(@Query() { limit = USUAL_ROWS, ...query }: BrowseQuery): Promise<BrowseResult> {
+    return this.list.browse({ ...query, limit });
   }
 
   @Post('ingest')

@@ -6,11 +6,22 @@ const HANDLING_FIELDS = ['state', 'assignee', 'notes', 'dueDate'] as const;
 export interface ItemChange {
   item: ItemEntity;
   events: TriageEvent[];
+  reason?: string;
 }
 
-export function dueDateOf({ dueDate, slaDueAt }: Pick<ItemEntity, 'dueDate' | 'slaDueAt'>): string | null {
-  return dueDate ?? slaDueAt;
+/** The policy's deadline is suspended while the findings are all accepted, dismissed or retired. */
+export function dueDateOf({
+  dueDate,
+  slaDueAt,
+  findings,
+  openFindings,
+  allFixed,
+}: ItemEntity): string | null {
+  return dueDate ?? (findings === 0 || openFindings > 0 || allFixed ? slaDueAt : null);
 }
+
+/** `dueDateOf` in SQL. */
+export const DUE_DATE = `coalesce(due_date, CASE WHEN findings = 0 OR open_findings > 0 OR all_fixed THEN sla_due_at END)`;
 
 /** With one event for each field that differs. What is undefined stays as it is. */
 export function withHandling(
@@ -41,11 +52,27 @@ export function withHandling(
   return { item, events };
 }
 
+export interface Dismissals {
+  /** None of the CVE's findings is left but dismissed or retired ones. */
+  allDismissed: boolean;
+  /** The item was dismissed along with its findings, and not by a person. */
+  wasAutomatic: boolean;
+}
+
 /** Only a change in its findings moves an item, so that a state which a person chose is not undone by the next pass. */
-export function stateAfter(held: ItemEntity, next: Exposure): TriageState {
-  if (next.allFixed && !held.allFixed && held.state !== 'dismissed') return 'resolved';
+export function moveOf(
+  held: ItemEntity,
+  next: Exposure,
+  { allDismissed, wasAutomatic }: Dismissals,
+): { state: TriageState; reason: string } | null {
+  if (next.allFixed && !held.allFixed && held.state !== 'dismissed')
+    return { state: 'resolved', reason: 'Its findings are fixed.' };
+  if (allDismissed && held.openFindings > 0 && held.state !== 'resolved')
+    return { state: 'dismissed', reason: 'Its findings are dismissed.' };
   const isBack = next.openFindings > held.openFindings || (next.reopenedAt ?? '') > (held.reopenedAt ?? '');
-  return isBack && held.state === 'resolved' ? 'pending' : held.state;
+  return isBack && (held.state === 'resolved' || wasAutomatic)
+    ? { state: 'pending', reason: 'One of its findings is open.' }
+    : null;
 }
 
 /** With no finding, the clock runs from when it was queued, and a later look can only bring the deadline forward. */

@@ -1,3 +1,4 @@
+import { type AuditedChange, type Caller, recordInAudit, SYSTEM } from '@trisage/local/identity';
 import { columnsOf, insertAll, notFound, type Queryable, rowsAsSelect } from '@trisage/server/platform';
 import { Any } from 'typeorm';
 import { ItemEntity, TriageEventEntity } from './entities';
@@ -13,7 +14,23 @@ export function itemsOfCves(sql: Queryable, cveIds: readonly string[]): Promise<
   return sql.repository(ItemEntity).find({ where: { cveId: Any([...cveIds]) }, order: { id: 'ASC' } });
 }
 
-export async function saveChanges(sql: Queryable, changes: readonly ItemChange[]): Promise<void> {
+/** The items whose present state came from their findings, and not from a person. */
+export async function movedByFindings(sql: Queryable, ids: readonly number[]): Promise<Set<number>> {
+  const rows = await sql.query<{ id: number; actor: string }>(
+    `SELECT DISTINCT ON (item_id) item_id AS id, actor FROM triage_event
+     WHERE item_id = ANY($1) AND field = 'state' ORDER BY item_id, triage_event.id DESC`,
+    [ids],
+  );
+  return new Set(rows.filter(({ actor }) => actor === SYSTEM.name).map(({ id }) => id));
+}
+
+/** With their history, and their entries in the audit log. */
+export async function saveChanges(
+  sql: Queryable,
+  caller: Caller,
+  at: string,
+  changes: readonly ItemChange[],
+): Promise<void> {
   const columns = columnsOf(sql.repository(ItemEntity));
   const { select, values } = rowsAsSelect(
     columns,
@@ -25,6 +42,19 @@ export async function saveChanges(sql: Queryable, changes: readonly ItemChange[]
     values,
   );
   await logEvents(sql, changes);
+  await recordInAudit(sql, caller, at, changes.filter(({ events }) => events.length > 0).map(auditOf));
+}
+
+function auditOf({ item, events, reason }: ItemChange): AuditedChange {
+  const side = (which: 'before' | 'after'): object =>
+    Object.fromEntries(events.map((event) => [event.field, event[which]]));
+  return {
+    action: 'triage.update',
+    subject: item.cveId,
+    before: side('before'),
+    after: side('after'),
+    reason,
+  };
 }
 
 export function logEvents(sql: Queryable, changes: readonly ItemChange[]): Promise<void> {

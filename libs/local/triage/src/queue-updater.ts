@@ -9,8 +9,8 @@ import { Follower, Platform } from '@trisage/server/platform';
 import { Any } from 'typeorm';
 import { ItemEntity, TriagePositionEntity } from './entities';
 import { CVES_PER_STEP, Exposures, UNKNOWN_EXPOSURE } from './exposures';
-import { stateAfter, withExposure, withHandling } from './item-changes';
-import { saveChanges } from './items.table';
+import { moveOf, withExposure, withHandling } from './item-changes';
+import { movedByFindings, saveChanges } from './items.table';
 
 type Position = Omit<TriagePositionEntity, 'onlyRow' | 'slaPolicies'>;
 type Lag = { from: TriagePositionEntity; to: Position };
@@ -76,17 +76,24 @@ export class QueueUpdater extends Follower<Lag> {
     const { database, clock } = this.platform;
     const queuedAt = new Map(items.map(({ cveId, createdAt }) => [cveId, createdAt]));
     const exposures = await this.exposures.of([...queuedAt.keys()], hasNewPolicies ? queuedAt : undefined);
+    const dismissedCves = await this.reader.cves.dismissedAmong(
+      items.map(({ cveId }) => cveId).filter((id) => exposures.get(id)?.openFindings === 0),
+    );
+    const automatic = await movedByFindings(
+      database,
+      items.filter(({ state }) => state === 'dismissed').map(({ id }) => id),
+    );
     const now = clock.timestamp();
     const changes = items.flatMap((held) => {
       const exposure = exposures.get(held.cveId) ?? UNKNOWN_EXPOSURE;
-      const change = withHandling(
-        hasNewPolicies ? { ...held, ...exposure } : withExposure(held, exposure),
-        { state: stateAfter(held, exposure) },
-        SYSTEM.name,
-        now,
-      );
-      return isDeepStrictEqual(change.item, { ...held }) ? [] : [change];
+      const move = moveOf(held, exposure, {
+        allDismissed: dismissedCves.has(held.cveId),
+        wasAutomatic: automatic.has(held.id),
+      });
+      const exposed = hasNewPolicies ? { ...held, ...exposure } : withExposure(held, exposure);
+      const change = withHandling(exposed, { state: move?.state }, SYSTEM.name, now);
+      return isDeepStrictEqual(change.item, { ...held }) ? [] : [{ ...change, reason: move?.reason }];
     });
-    if (changes.length > 0) await database.transaction((sql) => saveChanges(sql, changes));
+    if (changes.length > 0) await database.transaction((sql) => saveChanges(sql, SYSTEM, now, changes));
   }
 }

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { distinct } from '@trisage/collections';
 import { Estate } from '@trisage/local/estate';
 import { AuditLog, type Caller } from '@trisage/local/identity';
-import { Database, insertAll } from '@trisage/server/platform';
+import { Database, insertAll, Refusal } from '@trisage/server/platform';
 import { type Handling, ItemEntity, type NewItem } from './entities';
 import { UNKNOWN_EXPOSURE } from './exposures';
 import { withHandling } from './item-changes';
@@ -48,21 +48,20 @@ export class TriageEditor {
     );
   }
 
-  update(caller: Caller, id: number, update: Partial<Handling>): Promise<ItemEntity> {
+  update(
+    caller: Caller,
+    id: number,
+    { previousNotes, ...update }: Partial<Handling> & { previousNotes?: string | null },
+  ): Promise<ItemEntity> {
     return this.updater.edit(async (now) => {
-      const { item, events } = withHandling(await itemById(this.database, id), update, caller.name, now);
-      if (events.length === 0) return item;
-      const side = (which: 'before' | 'after'): object =>
-        Object.fromEntries(events.map((event) => [event.field, event[which]]));
-      await this.database.transaction(async (sql) => {
-        await saveChanges(sql, [{ item, events }]);
-        await this.audit.record(
-          caller,
-          { action: 'triage.update', subject: item.cveId, before: side('before'), after: side('after') },
-          sql,
-        );
-      });
-      return item;
+      const held = await itemById(this.database, id);
+      // The same notes again are a retry of a save whose answer was lost.
+      if (previousNotes !== undefined && held.notes !== previousNotes && held.notes !== update.notes)
+        throw new Refusal('conflict', 'Someone else has changed these notes meanwhile.', 'notes');
+      const change = withHandling(held, update, caller.name, now);
+      if (change.events.length > 0)
+        await this.database.transaction((sql) => saveChanges(sql, caller, now, [change]));
+      return change.item;
     });
   }
 

@@ -5,7 +5,7 @@ import { type Page, rangeOf } from '@trisage/server/http';
 import { Clock, type Queryable } from '@trisage/server/platform';
 import { Any, In, Not, Raw, type SelectQueryBuilder } from 'typeorm';
 import { ItemEntity, TriageEventEntity } from './entities';
-import { dueDateOf } from './item-changes';
+import { DUE_DATE, dueDateOf } from './item-changes';
 import { itemById, itemsOfCves } from './items.table';
 import { QueueUpdater } from './queue-updater';
 import { TRIAGE_STATES, type TriageState, type TriageStatus } from './states';
@@ -56,7 +56,7 @@ export class TriageList {
   async stats(): Promise<TriageStats> {
     const rows = await this.read((sql) =>
       sql.query<{ state: TriageState; count: number; overdue: number }>(
-        `SELECT state, count(*), count(*) FILTER (WHERE NOT ${IS_FINISHED} AND coalesce(due_date, sla_due_at) < $1) AS overdue
+        `SELECT state, count(*), count(*) FILTER (WHERE NOT ${IS_FINISHED} AND ${DUE_DATE} < $1) AS overdue
        FROM triage_item GROUP BY state`,
         [this.clock.now()],
       ),

@@ -7,7 +7,6 @@ import { TriageList } from './triage-list';
 import {
   AddBody,
   BatchBody,
-  HandlingBody,
   LARGEST_PAGE,
   TriageAddition,
   TriageDetail,
@@ -15,6 +14,7 @@ import {
   TriagePage,
   TriageQuery,
   TriageStats,
+  UpdateBody,
 } from './triage.dto';
 
 const MALFORMED = { 400: 'A field is missing or malformed.' };
@@ -65,11 +65,14 @@ export class TriageController {
 
   @Post('triage/:id')
   @Needs('triage')
-  @Describe("Sets an item's state, assignee, due date or notes", TriageItem, REFUSALS)
+  @Describe("Sets an item's state, assignee, due date or notes", TriageItem, {
+    ...REFUSALS,
+    409: 'The notes are no longer previousNotes.',
+  })
   async update(
     @CurrentCaller() caller: Caller,
     @Param() { id }: IdParams,
-    @Body() update: HandlingBody,
+    @Body() update: UpdateBody,
   ): Promise<TriageItem> {
     return this.items.viewOf(await this.editor.update(caller, id, update));
   }

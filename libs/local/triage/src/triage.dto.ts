@@ -64,6 +64,14 @@ export class HandlingBody implements Partial<Handling> {
   dueDate?: string | null;
 }
 
+export class UpdateBody extends HandlingBody {
+  @Input(text(10_000), {
+    clearable: true,
+    description: 'The notes that the edit started from. If they have changed since, nothing is saved.',
+  })
+  previousNotes?: string | null;
+}
+
 export class AddBody extends HandlingBody {
   @Input(cveId, { required: true }) cveId!: string;
 }
@@ -78,7 +86,8 @@ export class TriageItem {
   @Field({ oneOf: TRIAGE_STATES }) state!: TriageState;
   @NullableField('text') assignee!: string | null;
   @NullableField('text') notes!: string | null;
-  @NullableField('time', 'The one that a person set, else slaDueAt.') dueDate!: string | null;
+  @NullableField('time', 'The one that a person set, else slaDueAt unless that no longer applies.') dueDate!:
+    string | null;
   @NullableField(
     'time',
     "The earliest deadline of its open findings; with no finding, the policy's from when it was queued.",

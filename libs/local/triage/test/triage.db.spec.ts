@@ -148,6 +148,46 @@ describe('the queue', () => {
     expect((await itemOf(cve)).state).toBe('pending');
   });
 
+  it('refuses notes that were edited from an earlier version, but takes a retry', async () => {
+    const { id } = await app.post('/api/triage', { cveId: KNOWN });
+    const save = (notes, previousNotes) => app.api.post(`/api/triage/${id}`, { notes, previousNotes });
+    const answers = await Promise.all([save('Ann', null), save('Bob', null)]);
+    expect(answers.map(({ status }) => status).sort()).toEqual([200, 409]);
+    const { notes } = await itemOf(KNOWN);
+    expect(answers.find(({ status }) => status === 200).body.notes).toBe(notes);
+    expect((await save(notes, null)).status).toBe(200);
+    expect((await save('Both', notes)).body.notes).toBe('Both');
+  });
+
+  it('follows the dismissal of its findings and its withdrawal, in the audit log too', async () => {
+    const [cve, byHand] = ['CVE-2099-8001', 'CVE-2099-8002'];
+    await scan('f.test', 400, [[cve, byHand]]);
+    await app.post('/api/triage', { cveId: cve, assignee: 'Zoë Park' });
+    await app.post('/api/triage', { cveId: byHand, state: 'dismissed' });
+    const [{ id }] = await app.findings('f.test');
+    const decide = async (state) => {
+      await app.post(`/api/findings/${id}`, { state, reason: 'Checked.' });
+      const { overdue } = await app.get('/api/triage/stats');
+      const item = await itemOf(cve);
+      return [item.state, item.overdue, overdue, (await itemOf(byHand)).state];
+    };
+    expect(await decide('dismissed')).toEqual(['dismissed', false, 0, 'dismissed']);
+    expect(await decide('open')).toEqual(['pending', true, 1, 'dismissed']);
+    expect(await decide('accepted')).toEqual(['pending', false, 0, 'dismissed']);
+    await decide('open');
+    await scan('f.test', 1, []);
+    await itemOf(cve);
+
+    const found = async (query) => (await app.get(`/api/audit?${query}`)).entries;
+    expect((await found(`q=${cve}&actor=system`)).map(({ after, reason }) => [after.state, reason])).toEqual([
+      ['resolved', 'Its findings are fixed.'],
+      ['pending', 'One of its findings is open.'],
+      ['dismissed', 'Its findings are dismissed.'],
+    ]);
+    expect(await found(`q=${cve}&action=finding`)).toHaveLength(4);
+    expect(await found('q=park+zoë')).toMatchObject([{ action: 'triage.add' }]);
+  });
+
   it('does not take a retired host for a fixed one', async () => {
     await scan('e.test', 9, [['CVE-2099-7001']]);
     await app.post('/api/triage', { cveId: 'CVE-2099-7001' });

@@ -76,7 +76,8 @@ export class Webhook implements WebhookSettings {
   @Field('boolean') hasCredentials!: boolean;
   @Field('time') createdAt!: string;
   @NullableField(Delivery) lastDelivery!: Delivery | null;
-  @ApiPropertyOptional({ type: String, description: 'Only when it has just been made.' }) secret?: string;
+  @ApiPropertyOptional({ type: String, description: 'Only when the secret has just been made.' })
+  secret?: string;
 }
 
 export class WebhookList {

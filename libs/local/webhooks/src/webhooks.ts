@@ -13,6 +13,7 @@ import { WebhookStore } from './webhook-store';
 import type { Webhook, WebhookChanges } from './webhook.dto';
 
 const SECRET_FIELDS = ['url', 'secret', 'username', 'token'] as const;
+const MASK = '/***';
 const DEFAULTS = {
   type: 'generic',
   events: [...EVENTS],
@@ -38,15 +39,13 @@ export class Webhooks {
     return Promise.all((await this.store.all()).map((webhook) => this.viewOf(webhook)));
   }
 
-  async create(caller: Caller, given: WebhookChanges): Promise<Webhook> {
-    const made = await this.subscriptions.whileLocked(() => this.save(caller, null, given));
-    const secret = made.type === 'generic' && !given.secret ? made.secrets?.secret : undefined;
-    return { ...(await this.viewOf(made)), secret };
+  create(caller: Caller, given: WebhookChanges): Promise<Webhook> {
+    return this.subscriptions.whileLocked(() => this.saveAndShow(caller, null, given));
   }
 
-  async update(caller: Caller, id: number, changes: WebhookChanges): Promise<Webhook> {
-    return this.viewOf(
-      await this.subscriptions.whileLocked(async () => this.save(caller, await this.store.get(id), changes)),
+  update(caller: Caller, id: number, changes: WebhookChanges): Promise<Webhook> {
+    return this.subscriptions.whileLocked(async () =>
+      this.saveAndShow(caller, await this.store.get(id), changes),
     );
   }
 
@@ -63,6 +62,19 @@ export class Webhooks {
       });
       return this.viewOf(webhook);
     });
+  }
+
+  /** A webhook that starts to sign gets a new secret, which only this answer holds. */
+  private async saveAndShow(
+    caller: Caller,
+    held: StoredWebhook | null,
+    changes: WebhookChanges,
+  ): Promise<Webhook> {
+    const signs = (changes.type ?? held?.type ?? DEFAULTS.type) === 'generic';
+    const signed = held?.type === 'generic' && Boolean(held.secrets);
+    const made = signs && !signed && !changes.secret ? makeSecret() : undefined;
+    const saved = await this.save(caller, held, { ...changes, secret: changes.secret ?? made });
+    return { ...(await this.viewOf(saved)), secret: made };
   }
 
   private async save(
@@ -111,10 +123,10 @@ export class Webhooks {
   ): Promise<WebhookSecrets> {
     const before = held?.secrets;
     // What was read back is masked, and may be sent again unchanged.
-    const url =
-      given.url && given.url !== maskUrl(before?.url)
-        ? await this.guard.validate('url', given.url)
-        : before?.url;
+    const typed = given.url === maskUrl(before?.url) ? undefined : given.url;
+    if (typed?.includes(MASK))
+      throw invalid('url', `url must be typed in full, since ${MASK} only hides the rest of it.`);
+    const url = typed ? await this.guard.validate('url', typed) : before?.url;
     if (!url) throw invalid('url', 'url is required, and must be a whole URL, starting with https://.');
     // Credentials never follow a webhook to another host.
     const kept = before && new URL(before.url).origin === new URL(url).origin ? before : null;
@@ -138,5 +150,5 @@ function masked({ secrets, ...settings }: StoredWebhook): Omit<Webhook, 'lastDel
 }
 
 function maskUrl(url: string | undefined): string | null {
-  return url ? `${new URL(url).origin}/***` : null;
+  return url ? `${new URL(url).origin}${MASK}` : null;
 }

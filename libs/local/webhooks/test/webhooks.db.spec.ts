@@ -74,6 +74,22 @@ it(
 );
 
 it(
+  'refuses an edited mask, and shows a secret once when a webhook starts to sign',
+  app.isolated(async () => {
+    const hook = await make('/turned', { type: 'slack', events: [] });
+    const change = (body) => api.post(`/api/webhooks/${hook.id}`, body);
+    const url = hook.url.replace('127.0.0.1', 'localhost').replace(/:\d+/, ':1');
+    expect(await change({ url })).toMatchObject({ status: 400, body: { field: 'url' } });
+    const { secret } = (await change({ type: 'generic' })).body;
+    expect((await change({ type: 'generic' })).body.secret).toBeUndefined();
+    await api.post(`/api/webhooks/${hook.id}/test`);
+    const [{ headers, body }] = receiver.at('/turned');
+    const [, time, signature] = /^t=(\d+),v1=(\w+)$/.exec(headers['x-intel-signature']);
+    expect(signature).toBe(createHmac('sha256', secret).update(`${time}.${body}`).digest('hex'));
+  }),
+);
+
+it(
   'tells once of a critical CVE entered by hand, even before any sync',
   app.isolated(async () => {
     const enter = (number, fields) => api.post('/api/cves/ingest', { id: `CVE-2030-${number}`, ...fields });

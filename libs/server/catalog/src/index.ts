@@ -24,3 +24,4 @@ export { Briefs } from './briefs';
 export { briefOf, type CveBrief, MOST_BRIEF_PRODUCTS } from './cve-brief';
 export { CatalogFile } from './file/catalog-file';
 export { writeCatalogFile } from './file/write-catalog-file';
+export { Nicknames } from './threats/nicknames';

@@ -9,7 +9,7 @@ import {
   RedisStore,
   type Usage,
 } from '@trisage/rate-limiting';
-import { type Columns, Mutex, Platform, Refusal, rowsAsSelect } from '@trisage/server/platform';
+import { type Columns, Mutex, Platform, Refusal, rowsAsSelect, tryAgainIn } from '@trisage/server/platform';
 import type { Redis } from 'ioredis';
 import { once } from 'node:events';
 import { hash } from 'node:crypto';
@@ -79,7 +79,7 @@ export class Limiter implements OnModuleInit, OnApplicationShutdown {
     );
     if (!refused) return;
     const fields = { window: refused === 'minute' ? 'minute' : 'day' };
-    throw new Refusal('busy', `Too many attempts. Try again in ${retryAfterSeconds} seconds.`, null, {
+    throw new Refusal('busy', `Too many attempts. ${tryAgainIn(retryAfterSeconds)}`, null, {
       retryAfterSeconds,
       fields,
     });

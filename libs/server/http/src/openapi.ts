@@ -52,8 +52,12 @@ export function serveOpenApi(app: INestApplication, api: ApiDescription): void {
     jsonDocumentUrl: 'openapi.json',
     raw: ['json'],
     customSiteTitle: api.title,
-    // Swagger UI would otherwise send the document's address to an online validator.
-    swaggerOptions: { validatorUrl: null },
+    swaggerOptions: {
+      // Swagger UI would otherwise send the document's address to an online validator.
+      validatorUrl: null,
+      // Highlighting a large answer freezes the page, and it cannot be turned off by size.
+      syntaxHighlight: false,
+    },
   });
 }
 
@@ -77,6 +81,7 @@ function documentOf(
   for (const path of Object.values(document.paths)) {
     for (const operation of [path.get, path.post, path.delete]) {
       if (!operation) continue;
+      operation.parameters = operation.parameters?.map(withoutPrefill);
       operation.responses['default'] = { description: 'Any other failure.' };
       for (const [status, response] of Object.entries(operation.responses)) {
         if (response && !status.startsWith('2') && !('content' in response))
@@ -85,4 +90,15 @@ function documentOf(
     }
   }
   return document;
+}
+
+type Parameter = NonNullable<NonNullable<OpenAPIObject['paths'][string]['get']>['parameters']>[number];
+
+/** Swagger UI fills a parameter in with its example, so an optional one's goes into its description. */
+function withoutPrefill(parameter: Parameter): Parameter {
+  if ('$ref' in parameter || parameter.required || !parameter.schema || !('example' in parameter.schema))
+    return parameter;
+  const { example, ...schema } = parameter.schema as { example: string };
+  const description = `${parameter.description ?? ''} For example, \`${example}\`.`.trim();
+  return { ...parameter, description, schema };
 }

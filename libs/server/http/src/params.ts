@@ -9,7 +9,7 @@ export class CveParams {
 }
 
 export class IdParams {
-  @Input(integer(1), { required: true })
+  @Input(integer(1), { required: true, example: 1 })
   id!: number;
 }
 

@@ -16,6 +16,7 @@ const STATUSES: Readonly<Record<RefusalKind, number>> = {
   upgrade: 402,
   forbidden: 403,
   not_found: 404,
+  conflict: 409,
   too_large: 413,
   busy: 429,
   unavailable: 503,

@@ -10,6 +10,8 @@ import { withIsoDay } from './typed-days';
 export interface InputOptions {
   description?: string;
   required?: boolean;
+  /** What Swagger UI offers for a required field. */
+  example?: string | number;
   /** Null, or an empty text, clears the value. Otherwise they count as not sent. */
   clearable?: boolean;
 }
@@ -24,12 +26,13 @@ export interface InputType<T> {
 
 /** One declaration converts a request's field, checks it and describes it in the OpenAPI document. */
 export function Input<T>(type: InputType<T>, options: InputOptions = {}): PropertyDecorator {
-  const { description, required = false, clearable = false } = options;
+  const { description, example, required = false, clearable = false } = options;
   return applyDecorators(
     ApiProperty({
       ...type.schema,
       description,
       required,
+      ...(example !== undefined && { example }),
       ...(clearable && { nullable: true }),
     } as ApiPropertyOptions),
     Transform(({ obj, key }: { obj: Record<string, unknown>; key: string }) => {

@@ -4,6 +4,7 @@ export type RefusalKind =
   | 'upgrade'
   | 'forbidden'
   | 'not_found'
+  | 'conflict'
   | 'too_large'
   | 'busy'
   | 'unavailable';
@@ -28,6 +29,17 @@ export function invalid(field: string, message: string): Refusal {
 
 export function notFound(message: string): Refusal {
   return new Refusal('not_found', message);
+}
+
+/** The sentence that ends a limit's refusal. It rounds up, so that whoever waits that long is let in. */
+export function tryAgainIn(seconds: number): string {
+  const minutes = Math.ceil(seconds / 60);
+  const parts: Record<string, number> =
+    seconds < 60 ? { second: seconds } : { hour: Math.floor(minutes / 60), minute: minutes % 60 };
+  const words = Object.entries(parts)
+    .filter(([, count]) => count > 0)
+    .map(([unit, count]) => `${count} ${unit}${count === 1 ? '' : 's'}`);
+  return `Try again in ${words.join(' and ') || 'a moment'}.`;
 }
 
 export function messageOf(error: unknown): string {

@@ -1,6 +1,6 @@
 import { type Day, isDay } from '@trisage/cve-model';
 import { verify } from 'node:crypto';
-import { invalid } from './errors';
+import { invalid, Refusal } from './errors';
 import { readPublicKey } from './signing-keys';
 
 interface SignedFields {
@@ -37,4 +37,22 @@ function parse(payload: Buffer): SignedFields | null {
   } catch {
     return null;
   }
+}
+
+export interface LicenceTerms {
+  name: string;
+  /** Higher gives more. */
+  rank: number;
+  expires: string;
+}
+
+/** Refuses a licence that gives less than the one in force, or the same for a shorter time. */
+export function refuseLowerLicence(next: LicenceTerms, held: LicenceTerms, today: string): void {
+  const isLower = next.rank < held.rank || (next.rank === held.rank && next.expires < held.expires);
+  if (!isLower || held.expires < today) return;
+  throw new Refusal(
+    'conflict',
+    `The licence in force is ${held.name} until ${held.expires}. This one is ${next.name} until ${next.expires}.`,
+    'licence',
+  );
 }

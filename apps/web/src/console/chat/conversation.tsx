@@ -108,9 +108,11 @@ function Exchange({ question, answer, ending, retry }: Turn & { retry?: () => vo
         </Text>
       </Paper>
       <div>
-        <Markdown>{answer}</Markdown>
+        <Markdown isFinished={ending === 'done'}>{answer}</Markdown>
         {ending === 'writing' && <Loader type="dots" size="sm" role="status" aria-label="Writing" />}
-        {ending === 'stopped' && <Note>Stopped before the end.</Note>}
+        {ending === 'stopped' && (
+          <Note>Stopped before the end, so its ids, links and versions are unverified.</Note>
+        )}
         {typeof ending === 'object' && <Failure error={ending.error} retry={retry} />}
       </div>
     </>

@@ -1,4 +1,4 @@
-import { Group } from '@mantine/core';
+import { Alert, Group } from '@mantine/core';
 import { keepPreviousData } from '@tanstack/react-query';
 import { Search, SearchX } from 'lucide-react';
 import type { ReactNode } from 'react';
@@ -88,6 +88,11 @@ export default function CvesPage(): ReactNode {
           choices={{ '': q ? 'Best match' : 'Highest score', published: 'Newest', cvss: 'Highest CVSS' }}
         />
       </Group>
+      {list.data?.exactMatch === false && list.data.total > 0 && !list.isPlaceholderData && (
+        <Alert color="yellow" role="status" py="xs">
+          No exact match. No CVE here has “{q}” as its id or name, so these may be about something else.
+        </Alert>
+      )}
       <Panel flush>
         <Loaded query={list} rows={12}>
           {({ total, cves }) =>

@@ -6,7 +6,7 @@ import { LayersChart } from '../../shared/layers-chart';
 import { OutsideLink } from '../../shared/links';
 import { Facts, Panel } from '../../shared/page';
 import { Loaded } from '../../shared/states';
-import { useUrlState } from '../../shared/url-state';
+import { useDrawer } from '../../shared/url-state';
 import { api, type Schemas } from '../api';
 import { AssetLink, CveLink } from '../cells';
 import { CHANGE_NAMES } from './change-names';
@@ -19,19 +19,13 @@ type Finding = Schemas['FindingDetail'];
 
 /** Shows the finding that the address names. */
 export function FindingDrawer(): ReactNode {
-  const url = useUrlState();
-  const id = Number(url.get('finding'));
+  const drawer = useDrawer('finding');
+  const id = Number(drawer.value);
   const [hasDialog, setHasDialog] = useState(false);
   const detail = api.useQuery('get', '/api/findings/{id}', { params: { path: { id } } }, { enabled: id > 0 });
   if (!(id > 0)) return null;
   return (
-    <Drawer
-      opened
-      size={640}
-      title={`Finding ${id}`}
-      closeOnEscape={!hasDialog}
-      onClose={() => url.set({ finding: null, page: url.page })}
-    >
+    <Drawer opened size={640} title={`Finding ${id}`} closeOnEscape={!hasDialog} onClose={drawer.close}>
       <Loaded query={detail} rows={10}>
         {(finding) => (
           <Stack gap="sm">

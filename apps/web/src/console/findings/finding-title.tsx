@@ -1,6 +1,6 @@
 import { Text, UnstyledButton } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { useUrlState } from '../../shared/url-state';
+import { useDrawer } from '../../shared/url-state';
 
 export function RowTitle({
   lines,
@@ -22,9 +22,9 @@ export function RowTitle({
 
 /** Opens the finding in the page's FindingDrawer. */
 export function FindingTitle({ id, children }: { id: number; children: string }): ReactNode {
-  const url = useUrlState();
+  const drawer = useDrawer('finding');
   return (
-    <RowTitle lines={1} onClick={() => url.set({ finding: id, page: url.page })}>
+    <RowTitle lines={1} onClick={() => drawer.open(id)}>
       {children}
     </RowTitle>
   );

@@ -14,10 +14,7 @@ export function FixDrawer({ fix, onClose }: { fix: Schemas['Fix']; onClose(): vo
   const url = useUrlState();
   const [hasDialog, setHasDialog] = useState(false);
   const cveIds = [...new Set([...(fix.worstCve ? [fix.worstCve] : []), ...fix.cveIds])];
-  const openWorst = (): void => {
-    onClose();
-    url.set({ finding: fix.worstFindingId, page: url.page });
-  };
+  const openWorst = (): void => url.set({ fix: null, finding: fix.worstFindingId, page: url.page });
   return (
     <Drawer
       opened

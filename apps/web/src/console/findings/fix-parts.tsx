@@ -1,6 +1,7 @@
 import { Box, Progress, Text, Tooltip } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { count, percent, plural, someOf } from '../../shared/format';
+import { useDrawer } from '../../shared/url-state';
 import type { Schemas } from '../api';
 import { CveLink, Detail } from '../cells';
 import { RowTitle } from './finding-title';
@@ -10,14 +11,20 @@ export const RISK_HINT =
   'Fixes are ranked by the risk that they remove. A finding that scores 100 is a risk of 100, which halves with every 5 points less, so many minor findings do not outweigh one that is being exploited.';
 
 export function FixTitle({ fix }: { fix: Schemas['Fix'] }): ReactNode {
+  const drawer = useDrawer('fix');
+  const isNamed = ({ worstFindingId }: Schemas['Fix']): boolean => drawer.value === String(worstFindingId);
   // As it was when opened, since a refresh may put another fix in this row.
-  const [shown, setShown] = useState<Schemas['Fix'] | null>(null);
+  const [shown, setShown] = useState<Schemas['Fix'] | null>(isNamed(fix) ? fix : null);
+  const open = (): void => {
+    setShown(fix);
+    drawer.open(fix.worstFindingId);
+  };
   return (
     <>
-      <RowTitle lines={2} onClick={() => setShown(fix)}>
+      <RowTitle lines={2} onClick={open}>
         {fix.action}
       </RowTitle>
-      {shown && <FixDrawer fix={shown} onClose={() => setShown(null)} />}
+      {shown && isNamed(shown) && <FixDrawer fix={shown} onClose={drawer.close} />}
       <Detail lines={2}>{`Closes ${plural(fix.findings, 'finding')} on ${someOf(fix.assets)}`}</Detail>
     </>
   );

@@ -2,7 +2,7 @@ import { Code, Group, Text } from '@mantine/core';
 import { keepPreviousData } from '@tanstack/react-query';
 import { ScrollText } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { dayAndTime } from '../../shared/format';
+import { dayAndTime, someOf } from '../../shared/format';
 import { Panel } from '../../shared/page';
 import { UrlPager } from '../../shared/pager';
 import { Rows } from '../../shared/rows';
@@ -23,7 +23,7 @@ export function AuditLog(): ReactNode {
   return (
     <>
       <Group gap="xs" align="flex-end">
-        <UrlInput name="q" label="Search" placeholder="Any words" />
+        <UrlInput name="q" label="Search" placeholder="A CVE, a name or any words" />
         <UrlInput name="actor" label="Who" placeholder="Anyone" />
         <PeriodInputs />
         <DownloadButton size="xs" ml="auto" path={withQuery('/api/export/audit', filter)}>
@@ -52,9 +52,10 @@ export function AuditLog(): ReactNode {
                     ['Action', ({ action }) => <Code>{action}</Code>],
                     [
                       'Subject',
-                      ({ subject, reason }) => (
+                      ({ subject, reason, after }) => (
                         <>
                           {subject}
+                          <Note>{cvesIn(after)}</Note>
                           <Note>{reason}</Note>
                         </>
                       ),
@@ -70,6 +71,11 @@ export function AuditLog(): ReactNode {
       </Panel>
     </>
   );
+}
+
+function cvesIn(values: Record<string, unknown> | null): string {
+  const cveIds = values?.['cveIds'];
+  return Array.isArray(cveIds) && cveIds.length > 0 ? someOf(cveIds.map(String)) : '';
 }
 
 function shown(value: unknown): string {

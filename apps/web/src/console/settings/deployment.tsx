@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { ShownOnce } from '../../shared/copyable';
 import { Form } from '../../shared/form';
 import { words } from '../../shared/format';
+import { LicenceForm } from '../../shared/licence-form';
 import { announce } from '../../shared/mount';
 import { Facts } from '../../shared/page';
 import { Loaded } from '../../shared/states';
@@ -101,15 +102,11 @@ export function Licence(): ReactNode {
       {({ enforced, level, email, expires }) =>
         enforced ? (
           <FormPanel title={`Licence: ${words(level)}`} about={LEVELS[level]}>
-            <Form
+            <LicenceForm
               key={expires}
-              action="Apply"
-              onSubmit={async ({ raw }) => {
-                await client.POST('/api/config/licence', {
-                  body: { licence: raw('licence').replace(/\s/g, '') },
-                });
-                announce('The licence is applied.');
-              }}
+              send={(licence, keepHigher) =>
+                client.POST('/api/config/licence', { body: { licence, keepHigher } })
+              }
             >
               {(field) => (
                 <>
@@ -122,7 +119,7 @@ export function Licence(): ReactNode {
                   <Textarea label="New licence" rows={4} required {...field('licence')} />
                 </>
               )}
-            </Form>
+            </LicenceForm>
           </FormPanel>
         ) : (
           <FormPanel title="No licence is needed" about="Every feature is open on this server." />

@@ -64,8 +64,8 @@ export function WebhookForm({
           <TextInput
             label="URL"
             description={KINDS[type].url}
-            defaultValue={held?.url ?? ''}
-            required
+            placeholder={held?.url ? `${held.url} is stored. Type a whole URL to replace it` : undefined}
+            required={!held?.url}
             {...field('url')}
           />
           {type === 'jira' && (

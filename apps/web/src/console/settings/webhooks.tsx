@@ -8,6 +8,7 @@ import { Panel } from '../../shared/page';
 import { Rows } from '../../shared/rows';
 import { Empty, Loaded } from '../../shared/states';
 import { Note } from '../../shared/status';
+import { useDrawer } from '../../shared/url-state';
 import { api, client } from '../api';
 import { KINDS, type Webhook, WebhookForm } from './webhook-form';
 import { DeliveryState, WebhookLog } from './webhook-log';
@@ -15,7 +16,8 @@ import { DeliveryState, WebhookLog } from './webhook-log';
 export function Webhooks(): ReactNode {
   const query = api.useQuery('get', '/api/webhooks');
   const [editing, setEditing] = useState<{ held?: Webhook } | null>(null);
-  const [logged, setLogged] = useState<Webhook | null>(null);
+  const log = useDrawer('log');
+  const logged = query.data?.webhooks.find(({ id }) => String(id) === log.value);
   const [secret, setSecret] = useState<string>();
   return (
     <>
@@ -84,7 +86,7 @@ export function Webhooks(): ReactNode {
                       <Actions
                         hook={hook}
                         onEdit={() => setEditing({ held: hook })}
-                        onLog={() => setLogged(hook)}
+                        onLog={() => log.open(hook.id)}
                       />
                     ),
                     'right',
@@ -105,15 +107,15 @@ export function Webhooks(): ReactNode {
           <WebhookForm
             held={editing.held}
             onSaved={(saved) => {
-              setSecret(saved?.secret ?? secret);
+              setSecret(saved?.secret);
               setEditing(null);
             }}
           />
         </Modal>
       )}
       <Drawer
-        opened={logged !== null}
-        onClose={() => setLogged(null)}
+        opened={logged !== undefined}
+        onClose={log.close}
         title={<b>Sent to {logged?.name}</b>}
         size="xl"
       >

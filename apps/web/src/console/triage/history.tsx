@@ -37,7 +37,7 @@ export function History({ id }: { id: number }): ReactNode {
                   {describe(entry)}
                 </Text>
                 <Note>
-                  {entry.actor === 'system' ? 'By a scan' : entry.actor} · {dayAndTime(entry.at)}
+                  {entry.actor === 'system' ? 'By its findings' : entry.actor} · {dayAndTime(entry.at)}
                 </Note>
               </li>
             ))}

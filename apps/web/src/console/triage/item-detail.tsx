@@ -1,5 +1,5 @@
 import { Anchor, Button, Group, SimpleGrid, Stack, Text, Textarea, TextInput, Title } from '@mantine/core';
-import type { FocusEvent, KeyboardEvent, ReactNode } from 'react';
+import { type ChangeEvent, type FocusEvent, type KeyboardEvent, type ReactNode, useRef } from 'react';
 import { BandBadge } from '../../shared/band';
 import { day, percent, plural, words } from '../../shared/format';
 import { PageLink } from '../../shared/links';
@@ -7,6 +7,8 @@ import { Note } from '../../shared/status';
 import { useSession } from '../session';
 import { History } from './history';
 import { type Item, STATES } from './states';
+import { Unsaved } from './unsaved';
+import { type Field, FIELDS, storedIn } from './use-drafts';
 import type { QueueControl } from './use-queue';
 
 type TextField = HTMLInputElement | HTMLTextAreaElement;
@@ -36,27 +38,37 @@ function evidenceOf({ cve }: Item): string {
 export function ItemDetail({ item, queue, firstField, onDone }: DetailProps): ReactNode {
   const canEdit = useSession().can('triage');
   const { id, cveId, openFindings } = item;
+  const { drafts } = queue;
+  const isCancelled = useRef(false);
 
-  /** Leaving a field saves it, and Escape first puts back what it held. */
-  const savedOnLeaving = (field: 'assignee' | 'dueDate' | 'notes', held: string): object => ({
-    id: `triage-${field}`,
-    defaultValue: held,
-    readOnly: !canEdit,
-    'data-autofocus': field === firstField || undefined,
-    // Pins the item, in case a scan reorders the list meanwhile.
-    onFocus: () => queue.select(item),
-    onBlur({ target }: FocusEvent<TextField>) {
-      if (target.validity.badInput) target.value = held;
-      if (target.value !== held) queue.save(id, { [field]: target.value.trim() || null });
-    },
-    onKeyDown(event: KeyboardEvent<TextField>) {
-      if (event.key === 'Escape') event.currentTarget.value = held;
-      else if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
-      event.preventDefault();
-      event.currentTarget.blur();
-      onDone();
-    },
-  });
+  /** Leaving a field saves it, unless Escape was pressed or its last save failed. */
+  const savedOnLeaving = (field: Field): object => {
+    const [draft, stored] = [drafts.of(item, field), storedIn(item, field)];
+    return {
+      id: `triage-${field}`,
+      value: draft?.value ?? stored,
+      error: Boolean(draft?.error),
+      readOnly: !canEdit,
+      'data-autofocus': field === firstField || undefined,
+      // Pins the item, in case a scan reorders the list meanwhile.
+      onFocus: () => queue.select(item),
+      onChange: ({ target }: ChangeEvent<TextField>) =>
+        drafts.put(item, field, { value: target.value, base: draft?.base ?? stored }),
+      onBlur({ target }: FocusEvent<TextField>) {
+        if (isCancelled.current || target.validity.badInput || draft?.value === draft?.base)
+          drafts.put(item, field, null);
+        else if (draft && !draft.error) drafts.save(item, field, draft);
+        isCancelled.current = false;
+      },
+      onKeyDown(event: KeyboardEvent<TextField>) {
+        if (event.key === 'Escape') isCancelled.current = true;
+        else if (event.key !== 'Enter' || event.shiftKey || event.nativeEvent.isComposing) return;
+        event.preventDefault();
+        event.currentTarget.blur();
+        onDone();
+      },
+    };
+  };
 
   return (
     <Stack gap="sm">
@@ -107,32 +119,23 @@ export function ItemDetail({ item, queue, firstField, onDone }: DetailProps): Re
         )}
       </Text>
       <SimpleGrid cols={2} spacing="xs">
-        <TextInput
-          key={`by ${item.assignee}`}
-          label="Assignee"
-          placeholder="Nobody"
-          maxLength={300}
-          {...savedOnLeaving('assignee', item.assignee ?? '')}
-        />
-        <TextInput
-          key={`due ${item.dueDate}`}
-          label="Due"
-          type="date"
-          {...savedOnLeaving('dueDate', item.dueDate ? day(item.dueDate) : '')}
-        />
+        <TextInput label="Assignee" placeholder="Nobody" maxLength={300} {...savedOnLeaving('assignee')} />
+        <TextInput label="Due" type="date" {...savedOnLeaving('dueDate')} />
       </SimpleGrid>
-      {item.slaDueAt && item.dueDate !== item.slaDueAt && (
+      {item.slaDueAt && item.dueDate && item.dueDate !== item.slaDueAt && (
         <Note>The policy’s deadline is {day(item.slaDueAt)}. Clear the date to go back to it.</Note>
       )}
       <Textarea
-        key={`notes ${item.notes}`}
         label="Notes"
         placeholder="Enter saves. Shift+Enter starts a new line."
         rows={3}
         resize="vertical"
         maxLength={10_000}
-        {...savedOnLeaving('notes', item.notes ?? '')}
+        {...savedOnLeaving('notes')}
       />
+      {FIELDS.map((field) => (
+        <Unsaved key={field} item={item} field={field} drafts={drafts} />
+      ))}
       <History id={id} />
     </Stack>
   );

@@ -1,11 +1,12 @@
 import { Badge, Box, Drawer, Group, Kbd, Text } from '@mantine/core';
 import { type HotkeyItem, useHotkeys, useMediaQuery } from '@mantine/hooks';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef } from 'react';
 import { useNavigate } from 'react-router';
 import { BandBadge } from '../../shared/band';
 import { words } from '../../shared/format';
 import { Panel } from '../../shared/page';
 import { Note } from '../../shared/status';
+import { useDrawer } from '../../shared/url-state';
 import { Deadline } from '../cells';
 import { useSession } from '../session';
 import { ItemDetail } from './item-detail';
@@ -41,20 +42,26 @@ export function Queue({ items, shownState, isPaused, pager }: QueueProps): React
   const list = useRef<HTMLDivElement>(null);
   const isWide = useMediaQuery('(min-width: 70em)', true, { getInitialValueInEffect: false });
   // On a narrow screen the item opens in a drawer, perhaps at one field.
-  const [drawer, setDrawer] = useState<{ field?: string } | null>(null);
+  const drawer = useDrawer('open');
+  const open = (field = 'item'): void => void (isWide || drawer.open(field));
 
   const edit = (field: string): void => {
-    setDrawer({ field });
+    open(field);
     document.getElementById(`triage-${field}`)?.focus();
   };
   const backToList = (): void => {
-    setDrawer(null);
+    drawer.close();
     list.current?.focus({ preventScroll: true });
+  };
+  const openCve = (): void => {
+    if (!current) return;
+    queue.select(current);
+    void navigate(`/cves/${current.cveId}`);
   };
   const reading: HotkeyItem[] = [
     ['j', () => step(1)],
     ['k', () => step(-1)],
-    ['o', () => void navigate(`/cves/${current?.cveId}`)],
+    ['o', openCve],
   ];
   const editing: HotkeyItem[] = [
     ...STATES.map((state, index): HotkeyItem => [String(index + 1), () => queue.setState(state)]),
@@ -67,13 +74,7 @@ export function Queue({ items, shownState, isPaused, pager }: QueueProps): React
   }, [current?.id]);
 
   const detail = current && (
-    <ItemDetail
-      key={current.id}
-      item={current}
-      queue={queue}
-      firstField={drawer?.field}
-      onDone={backToList}
-    />
+    <ItemDetail key={current.id} item={current} queue={queue} firstField={drawer.value} onDone={backToList} />
   );
   return (
     <div className="triage" data-wide={isWide || undefined}>
@@ -94,7 +95,7 @@ export function Queue({ items, shownState, isPaused, pager }: QueueProps): React
           tabIndex={0}
           onKeyDown={(event) => {
             const by = MOVES[event.key];
-            if (event.key === 'Enter') setDrawer({});
+            if (event.key === 'Enter') open();
             if (!by) return;
             event.preventDefault();
             step(by);
@@ -108,10 +109,10 @@ export function Queue({ items, shownState, isPaused, pager }: QueueProps): React
               aria-selected={item === current}
               onClick={() => {
                 queue.select(item);
-                setDrawer({});
+                open();
               }}
             >
-              <Row {...item} />
+              <Row {...item} isUnsaved={queue.drafts.hasFailed(item)} />
             </div>
           ))}
         </div>
@@ -120,7 +121,12 @@ export function Queue({ items, shownState, isPaused, pager }: QueueProps): React
       {isWide ? (
         <Panel>{detail}</Panel>
       ) : (
-        <Drawer opened={drawer !== null} onClose={backToList} returnFocus={false} title="Triage item">
+        <Drawer
+          opened={drawer.value !== undefined}
+          onClose={backToList}
+          returnFocus={false}
+          title="Triage item"
+        >
           {detail}
         </Drawer>
       )}
@@ -128,7 +134,16 @@ export function Queue({ items, shownState, isPaused, pager }: QueueProps): React
   );
 }
 
-function Row({ cveId, cve, priority, score, state, assignee, dueDate }: Item): ReactNode {
+function Row({
+  cveId,
+  cve,
+  priority,
+  score,
+  state,
+  assignee,
+  dueDate,
+  isUnsaved,
+}: Item & { isUnsaved: boolean }): ReactNode {
   return (
     <>
       <Box w={{ sm: 96 }} flex="none">
@@ -143,6 +158,11 @@ function Row({ cveId, cve, priority, score, state, assignee, dueDate }: Item): R
         </Text>
       </Box>
       <Box ta="right" flex="none">
+        {isUnsaved && (
+          <Badge color="red" mr={4}>
+            Not saved
+          </Badge>
+        )}
         <Badge color={STATE_COLOURS[state]}>{words(state)}</Badge>
         <div>{dueDate && !isFinished(state) && <Deadline dueAt={dueDate} />}</div>
       </Box>

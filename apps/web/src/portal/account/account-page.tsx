@@ -1,9 +1,8 @@
 import { SimpleGrid, Text, Textarea } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { Form } from '../../shared/form';
 import { count, day } from '../../shared/format';
+import { LicenceForm } from '../../shared/licence-form';
 import { PageLink } from '../../shared/links';
-import { announce } from '../../shared/mount';
 import { Facts, Page, Panel } from '../../shared/page';
 import { type Account, client, useSession } from '../api';
 
@@ -42,16 +41,11 @@ export function AccountPage({ account }: { account: Account }): ReactNode {
         </Panel>
         <Panel title="Apply a licence">
           {takes_licences ? (
-            <Form
+            <LicenceForm
               key={account.licence_expires_at}
-              action="Apply"
-              onSubmit={async ({ raw }) => {
-                // A mail program may have broken it into lines.
-                await client.POST('/account/licence', {
-                  body: { licence: raw('licence').replace(/\s/g, '') },
-                });
-                announce('The licence is applied.');
-              }}
+              send={(licence, keep_higher) =>
+                client.POST('/account/licence', { body: { licence, keep_higher } })
+              }
             >
               {(field) => (
                 <Textarea
@@ -62,7 +56,7 @@ export function AccountPage({ account }: { account: Account }): ReactNode {
                   {...field('licence')}
                 />
               )}
-            </Form>
+            </LicenceForm>
           ) : (
             <Text size="sm" c="dimmed">
               This server takes no licences. For a higher tier, ask whoever runs it.

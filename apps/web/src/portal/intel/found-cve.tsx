@@ -28,7 +28,7 @@ export function Found({ id }: { id: string }): ReactNode {
     );
   return (
     <Loaded query={query} rows={8}>
-      {({ cve, chain, actors, layers, reasoning }) => (
+      {({ cve, description, chain, actors, layers, reasoning }) => (
         <>
           <Panel>
             <Group gap="xs" mb="xs">
@@ -36,7 +36,11 @@ export function Found({ id }: { id: string }): ReactNode {
               <Signs cve={cve} />
               {cve.status === 'rejected' && <b>This CVE was rejected.</b>}
             </Group>
-            <Text size="sm">{cve.summary}</Text>
+            <Spoiler maxHeight={130} showLabel="Read all of it" hideLabel="Show less">
+              <Text size="sm" style={{ whiteSpace: 'pre-line', overflowWrap: 'anywhere' }}>
+                {description || cve.summary}
+              </Text>
+            </Spoiler>
           </Panel>
           <SimpleGrid cols={{ base: 1, md: 2 }}>
             <Panel

@@ -5,6 +5,7 @@ import { AskFirst } from '../../shared/ask-first';
 import { Copyable, ShownOnce } from '../../shared/copyable';
 import { Form } from '../../shared/form';
 import { day, plural, words } from '../../shared/format';
+import { ApiError, isOutcomeUnknown } from '../../shared/http';
 import { PageLink } from '../../shared/links';
 import { Page, Panel } from '../../shared/page';
 import { Rows } from '../../shared/rows';
@@ -34,7 +35,7 @@ export function KeysPage({ account }: { account: Account }): ReactNode {
           <Copyable label="Example call">{firstCall(issued)}</Copyable>
         </ShownOnce>
       )}
-      {!issued && (active_keys < max_active_keys || !account.terms_accepted_at) && (
+      {(active_keys < max_active_keys || !account.terms_accepted_at) && (
         <NewKey account={account} onIssued={setIssued} />
       )}
       <Panel flush title="Your keys" actions={<PageLink to="/tiers">Need more keys?</PageLink>}>
@@ -78,6 +79,14 @@ export function KeysPage({ account }: { account: Account }): ReactNode {
   );
 }
 
+function explainLostKey(error: unknown): never {
+  if (!isOutcomeUnknown(error)) throw error;
+  throw new ApiError(
+    'The answer was lost. If your keys now include a new one, rotate that one to see a key.',
+    0,
+  );
+}
+
 function NewKey({ account, onIssued }: Issuing): ReactNode {
   const mustAccept = !account.terms_accepted_at;
   // The operator may have issued a key before its owner ever saw the terms.
@@ -89,7 +98,8 @@ function NewKey({ account, onIssued }: Issuing): ReactNode {
         onSubmit={async ({ text }) => {
           if (mustAccept) await client.POST('/account/terms', { body: { accept: true } });
           const body = { expires_at: text('expires_at') ?? undefined };
-          if (hasRoom) onIssued((await client.POST('/account/keys', { body })).data?.key);
+          if (hasRoom)
+            onIssued((await client.POST('/account/keys', { body }).catch(explainLostKey)).data?.key);
         }}
       >
         {(field) => (
@@ -120,7 +130,9 @@ function KeyActions({ of, onIssued }: { of: Schemas['KeyView'] } & Pick<Issuing,
         action="Rotate"
         question={`Rotate ${of.prefix}…?`}
         onConfirm={async () =>
-          onIssued((await client.POST('/account/keys/{id}/rotate', { params })).data?.key)
+          onIssued(
+            (await client.POST('/account/keys/{id}/rotate', { params }).catch(explainLostKey)).data?.key,
+          )
         }
       >
         You get a new key with the same expiry, and this one stops working at once.
@@ -128,10 +140,7 @@ function KeyActions({ of, onIssued }: { of: Schemas['KeyView'] } & Pick<Issuing,
       <AskFirst
         action="Revoke"
         question={`Revoke ${of.prefix}…?`}
-        onConfirm={async () => {
-          await client.DELETE('/account/keys/{id}', { params });
-          onIssued(undefined);
-        }}
+        onConfirm={() => client.DELETE('/account/keys/{id}', { params })}
       >
         Whatever uses this key is refused from now on.
       </AskFirst>

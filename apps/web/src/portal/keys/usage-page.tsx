@@ -24,12 +24,17 @@ export default function UsagePage(): ReactNode {
       <Loaded query={query}>
         {(usage) => (
           <>
-            <SimpleGrid cols={{ base: 1, sm: 3 }}>
+            <SimpleGrid cols={{ base: 1, sm: 2, lg: 4 }}>
               <Meter title="Calls today" used={usage.today.used} limit={usage.today.limit_per_day} />
               <Meter
                 title="List records today"
                 used={usage.today.list_records_used}
                 limit={usage.today.list_records_per_day}
+              />
+              <Meter
+                title="Website lookups today"
+                used={usage.today.website_lookups_used}
+                limit={usage.today.website_lookups_per_day}
               />
               <Panel title="Rate limit">
                 <Figure value={usage.rate_per_min}>calls a minute</Figure>

@@ -15,6 +15,7 @@ export function SignInPage(): ReactNode {
           <PageLink to="/sign-up" underline="always">
             Create an account
           </PageLink>
+          . Doing that again also sends a new confirmation mail.
         </>
       }
     >

@@ -11,6 +11,8 @@ import { Describe } from '@trisage/server/http';
 import { Licences } from './licences';
 import { LicenceRequest, LicenceView, toLicenceView } from './licences.dto';
 
+const LOWER = { 409: 'With keep_higher: it gives less than the licence in force.' };
+
 @Controller()
 export class LicencesController {
   constructor(
@@ -22,23 +24,25 @@ export class LicencesController {
   @ApiTags('Account')
   @RequiresSession()
   @Describe('Applies a licence to the signed-in account', LicenceView, {
+    ...LOWER,
     400: 'The licence is damaged, expired or for another address.',
   })
   async applyOwn(
-    @Body() { licence }: LicenceRequest,
+    @Body() { licence, keep_higher }: LicenceRequest,
     @CurrentCaller() { accountId }: Caller,
   ): Promise<LicenceView> {
     const { email } = await this.accounts.byId(accountId);
-    return toLicenceView(await this.licences.apply(licence, email));
+    return toLicenceView(await this.licences.apply(licence, email, keep_higher));
   }
 
   @Post('v1/admin/licences')
   @ApiTags('Admin')
   @RequiresAdminKey()
   @Describe('Applies a licence, even before its account exists', LicenceView, {
+    ...LOWER,
     400: 'The licence is damaged or expired.',
   })
-  async apply(@Body() { licence }: LicenceRequest): Promise<LicenceView> {
-    return toLicenceView(await this.licences.apply(licence));
+  async apply(@Body() { licence, keep_higher }: LicenceRequest): Promise<LicenceView> {
+    return toLicenceView(await this.licences.apply(licence, undefined, keep_higher));
   }
 }

@@ -1,10 +1,12 @@
 import { type Tier, TIERS } from '@trisage/intel/access';
-import { Field, Input, text } from '@trisage/server/http';
+import { Field, Input, text, flag } from '@trisage/server/http';
 import type { AppliedLicence } from './licences';
 
 export class LicenceRequest {
   @Input(text(2_000), { required: true, description: 'As `trisage licence issue` printed it.' })
   licence!: string;
+  @Input(flag, { description: 'Refuses a licence that gives less than the one in force.' })
+  keep_higher?: boolean;
 }
 
 export class LicenceView {

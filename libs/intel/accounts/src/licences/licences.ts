@@ -1,6 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { Accounts, waitForCachedCallers } from '@trisage/intel/access';
-import { invalid, Platform, type Queryable, type Sql } from '@trisage/server/platform';
+import { Accounts, waitForCachedCallers, type Tier, TIER_TABLE, TIERS } from '@trisage/intel/access';
+import {
+  invalid,
+  Platform,
+  type Queryable,
+  type Sql,
+  type LicenceTerms,
+  refuseLowerLicence,
+} from '@trisage/server/platform';
 import { LicenceEntity } from '../entities';
 import { type Licence, readLicence } from './licence-format';
 
@@ -30,7 +37,7 @@ export class Licences {
   }
 
   /** It replaces the address's earlier licence. With `onlyFor`, a licence for another address is refused. */
-  async apply(text: string, onlyFor?: string): Promise<AppliedLicence> {
+  async apply(text: string, onlyFor?: string, keepHigher = false): Promise<AppliedLicence> {
     const { settings, clock, database } = this.platform;
     const licence = readLicence(text, settings.licencePublicKey);
     const { email, tier, expires } = licence;
@@ -39,6 +46,13 @@ export class Licences {
     if (expires < clock.today()) throw invalid('licence', `This licence expired at the end of ${expires}.`);
     const inForce = await database.transaction(async (transaction) => {
       await lockAddress(transaction, email);
+      const held = keepHigher && (await transaction.repository(LicenceEntity).findOneBy({ email }));
+      if (held)
+        refuseLowerLicence(
+          termsOf(tier, expires),
+          termsOf(held.tier, held.expiresAt.slice(0, 10)),
+          clock.today(),
+        );
       await transaction
         .repository(LicenceEntity)
         .upsert({ email, tier, expiresAt: `${expires}T23:59:59.999Z` }, ['email']);
@@ -47,4 +61,8 @@ export class Licences {
     await waitForCachedCallers();
     return { ...licence, inForce };
   }
+}
+
+function termsOf(tier: Tier, expires: string): LicenceTerms {
+  return { name: TIER_TABLE[tier].name, rank: TIERS.indexOf(tier), expires };
 }

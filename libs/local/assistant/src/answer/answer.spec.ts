@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { closingNotes, scriptNotes } from './notes';
 import { Slots } from './slots';
-import { findUnverified } from './unverified';
+import { findUnverified, findVerifiedLinks } from './unverified';
 import { VisibleText } from './visible-text';
 
 describe('what is unverified', () => {
@@ -17,6 +17,7 @@ describe('what is unverified', () => {
     'Upgrade to v2.17.0, or 2.17 (cve-2021-44228, CVSS 10.0, EPSS 94.4%).',
     'Use log4j-core-2.17.0.jar, 1.1.1k or 3.0.2, and KB 5005565.',
     'See [the patch](https://example.com/patch), **https://example.com/a_(b)**.',
+    'Edit conf.d/site, and see example.com/patch.',
     '## 1.2 Steps\n1. Bind to 127.0.0.1.\n[int](Get-Date)',
   ])('passes %j', (answer) => {
     expect(findUnverified(answer, facts)).toEqual({ cveIds: [], links: [], versions: [] });
@@ -29,8 +30,14 @@ describe('what is unverified', () => {
     ['Take 3.0.2-0ubuntu1.7, 8u191, KB5005566', 'versions', ['3.0.2-0ubuntu1.7', '8u191', 'KB5005566']],
     ['See https://example.com/patch/2.9.zip.', 'links', ['https://example.com/patch/2.9.zip']],
     ['![x](//example.net/x) www.example.org', 'links', ['//example.net/x', 'www.example.org']],
+    ['[Fix](vendor.example/fix) or example.net/get', 'links', ['vendor.example/fix', 'example.net/get']],
   ])('flags %j', (answer, kind, found) => {
     expect(findUnverified(answer, facts)).toEqual({ cveIds: [], links: [], versions: [], [kind]: found });
+  });
+
+  it('vouches only for the whole of a link in the facts', () => {
+    const answer = '[a](https://example.com/patch) https://example.co https://example.com/patch/x';
+    expect(findVerifiedLinks(answer, facts)).toEqual(['https://example.com/patch']);
   });
 });
 

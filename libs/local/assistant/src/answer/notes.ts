@@ -30,6 +30,12 @@ export function unverifiedNotes({ cveIds, links, versions }: Unverified): string
   return lines.length > 0 ? [`${heading}\n\n${lines.join('\n')}`] : [];
 }
 
+/** The console lets only these be clicked, and only if this note ends a finished answer. So it must come last. */
+export function verifiedLinkNotes(links: readonly string[]): string[] {
+  const lines = links.map((link) => `- <${link}>`);
+  return lines.length > 0 ? [`**Verified links.** These are in the facts:\n\n${lines.join('\n')}`] : [];
+}
+
 const SCRIPTS = [
   { name: 'bash', block: /```(?:bash|sh|shell)\b([^]*?)(?:```|$)/i, apply: '--apply', guard: /--apply/ },
   {

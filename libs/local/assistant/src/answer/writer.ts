@@ -5,10 +5,17 @@ import { type Message, ModelError } from '../model/protocol';
 import { type PromptInput, promptOf } from '../prompt/prompt';
 import { FreeQuota } from './free-quota';
 import { Generation, type Outcome, type Work } from './generation';
-import { closingNotes, CUT_OFF, END_OF_REASONING, incompleteNote, unverifiedNotes } from './notes';
+import {
+  closingNotes,
+  CUT_OFF,
+  END_OF_REASONING,
+  incompleteNote,
+  unverifiedNotes,
+  verifiedLinkNotes,
+} from './notes';
 import { Slots } from './slots';
 import { UnopenedReasoning, usuallyReasonsUnopened } from './unopened-reasoning';
-import { findUnverified } from './unverified';
+import { findUnverified, findVerifiedLinks } from './unverified';
 import { VisibleText } from './visible-text';
 
 export interface AnswerRequest extends PromptInput {
@@ -93,6 +100,7 @@ export class Writer {
         ...(shortfall ? [incompleteNote(shortfall)] : []),
         ...(notesOn?.(answer) ?? []),
         ...unverifiedNotes(findUnverified(answer, evidence)),
+        ...verifiedLinkNotes(findVerifiedLinks(answer, evidence)),
       ]);
       write(notes);
       if (outcome.ending === 'broken') return outcome;

@@ -65,7 +65,7 @@ export class Chats {
     return this.writer.start(engine, { task: 'chat', facts, evidence, conversation: messages }).read(gone);
   }
 
-  /** By an advisory's id, or by a rare word in the names or links of an exploited CVE, such as Log4Shell. */
+  /** By an advisory's id, a stated nickname, or a rare word in the names or links of an exploited CVE, such as Log4Shell. */
   private async nicknamed(caller: Caller, words: readonly string[]): Promise<CveDetail[]> {
     const found = new Map<string, CveDetail>();
     const longest = words.filter(({ length }) => length > 4).sort((a, b) => b.length - a.length);
@@ -73,10 +73,12 @@ export class Chats {
       const {
         total,
         matchedBy,
+        isNickname,
         ids: [best],
       } = await this.cves.match({ q, sort: 'relevance', limit: 1 });
-      const cve = best && total <= MOST_NAMESAKES ? await this.details.of(caller, best) : null;
-      if (cve && (matchedBy === 'advisory' || (cve.isKev && namesOf(cve).includes(q))))
+      const cve =
+        best && (isNickname || total <= MOST_NAMESAKES) ? await this.details.of(caller, best) : null;
+      if (cve && (isNickname || matchedBy === 'advisory' || (cve.isKev && namesOf(cve).includes(q))))
         found.set(cve.id, cve);
     }
     return [...found.values()].slice(0, 2);

@@ -6,7 +6,7 @@ export const MATCH_KINDS = ['id', 'advisory', 'keyword'] as const;
 
 const KEYS_PER_YEAR = cveKey('CVE-0001-0000');
 /** In points of the score: a word in a CVE's name is worth two bands. */
-const NAME_BONUS = 40;
+export const NAME_BONUS = 40;
 /** More than any score, so that what was asked for by name comes first. */
 export const EXACT = 1_000;
 
@@ -15,6 +15,7 @@ const NUMBER = /^\d{3,10}$/;
 
 export interface Matcher {
   kind: (typeof MATCH_KINDS)[number];
+  isNickname?: true;
   /** What to add to the score for ranking. Null when the CVE does not match. */
   bonusOf(entry: IndexEntry): number | null;
 }
@@ -30,7 +31,11 @@ export function wholeIdOf(query: string): string | null {
   return parseCveId(`CVE-${year}-${number}`);
 }
 
-export function matcherOf(query: string, cvesOfAdvisory: readonly string[]): Matcher {
+export function matcherOf(
+  query: string,
+  cvesOfAdvisory: readonly string[],
+  cvesOfNickname: readonly string[] = [],
+): Matcher {
   if (cvesOfAdvisory.length > 0) return { kind: 'advisory', bonusOf: among(cvesOfAdvisory) };
   const [, year, digits = '', yearAlone] = YEAR_AND_NUMBER.exec(query) ?? [];
   if (year ?? yearAlone) {
@@ -50,6 +55,10 @@ export function matcherOf(query: string, cvesOfAdvisory: readonly string[]): Mat
     const share = hashes.length > 0 ? shareInNames(entry, hashes) : null;
     return share && share * NAME_BONUS;
   };
+  if (cvesOfNickname.length > 0) {
+    const byNickname = among(cvesOfNickname);
+    return { kind: 'keyword', isNickname: true, bonusOf: (entry) => byNickname(entry) ?? byWords(entry) };
+  }
   if (!NUMBER.test(query)) return { kind: 'keyword', bonusOf: byWords };
   // A bare number may be part of an id, or a model's or a port's.
   const wanted = Number(query);

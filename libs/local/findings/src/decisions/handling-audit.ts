@@ -15,6 +15,8 @@ export function auditOfHandling(
     state,
     assignee: assignedTo,
     ticket,
+    // So that a search for a CVE finds what was decided about it.
+    cveIds: next.details.cveIds,
     expiresAt: decision?.expiresAt ?? null,
     ...(isOverride && { band, dueAt, overridden: override !== undefined }),
   });

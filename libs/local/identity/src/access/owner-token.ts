@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { checkQuota, type Quota } from '@trisage/rate-limiting';
 import { isPassword, Limiter } from '@trisage/server/http';
-import { Clock, Refusal } from '@trisage/server/platform';
+import { Clock, Refusal, tryAgainIn } from '@trisage/server/platform';
 import { hash } from 'node:crypto';
 import { type Caller, OWNER } from './caller';
 import { Deployment } from './deployment';
@@ -51,6 +51,6 @@ export class OwnerToken {
 
 function refuseIfThrottled({ retryAfterSeconds }: { retryAfterSeconds: number }): void {
   if (retryAfterSeconds === 0) return;
-  const message = `Too many wrong tokens came from this address. Try again in ${retryAfterSeconds} seconds.`;
+  const message = `Too many wrong tokens came from this address. ${tryAgainIn(retryAfterSeconds)}`;
   throw new Refusal('busy', message, null, { retryAfterSeconds });
 }

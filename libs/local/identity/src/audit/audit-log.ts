@@ -79,7 +79,7 @@ export class AuditLog {
       .given(filter.action, (value) => `starts_with(action, lower(${value}))`)
       .given(filter.from, (value) => `at >= ${value}`)
       .given(filter.to, (value) => `at <= ${value}`)
-      .containsWords(filter.q, `concat_ws(' ', actor, action, subject, reason)`);
+      .containsWords(filter.q, `concat_ws(' ', actor, action, subject, reason, before, after)`);
     const { total } = await queryOne<{ total: number }>(
       this.database,
       `SELECT count(*) AS total FROM audit_entry ${where}`,

@@ -7,7 +7,7 @@ import { type AuditFilter, AuditLog, type AuditRecord } from './audit-log';
 export class AuditQuery extends PageQuery implements AuditFilter {
   @Input(text()) actor?: string;
   @Input(text(), { description: 'An action, or its start: `finding`.' }) action?: string;
-  @Input(text(), { description: 'Words of the actor, action, subject or reason.' }) q?: string;
+  @Input(text(), { description: 'Words of the actor, action, subject, reason or values.' }) q?: string;
   @Input(instant('start')) from?: string;
   @Input(instant('end')) to?: string;
 }

@@ -1,6 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import type { Day } from '@trisage/cve-model';
-import { invalid, openLicence, Platform, Refusal } from '@trisage/server/platform';
+import {
+  invalid,
+  openLicence,
+  Platform,
+  Refusal,
+  type LicenceTerms,
+  refuseLowerLicence,
+} from '@trisage/server/platform';
 import type { Caller } from '../access/caller';
 import { AuditLog } from '../audit/audit-log';
 import { readInstall, updateInstall } from '../install';
@@ -60,12 +67,18 @@ export class Licence {
     });
   }
 
-  async apply(caller: Caller, text: string): Promise<void> {
+  async apply(caller: Caller, text: string, keepHigher = false): Promise<void> {
     const { database, clock } = this.platform;
     const grant = this.read(text);
     if (grant.expires < clock.today())
       throw invalid('licence', `This licence expired at the end of ${grant.expires}.`);
     const before = await this.status();
+    if (keepHigher && before.expires)
+      refuseLowerLicence(
+        termsOf(grant.level, grant.expires),
+        termsOf(before.level, before.expires),
+        clock.today(),
+      );
     await database.transaction(async (sql) => {
       await updateInstall(sql, { licence: text });
       await this.audit.record(
@@ -91,4 +104,8 @@ export class Licence {
       return null;
     }
   }
+}
+
+function termsOf(level: LicenceLevel, expires: Day): LicenceTerms {
+  return { name: level, rank: LICENCE_LEVELS.indexOf(level), expires };
 }

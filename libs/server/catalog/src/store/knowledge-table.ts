@@ -15,8 +15,11 @@ export function readHeldParts(sql: Sql): Promise<HeldPart[]> {
   return sql.query('SELECT feed, key, version, day, entries, digest FROM feed_part ORDER BY feed, key');
 }
 
-export async function readKnowledge(sql: Sql): Promise<KnowledgePart['knowledge'][]> {
-  const rows = await sql.query<{ body: string }>('SELECT body FROM feed_part ORDER BY feed, key');
+export async function readKnowledge(sql: Sql, feed?: KnowledgeFeed): Promise<KnowledgePart['knowledge'][]> {
+  const rows = await sql.query<{ body: string }>(
+    'SELECT body FROM feed_part WHERE feed = coalesce($1, feed) ORDER BY feed, key',
+    [feed ?? null],
+  );
   return rows.map(({ body }) => JSON.parse(body) as KnowledgePart['knowledge']);
 }
 

@@ -19,6 +19,7 @@ import { PageIndexes } from './0018-page-indexes';
 import { Briefs } from './0019-briefs';
 import { SealedWebhookUrls } from './0020-sealed-webhook-urls';
 import { Patches } from './0021-patches';
+import { Nicknames } from './0022-nicknames';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
 export const MIGRATIONS = [
@@ -43,4 +44,5 @@ export const MIGRATIONS = [
   Briefs,
   SealedWebhookUrls,
   Patches,
+  Nicknames,
 ];
