@@ -63,6 +63,8 @@ beforeAll(async () => {
   });
 });
 
+const INEXACT = ['2021-44', 'Log4Shell', 'log4j ships'];
+
 it.each([
   ['cve-2021-44228', 'id', [LOGGER]],
   ['CVE‑2021‑44228', 'id', [LOGGER]],
@@ -83,6 +85,7 @@ it.each([
   expect({ ...result, cves: result.cves.map(({ id }) => id) }).toEqual({
     source,
     total: ids.length,
+    exactMatch: ids.length > 0 && !INEXACT.includes(q),
     notice: q === 'CVE-2030-0001' ? expect.stringContaining('could not be looked up') : null,
     cves: ids,
   });
