@@ -18,7 +18,7 @@ const OWNED = {
   'libs/intel/webhooks': 'intel_webhook intel_delivery',
   'libs/local/identity': 'local_install local_token audit_entry',
   'libs/local/overlay': 'cve_overlay cve_mark',
-  'libs/local/estate': `ledger ledger_change ledger_log scored_cve flaw finding_tally finding_entry sla_breach ${LEDGER_VIEWS.replace(/\w+/g, '$& $&_row')}`,
+  'libs/local/estate': `ledger ledger_change ledger_log scored_cve asset_inventory flaw finding_tally finding_entry sla_breach ${LEDGER_VIEWS.replace(/\w+/g, '$& $&_row')}`,
   'libs/local/triage': 'triage_queue triage_item triage_event',
   'libs/local/cves': 'remediation_guide',
   'libs/local/webhooks': 'local_webhook local_delivery webhook_subscription webhook_cve webhook_ticket',

@@ -161,6 +161,18 @@ function scan(name: string, age: number, items: typeof OTHERS) {
     await page.getByRole('heading', { name: LOG4SHELL.title }).waitFor();
     await region('Why this score').getByText('Known Exploited').waitFor();
     await check();
+  });
+
+  step('opens Assign with the assignee, and keeps that when only a ticket is added', async () => {
+    await page.getByRole('dialog').getByRole('button', { name: 'Assign' }).click();
+    expect(await page.getByLabel('Assignee').inputValue()).toBe('Web team');
+    await page.getByLabel('Ticket').fill('SEC-7');
+    const [request] = await Promise.all([
+      page.waitForRequest((sent) => sent.method() === 'POST'),
+      page.keyboard.press('Enter'),
+    ]);
+    expect(request.postDataJSON()).toEqual({ ticket: 'SEC-7' });
+    await page.getByText('SEC-7').waitFor();
     await page.keyboard.press('Escape');
   });
 
@@ -186,6 +198,7 @@ function scan(name: string, age: number, items: typeof OTHERS) {
       await page.locator('input[type=file]').setInputFiles([notes, scan('second.nessus', 0, OTHERS)]);
       await page.getByRole('group', { name: 'notes.txt' }).getByRole('alert').waitFor();
       await page.getByRole('group', { name: 'second.nessus' }).getByText('1 fixed').waitFor();
+      await page.getByRole('group', { name: 'second.nessus' }).getByText(LOG4SHELL.title).waitFor();
       expect((await read('/api/findings')).total).toBe(3);
       await check();
       await button('Import 1 file').click();
@@ -262,11 +275,111 @@ function scan(name: string, age: number, items: typeof OTHERS) {
     await visit('Import');
     await button('Actions for second.nessus').click();
     await page.getByRole('menuitem', { name: 'Undo' }).click();
+    await page.getByText('opens 1 that it closed. Nothing that anyone entered is lost.').waitFor();
     await button('Undo the import').click();
     await page.getByText('1–1 of 1').waitFor();
     expect((await read('/api/findings?cve=CVE-2021-44228')).findings).toMatchObject([
       { assignee: 'Web team' },
     ]);
+  });
+
+  step('retries a failed upload, and imports with the options as they were typed', async () => {
+    browser.expectRefusals(502);
+    await page.route('**/api/assets/import?*', (route) => route.fulfill({ status: 502 }), { times: 1 });
+    await page.locator('input[type=file]').setInputFiles(scan('third.nessus', 0, OTHERS));
+    await button('Try again').click();
+    await page.getByText('Would close: 1').waitFor();
+    await button('Options').click();
+    await page.getByLabel('Close the findings that it no longer shows').uncheck();
+    await page.getByLabel('Scope').fill('weekly');
+    await button('Import 1 file').click();
+    await button('Actions for third.nessus').waitFor();
+    expect((await read('/api/scanner/imports')).imports[0]).toMatchObject({ scope: 'weekly', fixed: 0 });
+  });
+
+  step('previews an inventory that uses a short name, applies it and undoes it', async () => {
+    const upload = async (name: string, rows: string) => {
+      const buffer = Buffer.from(`host,owner,tags\n${rows}`);
+      await page.locator('input[type=file]').setInputFiles({ name, mimeType: 'text/csv', buffer });
+      await page.getByRole('group', { name }).getByText('Preview', { exact: true }).waitFor();
+    };
+    await upload('tags.csv', 'shop,,prod\nspare.example.com,,lab\n');
+    await button('Import 1 file').click();
+    await region('Past inventories').waitFor();
+    await upload('wrong.csv', 'shop,Ops,pci\n');
+    await page.getByText('Owner: Shop team → Ops · Tags: prod → pci, prod').waitFor();
+    await check();
+    await button('Import 1 file').click();
+    await region('Past inventories').getByRole('row', { name: 'wrong.csv' }).getByRole('button').click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Undo' }).click();
+    await page.getByRole('dialog').waitFor({ state: 'hidden' });
+    expect((await read('/api/assets?q=shop')).assets).toMatchObject([{ owner: 'Shop team', tags: ['prod'] }]);
+  });
+
+  step('merges one asset into another, and exports the fix plan', async () => {
+    await visit('Assets');
+    await page.getByRole('table').getByRole('link', { name: 'spare.example.com' }).click();
+    await button('Merge').click();
+    await page.getByLabel('shop.example.com').check();
+    await page.getByRole('dialog').getByRole('button', { name: 'Merge' }).click();
+    await region('About it').getByText('Shop team').waitFor();
+    expect((await read('/api/assets')).assets).toMatchObject([
+      { name: 'shop.example.com', tags: ['prod', 'lab'] },
+    ]);
+    await page.getByRole('link', { name: 'Its fix plan' }).click();
+    await button(/^Patch PHP/).waitFor();
+    expect((await downloadBy('CSV')).toString()).toContain('Patch PHP');
+  });
+
+  step('accepts a risk, shows its end and reason, and extends it', async () => {
+    await visit('Findings');
+    await page.getByLabel('Select PHP-CGI').check();
+    await button('Accept the risk').click();
+    await page.getByLabel('Reason').fill('Behind the proxy.');
+    await page.getByRole('dialog').getByRole('button', { name: 'Accept the risk' }).click();
+    await region('Selection').waitFor({ state: 'hidden' });
+    await page.getByLabel('State').selectOption('accepted');
+    await page.getByText('Behind the proxy.').waitFor();
+    await page.getByLabel('Select PHP-CGI').check();
+    await button('Extend').click();
+    await page.getByLabel('Until').fill('2099-01-31');
+    await page.keyboard.press('Enter');
+    await page.getByText('Until 2099-01-31').waitFor();
+  });
+
+  step(
+    'makes an exception across a tag, exports it as OpenVEX, ends it, and previews that document',
+    async () => {
+      await page.getByLabel('Select PHP-CGI').check();
+      await button('Dismiss').click();
+      await page.getByLabel('Reason').fill('Not built with CGI.');
+      await page.getByLabel('Applies to').selectOption('prod');
+      await page.getByRole('dialog').getByRole('button', { name: 'Dismiss' }).click();
+      await region('Selection').waitFor({ state: 'hidden' });
+      await visit('Exceptions');
+      await region('Across a tag').getByText('Not built with CGI.').waitFor();
+      const buffer = await downloadBy('Export as OpenVEX');
+      await button('End').click();
+      await page.getByRole('dialog').getByRole('button', { name: 'End' }).click();
+      await page.getByText('No exceptions yet').waitFor();
+      await page
+        .locator('input[type=file]')
+        .setInputFiles({ name: 'vex.json', mimeType: 'application/json', buffer });
+      await page.getByText('would dismiss 1 finding').waitFor();
+      await check();
+      expect((await read('/api/findings?cve=CVE-2012-1823')).total).toBe(1);
+      await button('Apply it').click();
+      await page.getByText('dismissed 1 finding').waitFor();
+      expect((await read('/api/findings?cve=CVE-2012-1823')).total).toBe(0);
+    },
+  );
+
+  step('warns of the work that undoing the first import would lose', async () => {
+    await visit('Import');
+    await button('Actions for first.nessus').click();
+    await page.getByRole('menuitem', { name: 'Undo' }).click();
+    await page.getByRole('alert').getByText('The assignee or ticket of 1 finding').waitFor();
+    await button('Cancel').click();
   });
 
   step('signs out, refuses a wrong token, and offers a reader nothing that changes data', async () => {
@@ -285,8 +398,20 @@ function scan(name: string, age: number, items: typeof OTHERS) {
     await check();
     await field.fill(reader.body.token);
     await button('Sign in').click();
-    await button(/^Patch PHP/).waitFor();
+    await button(/^Upgrade Log4j/).waitFor();
     expect(await page.getByText(/^(Assign|Import a report)$/).count()).toBe(0);
+  });
+
+  step('takes an import token to Import from any address', async () => {
+    const made = await app.api.post(
+      '/api/tokens',
+      { name: 'Job', role: 'import' },
+      { 'x-access-token': token },
+    );
+    await page.evaluate((job) => sessionStorage.setItem('trisage-token', job), made.body.token);
+    await page.goto('/findings');
+    await page.getByText('Drop reports here').waitFor();
+    expect(new URL(page.url()).pathname).toBe('/import');
   });
 
   step('still shows the API reference', async () => {

@@ -1,8 +1,16 @@
 export { type Justification, JUSTIFICATIONS, SEVERITIES } from '@trisage/scanner-parsers';
-export { type Asset, ASSET_KINDS, type AssetKind, newAsset, checkNamesAdded } from './assets/asset';
+export {
+  type Asset,
+  ASSET_KINDS,
+  type AssetKind,
+  newAsset,
+  checkNamesAdded,
+  settingsOf,
+} from './assets/asset';
 export { type AssetRef, AssetDirectory, matchKeysOf } from './assets/asset-directory';
 export { assetRefOfEntry, withEntry } from './assets/inventory-entry';
 export * from './assets/inventory';
+export * from './assets/inventory-change';
 export { mergedAsset, tagPreMergeScans, joinScans } from './assets/merge-assets';
 export { type OwnerRule, parseCidr, withOwnerRules } from './assets/owner-rules';
 export { type UnmatchedStatement, VexEvaluator } from './decisions/apply-vex';

@@ -26,6 +26,7 @@ export function addImport(program: Command): void {
     .option('--no-close-missing', 'leave open what a report no longer shows')
     .option('--confirm', 'make closures that would otherwise be held')
     .option('--approved-vendor', 'mark the reports as scans by a PCI Approved Scanning Vendor')
+    .option('--keep-tags', "add an inventory's tags to those that its assets have")
     .option('--dry-run', 'say what each file would do, and store nothing')
     .option('--json', 'print the results as JSON')
     .action(runImport);
@@ -88,11 +89,13 @@ async function filesAt(path: string): Promise<string[]> {
 }
 
 function describe(result: ImportResult): string {
-  const { format, assets, totalFindings, importId, dryRun } = result;
+  const { format, assets, totalFindings, importId, dryRun, inventory, informational } = result;
   const ending = dryRun ? ' (dry run)' : importId === null ? '' : ` (import ${importId})`;
-  if (format === 'inventory') return `an inventory of ${count(assets, 'asset')}${ending}`;
+  if (inventory)
+    return `an inventory of ${count(assets, 'asset')}: ${inventory.created} new, ${inventory.updated} changed${ending}`;
   const effects = (['new', 'unchanged', 'fixed', 'reopened'] as const).map(
-    (effect) => `${result[effect]} ${effect}`,
+    (effect) =>
+      `${result[effect]} ${effect}${informational?.[effect] ? ` (${informational[effect]} informational)` : ''}`,
   );
   return `${format}, ${count(totalFindings, 'finding')} on ${count(assets, 'asset')}: ${effects.join(', ')}${ending}`;
 }

@@ -49,8 +49,8 @@ export function send(path: string, json?: object, signal?: AbortSignal): Promise
 }
 
 /** A plain link could not carry the token. */
-export async function download(path: string, json?: object): Promise<void> {
-  await saveResponse(await send(path, json));
+export async function download(path: string, json?: object, saveAs?: string): Promise<void> {
+  await saveResponse(await send(path, json), saveAs);
 }
 
 /** Leaves out the empty values. */

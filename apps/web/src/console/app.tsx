@@ -39,7 +39,7 @@ export function App(): ReactNode {
 function Console(): ReactNode {
   const { can } = useSession();
   if (!can('read')) {
-    const toImport = { path: '/', element: <Navigate to="/import" replace /> };
+    const toImport = { path: '*', element: <Navigate to="/import" replace /> };
     return (
       <Shell pages={[toImport, ...PAGES.filter(({ path }) => path === '/import')]} account={<SignOut />} />
     );

@@ -1,14 +1,15 @@
-import { CloseButton, NativeSelect, TextInput, type TextInputProps } from '@mantine/core';
+import { CloseButton, NativeSelect, type TextInputProps } from '@mantine/core';
 import { useDebouncedCallback } from '@mantine/hooks';
 import { type ReactNode, useState } from 'react';
 import { useUrlState } from '../shared/url-state';
+import { NameInput, type NameKind } from './name-input';
 
 /** A text box whose value lives in the address under `name`. */
 export function TextFilter({
   name,
   label,
   ...input
-}: TextInputProps & { name: string; label: string }): ReactNode {
+}: TextInputProps & { name: string; label: string; suggests?: NameKind[] }): ReactNode {
   const url = useUrlState();
   const [draft, setDraft] = useState<string | null>(null);
   const value = draft ?? url.get(name) ?? '';
@@ -20,7 +21,7 @@ export function TextFilter({
   // Once the address has caught up it rules again, so that links and the back button still work.
   if (draft === (url.get(name) ?? '')) setDraft(null);
   return (
-    <TextInput
+    <NameInput
       aria-label={label}
       placeholder={label}
       flex="1 1 110px"

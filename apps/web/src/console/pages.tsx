@@ -9,6 +9,7 @@ import {
   Server,
   Settings as Cog,
   ShieldAlert,
+  ShieldOff,
   Sunrise,
   Upload,
 } from 'lucide-react';
@@ -19,6 +20,7 @@ import type { Permission } from './session';
 const Home = lazy(() => import('./setup/home-page'));
 const Fixes = lazy(() => import('./findings/fixes-page'));
 const Findings = lazy(() => import('./findings/findings-page'));
+const Exceptions = lazy(() => import('./exceptions/exceptions-page'));
 const Assets = lazy(() => import('./assets/assets-page'));
 const Asset = lazy(() => import('./assets/asset-page'));
 const Import = lazy(() => import('./import/import-page'));
@@ -37,6 +39,7 @@ export const PAGES: (PageEntry & { needs?: Permission })[] = [
   { path: '/fixes', element: <Fixes />, nav: { label: 'Fix plan', icon: ListChecks } },
   { path: '/findings', element: <Findings />, nav: { label: 'Findings', icon: ShieldAlert } },
   { path: '/triage', element: <Triage />, nav: { label: 'Triage', icon: Inbox } },
+  { path: '/exceptions', element: <Exceptions />, nav: { label: 'Exceptions', icon: ShieldOff } },
   { path: '/assets', element: <Assets />, nav: { label: 'Assets', icon: Server } },
   { path: '/assets/:id', element: <Asset /> },
   { path: '/import', element: <Import />, nav: { label: 'Import', icon: Upload } },

@@ -32,14 +32,17 @@ export function useSelection(filters: object): Selection {
   };
 }
 
-export async function inBatches(ids: number[], change: (batch: number[]) => Promise<unknown>): Promise<void> {
+export async function inBatches<T>(ids: number[], change: (batch: number[]) => Promise<T>): Promise<T[]> {
+  const answers: T[] = [];
   for (let done = 0; done < ids.length; done += BATCH_SIZE) {
-    await change(ids.slice(done, done + BATCH_SIZE)).catch((error: unknown) => {
+    const answer = await change(ids.slice(done, done + BATCH_SIZE)).catch((error: unknown) => {
       if (done === 0) throw error;
       void queryClient.invalidateQueries();
       throw new Error(`Only the first ${done} were changed. ${messageOf(error)}`);
     });
+    answers.push(answer);
   }
+  return answers;
 }
 
 export function BulkBar({

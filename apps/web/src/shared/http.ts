@@ -1,3 +1,5 @@
+import { inPageWords, labelOf } from './wording';
+
 interface ErrorBody {
   error?: string;
   detail?: string;
@@ -39,8 +41,15 @@ export class ApiError extends Error {
   }
 }
 
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+/** In the page's words. `subject` replaces the name of the input that a refusal begins with. */
+export function messageOf(error: unknown, subject?: string): string {
+  const message = error instanceof Error ? error.message : String(error);
+  const field = error instanceof ApiError ? error.field : null;
+  return inPageWords(
+    field && message.startsWith(`${field} `)
+      ? (subject ?? labelOf(field)) + message.slice(field.length)
+      : message,
+  );
 }
 
 export function isConflict(error: unknown): boolean {

@@ -11,6 +11,7 @@ import { createRoot } from 'react-dom/client';
 import { BrowserRouter } from 'react-router';
 import { isConflict, isOutcomeUnknown, messageOf } from './http';
 import { cssVariablesResolver, theme } from './theme';
+import { inPageWords } from './wording';
 
 /** The Content-Security-Policy admits only the style elements that carry it. */
 export const STYLE_NONCE = document.querySelector<HTMLElement>('meta[property=csp-nonce]')?.nonce ?? '';
@@ -33,7 +34,7 @@ export const queryClient: QueryClient = new QueryClient({
 });
 
 export function announce(message: string): void {
-  notifications.show({ color: 'green', message });
+  notifications.show({ color: 'green', message: inPageWords(message) });
 }
 
 export function mount(app: ReactNode): void {

@@ -71,6 +71,19 @@ export class AssetDirectory {
     );
   }
 
+  /**
+   * For a short name that `find` does not know: the one host whose full name begins with it. A person may mean that,
+   * though a scanner does not. Where both have addresses, `find` has compared them already.
+   */
+  findByShortName(ref: AssetRef): Asset | 'ambiguous' | undefined {
+    const ids = ref.kind === 'host' ? this.byShortName.get(nameKey(ref.name)) : undefined;
+    if (!ids) return undefined;
+    const hasAddress = ref.addresses.length > 0;
+    if (ids.size > 1) return hasAddress ? undefined : 'ambiguous';
+    const host = this.assets.get([...ids][0] ?? 0);
+    return hasAddress && host && addressesOf(host).length > 0 ? undefined : host;
+  }
+
   /** Thousands of hosts can share `www`, or one address, so neither alone makes a named host a candidate. */
   private candidatesFor(ref: AssetRef): Set<number>[] {
     const under = (index: Index, keys: string[]): Set<number>[] =>

@@ -50,6 +50,10 @@ export function hasOldScans(asset: Asset): boolean {
   return asset.hasOldScans ?? (asset.lines === undefined && asset.lastEventAt !== null);
 }
 
+export function settingsOf({ owner, tags, context }: AssetSettings): AssetSettings {
+  return { owner, tags, context };
+}
+
 export function newAsset(id: number, kind: AssetKind, names: AssetNames): Asset {
   return {
     id,

@@ -17,7 +17,7 @@ export function assetRefOfEntry({ name, addresses }: InventoryEntry): AssetRef {
 }
 
 /** The asset as the entry describes it. It stays listed even when no import shows it. */
-export function withEntry(asset: Asset, entry: InventoryEntry): Asset {
+export function withEntry(asset: Asset, entry: InventoryEntry, { keepTags = false } = {}): Asset {
   const { name, aliases, addresses } = withNamesOf(asset, assetRefOfEntry(entry));
   const declared = { name, aliases, addresses };
   return {
@@ -25,7 +25,8 @@ export function withEntry(asset: Asset, entry: InventoryEntry): Asset {
     ...declared,
     declared,
     owner: entry.owner ?? asset.owner,
-    tags: entry.tags ?? asset.tags,
+    tags:
+      entry.tags && keepTags ? distinct([...asset.tags, ...entry.tags]).sort() : (entry.tags ?? asset.tags),
     context: { ...asset.context, ...entry.context },
   };
 }

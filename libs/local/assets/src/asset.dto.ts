@@ -25,6 +25,7 @@ export class AssetsQuery extends PageQuery implements AssetFilter {
   state?: AssetFilter['state'];
   @Input(choice(ASSET_KINDS)) kind?: AssetKind;
   @Input(nameText()) owner?: string;
+  @Input(nameText(), { description: "A part of the name of the asset's owner." }) team?: string;
   @Input(nameText()) tag?: string;
   @Input(text(200), { description: 'Part of a name or address.' }) q?: string;
 }

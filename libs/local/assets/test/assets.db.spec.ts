@@ -201,6 +201,87 @@ describe('an inventory', () => {
     }
   });
 
+  const undo = async (at = 0) =>
+    app.api.delete(
+      `/api/assets/inventories/${(await app.get('/api/assets/inventories')).inventories[at].id}`,
+    );
+
+  it('previews what it matches, makes and overwrites, and is undone but for later edits', async () => {
+    await scan(9, { fqdn: 'demo14.undone.test' }, { fqdn: 'other.undone.test' });
+    await app.post(`/api/assets/${(await one('demo14')).id}`, { owner: 'Web', tags: ['prod'] });
+    const before = await app.assets('undone.test');
+    const file =
+      'host,owner,tags,internet_facing\ndemo14,Ops,pci,yes\nfresh.undone.test,Ops,,\nother.undone.test,,,\n';
+
+    expect((await inventory(file, { dryRun: '1' })).body.inventory).toMatchObject({
+      created: 1,
+      updated: 1,
+      overwritten: 1,
+      unchanged: 1,
+      assets: [
+        {
+          name: 'demo14.undone.test',
+          listedAs: 'demo14',
+          effect: 'overwritten',
+          changes: [
+            { field: 'owner', from: 'Web', to: 'Ops', overwrites: true },
+            { field: 'tags', from: 'prod', to: 'pci', overwrites: true },
+            { field: 'internet_facing', from: null, to: 'true', overwrites: false },
+          ],
+        },
+        { name: 'fresh.undone.test', effect: 'created' },
+        { name: 'other.undone.test', effect: 'unchanged' },
+      ],
+    });
+    expect(await app.assets('undone.test')).toEqual(before);
+
+    await inventory(file);
+    expect(await one('demo14')).toMatchObject({ owner: 'Ops', tags: ['pci'] });
+    expect((await undo()).body).toMatchObject({ created: 1, updated: 1 });
+    expect(await app.assets('undone.test')).toEqual(before);
+
+    await inventory(file, { keepTags: '1' });
+    const { id, tags } = await one('demo14');
+    expect(tags).toEqual(['pci', 'prod']);
+    await app.post(`/api/assets/${id}`, { owner: 'Shop', addTags: ['dmz'] });
+    await app.post(`/api/assets/${(await one('fresh.undone')).id}`, { owner: 'Lab' });
+    await inventory('host,owner\nother.undone.test,Later\n');
+    expect(await undo(1)).toMatchObject({
+      status: 400,
+      body: { error: expect.stringContaining('later inventory') },
+    });
+    await undo();
+    await undo();
+    const { owner, context, ...rest } = await one('demo14');
+    expect([owner, context, rest.tags]).toEqual(['Shop', {}, ['dmz', 'prod']]);
+    expect((await one('fresh.undone')).owner).toBe('Lab');
+  });
+
+  it('gives back, when undone, the time that its context took from a deadline', async () => {
+    await scan(0, { fqdn: 'hurried.test', items: [{ plugin: 1, severity: 3 }] });
+    const [{ band, dueAt }] = await app.findings('hurried.test');
+    await inventory(
+      'host,internet_facing,asset_criticality,business_impact\nhurried.test,yes,critical,critical\n',
+    );
+    expect((await app.findings('hurried.test'))[0].dueAt < dueAt).toBe(true);
+    await undo();
+    expect(await app.findings('hurried.test')).toMatchObject([{ band, dueAt }]);
+  });
+
+  it('leaves out a short name that several hosts have, and keeps apart one at another address', async () => {
+    await scan(
+      9,
+      { fqdn: 'twin.a.test' },
+      { fqdn: 'twin.b.test' },
+      { fqdn: 'moved.a.test', ip: '192.0.2.210' },
+    );
+    expect((await inventory('host,ip,owner\ntwin,,Ops\nmoved,192.0.2.211,Ops\n')).body).toMatchObject({
+      inventory: { created: 1, updated: 0, assets: [{ name: 'moved' }] },
+      warnings: [expect.stringContaining('several hosts have that short name: twin.')],
+    });
+    expect(await app.assets('twin')).toMatchObject([{ owner: null }, { owner: null }]);
+  });
+
   it('is refused whole for one bad value, with its line', async () => {
     const answer = await inventory('host,asset_criticality\ngood.refused.test,low\nbad.refused.test,vital\n');
     expect(answer).toMatchObject({

@@ -15,7 +15,8 @@ import type { StoredImport } from './tables/imports.table';
 import { Editor } from './writes/editor';
 import { type EstateEdit, estateEditOf, type ShortEdit } from './writes/estate-edit';
 import { deleteImport } from './writes/import-corrections';
-import { type ImportOptions, recordReport } from './writes/record-report';
+import { type ImportOptions, type RecordedImport, recordReport } from './writes/record-report';
+import type { UndoEffects } from './writes/undo-effects';
 
 /** The only way to the imports, assets and findings. */
 @Injectable()
@@ -84,12 +85,17 @@ export class Estate implements OnApplicationBootstrap, OnApplicationShutdown {
     return readProgress(this.platform.database);
   }
 
-  importReport(caller: Caller, report: PreparedReport, options: ImportOptions): Promise<StoredImport> {
+  importReport(caller: Caller, report: PreparedReport, options: ImportOptions): Promise<RecordedImport> {
     return recordReport(this.editor, caller, report, options);
   }
 
-  deleteImport(caller: Caller, id: number): Promise<StoredImport> {
-    return deleteImport(this.editor, caller, id);
+  async deleteImport(caller: Caller, id: number): Promise<StoredImport> {
+    return (await deleteImport(this.editor, caller, id)).stored;
+  }
+
+  /** What `deleteImport` would do. */
+  async previewUndo(caller: Caller, id: number): Promise<UndoEffects> {
+    return (await deleteImport(this.editor, caller, id, { dryRun: true })).effects;
   }
 
   /** For what is derived from the findings. It runs as part of their upkeep, so the reader returned here does not wait. */

@@ -1,10 +1,16 @@
 import { LOGGED_CHANGES } from '@trisage/finding-model';
-import { Finding, type FindingDetailView } from '@trisage/local/estate';
+import { Finding, type FindingDetailView, type KnownNames } from '@trisage/local/estate';
 import { Field, NullableField } from '@trisage/server/http';
 
 export class FindingPage {
   @Field('integer') total!: number;
   @Field([Finding]) findings!: Finding[];
+}
+
+export class Names implements KnownNames {
+  @Field(['text'], "The assets' owners.") owners!: string[];
+  @Field(['text'], 'Those to whom findings were given.') assignees!: string[];
+  @Field(['text']) tags!: string[];
 }
 
 class ScannerReport {

@@ -1,11 +1,11 @@
 import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
-import { Estate, FindingsQuery, Updated } from '@trisage/local/estate';
+import { Estate, FindingsQuery } from '@trisage/local/estate';
 import { type Caller, CurrentCaller, Needs } from '@trisage/local/identity';
 import { Describe, IdParams } from '@trisage/server/http';
-import { FindingsUpdateBody, FindingUpdateBody } from './decisions/decision.dto';
+import { FindingsUpdateBody, FindingsUpdated, FindingUpdateBody } from './decisions/decision.dto';
 import { Decisions } from './decisions/decisions';
-import { FindingDetail, FindingPage } from './finding-detail.dto';
+import { FindingDetail, FindingPage, Names } from './finding-detail.dto';
 
 const REFUSALS = { 400: 'A field is missing or malformed.', 404: 'There is no such finding.' };
 
@@ -23,6 +23,12 @@ export class FindingsController {
     return this.estate.read(caller.scope).findings.page(query);
   }
 
+  @Get('names')
+  @Describe('Lists the owners, assignees and tags that are in use, up to 1,000 of each', Names)
+  names(@CurrentCaller() caller: Caller): Promise<Names> {
+    return this.estate.read(caller.scope).findings.names();
+  }
+
   @Get(':id')
   @Describe("Shows a finding, with the scanners' words and its history", FindingDetail, REFUSALS)
   detail(@CurrentCaller() caller: Caller, @Param() { id }: IdParams): Promise<FindingDetail> {
@@ -31,13 +37,13 @@ export class FindingsController {
 
   @Post('batch')
   @Needs('triage')
-  @Describe('Makes one change to many findings, or to none if one refuses it', Updated, REFUSALS)
+  @Describe('Makes one change to many findings, or to none if one refuses it', FindingsUpdated, REFUSALS)
   async updateAll(
     @CurrentCaller() caller: Caller,
-    @Body() { ids, ...update }: FindingsUpdateBody,
-  ): Promise<Updated> {
-    await this.decisions.update(caller, ids, update);
-    return { updated: new Set(ids).size };
+    @Body() { ids, skipInapplicable, ...update }: FindingsUpdateBody,
+  ): Promise<FindingsUpdated> {
+    const skipped = await this.decisions.update(caller, ids, update, { skipInapplicable });
+    return { updated: new Set(ids).size - skipped.length, skipped };
   }
 
   @Post(':id')

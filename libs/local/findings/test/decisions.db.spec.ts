@@ -2,7 +2,7 @@ import { AssetsModule } from '@trisage/local/assets';
 import { FindingsModule } from '@trisage/local/findings';
 import { ImportsModule } from '@trisage/local/imports';
 import { localServer } from '@trisage/local/server';
-import { daysAgo, eventually, grypeReport, trivyReport, vexDocument } from '@trisage/testing';
+import { daysAgo, eventually, grypeReport, nessusReport, trivyReport, vexDocument } from '@trisage/testing';
 import { TestServer } from '@trisage/testing-server';
 
 const app = TestServer.use(localServer([ImportsModule, AssetsModule, FindingsModule]));
@@ -33,6 +33,31 @@ describe('a decision', () => {
       expect((await app.get(`/api/findings?asset=${image}`)).total).toBe(0);
     },
   );
+
+  it('is extended for the same reason, and in bulk skips the findings that cannot take it', async () => {
+    const others = ['b', 'c'].map((name, at) => ({ id: `CVE-2099-000${at + 2}`, name }));
+    await build('extended/app', 9, [FLAW, ...others]);
+    const ids = (await app.findings('extended/app')).map(({ id }) => id).sort((a, b) => a - b);
+    await app.post('/api/findings/batch', { ids, state: 'accepted', reason: 'Isolated.' });
+    await build('extended/app', 8, [FLAW, others[0]]);
+    const fixed = (await app.findings('extended/app')).find(({ state }) => state === 'fixed');
+    const accepted = async () => (await app.get('/api/findings?asset=extended/app&state=accepted')).findings;
+
+    const extension = { ids, expiresAt: '2099-01-31' };
+    expect((await app.api.post('/api/findings/batch', extension)).status).toBe(400);
+    const skipping = { updated: 2, skipped: [{ id: fixed.id, reason: expect.stringContaining('is fixed') }] };
+    expect(await app.post('/api/findings/batch', { ...extension, skipInapplicable: true })).toEqual(skipping);
+    const decision = { reason: 'Isolated.', expiresAt: '2099-01-31T23:59:59.999Z' };
+    expect(await accepted()).toMatchObject([{ decision }, { decision }]);
+
+    expect(await app.post('/api/findings/batch', { ids, state: 'open', skipInapplicable: true })).toEqual(
+      skipping,
+    );
+    expect(await accepted()).toEqual([]);
+    expect(await app.post('/api/findings/batch', { ...extension, skipInapplicable: true })).toMatchObject({
+      updated: 0,
+    });
+  });
 
   it('lapses at its expiry, with notice beforehand', async () => {
     await build('expires/app', 9);
@@ -289,5 +314,68 @@ describe('an override', () => {
       'in the future',
     );
     expect((await first('override/refused')).override).toBeNull();
+  });
+});
+
+describe('the filters', () => {
+  const titles = async (query) =>
+    (await app.get(`/api/findings?tag=filtered&${query}`)).findings
+      .map(({ title }) => title)
+      .sort()
+      .join(' ');
+  let assetId;
+
+  beforeAll(async () => {
+    const items = [
+      { plugin: 1, title: 'Own', severity: 4, solution: 'Patch it.' },
+      { plugin: 2, title: 'Given', severity: 2, solution: 'Patch that.' },
+      { plugin: 3, title: 'Note', severity: 0 },
+    ];
+    await app.import(nessusReport(daysAgo(9), [{ fqdn: 'filtered.test', items }]));
+    const given = (await app.findings('filtered.test')).find(({ title }) => title === 'Given');
+    ({ assetId } = given);
+    const lookalike = `${assetId}.113.0.203.filtered.test`;
+    await app.import(
+      nessusReport(daysAgo(9), [
+        { fqdn: lookalike, items: [{ plugin: 4, title: 'Stray', severity: 1, solution: 'Patch more.' }] },
+      ]),
+    );
+    await build('filtered/app', 9, [{ id: 'CVE-2099-0077', severity: 'UNKNOWN' }]);
+    const ids = (await app.assets('filtered')).map(({ id }) => id);
+    await app.post('/api/assets/batch', { ids, addTags: ['filtered'] });
+    await app.post(`/api/assets/${assetId}`, { owner: 'Équipe web' });
+    await app.post(`/api/findings/${given.id}`, { assignee: 'Ada Lovelace' });
+  });
+
+  it.each([
+    ['severity=critical', /^Own$/],
+    ['severity=info', /^Note$/],
+    ['severity=unknown', /^Flaw in gate$/],
+    ['scanner=nessus', /^Given Own Stray$/],
+    ['fixable=1', /^Given Own Stray$/],
+    ['fixable=0&scanner=nessus', /^$/],
+    ['assignee=love', /^Given$/],
+    ['assignee=équipe', /^Own$/],
+    ['team=équipe', /^Given Own$/],
+    ['team=Ada', /^$/],
+    ['unowned=1&scanner=nessus', /^Stray$/],
+    ['unowned=0', /^Given Own$/],
+  ])('take %s', async (query, expected) => expect(await titles(query)).toMatch(expected));
+
+  it('count what they list, apply to the fix plan, and suggest names', async () => {
+    expect((await app.get('/api/findings?assignee=love')).total).toBe(1);
+    expect((await app.get('/api/fixes?assignee=love')).total).toBe(1);
+    expect((await app.get('/api/fixes?team=équipe')).total).toBe(2);
+    const { owners, assignees, tags } = await app.get('/api/findings/names');
+    expect([owners.includes('Équipe web'), owners.includes('Ada Lovelace')]).toEqual([true, false]);
+    expect([assignees.includes('Ada Lovelace'), tags.includes('filtered')]).toEqual([true, true]);
+  });
+
+  it("do not take an asset's id for another host's short name", async () => {
+    expect(await titles(`asset=${assetId}`)).toBe('Given Own');
+    expect((await app.get(`/api/fixes?asset=${assetId}`)).fixes.flatMap(({ assets }) => assets)).toEqual([
+      'filtered.test',
+      'filtered.test',
+    ]);
   });
 });

@@ -1,8 +1,20 @@
 import { SEVERITIES } from '@trisage/finding-model';
-import { Finding, type ImportedItem, SeverityCounts, type StoredImport } from '@trisage/local/estate';
+import {
+  type EffectCounts,
+  Finding,
+  type ImportedItem,
+  type ImportPreview,
+  MOST_PREVIEWED,
+  type PreviewedFinding,
+  SeverityCounts,
+  type StoredImport,
+  type UndoEffects,
+} from '@trisage/local/estate';
 import { TRIAGE_STATUSES, type TriageStatus } from '@trisage/local/triage';
 import { type FormatId, formats, type Severity } from '@trisage/scanner-parsers';
 import { choice, Field, flag, Input, NullableField, PageQuery, text } from '@trisage/server/http';
+import { type Band, BANDS } from '@trisage/tris-scoring';
+import { InventoryResult } from './inventory.dto';
 
 const FORMAT_IDS = formats.map(({ id }) => id);
 
@@ -21,12 +33,23 @@ export class ImportQuery {
   @Input(flag, { description: 'Makes closures that would otherwise be held.' }) confirm?: boolean;
   @Input(flag, { description: 'Marks it as the scan of a PCI Approved Scanning Vendor.' })
   approvedVendor?: boolean;
+  @Input(flag, {
+    description: "Adds an inventory's tags to those that its assets have, instead of replacing them.",
+  })
+  keepTags?: boolean;
   @Input(flag, { description: 'Says what would happen, and stores nothing.' }) dryRun?: boolean;
 }
 
 export class ImportDetailQuery extends PageQuery {
   @Input(choice(SEVERITIES), { description: "The scanner's rating." }) severity?: Severity;
   @Input(choice(TRIAGE_STATUSES)) triageStatus?: TriageStatus;
+}
+
+class InformationalCounts implements EffectCounts {
+  @Field('integer') new!: number;
+  @Field('integer') unchanged!: number;
+  @Field('integer') fixed!: number;
+  @Field('integer') reopened!: number;
 }
 
 export class ImportSummary {
@@ -46,6 +69,11 @@ export class ImportSummary {
   @Field('integer') unchanged!: number;
   @Field('integer') fixed!: number;
   @Field('integer') reopened!: number;
+  @NullableField(
+    InformationalCounts,
+    'How many of those four are informational. Null for an inventory, or an import that release 0.1.0 stored.',
+  )
+  informational!: InformationalCounts | null;
   @Field('integer', 'Closures that wait for confirmation.') held!: number;
   @Field('integer', 'Findings that it no longer shows but cannot prove fixed. The warnings say why.')
   keptOpen!: number;
@@ -53,7 +81,41 @@ export class ImportSummary {
   @Field(['text']) warnings!: string[];
 }
 
+class FindingInPreview implements PreviewedFinding {
+  @Field('text') title!: string;
+  @Field('text') asset!: string;
+  @Field('text') location!: string;
+  @Field('integer') score!: number;
+  @Field({ oneOf: BANDS }) band!: Band;
+}
+
+class ReportPreview implements ImportPreview {
+  @Field([FindingInPreview]) new!: FindingInPreview[];
+  @Field([FindingInPreview]) reopened!: FindingInPreview[];
+  @Field([FindingInPreview]) fixed!: FindingInPreview[];
+  @Field([FindingInPreview]) held!: FindingInPreview[];
+}
+
+export class UndoPreview implements UndoEffects {
+  @Field('integer', 'Informational findings are not counted here or in findingsReopened.')
+  findingsRemoved!: number;
+  @Field('integer') findingsReopened!: number;
+  @Field('integer') assetsRemoved!: number;
+  @Field('integer', 'Removed findings that a person or an OpenVEX document decided.') decisionsLost!: number;
+  @Field('integer', 'Removed findings with an assignee or a ticket.') assignmentsLost!: number;
+  @Field('integer') overridesLost!: number;
+  @Field('integer', 'Removed assets with an owner, tags or context that no owner rule would give back.')
+  assetSettingsLost!: number;
+  @Field(['text'], 'The first 20 of those.') assetNames!: string[];
+}
+
 export class ImportResult extends ImportSummary {
+  @NullableField(
+    ReportPreview,
+    `For a report's dry run, the ${MOST_PREVIEWED} highest findings of each effect, without informational ones.`,
+  )
+  preview!: ReportPreview | null;
+  @NullableField(InventoryResult, 'Null for a report.') inventory!: InventoryResult | null;
   @Field('boolean') dryRun!: boolean;
   @Field(['text']) cves!: string[];
 }
@@ -97,6 +159,7 @@ export function toImportSummary(stored: StoredImport, dryRun = false): ImportSum
     ...stored,
     id,
     approvedVendor: stored.approvedVendor ?? false,
+    informational: stored.informational ?? null,
     keptOpen: stored.keptOpen ?? 0,
     doubted: stored.doubted ?? 0,
     warnings: [

@@ -9,7 +9,7 @@ import { type ImportQuery, type ImportResult, toImportSummary } from './import.d
 import { loadInventory } from './load-inventory';
 import { ReportReader } from './report-reader';
 
-export type FileOptions = ImportOptions & ParseOptions & { allowInventory: boolean };
+export type FileOptions = ImportOptions & ParseOptions & { allowInventory: boolean; keepTags?: boolean };
 
 /** Takes a file from either upload route, or from `trisage import`. */
 @Injectable()
@@ -55,10 +55,21 @@ export class Importer {
     const { filename, format, maxBytes, allowInventory, dryRun = false } = options;
     const content = await this.reader.read(filename, { ...files, format, maxBytes, allowInventory });
     if (!('entries' in content)) {
-      const stored = await this.estate.importReport(caller, content, options);
-      return { ...toImportSummary(stored, dryRun), dryRun, cves: content.summary.cves };
+      const { stored, preview } = await this.estate.importReport(caller, content, options);
+      return {
+        ...toImportSummary(stored, dryRun),
+        dryRun,
+        cves: content.summary.cves,
+        preview,
+        inventory: null,
+      };
     }
     requireRole(caller, 'triage', "Changing assets' owners and context");
+    const { inventory, warnings } = await this.estate.edit(
+      caller,
+      (edit) => loadInventory(edit, content.entries, options),
+      { dryRun },
+    );
     return {
       importId: null,
       id: null,
@@ -69,7 +80,9 @@ export class Importer {
       approvedVendor: false,
       uploadedAt: this.clock.now().toISOString(),
       scannedAt: null,
-      assets: await this.estate.edit(caller, (edit) => loadInventory(edit, content.entries), { dryRun }),
+      assets: inventory.created + inventory.updated + inventory.unchanged,
+      inventory,
+      preview: null,
       totalFindings: 0,
       severity: { critical: 0, high: 0, medium: 0, low: 0, info: 0 },
       uniqueCVEs: 0,
@@ -78,10 +91,11 @@ export class Importer {
       unchanged: 0,
       fixed: 0,
       reopened: 0,
+      informational: null,
       held: 0,
       keptOpen: 0,
       doubted: 0,
-      warnings: content.warnings,
+      warnings: [...content.warnings, ...warnings],
     };
   }
 }

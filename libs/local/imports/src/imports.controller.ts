@@ -16,8 +16,10 @@ import {
   ImportResult,
   ImportSummary,
   toImportSummary,
+  UndoPreview,
 } from './import.dto';
 import { Importer } from './importer';
+import { InventoryPage, PastInventory } from './inventory.dto';
 
 const UPLOAD_REFUSALS = {
   400: 'The file is cut off, malformed or of an unknown format. Nothing was stored.',
@@ -92,10 +94,37 @@ export class ImportsController {
     return toImportSummary(await this.estate.edit(caller, (edit) => edit.confirmImport(id)));
   }
 
+  @Get('scanner/imports/:id/undo-preview')
+  @Needs('admin')
+  @Describe(
+    "Says what undoing an import would remove, and which of people's work would be lost",
+    UndoPreview,
+    NO_SUCH_IMPORT,
+  )
+  previewUndo(@CurrentCaller() caller: Caller, @Param() { id }: IdParams): Promise<UndoPreview> {
+    return this.estate.previewUndo(caller, id);
+  }
+
   @Delete(['scanner/imports/:id', 'assets/imports/:id'])
   @Describe('Undoes an import, as if it had never been made', ImportSummary, NO_SUCH_IMPORT)
   async delete(@CurrentCaller() caller: Caller, @Param() { id }: IdParams): Promise<ImportSummary> {
     return toImportSummary({ ...(await this.estate.deleteImport(caller, id)), held: 0, doubted: 0 });
+  }
+
+  @Get('assets/inventories')
+  @Describe('Lists the inventories that changed assets', InventoryPage)
+  inventories(@CurrentCaller() caller: Caller, @Query() page: PageQuery): Promise<InventoryPage> {
+    return this.estate.read(caller.scope).imports.inventories(page);
+  }
+
+  @Delete('assets/inventories/:id')
+  @Needs('triage')
+  @Describe('Undoes the latest inventory, and keeps what has been edited since', PastInventory, {
+    400: 'A later inventory must be undone first.',
+    404: 'There is no such inventory.',
+  })
+  undoInventory(@CurrentCaller() caller: Caller, @Param() { id }: IdParams): Promise<PastInventory> {
+    return this.estate.edit(caller, (edit) => edit.undoInventory(id));
   }
 
   private receive(caller: Caller, request: FastifyRequest, allowInventory: boolean): Promise<ImportResult> {

@@ -52,6 +52,55 @@ describe('importing', () => {
     },
   );
 
+  it('lists what would open, close and be held, and counts informational findings apart', async () => {
+    const report = (days, items) => nessusReport(daysAgo(days), [{ fqdn: 'apart.test', items }]);
+    const many = Array.from({ length: 21 }, (_, at) => ({ plugin: at + 1, title: `Flaw ${at}` }));
+    const first = await app.import(report(9, [...many, { plugin: 90, severity: 0 }]));
+    expect(first).toMatchObject({ new: 22, informational: { new: 1 }, preview: null });
+    expect((await app.get('/api/changes?asset=apart.test')).counts.new).toBe(21);
+
+    const added = { plugin: 50, title: 'Added' };
+    expect((await upload(report(8, [...many.slice(1), added]), { dryRun: '1' })).body).toMatchObject({
+      informational: { fixed: 1 },
+      preview: { new: [{ title: 'Added', asset: 'apart.test' }], fixed: [{ title: 'Flaw 0' }], held: [] },
+    });
+    const { preview } = (await upload(report(8, [added]), { dryRun: '1' })).body;
+    expect([preview.fixed.length, preview.held.length]).toEqual([0, 21]);
+
+    const { id, held } = await app.import(report(8, [added]));
+    const { fixed, informational } = await app.post(`/api/scanner/imports/${id}/confirm`, {});
+    expect([held, fixed - informational.fixed, informational.fixed]).toEqual([21, 21, 1]);
+  });
+
+  it("says which of people's work an undo would lose, and changes nothing", async () => {
+    await app.post('/api/assets/owner-rules', { rules: [{ name: 'ruled.*', owner: 'By rule' }] });
+    const host = (fqdn, ...plugins) => ({ fqdn, items: plugins.map((plugin) => ({ plugin })) });
+    await app.import(nessusReport(daysAgo(9), [host('stays.test', 1, 2)]));
+    const { id } = await app.import(
+      nessusReport(daysAgo(8), [host('stays.test', 1), host('goes.test', 1), host('ruled.test', 1)]),
+    );
+    for (const name of ['stays.test', 'goes.test']) {
+      const [finding] = (await list(`asset=${name}`)).findings;
+      await app.post(`/api/findings/${finding.id}`, {
+        state: 'dismissed',
+        reason: 'Known.',
+        ticket: 'SEC-1',
+      });
+      await app.post(`/api/assets/${finding.assetId}`, { owner: 'Web' });
+    }
+    expect(await app.get(`/api/scanner/imports/${id}/undo-preview`)).toEqual({
+      findingsRemoved: 2,
+      findingsReopened: 1,
+      assetsRemoved: 2,
+      decisionsLost: 1,
+      assignmentsLost: 1,
+      overridesLost: 0,
+      assetSettingsLost: 1,
+      assetNames: ['goes.test'],
+    });
+    expect((await list('asset=goes.test&state=dismissed')).total).toBe(1);
+  });
+
   it('stores nothing on a dry run', async () => {
     const { body } = await upload(trivyReport('2026-01-05', 'dry/app:1', [{ id: 'CVE-2099-0001' }]), {
       dryRun: '1',

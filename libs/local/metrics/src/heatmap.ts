@@ -5,8 +5,11 @@ export const HEATMAP_ASSETS = 50;
 const ACTIONS_SHOWN = 3;
 
 /** The riskiest assets that have open findings. */
-export async function heatmapOf(estate: EstateReader, { owner, tag }: HeatmapQuery): Promise<AssetHeatmap> {
-  const rows = await estate.assets.pageWithWork({ owner, tag, limit: HEATMAP_ASSETS }, ACTIONS_SHOWN);
+export async function heatmapOf(
+  estate: EstateReader,
+  { owner, team, tag }: HeatmapQuery,
+): Promise<AssetHeatmap> {
+  const rows = await estate.assets.pageWithWork({ owner, team, tag, limit: HEATMAP_ASSETS }, ACTIONS_SHOWN);
   const assets = rows.map(({ asset, counts, actions, withoutFix }) => {
     const { name, owner, riskScore, band, openFindings, bands, lastScanAt } = asset;
     const shown = { name, owner, riskScore, band, openFindings, bands, lastScanAt };

@@ -14,6 +14,7 @@ export class BurndownQuery extends MetricsQuery {
 
 export class HeatmapQuery {
   @Input(nameText(), { description: "The asset's owner." }) owner?: string;
+  @Input(nameText(), { description: "A part of the name of the asset's owner." }) team?: string;
   @Input(nameText()) tag?: string;
 }
 

@@ -311,6 +311,7 @@ describe('with a licence', () => {
   describe('exports', () => {
     it.each([
       ['/api/export/findings?state=all&', '/api/findings?state=all', 'findings'],
+      ['/api/export/fixes?', '/api/fixes', 'fixes'],
       ['/api/export/assets?', '/api/assets', 'assets'],
       ['/api/export/triage?', '/api/triage', 'items'],
       ['/api/export/audit?', '/api/audit', 'entries'],
@@ -326,10 +327,10 @@ describe('with a licence', () => {
       expect((await app.get(`${path}format=json&offset=1&limit=1`))[key]).toEqual([rows[1]]);
 
       const { bytes, headers, body } = await app.api.get(path);
-      expect(bytes.toString()).toMatch(/^\ufeffid,.*\r\n/);
+      expect(bytes.toString()).toMatch(/^\ufeff(id|action),.*\r\n/);
       expect(headers.get('content-disposition')).toMatch(/^attachment; filename="trisage-[\w-]+\.csv"$/);
       const cells = parse(body).slice(1);
-      expect(cells.map(([id]) => id)).toEqual(rows.map(({ id }) => String(id)));
+      expect(cells.map(([id]) => id)).toEqual(rows.map(({ id, action }) => String(id ?? action)));
       expect(cells.flat().filter((cell) => /^[=+@-]/.test(cell))).toEqual([]);
 
       const cut = (await app.api.get(`${path}limit=1`)).headers;

@@ -14,6 +14,7 @@ import { AssetLines } from './asset-lines';
 import { AttackPaths } from './attack-paths';
 import { CONTEXT_FIELDS, contextWord } from './context-fields';
 import { RISK_SCORE_HINT } from './heatmap';
+import { MergeDialog } from './merge-dialog';
 
 export default function AssetPage(): ReactNode {
   const id = Number(useParams()['id']);
@@ -88,6 +89,7 @@ export default function AssetPage(): ReactNode {
 function Actions({ asset }: { asset: Schemas['Asset'] }): ReactNode {
   const { can } = useSession();
   const [isRetiring, setRetiring] = useState(false);
+  const [isMerging, setMerging] = useState(false);
   const { id } = asset;
   return (
     <>
@@ -96,10 +98,16 @@ function Actions({ asset }: { asset: Schemas['Asset'] }): ReactNode {
           Retire
         </Button>
       )}
+      {can('admin') && (
+        <Button variant="default" onClick={() => setMerging(true)}>
+          Merge
+        </Button>
+      )}
       <Button variant="default" component={Link} to={`/fixes?asset=${id}`}>
         Its fix plan
       </Button>
       {can('triage') && <AssetEditor ids={[id]} asset={asset} />}
+      {isMerging && <MergeDialog asset={asset} onClose={() => setMerging(false)} />}
       {isRetiring && (
         <ConfirmDialog
           title={`Retire ${asset.name}?`}

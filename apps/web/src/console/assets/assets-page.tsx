@@ -75,7 +75,7 @@ export default function AssetsPage(): ReactNode {
   const { can } = useSession();
   const filters = {
     q: url.get('q'),
-    owner: url.get('owner'),
+    team: url.get('team'),
     tag: url.get('tag'),
     kind: url.oneOf('kind', KINDS),
     state: url.oneOf('state', ['retired', 'all'] as const),
@@ -108,10 +108,10 @@ export default function AssetsPage(): ReactNode {
         />
         <ChoiceFilter name="kind" label="Kind" choices={KIND_CHOICES} />
         <ChoiceFilter name="state" label="State" choices={{ '': 'Active', retired: 'Retired', all: 'All' }} />
-        <TextFilter name="owner" label="Owner" />
-        <TextFilter name="tag" label="Tag" />
+        <TextFilter name="team" label="Owner" suggests={['owners']} />
+        <TextFilter name="tag" label="Tag" suggests={['tags']} />
       </Group>
-      {!filters.q && !filters.kind && !filters.state && <Heatmap owner={filters.owner} tag={filters.tag} />}
+      {!filters.q && !filters.kind && !filters.state && <Heatmap team={filters.team} tag={filters.tag} />}
       <Panel flush>
         <Loaded query={list} rows={10}>
           {({ total, assets }) =>

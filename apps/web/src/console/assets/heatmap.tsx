@@ -10,8 +10,8 @@ import { api } from '../api';
 export const RISK_SCORE_HINT =
   'An asset’s risk is its worst open finding’s score, raised within that band by its other findings.';
 
-export function Heatmap({ owner, tag }: { owner?: string; tag?: string }): ReactNode {
-  const heatmap = api.useQuery('get', '/api/metrics/heatmap', { params: { query: { owner, tag } } });
+export function Heatmap({ team, tag }: { team?: string; tag?: string }): ReactNode {
+  const heatmap = api.useQuery('get', '/api/metrics/heatmap', { params: { query: { team, tag } } });
   const [showsAll, setShowsAll] = useState(false);
   const usual = useMediaQuery('(max-width: 48em)') ? 6 : 21;
   const listed = heatmap.data?.assets.length;

@@ -1,7 +1,7 @@
 import { Badge, Text } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { BandBadge } from '../../shared/band';
-import { words } from '../../shared/format';
+import { day, words } from '../../shared/format';
 import type { Schemas } from '../api';
 import { AssetLink, CveLink, Deadline, Detail } from '../cells';
 import type { Column } from '../data-table';
@@ -16,6 +16,16 @@ export function FindingStatus({ finding: { state, dueAt, dueRule } }: { finding:
     <Badge color={state === 'fixed' ? 'green' : 'gray'} miw="max-content">
       {words(state)}
     </Badge>
+  );
+}
+
+function DecisionNote({ finding: { state, decision } }: { finding: Finding }): ReactNode {
+  if (decision?.state !== state) return null;
+  return (
+    <>
+      {decision.expiresAt && <Detail>{`Until ${day(decision.expiresAt)}`}</Detail>}
+      <Detail lines={2}>{decision.reason}</Detail>
+    </>
   );
 }
 
@@ -73,11 +83,12 @@ export const FINDING_COLUMNS: Column<Finding>[] = [
   },
   {
     name: 'Status',
-    width: 130,
+    width: 150,
     wide: true,
     cell: (finding) => (
       <>
         <FindingStatus finding={finding} />
+        <DecisionNote finding={finding} />
         <Detail>{finding.assignee ?? finding.owner ?? 'Unassigned'}</Detail>
         {finding.state === 'open' && finding.suppression && <Detail>Suppressed in its report</Detail>}
       </>

@@ -1,7 +1,7 @@
 import { Code, Drawer, Group, Stack, Text, Title } from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { BandBadge } from '../../shared/band';
-import { day, dayAndTime, words } from '../../shared/format';
+import { day, dayAndTime } from '../../shared/format';
 import { LayersChart } from '../../shared/layers-chart';
 import { OutsideLink } from '../../shared/links';
 import { Facts, Panel } from '../../shared/page';
@@ -11,7 +11,13 @@ import { api, type Schemas } from '../api';
 import { AssetLink, CveLink } from '../cells';
 import { CHANGE_NAMES } from './change-names';
 import { FindingStatus } from './finding-columns';
-import { describeDetection, describeOverride, describeSuppression, placeOf } from './finding-words';
+import {
+  describeDecision,
+  describeDetection,
+  describeOverride,
+  describeSuppression,
+  placeOf,
+} from './finding-words';
 import { HandlingButtons } from './handling-buttons';
 import { OverrideButton } from './override-dialog';
 
@@ -36,12 +42,7 @@ export function FindingDrawer(): ReactNode {
               <BandBadge band={finding.band} score={finding.score} />
               <FindingStatus finding={finding} />
               <Group gap="xs" ml="auto">
-                <HandlingButtons
-                  ids={[id]}
-                  canDecide={finding.state === 'open'}
-                  canWithdraw={finding.decision !== null}
-                  onDialog={setHasDialog}
-                />
+                <HandlingButtons ids={[id]} finding={finding} onDialog={setHasDialog} />
                 <OverrideButton finding={finding} onDialog={setHasDialog} />
               </Group>
             </Group>
@@ -72,7 +73,7 @@ export function FindingDrawer(): ReactNode {
 }
 
 function FindingFacts({ finding }: { finding: Finding }): ReactNode {
-  const { cveIds, decision, dueAt, ticket } = finding;
+  const { cveIds, dueAt, ticket } = finding;
   return (
     <Facts
       rows={[
@@ -93,13 +94,10 @@ function FindingFacts({ finding }: { finding: Finding }): ReactNode {
         ['Deadline', dueAt && `${dayAndTime(dueAt)}. ${finding.dueRule ?? ''}`],
         ['Override', finding.override && describeOverride(finding.override)],
         ['Missed', finding.breaches.map((breach) => day(breach.dueAt)).join(', ')],
-        ['Assignee', finding.assignee ?? finding.owner ?? 'Nobody'],
+        ['Owner', finding.owner ?? 'Nobody'],
+        ['Assignee', finding.assignee !== finding.owner && finding.assignee],
         ['Ticket', ticket && <OutsideLink href={ticket}>{ticket}</OutsideLink>],
-        [
-          'Decision',
-          decision &&
-            `${words(decision.state)}${decision.expiresAt ? ` until ${day(decision.expiresAt)}` : ''}: ${decision.reason}`,
-        ],
+        ['Decision', describeDecision(finding)],
         ['The report says', describeSuppression(finding)],
         ['Kept open', finding.keptOpenBecause],
         ['Evidence', describeDetection(finding.detection)],

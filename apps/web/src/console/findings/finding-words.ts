@@ -29,6 +29,16 @@ export function describeDetection({
     .join(' · ');
 }
 
+export function describeTerm({ state, expiresAt }: Schemas['Decision']): string {
+  return `${words(state)}${expiresAt ? ` until ${day(expiresAt)}` : ''}`;
+}
+
+export function describeDecision({ state, decision }: Schemas['Finding']): string | null {
+  if (!decision) return null;
+  const by = decision.exceptionId ? `, by exception ${decision.exceptionId}` : '';
+  return `${describeTerm(decision)}${by}${state === decision.state ? '' : ', if it returns'}: ${decision.reason}`;
+}
+
 export function describeOverride({
   band,
   dueAt,

@@ -5,7 +5,7 @@ import { words } from '../../shared/format';
 import { Page } from '../../shared/page';
 import { useUrlState } from '../../shared/url-state';
 import { withQuery } from '../api';
-import { DownloadButton } from '../download-button';
+import { ExportButtons } from '../download-button';
 import { ChoiceFilter } from '../filters';
 import { FindingFilters, useOpenFilters } from './finding-filters';
 import { FindingsTable } from './findings-table';
@@ -26,12 +26,7 @@ export default function FindingsPage(): ReactNode {
       <Button variant="default" component={Link} to={withQuery('/fixes', shared)}>
         Group by fix
       </Button>
-      <DownloadButton path={withQuery('/api/export/findings', { ...filters, format: 'csv' })}>
-        CSV
-      </DownloadButton>
-      <DownloadButton path={withQuery('/api/export/findings', { ...filters, format: 'json' })}>
-        JSON
-      </DownloadButton>
+      <ExportButtons dataset="findings" filters={filters} />
     </>
   );
   return (

@@ -75,12 +75,7 @@ export function FindingsTable({ title, filters, empty }: FindingsTableProps): Re
             Select {selectable === list.data?.total ? 'all' : 'the first'} {count(selectable)}
           </Button>
         )}
-        <HandlingButtons
-          ids={selection.ids}
-          canDecide={filters.state !== 'fixed' && filters.state !== 'retired'}
-          canWithdraw={filters.state === 'accepted' || filters.state === 'dismissed'}
-          onDone={selection.clear}
-        />
+        <HandlingButtons ids={selection.ids} state={filters.state} onDone={selection.clear} />
       </BulkBar>
       <FindingDrawer />
     </>

@@ -10,6 +10,7 @@ import { useUrlState } from '../../shared/url-state';
 import { api, type Schemas } from '../api';
 import { CveLink, Deadline, Detail } from '../cells';
 import { type Column, DataTable } from '../data-table';
+import { ExportButtons } from '../download-button';
 import { BulkBar, useSelection } from '../selection';
 import { useSession } from '../session';
 import { FindingDrawer } from './finding-drawer';
@@ -73,6 +74,7 @@ export default function FixesPage(): ReactNode {
   return (
     <Page
       title="Fix plan"
+      actions={<ExportButtons dataset="fixes" filters={filters} />}
       about={
         <>
           Open findings, grouped by the one action that closes them.{withoutFix} <Hint>{RISK_HINT}</Hint>

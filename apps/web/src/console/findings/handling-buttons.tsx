@@ -3,20 +3,22 @@ import { type ReactNode, useState } from 'react';
 import { someOf } from '../../shared/format';
 import type { Schemas } from '../api';
 import { useSession } from '../session';
-import { type Handling, HandlingDialog, VERBS } from './handling-dialog';
+import { HandlingDialog } from './handling-dialog';
+import { type Handling, VERBS } from './handling-fields';
 
 interface HandlingButtonsProps {
   ids: number[];
-  canDecide?: boolean;
-  canWithdraw?: boolean;
+  /** The one finding, or else the state that the findings are listed by. */
+  finding?: Schemas['Finding'];
+  state?: Schemas['Finding']['state'] | 'all';
   onDone?(): void;
   onDialog?(isOpen: boolean): void;
 }
 
 export function HandlingButtons({
   ids,
-  canDecide = true,
-  canWithdraw,
+  finding,
+  state = finding?.state ?? 'open',
   onDone,
   onDialog,
 }: HandlingButtonsProps): ReactNode {
@@ -26,11 +28,14 @@ export function HandlingButtons({
     setHandling(chosen);
     onDialog?.(chosen !== null);
   };
+  const mayBe = (...states: (typeof state)[]): boolean => state === 'all' || states.includes(state);
+  const isOwnDecision = !finding?.decision?.exceptionId;
   const offered: Record<Handling, boolean> = {
     assign: can('triage'),
-    accepted: can('admin') && canDecide,
-    dismissed: can('triage') && canDecide,
-    open: can('triage') && Boolean(canWithdraw),
+    accepted: can('admin') && mayBe('open', 'dismissed'),
+    extend: can('admin') && mayBe('accepted') && isOwnDecision,
+    dismissed: can('triage') && mayBe('open', 'accepted'),
+    open: can('triage') && mayBe('accepted', 'dismissed') && isOwnDecision,
   };
   return (
     <>

@@ -1,75 +1,13 @@
-import { Button, Group, Modal, NativeSelect, Stack, Text, Textarea, TextInput } from '@mantine/core';
-import { useMutation } from '@tanstack/react-query';
-import type { FormEvent, ReactNode } from 'react';
-import { day, plural, words } from '../../shared/format';
+import { Modal } from '@mantine/core';
+import type { ReactNode } from 'react';
+import { FormDialog } from '../../shared/form-dialog';
+import { plural } from '../../shared/format';
 import { announce } from '../../shared/mount';
 import { Failure } from '../../shared/states';
-import { client, type Schemas } from '../api';
+import { api, client, type Schemas } from '../api';
 import { inBatches } from '../selection';
-
-type Update = Omit<Schemas['FindingsUpdateBody'], 'ids'>;
-
-export const VERBS = {
-  assign: 'Assign',
-  accepted: 'Accept the risk',
-  dismissed: 'Dismiss',
-  open: 'Withdraw the decision',
-};
-export type Handling = keyof typeof VERBS;
-
-const JUSTIFICATIONS: NonNullable<Update['justification']>[] = [
-  'component_not_present',
-  'vulnerable_code_not_present',
-  'vulnerable_code_not_in_execute_path',
-  'vulnerable_code_cannot_be_controlled_by_adversary',
-  'inline_mitigations_already_exist',
-];
-
-const FIELDS: Record<Handling, ReactNode> = {
-  assign: (
-    <>
-      <TextInput
-        name="assignee"
-        label="Assignee"
-        description="Leave it empty to hand them back to the asset’s owner."
-        data-autofocus
-      />
-      <TextInput name="ticket" label="Ticket" description="Leave it empty to keep any that they have." />
-    </>
-  ),
-  accepted: (
-    <>
-      <Textarea name="reason" label="Reason" required data-autofocus />
-      <TextInput
-        name="expiresAt"
-        type="date"
-        min={day(new Date().toISOString())}
-        label="Until"
-        description="90 days by default. It also ends if one of the CVEs enters KEV."
-      />
-    </>
-  ),
-  dismissed: (
-    <>
-      <Textarea
-        name="reason"
-        label="Reason"
-        description="Why this is a false positive."
-        required
-        data-autofocus
-      />
-      <NativeSelect
-        name="justification"
-        label="Justification, for OpenVEX"
-        data={[
-          { value: '', label: 'None' },
-          ...JUSTIFICATIONS.map((value) => ({ value, label: words(value) })),
-        ]}
-      />
-    </>
-  ),
-  open: <Text size="sm">They will count as open again.</Text>,
-};
+import { useSession } from '../session';
+import { type Handling, HandlingFields, updateOf, VERBS } from './handling-fields';
 
 interface HandlingDialogProps {
   handling: Handling;
@@ -79,40 +17,54 @@ interface HandlingDialogProps {
 }
 
 export function HandlingDialog({ handling, ids, onClose, onDone }: HandlingDialogProps): ReactNode {
-  const findings = plural(ids.length, 'finding');
-  const saving = useMutation({
-    meta: { quiet: true },
-    mutationFn: (update: Update) =>
-      inBatches(ids, (batch) => client.POST('/api/findings/batch', { body: { ...update, ids: batch } })),
-    onSuccess() {
-      announce(`Updated ${findings}.`);
-      onClose();
-      onDone?.();
-    },
-  });
-  const submit = (event: FormEvent<HTMLFormElement>): void => {
-    event.preventDefault();
-    const given = Object.fromEntries(
-      [...new FormData(event.currentTarget)].filter(([, value]) => value !== ''),
+  const [id = 0] = ids;
+  const isOne = ids.length === 1;
+  const title = `${VERBS[handling]}: ${plural(ids.length, 'finding')}`;
+  const detail = api.useQuery('get', '/api/findings/{id}', { params: { path: { id } } }, { enabled: isOne });
+  const finding = isOne ? detail.data : undefined;
+  const mayExcept = useSession().can('admin') && finding !== undefined;
+  const ofAsset = { params: { path: { id: finding?.assetId ?? 0 } } };
+  const tags = api.useQuery('get', '/api/assets/{id}', ofAsset, { enabled: mayExcept }).data?.tags ?? [];
+
+  if (isOne && !finding)
+    return (
+      Boolean(detail.error) && (
+        <Modal opened title={title} onClose={onClose} zIndex={300}>
+          <Failure error={detail.error} retry={() => detail.refetch()} />
+        </Modal>
+      )
     );
-    saving.mutate(handling === 'assign' ? { assignee: null, ...given } : { state: handling, ...given });
-  };
   return (
-    <Modal opened onClose={onClose} title={`${VERBS[handling]}: ${findings}`} zIndex={300}>
-      <form onSubmit={submit}>
-        <Stack gap="sm">
-          {FIELDS[handling]}
-          {saving.error && <Failure error={saving.error} />}
-          <Group justify="flex-end">
-            <Button variant="default" onClick={onClose}>
-              Cancel
-            </Button>
-            <Button type="submit" loading={saving.isPending}>
-              {VERBS[handling]}
-            </Button>
-          </Group>
-        </Stack>
-      </form>
-    </Modal>
+    <FormDialog
+      title={title}
+      action={VERBS[handling]}
+      onClose={onClose}
+      onSubmit={async (values) => {
+        const update = updateOf(handling, values);
+        announce(await (isOne ? updateOne(id, update) : updateMany(ids, update)));
+        onDone?.();
+      }}
+    >
+      {(field) => (
+        <HandlingFields handling={handling} finding={finding} tags={mayExcept ? tags : []} field={field} />
+      )}
+    </FormDialog>
   );
+}
+
+async function updateOne(id: number, body: Schemas['FindingUpdateBody']): Promise<string> {
+  await client.POST('/api/findings/{id}', { params: { path: { id } }, body });
+  return body.tag ? `Made an exception for the tag ${body.tag}.` : 'Updated 1 finding.';
+}
+
+async function updateMany(ids: number[], update: Schemas['FindingUpdateBody']): Promise<string> {
+  const answers = await inBatches(ids, (batch) =>
+    client.POST('/api/findings/batch', { body: { ...update, ids: batch, skipInapplicable: true } }),
+  );
+  const skipped = answers.flatMap(({ data }) => data?.skipped ?? []);
+  const [first] = skipped;
+  if (first && skipped.length === ids.length)
+    throw new Error(`None of them can be changed so. ${first.reason}`);
+  const rest = first ? ` Skipped ${plural(skipped.length, 'other')}. ${first.reason}` : '';
+  return `Updated ${plural(ids.length - skipped.length, 'finding')}.${rest}`;
 }

@@ -13,7 +13,7 @@ export function NoMatch({ filters, nouns }: { filters: object; nouns: string }):
       title={`No ${nouns} pass these filters`}
       action={<PageLink to={pathname}>Clear the filters</PageLink>}
     >
-      The search takes any words. Other boxes need the whole name.
+      The search takes any words. An asset or a tag needs its whole name.
     </Empty>
   ) : (
     <Empty title={`There are no ${nouns}`} action={<PageLink to="/import">Go to Import</PageLink>}>

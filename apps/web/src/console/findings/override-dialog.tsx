@@ -1,10 +1,10 @@
-import { Button, Group, Modal, NativeSelect, Stack, Text, Textarea, TextInput } from '@mantine/core';
+import { Button, NativeSelect, Text, Textarea, TextInput } from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
-import { type FormEvent, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { BANDS } from '../../shared/band';
+import { FormDialog } from '../../shared/form-dialog';
 import { day } from '../../shared/format';
 import { announce } from '../../shared/mount';
-import { Failure } from '../../shared/states';
 import { client, type Schemas } from '../api';
 import { useSession } from '../session';
 
@@ -37,71 +37,64 @@ export function OverrideButton({
 
 function OverrideDialog({ finding, onClose }: { finding: Finding; onClose(): void }): ReactNode {
   const { id, override } = finding;
-  const heldDay = override?.dueAt ? day(override.dueAt) : '';
-  const [band, setBand] = useState<string>(override?.band ?? '');
-  const [dueDay, setDueDay] = useState(heldDay);
-  const [reason, setReason] = useState(override?.reason ?? '');
-  const saving = useMutation({
-    meta: { quiet: true },
-    mutationFn: (body: Update) => client.POST('/api/findings/{id}', { params: { path: { id } }, body }),
-    onSuccess(_answer, body) {
-      announce(body.reason ? 'Saved the override.' : 'Withdrew the override.');
-      onClose();
-    },
-  });
-  const submit = (event: FormEvent): void => {
-    event.preventDefault();
-    saving.mutate({
-      band: BANDS.find((known) => known === band) ?? null,
-      // An untouched deadline is not sent, because it may have passed.
-      ...(dueDay !== heldDay && { dueAt: dueDay || null }),
-      reason,
-    });
+  const save = async (body: Update): Promise<void> => {
+    const { data } = await client.POST('/api/findings/{id}', { params: { path: { id } }, body });
+    announce(data?.override ? 'Saved the override.' : 'Withdrew the override.');
   };
+  const withdrawal = useMutation({ mutationFn: () => save({ band: null, dueAt: null }), onSuccess: onClose });
   return (
-    <Modal opened onClose={onClose} title="Override the band or the deadline" zIndex={300}>
-      <form onSubmit={submit}>
-        <Stack gap="sm">
+    <FormDialog
+      title="Override the band or the deadline"
+      action="Save"
+      onClose={onClose}
+      onSubmit={async ({ text, changed }) => {
+        if (!override && !text('band') && !text('dueAt')) throw new Error('Choose a band or a deadline.');
+        await save({
+          // The reason alone would not be taken, so it goes with the band.
+          band:
+            changed('band') || changed('reason')
+              ? (BANDS.find((band) => band === text('band')) ?? null)
+              : undefined,
+          dueAt: changed('dueAt') ? text('dueAt') : undefined,
+          reason: ['band', 'dueAt', 'reason'].some(changed) ? (text('reason') ?? undefined) : undefined,
+        });
+      }}
+      aside={
+        override && (
+          <Button
+            variant="default"
+            ml="auto"
+            loading={withdrawal.isPending}
+            onClick={() => withdrawal.mutate()}
+          >
+            Withdraw
+          </Button>
+        )
+      }
+    >
+      {(field) => (
+        <>
           <NativeSelect
             label="Band"
-            value={band}
-            onChange={(event) => setBand(event.currentTarget.value)}
+            defaultValue={override?.band ?? ''}
             data={[{ value: '', label: `As computed (${override?.computedBand ?? finding.band})` }, ...BANDS]}
             data-autofocus
+            {...field('band')}
           />
           <TextInput
             type="date"
             label="Deadline"
             description="Leave it empty to let the band set it."
-            value={dueDay}
-            onChange={(event) => setDueDay(event.currentTarget.value)}
+            defaultValue={override?.dueAt ? day(override.dueAt) : ''}
+            {...field('dueAt')}
           />
-          <Textarea
-            label="Reason"
-            required
-            value={reason}
-            onChange={(event) => setReason(event.currentTarget.value)}
-          />
+          <Textarea label="Reason" required defaultValue={override?.reason} {...field('reason')} />
           <Text size="xs" c="dimmed">
             Only an admin can lower a band or extend a deadline. An override ends if one of the CVEs enters
             KEV, unless its band is ACT.
           </Text>
-          {saving.error && <Failure error={saving.error} />}
-          <Group justify="flex-end">
-            {override && (
-              <Button variant="default" mr="auto" onClick={() => saving.mutate({ band: null, dueAt: null })}>
-                Withdraw
-              </Button>
-            )}
-            <Button variant="default" onClick={onClose}>
-              Cancel
-            </Button>
-            <Button type="submit" loading={saving.isPending} disabled={!band && !dueDay}>
-              Save
-            </Button>
-          </Group>
-        </Stack>
-      </form>
-    </Modal>
+        </>
+      )}
+    </FormDialog>
   );
 }

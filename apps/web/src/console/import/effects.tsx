@@ -1,4 +1,4 @@
-import { Badge, Group, Tooltip } from '@mantine/core';
+import { Badge, Group, Text, Tooltip } from '@mantine/core';
 import type { ReactNode } from 'react';
 import { count } from '../../shared/format';
 import type { Schemas } from '../api';
@@ -16,27 +16,37 @@ const EFFECTS = [
   ['unchanged', 'gray', 'Findings that were known already.'],
 ] as const;
 
-const API_ADVICE = /(Import it with confirm=1|POST \S+\/confirm) to close them\.$/;
+type Effect = (typeof EFFECTS)[number][0];
 
-/** The server tells programs how to close held findings; here there is a menu for it. */
-export function warningsOf({ warnings }: Schemas['ImportSummary']): string[] {
-  return warnings.map((warning) =>
-    warning.replace(API_ADVICE, 'If the scan was complete, close them from its menu under Past imports.'),
-  );
+/** Without informational findings, as everywhere else. An import of release 0.1.0 did not count them apart. */
+export function countOf(result: Schemas['ImportSummary'], effect: Effect): number {
+  const isSplit = effect !== 'held' && effect !== 'keptOpen';
+  return result[effect] - (isSplit ? (result.informational?.[effect] ?? 0) : 0);
 }
 
-/** What an import does to the findings, informational ones included. */
+/** What an import does to the findings. */
 export function Effects({ result }: { result: Schemas['ImportSummary'] }): ReactNode {
-  const shown = EFFECTS.filter(([name]) => result[name] > 0 || name === 'new' || name === 'fixed');
+  const shown = EFFECTS.filter(([name]) => countOf(result, name) > 0 || name === 'new' || name === 'fixed');
+  const informational = Object.entries(result.informational ?? {}).filter(([, amount]) => amount > 0);
   return (
     <Group gap={6}>
       {shown.map(([name, colour, meaning]) => (
-        <Tooltip key={name} label={`${meaning} Informational ones count too.`}>
-          <Badge color={result[name] > 0 ? colour : 'gray'}>
-            {count(result[name])} {name === 'keptOpen' ? 'kept open' : name}
+        <Tooltip
+          key={name}
+          label={result.informational ? meaning : `${meaning} Informational ones count too.`}
+        >
+          <Badge color={countOf(result, name) > 0 ? colour : 'gray'}>
+            {count(countOf(result, name))} {name === 'keptOpen' ? 'kept open' : name}
           </Badge>
         </Tooltip>
       ))}
+      {informational.length > 0 && (
+        <Tooltip label="They have no rating above informational and no CVE, so they have no deadline and no figure counts them.">
+          <Text size="xs" c="dimmed">
+            Informational: {informational.map(([name, amount]) => `${count(amount)} ${name}`).join(', ')}
+          </Text>
+        </Tooltip>
+      )}
     </Group>
   );
 }

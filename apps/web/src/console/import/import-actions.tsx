@@ -7,6 +7,7 @@ import { announce } from '../../shared/mount';
 import { api, client, type Schemas } from '../api';
 import { useSession } from '../session';
 import { WrittenAnswer } from '../written-answer';
+import { UndoDialog } from './undo-dialog';
 
 export function ImportActions({
   past: { id, filename, held, doubted },
@@ -64,16 +65,7 @@ export function ImportActions({
           Go on only if that scan was complete.
         </ConfirmDialog>
       )}
-      {open === 'undo' && (
-        <ConfirmDialog
-          title={`Undo ${filename}?`}
-          verb="Undo the import"
-          onClose={close}
-          action={() => client.DELETE('/api/scanner/imports/{id}', ofImport)}
-        >
-          What it closed opens again, and the findings that only it showed are removed.
-        </ConfirmDialog>
-      )}
+      {open === 'undo' && <UndoDialog id={id} filename={filename} onClose={close} />}
     </>
   );
 }

@@ -6,6 +6,7 @@ import { plural } from '../../shared/format';
 import { Page, Panel } from '../../shared/page';
 import { useSession } from '../session';
 import { PastImports } from './past-imports';
+import { PastInventories } from './past-inventories';
 import { ReportDrop } from './report-drop';
 import { useUploads } from './use-uploads';
 
@@ -21,6 +22,7 @@ export default function ImportPage(): ReactNode {
       }
     >
       {can('import') && <NewImport />}
+      {can('read') && <PastInventories />}
       {can('read') && <PastImports />}
     </Page>
   );

@@ -6,10 +6,11 @@ import { Panel } from '../../shared/page';
 import { UrlPager } from '../../shared/pager';
 import { Empty, Loaded } from '../../shared/states';
 import { useUrlState } from '../../shared/url-state';
+import { inPageWords } from '../../shared/wording';
 import { api, type Schemas } from '../api';
 import { Detail, When } from '../cells';
 import { type Column, DataTable } from '../data-table';
-import { Effects, warningsOf } from './effects';
+import { Effects } from './effects';
 import { ImportActions } from './import-actions';
 
 const PAGE_SIZE = 20;
@@ -32,7 +33,7 @@ const COLUMNS: Column<Schemas['ImportSummary']>[] = [
             .filter(Boolean)
             .join(' · ')}
         </Detail>
-        {past.warnings.length > 0 && <Detail>{warningsOf(past).join(' ')}</Detail>}
+        {past.warnings.length > 0 && <Detail>{inPageWords(past.warnings.join(' '))}</Detail>}
       </>
     ),
   },

@@ -2,14 +2,16 @@ import { Button, Checkbox, CloseButton, Group, Paper, Progress, Stack, Text, Tex
 import { type ReactNode, useState } from 'react';
 import { dayAndTime, plural } from '../../shared/format';
 import { Failure } from '../../shared/states';
+import { inPageWords } from '../../shared/wording';
 import type { Schemas } from '../api';
 import { Detail } from '../cells';
-import { Effects, warningsOf } from './effects';
-import type { ImportOptions } from './send-report';
+import { Effects } from './effects';
+import { InventoryEffects, ListedAssets } from './inventory-preview';
+import { ReportPreview } from './report-preview';
 import type { Upload, Uploads } from './use-uploads';
 
 export function UploadCard({ upload, uploads }: { upload: Upload; uploads: Uploads }): ReactNode {
-  const { file, status, progress, result, error } = upload;
+  const { file, status, progress, result, error, isOutdated } = upload;
   const [isEditing, setEditing] = useState(false);
   const canEdit = status === 'previewed' || status === 'failed';
   return (
@@ -43,81 +45,83 @@ export function UploadCard({ upload, uploads }: { upload: Upload; uploads: Uploa
             <Detail>{progress === 0 ? 'Waiting' : progress < 1 ? 'Sending' : 'Reading and scoring'}</Detail>
           </>
         )}
-        {result && <Outcome result={result} />}
-        {error && <Failure error={error} />}
-        {canEdit && isEditing && (
-          <OptionsForm
-            initial={upload.options}
-            onApply={(options) => {
-              setEditing(false);
-              uploads.preview({ ...upload, options });
-            }}
-          />
+        {canEdit && isEditing && <OptionsForm upload={upload} uploads={uploads} />}
+        {result && !isOutdated && <Outcome result={result} />}
+        {result && isOutdated && (
+          <Detail lines={2}>
+            It will be imported with the new options. Preview it again to see what they do.
+          </Detail>
         )}
+        {error && <Failure error={error} retry={() => uploads.preview(upload)} />}
       </Stack>
     </Paper>
   );
 }
 
 function Outcome({ result }: { result: Schemas['ImportResult'] }): ReactNode {
-  const { dryRun, format, totalFindings, assets, scannedAt } = result;
-  const isInventory = format === 'inventory';
+  const { dryRun, format, totalFindings, assets, scannedAt, inventory, preview, warnings } = result;
   return (
     <>
       <Group gap="xs">
         <Text size="sm" fw={500} c={dryRun ? undefined : 'var(--good-text)'}>
           {dryRun ? 'Preview' : 'Imported'}
         </Text>
-        {!isInventory && <Effects result={result} />}
+        {inventory ? <InventoryEffects inventory={inventory} /> : <Effects result={result} />}
       </Group>
       <Detail lines={2}>
-        {isInventory
+        {inventory
           ? `An inventory of ${plural(assets, 'asset')}`
           : `${format} · ${plural(totalFindings, 'item')} on ${plural(assets, 'asset')} · ${scannedAt ? `scanned ${dayAndTime(scannedAt)}` : 'no scan time, so it counts as of now'}`}
       </Detail>
-      {warningsOf(result).map((warning, index) => (
+      {warnings.map((warning, index) => (
         <Text key={index} size="xs" c="var(--attend-text)">
-          {warning}
+          {inPageWords(warning)}
         </Text>
       ))}
+      {preview && <ReportPreview preview={preview} result={result} />}
+      {inventory && dryRun && <ListedAssets inventory={inventory} />}
     </>
   );
 }
 
-function OptionsForm({
-  initial,
-  onApply,
-}: {
-  initial: ImportOptions;
-  onApply(options: ImportOptions): void;
-}): ReactNode {
-  const [options, setOptions] = useState(initial);
-  const set = (changes: ImportOptions): void => setOptions({ ...options, ...changes });
+function OptionsForm({ upload, uploads }: { upload: Upload; uploads: Uploads }): ReactNode {
+  const { options, result } = upload;
+  const set = uploads.setOptions.bind(null, upload);
   return (
-    <Stack gap="xs" pt="xs" maw={480}>
-      <TextInput
-        label="Asset"
-        description="Names the image, site or project, or a host that the report leaves unnamed."
-        value={options.asset ?? ''}
-        onChange={({ target }) => set({ asset: target.value })}
-      />
-      <TextInput
-        label="Scope"
-        description="A report closes only findings of its own scope. By default, its policy or scanner."
-        value={options.scope ?? ''}
-        onChange={({ target }) => set({ scope: target.value })}
-      />
-      <Checkbox
-        label="Close the findings that it no longer shows"
-        checked={options.closeMissing ?? true}
-        onChange={({ target }) => set({ closeMissing: target.checked })}
-      />
-      <Checkbox
-        label="It is from a PCI Approved Scanning Vendor"
-        checked={options.approvedVendor ?? false}
-        onChange={({ target }) => set({ approvedVendor: target.checked })}
-      />
-      <Button size="xs" variant="light" w="fit-content" onClick={() => onApply(options)}>
+    <Stack gap="xs" pb="xs" maw={480}>
+      {result?.inventory ? (
+        <Checkbox
+          label="Keep the tags that its assets already have"
+          checked={options.keepTags}
+          onChange={({ target }) => set({ keepTags: target.checked })}
+        />
+      ) : (
+        <>
+          <TextInput
+            label="Asset"
+            description="Names the image, site or project, or a host that the report leaves unnamed."
+            value={options.asset ?? ''}
+            onChange={({ target }) => set({ asset: target.value })}
+          />
+          <TextInput
+            label="Scope"
+            description="A report closes only findings of its own scope. By default, its policy or scanner."
+            value={options.scope ?? ''}
+            onChange={({ target }) => set({ scope: target.value })}
+          />
+          <Checkbox
+            label="Close the findings that it no longer shows"
+            checked={options.closeMissing ?? true}
+            onChange={({ target }) => set({ closeMissing: target.checked })}
+          />
+          <Checkbox
+            label="It is from a PCI Approved Scanning Vendor"
+            checked={options.approvedVendor ?? false}
+            onChange={({ target }) => set({ approvedVendor: target.checked })}
+          />
+        </>
+      )}
+      <Button size="xs" variant="light" w="fit-content" onClick={() => uploads.preview(upload)}>
         Preview again
       </Button>
     </Stack>

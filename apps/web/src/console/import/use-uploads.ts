@@ -1,7 +1,15 @@
 import { useRef, useState } from 'react';
 import { messageOf } from '../../shared/http';
-import type { Schemas } from '../api';
-import { type ImportOptions, sendReport } from './send-report';
+import { type Schemas, withQuery } from '../api';
+import { sendFile } from '../send-file';
+
+export interface ImportOptions {
+  asset?: string;
+  scope?: string;
+  closeMissing?: boolean;
+  approvedVendor?: boolean;
+  keepTags?: boolean;
+}
 
 export interface Upload {
   id: number;
@@ -11,6 +19,8 @@ export interface Upload {
   /** The share that has been sent. */
   progress: number;
   result?: Schemas['ImportResult'];
+  /** The options have changed since the preview. */
+  isOutdated?: boolean;
   error?: string;
 }
 
@@ -20,6 +30,7 @@ export interface Uploads {
   isWorking: boolean;
   add(files: File[]): void;
   preview(upload: Upload): void;
+  setOptions(upload: Upload, changes: ImportOptions): void;
   remove(upload: Upload): void;
   /** Imports all that were previewed, and says whether every one was stored. */
   confirm(): Promise<boolean>;
@@ -31,17 +42,22 @@ export function useUploads(): Uploads {
   const queue = useRef(Promise.resolve(true));
   const lastId = useRef(0);
 
+  const update = (id: number, changes: Partial<Upload>): void =>
+    setAll((uploads) => uploads.map((upload) => (upload.id === id ? { ...upload, ...changes } : upload)));
+
   const run = ({ id, file, options }: Upload, dryRun: boolean): Promise<boolean> => {
-    const update = (changes: Partial<Upload>): void =>
-      setAll((uploads) => uploads.map((upload) => (upload.id === id ? { ...upload, ...changes } : upload)));
-    update({ options, status: 'working', progress: 0, result: undefined, error: undefined });
+    update(id, { isOutdated: false, status: 'working', progress: 0, result: undefined, error: undefined });
     return (queue.current = queue.current.then(async () => {
       try {
-        const result = await sendReport(file, { ...options, dryRun }, (progress) => update({ progress }));
-        update({ status: dryRun ? 'previewed' : 'imported', result });
+        // This route takes inventories as well as reports.
+        const path = withQuery('/api/assets/import', { ...options, dryRun });
+        const result = await sendFile<Schemas['ImportResult']>(path, file, (progress) =>
+          update(id, { progress }),
+        );
+        update(id, { status: dryRun ? 'previewed' : 'imported', result });
         return true;
       } catch (error) {
-        update({ status: 'failed', error: messageOf(error) });
+        update(id, { status: 'failed', error: messageOf(error) });
         return false;
       }
     }));
@@ -56,7 +72,7 @@ export function useUploads(): Uploads {
       const added = files.map((file): Upload => ({
         id: ++lastId.current,
         file,
-        options: {},
+        options: { keepTags: true },
         status: 'working',
         progress: 0,
       }));
@@ -64,6 +80,8 @@ export function useUploads(): Uploads {
       for (const upload of added) void run(upload, true);
     },
     preview: (upload) => void run(upload, true),
+    setOptions: ({ id, options }, changes) =>
+      update(id, { options: { ...options, ...changes }, isOutdated: true }),
     remove: ({ id }) => setAll((uploads) => uploads.filter((upload) => upload.id !== id)),
     confirm: async () => (await Promise.all(previewed.map((upload) => run(upload, false)))).every(Boolean),
   };

@@ -6,6 +6,7 @@ import { type Permission, useSession } from '../session';
 
 const EXPORTS: [dataset: string, name: string, about: string, needs: Permission][] = [
   ['findings', 'Findings', 'Open findings, highest first, each with its score, fix and deadline.', 'read'],
+  ['fixes', 'Fix plan', 'One row for each action, with the findings that it closes.', 'read'],
   ['assets', 'Assets', 'Riskiest first, with their owners, tags and context.', 'read'],
   ['triage', 'Triage queue', 'Most urgent first, with states, assignees and notes.', 'read'],
   ['cves', 'CVEs', 'The 5,000 highest in the catalog.', 'read'],

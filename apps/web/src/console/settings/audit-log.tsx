@@ -9,6 +9,7 @@ import { Rows } from '../../shared/rows';
 import { Empty, Loaded } from '../../shared/states';
 import { Note } from '../../shared/status';
 import { useUrlState } from '../../shared/url-state';
+import { inPageWords, labelOf } from '../../shared/wording';
 import { api, type Schemas, withQuery } from '../api';
 import { DownloadButton } from '../download-button';
 import { PeriodInputs, UrlInput } from '../reports/scope';
@@ -80,7 +81,7 @@ function cvesIn(values: Record<string, unknown> | null): string {
 
 function shown(value: unknown): string {
   if (value == null || (Array.isArray(value) && value.length === 0)) return 'none';
-  return typeof value === 'string' ? value : JSON.stringify(value);
+  return typeof value === 'string' ? inPageWords(value) : JSON.stringify(value);
 }
 
 function Change(entry: Schemas['AuditEntry']): ReactNode {
@@ -90,7 +91,7 @@ function Change(entry: Schemas['AuditEntry']): ReactNode {
     .filter((name) => shown(before[name]) !== shown(after[name]))
     .map(
       (name) =>
-        `${name}: ${[entry.before && shown(before[name]), entry.after && shown(after[name])].filter(Boolean).join(' → ')}`,
+        `${labelOf(name)}: ${[entry.before && shown(before[name]), entry.after && shown(after[name])].filter(Boolean).join(' → ')}`,
     );
   const all = lines.join('\n');
   const text = (

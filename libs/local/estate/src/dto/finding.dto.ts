@@ -20,6 +20,7 @@ import {
   type OverrideView,
   SEVERITIES,
 } from '@trisage/finding-model';
+import { type FormatId, formats } from '@trisage/scanner-parsers';
 import {
   choice,
   cveId,
@@ -38,12 +39,23 @@ import type { FindingFilter, Ownership } from '../tables/finding-filter';
 
 export class OwnershipQuery implements Ownership {
   @Input(nameText(), { description: "An asset's name, address or id." }) asset?: string;
-  @Input(nameText(), { description: "The asset's owner, or the finding's assignee." }) owner?: string;
+  @Input(nameText(), { description: "The whole name of the asset's owner, or of the finding's assignee." })
+  owner?: string;
+  @Input(nameText(), { description: "A part of the name of the asset's owner." }) team?: string;
   @Input(nameText(), { description: "One of the asset's tags." }) tag?: string;
 }
 
 export class OpenFindingsQuery extends IntersectionType(OwnershipQuery, PageQuery) {
   @Input(choice(BANDS)) band?: Band;
+  @Input(choice([...SEVERITIES, 'unknown']), { description: "The scanner's rating." })
+  severity?: FindingView['severity'];
+  @Input(choice(formats.map(({ id }) => id)), { description: 'A scanner that has shown the finding.' })
+  scanner?: FormatId;
+  @Input(flag, { description: 'Only findings that the fix plan has a fix for; or, with 0, only the others.' })
+  fixable?: boolean;
+  @Input(nameText(), { description: "A part of the name of the finding's assignee." }) assignee?: string;
+  @Input(flag, { description: 'Only findings with no assignee and no owner; or, with 0, only the others.' })
+  unowned?: boolean;
   @Input(cveId, { description: 'Only findings that name this CVE.' }) cve?: string;
   @Input(text(200), { description: 'Words to find in the title, asset, location, rule or ids.' }) q?: string;
   @Input(flag, { description: 'Only findings with a CVE in KEV; or, with 0, only those without.' })
@@ -57,7 +69,9 @@ export class OpenFindingsQuery extends IntersectionType(OwnershipQuery, PageQuer
 export class FindingsQuery extends OpenFindingsQuery implements FindingFilter {
   @Input(choice([...FINDING_STATES, 'all']), { description: 'Open by default.' }) state?:
     FindingState | 'all';
-  @Input(flag, { description: 'Include informational findings with no CVE. Off unless state is all.' })
+  @Input(flag, {
+    description: 'Include informational findings with no CVE. Off unless state is all or severity is info.',
+  })
   informational?: boolean;
 }
 

@@ -18,6 +18,7 @@ export interface AssetFilter {
   state?: 'active' | 'retired' | 'all';
   kind?: AssetKind;
   owner?: string;
+  team?: string;
   tag?: string;
   q?: string;
 }
@@ -133,8 +134,17 @@ function viewOf(
   };
 }
 
-function conditionsOf({ id, importId, state = 'active', kind, owner, tag, q }: AssetFilter): Conditions {
-  return assetConditions({ owner, tag })
+function conditionsOf({
+  id,
+  importId,
+  state = 'active',
+  kind,
+  owner,
+  team,
+  tag,
+  q,
+}: AssetFilter): Conditions {
+  return assetConditions({ owner, team, tag })
     .given(id, (value) => `a.id = ${value}`)
     .given(importId, (value) => `a.id IN (SELECT asset_id FROM asset_event WHERE import_id = ${value})`)
     .given(state === 'all' ? undefined : state === 'retired', (value) => `a.retired = ${value}`)

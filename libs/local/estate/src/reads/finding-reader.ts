@@ -13,7 +13,7 @@ import type { EstateSource } from '../estate-source';
 import type { IntelSource } from '../intel-source';
 import { withAssets } from '../tables/assets.table';
 import { changesOfFindings } from '../tables/changes.table';
-import { findingConditions, type FindingFilter } from '../tables/finding-filter';
+import { findingConditions, type FindingFilter, listsInformational } from '../tables/finding-filter';
 import {
   findingById,
   findingsById,
@@ -36,6 +36,11 @@ export interface FindingDetailView extends FindingView {
   breaches: Breach[];
   history: { type: string; at: string; reason: string }[];
 }
+
+/** The names that filters can be given, each in one spelling. */
+export type KnownNames = Record<'owners' | 'assignees' | 'tags', string[]>;
+
+const MOST_NAMES = 1_000;
 
 export class FindingReader {
   constructor(
@@ -76,6 +81,18 @@ export class FindingReader {
       breaches: finding.breaches,
       history: changes.map(({ type, at, reason }) => ({ type, at, reason })),
     };
+  }
+
+  /** An index holds the findings that have an assignee, so no others are read. */
+  names(): Promise<KnownNames> {
+    const listOf = (rows: string): string =>
+      `ARRAY(SELECT min(name) FROM (${rows}) AS given (name) GROUP BY lower(name) ORDER BY lower(name) LIMIT ${MOST_NAMES})`;
+    return queryOne<KnownNames>(
+      this.source,
+      `SELECT ${listOf('SELECT owner FROM asset WHERE owner IS NOT NULL')} AS owners,
+         ${listOf('SELECT assigned_to FROM finding WHERE assigned_to IS NOT NULL')} AS assignees,
+         ${listOf('SELECT unnest(tags) FROM asset')} AS tags`,
+    );
   }
 
   /** In the order of `page`. Taken at one moment, so that an import meanwhile repeats or skips none. */
@@ -126,6 +143,12 @@ const UNTALLIED = [
   'asset',
   'assetIds',
   'owner',
+  'team',
+  'assignee',
+  'unowned',
+  'severity',
+  'scanner',
+  'fixable',
   'tag',
   'cve',
   'q',
@@ -137,8 +160,8 @@ const UNTALLIED = [
 
 /** From the tallies where the filter allows, so that the usual pages cost the same at any size. */
 async function countOf(sql: Sql, filter: FindingFilter): Promise<number> {
-  const { state = 'open', band, informational = state === 'all' } = filter;
-  const hasTallies = !informational && UNTALLIED.every((name) => filter[name] === undefined);
+  const { state = 'open', band } = filter;
+  const hasTallies = !listsInformational(filter) && UNTALLIED.every((name) => filter[name] === undefined);
   if (hasTallies && state === 'open' && filter.dueBefore !== undefined)
     return countDue(sql, filter.dueBefore, band);
   const isTallied = hasTallies && filter.dueBefore === undefined;

@@ -11,8 +11,10 @@ export interface FindingSummary extends Fixable, FindingTimeline, Pick<Finding, 
   severity: Severity;
   rule: string;
   cveIds: string[];
-  /** Its assignee, else its asset's owner. */
+  /** Its asset's owner. */
   owner: string | null;
+  /** Null leaves it with the owner. */
+  assignee: string | null;
 }
 
 type JsonColumn = 'periods' | 'breaches' | 'pastAcceptances' | 'cveIds';
@@ -30,7 +32,7 @@ export async function summariesOf(sql: Sql, ids: readonly number[]): Promise<Fin
     const rows = await sql.query<Row>(
       `SELECT f.id, f.asset_id AS "assetId", f.score AS "exactScore", f.band, f.state, f.severity, f.rule, f.due_at AS "dueAt",
          to_json(f.cve_ids)::text AS "cveIds", f.kev_cve_ids <> '{}' AS "isKev", f.fix_key AS "fixKey", f.fix_version AS "fixVersion",
-         coalesce(f.assigned_to, (SELECT owner FROM asset WHERE id = f.asset_id)) AS owner, f.periods, f.breaches,
+         f.assigned_to AS assignee, (SELECT owner FROM asset WHERE id = f.asset_id) AS owner, f.periods, f.breaches,
          f.past_acceptances AS "pastAcceptances", f.clock_start AS "clockStart", f.decided_at AS "decidedAt"
        FROM finding f WHERE f.id = ANY($1)`,
       [batch],
@@ -49,6 +51,7 @@ export async function summariesOf(sql: Sql, ids: readonly number[]): Promise<Fin
         fixKey: shared(row.fixKey),
         fixVersion: shared(row.fixVersion),
         owner: shared(row.owner),
+        assignee: shared(row.assignee),
         dueAt: shared(row.dueAt),
         clockStart: shared(row.clockStart),
         decidedAt: shared(row.decidedAt),

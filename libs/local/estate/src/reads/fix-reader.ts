@@ -31,7 +31,7 @@ export class FixReader {
   ) {}
 
   async page(query: FixFilter & Page): Promise<{ total: number; withoutFix: number; fixes: ListedFix[] }> {
-    const { asset, owner, tag, limit, offset, ...ofFindings } = query;
+    const { asset, owner, team, tag, limit, offset, ...ofFindings } = query;
     // Leaving some of an asset's findings out can change its fixes, so such a plan is made afresh.
     const { total, withoutFix, described, worst } = Object.values(ofFindings).every(
       (one) => one === undefined,

@@ -17,6 +17,7 @@ import { selectBodies } from '../ledger/ledger-table';
 import type { StoredEvent } from '../tables/asset-events.table';
 import { selectFindings } from '../tables/findings.table';
 import { importById, IMPORTS, type StoredImport } from '../tables/imports.table';
+import { countInventories, selectInventories, type StoredInventory } from '../tables/inventories.table';
 import { ObservationCache, textsOfObservations } from '../tables/observations.table';
 import type { FindingReader } from './finding-reader';
 import { findingsOfItems } from './item-findings';
@@ -42,6 +43,13 @@ export class ImportReader {
     return this.source.snapshot(async (sql) => ({
       ...(await queryOne<{ total: number }>(sql, 'SELECT count(*) AS total FROM scan_import')),
       imports: await selectBodies(sql, IMPORTS, `ORDER BY id DESC ${windowOf(page)}`),
+    }));
+  }
+
+  inventories(page: Page): Promise<{ total: number; inventories: StoredInventory[] }> {
+    return this.source.snapshot(async (sql) => ({
+      total: await countInventories(sql),
+      inventories: await selectInventories(sql, page),
     }));
   }
 

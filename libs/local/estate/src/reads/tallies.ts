@@ -82,8 +82,8 @@ export class Tallies {
   }
 }
 
-export function isUnfiltered({ asset, owner, tag, band }: MetricsFilter): boolean {
-  return [asset, owner, tag, band].every((value) => value === undefined);
+export function isUnfiltered({ asset, owner, team, tag, band }: MetricsFilter): boolean {
+  return [asset, owner, team, tag, band].every((value) => value === undefined);
 }
 
 export function isDated(measure: Measure): boolean {

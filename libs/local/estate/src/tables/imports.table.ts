@@ -2,12 +2,13 @@ import type { FormatId, ReportSummary } from '@trisage/scanner-parsers';
 import { notFound, type Sql } from '@trisage/server/platform';
 import { type LedgerTable, selectBodies } from '../ledger/ledger-table';
 
+export type Effect = 'new' | 'unchanged' | 'fixed' | 'reopened';
+export type EffectCounts = Record<Effect, number>;
+
 /** What an import did to the findings. */
-export interface ImportEffects {
-  new: number;
-  unchanged: number;
-  fixed: number;
-  reopened: number;
+export interface ImportEffects extends EffectCounts {
+  /** How many of each are informational. Absent for an import that release 0.1.0 stored. */
+  informational?: EffectCounts;
   /** Closures that wait for confirmation. */
   held: number;
 }

@@ -1,8 +1,7 @@
-import type { Asset } from '@trisage/finding-model';
+import { type Asset, settingsOf } from '@trisage/finding-model';
 import type { AuditedChange } from '@trisage/local/identity';
 
 export function auditOfSettings(before: Asset | undefined, after: Asset): AuditedChange {
-  const settingsOf = ({ owner, tags, context }: Asset): object => ({ owner, tags, context });
   return {
     action: 'asset.update',
     subject: after.name,

@@ -1,10 +1,19 @@
-import type { Asset, Decision, Finding, OwnerRule, RuleException } from '@trisage/finding-model';
+import type {
+  Asset,
+  Decision,
+  Finding,
+  InventoryChange,
+  OwnerRule,
+  RuleException,
+} from '@trisage/finding-model';
 import type { SlaChoice } from '@trisage/tris-scoring';
 import type { StoredImport } from '../tables/imports.table';
+import type { StoredInventory } from '../tables/inventories.table';
 import { mergeAssets, retireAsset } from './asset-history';
 import { updateAssets, type UpdatedAsset } from './asset-updates';
 import type { Edit } from './edit';
 import { confirmImport } from './import-corrections';
+import { recordInventory, undoInventory } from './inventories';
 import { addException, endException, setOwnerRules, setSlaPolicies } from './rule-changes';
 
 /** What a feature can do within one change. It has no way to the tables. */
@@ -20,6 +29,11 @@ export interface EstateEdit extends Pick<
   retireAsset(id: number, line?: string): Promise<void>;
   mergeAssets(id: number, intoId: number): Promise<void>;
   confirmImport(id: number): Promise<StoredImport>;
+  recordInventory(
+    summary: Omit<StoredInventory, 'id' | 'uploadedAt'>,
+    changes: readonly InventoryChange[],
+  ): void;
+  undoInventory(id: number): Promise<StoredInventory>;
   setOwnerRules(rules: readonly OwnerRule[]): Promise<void>;
   setSlaPolicies(choices: readonly SlaChoice[]): Promise<number>;
   addException(finding: Finding, tag: string, decision: Decision): Promise<RuleException>;
@@ -45,6 +59,8 @@ export function estateEditOf(edit: Edit): EstateEdit {
     retireAsset: retireAsset.bind(null, edit),
     mergeAssets: mergeAssets.bind(null, edit),
     confirmImport: confirmImport.bind(null, edit),
+    recordInventory: recordInventory.bind(null, edit),
+    undoInventory: undoInventory.bind(null, edit),
     setOwnerRules: setOwnerRules.bind(null, edit),
     setSlaPolicies: setSlaPolicies.bind(null, edit),
     addException: addException.bind(null, edit),

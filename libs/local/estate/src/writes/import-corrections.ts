@@ -1,31 +1,27 @@
-import { distinct, groupBy, inBatches, maxBy } from '@trisage/collections';
+import { distinct, maxBy } from '@trisage/collections';
+import { isInformational } from '@trisage/finding-model';
 import type { Caller } from '@trisage/local/identity';
 import { invalid } from '@trisage/server/platform';
-import { inSteps } from '../ledger/in-steps';
-import {
-  ASSET_EVENTS,
-  eventsOfAssets,
-  observationIdsOf,
-  type StoredEvent,
-} from '../tables/asset-events.table';
-import { assetsById } from '../tables/assets.table';
-import { findingsOfAssets } from '../tables/findings.table';
+import { selectIds } from '../reads/select-ids';
+import { ASSET_EVENTS, observationIdsOf, type StoredEvent } from '../tables/asset-events.table';
 import { importById, IMPORTS, type StoredImport } from '../tables/imports.table';
 import { OBSERVATIONS } from '../tables/observations.table';
-import { ASSETS_PER_STEP, type Edit } from './edit';
+import { selectOwnerRules } from '../tables/rules.table';
+import type { Edit } from './edit';
 import type { Editor } from './editor';
 import { auditOfImport } from './import-audit';
 import { effectOn } from './import-effects';
-import { rewriteHistory, type RewrittenAsset } from './rewrite-history';
+import { forHistories, rewriteHistory, type RewrittenAsset } from './rewrite-history';
+import { sumOfUndoEffects, type UndoEffects, undoEffectsOf } from './undo-effects';
 
 // Each of these replays the histories of the import's assets, so later imports still count.
 
 /** Makes the closures that the import held. If it held none, closes what it left in doubt. */
 export async function confirmImport(edit: Edit, id: number): Promise<StoredImport> {
   const stored = await importById(edit.sql, id);
-  const { held, keptOpen = 0, doubted = 0 } = stored;
+  const { held, keptOpen = 0, doubted = 0, informational } = stored;
   if (held + doubted === 0) throw invalid('id', `Import ${id} holds no closures.`);
-  const closed = await forAssetsOfImport(edit, id, `Confirming ${stored.filename}`, async (step) => {
+  const steps = await forAssetsOfImport(edit, id, `Confirming ${stored.filename}`, async (step) => {
     const released = (event: StoredEvent): StoredEvent =>
       event.importId === id && event.type === 'scan'
         ? { ...event, ...(held > 0 ? { mayClose: true } : { isConfirmed: true }) }
@@ -36,11 +32,18 @@ export async function confirmImport(edit: Edit, id: number): Promise<StoredImpor
       rewritten.flatMap(({ events }) => events.filter(({ importId }) => importId === id)),
     );
     const { findings } = await rewriteHistory(edit, rewritten, { importId: id });
-    return findings.filter((finding) => effectOn(finding) === 'fixed').length;
+    return findings
+      .filter((finding) => effectOn(finding) === 'fixed')
+      .map(({ next }) => ({ isInformational: isInformational(next.details) }));
   });
+  const closed = steps.flat();
   const confirmed = {
     ...stored,
-    fixed: closed.reduce((sum, count) => sum + count, stored.fixed),
+    fixed: stored.fixed + closed.length,
+    informational: informational && {
+      ...informational,
+      fixed: informational.fixed + closed.filter((one) => one.isInformational).length,
+    },
     held: 0,
     ...(held === 0 && { keptOpen: keptOpen - doubted, doubted: 0 }),
   };
@@ -50,39 +53,52 @@ export async function confirmImport(edit: Edit, id: number): Promise<StoredImpor
 }
 
 /** Leaves everything as if the import had never been made. */
-export function deleteImport(editor: Editor, caller: Caller, id: number): Promise<StoredImport> {
-  return editor.edit(caller, async (edit) => {
-    const stored = await importById(edit.sql, id);
-    await forAssetsOfImport(edit, id, `Undoing ${stored.filename}`, async (step) => {
-      const rewritten = step.map((one) => ({ ...one, events: withoutImport(one.events, id) }));
-      const kept = rewritten.flatMap(({ events }) => events);
-      const keptIds = new Set(kept.map((event) => event.id));
-      const gone = step.flatMap(({ events }) => events).filter((event) => !keptIds.has(event.id));
-      const stillShown = new Set(kept.flatMap(observationIdsOf));
-      await edit.change.replace(
-        ASSET_EVENTS,
-        kept.filter(({ type }) => type === 'retirement'),
-      );
-      await edit.change.remove(
-        ASSET_EVENTS,
-        gone.map((event) => event.id),
-      );
-      await edit.change.remove(
-        OBSERVATIONS,
-        distinct(gone.flatMap(observationIdsOf)).filter((one) => !stillShown.has(one)),
-      );
-      await rewriteHistory(edit, rewritten, { isCorrection: true, undoneImportId: id });
-    });
-    await edit.change.remove(IMPORTS, [id]);
-    // No other import is open, so none is counting on a text that it found here a moment ago.
-    edit.change.withCommit(async (sql) => {
-      await sql.query(
-        'DELETE FROM flaw WHERE NOT EXISTS (SELECT FROM observation WHERE flaw_digest = flaw.digest)',
-      );
-    });
-    edit.audit(auditOfImport('import.delete', stored, null));
-    return stored;
-  });
+export function deleteImport(
+  editor: Editor,
+  caller: Caller,
+  id: number,
+  options?: { dryRun: boolean },
+): Promise<{ stored: StoredImport; effects: UndoEffects }> {
+  return editor.edit(
+    caller,
+    async (edit) => {
+      const stored = await importById(edit.sql, id);
+      const rules = await selectOwnerRules(edit.sql);
+      const steps = await forAssetsOfImport(edit, id, `Undoing ${stored.filename}`, async (step) => {
+        const rewritten = step.map((one) => ({ ...one, events: withoutImport(one.events, id) }));
+        const kept = rewritten.flatMap(({ events }) => events);
+        const keptIds = new Set(kept.map((event) => event.id));
+        const gone = step.flatMap(({ events }) => events).filter((event) => !keptIds.has(event.id));
+        const stillShown = new Set(kept.flatMap(observationIdsOf));
+        await edit.change.replace(
+          ASSET_EVENTS,
+          kept.filter(({ type }) => type === 'retirement'),
+        );
+        await edit.change.remove(
+          ASSET_EVENTS,
+          gone.map((event) => event.id),
+        );
+        await edit.change.remove(
+          OBSERVATIONS,
+          distinct(gone.flatMap(observationIdsOf)).filter((one) => !stillShown.has(one)),
+        );
+        return undoEffectsOf(
+          await rewriteHistory(edit, rewritten, { isCorrection: true, undoneImportId: id }),
+          rules,
+        );
+      });
+      await edit.change.remove(IMPORTS, [id]);
+      // No other import is open, so none is counting on a text that it found here a moment ago.
+      edit.change.withCommit(async (sql) => {
+        await sql.query(
+          'DELETE FROM flaw WHERE NOT EXISTS (SELECT FROM observation WHERE flaw_digest = flaw.digest)',
+        );
+      });
+      edit.audit(auditOfImport('import.delete', stored, null));
+      return { stored, effects: sumOfUndoEffects(steps) };
+    },
+    options,
+  );
 }
 
 /** A retirement goes back to the last scan that remains before it. With no scan left there is nothing to have retired. */
@@ -105,32 +121,11 @@ function withoutImport(events: readonly StoredEvent[], id: number): StoredEvent[
 }
 
 async function forAssetsOfImport<T>(
-  { sql, change }: Edit,
+  edit: Edit,
   importId: number,
   task: string,
   work: (step: RewrittenAsset[]) => Promise<T>,
 ): Promise<T[]> {
-  const scanned = await sql.query<{ id: number }>(
-    'SELECT DISTINCT asset_id AS id FROM asset_event WHERE import_id = $1 ORDER BY 1',
-    [importId],
-  );
-  return inSteps(change, {
-    task,
-    batches: [...inBatches(scanned, ASSETS_PER_STEP)],
-    assetIdOf: ({ id }) => id,
-    async read(some) {
-      const assets = await assetsById(
-        sql,
-        some.map(({ id }) => id),
-      );
-      const events = groupBy(await eventsOfAssets(sql, some), ({ assetId }) => assetId);
-      const findings = groupBy(await findingsOfAssets(sql, some), ({ assetId }) => assetId);
-      return [...assets.values()].map((asset) => ({
-        asset,
-        events: events.get(asset.id) ?? [],
-        findings: findings.get(asset.id) ?? [],
-      }));
-    },
-    work,
-  });
+  const scanned = 'SELECT DISTINCT asset_id FROM asset_event WHERE import_id = $1 ORDER BY 1';
+  return forHistories(edit, await selectIds(edit.sql, scanned, [importId]), task, work);
 }

@@ -1,7 +1,5 @@
 import { type Finding, isClosed } from '@trisage/finding-model';
-import type { ImportEffects } from '../tables/imports.table';
-
-export type Effect = Exclude<keyof ImportEffects, 'held'>;
+import type { Effect } from '../tables/imports.table';
 
 /** Null for a finding that the import neither showed nor changed. */
 export function effectOn({

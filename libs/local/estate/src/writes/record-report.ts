@@ -20,6 +20,7 @@ import { selectOwnerRules } from '../tables/rules.table';
 import type { Edit } from './edit';
 import type { Editor } from './editor';
 import { auditOfImport } from './import-audit';
+import type { ImportPreview, PreviewedFinding } from './import-preview';
 import { ROLE_TO_DECIDE } from './role-to-decide';
 import { ScanRecorder } from './scan-recorder';
 
@@ -39,9 +40,18 @@ export interface ImportOptions {
   onProgress?: (progress: Progress) => void;
 }
 
+export interface RecordedImport {
+  stored: StoredImport;
+  /** Only for a dry run. */
+  preview: ImportPreview | null;
+}
+
 /** Abandons an import that turned out to close too much, so that it can be made again without that. */
 class MassClosure extends Error {
-  constructor(readonly closed: number) {
+  constructor(
+    readonly closed: number,
+    readonly previewed: PreviewedFinding[],
+  ) {
     super('The import would close too many findings.');
   }
 }
@@ -52,17 +62,17 @@ export function recordReport(
   caller: Caller,
   report: PreparedReport,
   options: ImportOptions,
-): Promise<StoredImport> {
+): Promise<RecordedImport> {
   // With the keys of the assets that it could mean, two reports that call one asset differently share a key.
   const access = async (): Promise<string[]> => {
     const refs = nameAssets(report, options).covered.map(({ ref }) => ref);
     const known = await matchKeysLike(editor.platform.database, refs);
     return distinct([...refs.flatMap(matchKeysOf), ...known]);
   };
-  const attempt = (held: number): Promise<StoredImport> =>
-    editor.edit(caller, (edit) => store(edit, report, options, held), { access, dryRun: options.dryRun });
-  return attempt(0).catch((error: unknown) => {
-    if (error instanceof MassClosure) return attempt(error.closed);
+  const attempt = (closure?: MassClosure): Promise<RecordedImport> =>
+    editor.edit(caller, (edit) => store(edit, report, options, closure), { access, dryRun: options.dryRun });
+  return attempt().catch((error: unknown) => {
+    if (error instanceof MassClosure) return attempt(error);
     throw error;
   });
 }
@@ -71,9 +81,10 @@ async function store(
   edit: Edit,
   report: PreparedReport,
   options: ImportOptions,
-  held: number,
-): Promise<StoredImport> {
+  closure: MassClosure | undefined,
+): Promise<RecordedImport> {
   const { sql, change } = edit;
+  const [held, isPreview] = [closure?.closed ?? 0, options.dryRun ?? false];
   const receivedAt = await uploadTime(edit);
   const reportOptions = { ...options, receivedAt, mayDecide: decisionsOf(edit.caller) };
   const { covered, warnings } = nameAssets(report, reportOptions);
@@ -111,13 +122,15 @@ async function store(
   }
   const recorder = new ScanRecorder(edit, {
     importId,
+    isPreview,
     newAssetIds,
     flaws,
     mayClose: (placed) => (options.closeMissing ?? true) && (held === 0 || isExemptFromHold(placed)),
   });
   const outcome = await recorder.record(scans, { task, onProgress: options.onProgress });
   const { closed, openBefore } = outcome.doubtable;
-  if (!options.confirm && isMassClosure(closed, openBefore)) throw new MassClosure(closed);
+  if (!options.confirm && isMassClosure(closed, openBefore))
+    throw new MassClosure(closed, outcome.preview.held);
 
   const { cves, ...counts } = report.summary;
   const scannedAt =
@@ -143,13 +156,14 @@ async function store(
     assets: scans.length,
     ...counts,
     ...outcome.effects,
+    informational: outcome.informational,
     held,
     ...outcome.notices.counts,
     warnings: [...report.warnings, ...warnings, ...outcome.notices.warnings],
   };
   await change.insert(IMPORTS, [stored]);
   edit.audit(auditOfImport('import.create', null, stored));
-  return stored;
+  return { stored, preview: isPreview ? { ...outcome.preview, held: closure?.previewed ?? [] } : null };
 }
 
 /** A report decides no more than its uploader could by hand. */

@@ -1,3 +1,4 @@
+import { groupBy, inBatches } from '@trisage/collections';
 import {
   type Asset,
   clocksWithout,
@@ -6,18 +7,28 @@ import {
   replayHistory,
   stillHolds,
 } from '@trisage/finding-model';
-import { observationIdsOf, type StoredEvent } from '../tables/asset-events.table';
-import { ASSETS } from '../tables/assets.table';
+import { inSteps } from '../ledger/in-steps';
+import { eventsOfAssets, observationIdsOf, type StoredEvent } from '../tables/asset-events.table';
+import { ASSETS, assetsById } from '../tables/assets.table';
 import { CHANGES, changesOfFindings } from '../tables/changes.table';
-import { FINDINGS } from '../tables/findings.table';
+import { FINDINGS, findingsOfAssets } from '../tables/findings.table';
 import { ObservationCache } from '../tables/observations.table';
-import type { Edit, WriteOptions } from './edit';
+import { ASSETS_PER_STEP, type Edit, type WriteOptions } from './edit';
 
 /** An asset with the events that it should have from now on, and the findings that it has until then. */
 export interface RewrittenAsset {
   asset: Asset;
   events: readonly StoredEvent[];
   findings: readonly Finding[];
+  /** The context that it had, if this change gives it another. */
+  contextBefore?: Asset['context'];
+}
+
+export interface RewrittenHistory {
+  findings: (ReconciledFinding & { next: Finding })[];
+  dropped: Finding[];
+  /** As they were. No scan and no inventory names them any more. */
+  removedAssets: Asset[];
 }
 
 /** Works the assets and their findings out afresh. The caller stores the events. */
@@ -25,7 +36,7 @@ export async function rewriteHistory(
   edit: Edit,
   rewritten: readonly RewrittenAsset[],
   options: WriteOptions & { undoneImportId?: number },
-): Promise<{ assets: Asset[]; findings: (ReconciledFinding & { next: Finding })[] }> {
+): Promise<RewrittenHistory> {
   const { sql, change } = edit;
   const cache = new ObservationCache(edit.advisories);
   await cache.load(
@@ -48,15 +59,20 @@ export async function rewriteHistory(
     ASSETS,
     assets.filter((asset) => !isForgotten(asset)),
   );
+  const dropped = results.flatMap((result) => result.dropped);
   await change.remove(
     FINDINGS,
-    results.flatMap(({ dropped }) => dropped.map(({ id }) => id)),
+    dropped.map(({ id }) => id),
   );
-  const revisions = results.flatMap(({ asset, findings }) =>
+  const revisions = results.flatMap(({ asset, findings }, at) =>
     findings.map((finding) => ({
       ...finding,
       asset,
-      draft: { ...finding.draft, clocks: clocksWithout(finding.draft.clocks, options.undoneImportId ?? 0) },
+      draft: {
+        ...finding.draft,
+        contextBefore: rewritten[at]?.contextBefore,
+        clocks: clocksWithout(finding.draft.clocks, options.undoneImportId ?? 0),
+      },
     })),
   );
   const findings = await edit.write(revisions, options);
@@ -79,5 +95,35 @@ export async function rewriteHistory(
     CHANGES,
     untrue.map(({ id }) => id),
   );
-  return { assets, findings };
+  const removedIds = new Set(assets.filter(isForgotten).map(({ id }) => id));
+  return {
+    findings,
+    dropped,
+    removedAssets: rewritten.map(({ asset }) => asset).filter(({ id }) => removedIds.has(id)),
+  };
+}
+
+/** Reads the histories of those of the assets that exist, a few at a time, and lets edits in between. */
+export function forHistories<T>(
+  { sql, change }: Edit,
+  assetIds: readonly number[],
+  task: string,
+  work: (step: RewrittenAsset[]) => Promise<T>,
+): Promise<T[]> {
+  return inSteps(change, {
+    task,
+    batches: [...inBatches(assetIds, ASSETS_PER_STEP)],
+    assetIdOf: (id) => id,
+    async read(ids) {
+      const assets = [...(await assetsById(sql, ids)).values()];
+      const events = groupBy(await eventsOfAssets(sql, assets), ({ assetId }) => assetId);
+      const findings = groupBy(await findingsOfAssets(sql, assets), ({ assetId }) => assetId);
+      return assets.map((asset) => ({
+        asset,
+        events: events.get(asset.id) ?? [],
+        findings: findings.get(asset.id) ?? [],
+      }));
+    },
+    work,
+  });
 }

@@ -58,6 +58,7 @@ export class ScanRecorder {
     private readonly edit: Edit,
     private readonly report: {
       importId: number;
+      isPreview: boolean;
       flaws: Map<string, Flaw>;
       /** The assets that this import makes. */
       newAssetIds: ReadonlySet<number>;
@@ -140,7 +141,7 @@ export class ScanRecorder {
 
   private async recordStep({ scans, cache }: Step): Promise<ImportOutcome> {
     const { change } = this.edit;
-    const outcome = new ImportOutcome();
+    const outcome = new ImportOutcome(this.report.isPreview);
     const observations: NewObservation[] = [];
     const results = scans.map((placed) => {
       const { asset, findings, earlier } = placed;

@@ -8,10 +8,11 @@ import {
   type RuleException,
   type UnmatchedStatement,
 } from '@trisage/finding-model';
-import { Decision, OwnershipQuery } from '@trisage/local/estate';
+import { Decision, OwnershipQuery, Updated } from '@trisage/local/estate';
 import { choice, Field, flag, Input, instant, integer, listOf, nameText, text } from '@trisage/server/http';
 import { type Band, BANDS } from '@trisage/tris-scoring';
 import type { FindingUpdate } from './decisions';
+import type { SkippedFinding } from './obstacles';
 import type { OpenVexDocument, VexOutcome } from './vex';
 
 class HandlingBody implements FindingUpdate {
@@ -31,7 +32,7 @@ class HandlingBody implements FindingUpdate {
   dueAt?: string | null;
   @Input(text(2_000), { description: 'Needed to accept, dismiss or override.' }) reason?: string;
   @Input(instant('end'), {
-    description: `A day holds through its end, in UTC. By default an acceptance lasts ${DEFAULT_ACCEPTANCE_DAYS} days, and a dismissal does not expire.`,
+    description: `A day holds through its end, in UTC. By default an acceptance lasts ${DEFAULT_ACCEPTANCE_DAYS} days, and a dismissal does not expire. Without state, it moves the end of an acceptance.`,
   })
   expiresAt?: string;
   @Input(choice(JUSTIFICATIONS), { description: "A dismissal's reason in OpenVEX's terms." })
@@ -40,6 +41,19 @@ class HandlingBody implements FindingUpdate {
 
 export class FindingsUpdateBody extends HandlingBody {
   @Input(listOf(integer(1), 1_000, 1), { required: true }) ids!: number[];
+  @Input(flag, {
+    description: 'Skips the findings whose state does not allow the change, such as fixed ones.',
+  })
+  skipInapplicable?: boolean;
+}
+
+class Skipped implements SkippedFinding {
+  @Field('integer') id!: number;
+  @Field('text') reason!: string;
+}
+
+export class FindingsUpdated extends Updated {
+  @Field([Skipped]) skipped!: Skipped[];
 }
 
 export class FindingUpdateBody extends HandlingBody {

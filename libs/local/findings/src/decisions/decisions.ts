@@ -4,7 +4,6 @@ import {
   assess,
   type Decision,
   type Finding,
-  isClosed,
   type Justification,
   usualExpiryOf,
 } from '@trisage/finding-model';
@@ -19,9 +18,10 @@ import {
 import { type Caller, requireRole } from '@trisage/local/identity';
 import { invalid, notFound } from '@trisage/server/platform';
 import { auditOfHandling } from './handling-audit';
+import { coveredBy, isExtension, obstacleTo, type SkippedFinding, withExtension } from './obstacles';
 import { changesOverride, overrideFrom, type OverrideUpdate, refuseEasingWithoutRole } from './overrides';
 
-const DECISION_FIELDS = ['reason', 'expiresAt', 'justification', 'tag'] as const;
+const DECISION_FIELDS = ['reason', 'justification', 'tag'] as const;
 
 /** What is not given stays as it is. */
 export interface FindingUpdate extends OverrideUpdate {
@@ -39,18 +39,40 @@ export interface FindingUpdate extends OverrideUpdate {
 export class Decisions {
   constructor(private readonly estate: Estate) {}
 
-  /** All of the findings, or none. */
-  update(caller: Caller, ids: readonly number[], update: FindingUpdate): Promise<void> {
-    if (update.state === 'accepted') requireRole(caller, ROLE_TO_DECIDE.accepted, 'Accepting a risk');
+  /** All of the findings or none, unless those that cannot take the decision are to be skipped. Returns those. */
+  update(
+    caller: Caller,
+    ids: readonly number[],
+    update: FindingUpdate,
+    { skipInapplicable = false } = {},
+  ): Promise<SkippedFinding[]> {
+    if (update.state === 'accepted' || isExtension(update))
+      requireRole(caller, ROLE_TO_DECIDE.accepted, 'Accepting a risk');
     if (update.tag !== undefined) requireRole(caller, 'admin', 'An exception across a tag');
-    const apply = async (edit: ShortEdit, exceptions?: ReadonlyMap<number, Decision>): Promise<void> => {
+    const apply = async (
+      edit: ShortEdit,
+      exceptions?: ReadonlyMap<number, Decision>,
+    ): Promise<SkippedFinding[]> => {
       const held = await edit.read.findings.withAssets(await everyFinding(edit.read, ids));
       const { intel } = await edit.circumstancesOf(held.map(({ previous }) => previous));
       const revisions: (Revision & { previous: Finding })[] = [];
+      const skipped: SkippedFinding[] = [];
       for (const { previous, asset } of held) {
+        const obstacle = obstacleTo(update, previous);
+        if (obstacle && !skipInapplicable) throw invalid('state', obstacle);
+        if (obstacle) {
+          skipped.push({ id: previous.id, reason: obstacle });
+          continue;
+        }
         const assessment = assess(previous.details, asset.context, intel);
         const override = overrideFrom(caller, update, previous, assessment, edit.now);
-        const own = decisionFrom(caller, update, previous, assessment.kevCveIds, edit.now);
+        const own = decisionFrom(
+          caller,
+          withExtension(update, previous),
+          previous,
+          assessment.kevCveIds,
+          edit.now,
+        );
         const decision = exceptions?.get(previous.id) ?? own;
         const { assignee = previous.handling.assignedTo, ticket = previous.handling.ticket } = update;
         revisions.push({
@@ -66,13 +88,11 @@ export class Decisions {
       if (changesOverride(update))
         for (const { previous, next } of written) refuseEasingWithoutRole(caller, previous, next);
       const exceptionId = written.map(({ next }) => next.handling.decision?.exceptionId).find(Boolean);
-      if (update.state === 'open' && exceptionId) {
-        throw invalid(
-          'state',
-          `Exception ${exceptionId} covers this finding. DELETE /api/exceptions/${exceptionId} ends it.`,
-        );
-      }
+      // With its own decision withdrawn, a finding may fall under an exception.
+      if (update.state === 'open' && exceptionId && !skipInapplicable)
+        throw invalid('state', coveredBy(exceptionId));
       edit.audit(...written.map((revision) => auditOfHandling(revision, update.reason)));
+      return skipped;
     };
     const tag = update.tag?.toLowerCase();
     return tag === undefined
@@ -101,6 +121,8 @@ async function makeExceptions(
 ): Promise<Map<number, Decision>> {
   const decisions = new Map<number, Decision>();
   for (const { previous, asset } of await edit.read.findings.withAssets(await everyFinding(edit.read, ids))) {
+    const obstacle = obstacleTo(update, previous);
+    if (obstacle) throw invalid('state', obstacle);
     const { intel } = await edit.circumstancesOf([previous]);
     const made = decisionFrom(
       caller,
@@ -131,11 +153,7 @@ function decisionFrom(
     if (stray) throw invalid('state', `${stray} goes with state, which must then be accepted or dismissed.`);
     return finding.handling.decision;
   }
-  if (isClosed(finding))
-    throw invalid(
-      'state',
-      `Finding ${finding.id} is ${finding.state}. Only a scan that shows it can open it again.`,
-    );
+
   if (state === 'open') return null;
 
   if (!reason) throw invalid('reason', `A finding can be ${state} only with a reason.`);

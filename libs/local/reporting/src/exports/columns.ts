@@ -1,4 +1,4 @@
-import type { FindingView } from '@trisage/finding-model';
+import type { FindingView, FixView } from '@trisage/finding-model';
 import type { CveRow } from '@trisage/local/cves';
 import type { AssetView } from '@trisage/local/estate';
 import type { AuditRecord } from '@trisage/local/identity';
@@ -40,6 +40,11 @@ export const FINDING_COLUMNS: CsvColumns<FindingView> = {
   overrideReason: ({ override }) => override?.reason,
   computedBand: ({ override, band }) => override?.computedBand ?? band,
   line: ({ line }) => line,
+};
+
+export const FIX_COLUMNS: CsvColumns<FixView> = {
+  ...fields<FixView>('action', 'band', 'score', 'findings', 'riskShare', 'dueAt', 'owners', 'assets'),
+  ...fields<FixView>('worstCve', 'why', 'cveIds', 'package', 'fixedVersion', 'detail'),
 };
 
 /** The context has the inventory's column names. */

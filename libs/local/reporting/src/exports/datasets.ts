@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { inBatches } from '@trisage/collections';
-import type { FindingView } from '@trisage/finding-model';
+import type { FindingView, FixView } from '@trisage/finding-model';
 import { CveList, type CveRow } from '@trisage/local/cves';
 import { type AssetView, Estate } from '@trisage/local/estate';
 import { AuditLog, type AuditRecord, type Caller } from '@trisage/local/identity';
@@ -8,13 +8,21 @@ import { type TriageItem, TriageList } from '@trisage/local/triage';
 import type { Page } from '@trisage/server/http';
 import { Clock } from '@trisage/server/platform';
 import { BATCH, mapped, pagesOf, within } from './batches';
-import { ASSET_COLUMNS, AUDIT_COLUMNS, CVE_COLUMNS, FINDING_COLUMNS, TRIAGE_COLUMNS } from './columns';
+import {
+  ASSET_COLUMNS,
+  AUDIT_COLUMNS,
+  CVE_COLUMNS,
+  FINDING_COLUMNS,
+  FIX_COLUMNS,
+  TRIAGE_COLUMNS,
+} from './columns';
 import type { Dataset } from './export-file';
 import {
   type AssetsExportQuery,
   type AuditExportQuery,
   type CvesExportQuery,
   type FindingsExportQuery,
+  type FixesExportQuery,
   MOST_CVES,
   MOST_ROWS,
   type TriageExportQuery,
@@ -47,6 +55,13 @@ export class Datasets {
       findings.viewsOf(await findings.byIds(batch)),
     );
     return { ...heading('findings', ids.length, query), columns: FINDING_COLUMNS, batches };
+  }
+
+  async fixes(caller: Caller, { format, ...query }: FixesExportQuery): Promise<Dataset<FixView>> {
+    const { total, fixes } = await this.estate
+      .read(caller.scope)
+      .fixes.page({ ...query, limit: query.limit ?? MOST_ROWS });
+    return { ...heading('fixes', total, query), columns: FIX_COLUMNS, batches: inBatches(fixes, BATCH) };
   }
 
   async assets(caller: Caller, query: AssetsExportQuery): Promise<Dataset<AssetView>> {

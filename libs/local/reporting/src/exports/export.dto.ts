@@ -1,7 +1,7 @@
 import { IntersectionType, OmitType } from '@nestjs/swagger';
 import { AssetsQuery } from '@trisage/local/assets';
 import { CveFilterQuery } from '@trisage/local/cves';
-import { FindingsQuery } from '@trisage/local/estate';
+import { FindingsQuery, OpenFindingsQuery } from '@trisage/local/estate';
 import { AuditQuery } from '@trisage/local/identity';
 import { TriageQuery } from '@trisage/local/triage';
 import { choice, cveId, Input, type InputType, integer, listOf } from '@trisage/server/http';
@@ -22,6 +22,7 @@ export class ExportQuery {
 const PAGING = ['limit', 'offset'] as const;
 
 export class FindingsExportQuery extends IntersectionType(OmitType(FindingsQuery, PAGING), ExportQuery) {}
+export class FixesExportQuery extends IntersectionType(OmitType(OpenFindingsQuery, PAGING), ExportQuery) {}
 export class AssetsExportQuery extends IntersectionType(OmitType(AssetsQuery, PAGING), ExportQuery) {}
 export class TriageExportQuery extends IntersectionType(OmitType(TriageQuery, PAGING), ExportQuery) {}
 export class AuditExportQuery extends IntersectionType(OmitType(AuditQuery, PAGING), ExportQuery) {}

@@ -1,5 +1,5 @@
 import { Asset } from '@trisage/local/assets';
-import { Finding } from '@trisage/local/estate';
+import { Finding, Fix } from '@trisage/local/estate';
 import { Controller, Get, Query, Res, type StreamableFile } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { CveRow } from '@trisage/local/cves';
@@ -15,6 +15,7 @@ import {
   CvesExportQuery,
   type ExportQuery,
   FindingsExportQuery,
+  FixesExportQuery,
   TriageExportQuery,
 } from './export.dto';
 
@@ -44,6 +45,16 @@ export class ExportsController {
     @Reply() reply: FastifyReply,
   ): Promise<StreamableFile> {
     return this.file(await this.datasets.findings(caller, query), query, reply);
+  }
+
+  @Get('export/fixes')
+  @DescribeExport('Exports the fix plan, the most risk removed first', 'fixes', Fix)
+  async fixes(
+    @CurrentCaller() caller: Caller,
+    @Query() query: FixesExportQuery,
+    @Reply() reply: FastifyReply,
+  ): Promise<StreamableFile> {
+    return this.file(await this.datasets.fixes(caller, query), query, reply);
   }
 
   @Get('export/assets')

@@ -37,9 +37,9 @@ export async function openTickets(
     const ticketOwner = own.split(':')[1];
     const current = ids
       .flatMap((id) => stillOpen.get(id) ?? [])
-      .map(({ fixKey, rule, owner }) => {
+      .map(({ fixKey, rule, assignee, owner }) => {
         const fix = fixKey?.split('\t')[0] ?? noFixFor(rule);
-        return ticketOwner ? `${digestOf(fix)}:${ticketOwner}` : subjectOf(fix, owner);
+        return ticketOwner ? `${digestOf(fix)}:${ticketOwner}` : subjectOf(fix, assignee ?? owner);
       });
     for (const subject of new Set(current.length > 0 ? [own, ...current] : []))
       if (wanted.has(subject)) found.set(subject, [...(found.get(subject) ?? []), ...ids]);

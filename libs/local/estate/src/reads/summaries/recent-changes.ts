@@ -35,12 +35,12 @@ export class RecentChanges {
   /** The groups reach back to `since` or further. They and `sql` show the same moment. */
   read<Result>(
     source: EstateSource,
-    { asset, owner, tag }: Ownership,
+    { asset, owner, team, tag }: Ownership,
     since: number,
     work: (assets: AssetChanges[], sql: Sql) => Promise<Result>,
   ): Promise<Result> {
-    return this.cache.readOwned(source, { asset, owner, tag }, async (kept, sql) =>
-      work(since >= this.from ? kept : await summarise(sql, { asset, owner, tag }, since), sql),
+    return this.cache.readOwned(source, { asset, owner, team, tag }, async (kept, sql) =>
+      work(since >= this.from ? kept : await summarise(sql, { asset, owner, team, tag }, since), sql),
     );
   }
 }

@@ -55,12 +55,12 @@ export class SummaryCache<Summary extends { assetId: number }> {
   /** An owner also has the findings that are assigned to them on others' assets, which are summed up each time. */
   readOwned<Result>(
     source: EstateSource,
-    { asset, tag, owner }: Ownership,
+    { asset, tag, owner, team }: Ownership,
     work: Work<Summary, Result>,
   ): Promise<Result> {
-    return this.read(source, assetConditions({ asset, tag, owner }), async (summaries, sql) => {
+    return this.read(source, assetConditions({ asset, tag, owner, team }), async (summaries, sql) => {
       if (owner === undefined) return work(summaries, sql);
-      const { where, values } = assignedElsewhere({ asset, tag, owner });
+      const { where, values } = assignedElsewhere({ asset, tag, owner, team });
       const others = await selectIds(sql, `SELECT DISTINCT f.asset_id FROM finding f ${where}`, values);
       for (const assetIds of inBatches(others, ASSETS_PER_BATCH))
         summaries.push(...(await this.summarise(sql, { assetIds, owner })));

@@ -20,6 +20,7 @@ import { Briefs } from './0019-briefs';
 import { SealedWebhookUrls } from './0020-sealed-webhook-urls';
 import { Patches } from './0021-patches';
 import { Nicknames } from './0022-nicknames';
+import { Inventories } from './0023-inventories';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
 export const MIGRATIONS = [
@@ -45,4 +46,5 @@ export const MIGRATIONS = [
   SealedWebhookUrls,
   Patches,
   Nicknames,
+  Inventories,
 ];
