@@ -188,7 +188,8 @@ describe('with a licence', () => {
       expect(rowsUnder('Evidence for controls', page)).toContainEqual([
         '6.3.3',
         'Not met',
-        expect.any(String),
+        'No data',
+        'No critical patch was installed or fell due.',
       ]);
       expect(await html('board-narrative', { from: daysAgo(15) })).toContain(
         'fell from 6 to 3. Scans showed 0 new findings and confirmed 2 as fixed.',
@@ -197,7 +198,10 @@ describe('with a licence', () => {
 
     it('give the auditor the chosen framework, the scans and rescans, and who made each exception', async () => {
       const page = await html('patch-compliance', { framework: 'soc 2' });
-      expect(rowsUnder('Evidence for controls', page).map(([id]) => id)).toEqual(['CC7.1', 'CC8.1']);
+      expect(rowsUnder('Evidence for controls', page).flatMap(([id]) => id || [])).toEqual([
+        'CC7.1',
+        'CC8.1',
+      ]);
       const quarterOf = (days) => Math.floor(new Date(daysAgo(days)).getUTCMonth() / 3);
       const scans = rowsUnder('Scans and rescans', page).map(([day, , ...rest]) => [day, ...rest]);
       expect(scans.sort()).toEqual([
@@ -223,7 +227,7 @@ describe('with a licence', () => {
 
         const board = textOf(await html('board-narrative', { from: daysAgo(15) }));
         for (const words of [
-          /On the 2 assets that we already scanned on \S+, the risk has fallen by \d+%/,
+          /On the 2 assets that we were already scanning on \S+, the risk has fallen by \d+%/,
           /begun to scan 1 more asset, with 9\d% of the risk/,
           'Of the new findings, 60 came from scanning an asset for the first time',
           'The other 1 appeared on assets that had been scanned before',
@@ -232,6 +236,11 @@ describe('with a licence', () => {
         ])
           expect(board).toMatch(words);
         expect(board).not.toContain('Équipe');
+        const [polkit] = (await app.get('/api/findings?cve=CVE-2021-4034')).findings;
+        await app.post(`/api/findings/${polkit.id}`, { state: 'accepted', reason: 'Isolated.' });
+        expect(await html('board-narrative', { from: daysAgo(15) })).toContain(
+          board.match(/fallen by \d+%/)[0],
+        );
         expect(await html('board-narrative', { tag: 'pci' })).toContain(
           'largest part is with Équipe Сервер: 2 of 2',
         );

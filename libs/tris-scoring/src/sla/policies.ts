@@ -82,7 +82,7 @@ export const SLA_POLICIES: Readonly<Record<SlaPolicyId, SlaPolicy>> = {
   kev: {
     name: 'KEV due dates',
     summary:
-      'The date that CISA gives a CVE in KEV. Other findings go by your other policies, or by the bands.',
+      'The date that CISA gives a CVE in KEV. Other findings go by the other policies, or by the bands.',
     keepsBands: false,
     terms: kevTerms,
   },

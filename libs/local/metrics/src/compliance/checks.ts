@@ -65,7 +65,7 @@ function criticalPatches({ remediation }: Evidence): CheckResult {
   const result = counted(
     criticalInTime,
     criticalLate,
-    `critical patches that were installed or fell due were installed within ${CRITICAL_DAYS} days of their release`,
+    `critical findings whose patch was installed or fell due had it within ${CRITICAL_DAYS} days of its release`,
     'No critical patch was installed or fell due.',
   );
   const undated = `For ${criticalUndated} of them the scanner gave no release date, so the days count from when the flaw was found.`;
@@ -127,7 +127,7 @@ export const CHECKS = {
     counted(
       otherPatchesMet,
       otherPatchesMissed,
-      'other patches that were installed or fell due met your own deadline',
+      'other findings whose patch was installed or fell due met their deadline',
       'No other patch was installed or fell due.',
     ),
   tickets: ({ remediation: { fixed, fixedWithTicket } }) =>

@@ -1,9 +1,10 @@
-import { riskOf, wasOpenAt } from '@trisage/finding-model';
+import { riskOf } from '@trisage/finding-model';
+import type { FindingSummary } from '@trisage/local/estate';
 import { isIn, momentsOf } from './measures';
 import { paced } from './paced';
 import type { ReportData } from './report-data';
 
-/** Of the open findings, by today's scores. */
+/** Of the findings that were present, by today's scores. */
 export interface RiskAt {
   time: string;
   onKnownAssets: number;
@@ -48,7 +49,7 @@ export async function riskTrendOf(data: ReportData): Promise<RiskTrend> {
     const risk = { time, onKnownAssets: 0, onNewAssets: 0 };
     for await (const batch of paced(items))
       for (const item of batch)
-        if (wasOpenAt(item, time))
+        if (wasPresentAt(item, time))
           risk[newAssets.has(item.assetId) ? 'onNewAssets' : 'onKnownAssets'] += riskOf(item.exactScore);
     return risk;
   };
@@ -63,4 +64,9 @@ export async function riskTrendOf(data: ReportData): Promise<RiskTrend> {
     end: await riskAt(period.to),
     moments,
   };
+}
+
+/** An accepted risk is still there, so accepting one must not look like progress. */
+function wasPresentAt({ state, periods }: FindingSummary, time: string): boolean {
+  return state !== 'dismissed' && periods.some(({ from, to }) => from <= time && (to === null || to > time));
 }

@@ -70,7 +70,7 @@ export async function attackSimulation(
     {
       heading: 'Paths, asset by asset',
       blocks: [
-        ...(told.length === 0 ? [paragraph('There are none to tell.')] : []),
+        ...(told.length === 0 ? [paragraph('No path could be derived on any asset.')] : []),
         ...(told.length < exposed.length
           ? [note(`These are the ${told.length} riskiest of ${number(exposed.length)} assets with a path.`)]
           : []),
@@ -80,7 +80,7 @@ export async function attackSimulation(
     {
       heading: 'Who is known to use these flaws',
       blocks: [
-        ...(actors.length > 0
+        ...(actors.some(({ cveIds }) => cveIds.length > 1)
           ? [
               barChart(
                 'Open CVEs used by each of the leading actors',

@@ -1,9 +1,8 @@
-import { distinct } from '@trisage/collections';
 import type { Assessment, ControlEvidence } from '@trisage/local/metrics';
 import { column, note, subheading, table } from '../document/blocks';
-import type { Cell, Section } from '../document/document';
+import type { RichCell, Section } from '../document/document';
 
-const VERDICTS: Readonly<Record<ControlEvidence['status'], Cell>> = {
+const VERDICTS: Readonly<Record<ControlEvidence['status'], RichCell>> = {
   met: { text: 'Met', tone: 'good' },
   not_met: { text: 'Not met', tone: 'ACT' },
   no_data: { text: 'No data', tone: 'MONITOR' },
@@ -17,12 +16,17 @@ export function controlsSection(assessments: readonly Assessment[], isNarrowed: 
       note(assessments[0]?.notice ?? null, isNarrowed && 'This section covers every owner and band.'),
       ...assessments.flatMap(({ name, controls }) => [
         subheading(name),
-        ...table<ControlEvidence>(
-          controls,
+        ...table(
+          controls.flatMap((control) =>
+            control.evidence.map((check, at) => ({ check, control: at === 0 && control })),
+          ),
           [
-            column('Control', 3, ({ id, title }) => ({ text: id, details: [title] })),
-            column('Status', 1, ({ status }) => VERDICTS[status]),
-            column('Evidence', 6, ({ evidence }) => distinct(evidence.map(({ detail }) => detail)).join(' ')),
+            column('Control', 2.7, ({ control }) =>
+              control ? { text: control.id, details: [control.title] } : '',
+            ),
+            column('Status', 0.9, ({ control }) => (control ? VERDICTS[control.status] : '')),
+            column('Check', 0.9, ({ check }) => VERDICTS[check.status].text),
+            column('Evidence', 5.5, ({ check }) => check.detail),
           ],
           { empty: 'It has no control that scans bear on.' },
         ),

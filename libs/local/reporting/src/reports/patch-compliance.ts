@@ -153,8 +153,10 @@ function coverage(data: ReportData): Block[] {
       [
         column(`Asset with no scan in ${RECENT_DAYS} days`, 4, ({ name }) => clipped(name, 160)),
         column('Owner', 2, ({ owner }) => clipped(owner ?? UNASSIGNED, 80)),
-        column('Last scan', 1.3, ({ lastScanAt }) => day(lastScanAt)),
-        column('Last signed-in scan', 1.8, ({ lastCredentialedScanAt }) => day(lastCredentialedScanAt)),
+        column('Last scan', 1.3, ({ lastScanAt }) => (lastScanAt ? day(lastScanAt) : 'never')),
+        column('Last signed-in scan', 1.8, ({ lastCredentialedScanAt }) =>
+          lastCredentialedScanAt ? day(lastCredentialedScanAt) : 'never',
+        ),
       ],
       {
         empty: 'No known asset lacks a recent scan.',

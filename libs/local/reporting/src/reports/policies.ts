@@ -26,6 +26,8 @@ export function policiesSection(choices: readonly SlaChoice[]): Section {
       note(
         "These are today's policies. Where several cover an asset, the earliest deadline counts.",
         'A deadline that was missed under an earlier policy stays missed.',
+        choices.some(({ policy }) => policy === 'pci-dss-4' || policy === 'kev') &&
+          `The bands' limits are ${SLA_POLICIES.tris.summary}`,
       ),
     ],
   };

@@ -5,7 +5,7 @@ import type { Block } from '../document/document';
 import { count, day, number, percent } from '../document/text';
 
 const SERIES: Series[] = [
-  { name: 'Assets that we already scanned', tone: 'plain' },
+  { name: 'Assets scanned before the period', tone: 'plain' },
   { name: 'Assets first scanned in the period', tone: 'ATTEND' },
 ];
 
@@ -24,8 +24,8 @@ export function riskProgress(trend: RiskTrend, movement: string): Block[] {
     columnChart('Risk over the period, as a share of its highest point', SERIES, bars, '%'),
     paragraph(movement, origins(trend)),
     note(
-      "Risk adds up the open findings by today's scores, and doubles with every five points, so one urgent finding outweighs hundreds of minor ones.",
-      'Accepting a risk takes it out of this sum, although the weakness remains.',
+      "Risk adds up the findings by today's scores, and doubles with every five points, so one urgent finding outweighs hundreds of minor ones.",
+      'A risk that we have accepted still counts, because the weakness remains.',
     ),
   ];
 }
@@ -33,7 +33,7 @@ export function riskProgress(trend: RiskTrend, movement: string): Block[] {
 function likeForLike({ knownAssets, start, end }: RiskTrend): string {
   const [before, after] = [start.onKnownAssets, end.onKnownAssets];
   if (knownAssets === 0) return `We cannot say yet, because no asset had been scanned by ${day(start.time)}.`;
-  const subject = `On the ${count(knownAssets, 'asset')} that we already scanned on ${day(start.time)}, the risk`;
+  const subject = `On the ${count(knownAssets, 'asset')} that we were already scanning on ${day(start.time)}, the risk`;
   if (before === after) return `${subject} has not changed.`;
   if (before === 0) return `${subject} has risen from none.`;
   if (after >= 2 * before) return `${subject} is ${number(after / before)} times what it was.`;

@@ -21,7 +21,10 @@ export function scanRecord(quarters: readonly Quarter[]): Section {
 function quarterBlocks({ name, from, to, scans, assets, severeLeft }: Quarter): Block[] {
   const rescans = scans.filter(({ rescanned }) => rescanned > 0).length;
   const summary = paragraph(
-    `${count(scans.length, 'scan')} reached ${count(assets, 'asset')}${rescans > 0 ? `, including ${count(rescans, 'rescan')}` : ', with no rescan'}.`,
+    `${count(scans.length, 'scan')} reached ${count(assets, 'asset')}.`,
+    rescans === 0
+      ? 'There was no rescan.'
+      : `Of those scans, ${count(rescans, 'was a rescan', 'were rescans')}.`,
     `On ${day(to)}, ${count(severeLeft, 'critical or high finding was', 'critical or high findings were')} open.`,
   );
   return [
