@@ -247,6 +247,17 @@ describe('with a licence', () => {
       }),
     );
 
+    it(
+      'list briefly the overdue findings after the first thousand',
+      app.isolated(async () => {
+        const items = Array.from({ length: 1_000 }, (_, at) => ({ plugin: 8, port: 1 + at, severity: 1 }));
+        await app.import(nessusReport(daysAgo(200), [{ fqdn: 'old.test', items }]));
+        const page = await html('patch-compliance');
+        expect(rowsUnder('Overdue findings', page)).toHaveLength(1_000);
+        expect(page).toMatch(/<li>old\.test \(Unassigned\)\. MONITOR, due \S+: \d+ \(8\), \d+ \(8\)\.<\/li>/);
+      }),
+    );
+
     it.each([
       ['attack-simulation', 'Nothing was executed'],
       ['patch-compliance', 'Overdue findings, highest first'],

@@ -1,5 +1,5 @@
-import { type FindingView, isOverdue } from '@trisage/finding-model';
-import type { AssetView, FindingSummary } from '@trisage/local/estate';
+import { isOverdue } from '@trisage/finding-model';
+import type { AssetView } from '@trisage/local/estate';
 import { BANDS } from '@trisage/tris-scoring';
 import { measure, UNASSIGNED } from '../data/measures';
 import { quarterlyScans } from '../data/quarterly-scans';
@@ -7,24 +7,14 @@ import type { ReportData } from '../data/report-data';
 import { RECENT_DAYS, scanRecencyOf } from '../data/scan-recency';
 import { column, figures, lead, paragraph, table } from '../document/blocks';
 import { barChart, type Series } from '../document/charts';
-import type { Block, Cell, Section } from '../document/document';
+import type { Block, Section } from '../document/document';
 import { clipped, count, day, number, percent } from '../document/text';
-import {
-  ALL_FINDINGS,
-  KEY,
-  MEASURE_COLUMNS,
-  ownerCell,
-  ownerTable,
-  placeCell,
-  scoreCell,
-  titleCell,
-} from './parts';
+import { exceptionTable, overdueList } from './audit-lists';
+import { KEY, MEASURE_COLUMNS, ownerTable } from './parts';
 import { scanRecord } from './scan-record';
 import { blindSpots, punctuality } from './sentences';
 
 const MOST_ROWS = 50;
-/** An auditor wants every row. Beyond this many, a PDF would take minutes and fill a thousand pages. */
-const MOST_FINDINGS = 10_000;
 const OUTCOMES: Series[] = [
   { name: 'Met', tone: 'good' },
   { name: 'Missed', tone: 'ACT' },
@@ -85,60 +75,8 @@ export async function patchCompliance(
     scanRecord(await quarterlyScans(data)),
     { heading: 'Exceptions in force', blocks: await exceptionTable(data, decided) },
     KEY,
-    { heading: 'Overdue findings, highest first', blocks: await overdueTable(data, overdue) },
+    { heading: 'Overdue findings, highest first', blocks: await overdueList(data, overdue) },
   ];
-}
-
-/** With its id, by which an auditor can ask for it. */
-function priorityCell({ id, band, score }: FindingView): Cell {
-  return { ...scoreCell({ band, score }), details: [`No. ${id}`] };
-}
-
-async function overdueTable(data: ReportData, overdue: readonly FindingSummary[]): Promise<Block[]> {
-  return table<FindingView>(
-    await data.views(overdue.slice(0, MOST_FINDINGS)),
-    [
-      column('Priority', 1.15, priorityCell),
-      column('Finding', 3, titleCell),
-      column('Asset', 2, placeCell),
-      column('Owner', 1.2, ownerCell),
-      column('Deadline and its rule', 2.8, ({ dueAt, dueRule }) => ({
-        text: day(dueAt),
-        details: dueRule ? [clipped(dueRule, 300)] : [],
-      })),
-    ],
-    {
-      empty: 'No open finding is overdue.',
-      total: overdue.length,
-      rest: `Filter by owner, tag or band for the others. ${ALL_FINDINGS}`,
-    },
-  );
-}
-
-async function exceptionTable(data: ReportData, decided: readonly FindingSummary[]): Promise<Block[]> {
-  return table<FindingView>(
-    await data.views(decided.slice(0, MOST_FINDINGS)),
-    [
-      column('Priority', 1.15, priorityCell),
-      column('Finding', 2.4, titleCell),
-      column('Asset', 1.8, placeCell),
-      column('Decision', 2.7, ({ state, decision }) => ({
-        text: `${state === 'accepted' ? 'Risk accepted' : 'Dismissed'} on ${day(decision?.decidedAt ?? null)}`,
-        details: [clipped(decision?.reason ?? '', 500)],
-      })),
-      column('Made by', 1.35, authorCell),
-      column('Expires', 1.2, ({ decision }) => (decision?.expiresAt ? day(decision.expiresAt) : 'never')),
-    ],
-    { empty: 'No risk is accepted and no finding is dismissed.', total: decided.length, rest: ALL_FINDINGS },
-  );
-}
-
-function authorCell({ decision }: FindingView): Cell {
-  if (decision?.source === 'report') return "The scanner's report";
-  const how = { user: [], vex: ['by a VEX document'], exception: ['for a whole tag'] }[
-    decision?.source ?? 'user'
-  ];
-  return { text: clipped(decision?.decidedBy ?? 'See the audit log', 80), details: how };
 }
 
 function coverage(data: ReportData): Block[] {
