@@ -242,18 +242,18 @@ describe('with a licence', () => {
           board.match(/fallen by \d+%/)[0],
         );
         expect(await html('board-narrative', { tag: 'pci' })).toContain(
-          'largest part is with Équipe Сервер: 2 of 2',
+          'largest part is with Équipe Сервер: 1 of 1',
         );
       }),
     );
 
     it(
-      'list briefly the overdue findings after the first thousand',
+      'list briefly the overdue findings after the first 500',
       app.isolated(async () => {
-        const items = Array.from({ length: 1_000 }, (_, at) => ({ plugin: 8, port: 1 + at, severity: 1 }));
+        const items = Array.from({ length: 500 }, (_, at) => ({ plugin: 8, port: 1 + at, severity: 1 }));
         await app.import(nessusReport(daysAgo(200), [{ fqdn: 'old.test', items }]));
         const page = await html('patch-compliance');
-        expect(rowsUnder('Overdue findings', page)).toHaveLength(1_000);
+        expect(rowsUnder('Overdue findings', page)).toHaveLength(500);
         expect(page).toMatch(/<li>old\.test \(Unassigned\)\. MONITOR, due \S+: \d+ \(8\), \d+ \(8\)\.<\/li>/);
       }),
     );

@@ -9,8 +9,9 @@ import { clipped, day, number } from '../document/text';
 import { ALL_FINDINGS, ownerCell, placeCell, scoreCell, titleCell } from './parts';
 
 /** A full row takes about 100 kB while a PDF is laid out, so further findings get only a few words each. */
-const FULL_ROWS = 1_000;
-const MOST_OVERDUE = 20_000;
+const FULL_ROWS = 500;
+const MOST_OVERDUE = 10_000;
+const MOST_EXCEPTIONS = 1_000;
 
 /** With its id, by which an auditor can ask for it. */
 function priorityCell({ id, band, score }: FindingView): Cell {
@@ -64,7 +65,7 @@ function briefly({ id, cveIds, rule }: FindingSummary): string {
 
 export async function exceptionTable(data: ReportData, decided: readonly FindingSummary[]): Promise<Block[]> {
   return table<FindingView>(
-    await data.views(decided.slice(0, FULL_ROWS)),
+    await data.views(decided.slice(0, MOST_EXCEPTIONS)),
     [
       column('Priority', 1.15, priorityCell),
       column('Finding', 2.4, titleCell),
