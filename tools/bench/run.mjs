@@ -3,6 +3,7 @@ import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { benchBusy } from './busy.mjs';
+import { benchComponents } from './components.mjs';
 import { benchFindings } from './findings.mjs';
 import { benchImports } from './imports.mjs';
 import { benchLookups } from './lookups.mjs';
@@ -27,6 +28,7 @@ const BENCHMARKS = {
   findings: benchFindings,
   reports: benchReports,
   rescans: benchRescans,
+  components: benchComponents,
   million: benchMillion,
 };
 const [only, rounds = '5'] = process.argv.slice(2);

@@ -1,6 +1,7 @@
 import { AdminModule } from '@trisage/local/admin';
 import { AssetsModule } from '@trisage/local/assets';
 import { AssistantModule } from '@trisage/local/assistant';
+import { ComponentsModule } from '@trisage/local/components';
 import { CvesModule } from '@trisage/local/cves';
 import { FindingsModule } from '@trisage/local/findings';
 import { ImportsModule } from '@trisage/local/imports';
@@ -16,6 +17,7 @@ export const startLocalApp = localServer([
   CvesModule,
   ImportsModule,
   AssetsModule,
+  ComponentsModule,
   FindingsModule,
   MetricsModule,
   TriageModule,

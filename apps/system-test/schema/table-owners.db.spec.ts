@@ -11,6 +11,7 @@ const OWNED = {
   'libs/server/platform': 'migrations pgboss intel_version',
   'libs/server/http': 'quota_count',
   'libs/server/catalog': `catalog cve_source cve_score cve_change cve_chain cve_search cve_coverage cve_enquiry advisory_name
+    advisory advisory_package advisory_ecosystem
     validated_chain feed_snapshot feed_fact feed_part feed_file feed_status epss_block sync_mark sync_job`,
   'libs/intel/access': 'account api_key api_usage',
   'libs/intel/accounts': 'account_session mail_token licence',
@@ -18,7 +19,8 @@ const OWNED = {
   'libs/intel/webhooks': 'intel_webhook intel_delivery',
   'libs/local/identity': 'local_install local_token audit_entry',
   'libs/local/overlay': 'cve_overlay cve_mark',
-  'libs/local/estate': `ledger ledger_change ledger_log scored_cve asset_inventory flaw finding_tally finding_entry sla_breach ${LEDGER_VIEWS.replace(/\w+/g, '$& $&_row')}`,
+  'libs/local/estate': `ledger ledger_change ledger_log component component_list component_matching exploited_product
+    scored_cve asset_inventory flaw finding_tally finding_entry sla_breach ${LEDGER_VIEWS.replace(/\w+/g, '$& $&_row')}`,
   'libs/local/triage': 'triage_queue triage_item triage_event',
   'libs/local/cves': 'remediation_guide',
   'libs/local/webhooks': 'local_webhook local_delivery webhook_subscription webhook_cve webhook_ticket',

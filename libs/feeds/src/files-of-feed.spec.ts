@@ -18,7 +18,6 @@ describe('filesOfFeed', () => {
     ['techniques', 'techniques', 2],
     ['ransomware', 'ransomware', 8],
     ['iocs', 'iocs', 1],
-    ['osv', 'osv', 7],
     ['cwe', 'cwe', 1],
   ] as const)('finds the files of %s', async (feed, name, count) => {
     const urls = await filesOfFeed(feed, publishers.knowledgeUrls[name], options);

@@ -15,28 +15,29 @@ const RANSOMWARE_TABLES = [
   'RMM_Tools',
   'Virtualization',
 ];
-/** Not npm, whose archive is mostly reports of malicious packages, and many times the size. */
-const OSV_ECOSYSTEMS = ['Go', 'crates.io', 'PyPI', 'Maven', 'RubyGems', 'NuGet', 'Packagist'];
 
-const FILES_IN_FOLDER: Partial<Record<KnowledgeFeed | 'osv', string[]>> = {
+const FILES_IN_FOLDER: Partial<Record<KnowledgeFeed, string[]>> = {
   techniques: [
     'mappings-explorer/main/mappings/kev/attack-16.1/kev-07.28.2025/enterprise/kev-07.28.2025_attack-16.1-enterprise.json',
     'attack_to_cve/master/Att%26ckToCveMappings.csv',
   ],
   ransomware: RANSOMWARE_TABLES.map((table) => `${table}.md`),
-  osv: OSV_ECOSYSTEMS.map((ecosystem) => `${ecosystem}/all.zip`),
 };
 
 /** The usual names of the feeds that are one file. Their URL is a folder only if it ends in a slash. */
-const ONLY_FILE: Partial<Record<KnowledgeFeed | 'osv', string>> = {
+const ONLY_FILE: Partial<Record<KnowledgeFeed, string>> = {
   attack: 'enterprise-attack.json',
   'misp-actors': 'threat-actor.json',
   cwe: '1000.csv.zip',
 };
 
+export function namesFile(url: string): boolean {
+  return FILE_ENDING.test(parseWebUrl(url).pathname);
+}
+
 /** The URLs to download: the URL itself when it names a file, else the feed's files in that folder. */
 export async function filesOfFeed(
-  feed: KnowledgeFeed | 'osv',
+  feed: KnowledgeFeed,
   url: string,
   options: NetworkOptions,
 ): Promise<string[]> {

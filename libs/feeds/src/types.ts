@@ -83,6 +83,8 @@ export interface Advisory {
   cveIds: string[];
   withdrawn: boolean;
   modifiedAt: string | null;
+  /** As published, with its affected packages. */
+  record: Record<string, unknown>;
 }
 
 /** A name, such as Follina, that a feed gives to a CVE. */

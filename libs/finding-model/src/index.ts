@@ -74,7 +74,7 @@ export {
   prepareReport,
   type ReportHeader,
 } from './reports/prepare-report';
-export { type AssetEvent, inTimeOrder, type Scan } from './reports/scan';
+export { type AssetEvent, inTimeOrder, type Scan, type ScannerId } from './reports/scan';
 export type { DescribedFlaw, Flaw, Observation, Sighting } from './reports/sighting';
 export { decisionsFor, type KnownAsset, knownDecisionOf } from './decisions/known-decisions';
 export { type AdvisoryLookup, resolvedFlaws, withAdvisoryCves } from './findings/advisory-cves';
@@ -88,3 +88,7 @@ export { type AssetLine, lineNameOf, type LineScan, linesAfter, lineScansOf } fr
 export { evaluateFinding } from './findings/evaluate-finding';
 export type { Fixable } from './fixes/fix-requirement';
 export { compareRescan, type RescanComparison, rescanKeyOf } from './findings/rescan';
+export { type ComponentList, type DigestedMatch, ListMatcher } from './components/list-matcher';
+export type { CurrentList } from './components/list-refs';
+export { type MatchOptions, type NewList, ReportMatcher } from './components/report-matcher';
+export { wantedEcosystems } from './components/wanted-ecosystems';

@@ -1,6 +1,6 @@
 export { InputError, InputTooLargeError } from '@trisage/text-streams';
 export { parseImageReference } from './common/assets';
-export { parsePurl, percentDecoded, type Purl } from './common/purl';
+export { packageOfPurl, parsePurl, percentDecoded, type Purl } from './common/purl';
 export { SEVERITIES } from './common/ratings';
 export { type Justification, JUSTIFICATIONS } from './common/justifications';
 export { folderInCheckout } from './common/repository';
@@ -11,3 +11,8 @@ export { readReport } from './read-report';
 export { summarise } from './summarise';
 export type * from './types';
 export { UnknownFormatError } from './unknown-format-error';
+export { osvAdvisory } from './common/osv-advisory';
+export { packageLocation } from './common/locations';
+export { packageFinding } from './common/package-finding';
+export { isInSystemFolder } from './components/component-list';
+export { ReportComponents } from './components/report-components';

@@ -1,4 +1,5 @@
 import { getOrCreate } from '@trisage/collections';
+import { ReportComponents } from './components/report-components';
 import { parseReport } from './parse-report';
 import type { FormatId, ParseOptions, Report, ScannerFinding } from './types';
 
@@ -19,15 +20,21 @@ export async function readReport(
   };
   let format!: FormatId;
   const knownTexts = new Map<string, string>();
+  const components = new ReportComponents();
   for await (const events of parseReport(bytes, options)) {
     for (const event of events) {
+      components.add(event);
       if (event.type === 'finding') report.findings.push(sharingTexts(event.finding, knownTexts));
       else if (event.type === 'suppressed') (report.suppressed ??= []).push(event.finding);
       else if (event.type === 'asset') report.assets.set(event.key, event.coverage);
       else if (event.type === 'warning') report.warnings.push(event.message);
       else if (event.type === 'report') Object.assign(report, event.facts);
-      else format = event.format;
+      else if (event.type === 'format') format = event.format;
     }
+  }
+  for (const key of report.assets.keys()) {
+    const listed = components.of(key);
+    if (listed) (report.components ??= new Map()).set(key, listed);
   }
   return { format, ...report };
 }

@@ -12,6 +12,7 @@ export class ReportSize {
   private chars = 0;
   private findings = 0;
   private ids = 0;
+  private components = 0;
 
   async *counting(text: AsyncIterable<string>): AsyncIterable<string> {
     for await (const chunk of text) {
@@ -24,7 +25,9 @@ export class ReportSize {
     for (const event of events) {
       if (event.type === 'finding') this.addFinding(event.finding);
       else if (event.type === 'asset') this.addAsset(event.key, event.coverage);
+      else if (event.type === 'components') this.components += event.list.components.length;
     }
+    checkLimit('components', this.components);
     checkLimit('assets', this.assets.size);
     checkLimit('findings', this.findings);
     checkLimit('repeatedIds', this.ids - this.chars / CHARS_PER_REPEATED_ID);

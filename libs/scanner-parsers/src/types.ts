@@ -13,7 +13,9 @@ export type FormatId =
   | 'nmap'
   | 'sarif'
   | 'cyclonedx'
-  | 'osv';
+  | 'osv'
+  | 'spdx'
+  | 'syft';
 
 export type Severity = 'critical' | 'high' | 'medium' | 'low' | 'info';
 
@@ -53,6 +55,8 @@ export interface Extent {
   locations?: string[];
   /** Locations that were not looked at, each with all that lies under it. */
   skipped?: string[];
+  /** Packages that are still installed, but could not be checked, by their locations. */
+  unchecked?: string[];
   /** Only these rules ran. Each also stands for its variants, such as `rule:matcher`. */
   rules?: string[];
   /** Rules that failed or timed out. */
@@ -173,6 +177,33 @@ export interface ScannerFinding {
   continuesItem?: true;
 }
 
+/** A package or product that an asset runs. */
+export interface Component {
+  /** As the file wrote it. */
+  purl: string | null;
+  /** As its ecosystem names it: `group:artifact` for Maven. */
+  name: string;
+  version: string | null;
+  /** Only where no package URL says more. */
+  cpe?: string;
+  path?: string;
+  /** What a system package was built from, where the file says so outside the package URL. */
+  source?: { name: string; version: string | null };
+  /** For a system package, the distribution that the file names as a whole, such as `debian-11`. */
+  distro?: string;
+}
+
+/** The components that a file gives for one asset. */
+export interface ListedComponents {
+  components: Component[];
+  /** The names of those that were left out for a malformed package URL. */
+  skipped: string[];
+  /** It is an SBOM of the whole asset, and not only what a scanner happened to detect or report. */
+  isWhole: boolean;
+  /** A scanner has already looked for flaws in them. */
+  isScanned: boolean;
+}
+
 export interface ReportFacts {
   /** The program that wrote it, in lower case and with no version, where many share the format. */
   tool: string | null;
@@ -183,12 +214,13 @@ export interface ReportFacts {
 
 /**
  * What a format yields as it reads. An asset's event may come before or after its findings; a later
- * event with the same key replaces the earlier one.
+ * event with the same key replaces the earlier one. An asset's components may come in several events, which add up.
  */
 export type ReportEvent =
   | { type: 'report'; facts: Partial<ReportFacts> }
   | { type: 'asset'; key: string; coverage: AssetCoverage }
   | { type: 'finding'; finding: ScannerFinding }
+  | { type: 'components'; key: string; list: ListedComponents }
   | { type: 'warning'; message: string };
 
 export interface ScannerFormat {
@@ -209,6 +241,8 @@ export interface Report extends ReportFacts {
   findings: ScannerFinding[];
   /** Those with a `suppression` that are not counted, which `findings` and the summary leave out. */
   suppressed?: ScannerFinding[];
+  /** By the asset's key. */
+  components?: Map<string, ListedComponents>;
   warnings: string[];
 }
 

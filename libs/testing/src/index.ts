@@ -2,7 +2,7 @@ export { type Answer, ApiClient } from './api-client';
 export { eventually } from './eventually';
 export * from './feeds';
 export { Program, type Running, runTrisage, type Servers, serveTrisage, spawnTrisage } from './program';
-export { grypeReport, nessusReport, trivyReport, vexDocument } from './report-builders';
+export { grypeReport, nessusReport, sbom, trivyReport, vexDocument } from './report-builders';
 export { daysAgo } from './days-ago';
 export { LocalAppDriver } from './local-app-driver';
 export { testServerBundle } from './server-bundle';

@@ -146,3 +146,21 @@ export function vexDocument(statements: object[], timestamp = new Date().toISOSt
     statements,
   };
 }
+
+/** A CycloneDX SBOM of a project, from its components' package URLs. `name` may end in `@version`. */
+export function sbom(name: string, purls: string[], time?: string): string {
+  const [project, version] = name.split('@');
+  return JSON.stringify({
+    bomFormat: 'CycloneDX',
+    specVersion: '1.5',
+    metadata: {
+      timestamp: time && new Date(time).toISOString(),
+      component: { type: 'application', name: project, version },
+    },
+    components: purls.map((purl) => ({
+      type: 'library',
+      name: /([^/@]*)(?:@[^/]*)?$/.exec(purl)?.[1],
+      purl,
+    })),
+  });
+}

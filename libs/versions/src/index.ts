@@ -1,4 +1,4 @@
-export { compareVersions } from './compare';
+export { compareVersions, sortKeyOf } from './compare';
 export { schemeOf } from './ecosystems';
 export { fixesAbove } from './fixes-above';
 export { VERSION_SCHEMES, type VersionScheme } from './schemes/registry';

@@ -27,6 +27,7 @@ export function addImport(program: Command): void {
     .option('--confirm', 'make closures that would otherwise be held')
     .option('--approved-vendor', 'mark the reports as scans by a PCI Approved Scanning Vendor')
     .option('--keep-tags', "add an inventory's tags to those that its assets have")
+    .option('--match', "also match the packages in a scanner's report with advisories")
     .option('--dry-run', 'say what each file would do, and store nothing')
     .option('--json', 'print the results as JSON')
     .action(runImport);
@@ -97,5 +98,6 @@ function describe(result: ImportResult): string {
     (effect) =>
       `${result[effect]} ${effect}${informational?.[effect] ? ` (${informational[effect]} informational)` : ''}`,
   );
-  return `${format}, ${count(totalFindings, 'finding')} on ${count(assets, 'asset')}: ${effects.join(', ')}${ending}`;
+  const listed = result.components > 0 ? `${count(result.components, 'component')}, ` : '';
+  return `${format}, ${listed}${count(totalFindings, 'finding')} on ${count(assets, 'asset')}: ${effects.join(', ')}${ending}`;
 }

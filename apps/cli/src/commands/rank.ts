@@ -1,11 +1,18 @@
-import { rank, type RankInput, type RankIntel, readRankInput, serverIntel } from '@trisage/local/ranking';
-import { type FormatId, formats } from '@trisage/scanner-parsers';
+import { createReadStream } from 'node:fs';
+import { basename } from 'node:path';
 import { readProxySettings } from '@trisage/http-client';
+import {
+  listsPackages,
+  rank,
+  type RankInput,
+  type RankIntel,
+  readRankInput,
+  serverIntel,
+} from '@trisage/local/ranking';
+import { type FormatId, formats } from '@trisage/scanner-parsers';
 import { Clock, Settings } from '@trisage/server/platform';
 import { type Band, BANDS } from '@trisage/tris-scoring';
 import { type Command, Option } from 'commander';
-import { createReadStream } from 'node:fs';
-import { basename } from 'node:path';
 import { oneOf, positiveInteger, webUrl } from '../arguments';
 import { addContextFlags, contextFromFlags } from '../context-flags';
 import { describeFileError } from '../file-errors';
@@ -29,16 +36,18 @@ interface RankFlags {
   onlyFixable?: boolean;
   vex?: string[];
   server?: string;
+  match?: boolean;
 }
 
 export function addRank(program: Command): void {
   const command = program
     .command('rank')
-    .description('rank reports, or plain lists of CVE ids, and store nothing')
-    .argument('<file...>', 'reports or lists; - reads standard input')
+    .description('rank reports, SBOMs or plain lists of CVE ids, and store nothing')
+    .argument('<file...>', 'reports, SBOMs or lists; - reads standard input')
     .addOption(new Option('--json', 'print JSON').conflicts('csv'))
     .option('--csv', 'print CSV')
     .option('--by-fix', 'group the findings by the action that closes them')
+    .option('--match', "also match the packages in a scanner's report with advisories")
     .option('--only-fixable', 'leave out findings that have no known fix')
     .option(
       '--vex <file>',
@@ -76,7 +85,7 @@ async function runRank(paths: string[], flags: RankFlags): Promise<void> {
 
   const run = async (intel: RankIntel): Promise<void> => {
     const now = new Clock().now();
-    const { asset, informational, onlyFixable, failOn } = flags;
+    const { asset, informational, onlyFixable, failOn, match } = flags;
     const ranking = await rank(inputs, intel, {
       now,
       context,
@@ -85,6 +94,7 @@ async function runRank(paths: string[], flags: RankFlags): Promise<void> {
       onlyFixable,
       vex,
       failOn,
+      match,
     });
     if (flags.json) await printRankingJson(ranking, flags);
     else if (flags.csv) await printRankingCsv(ranking, flags);
@@ -102,7 +112,9 @@ async function runRank(paths: string[], flags: RankFlags): Promise<void> {
   };
   await (flags.server
     ? run(serverIntel(flags.server, process.env['TRISAGE_ACCESS_TOKEN'], readProxySettings(process.env)))
-    : withIntel(new Settings(process.env), run));
+    : withIntel(new Settings(process.env), run, {
+        needsAdvisories: inputs.some((input) => listsPackages(input, flags.match)),
+      }));
 }
 
 function readInput(path: string, format: FormatId | undefined): Promise<RankInput> {

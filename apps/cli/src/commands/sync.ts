@@ -2,14 +2,20 @@ import { groupBy } from '@trisage/collections';
 import type { Day } from '@trisage/cve-model';
 import { OverlaidCatalog } from '@trisage/local/overlay';
 import { writeIntelFile } from '@trisage/local/ranking';
-import { type CatalogCounts, catalogServices, FEED_NAMES, type SyncReport } from '@trisage/server/catalog';
+import { withPlatform } from '@trisage/server/bootstrap';
+import {
+  type CatalogCounts,
+  catalogServices,
+  ecosystemsNamed,
+  FEED_NAMES,
+  type SyncReport,
+} from '@trisage/server/catalog';
 import { messageOf } from '@trisage/server/platform';
 import type { Command } from 'commander';
 import { day } from '../arguments';
 import { EXIT } from '../exit-codes';
 import { progressLine } from '../output/progress';
 import { count, oneLine, print, tell } from '../output/terminal';
-import { withPlatform } from '@trisage/server/bootstrap';
 
 const MOST_SKIPPED_SHOWN = 100;
 
@@ -17,6 +23,7 @@ interface SyncFlags {
   from?: string;
   asOf?: Day;
   allowShrink?: boolean;
+  ecosystems?: string[];
   json?: boolean;
 }
 
@@ -31,6 +38,11 @@ export function addSync(program: Command): void {
       day,
     )
     .option('--allow-shrink', 'take a feed even if it is much smaller than the last')
+    .option(
+      '--ecosystems <names>',
+      "from now on, also fetch OSV's advisories for these, such as npm,Debian",
+      (names) => ecosystemsNamed(names.split(','), '--ecosystems'),
+    )
     .option('--json', 'print the result as JSON')
     .action(runSync);
 }

@@ -1,4 +1,5 @@
 import {
+  Boxes,
   Bug,
   ClipboardCheck,
   Download,
@@ -23,6 +24,7 @@ const Findings = lazy(() => import('./findings/findings-page'));
 const Exceptions = lazy(() => import('./exceptions/exceptions-page'));
 const Assets = lazy(() => import('./assets/assets-page'));
 const Asset = lazy(() => import('./assets/asset-page'));
+const Components = lazy(() => import('./components/components-page'));
 const Import = lazy(() => import('./import/import-page'));
 const Cves = lazy(() => import('./cves/cves-page'));
 const Cve = lazy(() => import('./cves/cve-page'));
@@ -42,6 +44,7 @@ export const PAGES: (PageEntry & { needs?: Permission })[] = [
   { path: '/exceptions', element: <Exceptions />, nav: { label: 'Exceptions', icon: ShieldOff } },
   { path: '/assets', element: <Assets />, nav: { label: 'Assets', icon: Server } },
   { path: '/assets/:id', element: <Asset /> },
+  { path: '/components', element: <Components />, nav: { label: 'Components', icon: Boxes } },
   { path: '/import', element: <Import />, nav: { label: 'Import', icon: Upload } },
   { path: '/cves', element: <Cves />, nav: { label: 'CVEs', icon: Bug } },
   { path: '/cves/:id', element: <Cve /> },

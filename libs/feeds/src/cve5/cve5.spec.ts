@@ -47,7 +47,15 @@ describe('readCve5', () => {
           assessedOn: '2025-02-01',
         },
         cweIds: ['CWE-94', 'CWE-20'],
-        products: [{ vendor: 'Acme', product: 'Gate', origin: 'issuer', fixedIn: ['1.4'] }],
+        products: [
+          {
+            vendor: 'Acme',
+            product: 'Gate',
+            origin: 'issuer',
+            fixedIn: ['1.4'],
+            affected: [{ from: '1.0', before: '1.4' }],
+          },
+        ],
         references: [{ url: 'https://example.com/a', tags: ['Vendor Advisory', 'Exploit', 'Patch'] }],
       },
     ]);

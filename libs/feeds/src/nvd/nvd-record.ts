@@ -4,12 +4,13 @@ import {
   type CvssVersion,
   parseCpe,
   type SourceRecord,
+  type VersionRange,
 } from '@trisage/cve-model';
 import { asInstant, asObject, asObjects, asText, asTexts, type JsonObject } from '@trisage/text-streams';
 import { cweIdsIn, requireCveId } from '../files/ids';
 import { InvalidRecord } from '../files/tally';
 import { addRating, childrenOf, englishText, latestSsvc, readReferences } from '../records/fields';
-import { issuerProducts, ProductList } from '../records/products';
+import { issuerProducts, ProductList, rangeOf } from '../records/products';
 
 const CVSS_METRICS: [string, CvssVersion][] = [
   ['cvssMetricV40', '4.0'],
@@ -64,13 +65,25 @@ function ratingsIn(metrics: JsonObject): CvssRating[] {
 function cpeProducts(configurations: unknown): AffectedProduct[] {
   const products = new ProductList('cpe');
   for (const node of childrenOf(asObjects(configurations), 'nodes')) {
-    for (const { vulnerable, criteria, versionEndExcluding } of asObjects(node['cpeMatch'])) {
+    for (const match of asObjects(node['cpeMatch'])) {
+      const { vulnerable, criteria, versionEndExcluding: before } = match;
       // A CPE that is not vulnerable only names the platform that the flawed product runs on.
       const cpe = vulnerable === false || vulnerable === 'false' ? null : parseCpe(asText(criteria) ?? '');
-      if (cpe) products.add(cpe.vendor, cpe.product, [asText(versionEndExcluding)]);
+      if (cpe) products.add(cpe.vendor, cpe.product, [asText(before)], [cpe.version ?? boundsOf(match)]);
     }
   }
   return products.toArray();
+}
+
+/** The version `-` is a product's only, unnumbered one, and must not stand for all of them. */
+function boundsOf(match: JsonObject): string | VersionRange {
+  const range = rangeOf({
+    from: match['versionStartIncluding'],
+    after: match['versionStartExcluding'],
+    upTo: match['versionEndIncluding'],
+    before: match['versionEndExcluding'],
+  });
+  return Object.keys(range).length === 0 && asText(match['criteria'])?.split(':')[5] === '-' ? '-' : range;
 }
 
 function affectedLists({ affected, sourceIdentifier }: JsonObject): unknown[] {

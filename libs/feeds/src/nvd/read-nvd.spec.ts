@@ -59,8 +59,20 @@ describe('readNvd', () => {
       },
       cweIds: ['CWE-79'],
       products: [
-        { vendor: 'acme', product: 'gate', origin: 'cpe', fixedIn: ['1.4', '2.1'] },
-        { vendor: 'Acme', product: 'Gate', origin: 'issuer', fixedIn: ['1.4'] },
+        {
+          vendor: 'acme',
+          product: 'gate',
+          origin: 'cpe',
+          fixedIn: ['1.4', '2.1'],
+          affected: [{ before: '1.4' }, { before: '2.1' }],
+        },
+        {
+          vendor: 'Acme',
+          product: 'Gate',
+          origin: 'issuer',
+          fixedIn: ['1.4'],
+          affected: [{ before: '1.4' }],
+        },
       ],
       references: [{ url: 'https://example.com/a', tags: ['Patch', 'Exploit'] }],
     });

@@ -33,6 +33,7 @@ describe('readAdvisories', () => {
           cveIds: ['CVE-2025-1000', 'CVE-2025-2000'],
           withdrawn: true,
           modifiedAt: null,
+          record: JSON.parse(json),
         },
       ]);
     },

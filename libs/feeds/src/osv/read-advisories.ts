@@ -35,6 +35,7 @@ function toAdvisory(value: unknown): Advisory {
   const names = [id, ...aliases, ...asTexts(record['upstream'])];
   return {
     id,
+    record,
     aliases: distinct(aliases.filter((alias) => alias !== id && !parseCveId(alias))),
     cveIds: distinct(names.flatMap((name) => parseCveId(name) ?? [])),
     withdrawn: Boolean(record['withdrawn']),

@@ -4,6 +4,7 @@ import { checkLimit } from '@trisage/text-streams';
 import type { AssetContext } from '@trisage/tris-scoring';
 import { type AssetLine, linesAfter, lineScansOf } from '../closing/line-scans';
 import { isPastPullRequest } from '../closing/lines';
+import { type CurrentList, listsAfter } from '../components/list-refs';
 import { type AssetEvent, lineOfKey, scanSourceKey } from '../reports/scan';
 import { isFullName, namesOf } from './host-names';
 
@@ -38,6 +39,8 @@ export interface Asset extends AssetNames, AssetSettings {
   /** Absent on an asset that release 0.1.0 stored, until its history is replayed. */
   lines?: AssetLine[];
   hasOldScans?: true;
+  /** The current list from each source, for each line. */
+  componentLists?: CurrentList[];
   lastScanAt: string | null;
   lastCredentialedScanAt: string | null;
   /** The time of the latest event. An event that is not newer than this causes the history to be replayed. */
@@ -85,7 +88,9 @@ export function unscanned(asset: Asset, firstSeenAs: ScannedAsset | undefined): 
 }
 
 /** Events must come in time order. */
-export function afterEvent(asset: Asset, event: AssetEvent): Asset {
+export function afterEvent(before: Asset, event: AssetEvent): Asset {
+  const componentLists = listsAfter(before.componentLists, event);
+  const asset = componentLists ? { ...before, componentLists } : before;
   const lines = linesAfter(asset.lines ?? [], event);
   if (event.type === 'retirement')
     return {
@@ -108,7 +113,7 @@ export function afterEvent(asset: Asset, event: AssetEvent): Asset {
     ...(!event.sections && { hasOldScans: true }),
     lastEventAt: event.at,
   });
-  if (!event.reachable) return next;
+  if (!event.reachable || event.rematchOf !== undefined) return next;
   const addresses = event.seenAs.flatMap((seen) => seen.addresses);
   return {
     ...next,

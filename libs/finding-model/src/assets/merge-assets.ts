@@ -34,11 +34,14 @@ export function tagPreMergeScans<Event extends AssetEvent>(
 export function joinScans<Event extends AssetEvent & { importId: number | null }>(
   events: readonly Event[],
 ): Event[] {
-  return [...groupBy(events.toSorted(inTimeOrder), ({ importId, id }) => importId ?? -id).values()].map(
-    (same) =>
-      same.reduce((earlier, later) =>
-        earlier.type === 'scan' && later.type === 'scan' ? { ...later, ...joined(earlier, later) } : later,
-      ),
+  const keyOf = (event: Event): string =>
+    event.type === 'scan' && event.importId !== null
+      ? `${event.importId} ${event.scanner}`
+      : String(event.id);
+  return [...groupBy(events.toSorted(inTimeOrder), keyOf).values()].map((same) =>
+    same.reduce((earlier, later) =>
+      earlier.type === 'scan' && later.type === 'scan' ? { ...later, ...joined(earlier, later) } : later,
+    ),
   );
 }
 
@@ -51,5 +54,6 @@ function joined(a: Scan, b: Scan): Partial<Scan> {
     seenAs: [...a.seenAs, ...b.seenAs],
     sections: a.sections && b.sections && [...a.sections, ...b.sections],
     observationIds: [...a.observationIds, ...b.observationIds],
+    ...(a.componentLists && { componentLists: [...a.componentLists, ...(b.componentLists ?? [])] }),
   };
 }

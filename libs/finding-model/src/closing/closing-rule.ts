@@ -14,14 +14,16 @@ export function keepOpenReasonsOf(comparison: ScanComparison): (KeepOpenReason |
   const isUnauthenticated = credentials === 'failed' || credentials === 'none';
   const isFiltered = filterOf(extent);
   const seemsFiltered = likelyFiltered(comparison);
+  const unchecked = new Set(extent.unchecked);
   return misses.map((miss) => {
     const { trail, observations } = miss;
     const reasons: Record<KeepOpenReason, boolean> = {
       credentials: isUnauthenticated && trail.needsCredentials,
       incomplete: extent.isIncomplete === true,
       filter: observations.some(isFiltered),
+      unchecked: observations.some(({ location }) => unchecked.has(location)),
       class: observations.some((one) => extent.classes?.includes(classOf(one)) === false),
-      likely_filter: !lineScan.isOld && seemsFiltered(miss),
+      likely_filter: !lineScan.isOld && lineScan.scanner !== 'sbom' && seemsFiltered(miss),
       unidentified: lineScan.isUnidentified === true,
       older_release: !lineScan.isOld && isBehind(lineScan.release, trail.release),
       unknown_line:

@@ -6,6 +6,7 @@ export const KEEP_OPEN_REASONS = {
   },
   incomplete: { isOverridable: false, why: 'the report lists only part of what the scanner found' },
   filter: { isOverridable: false, why: "it is outside what the report's filter or its checks covered" },
+  unchecked: { isOverridable: false, why: 'its package is still listed, and could not be checked' },
   class: { isOverridable: true, why: 'the report does not show that this kind of finding was looked for' },
   likely_filter: {
     isOverridable: true,

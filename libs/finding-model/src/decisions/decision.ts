@@ -1,5 +1,6 @@
-import type { FormatId, Justification } from '@trisage/scanner-parsers';
+import type { Justification } from '@trisage/scanner-parsers';
 import type { History } from '../findings/history';
+import type { ScannerId } from '../reports/scan';
 
 /** In order of precedence. An exception comes last, since its decision is recomputed anyway. */
 export const DECISION_SOURCES = ['user', 'vex', 'report', 'exception'] as const;
@@ -28,7 +29,7 @@ export interface Decision {
 }
 
 export interface ScannerRule {
-  scanner: FormatId;
+  scanner: ScannerId;
   rule: string;
 }
 

@@ -23,7 +23,7 @@ export async function withAdvisoryCves<T extends Named>(
 }
 
 export async function resolvedFlaws(
-  { flaws }: PreparedReport,
+  { flaws }: Pick<PreparedReport, 'flaws'>,
   lookup: AdvisoryLookup,
 ): Promise<PreparedReport['flaws']> {
   return new Map((await withAdvisoryCves([...flaws.values()], lookup)).map((flaw) => [flaw.digest, flaw]));

@@ -31,11 +31,11 @@ export function changesBetween(
   previous: Finding | null,
   next: Finding,
   context: AssetContext,
-  { intel, now }: EvaluationContext,
+  { intel, now, isRematch }: EvaluationContext,
 ): Change[] {
   if (isInformational(next.details)) return [];
   const period = lastPeriod(next.history);
-  const scanners = next.details.scanners.join(' and ');
+  const reasons = isRematch ? rematchReasons(next) : scanReasons(next);
   const change = (type: Change['type'], reason: string, scanTime: string | null = null): Change => ({
     type,
     reason,
@@ -45,27 +45,16 @@ export function changesBetween(
   if (!previous || isInformational(previous.details)) {
     if (isClosed(next)) return [];
     const { decision } = next.handling;
-    return [
-      change('new', `Found by ${scanners}; first seen on ${period.from.slice(0, 10)}.`),
-      ...(decision ? [change(decision.state, decision.reason)] : []),
-    ];
+    return [change('new', reasons.new), ...(decision ? [change(decision.state, decision.reason)] : [])];
   }
   if (isClosed(next)) {
     const isNewlyFixed = next.state === 'fixed' && !isClosed(previous);
-    return isNewlyFixed
-      ? [
-          change(
-            'fixed',
-            `The scan of ${period.to?.slice(0, 10)} covered the asset and no longer showed it.`,
-            period.to,
-          ),
-        ]
-      : [];
+    return isNewlyFixed ? [change('fixed', reasons.fixed, period.to)] : [];
   }
 
   const changes: Change[] = [];
   if (isClosed(previous) && next.history.periods.length > 1) {
-    changes.push(change('reopened', `The scan of ${period.from.slice(0, 10)} showed it again.`, period.from));
+    changes.push(change('reopened', reasons.reopened, period.from));
   }
   for (const id of next.kevCveIds.filter((listed) => !previous.kevCveIds.includes(listed))) {
     changes.push(
@@ -96,6 +85,26 @@ export function changesBetween(
     changes.push(change('decision_ended', `It is no longer ${before.state}: ${cause}.`));
   }
   return changes;
+}
+
+type Reasons = Record<'new' | 'fixed' | 'reopened', string>;
+
+function scanReasons({ details, history }: Finding): Reasons {
+  const { from, to } = lastPeriod(history);
+  return {
+    new: `Found by ${details.scanners.join(' and ')}; first seen on ${from.slice(0, 10)}.`,
+    fixed: `The scan of ${to?.slice(0, 10)} covered the asset and no longer showed it.`,
+    reopened: `The scan of ${from.slice(0, 10)} showed it again.`,
+  };
+}
+
+function rematchReasons({ details: { rule, packageName, installedVersion } }: Finding): Reasons {
+  const component = `${packageName} ${installedVersion}`;
+  return {
+    new: `The advisory ${rule} was loaded or corrected, and covers ${component}, which the asset runs.`,
+    fixed: `The advisory ${rule} was corrected or withdrawn, and no longer covers ${component}.`,
+    reopened: `The advisory ${rule} covers ${component} again.`,
+  };
 }
 
 /** The score moved because the formula changed or detection data first arrived, which must not raise an alert. */

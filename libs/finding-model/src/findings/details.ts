@@ -1,9 +1,10 @@
 import { distinct, maxBy } from '@trisage/collections';
 import type { Detection } from '@trisage/cve-model';
-import { type FormatId, type Hit, inferDetection, SEVERITIES, type Severity } from '@trisage/scanner-parsers';
+import { type Hit, inferDetection, SEVERITIES, type Severity } from '@trisage/scanner-parsers';
 import { score } from '@trisage/tris-scoring';
 import { type FindingSuppression, suppressionOf } from '../decisions/report-decision';
 import type { Packaged } from '../fixes/package-type';
+import type { ScannerId } from '../reports/scan';
 import type { Observation, ObservationLookup } from '../reports/sighting';
 import type { History } from './history';
 import { type StatedFix, statedFixOf } from './stated-fix';
@@ -19,7 +20,7 @@ export interface FindingDetails extends Packaged, StatedFix {
   aliases: string[];
   cweIds: string[];
 
-  scanners: FormatId[];
+  scanners: ScannerId[];
   /** For a finding in a file. */
   hits?: Hit[];
   suppression?: FindingSuppression;
@@ -59,7 +60,7 @@ export function detailsOfObservation(observation: Observation): FindingDetails {
   return combined([observation], []);
 }
 
-function combined(all: Observation[], scanners: FormatId[]): FindingDetails {
+function combined(all: Observation[], scanners: ScannerId[]): FindingDetails {
   const worst = maxBy(all, ({ flaw }) => -SEVERITIES.indexOf(flaw.severity));
   if (!worst) throw new Error('A finding must have been seen.');
   const rated = maxBy(all, ({ flaw }) => flaw.cvssScore ?? -1)?.flaw ?? worst.flaw;
@@ -92,7 +93,7 @@ export function fixOf({ packageName, fixedVersion, solution }: FindingDetails): 
 }
 
 /** Where scanners differ, the detection that gives the highest score counts. */
-function strongestDetection(all: readonly Observation[], scanners: readonly FormatId[]): Detection {
+function strongestDetection(all: readonly Observation[], scanners: readonly ScannerId[]): Detection {
   const detections = all.map((one) => one.detection ?? inferDetection({ ...one.flaw, ...one }, scanners));
   const weightOf = (detection: Detection): number =>
     score({ asOf: ANY_DAY, scanner: { severity: 'high' }, detection }).exact;

@@ -69,6 +69,8 @@ export interface EvaluationContext {
   policies?: readonly SlaChoice[];
   /** The history is being corrected, as when an import is undone. */
   isCorrection?: boolean;
+  /** The assets' components are being matched again, with no new report. */
+  isRematch?: boolean;
 }
 
 export type FindingDraft = Pick<Finding, 'id' | 'history' | 'details' | 'handling' | 'clocks'> & {

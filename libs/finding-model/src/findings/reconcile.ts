@@ -37,17 +37,17 @@ export function canExtend({ lastEventAt, lines }: Asset, at: string): boolean {
   return lastEventAt === null || (lines !== undefined && at > lastEventAt);
 }
 
-/** Applies an event that is newer than all the others, without replaying them. See `compareRescan` for `unchanged`. */
+/** Applies events that are newer than all the others, without replaying those. See `compareRescan` for `unchanged`. */
 export function extendHistory(
   state: AssetState,
-  event: AssetEvent,
+  newest: AssetEvent | readonly AssetEvent[],
   unchanged?: ReadonlySet<number>,
 ): Reconciliation {
+  const events = [newest].flat().sort(inTimeOrder);
   const histories = state.findings.map(({ history }) => copyHistory(history));
-  const timeline = new Timeline(state.asset, state.observation, histories, unchanged);
-  const seen = timeline.apply([event]).get(event) ?? new Set<History>();
+  const seen = applyAll(new Timeline(state.asset, state.observation, histories, unchanged), events, events);
   return {
-    asset: afterEvent(state.asset, event),
+    asset: events.reduce(afterEvent, state.asset),
     findings: histories.map((history, index) =>
       reconciled(state, history, state.findings[index] ?? null, seen),
     ),
@@ -59,15 +59,11 @@ export function extendHistory(
 export function replayHistory(
   state: AssetState,
   events: readonly AssetEvent[],
-  importedEvent?: AssetEvent,
+  imported: AssetEvent | readonly AssetEvent[] = [],
 ): Reconciliation {
   const ordered = events.toSorted(inTimeOrder);
   const timeline = new Timeline({ kind: state.asset.kind }, state.observation);
-  let seen = new Set<History>();
-  for (const simultaneous of groupBy(ordered, ({ at }) => at).values()) {
-    const shown = timeline.apply(simultaneous);
-    seen = (importedEvent && shown.get(importedEvent)) ?? seen;
-  }
+  const seen = applyAll(timeline, ordered, [imported].flat());
 
   const ancestorsOf = ancestryOf(state.findings, timeline.sightings.keys);
   const unclaimed = new Set(state.findings);
@@ -83,6 +79,20 @@ export function replayHistory(
     findings,
     dropped: [...unclaimed],
   };
+}
+
+/** Returns the findings that the imported events showed. */
+function applyAll(
+  timeline: Timeline,
+  ordered: readonly AssetEvent[],
+  imported: readonly AssetEvent[],
+): Set<History> {
+  const seen = new Set<History>();
+  for (const simultaneous of groupBy(ordered, ({ at }) => at).values()) {
+    const shown = timeline.apply(simultaneous);
+    for (const event of imported) for (const history of shown.get(event) ?? []) seen.add(history);
+  }
+  return seen;
 }
 
 /** `ancestors` are the stored findings that this one corresponds to. Their triage carries over. */

@@ -43,7 +43,7 @@ export interface RescanComparison {
 }
 
 export function compareRescan(
-  { asset, scan }: Pick<AssetScan, 'asset' | 'scan'>,
+  { asset, scan, further = [] }: Pick<AssetScan, 'asset' | 'scan' | 'further'>,
   sightings: readonly Sighting[],
   flawOf: (sighting: Sighting) => Flaw,
   stored: readonly { id: number; rescanKey: string | null }[],
@@ -51,7 +51,7 @@ export function compareRescan(
   const [section, ...others] = scan.sections ?? [];
   if (
     !section ||
-    others.length > 0 ||
+    others.length + further.length > 0 ||
     !keepsAsset(asset, scan) ||
     sightings.some(({ isStatement }) => isStatement)
   )

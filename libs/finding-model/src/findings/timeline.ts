@@ -85,6 +85,8 @@ export class Timeline {
     if (trail.gone || trail.isStatement) return false;
     if (!isOfLine(trail, lineScan) && isPastPullRequest(trail.line, trail.lastSeen, lineScan.at))
       return false;
+    // A list of components is matched only when something changes, so its age says nothing.
+    if (trail.scanner === 'sbom') return true;
     // An image's scopes are deployments. A fix on main does not fix prod, however long ago prod was built.
     const isDeployment = this.asset.kind === 'image' || this.asset.kind === 'project';
     if (isSameScanner(trail, lineScan) && (trail.scope === lineScan.scope || isDeployment)) return true;

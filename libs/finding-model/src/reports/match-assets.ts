@@ -1,5 +1,10 @@
 import { distinct, getOrCreate, groupBy, latestOf } from '@trisage/collections';
-import { type ScannedAsset, SEVERITIES, type Suppression } from '@trisage/scanner-parsers';
+import {
+  type AssetCoverage,
+  type ScannedAsset,
+  SEVERITIES,
+  type Suppression,
+} from '@trisage/scanner-parsers';
 import { checkLimit } from '@trisage/text-streams';
 import { type Asset, checkNamesAdded, withNamesOf } from '../assets/asset';
 import type { AssetDirectory, AssetRef } from '../assets/asset-directory';
@@ -20,6 +25,8 @@ export interface ReportOptions {
   /** Names the report's image, site or project, or a host that it leaves unnamed. */
   asset?: string;
   scope?: string;
+  /** Replaces the version or tag that the report gives the asset which `asset` names. */
+  version?: string;
   /** The time of a report that has none of its own. */
   receivedAt: string;
   /** The decisions that the uploader's role allows, and that the report may therefore make. All, by default. */
@@ -32,12 +39,16 @@ export interface AssetScan {
   scan: Omit<Scan, 'id' | 'mayClose' | 'observationIds'>;
   items: number;
   sightings: () => Sighting[];
+  /** The parts of the report that list the asset's components. */
+  listing?: NamedAsset[];
+  /** More scans of the asset in the same change, such as the matches of the components that a scanner lists. */
+  further?: Pick<AssetScan, 'scan' | 'sightings'>[];
 }
 
 /** Gives every covered asset a name to be found by. */
 export function nameAssets(
   report: PreparedReport,
-  options: Pick<ReportOptions, 'filename' | 'asset' | 'scope'>,
+  options: Pick<ReportOptions, 'filename' | 'asset' | 'scope' | 'version'>,
 ): { covered: NamedAsset[]; warnings: string[] } {
   const warnings = new Set<string>();
   // A SARIF log has a part for each category of one project.
@@ -63,12 +74,19 @@ export function nameAssets(
     const isUnidentified = isPath && !anyKind && isGenericFileName(`${name} ${options.scope ?? ''}`);
     return {
       ...entry,
+      ...(anyKind && options.version && { coverage: withVersion(entry.coverage, options.version) }),
       ref: { kind: asset.kind, name, aliases: asset.aliases, addresses, anyKind, formerName },
       ...(anyKind && { target: lineOfTarget(asset, name, !!options.scope) }),
       ...(isUnidentified && { isUnidentified }),
     };
   });
   return { covered, warnings: [...warnings] };
+}
+
+function withVersion(coverage: AssetCoverage, version: string): AssetCoverage {
+  const { tag, branch, ...others } = coverage.asset.attributes;
+  const attributes = { ...others, [coverage.asset.kind === 'image' ? 'tag' : 'version']: version };
+  return { ...coverage, asset: { ...coverage.asset, attributes } };
 }
 
 /** Finds or makes the asset for each part of a report. It yields now and then, so that a server can answer others. */
@@ -114,6 +132,7 @@ export function* matchReportToAssets(
     return {
       asset,
       items,
+      listing: parts.filter(({ components }) => components),
       sightings: () => {
         const sightings = ordered.flatMap((part) => part.sightings().map((one) => withSource(one, options)));
         checkRivalRules(sightings, report.flaws);

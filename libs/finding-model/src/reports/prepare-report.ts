@@ -1,13 +1,14 @@
-import { checkLimit } from '@trisage/text-streams';
 import { hash } from 'node:crypto';
 import { getOrCreate, groupBy } from '@trisage/collections';
 import {
   type AssetCoverage,
   type FormatId,
+  type ListedComponents,
   type Report,
   type ScannerFinding,
   summarise,
 } from '@trisage/scanner-parsers';
+import { checkLimit } from '@trisage/text-streams';
 import type { AssetRef } from '../assets/asset-directory';
 import { type DescribedFlaw, LIST_FIELDS, PLAIN_FIELDS, type Sighting } from './sighting';
 
@@ -16,6 +17,8 @@ export interface CoveredAsset {
   /** How many sightings it has. They are read when they are needed, so that a large report need not be in memory. */
   items: number;
   sightings: () => Sighting[];
+  /** Absent if the report says nothing of what the asset runs. */
+  components?: () => ListedComponents;
 }
 
 export interface NamedAsset extends CoveredAsset {
@@ -68,7 +71,13 @@ export function prepareReport(report: Report): PreparedReport {
   assertNamed(report, findings.keys());
   const assets = [...report.assets].map(([key, coverage]) => {
     const sightings = (findings.get(key) ?? []).map((finding) => sightingOf(finding, flaws.of(finding)));
-    return { coverage, items: sightings.length, sightings: () => sightings };
+    const listed = report.components?.get(key);
+    return {
+      coverage,
+      items: sightings.length,
+      sightings: () => sightings,
+      components: listed && (() => listed),
+    };
   });
   const { format, tool, policy, scannedAt, warnings } = report;
   return {

@@ -1,9 +1,13 @@
 import { compareText } from '@trisage/collections';
 import type { AssetCoverage, Extent, FormatId, ScannedAsset, Severity } from '@trisage/scanner-parsers';
+import type { ComponentListRef } from '../components/list-refs';
+
+/** What found a flaw: a scanner, or `sbom` for the matching of an asset's components with advisories. */
+export type ScannerId = FormatId | 'sbom';
 
 /** Where a scan came from. Only a scan with the same scanner, tool, scope and line can close its findings. */
 export interface ScanSource {
-  scanner: FormatId;
+  scanner: ScannerId;
   tool: string | null;
   scope: string;
   /** One of an asset's variants that live side by side: a tag, a branch, an architecture. Absent for the default one. */
@@ -45,6 +49,10 @@ export interface Scan extends Omit<ScanSource, 'line'>, Pick<AssetCoverage, 'rea
   observationIds: number[];
   /** For a scan from before a merge, the assets that it looked at. It closes nothing that others showed. */
   parts?: number[];
+  /** Each replaces the asset's list from the same source. */
+  componentLists?: ComponentListRef[];
+  /** It is no new look at the asset. That import's components were matched again, with newer advisories. */
+  rematchOf?: number;
 }
 
 /** The asset was taken out of service. It is dated at the asset's last scan, so any later report undoes it. */

@@ -1,5 +1,5 @@
 import { distinct, groupBy } from '@trisage/collections';
-import type { EstateReader } from '@trisage/local/estate';
+import type { EstateReader, PossiblyAffected } from '@trisage/local/estate';
 import { Field, NullableField } from '@trisage/server/http';
 import { type Band, BANDS } from '@trisage/tris-scoring';
 
@@ -19,13 +19,37 @@ export class AffectedAsset {
   @Field(['integer']) findingIds!: number[];
 }
 
+export class PossiblyAffectedAsset implements PossiblyAffected {
+  @Field('integer') assetId!: number;
+  @Field('text') asset!: string;
+  @NullableField('text') owner!: string | null;
+  @Field('text') product!: string;
+  @NullableField('text') version!: string | null;
+  @Field({ oneOf: ['NVD', 'issuer', 'entered'] }, 'Who names the product.')
+  source!: PossiblyAffected['source'];
+}
+
 export interface Exposure {
+  possiblyAffectedCount: number;
+  possiblyAffected: PossiblyAffectedAsset[];
   affectedAssetCount: number;
   affectedAssets: AffectedAsset[];
 }
 
-/** The assets that have an open finding which names the CVE, the worst first. */
 export async function exposureTo(estate: EstateReader, cve: string): Promise<Exposure> {
+  const possibly = await estate.possiblyAffected.by(cve);
+  return {
+    ...(await affectedBy(estate, cve)),
+    possiblyAffectedCount: possibly.length,
+    possiblyAffected: possibly.slice(0, FINDINGS_READ),
+  };
+}
+
+/** The assets that have an open finding which names the CVE, the worst first. */
+async function affectedBy(
+  estate: EstateReader,
+  cve: string,
+): Promise<Pick<Exposure, 'affectedAssetCount' | 'affectedAssets'>> {
   const { total, findings } = await estate.findings.page({ cve, limit: FINDINGS_READ });
   const affectedAssets = [...groupBy(findings, ({ assetId }) => assetId)].flatMap(([id, all]) =>
     all.slice(0, 1).map((worst) => ({

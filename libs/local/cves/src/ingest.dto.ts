@@ -17,7 +17,11 @@ export class IngestBody {
   @Input(text(20_000)) description?: string;
   @Input(choice(CVSS_SEVERITIES), { description: 'Follows cvssScore if left out.' }) severity?: CvssSeverity;
   @Input(cvssScore) cvssScore?: number;
-  @Input(listOf(text(), 200), { description: 'The flawed product first.' }) affectedProducts?: string[];
+  @Input(listOf(text(), 200), {
+    description:
+      'The flawed product first. Each is a name, a CPE name or a package URL, and may end in versions: "pkg:npm/lodash <4.17.21".',
+  })
+  affectedProducts?: string[];
   @Input(flag, {
     description: 'Marks it as exploited, or removes the mark. Left out, the mark stays as it is.',
   })

@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnApplicationShutdown } from '@nestjs/common';
 import type { PreparedReport } from '@trisage/finding-model';
-import type { Caller, Scope } from '@trisage/local/identity';
+import { type Caller, type Scope, SYSTEM } from '@trisage/local/identity';
 import { OverlaidCatalog } from '@trisage/local/overlay';
 import { type Database, type Follower, Platform } from '@trisage/server/platform';
 import type { EstateSource } from './estate-source';
@@ -8,6 +8,7 @@ import { EventLog } from './event-log';
 import { IntelSource } from './intel-source';
 import { Ledger } from './ledger/ledger';
 import { type Progress, readProgress } from './ledger/open-changes';
+import { ExploitedProducts } from './maintenance/exploited-products';
 import { Maintenance } from './maintenance/maintenance';
 import { type EstateReader, readerOf } from './reads/estate-reader';
 import { Summaries } from './reads/summaries/summaries';
@@ -37,7 +38,12 @@ export class Estate implements OnApplicationBootstrap, OnApplicationShutdown {
     this.ledger = new Ledger(platform);
     this.summaries = new Summaries(platform.clock);
     this.editor = new Editor(platform, this.ledger, this.intel, this.summaries);
-    this.maintenance = new Maintenance(platform, this.intel, this.ledger, this.editor);
+    const exploited = new ExploitedProducts(
+      platform,
+      this.intel,
+      this.readEdited(SYSTEM.scope).possiblyAffected,
+    );
+    this.maintenance = new Maintenance(platform, this.intel, this.ledger, this.editor, exploited);
   }
 
   onApplicationBootstrap(): void {

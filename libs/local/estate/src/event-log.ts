@@ -37,6 +37,11 @@ export class EventLog {
     return (await queryOne<{ position: number }>(this.sql, LOGS[type].end)).position;
   }
 
+  async endOfExploitedProducts(): Promise<number> {
+    const query = 'SELECT coalesce(max(position), 0) AS position FROM exploited_product';
+    return (await queryOne<{ position: number }>(this.sql, query)).position;
+  }
+
   /** Rises with every committed change. */
   async generation(): Promise<number> {
     return (await queryOne<{ generation: number }>(this.sql, 'SELECT generation FROM ledger')).generation;

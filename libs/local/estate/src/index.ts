@@ -27,3 +27,6 @@ export type { ImportOptions, RecordedImport } from './writes/record-report';
 export type { UndoEffects } from './writes/undo-effects';
 export { ROLE_TO_DECIDE } from './writes/role-to-decide';
 export const USER_TABLES = ['scan_import_row', 'asset_row'];
+export type { ComponentFilter } from './reads/component-filter';
+export type { ComponentPage, ComponentUse, ComponentView, VersionInUse } from './reads/component-reader';
+export type { ExploitedProduct, PossiblyAffected } from './reads/possibly-affected';

@@ -6,7 +6,9 @@ import {
   knownFixOf,
   needsSsvc,
 } from '@trisage/finding-model';
+import { claimOfRecord, claimOfText, type ProductClaim } from '@trisage/advisory-matching';
 import type { OverlaidCatalog } from '@trisage/local/overlay';
+import type { Advisories } from '@trisage/server/catalog';
 import type { Clock } from '@trisage/server/platform';
 import { scoreInputsOf, type Signals, type SlaChoice } from '@trisage/tris-scoring';
 
@@ -16,6 +18,10 @@ export class IntelSource {
     private readonly catalog: OverlaidCatalog,
     private readonly clock: Clock,
   ) {}
+
+  get packageAdvisories(): Advisories {
+    return this.catalog.advisories;
+  }
 
   readonly advisories: AdvisoryLookup = (names) => this.catalog.cvesOfAdvisories(names);
 
@@ -36,6 +42,32 @@ export class IntelSource {
     if (missing.length === 0) return;
     const records = await this.catalog.findAll(missing);
     for (const id of missing) known.set(id, knownFixOf(records.get(id)));
+  }
+
+  /** The products that each CVE is said to affect, by its record and by whoever entered it. */
+  async claimsOf(ids: readonly string[]): Promise<Map<string, ProductClaim[]>> {
+    const recorded = await this.catalog.productsOf(ids);
+    const entered = new Map(
+      (await this.catalog.entries()).map(({ id, affectedProducts }) => [id, affectedProducts]),
+    );
+    return new Map(
+      ids.map((id) => [
+        id,
+        [...(entered.get(id) ?? []).map(claimOfText), ...(recorded.get(id) ?? []).map(claimOfRecord)],
+      ]),
+    );
+  }
+
+  /** Who reports each exploited CVE as that. */
+  async exploited(): Promise<Map<string, string>> {
+    const sources = new Map((await this.catalog.marks()).map(({ cveId }) => [cveId, 'a mark made here']));
+    for (const [list, name] of [
+      ['vulncheck', 'VulnCheck KEV'],
+      ['enisa', 'ENISA'],
+      ['kev', 'CISA KEV'],
+    ] as const)
+      for (const id of (await this.catalog.listedBy(list, null)).keys()) sources.set(id, name);
+    return sources;
   }
 
   revision(): Promise<number> {

@@ -7,6 +7,7 @@ import {
   type ChangeType,
   type ChangeView,
   Estate,
+  type ExploitedProduct,
   OwnershipQuery,
   USUAL_DAYS_BACK,
 } from '@trisage/local/estate';
@@ -35,11 +36,24 @@ class Change implements ChangeView {
   @Field({ oneOf: FINDING_STATES }) state!: string;
 }
 
+class PossibleExposure implements ExploitedProduct {
+  @Field('text') cveId!: string;
+  @Field('time', 'When Trisage last learned of such an asset.') at!: string;
+  @Field('text') reason!: string;
+  @Field('integer') assetCount!: number;
+  @Field(['text'], 'The first twenty by name.') assets!: string[];
+}
+
 class ChangePage implements ChangeSummary {
   @Field('time') since!: string;
   @Field('integer') total!: number;
   @Field('countMap', 'By type.') counts!: ChangeSummary['counts'];
   @Field([Change], 'Latest first.') changes!: Change[];
+  @Field(
+    [PossibleExposure],
+    'Exploited CVEs whose products run on assets that have no finding of them. Only on the first page, and with no `type`.',
+  )
+  possiblyAffected!: PossibleExposure[];
 }
 
 @ApiTags('Findings')
@@ -51,7 +65,13 @@ export class ChangesController {
   @Describe('Tells what happened on the assets since a date, and why', ChangePage, {
     400: 'A filter is malformed.',
   })
-  list(@CurrentCaller() caller: Caller, @Query() query: ChangesQuery): Promise<ChangePage> {
-    return this.estate.read(caller.scope).changes.page(query);
+  async list(@CurrentCaller() caller: Caller, @Query() query: ChangesQuery): Promise<ChangePage> {
+    const { changes, possiblyAffected } = this.estate.read(caller.scope);
+    const page = await changes.page(query);
+    const isShown = !query.offset && !query.type;
+    return {
+      ...page,
+      possiblyAffected: isShown ? await possiblyAffected.exploited({ ...query, since: page.since }) : [],
+    };
   }
 }

@@ -37,6 +37,11 @@ export class ImportQuery {
     description: "Adds an inventory's tags to those that its assets have, instead of replacing them.",
   })
   keepTags?: boolean;
+  @Input(flag, {
+    description:
+      "Whether to match the components that it lists with advisories. By default, only an SBOM's are.",
+  })
+  match?: boolean;
   @Input(flag, { description: 'Says what would happen, and stores nothing.' }) dryRun?: boolean;
 }
 
@@ -78,6 +83,9 @@ export class ImportSummary {
   @Field('integer', 'Findings that it no longer shows but cannot prove fixed. The warnings say why.')
   keptOpen!: number;
   @Field('integer', 'Those of them that confirming the import would close.') doubted!: number;
+  @Field('integer', 'Packages and products that it lists.') components!: number;
+  @Field('integer', 'Those of them that were to be matched and could not be. The warnings say why.')
+  notChecked!: number;
   @Field(['text']) warnings!: string[];
 }
 
@@ -162,6 +170,8 @@ export function toImportSummary(stored: StoredImport, dryRun = false): ImportSum
     informational: stored.informational ?? null,
     keptOpen: stored.keptOpen ?? 0,
     doubted: stored.doubted ?? 0,
+    components: stored.components ?? 0,
+    notChecked: stored.notChecked ?? 0,
     warnings: [
       ...stored.warnings,
       ...(stored.held > 0 ? [heldWarning] : stored.doubted && id !== null ? [doubtWarning] : []),

@@ -55,11 +55,11 @@ export class Importer {
     const { filename, format, maxBytes, allowInventory, dryRun = false } = options;
     const content = await this.reader.read(filename, { ...files, format, maxBytes, allowInventory });
     if (!('entries' in content)) {
-      const { stored, preview } = await this.estate.importReport(caller, content, options);
+      const { stored, cves, preview } = await this.estate.importReport(caller, content, options);
       return {
         ...toImportSummary(stored, dryRun),
         dryRun,
-        cves: content.summary.cves,
+        cves,
         preview,
         inventory: null,
       };
@@ -95,6 +95,8 @@ export class Importer {
       held: 0,
       keptOpen: 0,
       doubted: 0,
+      components: 0,
+      notChecked: 0,
       warnings: [...content.warnings, ...warnings],
     };
   }

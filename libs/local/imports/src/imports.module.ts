@@ -1,6 +1,8 @@
 import { Module } from '@nestjs/common';
 import { EstateModule } from '@trisage/local/estate';
 import { TriageModule } from '@trisage/local/triage';
+import { BomUploads } from './dependency-track/bom-uploads';
+import { BomController } from './dependency-track/bom.controller';
 import { ImportDetails } from './import-details';
 import { Importer } from './importer';
 import { ImportsController } from './imports.controller';
@@ -8,7 +10,7 @@ import { ReportReader } from './report-reader';
 
 @Module({
   imports: [EstateModule, TriageModule],
-  controllers: [ImportsController],
-  providers: [ReportReader, Importer, ImportDetails],
+  controllers: [ImportsController, BomController],
+  providers: [ReportReader, BomUploads, Importer, ImportDetails],
 })
 export class ImportsModule {}

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
-import type { Inventory, InventoryEntry, PreparedReport } from '@trisage/finding-model';
+import type { Inventory, InventoryEntry, PreparedReport, Sighting } from '@trisage/finding-model';
 import { refusalOfFile } from '@trisage/local/estate';
+import type { ListedComponents } from '@trisage/scanner-parsers';
 import { Mutex, Refusal, workerFile } from '@trisage/server/platform';
 import { NEXT, type ReadRequest, type ReportPart } from './report-messages';
 import { readSpooled } from './spool';
@@ -70,11 +71,12 @@ async function collect(
     if (part.type === 'flaws') for (const flaw of part.flaws) flaws.set(flaw.digest, flaw);
     else if (part.type === 'entries') entries.push(...part.entries);
     else
-      for (const { coverage, ...spooled } of part.assets)
+      for (const { coverage, components, ...spooled } of part.assets)
         assets.push({
           coverage,
           items: spooled.items,
-          sightings: () => readSpooled(request.spoolFd, spooled),
+          sightings: () => readSpooled<Sighting>(request.spoolFd, spooled),
+          components: components && (() => readSpooled(request.spoolFd, components)[0] as ListedComponents),
         });
   }
 }

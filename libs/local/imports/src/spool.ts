@@ -1,6 +1,7 @@
+import { readSync, writeFileSync } from 'node:fs';
 import { getOrCreate } from '@trisage/collections';
 import type { Sighting } from '@trisage/finding-model';
-import { readSync, writeFileSync } from 'node:fs';
+import type { ListedComponents } from '@trisage/scanner-parsers';
 
 const BUFFERED_CHARS = 512 * 1024;
 
@@ -10,7 +11,7 @@ export interface Spooled {
   items: number;
 }
 
-/** Writes a report's sightings to a scratch file by key, so that only a few of them are ever in memory. */
+/** Writes a report's sightings and components to a scratch file by key, so that only a few of them are ever in memory. */
 export class SpoolWriter {
   readonly written = new Map<string, Spooled>();
   private readonly buffered = new Map<string, string[]>();
@@ -19,8 +20,8 @@ export class SpoolWriter {
 
   constructor(private readonly fd: number) {}
 
-  add(key: string, sighting: Sighting): void {
-    const json = JSON.stringify(sighting);
+  add(key: string, item: Sighting | ListedComponents): void {
+    const json = JSON.stringify(item);
     getOrCreate(this.buffered, key, () => []).push(json);
     if ((this.chars += json.length) > BUFFERED_CHARS) this.flush();
   }
@@ -41,12 +42,15 @@ export class SpoolWriter {
 }
 
 /** It blocks only briefly, since the parts are small and were just written. */
-export function readSpooled(fd: number, { parts }: Spooled): Sighting[] {
-  const sightings: Sighting[][] = [];
+export function readSpooled<Item extends Sighting | ListedComponents>(
+  fd: number,
+  { parts }: Spooled,
+): Item[] {
+  const items: Item[][] = [];
   for (let at = 0; at < parts.length; at += 2) {
     const bytes = Buffer.allocUnsafe(parts[at + 1] ?? 0);
     readSync(fd, bytes, 0, bytes.length, parts[at] ?? 0);
-    sightings.push(JSON.parse(bytes.toString()) as Sighting[]);
+    items.push(JSON.parse(bytes.toString()) as Item[]);
   }
-  return sightings.flat();
+  return items.flat();
 }

@@ -1,6 +1,8 @@
+import { distinct } from '@trisage/collections';
 import type { CoveredAsset } from '@trisage/finding-model';
 import type { FormatId } from '@trisage/scanner-parsers';
-import type { RankInput } from './rank-input';
+import type { ReadInput } from './rank-input';
+import type { AddedReport } from './report-findings';
 
 /** These name each target that they reached. In the others, a clean scan may name nothing. */
 const LISTS_TARGETS: readonly FormatId[] = ['nessus', 'qualys', 'openvas', 'nmap', 'zap'];
@@ -19,9 +21,10 @@ export interface NoScan {
   hasFindings: boolean;
 }
 
-export function noScansAmong(inputs: readonly RankInput[]): NoScan[] {
+export function noScansAmong(inputs: readonly ReadInput[]): NoScan[] {
   return inputs.flatMap((input) => {
     if ('list' in input) return [];
+    if (input.matching) return shortfallOfMatching(input.filename, input.matching);
     const { format, assets, summary } = input.report;
     const reached = assets.filter(({ coverage }) => coverage.reachable).length;
     // Some hosts of a network are always down, but every run, document or workload should have worked.
@@ -34,6 +37,19 @@ export function noScansAmong(inputs: readonly RankInput[]): NoScan[] {
     if (!reason) return [];
     return { filename: input.filename, reason, hasFindings: summary.totalFindings > summary.severity.info };
   });
+}
+
+/** What is left unmatched may hold anything, so the gate cannot judge it even if it has findings. */
+function shortfallOfMatching(
+  filename: string,
+  { checked, missing }: NonNullable<AddedReport['matching']>,
+): NoScan[] {
+  const ecosystems = distinct(missing.map((release) => release.split(':', 1)[0])).join();
+  const reason =
+    missing.length > 0
+      ? `the advisories for ${missing.join(', ')} are not loaded, which \`trisage sync --ecosystems "${ecosystems}"\` fetches`
+      : checked === 0 && 'none of its components could be checked';
+  return reason ? [{ filename, reason, hasFindings: false }] : [];
 }
 
 function shortfallOf(

@@ -1,3 +1,4 @@
+import type { AdvisorySource } from '@trisage/advisory-matching';
 import { inBatches } from '@trisage/collections';
 import { compareCveIds, type Ssvc } from '@trisage/cve-model';
 import type { AdvisoryLookup, AssetRef, KnownAsset, RuleException } from '@trisage/finding-model';
@@ -17,6 +18,8 @@ export interface RankIntel {
   /** Only an SLA policy needs these, and only a server has policies. */
   ssvcOf?(ids: readonly string[]): Promise<Map<string, Ssvc>>;
   slaPolicies?(): Promise<SlaChoice[]>;
+  /** For matching SBOMs. Without it, none are loaded. */
+  advisories?: AdvisorySource;
   /** Only a server knows assets. It answers in the order of `refs`. */
   estateOf?(
     refs: readonly AssetRef[],
@@ -27,6 +30,7 @@ export interface RankIntel {
 export function catalogIntel(catalog: Catalog, stopping: AbortSignal): RankIntel {
   return {
     freshness: () => catalog.freshness(),
+    advisories: catalog.advisories,
     cvesOfAdvisories: (names) => catalog.cvesOfAdvisories(names),
     async signalsOf(ids) {
       const signals = new Map<string, Signals>();
@@ -47,6 +51,12 @@ export function catalogIntel(catalog: Catalog, stopping: AbortSignal): RankIntel
     },
   };
 }
+
+export const NO_ADVISORIES: AdvisorySource = {
+  loadedReleases: async () => [],
+  affectedOf: async () => [],
+  advisoriesOf: async () => [],
+};
 
 /** Answers as an empty catalog does, with no database. */
 export const NO_INTEL: RankIntel = {

@@ -1,3 +1,4 @@
+import { Matcher } from '@trisage/advisory-matching';
 import { distinct, inBatches } from '@trisage/collections';
 import { dayOf } from '@trisage/cve-model';
 import {
@@ -9,7 +10,6 @@ import {
   needsSsvc,
   type RankKey,
   rankKeyOf,
-  resolvedFlaws,
   type UnmatchedStatement,
   VexEvaluator,
   type VexStatement,
@@ -22,8 +22,8 @@ import { evaluateGate, type Gate } from './gate';
 import { notDismissed, summariseList, withKnownFix } from './listed-cves';
 import { listedFinding, type RankedFinding } from './listed-finding';
 import { type NoScan, noScansAmong } from './no-scan';
-import type { RankInput } from './rank-input';
-import type { RankIntel } from './rank-intel';
+import type { RankInput, ReadInput } from './rank-input';
+import { NO_ADVISORIES, type RankIntel } from './rank-intel';
 import { type RankedFix, rankFixes } from './ranked-fixes';
 import { ReportFindings } from './report-findings';
 import { scoreFindings } from './score-findings';
@@ -39,6 +39,8 @@ export interface RankOptions {
   onlyFixable?: boolean;
   vex?: readonly VexStatement[];
   failOn?: Band;
+  /** Also match the packages in scanners' reports with advisories. */
+  match?: boolean;
 }
 
 export interface RankedReport extends ReportSummary {
@@ -76,15 +78,18 @@ export async function rank(
   options: RankOptions,
 ): Promise<Ranking> {
   const now = options.now.toISOString();
-  const inputs: RankInput[] = [];
+  const scanned = new ReportFindings(
+    new Matcher(source.advisories ?? NO_ADVISORIES),
+    source.cvesOfAdvisories,
+  );
+  const inputs: ReadInput[] = [];
   for (const input of given) {
+    const { filename } = input;
+    const { asset, match } = options;
     inputs.push(
       'list' in input
         ? input
-        : {
-            ...input,
-            report: { ...input.report, flaws: await resolvedFlaws(input.report, source.cvesOfAdvisories) },
-          },
+        : { filename, ...(await scanned.add(input.report, { filename, asset, match, receivedAt: now })) },
     );
   }
   const cveIds = inputs.flatMap((input) =>
@@ -96,7 +101,6 @@ export async function rank(
   const intel: Intel = { asOf: dayOf(options.now), signals, ssvc };
   const signalsOf = (id: string): Signals => intel.signals.get(id) ?? { asOf: intel.asOf, cveId: id };
 
-  const scanned = new ReportFindings();
   const listed = new Map<string, string[]>();
   const reports = inputs.map(({ filename, ...input }): RankedReport => {
     if ('list' in input) {
@@ -106,8 +110,7 @@ export async function rank(
       return { filename, format: 'cve-list', ...summariseList(input.list, signalsOf) };
     }
     const { format, summary, warnings } = input.report;
-    const more = scanned.add(input.report, { filename, asset: options.asset, receivedAt: now });
-    return { filename, format, ...summary, warnings: [...warnings, ...more] };
+    return { filename, format, ...summary, warnings };
   });
 
   const vex = new VexEvaluator(options.vex ?? []);

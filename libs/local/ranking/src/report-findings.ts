@@ -1,17 +1,29 @@
+import type { Matcher } from '@trisage/advisory-matching';
 import { runSteps } from '@trisage/collections';
 import {
+  type AdvisoryLookup,
   type Asset,
   AssetDirectory,
   type AssetEvent,
+  type AssetScan,
   type FindingDraft,
+  matchReportToAssets,
   nameAssets,
   newAsset,
   type Observation,
-  matchReportToAssets,
   type PreparedReport,
   replayHistory,
+  ReportMatcher,
   type ReportOptions,
+  resolvedFlaws,
 } from '@trisage/finding-model';
+
+export interface AddedReport {
+  /** With its components' matches, and the CVEs that its advisories stand for. */
+  report: PreparedReport;
+  /** Null unless components were matched. `missing` are the ecosystems and releases whose advisories are not loaded. */
+  matching: { checked: number; missing: string[] } | null;
+}
 
 /** The findings that some reports would give an empty store, worked out in memory by the same rules. */
 export class ReportFindings {
@@ -22,15 +34,31 @@ export class ReportFindings {
   readonly formerNames = new Map<number, string | undefined>();
   private lastId = 0;
 
-  /** Returns warnings. */
-  add(report: PreparedReport, options: ReportOptions): string[] {
-    const { covered, warnings } = nameAssets(report, options);
-    const scans = runSteps(
-      matchReportToAssets(report, covered, options, this.directory, (ref) => {
+  constructor(
+    private readonly matcher: Matcher,
+    private readonly cvesOfAdvisories: AdvisoryLookup,
+  ) {}
+
+  async add(parsed: PreparedReport, options: ReportOptions & { match?: boolean }): Promise<AddedReport> {
+    const { covered, warnings } = nameAssets(parsed, options);
+    const placed = runSteps(
+      matchReportToAssets(parsed, covered, options, this.directory, (ref) => {
         this.formerNames.set(++this.lastId, ref.formerName);
         return newAsset(this.lastId, ref.kind, ref);
       }),
     );
+    const lists = new ReportMatcher(parsed, this.matcher, { ...options, importId: 0 });
+    const scans: AssetScan[] = [];
+    for (const one of placed) {
+      const { placed: matched } = await lists.add(one);
+      scans.push(matched, ...(matched.further ?? []).map((further) => ({ ...matched, ...further })));
+    }
+    const matched = lists.withMatches();
+    const report = {
+      ...matched,
+      warnings: [...matched.warnings, ...warnings],
+      flaws: await resolvedFlaws(matched, this.cvesOfAdvisories),
+    };
     for (const { asset, scan, sightings } of scans) {
       const observationIds = sightings().flatMap((sighting) => {
         const flaw = report.flaws.get(sighting.flawDigest);
@@ -41,7 +69,12 @@ export class ReportFindings {
       // Everything that any of the reports shows is ranked; one does not close another's findings.
       entry.events.push({ ...scan, id: ++this.lastId, mayClose: false, observationIds });
     }
-    return warnings;
+    return {
+      report,
+      matching: lists.hasMatched
+        ? { checked: lists.counts.checked, missing: [...lists.missing].sort() }
+        : null,
+    };
   }
 
   drafts(): { asset: Asset; drafts: FindingDraft[] }[] {

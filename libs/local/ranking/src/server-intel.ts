@@ -1,3 +1,4 @@
+import type { Advisory, AdvisorySource, AffectedPackage } from '@trisage/advisory-matching';
 import { inBatches } from '@trisage/collections';
 import type { Ssvc } from '@trisage/cve-model';
 import type { AssetRef, KnownAsset, RuleException } from '@trisage/finding-model';
@@ -11,6 +12,7 @@ import type { RankIntel } from './rank-intel';
 
 export const MOST_CVES_PER_CALL = 5_000;
 export const MOST_ASSETS_PER_CALL = 500;
+const PACKAGES_PER_CALL = 200;
 const TIMEOUT_MS = 120_000;
 
 export interface CvesAnswer {
@@ -22,6 +24,12 @@ export interface CvesAnswer {
 
 export interface AdvisoriesAnswer {
   advisories: { name: string; cveIds: string[] }[];
+}
+
+export interface PackagesAnswer {
+  releases: string[];
+  affected: AffectedPackage[];
+  advisories: Advisory[];
 }
 
 export interface AssetsAnswer {
@@ -46,6 +54,18 @@ export async function answerAboutCves(
   };
 }
 
+export async function answerAboutPackages(
+  source: AdvisorySource,
+  packages: string[],
+  ids: string[],
+): Promise<PackagesAnswer> {
+  return {
+    releases: await source.loadedReleases(),
+    affected: await source.affectedOf(packages),
+    advisories: await source.advisoriesOf(ids),
+  };
+}
+
 function withIds<Value>(byId: Map<string, Value> = new Map()): (Value & { id: string })[] {
   return [...byId].map(([id, value]) => ({ id, ...value }));
 }
@@ -59,8 +79,20 @@ export function serverIntel(baseUrl: string, token?: string, proxies: ProxySetti
   ): Promise<CvesAnswer> => ask(server, 'cves', { cveIds, ...instead }, 'signals');
   const askAssets = (assets: readonly AssetRef[]): Promise<AssetsAnswer> =>
     ask(server, 'assets', { assets }, 'exceptions');
+  const askPackages = async (field: 'packages' | 'ids', keys: string[]): Promise<PackagesAnswer[]> => {
+    const answers: PackagesAnswer[] = [];
+    for (const batch of inBatches(keys, PACKAGES_PER_CALL))
+      answers.push(await ask(server, 'packages', { [field]: batch }, 'affected'));
+    return answers;
+  };
   return {
     freshness: async () => (await askCves([])).intel,
+    advisories: {
+      loadedReleases: async () => (await ask<PackagesAnswer>(server, 'packages', {}, 'releases')).releases,
+      affectedOf: async (packages) =>
+        (await askPackages('packages', packages)).flatMap(({ affected }) => affected),
+      advisoriesOf: async (ids) => (await askPackages('ids', ids)).flatMap(({ advisories }) => advisories),
+    },
     signalsOf: (ids) =>
       gather(ids, async (batch) => (await askCves(batch)).signals.map((one) => [one.cveId ?? '', one])),
     notesOf: (ids) =>

@@ -6,6 +6,7 @@ export const EVENTS = [
   'cve.new_critical',
   'finding.entered_act',
   'sla.breached',
+  'cve.possibly_affected',
 ] as const;
 export type WebhookEvent = (typeof EVENTS)[number];
 

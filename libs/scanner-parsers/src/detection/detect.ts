@@ -56,9 +56,9 @@ export function detectionOf(finding: Detectable, hints: DetectionHints): Detecti
 /** The most that can be told of a finding that was stored without its detection. */
 export function inferDetection(
   finding: Described & Pick<ScannerFinding, 'needsCredentials' | 'installedVersion'>,
-  formats: readonly FormatId[],
+  formats: readonly string[],
 ): Detection {
-  const isFrom = (some: readonly FormatId[]): boolean => formats.some((format) => some.includes(format));
+  const isFrom = (some: readonly string[]): boolean => formats.some((format) => some.includes(format));
   if (finding.package) return detectionOf(finding, { method: 'local' });
   if (isFrom(PROBING_FORMATS)) return detectionOf(finding, { usualMethod: 'probed' });
   if (isFrom(SOURCE_FORMATS) || finding.kind === 'misconfiguration')

@@ -9,6 +9,8 @@ import { openvas } from './openvas';
 import { osv } from './osv';
 import { qualys } from './qualys';
 import { sarif } from './sarif';
+import { spdx } from './spdx';
+import { syft } from './syft';
 import { trivy } from './trivy';
 import { zap } from './zap';
 
@@ -23,6 +25,8 @@ export const formats: readonly ScannerFormat[] = [
   nmap,
   sarif,
   cyclonedx,
+  spdx,
+  syft,
   grype,
   osv,
   trivy,

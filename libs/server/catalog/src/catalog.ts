@@ -1,6 +1,6 @@
 import { chainFactsOf, ransomwareSources } from '@trisage/chain-facts';
 import { inBatches } from '@trisage/collections';
-import { cveIdOfKey, cveKey, type Day, fixedVersionsOf } from '@trisage/cve-model';
+import { type AffectedProduct, cveIdOfKey, cveKey, type Day, fixedVersionsOf } from '@trisage/cve-model';
 import {
   EXPLOITED_LIST_NAMES,
   EXPLOITED_LISTS,
@@ -9,6 +9,7 @@ import {
 } from '@trisage/feeds';
 import { type Clock, notFound, queryOne, type Reader } from '@trisage/server/platform';
 import type { Signals } from '@trisage/tris-scoring';
+import { Advisories } from './advisories/advisories';
 import { blankIntel, type CveIntel } from './cve-intel';
 import { type Freshness, readFreshness } from './freshness';
 import { readCvesOfAdvisories } from './store/advisory-table';
@@ -28,10 +29,14 @@ export const USER_TABLES = ['validated_chain', 'cve_coverage'];
 
 /** Reads the catalog. Ids must be canonical. */
 export class Catalog {
+  readonly advisories: Advisories;
+
   constructor(
     protected readonly database: Reader,
     protected readonly clock: Clock,
-  ) {}
+  ) {
+    this.advisories = new Advisories(database);
+  }
 
   async find(id: string): Promise<CveIntel | null> {
     return (await this.findAll([id])).get(id) ?? null;
@@ -115,6 +120,19 @@ export class Catalog {
     return new Map(rows.map(({ key, digest }) => [cveIdOfKey(key), digest]));
   }
 
+  /** The products that each record names, with their affected versions. The issuer's count only until NVD has listed its own. */
+  async productsOf(ids: readonly string[]): Promise<Map<string, AffectedProduct[]>> {
+    const found = new Map<string, AffectedProduct[]>();
+    for (const batch of inBatches(ids, RECORDS_BATCH))
+      for (const [key, { nvd, cve5 }] of await readSources(this.database, batch.map(cveKey))) {
+        const all =
+          nvd?.rejected || cve5?.rejected ? [] : [...(nvd?.products ?? []), ...(cve5?.products ?? [])];
+        const analysed = all.filter(({ origin }) => origin === 'cpe');
+        found.set(cveIdOfKey(key), analysed.length > 0 ? analysed : all);
+      }
+    return found;
+  }
+
   /** Grows whenever an answer may have changed, also for CVEs that only EPSS knows. */
   async revision(): Promise<number> {
     return (await queryOne<{ revision: number }>(this.database, 'SELECT revision FROM catalog')).revision;
@@ -130,7 +148,7 @@ export class Catalog {
   }
 
   /** What a list reports in its own name, by CVE id: of the given CVEs or, with null, of all. */
-  listedBy(list: ExploitedList, ids: readonly string[] | null): Promise<Map<string, ExploitedEntry>> {
+  listedBy(list: ExploitedList | 'kev', ids: readonly string[] | null): Promise<Map<string, ExploitedEntry>> {
     return readListed(this.database, list, ids && ids.map(cveKey));
   }
 

@@ -25,3 +25,5 @@ export { briefOf, type CveBrief, MOST_BRIEF_PRODUCTS } from './cve-brief';
 export { CatalogFile } from './file/catalog-file';
 export { writeCatalogFile } from './file/write-catalog-file';
 export { Nicknames } from './threats/nicknames';
+export type { Advisories } from './advisories/advisories';
+export { ecosystemsNamed } from './advisories/ecosystem-names';

@@ -23,3 +23,4 @@ export { assetContext, CONTEXT_PROPERTIES, readContext } from './context-input';
 export { Limiter } from './limiter';
 export { bearerOf, hashPassword, isPassword, newToken } from './secrets';
 export { type PlainRoute, Routes } from './routes';
+export { validateFields } from './validation';

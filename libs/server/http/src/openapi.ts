@@ -79,7 +79,7 @@ function documentOf(
 
   const errorContent = { 'application/json': { schema: { $ref: getSchemaPath(errorBody) } } };
   for (const path of Object.values(document.paths)) {
-    for (const operation of [path.get, path.post, path.delete]) {
+    for (const operation of [path.get, path.post, path.put, path.delete]) {
       if (!operation) continue;
       operation.parameters = operation.parameters?.map(withoutPrefill);
       operation.responses['default'] = { description: 'Any other failure.' };

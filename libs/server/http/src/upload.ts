@@ -19,11 +19,12 @@ export interface Upload<Options> {
   file: FileHandle;
   /** Null for a raw body. */
   filename: string | null;
+  isForm: boolean;
   options: Options;
 }
 
 /** Marks a route that takes a file, as the form field `file` or as the whole body. */
-export function AcceptsUpload(options: Type): MethodDecorator {
+export function AcceptsUpload(options: Type, field = FILE_FIELD): MethodDecorator {
   return applyDecorators(
     RouteConfig({ upload: true }),
     ApiQuery({ type: options }),
@@ -33,8 +34,8 @@ export function AcceptsUpload(options: Type): MethodDecorator {
         'The file may also be the whole body, with any content type. Options may also be form fields.',
       schema: {
         type: 'object',
-        required: [FILE_FIELD],
-        properties: { [FILE_FIELD]: { type: 'string', format: 'binary' } },
+        required: [field],
+        properties: { [field]: { type: 'string', format: 'binary' } },
       },
     }),
   );
@@ -44,7 +45,7 @@ export function AcceptsUpload(options: Type): MethodDecorator {
 export function leaveUploadsUnparsed(fastify: FastifyInstance): void {
   fastify.addContentTypeParser(UNPARSED, (_request, _body, done) => done(null));
   fastify.addHook('preParsing', (request, _reply, body, done) => {
-    if (request.method === 'POST' && (request.routeOptions.config as { upload?: boolean }).upload) {
+    if ((request.routeOptions.config as { upload?: boolean }).upload) {
       const { headers } = request.raw;
       headers[SENT_TYPE] = headers['content-type'] ?? '';
       headers['content-type'] = UNPARSED;
@@ -56,7 +57,11 @@ export function leaveUploadsUnparsed(fastify: FastifyInstance): void {
 /** Receives the file, and keeps it for as long as `use` runs. */
 export async function withUpload<Options, T>(
   request: FastifyRequest,
-  { maxBytes, optionsType }: { maxBytes: number; optionsType: Type<Options> },
+  {
+    maxBytes,
+    optionsType,
+    field = FILE_FIELD,
+  }: { maxBytes: number; optionsType: Type<Options>; field?: string },
   use: (upload: Upload<Options>) => Promise<T>,
 ): Promise<T> {
   const file = await openScratchFile();
@@ -64,10 +69,10 @@ export async function withUpload<Options, T>(
     const save = (source: AsyncIterable<Buffer>): Promise<void> => saveUpTo(maxBytes, source, file);
     const type = String(request.raw.headers[SENT_TYPE]);
     const form = /^multipart\/form-data/i.test(type)
-      ? await receiveForm(request.raw, type, save)
+      ? await receiveForm(request.raw, type, field, save)
       : await save(request.raw.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>);
     const options = await validateFields(optionsType, { ...(request.query as object), ...form?.fields });
-    return await use({ file, filename: form?.filename ?? null, options });
+    return await use({ file, filename: form?.filename ?? null, isForm: Boolean(form), options });
   } catch (error) {
     throw request.raw.errored ? invalid(FILE_FIELD, 'The upload was broken off.') : error;
   } finally {
@@ -92,18 +97,19 @@ async function saveUpTo(maxBytes: number, source: AsyncIterable<Buffer>, file: F
 function receiveForm(
   request: IncomingMessage,
   type: string,
+  field: string,
   save: (source: AsyncIterable<Buffer>) => Promise<void>,
 ): Promise<{ filename: string | null; fields: Record<string, string> }> {
   return new Promise((resolve, reject) => {
     const malformed = (error: unknown): void =>
-      reject(invalid(FILE_FIELD, `The form is malformed: ${messageOf(error)}`));
+      reject(invalid(field, `The form is malformed: ${messageOf(error)}`));
     const fields = new Map<string, string>();
     let received: Promise<string | null> | null = null;
     try {
       const form = Busboy({
         headers: { 'content-type': type },
         limits: FORM_LIMITS,
-        isPartAFile: (name, _type, filename) => name === FILE_FIELD || filename !== undefined,
+        isPartAFile: (name, _type, filename) => name === field || filename !== undefined,
       });
       form.on('field', (name, value, _nameWasCut, wasCut) => {
         if (wasCut) reject(invalid(name, `${name} is over ${FORM_LIMITS.fieldSize} bytes.`));
@@ -114,16 +120,14 @@ function receiveForm(
       form.on('fieldsLimit', tooLong).on('partsLimit', tooLong);
       form.on('file', (name, stream, filename) => {
         stream.on('error', malformed);
-        if (name !== FILE_FIELD)
-          return reject(
-            invalid(FILE_FIELD, `Send the file in the form field "${FILE_FIELD}", not "${name}".`),
-          );
-        if (received) return reject(invalid(FILE_FIELD, 'Send one file with each request.'));
+        if (name !== field)
+          return reject(invalid(field, `Send the file in the form field "${field}", not "${name}".`));
+        if (received) return reject(invalid(field, 'Send one file with each request.'));
         received = save(stream).then(() => filename || null);
         received.catch(reject);
       });
       form.on('error', malformed).on('finish', () => {
-        if (!received) return reject(invalid(FILE_FIELD, `The form has no field "${FILE_FIELD}".`));
+        if (!received) return reject(invalid(field, `The form has no field "${field}".`));
         received.then((filename) => resolve({ filename, fields: Object.fromEntries(fields) }), reject);
       });
       // Unlike an error listener, this also hears of a request that was broken off already.

@@ -8,10 +8,22 @@ export interface OsvValues {
   related?: string[];
   modified?: string;
   withdrawn?: string;
+  /** Each is an ecosystem, a package, and the version that fixes it, if any. */
+  affects?: [string, string, string?][];
 }
 
-export function osvRecord(values: OsvValues): object {
-  return { schema_version: '1.7.0', modified: `${DEFAULT_DAY}T00:00:00Z`, ...values, details: 'A flaw.' };
+export function osvRecord({ affects, ...values }: OsvValues): object {
+  const affected = affects?.map(([ecosystem, name, fixed]) => ({
+    package: { ecosystem, name },
+    ranges: [{ type: 'ECOSYSTEM', events: [{ introduced: '0' }, ...(fixed ? [{ fixed }] : [])] }],
+  }));
+  return {
+    schema_version: '1.7.0',
+    modified: `${DEFAULT_DAY}T00:00:00Z`,
+    affected,
+    ...values,
+    details: 'A flaw.',
+  };
 }
 
 /** From names by id, such as `CWE-79`. As published, each row has one more cell than the header. */

@@ -7,6 +7,7 @@ import { day, dayAndTime, plural, words } from '../../shared/format';
 import { Facts, Hint, Page, Panel } from '../../shared/page';
 import { Empty, Loaded } from '../../shared/states';
 import { api, client, type Schemas } from '../api';
+import { AssetComponents } from '../components/asset-components';
 import { FindingsTable } from '../findings/findings-table';
 import { useSession } from '../session';
 import { AssetEditor } from './asset-editor';
@@ -80,6 +81,7 @@ export default function AssetPage(): ReactNode {
               />
             }
           />
+          <AssetComponents key={id} id={id} />
         </Page>
       )}
     </Loaded>

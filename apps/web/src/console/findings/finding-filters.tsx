@@ -67,7 +67,13 @@ export function FindingFilters({ children }: { children?: ReactNode }): ReactNod
   const [cve, owner] = [get('cve'), get('owner')];
   const formats =
     api.useQuery('get', '/api/scanner/formats', undefined, { staleTime: Infinity }).data?.formats ?? [];
-  const scanners = { '': 'Any scanner', ...Object.fromEntries(formats.map(({ id, name }) => [id, name])) };
+  const scanners = {
+    '': 'Any scanner',
+    sbom: 'Matched components',
+    ...Object.fromEntries(
+      formats.flatMap(({ id, name }) => (id === 'spdx' || id === 'syft' ? [] : [[id, name] as const])),
+    ),
+  };
   return (
     <Group gap="xs" role="search">
       <TextFilter

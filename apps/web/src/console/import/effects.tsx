@@ -1,6 +1,6 @@
 import { Badge, Group, Text, Tooltip } from '@mantine/core';
 import type { ReactNode } from 'react';
-import { count } from '../../shared/format';
+import { count, plural } from '../../shared/format';
 import type { Schemas } from '../api';
 
 const EFFECTS = [
@@ -40,6 +40,12 @@ export function Effects({ result }: { result: Schemas['ImportSummary'] }): React
           </Badge>
         </Tooltip>
       ))}
+      {result.components > 0 && (
+        <Text size="xs" c="dimmed">
+          {plural(result.components, 'component')}
+          {result.notChecked > 0 && `, ${count(result.notChecked)} not checked`}
+        </Text>
+      )}
       {informational.length > 0 && (
         <Tooltip label="They have no rating above informational and no CVE, so they have no deadline and no figure counts them.">
           <Text size="xs" c="dimmed">

@@ -20,6 +20,7 @@ export const EVENTS: Record<Webhook['events'][number], string> = {
   'sla.breached': 'A deadline is missed',
   'triage.state_change': 'A triage item changes state',
   'cve.new_critical': 'A critical CVE is published',
+  'cve.possibly_affected': 'An exploited CVE names a product that an asset runs',
 };
 
 /** Changes `held`, or else makes a new one. */

@@ -8,6 +8,7 @@ import { Empty } from '../../shared/states';
 import { FindingDrawer } from '../findings/finding-drawer';
 import { useSyncState } from '../intel-notice';
 import { useSession } from '../session';
+import { ExploitedProducts } from '../components/possibly-affected';
 import { Changes } from './changes';
 import { KeyFigures } from './key-figures';
 import { Overdue } from './overdue';
@@ -44,6 +45,7 @@ export function TodayPage({
               <Overdue />
             </Stack>
             <Stack>
+              <ExploitedProducts />
               <Changes />
               <Suspense>
                 <Burndown />

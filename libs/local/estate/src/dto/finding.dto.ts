@@ -1,4 +1,4 @@
-import { IntersectionType, ApiPropertyOptional } from '@nestjs/swagger';
+import { ApiPropertyOptional, IntersectionType } from '@nestjs/swagger';
 import {
   CONFIDENCES,
   type Detection,
@@ -18,9 +18,10 @@ import {
   type Justification,
   JUSTIFICATIONS,
   type OverrideView,
+  type ScannerId,
   SEVERITIES,
 } from '@trisage/finding-model';
-import { type FormatId, formats } from '@trisage/scanner-parsers';
+import { formats } from '@trisage/scanner-parsers';
 import {
   choice,
   cveId,
@@ -49,8 +50,10 @@ export class OpenFindingsQuery extends IntersectionType(OwnershipQuery, PageQuer
   @Input(choice(BANDS)) band?: Band;
   @Input(choice([...SEVERITIES, 'unknown']), { description: "The scanner's rating." })
   severity?: FindingView['severity'];
-  @Input(choice(formats.map(({ id }) => id)), { description: 'A scanner that has shown the finding.' })
-  scanner?: FormatId;
+  @Input(choice<ScannerId>([...formats.map(({ id }) => id), 'sbom']), {
+    description: 'A scanner that has shown the finding, or `sbom` for matched components.',
+  })
+  scanner?: ScannerId;
   @Input(flag, { description: 'Only findings that the fix plan has a fix for; or, with 0, only the others.' })
   fixable?: boolean;
   @Input(nameText(), { description: "A part of the name of the finding's assignee." }) assignee?: string;

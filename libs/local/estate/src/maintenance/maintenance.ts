@@ -5,6 +5,8 @@ import type { Ledger } from '../ledger/ledger';
 import { selectFindings } from '../tables/findings.table';
 import type { Editor } from '../writes/editor';
 import { logBreaches } from './breach-log';
+import type { ExploitedProducts } from './exploited-products';
+import { rematch } from './rematch';
 import { FINDINGS_PER_EDIT, isBehind, rescore, type ScoringLag } from './rescore';
 
 const POLL_MS = 15_000;
@@ -16,6 +18,7 @@ export class Maintenance extends Follower<ScoringLag> {
     private readonly intel: IntelSource,
     private readonly ledger: Ledger,
     private readonly editor: Editor,
+    private readonly exploitedProducts: ExploitedProducts,
   ) {
     super(platform, { failure: 'The findings could not be re-scored', everyMs: POLL_MS });
   }
@@ -32,10 +35,12 @@ export class Maintenance extends Follower<ScoringLag> {
   protected async apply(lag: ScoringLag): Promise<void> {
     await this.ledger.sweep();
     await this.reevaluateWhere('f.lapses_at <= $1 ORDER BY f.lapses_at');
+    await rematch(this.platform, this.editor, this.intel.packageAdvisories);
     if (isBehind(lag))
       await this.platform.database.withLock('findings-rescore', () => this.rescoreIfBehind(), this.signal);
     await this.reevaluateWhere(`f.state = 'open' AND NOT f.overdue AND f.due_at < $1 ORDER BY f.due_at`);
     await logBreaches(this.platform);
+    await this.exploitedProducts.catchUp(lag.revision);
   }
 
   private async rescoreIfBehind(): Promise<void> {

@@ -25,7 +25,7 @@ export interface AssetFilter {
 
 export interface AssetView extends Omit<
   Asset,
-  'declared' | 'addressSeenAt' | 'latestScans' | 'lastEventAt' | 'lines' | 'hasOldScans'
+  'declared' | 'addressSeenAt' | 'latestScans' | 'lastEventAt' | 'lines' | 'hasOldScans' | 'componentLists'
 > {
   lines: { name: string; lastScanAt: string }[];
   retired: boolean;
@@ -121,7 +121,16 @@ function viewOf(
   { ACT, ATTEND, TRACK, MONITOR, riskScore }: AssetRisk,
 ): AssetView | null {
   if (!asset) return null;
-  const { declared, addressSeenAt, latestScans, lastEventAt, lines = [], hasOldScans, ...shown } = asset;
+  const {
+    declared,
+    addressSeenAt,
+    latestScans,
+    lastEventAt,
+    lines = [],
+    hasOldScans,
+    componentLists,
+    ...shown
+  } = asset;
   const openFindings = ACT + ATTEND + TRACK + MONITOR;
   return {
     ...shown,

@@ -1,15 +1,17 @@
 import type { Scope } from '@trisage/local/identity';
-import type { Clock } from '@trisage/server/platform';
+import { type Clock, Refusal } from '@trisage/server/platform';
 import type { EstateSource } from '../estate-source';
 import { EventLog } from '../event-log';
 import type { IntelSource } from '../intel-source';
 import { AssetReader } from './asset-reader';
 import { ChangeReader } from './change-reader';
+import { ComponentReader } from './component-reader';
 import { CveReader } from './cve-reader';
 import { FindingReader } from './finding-reader';
 import { FixReader } from './fix-reader';
 import { ImportReader } from './import-reader';
 import { MetricReader } from './metric-reader';
+import { PossiblyAffectedReader } from './possibly-affected';
 import { RuleReader } from './rule-reader';
 import type { Summaries } from './summaries/summaries';
 
@@ -19,6 +21,8 @@ export interface EstateReader {
   fixes: FixReader;
   changes: ChangeReader;
   assets: AssetReader;
+  components: ComponentReader;
+  possiblyAffected: PossiblyAffectedReader;
   imports: ImportReader;
   cves: CveReader;
   metrics: MetricReader;
@@ -41,11 +45,14 @@ export function readerOf(
 ): EstateReader {
   const { source, summaries } = within(scope, { source: whole, summaries: summariesOfWhole });
   const findings = new FindingReader(source, intelSource);
+  const components = new ComponentReader(source, summaries.components, intelSource.packageAdvisories);
   return {
     findings,
     fixes: new FixReader(source, summaries.fixes, findings),
     changes: new ChangeReader(source, summaries.changes, clock),
     assets: new AssetReader(source, summaries.risks),
+    components,
+    possiblyAffected: new PossiblyAffectedReader(source, components, intelSource),
     imports: new ImportReader(source, findings, intelSource),
     cves: new CveReader(source),
     metrics: new MetricReader(source, summaries, clock),
@@ -56,8 +63,6 @@ export function readerOf(
 
 /** The one place where a scope is applied. A new kind of scope does not compile until it is handled here. */
 function within(scope: Scope, whole: Readable): Readable {
-  switch (scope) {
-    case 'everything':
-      return whole;
-  }
+  if (scope !== 'everything') throw new Refusal('forbidden', 'The findings cannot be limited to teams.');
+  return whole;
 }

@@ -1,5 +1,4 @@
-import type { FindingState, FindingView } from '@trisage/finding-model';
-import type { FormatId } from '@trisage/scanner-parsers';
+import type { FindingState, FindingView, ScannerId } from '@trisage/finding-model';
 import { Conditions } from '@trisage/server/platform';
 import type { Band } from '@trisage/tris-scoring';
 import { type EventRange, findingsInRange } from '../event-log';
@@ -17,7 +16,7 @@ export interface FindingFilter extends Ownership {
   state?: FindingState | readonly FindingState[] | 'all';
   band?: Band;
   severity?: FindingView['severity'];
-  scanner?: FormatId;
+  scanner?: ScannerId;
   fixable?: boolean;
   /** A part of the name of the assignee, who is the asset's owner unless the finding has its own. */
   assignee?: string;

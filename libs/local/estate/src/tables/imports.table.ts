@@ -26,6 +26,9 @@ export interface StoredImport extends Omit<ReportSummary, 'cves'>, ImportEffects
   /** Both are absent for an import that release 0.1.0 stored. */
   keptOpen?: number;
   doubted?: number;
+  /** Both are absent unless it lists components. */
+  components?: number;
+  notChecked?: number;
   warnings: string[];
 }
 

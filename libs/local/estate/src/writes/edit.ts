@@ -5,20 +5,21 @@ import {
   type Asset,
   type AssetRef,
   changesBetween,
-  type EvaluationContext,
   currentObservationIds,
   cvesWantingFix,
   detailsOf,
+  evaluateFinding,
+  type EvaluationContext,
   type Finding,
   type FindingDraft,
   newAsset,
   type OwnerRule,
   type RuleException,
-  evaluateFinding,
   withAdvisoryCves,
   withOwnerRules,
 } from '@trisage/finding-model';
 import { type AuditedChange, type Caller, recordInAudit } from '@trisage/local/identity';
+import type { Advisories } from '@trisage/server/catalog';
 import type { Sql } from '@trisage/server/platform';
 import type { SlaChoice } from '@trisage/tris-scoring';
 import type { LedgerChange } from '../ledger/ledger-change';
@@ -42,6 +43,7 @@ export interface WriteOptions {
   importId?: number;
   /** Correcting the record is not something that happened to the assets, so it is not logged. */
   isCorrection?: boolean;
+  isRematch?: boolean;
 }
 
 /** One change in progress. Every finding that it touches is scored, staged and logged here. */
@@ -62,6 +64,10 @@ export class Edit {
 
   get advisories(): AdvisoryLookup {
     return this.intel.source.advisories;
+  }
+
+  get packageAdvisories(): Advisories {
+    return this.intel.source.packageAdvisories;
   }
 
   /** Enters the audit log when the change commits. */
@@ -88,6 +94,7 @@ export class Edit {
       knownFixes: this.intel.knownFixes,
       importId: options.importId,
       isCorrection: options.isCorrection,
+      isRematch: options.isRematch,
     };
     await this.intel.source.addFixes(
       revisions.flatMap(({ draft }) => cvesWantingFix(draft.details)),

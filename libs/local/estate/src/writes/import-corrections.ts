@@ -23,13 +23,13 @@ export async function confirmImport(edit: Edit, id: number): Promise<StoredImpor
   if (held + doubted === 0) throw invalid('id', `Import ${id} holds no closures.`);
   const steps = await forAssetsOfImport(edit, id, `Confirming ${stored.filename}`, async (step) => {
     const released = (event: StoredEvent): StoredEvent =>
-      event.importId === id && event.type === 'scan'
+      isOfImport(event, id) && event.type === 'scan'
         ? { ...event, ...(held > 0 ? { mayClose: true } : { isConfirmed: true }) }
         : event;
     const rewritten = step.map((one) => ({ ...one, events: one.events.map(released) }));
     await edit.change.replace(
       ASSET_EVENTS,
-      rewritten.flatMap(({ events }) => events.filter(({ importId }) => importId === id)),
+      rewritten.flatMap(({ events }) => events.filter((event) => isOfImport(event, id))),
     );
     const { findings } = await rewriteHistory(edit, rewritten, { importId: id });
     return findings
@@ -101,9 +101,14 @@ export function deleteImport(
   );
 }
 
+/** Later matches of an import's components stand or fall with it. */
+function isOfImport(event: StoredEvent, id: number): boolean {
+  return event.importId === id || (event.type === 'scan' && event.rematchOf === id);
+}
+
 /** A retirement goes back to the last scan that remains before it. With no scan left there is nothing to have retired. */
 function withoutImport(events: readonly StoredEvent[], id: number): StoredEvent[] {
-  const others = events.filter(({ importId }) => importId !== id);
+  const others = events.filter((event) => !isOfImport(event, id));
   const scanTimes = others.filter(({ type }) => type === 'scan').map(({ at }) => at);
   if (scanTimes.length === 0) return [];
   return others.map((event) =>

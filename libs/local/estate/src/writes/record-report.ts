@@ -5,8 +5,8 @@ import {
   isExemptFromHold,
   isMassClosure,
   matchKeysOf,
-  nameAssets,
   matchReportToAssets,
+  nameAssets,
   type PreparedReport,
   resolvedFlaws,
 } from '@trisage/finding-model';
@@ -21,6 +21,7 @@ import type { Edit } from './edit';
 import type { Editor } from './editor';
 import { auditOfImport } from './import-audit';
 import type { ImportPreview, PreviewedFinding } from './import-preview';
+import { recordComponents } from './record-components';
 import { ROLE_TO_DECIDE } from './role-to-decide';
 import { ScanRecorder } from './scan-recorder';
 
@@ -32,16 +33,21 @@ export interface ImportOptions {
   filename: string;
   asset?: string;
   scope?: string;
+  version?: string;
   closeMissing?: boolean;
   /** Close even so many findings that they would be held. */
   confirm?: boolean;
   approvedVendor?: boolean;
+  /** Whether to match the components that it lists with advisories. By default, only an SBOM's are. */
+  match?: boolean;
   dryRun?: boolean;
   onProgress?: (progress: Progress) => void;
 }
 
 export interface RecordedImport {
   stored: StoredImport;
+  /** Those that it names, or that its components match. */
+  cves: string[];
   /** Only for a dry run. */
   preview: ImportPreview | null;
 }
@@ -79,7 +85,7 @@ export function recordReport(
 
 async function store(
   edit: Edit,
-  report: PreparedReport,
+  parsed: PreparedReport,
   options: ImportOptions,
   closure: MassClosure | undefined,
 ): Promise<RecordedImport> {
@@ -87,7 +93,7 @@ async function store(
   const [held, isPreview] = [closure?.closed ?? 0, options.dryRun ?? false];
   const receivedAt = await uploadTime(edit);
   const reportOptions = { ...options, receivedAt, mayDecide: decisionsOf(edit.caller) };
-  const { covered, warnings } = nameAssets(report, reportOptions);
+  const { covered, warnings } = nameAssets(parsed, reportOptions);
   const directory = new AssetDirectory(
     await assetsLike(
       sql,
@@ -97,16 +103,26 @@ async function store(
   const rules = await selectOwnerRules(sql);
   const task = `Importing ${options.filename}`;
   const newAssetIds = new Set<number>();
-  const matching = matchReportToAssets(report, covered, reportOptions, directory, (ref, { os }) => {
+  const matching = matchReportToAssets(parsed, covered, reportOptions, directory, (ref, { os }) => {
     const asset = edit.newAsset(ref, rules, os);
     newAssetIds.add(asset.id);
     return asset;
   });
   const shareTurn = (): Promise<unknown> =>
     change.shareTurn({ task, unit: 'assets', done: 0, total: covered.length });
-  const scans = await runStepsAsync(matching, shareTurn);
+  const placed = await runStepsAsync(matching, shareTurn);
 
   const importId = change.nextId('scan_import');
+  const {
+    report,
+    scans,
+    counts: listed,
+  } = await recordComponents(
+    edit,
+    { report: parsed, scans: placed },
+    { ...options, importId, receivedAt },
+    shareTurn,
+  );
   for (const some of inBatches([...report.flaws.values()], FLAWS_PER_STEP)) {
     await saveFlaws(sql, change, some);
     await shareTurn();
@@ -125,7 +141,7 @@ async function store(
     isPreview,
     newAssetIds,
     flaws,
-    mayClose: (placed) => (options.closeMissing ?? true) && (held === 0 || isExemptFromHold(placed)),
+    mayClose: (one) => (options.closeMissing ?? true) && (held === 0 || isExemptFromHold(one)),
   });
   const outcome = await recorder.record(scans, { task, onProgress: options.onProgress });
   const { closed, openBefore } = outcome.doubtable;
@@ -135,7 +151,7 @@ async function store(
   const { cves, ...counts } = report.summary;
   const scannedAt =
     maxBy(
-      scans.map(({ scan }) => scan.at),
+      placed.map(({ scan }) => scan.at),
       String,
     ) ??
     report.scannedAt ??
@@ -155,6 +171,7 @@ async function store(
     scannedAt,
     assets: scans.length,
     ...counts,
+    ...listed,
     ...outcome.effects,
     informational: outcome.informational,
     held,
@@ -163,7 +180,7 @@ async function store(
   };
   await change.insert(IMPORTS, [stored]);
   edit.audit(auditOfImport('import.create', null, stored));
-  return { stored, preview: isPreview ? { ...outcome.preview, held: closure?.previewed ?? [] } : null };
+  return { stored, cves, preview: isPreview ? { ...outcome.preview, held: closure?.previewed ?? [] } : null };
 }
 
 /** A report decides no more than its uploader could by hand. */

@@ -11,6 +11,7 @@ import { inSteps } from '../ledger/in-steps';
 import { eventsOfAssets, observationIdsOf, type StoredEvent } from '../tables/asset-events.table';
 import { ASSETS, assetsById } from '../tables/assets.table';
 import { CHANGES, changesOfFindings } from '../tables/changes.table';
+import { addDueAssets } from '../tables/components.table';
 import { FINDINGS, findingsOfAssets } from '../tables/findings.table';
 import { ObservationCache } from '../tables/observations.table';
 import { ASSETS_PER_STEP, type Edit, type WriteOptions } from './edit';
@@ -49,6 +50,20 @@ export async function rewriteHistory(
   );
 
   const assets = results.map(({ asset }) => asset);
+  // A list that is current again was not matched while it was not.
+  const due = assets.filter(({ componentLists = [] }, at) =>
+    componentLists.some(
+      ({ section, digest }) =>
+        section && !rewritten[at]?.asset.componentLists?.some((held) => held.digest === digest),
+    ),
+  );
+  if (due.length > 0)
+    change.withCommit((transaction) =>
+      addDueAssets(
+        transaction,
+        due.map(({ id }) => id),
+      ),
+    );
   const isForgotten = ({ lastEventAt, declared }: Asset): boolean =>
     lastEventAt === null && declared === null;
   await change.remove(

@@ -33,8 +33,12 @@ const ITEMS_PER_STEP = 450;
 /** Most of a rescan's items are only compared, which costs a fraction of storing them. */
 const RESCANNED_ITEM = 0.25;
 
-interface ReadScan extends Omit<AssetScan, 'sightings'> {
+interface ReadPart {
+  scan: AssetScan['scan'];
   sightings: Sighting[];
+}
+
+interface ReadScan extends Omit<AssetScan, 'sightings'>, ReadPart {
   comparison: RescanComparison;
 }
 
@@ -57,7 +61,8 @@ export class ScanRecorder {
   constructor(
     private readonly edit: Edit,
     private readonly report: {
-      importId: number;
+      /** Null when stored components are matched again. */
+      importId: number | null;
       isPreview: boolean;
       flaws: Map<string, Flaw>;
       /** The assets that this import makes. */
@@ -118,7 +123,11 @@ export class ScanRecorder {
       compared.map(({ comparison }) => comparison),
     );
     const findingsByAsset = groupBy(held, ({ assetId }) => assetId);
-    const late = compared.filter(({ asset, scan }) => !canExtend(asset, scan.at)).map(({ asset }) => asset);
+    const late = compared
+      .filter(({ asset, scan, further = [] }) =>
+        [{ scan }, ...further].some((part) => !canExtend(asset, part.scan.at)),
+      )
+      .map(({ asset }) => asset);
     const eventsByAsset = groupBy(await eventsOfAssets(sql, late), ({ assetId }) => assetId);
     const scans = compared.map((placed) => {
       const [findings = [], earlier] = [
@@ -145,7 +154,8 @@ export class ScanRecorder {
     const observations: NewObservation[] = [];
     const results = scans.map((placed) => {
       const { asset, findings, earlier } = placed;
-      const event = this.eventOf(placed, cache, observations);
+      const further = placed.further?.map(({ scan, sightings }) => ({ scan, sightings: sightings() })) ?? [];
+      const events = [placed, ...further].map((part) => this.eventOf(placed, part, cache, observations));
       const state = {
         asset,
         findings,
@@ -156,19 +166,19 @@ export class ScanRecorder {
       const unchanged = new Set(placed.comparison.unchanged.values());
       for (const id of unchanged) outcome.addUnchanged(cache.get(id), isBelieved);
       return {
-        event,
-        lineScans: lineScansOf(event),
+        events,
+        lineScans: events.flatMap(lineScansOf),
         isBelieved,
         ...(earlier
-          ? replayHistory(state, [...earlier, event], event)
-          : extendHistory(state, event, unchanged)),
+          ? replayHistory(state, [...earlier, ...events], events)
+          : extendHistory(state, events, unchanged)),
       };
     });
 
     await change.insert(OBSERVATIONS, observations);
     await change.insert(
       ASSET_EVENTS,
-      results.map(({ event }) => event),
+      results.flatMap(({ events }) => events),
     );
     await change.replace(
       ASSETS,
@@ -182,7 +192,11 @@ export class ScanRecorder {
     const revisions = results.flatMap(({ asset, findings, lineScans, isBelieved }) =>
       findings.map((finding) => ({ ...finding, asset, lineScans, isBelieved })),
     );
-    for (const written of await this.edit.write(revisions, { importId: this.report.importId }))
+    const { importId } = this.report;
+    for (const written of await this.edit.write(
+      revisions,
+      importId === null ? { isRematch: true } : { importId },
+    ))
       outcome.add(written);
     return outcome;
   }
@@ -210,11 +224,12 @@ export class ScanRecorder {
   /** A sighting that says what the last scan said is not stored again. */
   private eventOf(
     placed: ScanInHistory,
+    { scan, sightings }: ReadPart,
     cache: ObservationCache,
     added: NewObservation[],
   ): StoredEvent & Scan {
     const idsByDigest = new Map(placed.heldIds.map((id) => [cache.get(id).digest, id]));
-    const observationIds = placed.sightings.map((sighting) => {
+    const observationIds = sightings.map((sighting) => {
       const unchangedId = placed.comparison.unchanged.get(sighting.digest);
       if (unchangedId) return cache.add({ ...sighting, id: unchangedId }).id;
       const heldId = idsByDigest.get(sighting.digest);
@@ -225,11 +240,11 @@ export class ScanRecorder {
       return observation.id;
     });
     return {
-      ...placed.scan,
+      ...scan,
       id: this.edit.change.nextId('asset_event'),
       assetId: placed.asset.id,
       importId: this.report.importId,
-      mayClose: this.report.mayClose(placed),
+      mayClose: this.report.mayClose({ asset: placed.asset, scan }),
       observationIds,
     };
   }

@@ -3,7 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { Estate } from '@trisage/local/estate';
 import { type Caller, CurrentCaller, Needs } from '@trisage/local/identity';
 import { OverlaidCatalog } from '@trisage/local/overlay';
-import { answerAboutCves, catalogIntel } from '@trisage/local/ranking';
+import { answerAboutCves, answerAboutPackages, catalogIntel } from '@trisage/local/ranking';
 import { Describe } from '@trisage/server/http';
 import { Platform } from '@trisage/server/platform';
 import { knownAssets } from './known-assets';
@@ -14,6 +14,8 @@ import {
   KnownAdvisories,
   KnownAssets,
   KnownCves,
+  KnownPackages,
+  PackagesQuestion,
 } from './ranking.dto';
 
 const REFUSALS = { 400: 'A field is missing or malformed.' };
@@ -42,6 +44,13 @@ export class RankingController {
   async advisories(@Body() { names }: AdvisoriesQuestion): Promise<KnownAdvisories> {
     const known = await this.catalog.cvesOfAdvisories(names);
     return { advisories: [...known].map(([name, cveIds]) => ({ name, cveIds })) };
+  }
+
+  @Post('packages')
+  @Needs('import', 'read')
+  @Describe("Gives OSV's advisories about some packages", KnownPackages, REFUSALS)
+  packages(@Body() { packages = [], ids = [] }: PackagesQuestion): Promise<KnownPackages> {
+    return answerAboutPackages(this.catalog.advisories, packages, ids);
   }
 
   @Post('assets')

@@ -1,12 +1,13 @@
-import { Decision } from '@trisage/local/estate';
 import { ApiPropertyOptional } from '@nestjs/swagger';
 import { ASSET_KINDS, type AssetRef } from '@trisage/finding-model';
+import { Decision } from '@trisage/local/estate';
 import {
   type AdvisoriesAnswer,
   type AssetsAnswer,
   type CvesAnswer,
   MOST_ASSETS_PER_CALL,
   MOST_CVES_PER_CALL,
+  type PackagesAnswer,
 } from '@trisage/local/ranking';
 import {
   choice,
@@ -64,6 +65,18 @@ export class AdvisoriesQuestion {
     description: 'Ids such as GHSA, GO or RUSTSEC ones.',
   })
   names!: string[];
+}
+
+export class PackagesQuestion {
+  @Input(names, { description: 'Such as `npm/lodash` or `Debian/openssl`.' }) packages?: string[];
+  @Input(names, { description: 'The advisories whose texts and ratings are wanted.' }) ids?: string[];
+}
+
+export class KnownPackages implements PackagesAnswer {
+  @Field(['text'], 'The ecosystems and releases whose advisories are loaded.') releases!: string[];
+  @Field(['object'], "Each advisory's affected versions of each package.")
+  affected!: PackagesAnswer['affected'];
+  @Field(['object']) advisories!: PackagesAnswer['advisories'];
 }
 
 class KnownAdvisory {

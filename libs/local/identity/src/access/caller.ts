@@ -8,8 +8,8 @@ const GRANTS: Readonly<Record<Role, readonly Role[]>> = {
   admin: ROLES,
 };
 
-/** Which assets a caller may see. */
-export type Scope = 'everything';
+/** Which assets a caller may see: all, or those that one of some teams owns. */
+export type Scope = 'everything' | { teams: readonly string[] };
 
 /** Whoever a request or a command acts for. Services take it as their first argument; it has no default. */
 export interface Caller {

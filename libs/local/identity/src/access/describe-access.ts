@@ -10,7 +10,7 @@ export function describeAccess({ paths, components = {} }: OpenAPIObject): void 
     header: { type: 'apiKey', in: 'header', name: 'X-Access-Token', description },
   };
   for (const [, item] of Object.entries(paths).filter(([path]) => isGuarded(path))) {
-    for (const method of ['get', 'post', 'delete'] as const) {
+    for (const method of ['get', 'post', 'put', 'delete'] as const) {
       const operation = item[method];
       if (!operation) continue;
       Object.assign(operation, {

@@ -98,7 +98,7 @@ function requireLocalClient(request: FastifyRequest): void {
 
 function tokenOf({ headers }: FastifyRequest): string {
   // A proxy in front may use Authorization for itself.
-  return String(headers['x-access-token'] ?? '') || bearerOf(headers.authorization);
+  return String(headers['x-access-token'] ?? headers['x-api-key'] ?? '') || bearerOf(headers.authorization);
 }
 
 function authRequired(request: FastifyRequest): Refusal {

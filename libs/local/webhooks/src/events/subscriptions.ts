@@ -9,6 +9,7 @@ import { EVENTS } from '../webhook';
 import { WebhookStore } from '../webhook-store';
 import { CveEvents } from './cve-events';
 import type { EventFeed } from './event-feed';
+import { ExploitedProductEvents } from './exploited-product-events';
 import { FindingEvents } from './finding-events';
 import { TicketMaker } from './ticket-maker';
 import { TriageEvents } from './triage-events';
@@ -45,6 +46,7 @@ export class Subscriptions extends Follower<Lag[]> {
       'cve.new_critical': cves.synced,
       'cve.entered': cves.entered,
       'finding.entered_act': new FindingEvents('finding.entered_act', estate, tickets),
+      'cve.possibly_affected': new ExploitedProductEvents(estate),
       'sla.breached': new FindingEvents('sla.breached', estate, tickets),
     };
   }

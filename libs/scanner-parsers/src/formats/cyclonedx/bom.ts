@@ -4,9 +4,11 @@ import type { DocumentReader } from '../../common/json-documents';
 import { type AffectedPackage, asOneItem, NO_PACKAGE } from '../../common/package-finding';
 import { label } from '../../common/texts';
 import type { Warnings } from '../../common/warnings';
+import { ComponentList } from '../../components/component-list';
 import type { ReportEvent, ScannerFinding } from '../../types';
 import { packageOfComponent, packageOfRef, refInLink } from './component';
 import { architectureIn, isIncompleteComposition } from './extent';
+import { addListed } from './listed';
 import { subjectAsset, toolOf } from './metadata';
 import { findingOf, isResolved, readVulnerability, type Vulnerability } from './vulnerability';
 
@@ -17,6 +19,9 @@ const LISTS: readonly unknown[] = [
   'dependencies',
   'compositions',
 ];
+
+/** When these list vulnerabilities, they still list every component. Others may list only the flawed ones. */
+const LISTS_ALL: readonly unknown[] = ['trivy', 'grype'];
 
 interface Entry {
   vulnerability: Vulnerability;
@@ -33,6 +38,7 @@ export class Bom implements DocumentReader {
   private readonly size = { findings: 0, ids: 0 };
   private metadata: unknown;
   private readonly purls: (string | null)[] = [];
+  private readonly listed: ComponentList;
   private subject = NO_PACKAGE;
   private hasInventory = false;
   private isIncomplete = false;
@@ -42,7 +48,9 @@ export class Bom implements DocumentReader {
   constructor(
     private readonly key: string,
     private readonly warnings: Warnings,
-  ) {}
+  ) {
+    this.listed = new ComponentList(warnings);
+  }
 
   open([field, ...rest]: JsonPath, kind: 'object' | 'array'): boolean {
     this.listsVulnerabilities ||= field === 'vulnerabilities';
@@ -63,7 +71,7 @@ export class Bom implements DocumentReader {
       const isPackage = at(subject, 'type') !== 'container' && label(at(subject, 'purl')) !== null;
       this.subject = isPackage ? packageOfComponent(subject) : NO_PACKAGE;
       this.hasInventory ||= asObjects(at(subject, 'components')).length > 0;
-      this.addComponent(subject, line, this.subject);
+      this.addComponent(subject, line, this.subject, true);
     }
     return [];
   }
@@ -88,18 +96,26 @@ export class Bom implements DocumentReader {
       credentials: null,
       ...extent,
     };
-    const message = 'This SBOM has no vulnerabilities section, so it is no scan and closes nothing';
+    const isScanned = this.waiting.length > 0 || tool === 'grype';
+    const isListed = !isVex && (!reachable || this.listed.size > 0);
+    const isWhole = !isScanned || LISTS_ALL.includes(tool);
     return [
       { type: 'report', facts: { tool, scannedAt } },
       { type: 'asset', key: this.key, coverage },
       ...this.waiting
         .flatMap((entry) => this.findingsOf(entry, isVex))
         .map((finding): ReportEvent => ({ type: 'finding', finding })),
-      ...(reachable ? [] : [{ type: 'warning', message } as const]),
+      ...(isListed ? [this.listed.toEvent(this.key, { isWhole, isScanned })] : []),
     ];
   }
 
-  private addComponent(component: unknown, line: number, affected = packageOfComponent(component)): void {
+  private addComponent(
+    component: unknown,
+    line: number,
+    affected = packageOfComponent(component),
+    isSubject = false,
+  ): void {
+    if (!isSubject) addListed(this.listed, component, line);
     const ref = label(at(component, 'bom-ref'));
     if (ref !== null) this.packages.set(ref, affected);
     this.purls.push(affected.purl);

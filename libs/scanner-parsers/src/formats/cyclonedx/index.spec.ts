@@ -61,6 +61,6 @@ describe('CycloneDX', () => {
   ])('judges whether a document with %s is a clean scan', async (_name, content, reachable) => {
     const { assets, warnings } = await read(content);
     expect([...assets.values()]).toMatchObject([{ reachable }]);
-    expect(warnings).toEqual(reachable ? [] : [expect.stringContaining('no scan')]);
+    expect(warnings).toEqual([]);
   });
 });

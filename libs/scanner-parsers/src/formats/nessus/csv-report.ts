@@ -60,7 +60,7 @@ class TenableCsvReader {
     this.report.add([named.key, place, finding.rule].join('\n'), finding);
   }
 
-  events(): Iterable<ReportEvent[]> {
+  *events(): Iterable<ReportEvent[]> {
     const hosts = [...this.hosts.values()];
     const assets = hosts.map(
       ({ host, times }) =>
@@ -68,6 +68,7 @@ class TenableCsvReader {
     );
     // An export from the platform spans many scans, and then no one policy stands for it.
     const policies = [...new Set(hosts.flatMap(({ host }) => host.policy ?? []))];
-    return this.report.events(assets, policies.length === 1 ? (policies[0] ?? null) : null);
+    yield* this.report.events(assets, policies.length === 1 ? (policies[0] ?? null) : null);
+    for (const { host } of hosts) yield host.products();
   }
 }

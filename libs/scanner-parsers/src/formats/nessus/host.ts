@@ -2,11 +2,13 @@ import { instantOfSeconds, parseTime, type XmlElement } from '@trisage/text-stre
 import { hostAsset, knownAttributes, namesOfTarget, newAsset } from '../../common/assets';
 import { parseWebUrl } from '../../common/locations';
 import { label, MAX_PROSE_CHARS } from '../../common/texts';
-import type { AssetCoverage, ScannedAsset } from '../../types';
+import { detectedProducts, productsIn } from '../../components/detected-products';
+import type { AssetCoverage, ReportEvent, ScannedAsset } from '../../types';
 import type { NessusItem } from './item';
 
 const PING = '10180';
 const SCAN_INFORMATION = '19506';
+const CPE_LIST = '45590';
 const PRINTER_NOT_SCANNED = '11933';
 const NO_CREDENTIALS_GIVEN = '110723';
 /** Local checks did not run, ran without administrator rights, or lost their session. */
@@ -28,6 +30,7 @@ const VERSION_1_PROPERTIES = new Map([
 export class NessusHost {
   private readonly tags = new Map<string, string>();
   private readonly plugins = new Set<string | null>();
+  private cpeList: string | null = null;
   private fixedKey: string | null = null;
   private signedIn: boolean | null = null;
   private dead = false;
@@ -59,10 +62,16 @@ export class NessusHost {
 
   learnFrom({ pluginId, output }: NessusItem): void {
     this.plugins.add(pluginId);
+    if (pluginId === CPE_LIST) this.cpeList = output;
     if (pluginId === PING) this.dead ||= /\bis (?:considered (?:as |to be )?)?dead\b/i.test(output ?? '');
     if (pluginId !== SCAN_INFORMATION) return;
     const answer = /Credentialed checks ?: ?(yes|no)/i.exec(output ?? '')?.[1];
     if (answer) this.signedIn = answer.toLowerCase() === 'yes';
+  }
+
+  products(): ReportEvent[] {
+    const tagged = [...this.tags].flatMap(([name, value]) => (name.startsWith('cpe') ? value : []));
+    return detectedProducts(this.key, [...tagged, this.cpeList].flatMap(productsIn));
   }
 
   coverage(): AssetCoverage {

@@ -39,7 +39,7 @@ class NessusReader implements XmlReader {
     return name === 'Policies' ? 'skip' : 'walk';
   }
 
-  read({ type, element }: XmlEvent): ReportEvent | [] {
+  read({ type, element }: XmlEvent): ReportEvent | ReportEvent[] {
     if (element.name === 'ReportItem') return this.readFinding(element);
     if (element.name === 'ReportHost' && type === 'close') return this.endHost();
     if (element.name === 'ReportHost' && type === 'open')
@@ -67,13 +67,13 @@ class NessusReader implements XmlReader {
     return { type: 'finding', finding };
   }
 
-  private endHost(): ReportEvent | [] {
+  private endHost(): ReportEvent[] {
     if (!this.host) return [];
     const { key } = this.host;
-    const coverage = this.host.coverage();
+    const [coverage, products] = [this.host.coverage(), this.host.products()];
     this.policy ??= this.host.policy;
     this.host = null;
     this.scannedAt = latestOf([this.scannedAt, coverage.scannedAt]);
-    return { type: 'asset', key, coverage };
+    return [{ type: 'asset', key, coverage }, ...products];
   }
 }

@@ -2,6 +2,7 @@ import { asNumber, instantOfSeconds, type XmlElement } from '@trisage/text-strea
 import { hostAsset, knownAttributes } from '../../common/assets';
 import { portLocation } from '../../common/locations';
 import { label } from '../../common/texts';
+import type { StatedComponent } from '../../components/component-list';
 import type { AssetCoverage } from '../../types';
 
 export interface NmapHost {
@@ -64,5 +65,12 @@ function hasAnswered(host: XmlElement): boolean {
   // `-Pn` calls every address up, so only a port's reply shows that a host is there.
   return (host.child('ports')?.children ?? []).some((port) =>
     /^(?:open|closed|unfiltered)$/.test((port.child('state') ?? port).attribute('state') ?? ''),
+  );
+}
+
+/** The products behind its ports. */
+export function productsOn(host: XmlElement): StatedComponent[] {
+  return (host.child('ports')?.childrenNamed('port') ?? []).flatMap((port) =>
+    (port.child('service')?.textsOf('cpe') ?? []).flatMap((cpe) => (cpe ? { cpe } : [])),
   );
 }

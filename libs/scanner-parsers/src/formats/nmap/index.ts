@@ -7,9 +7,10 @@ import {
 } from '@trisage/text-streams';
 import { Warnings } from '../../common/warnings';
 import { xmlParser, type XmlReader } from '../../common/xml-reports';
+import { detectedProducts } from '../../components/detected-products';
 import type { ReportEvent, ScannerFormat } from '../../types';
 import { findingsOf } from './findings';
-import { type NmapHost, readHost } from './host';
+import { type NmapHost, productsOn, readHost } from './host';
 import { NmapRequest } from './request';
 import { lookupFailed } from './vulners';
 
@@ -67,7 +68,11 @@ class NmapReader implements XmlReader {
     const asset: ReportEvent = { type: 'asset', key: host.key, coverage: host.coverage };
     const findings = findingsOf(element, host.key, this.warnings);
     if (host.answered || findings.length > 0 || this.wasAskedFor(host))
-      return [asset, ...findings.map((finding): ReportEvent => ({ type: 'finding', finding }))];
+      return [
+        asset,
+        ...findings.map((finding): ReportEvent => ({ type: 'finding', finding })),
+        ...detectedProducts(host.key, productsOn(element)),
+      ];
     if (this.silent.length <= MAX_LISTED_DOWN) this.silent.push(asset);
     return [];
   }

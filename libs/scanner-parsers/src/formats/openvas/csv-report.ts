@@ -26,7 +26,9 @@ export const openVasCsv: Layout = {
       noteIfMisaligned(row, report.warnings);
       if (finding) report.add(String(row.line), finding);
     });
-    yield* report.events(scan.assets(report.times), scan.policy);
+    const assets = scan.assets(report.times);
+    yield* report.events(assets, scan.policy);
+    yield scan.products(assets);
   },
 };
 

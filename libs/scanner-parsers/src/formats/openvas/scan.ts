@@ -5,7 +5,8 @@ import { statedExtent } from '../../common/extent';
 import type { ReportTimes } from '../../common/report-times';
 import { label } from '../../common/texts';
 import type { Warnings } from '../../common/warnings';
-import type { AssetCoverage, Extent, ScannerFinding } from '../../types';
+import { detectedProducts, productsIn } from '../../components/detected-products';
+import type { AssetCoverage, Extent, ReportEvent, ScannerFinding } from '../../types';
 import { isScannerError, type OpenVasResult, severityOf, toFinding } from './result';
 
 export interface OpenVasHost {
@@ -17,6 +18,8 @@ export interface OpenVasHost {
   /** Some results name no virtual host. */
   hasOwnResults: boolean;
   os: string | null;
+  /** The CPE names of what was detected on it. */
+  products: Set<string>;
   /** As the report writes them. */
   times: Set<string | null>;
   reachable: boolean;
@@ -25,6 +28,7 @@ export interface OpenVasHost {
 
 const USUAL_NAMES = 5;
 const PING = '1.3.6.1.4.1.25623.1.0.100315';
+const CPE_INVENTORY = '1.3.6.1.4.1.25623.1.0.810002';
 const LOGIN_OUTCOME = /\bLogin (Successful|Failed) For Authenticated Checks/i;
 
 /** What a report's results say about its hosts and about the kind of scan. */
@@ -50,6 +54,7 @@ export class OpenVasScan {
       failedRules: new Set(),
       hasOwnResults: false,
       os: null,
+      products: new Set(),
       times: new Set(),
       reachable: true,
       credentials: null,
@@ -58,6 +63,21 @@ export class OpenVasScan {
 
   noteName(host: OpenVasHost, name: string | null | undefined): void {
     if (name) host.names.add(name.toLowerCase());
+  }
+
+  noteProducts(host: OpenVasHost, text: string | null | undefined): void {
+    for (const { cpe } of productsIn(text)) host.products.add(cpe);
+  }
+
+  /** An address's products go to the first of the assets that it was tested as. */
+  products(assets: readonly [string, AssetCoverage][]): ReportEvent[] {
+    const keys = new Map(assets.toReversed().map(([key]) => [key.split(' ', 1)[0], key]));
+    return [...this.hosts].flatMap(([address, { products }]) =>
+      detectedProducts(
+        keys.get(address) ?? address,
+        [...products].map((cpe) => ({ cpe })),
+      ),
+    );
   }
 
   /** One protocol's sign-in is enough: scans often try SMB and SSH on every host. */
@@ -128,6 +148,7 @@ export class OpenVasScan {
     this.noteName(host, result.hostname);
     host.hasOwnResults ||= virtualHostOf(result) === null;
     host.times.add(scannedAt);
+    this.noteProducts(host, result.oid === CPE_INVENTORY ? result.output : result.product);
     if (result.oid === PING && /\bdead\b/i.test(result.output ?? '')) host.reachable = false;
     const outcome = LOGIN_OUTCOME.exec(result.name ?? '')?.[1];
     if (outcome) this.noteLogin(host, outcome.toLowerCase() === 'successful');

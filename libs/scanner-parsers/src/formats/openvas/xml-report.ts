@@ -62,7 +62,7 @@ class OpenVasReader implements XmlReader {
     return [];
   }
 
-  end(): Iterable<ReportEvent[]> {
+  *end(): Iterable<ReportEvent[]> {
     if (!this.sawScan) throw new InputError('the file holds no OpenVAS scan results');
     for (const [address, host] of this.scan.hosts) {
       if (this.unfinishedAtLine === null || this.finishedHosts.has(address)) continue;
@@ -75,7 +75,9 @@ class OpenVasReader implements XmlReader {
     const extent = this.filter.extent();
     if (extent.isIncomplete)
       this.report.warnings.add('Exports of one page or of a search, which close nothing', 1);
-    return this.report.events(this.scan.assets(this.report.times, this.startedAt, extent), this.scan.policy);
+    const assets = this.scan.assets(this.report.times, this.startedAt, extent);
+    yield* this.report.events(assets, this.scan.policy);
+    yield this.scan.products(assets);
   }
 
   private readFilter(element: XmlElement): void {
@@ -115,6 +117,7 @@ class OpenVasReader implements XmlReader {
       // `address,name,source`. It lists the virtual hosts that have no results too.
       else if (name === 'hostname_determination')
         this.scan.noteName(host, detail.textOf('value')?.split(',')[1]);
+      else if (name === 'App' || name === 'best_os_cpe') this.scan.noteProducts(host, detail.textOf('value'));
       else if (name === 'best_os_txt') host.os = label(detail.textOf('value'));
       else if (name === 'Host dead' && detail.textOf('value') !== '0') host.reachable = false;
     }

@@ -1,11 +1,9 @@
-import type { DistroRating } from '@trisage/cve-model';
 import { asArray, asObject, asObjects, asTexts, at, type JsonObject } from '@trisage/text-streams';
-import { cveIdsIn, cweIdsIn } from '../../common/identifiers';
+import { cveIdsIn } from '../../common/identifiers';
 import { packageLocation } from '../../common/locations';
+import { osvAdvisory } from '../../common/osv-advisory';
 import { type Advisory, type AffectedPackage, packageFinding } from '../../common/package-finding';
-import { asCvssScore, preferredCvss, severityOfScore, statedSeverity } from '../../common/ratings';
-import { label, prose } from '../../common/texts';
-import { distroRatingOf } from '../../detection/stated';
+import { label } from '../../common/texts';
 import type { ScannerFinding } from '../../types';
 import { type AliasGroup, aliasGroupsOf } from './groups';
 
@@ -18,50 +16,29 @@ export function findingsOf(entry: unknown, assetKey: string, note: Note): Scanne
   return aliasGroupsOf(entry).flatMap((group) => {
     const installed = at(entry, 'package');
     const entries = entriesAbout(installed, group);
-    const advisory = advisoryOf(group, entries);
+    const advisory = advisoryOf(group, entries, at(installed, 'ecosystem'));
     if (!advisory) note('Vulnerabilities skipped for having no id');
     if (!advisory) return [];
     if (advisory.unrated) note('Findings with no rating of their own');
-    const distroRating = group.isUnimportant
-      ? 'negligible'
-      : distroRatingIn(entries, group, at(installed, 'ecosystem'));
-    return packageFinding(assetKey, { ...advisory, distroRating }, affectedPackage(installed, entries));
+    return packageFinding(assetKey, advisory, affectedPackage(installed, entries));
   });
 }
 
 function advisoryOf(
   { ids, aliases, maxSeverity, isUnimportant, records }: AliasGroup,
   entries: unknown[],
+  ecosystem: unknown,
 ): Advisory | null {
   // The choice must not depend on the order of the ids, or the next scan could report a new finding.
   const sorted = [...ids].sort();
   const id = label(sorted.find((other) => other.startsWith('GHSA-')) ?? sorted[0]);
   if (id === null) return null;
-  const texts = (...keys: string[]): string[] => records.flatMap((record) => asTexts(at(record, ...keys)));
-  const otherIds = [...ids, ...aliases];
-
-  const ratings = [...records, ...entries].flatMap((rated) => asObjects(at(rated, 'severity')));
-  const cvss = preferredCvss(ratings.map((rating) => ({ score: null, vector: rating['score'] })));
-  const words = [...texts('database_specific', 'severity'), ...ratings.map((rating) => rating['score'])];
-  const severity =
-    statedSeverity(maxSeverity) ??
-    words.map(statedSeverity).find(Boolean) ??
-    severityOfScore(cvss.cvssScore) ??
-    entries.flatMap(ratingWordsOf).map(statedSeverity).find(Boolean) ??
-    // Malware is never rated, and as information it would be hidden from the default views.
-    (otherIds.some((other) => other.startsWith('MAL-')) ? 'critical' : null);
-  return {
-    id,
-    // A distribution's advisory names its CVEs as `upstream`.
-    otherIds: cveIdsIn(otherIds).length > 0 ? otherIds : [...otherIds, ...cveIdsIn(texts('upstream'))],
-    title: label(texts('summary')[0]),
-    description: prose(texts('details')[0]),
-    cweIds: cweIdsIn(texts('database_specific', 'cwe_ids')),
-    severity: severity ?? 'info',
-    unrated: severity === null && !isUnimportant,
-    cvssScore: cvss.cvssScore ?? asCvssScore(maxSeverity),
-    cvssVector: cvss.cvssVector,
-  };
+  const names = [...ids, ...aliases];
+  // A distribution's advisory names its CVEs as `upstream`.
+  const upstream = cveIdsIn(records.flatMap((record) => asTexts(record['upstream'])));
+  const otherIds = cveIdsIn(names).length > 0 ? names : [...names, ...upstream];
+  const advisory = osvAdvisory({ id, otherIds, records, entries, ecosystem, maxSeverity });
+  return isUnimportant ? { ...advisory, unrated: false, distroRating: 'negligible' } : advisory;
 }
 
 /** The advisories' `affected` entries for this package and release. */
@@ -82,23 +59,6 @@ function entriesAbout(installed: unknown, { records }: AliasGroup): JsonObject[]
   // Ubuntu publishes an older release's fixes only for subscribers, under a name of their own.
   const pro = ecosystem?.replace(/^Ubuntu:(?!Pro)/, 'Ubuntu:Pro:') ?? null;
   return pro === ecosystem || fixesIn(own).length > 0 ? own : [...own, ...ofRelease(pro)];
-}
-
-function ratingWordsOf(entry: unknown): unknown[] {
-  return ['urgency', 'ubuntu_priority', 'severity'].map((key) => at(entry, 'ecosystem_specific', key));
-}
-
-/** Debian rates each release's entry, and Ubuntu the entry or the record. */
-function distroRatingIn(
-  entries: unknown[],
-  { records }: AliasGroup,
-  ecosystem: unknown,
-): DistroRating | null {
-  const words = [
-    ...entries.flatMap(ratingWordsOf),
-    ...records.flatMap((record) => asObjects(record['severity'])).map((rating) => rating['score']),
-  ];
-  return words.map((word) => distroRatingOf(word, ecosystem)).find(Boolean) ?? null;
 }
 
 function affectedPackage(installed: unknown, entries: unknown[]): AffectedPackage {

@@ -6,6 +6,7 @@ import type { Warnings } from '../../common/warnings';
 import type { FindingClass, ReportEvent } from '../../types';
 import { classesOf } from './extent';
 import { type FindingList, isFindingList, type ResultContext, toFinding } from './findings';
+import { packagesEvent } from './packages';
 import { hasPassed, listOf, MODIFIED, suppressionOfEntry, suppressionOfModified } from './suppressions';
 
 const LICENCES = 'Licence findings left out';
@@ -48,6 +49,8 @@ export class TrivyResult {
       if (value !== null) this.lists.add(field);
       for (const entry of asArray(value)) this.waiting.push({ list: field, value: entry, line });
       if (this.fields.has('Target') && this.fields.has('Type')) this.end();
+    } else if (field === 'Packages') {
+      this.emit(packagesEvent(this.owner.assetKey, asObjects(value)));
     } else if (field === MODIFIED) {
       for (const modified of asObjects(value)) this.readModified(modified, line);
     } else if (field === 'Licenses') {

@@ -1,6 +1,8 @@
 import type { Day, SourceRecord } from '@trisage/cve-model';
 import type { KnowledgeFeed, KnowledgePart } from '@trisage/feeds';
 import type { ArchiveHead } from '@trisage/server/platform';
+import type { StoredAdvisory } from '../advisories/advisory-records';
+import type { Ecosystem } from '../advisories/ecosystem-table';
 import type { AdvisoryName } from '../store/advisory-table';
 import type { SnapshotFeed, StoredSnapshot } from '../store/catalog-state';
 
@@ -24,5 +26,10 @@ export type BundleEntry =
   | { snapshot: BundledSnapshot }
   | { feed: KnowledgeFeed; part: KnowledgePart }
   | { advisories: AdvisoryName[] }
-  /** A release that knows no such list sees an empty batch here, and could not read it as a `snapshot`. */
-  | { records: SourceRecord[]; exploitedList?: BundledSnapshot };
+  /** A release that knows none of the optional fields sees an empty batch here. It could not read a new kind of entry. */
+  | {
+      records: SourceRecord[];
+      exploitedList?: BundledSnapshot;
+      advisoryRecords?: StoredAdvisory[];
+      ecosystems?: Ecosystem[];
+    };

@@ -1,6 +1,8 @@
+import type { KeyObject } from 'node:crypto';
 import type { KnowledgePart } from '@trisage/feeds';
 import { type Database, Refusal, withSeal } from '@trisage/server/platform';
-import type { KeyObject } from 'node:crypto';
+import { readAdvisoryRecordsAfter } from '../advisories/advisory-records';
+import { readEcosystems } from '../advisories/ecosystem-table';
 import { readAdvisoryNamesAfter } from '../store/advisory-table';
 import { readState, sharedSnapshots, type StoredSnapshot } from '../store/catalog-state';
 import { readHeldParts } from '../store/knowledge-table';
@@ -49,6 +51,7 @@ export class Bundler {
       yield JSON.stringify({ advisories });
       advisories = await readAdvisoryNamesAfter(database, advisories.at(-1), ADVISORIES_A_LINE);
     }
+    yield* this.advisoryRecords();
     for (const snapshot of snapshots.filter(({ feed }) => feed === 'enisa'))
       yield JSON.stringify({ records: [], exploitedList: await this.withRows(snapshot) });
     for (let after = -1; ;) {
@@ -57,6 +60,19 @@ export class Bundler {
       yield `{"records":[${texts.join()}]}`;
       after = lastKey;
     }
+  }
+
+  private async *advisoryRecords(): AsyncGenerator<string> {
+    // Read first and written last, so that an ecosystem counts as loaded only with all of its records.
+    const ecosystems = (await readEcosystems(this.database)).filter(({ releases }) => releases.length > 0);
+    for (let lastId = ''; ;) {
+      const advisoryRecords = await readAdvisoryRecordsAfter(this.database, lastId, RECORDS_A_LINE);
+      const last = advisoryRecords.at(-1);
+      if (!last) break;
+      yield JSON.stringify({ records: [], advisoryRecords });
+      lastId = last.advisory.id;
+    }
+    if (ecosystems.length > 0) yield JSON.stringify({ records: [], ecosystems });
   }
 
   private async withRows({ id, ...snapshot }: StoredSnapshot): Promise<object> {

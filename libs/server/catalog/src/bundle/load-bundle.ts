@@ -2,6 +2,8 @@ import { groupBy } from '@trisage/collections';
 import { addDays, cveIdOfKey } from '@trisage/cve-model';
 import { FeedError, type FeedFile } from '@trisage/feeds';
 import { ArchiveError, checkArchive, entriesOf, isArchive } from '@trisage/server/platform';
+import { saveAdvisoryRecords } from '../advisories/advisory-records';
+import { markLoaded } from '../advisories/ecosystem-table';
 import { saveAdvisoryNames } from '../store/advisory-table';
 import { readState } from '../store/catalog-state';
 import { blockContent, factContent } from '../store/snapshot-writer';
@@ -45,6 +47,12 @@ export async function loadBundle(run: SyncRun, file: FeedFile): Promise<void> {
         ({ name, advisory }) => name === advisory.toUpperCase(),
       ).length;
     } else if (entry.exploitedList) await loadSnapshot(run, file, entry.exploitedList);
+    else if (entry.advisoryRecords) {
+      const { advisoryRecords } = entry;
+      await run.database.transaction((transaction) => saveAdvisoryRecords(transaction, advisoryRecords));
+      run.outcome('osv').succeeded = true;
+    } else if (entry.ecosystems)
+      for (const ecosystem of entry.ecosystems) await markLoaded(run.database, ecosystem);
     else {
       if (!areActorsLinked) await linkActors(run);
       areActorsLinked = true;

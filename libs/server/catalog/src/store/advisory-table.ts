@@ -19,7 +19,10 @@ const COLUMNS: Columns<AdvisoryName> = {
 };
 
 /** Files each advisory under its id and its aliases. An older version never replaces a newer one. */
-export async function saveAdvisories(transaction: Sql, advisories: readonly Advisory[]): Promise<void> {
+export async function saveAdvisories(
+  transaction: Sql,
+  advisories: readonly Omit<Advisory, 'record'>[],
+): Promise<void> {
   const latest = [...groupBy(advisories, ({ id }) => id).values()].flatMap(
     (versions) => maxBy(versions, ({ modifiedAt }) => modifiedAt ?? '') ?? [],
   );

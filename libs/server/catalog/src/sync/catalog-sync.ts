@@ -1,6 +1,7 @@
 import { addDays, type Day } from '@trisage/cve-model';
 import type { FeedId } from '@trisage/feeds';
 import { invalid, type Lock, messageOf, type Platform, queryOne } from '@trisage/server/platform';
+import { publishAdvisories } from '../advisories/advisory-records';
 import { pullBundle } from '../bundle/pull-bundle';
 import { fillBriefs } from '../store/brief-table';
 import { readState } from '../store/catalog-state';
@@ -11,6 +12,7 @@ import { loadPath } from './load-files';
 import { linkActors } from './load-knowledge';
 import { ProgressSaver } from './progress-saver';
 import type { Publishers } from './publishers';
+import { pullAdvisories } from './pull-advisories';
 import { pullCve5Delta } from './pull-cve5';
 import { KNOWLEDGE_URLS, pullKnowledge } from './pull-knowledge';
 import { pullNvd } from './pull-nvd';
@@ -194,6 +196,9 @@ export class CatalogSync {
     for (const feed of job === 'daily' ? DAILY_SNAPSHOTS : FRESH_SNAPSHOTS)
       await pull(feed, () => pullSnapshot(run, publishers, feed));
     await this.score(run);
+    const { osv } = publishers.urls;
+    if (osv) await pull('osv', () => pullAdvisories(run, publishers, osv));
+    await this.score(run);
     for (const [feed, setting] of job === 'daily' ? KNOWLEDGE_URLS : []) {
       const url = publishers.urls[setting];
       if (url) await pull(feed, () => pullKnowledge(run, publishers, feed, url));
@@ -220,6 +225,7 @@ export class CatalogSync {
 
   private async score(run: SyncRun): Promise<void> {
     await run.advanceDay();
+    if (await publishAdvisories(run.database)) await run.database.vacuum(['advisory', 'advisory_package']);
     await linkActors(run);
     await rescore(run.database, (done) => run.progress(`Scoring: ${done.toLocaleString('en')} CVEs`));
   }

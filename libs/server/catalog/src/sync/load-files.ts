@@ -8,7 +8,8 @@ import {
 } from '@trisage/feeds';
 import { isBundle, loadBundle } from '../bundle/load-bundle';
 import { fingerprinted, type PrintedFile, readKnownFiles } from './known-files';
-import { linkActors, loadAdvisoryFiles, loadKnowledgeFiles } from './load-knowledge';
+import { loadAdvisoryFiles } from './load-advisories';
+import { linkActors, loadKnowledgeFiles } from './load-knowledge';
 import { loadRecordFiles } from './load-records';
 import { loadSnapshotFiles } from './load-snapshots';
 import { SYNC_ORDER } from './sync-report';

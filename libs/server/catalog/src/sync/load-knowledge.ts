@@ -1,15 +1,6 @@
-import { ActorIntel } from '@trisage/actor-intel';
-import { inBatches } from '@trisage/collections';
-import {
-  type Advisory,
-  FeedError,
-  type KnowledgeFeed,
-  type KnowledgePart,
-  knowledgeReaders,
-  readAdvisories,
-} from '@trisage/feeds';
 import { hash } from 'node:crypto';
-import { saveAdvisories } from '../store/advisory-table';
+import { ActorIntel } from '@trisage/actor-intel';
+import { FeedError, type KnowledgeFeed, type KnowledgePart, knowledgeReaders } from '@trisage/feeds';
 import { currentSnapshot, readState } from '../store/catalog-state';
 import { digestOfPart, readHeldParts, readKnowledge, savePart } from '../store/knowledge-table';
 import { activateSnapshot, factContent } from '../store/snapshot-writer';
@@ -18,8 +9,6 @@ import { isSuspiciouslySmaller, shrinkComplaint } from './snapshot-rules';
 import { ACTOR_IDS, ACTORS_BUILT_FROM, readMark, setMark } from './sync-marks';
 import { FEED_NAMES } from './sync-report';
 import type { SyncRun } from './sync-run';
-
-const ADVISORIES_PER_TRANSACTION = 1_000;
 
 /** Each file is read whole, and replaces the parts that it has newer versions of. Says whether every file was good. */
 export async function loadKnowledgeFiles(
@@ -72,29 +61,6 @@ export async function storeParts(
     for (const part of fresh) await savePart(transaction, feed, part);
   });
   run.outcome(feed).recordsRead += parts.reduce((sum, { entries }) => sum + entries, 0);
-}
-
-/** Nothing of a file is stored until all of it has been read. Says whether every file was good. */
-export async function loadAdvisoryFiles(run: SyncRun, files: readonly PrintedFile[]): Promise<boolean> {
-  const outcome = run.outcome('osv');
-  const errorsBefore = outcome.errors.length;
-  for (const printed of files) {
-    await run.attempt('osv', async () => {
-      const advisories: Advisory[] = [];
-      for await (const batch of readAdvisories(printed.file, run.onSkipFor('osv'))) {
-        for (const advisory of batch) advisories.push(advisory);
-        run.progress(`OSV: ${(outcome.recordsRead + advisories.length).toLocaleString('en')} advisories`);
-      }
-      const useful = advisories.filter(({ cveIds, withdrawn }) => cveIds.length > 0 || withdrawn);
-      for (const batch of inBatches(useful, ADVISORIES_PER_TRANSACTION)) {
-        await run.database.transaction((transaction) => saveAdvisories(transaction, batch));
-      }
-      await rememberFiles(run.database, 'osv', [printed]);
-      outcome.recordsRead += advisories.length;
-      outcome.succeeded = true;
-    });
-  }
-  return outcome.errors.length === errorsBefore;
 }
 
 /** Works out who uses which CVE, if the sources have changed since that was last done. */

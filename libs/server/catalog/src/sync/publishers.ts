@@ -1,6 +1,7 @@
+import { join } from 'node:path';
 import { type FeedUrls, type NetworkOptions, NvdApi, Pacer, PUBLISHER_URLS } from '@trisage/feeds';
 import type { Clock, Settings } from '@trisage/server/platform';
-import { join } from 'node:path';
+import { ecosystemsNamed } from '../advisories/ecosystem-names';
 
 /** How this process reaches the publishers. */
 export class Publishers {
@@ -9,6 +10,8 @@ export class Publishers {
   readonly urls: Partial<Omit<FeedUrls, 'vulncheck'>>;
   /** Null without the user's token. No bundle has this list, so it is asked for beside an intel-api too. */
   readonly vulncheck: { url: string; token: string } | null;
+  /** Those that the operator set. */
+  readonly osvEcosystems: string[];
   /** Partial downloads wait here for the next sync. */
   readonly downloadDir: string;
   /** One client, because NVD's rate limit covers all our calls. */
@@ -28,6 +31,7 @@ export class Publishers {
     this.urls = urls;
     this.vulncheck = vulncheckUrl && token ? { url: vulncheckUrl, token } : null;
     this.intel = settings.intel;
+    this.osvEcosystems = ecosystemsNamed(settings.osvEcosystems, 'TRISAGE_OSV_ECOSYSTEMS');
     this.downloadDir = join(settings.dataDir, 'downloads');
     const url = this.urls.nvdApi;
     this.nvdApi = url ? new NvdApi({ url, apiKey: settings.nvdApiKey, ...this.network(stopping) }) : null;

@@ -46,7 +46,6 @@ export async function pullDownload<File extends DownloadedFile>(
   { feed, label, key, fetch }: Source<File>,
 ): Promise<File | 'unchanged' | null> {
   const { database } = run;
-  const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
   const mark = `download.${hash('sha256', key)}`;
   const last = await readJsonMark<LastDownload>(database, mark);
   // A file that was refused, or whose data has since been replaced, must be read again.
@@ -54,12 +53,8 @@ export async function pullDownload<File extends DownloadedFile>(
 
   run.progress(`${label}: downloading`);
   const file = await fetch(publishers.downloadDir, {
-    ...publishers.network(run.options.signal),
+    ...downloadOptions(run, publishers, label),
     held,
-    onProgress: (bytes, total) =>
-      run.options.onProgress?.(
-        `${label}: ${megabytes(bytes)}${total ? ` of ${megabytes(total)}` : ''} MB downloaded`,
-      ),
   }).catch((error: unknown) => {
     if (held && error instanceof FeedError && error.status === 304) return null;
     throw error;
@@ -79,6 +74,21 @@ export async function pullDownload<File extends DownloadedFile>(
   } finally {
     await rm(file.path, { force: true });
   }
+}
+
+export function downloadOptions(
+  { options }: SyncRun,
+  publishers: Publishers,
+  label: string,
+): DownloadOptions {
+  const megabytes = (bytes: number): string => (bytes / 1e6).toFixed(1);
+  return {
+    ...publishers.network(options.signal),
+    onProgress: (bytes, total) =>
+      options.onProgress?.(
+        `${label}: ${megabytes(bytes)}${total ? ` of ${megabytes(total)}` : ''} MB downloaded`,
+      ),
+  };
 }
 
 /** Says whether the file was good. */

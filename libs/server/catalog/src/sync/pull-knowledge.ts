@@ -4,9 +4,9 @@ import { pullUrl } from './pull-download';
 import type { SyncRun } from './sync-run';
 
 /** A host that is down would otherwise be tried, with every retry, for each of its files. */
-const FAILURES_TO_GIVE_UP = 3;
+export const FAILURES_TO_GIVE_UP = 3;
 
-/** The feeds about actors and advisories, with the setting that says where each is. */
+/** The feeds about actors, with the setting that says where each is. */
 export const KNOWLEDGE_URLS = [
   ['attack', 'attack'],
   ['misp-actors', 'mispActors'],
@@ -14,13 +14,12 @@ export const KNOWLEDGE_URLS = [
   ['ransomware', 'ransomware'],
   ['iocs', 'iocs'],
   ['cwe', 'cwe'],
-  ['osv', 'osv'],
 ] as const;
 
 export async function pullKnowledge(
   run: SyncRun,
   publishers: Publishers,
-  feed: KnowledgeFeed | 'osv',
+  feed: KnowledgeFeed,
   url: string,
 ): Promise<void> {
   const urls = await run.attempt(feed, () => filesOfFeed(feed, url, publishers.network(run.options.signal)));

@@ -5,14 +5,14 @@ import type { FileHandle } from 'node:fs/promises';
 const MOST_HELD_IN_MEMORY = 10_000;
 
 /** Holds a file's records until its end has proved it whole, in memory that does not grow with the file. */
-export class RecordSpool {
-  private held: SourceRecord[] = [];
+export class RecordSpool<Item = SourceRecord> {
+  private held: Item[] = [];
   private overflow: FileHandle | null = null;
   private readonly overflowSizes: number[] = [];
 
   constructor(private readonly mostHeld = MOST_HELD_IN_MEMORY) {}
 
-  async add(records: readonly SourceRecord[]): Promise<void> {
+  async add(records: readonly Item[]): Promise<void> {
     if (this.held.length < this.mostHeld) {
       for (const record of records) this.held.push(record);
       return;
@@ -23,7 +23,7 @@ export class RecordSpool {
     this.overflowSizes.push(bytes.length);
   }
 
-  async *batches(): AsyncGenerator<SourceRecord[]> {
+  async *batches(): AsyncGenerator<Item[]> {
     yield this.held;
     this.held = [];
     let position = 0;
@@ -31,7 +31,7 @@ export class RecordSpool {
       const bytes = Buffer.allocUnsafe(size);
       await this.overflow?.read(bytes, 0, size, position);
       position += size;
-      yield JSON.parse(bytes.toString()) as SourceRecord[];
+      yield JSON.parse(bytes.toString()) as Item[];
     }
   }
 

@@ -11,6 +11,8 @@ export interface SyncOptions {
   asOf?: Day;
   /** Take a snapshot even if it is much smaller than the last. */
   allowShrink?: boolean;
+  /** OSV's ecosystems to fetch from now on, besides those that the assets use. */
+  ecosystems?: readonly string[];
   /** Leave out the feeds that were fetched without a fault after this time. */
   skipFetchedSince?: Date;
   /** With it, a bundle must be signed. TRISAGE_BUNDLE_PUBLIC_KEY by default. */

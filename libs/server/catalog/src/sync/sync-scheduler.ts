@@ -1,5 +1,6 @@
 import { type Lock, nextTimeOf, type Platform, Refusal } from '@trisage/server/platform';
 import type { CatalogSync } from './catalog-sync';
+import { NewEcosystems } from './new-ecosystems';
 import type { Publishers } from './publishers';
 
 export type ScheduledJob = keyof typeof SCHEDULE;
@@ -19,13 +20,16 @@ const CLOCK_SKEW_MS = 5 * 60_000;
 
 /** Runs the syncs of a server: on a timetable, at start if they are overdue, and on request. */
 export class SyncScheduler {
+  private readonly newEcosystems: NewEcosystems;
   private triggered: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly platform: Platform,
     private readonly sync: CatalogSync,
     private readonly publishers: Publishers,
-  ) {}
+  ) {
+    this.newEcosystems = new NewEcosystems(platform, () => platform.jobs.enqueue(SCHEDULE.fresh.queue));
+  }
 
   async start(): Promise<void> {
     const { jobs } = this.platform;
@@ -42,6 +46,7 @@ export class SyncScheduler {
       );
       jobs.schedule(queue, pattern);
     }
+    if (this.publishers.urls.osv && !this.publishers.intel) this.newEcosystems.onApplicationBootstrap();
     const overdue = (await this.isOverdue('daily')) ? 'daily' : (await this.isOverdue('fresh')) && 'fresh';
     if (overdue) await jobs.enqueue(SCHEDULE[overdue].queue, { catchUp: true });
   }
@@ -63,6 +68,7 @@ export class SyncScheduler {
 
   /** Waits for a triggered sync, which ends early once the platform is stopping. */
   async idle(): Promise<void> {
+    await this.newEcosystems.onModuleDestroy();
     await this.triggered;
   }
 

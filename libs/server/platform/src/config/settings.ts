@@ -76,6 +76,8 @@ export class Settings {
   readonly licencePublicKey: string | null;
   /** Host names, in lower case, that webhooks may use without https or a public address. */
   readonly webhookAllowHosts: string[];
+  /** OSV's ecosystems to fetch besides those that the assets use, in lower case. */
+  readonly osvEcosystems: string[];
   /** Only the addresses that the operator set. */
   readonly feedUrls: Partial<Record<FeedUrlName, string>> = {};
 
@@ -124,6 +126,12 @@ export class Settings {
         'TRISAGE_BUNDLE_PUBLIC_KEY must be an Ed25519 public key, as `trisage licence keygen` prints it.',
       );
     this.bundleKeyFile = read.text('TRISAGE_BUNDLE_KEY_FILE');
+    this.osvEcosystems =
+      read
+        .text('TRISAGE_OSV_ECOSYSTEMS')
+        ?.toLowerCase()
+        .split(/\s*,\s*/)
+        .filter(Boolean) ?? [];
     this.nvdApiKey = read.text('NVD_API_KEY');
     this.vulncheckToken = read.text('VULNCHECK_API_TOKEN');
     if (this.vulncheckToken && !/^[!-~]+$/.test(this.vulncheckToken))

@@ -51,6 +51,7 @@ export async function summariseRecords(sql: Sql, { assetIds }: SummaryFilter): P
     for (const { body, importId, vendorResult } of events.get(id) ?? []) {
       const event = JSON.parse(body) as AssetEvent;
       const { at } = event;
+      if (event.type === 'scan' && event.rematchOf !== undefined) continue;
       if (event.type === 'scan')
         scans.push({
           at,

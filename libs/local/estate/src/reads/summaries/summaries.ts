@@ -1,4 +1,5 @@
 import type { Clock } from '@trisage/server/platform';
+import { summariseComponents } from './asset-components';
 import { summariseRisks } from './asset-risks';
 import { AssetTallies } from './asset-tallies';
 import { FixPlans } from './fix-plans';
@@ -10,6 +11,7 @@ import { SummaryCache } from './summary-cache';
 export class Summaries {
   readonly risks = new SummaryCache(summariseRisks);
   readonly records = new SummaryCache(summariseRecords);
+  readonly components = new SummaryCache(summariseComponents);
   readonly tallies = new AssetTallies();
   readonly fixes = new FixPlans();
   readonly changes: RecentChanges;

@@ -21,6 +21,7 @@ import { SealedWebhookUrls } from './0020-sealed-webhook-urls';
 import { Patches } from './0021-patches';
 import { Nicknames } from './0022-nicknames';
 import { Inventories } from './0023-inventories';
+import { Components } from './0024-components';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
 export const MIGRATIONS = [
@@ -47,4 +48,5 @@ export const MIGRATIONS = [
   Patches,
   Nicknames,
   Inventories,
+  Components,
 ];
