@@ -1,4 +1,5 @@
 export { AddressGuard, type AddressPolicy, type Resolver } from './address-guard';
+export { type Mail, sendMail } from './mail';
 export { LEASE_MS, Outbox } from './outbox';
 export { SecretBox } from './secret-box';
 export { SEND_ERRORS, type SendResult } from './sender';

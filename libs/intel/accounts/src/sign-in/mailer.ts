@@ -1,9 +1,8 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { certificateProblem } from '@trisage/http-client';
 import { Links } from '@trisage/intel/access';
+import { sendMail } from '@trisage/server/delivery';
 import { Platform } from '@trisage/server/platform';
-
-const TIMEOUT_MS = 10_000;
 
 export interface Email {
   subject: string;
@@ -44,14 +43,7 @@ export class Mailer implements OnApplicationShutdown {
   }
 
   private async deliver(url: string, address: string, subject: string, text: string): Promise<void> {
-    const { createTransport } = await import('nodemailer');
-    // Given `url`, nodemailer ignores every other option, so the time-outs go into it.
-    const server = new URL(url);
-    for (const name of ['connectionTimeout', 'greetingTimeout', 'socketTimeout']) {
-      if (!server.searchParams.has(name)) server.searchParams.set(name, String(TIMEOUT_MS));
-    }
     const from = this.platform.settings.mailFrom ?? `trisage@${new URL(this.links.base()).hostname}`;
-    // As an object, the address is never parsed into several.
-    await createTransport(server.href).sendMail({ from, to: { name: '', address }, subject, text });
+    await sendMail(url, { from, to: [address], subject, text });
   }
 }
