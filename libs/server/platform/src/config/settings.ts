@@ -58,6 +58,8 @@ export class Settings {
   readonly redisUrl: string | null;
   /** Where users reach intel-api, for links. Null when that is its own address. */
   readonly publicUrl: string | null;
+  /** Where users reach local-app, for links. Null when that is not set. */
+  readonly consoleUrl: string | null;
   readonly upgradeUrl: string | null;
   readonly smtpUrl: string | null;
   readonly mailFrom: string | null;
@@ -101,6 +103,7 @@ export class Settings {
     this.logLevel = read.choice('TRISAGE_LOG_LEVEL', LOG_LEVELS, 'info');
     this.redisUrl = read.url('REDIS_URL', ['redis', 'rediss']);
     this.publicUrl = read.url('TRISAGE_PUBLIC_URL', ['http', 'https'])?.replace(/\/+$/, '') ?? null;
+    this.consoleUrl = read.url('TRISAGE_CONSOLE_URL', ['http', 'https'])?.replace(/\/+$/, '') ?? null;
     this.upgradeUrl = read.url('TRISAGE_UPGRADE_URL', ['http', 'https']);
     this.smtpUrl = read.url('TRISAGE_SMTP_URL', ['smtp', 'smtps']);
     this.mailFrom = read.text('TRISAGE_MAIL_FROM');
