@@ -19,9 +19,9 @@ export class CatalogStatusController {
 
   @Get('stats')
   @Describe('Counts what the catalog holds', Stats)
-  async stats(): Promise<Stats> {
+  async stats(@CurrentCaller() caller: Caller): Promise<Stats> {
     const { enriched, ...counts } = await this.catalog.counts();
-    const remediations = await this.guides.count();
+    const remediations = await this.guides.count(caller.scope);
     return { ...counts, enrichments: enriched, remediations, intel: await this.catalog.freshness() };
   }
 

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
+import { type Scope, scopeKeyOf } from '@trisage/local/identity';
 import { Clock, Database, TimeColumn } from '@trisage/server/platform';
 import { Column, Entity, Not, PrimaryColumn, type Repository } from 'typeorm';
 import type { CveDetail } from './cve-detail.dto';
@@ -8,6 +9,8 @@ import { guideFactsOf } from './guide-facts';
 @Entity('remediation_guide')
 class GuideEntity {
   @PrimaryColumn('text') cveId!: string;
+  /** Whose assets it was written for. */
+  @PrimaryColumn('text') scope!: string;
   @PrimaryColumn('text') mode!: string;
   @PrimaryColumn('text') model!: string;
   @Column('text') factsDigest!: string;
@@ -16,7 +19,7 @@ class GuideEntity {
   @Column('text') body!: string;
 }
 
-export type Guide = Omit<GuideEntity, 'cveId' | 'factsDigest'>;
+export type Guide = Omit<GuideEntity, 'cveId' | 'scope' | 'factsDigest'>;
 
 /** Keeps each remediation guide for as long as the facts that it was written from stay the same. */
 @Injectable()
@@ -31,22 +34,28 @@ export class GuideCache {
   }
 
   /** The newest first. Outdated ones are dropped here, since facts change by too many ways to watch. */
-  async of(cve: CveDetail): Promise<Guide[]> {
-    const held = await this.guides.find({ where: { cveId: cve.id }, order: { generatedAt: 'DESC' } });
+  async of(scope: Scope, cve: CveDetail): Promise<Guide[]> {
+    const where = { cveId: cve.id, scope: scopeKeyOf(scope) };
+    const held = await this.guides.find({ where, order: { generatedAt: 'DESC' } });
     if (held.length === 0) return [];
     const current = factsDigestOf(cve);
     if (held.some(({ factsDigest }) => factsDigest !== current))
-      await this.guides.delete({ cveId: cve.id, factsDigest: Not(current) });
+      await this.guides.delete({ ...where, factsDigest: Not(current) });
     return held.filter(({ factsDigest }) => factsDigest === current);
   }
 
-  count(): Promise<number> {
-    return this.guides.count();
+  count(scope: Scope): Promise<number> {
+    return this.guides.countBy(scope === 'everything' ? {} : { scope: scopeKeyOf(scope) });
   }
 
-  async save(cve: CveDetail, { mode, model, body }: Omit<Guide, 'generatedAt'>): Promise<void> {
+  async save(scope: Scope, cve: CveDetail, { mode, model, body }: Omit<Guide, 'generatedAt'>): Promise<void> {
     const made = { factsDigest: factsDigestOf(cve), generatedAt: this.clock.timestamp() };
-    await this.guides.upsert({ cveId: cve.id, mode, model, body, ...made }, ['cveId', 'mode', 'model']);
+    await this.guides.upsert({ cveId: cve.id, scope: scopeKeyOf(scope), mode, model, body, ...made }, [
+      'cveId',
+      'scope',
+      'mode',
+      'model',
+    ]);
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Database, Sql } from '@trisage/server/platform';
+import type { Reader } from '@trisage/server/platform';
 
 /** What the readers query. `Estate.read` makes one for a scope, and nothing else reaches the tables. */
-export type EstateSource = Sql & Pick<Database, 'snapshot'>;
+export type EstateSource = Reader;

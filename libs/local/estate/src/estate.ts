@@ -86,9 +86,9 @@ export class Estate implements OnApplicationBootstrap, OnApplicationShutdown {
     return this.editor.edit(caller, (edit) => work(estateEditOf(edit)), { access: 'edit' });
   }
 
-  /** The long changes that are under way, in any process. */
-  progress(): Promise<Progress[]> {
-    return readProgress(this.platform.database);
+  /** The long changes that are under way, in any process. Their names and sizes are not for a team to see. */
+  async progress(scope: Scope): Promise<Progress[]> {
+    return scope === 'everything' ? readProgress(this.platform.database) : [];
   }
 
   importReport(caller: Caller, report: PreparedReport, options: ImportOptions): Promise<RecordedImport> {

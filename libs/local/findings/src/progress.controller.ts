@@ -1,6 +1,7 @@
 import { Controller, Get } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Estate, type Progress } from '@trisage/local/estate';
+import { type Caller, CurrentCaller } from '@trisage/local/identity';
 import { Describe, Field } from '@trisage/server/http';
 
 class Task implements Progress {
@@ -21,7 +22,7 @@ export class ProgressController {
 
   @Get()
   @Describe('Lists the imports and other long changes that are under way', TaskList)
-  async list(): Promise<TaskList> {
-    return { tasks: await this.estate.progress() };
+  async list(@CurrentCaller() caller: Caller): Promise<TaskList> {
+    return { tasks: await this.estate.progress(caller.scope) };
   }
 }

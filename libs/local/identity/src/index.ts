@@ -10,3 +10,4 @@ export { readPreferences, savePreferences } from './install';
 export { IdentityModule } from './identity.module';
 export { Licence, type LicenceLevel } from './licence/licence';
 export { Licensed } from './licence/licensed';
+export { beyondScope, isInScope, requireWholeEstate, scopeKeyOf } from './access/scope';

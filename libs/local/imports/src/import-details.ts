@@ -15,7 +15,10 @@ export class ImportDetails {
   async of(caller: Caller, id: number, query: ImportDetailQuery): Promise<ImportDetail> {
     const { imports } = this.estate.read(caller.scope);
     const flaws = await imports.resolvedFlawsOf(id);
-    const statusOf = await this.triage.statusOf(flaws.flatMap(({ cveIds }) => cveIds));
+    const statusOf = await this.triage.statusOf(
+      caller,
+      flaws.flatMap(({ cveIds }) => cveIds),
+    );
     const statuses = new Map(flaws.map(({ digest, cveIds }) => [digest, statusOf(cveIds)]));
     const flawDigests =
       query.triageStatus &&

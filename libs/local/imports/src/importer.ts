@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Estate, type ImportOptions, refusalOfFile } from '@trisage/local/estate';
-import { type Caller, requireRole } from '@trisage/local/identity';
+import { type Caller, requireRole, requireWholeEstate } from '@trisage/local/identity';
 import type { ParseOptions } from '@trisage/scanner-parsers';
 import type { Upload } from '@trisage/server/http';
 import { Clock, openScratchFile, Settings } from '@trisage/server/platform';
@@ -64,6 +64,7 @@ export class Importer {
         inventory: null,
       };
     }
+    requireWholeEstate(caller, 'An inventory');
     requireRole(caller, 'triage', "Changing assets' owners and context");
     const { inventory, warnings } = await this.estate.edit(
       caller,

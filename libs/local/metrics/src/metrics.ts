@@ -33,7 +33,7 @@ export class Metrics {
     const [{ summary, tallies, today }, { findings }, triage] = await Promise.all([
       this.read(caller, filter),
       this.estate.read(caller.scope).findings.page({ ...filter, limit: TOP_RISKS }),
-      this.triage.stats(),
+      this.triage.stats(caller),
     ]);
     return {
       timestamp: summary.timestamp,
@@ -78,7 +78,7 @@ export class Metrics {
       .read(caller.scope)
       .metrics.tallies(filter, dayAfter(today, 1 - USUAL_DAYS));
     // A CVE that is only in the queue belongs to no asset, so any filter leaves it out.
-    const queued = isUnfiltered(filter) ? await this.triage.countWithoutFindings() : 0;
+    const queued = isUnfiltered(filter) ? await this.triage.countWithoutFindings(caller) : 0;
     const timestamp = this.clock.now().toISOString();
     return {
       summary: { timestamp, metrics: kpisOf(tallies, today, queued), distribution: tallies.openByBand() },

@@ -1,3 +1,4 @@
+import { Refusal } from '@trisage/server/platform';
 import type { Exposure, Handling, ItemEntity, TriageEvent } from './entities';
 import type { TriageState } from './states';
 
@@ -7,6 +8,18 @@ export interface ItemChange {
   item: ItemEntity;
   events: TriageEvent[];
   reason?: string;
+}
+
+export type ItemUpdate = Partial<Handling> & { previousNotes?: string | null };
+
+/** The same notes again are a retry of a save whose answer was lost. */
+export function assertNotesUnchanged(
+  held: ItemEntity,
+  previous: ItemUpdate['previousNotes'],
+  next: ItemUpdate['notes'],
+): void {
+  if (previous !== undefined && held.notes !== previous && held.notes !== next)
+    throw new Refusal('conflict', 'Someone else has changed these notes meanwhile.', 'notes');
 }
 
 /** The policy's deadline is suspended while the findings are all accepted, dismissed or retired. */

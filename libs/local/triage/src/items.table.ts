@@ -45,7 +45,7 @@ export async function saveChanges(
   await recordInAudit(sql, caller, at, changes.filter(({ events }) => events.length > 0).map(auditOf));
 }
 
-function auditOf({ item, events, reason }: ItemChange): AuditedChange {
+export function auditOf({ item, events, reason }: ItemChange): AuditedChange {
   const side = (which: 'before' | 'after'): object =>
     Object.fromEntries(events.map((event) => [event.field, event[which]]));
   return {

@@ -2,12 +2,13 @@ import { Injectable } from '@nestjs/common';
 import { distinct } from '@trisage/collections';
 import { Estate } from '@trisage/local/estate';
 import { AuditLog, type Caller } from '@trisage/local/identity';
-import { Database, insertAll, Refusal } from '@trisage/server/platform';
+import { Database, insertAll } from '@trisage/server/platform';
 import { type Handling, ItemEntity, type NewItem } from './entities';
 import { UNKNOWN_EXPOSURE } from './exposures';
-import { withHandling } from './item-changes';
+import { assertNotesUnchanged, type ItemUpdate, withHandling } from './item-changes';
 import { itemById, itemsOfCves, logEvents, saveChanges } from './items.table';
 import { QueueUpdater } from './queue-updater';
+import { TeamEditor } from './team-editor';
 
 export interface Addition {
   created: number;
@@ -25,11 +26,16 @@ export class TriageEditor {
     private readonly estate: Estate,
     private readonly updater: QueueUpdater,
     private readonly audit: AuditLog,
+    private readonly teams: TeamEditor,
   ) {}
 
   /** A CVE that is in the queue already stays as it is. */
   add(caller: Caller, cveIds: readonly string[], handling: Partial<Handling>): Promise<Addition> {
-    return this.addThose(caller, distinct(cveIds), handling, () => true);
+    const { scope } = caller;
+    if (scope === 'everything') return this.addThose(caller, distinct(cveIds), handling, () => true);
+    return this.teams.add(caller, scope, distinct(cveIds), handling, (missing) =>
+      this.addThose(caller, missing, {}, () => true),
+    );
   }
 
   async addOne(caller: Caller, cveId: string, handling: Partial<Handling>): Promise<ItemEntity> {
@@ -40,24 +46,22 @@ export class TriageEditor {
 
   /** Leaves out the CVEs that are no longer open anywhere, for which there would be nothing to do. */
   async addFromImport(caller: Caller, importId: number): Promise<Addition> {
-    return this.addThose(
-      caller,
-      await this.estate.read(caller.scope).imports.resolvedCvesOf(importId),
-      {},
-      ({ openFindings }) => openFindings > 0,
+    const { imports, cves } = this.estate.read(caller.scope);
+    const cveIds = await imports.resolvedCvesOf(importId);
+    if (caller.scope === 'everything')
+      return this.addThose(caller, cveIds, {}, ({ openFindings }) => openFindings > 0);
+    const open = (await cves.findingsOf(cveIds)).flatMap(({ cveId, openFindings }) =>
+      openFindings > 0 ? cveId : [],
     );
+    return { ...(await this.add(caller, open.sort(), {})), skipped: cveIds.length - open.length };
   }
 
-  update(
-    caller: Caller,
-    id: number,
-    { previousNotes, ...update }: Partial<Handling> & { previousNotes?: string | null },
-  ): Promise<ItemEntity> {
+  update(caller: Caller, id: number, given: ItemUpdate): Promise<ItemEntity> {
+    if (caller.scope !== 'everything') return this.teams.update(caller, caller.scope, id, given);
+    const { previousNotes, ...update } = given;
     return this.updater.edit(async (now) => {
       const held = await itemById(this.database, id);
-      // The same notes again are a retry of a save whose answer was lost.
-      if (previousNotes !== undefined && held.notes !== previousNotes && held.notes !== update.notes)
-        throw new Refusal('conflict', 'Someone else has changed these notes meanwhile.', 'notes');
+      assertNotesUnchanged(held, previousNotes, update.notes);
       const change = withHandling(held, update, caller.name, now);
       if (change.events.length > 0)
         await this.database.transaction((sql) => saveChanges(sql, caller, now, [change]));

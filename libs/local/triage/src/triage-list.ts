@@ -1,19 +1,27 @@
 import { Injectable } from '@nestjs/common';
-import { distinct, inBatches } from '@trisage/collections';
+import { distinct, groupBy, inBatches } from '@trisage/collections';
 import { CveList } from '@trisage/local/cves';
-import { type Page, rangeOf } from '@trisage/server/http';
-import { Clock, type Queryable } from '@trisage/server/platform';
+import type { Caller } from '@trisage/local/identity';
+import { type Page, pageOf, rangeOf } from '@trisage/server/http';
+import { Clock, notFound, type Queryable } from '@trisage/server/platform';
 import { Any, In, Not, Raw, type SelectQueryBuilder } from 'typeorm';
 import { ItemEntity, TriageEventEntity } from './entities';
 import { DUE_DATE, dueDateOf } from './item-changes';
 import { itemById, itemsOfCves } from './items.table';
 import { QueueUpdater } from './queue-updater';
 import { TRIAGE_STATES, type TriageState, type TriageStatus } from './states';
+import { TeamQueue, type TeamScope } from './team-queue';
 import type { TriageDetail, TriageFilter, TriageItem, TriagePage, TriageStats } from './triage.dto';
 
 const ITEMS_PER_BATCH = 500;
 const FINISHED: readonly TriageState[] = ['resolved', 'dismissed'];
 const IS_FINISHED = `state IN ('resolved', 'dismissed')`;
+
+interface StateCount {
+  state: TriageState;
+  count: number;
+  overdue: number;
+}
 
 @Injectable()
 export class TriageList {
@@ -21,9 +29,14 @@ export class TriageList {
     private readonly clock: Clock,
     private readonly updater: QueueUpdater,
     private readonly cves: CveList,
+    private readonly teams: TeamQueue,
   ) {}
 
-  async page(query: TriageFilter & Page): Promise<TriagePage> {
+  async page({ scope }: Caller, query: TriageFilter & Page): Promise<TriagePage> {
+    if (scope !== 'everything') {
+      const own = await this.ofTeams(scope, query);
+      return { total: own.length, items: await this.viewsOf(pageOf(own, query)) };
+    }
     const { take, skip } = rangeOf(query);
     const [items, total] = await this.read((sql) =>
       mostUrgentFirst(sql, query).limit(take).offset(skip).getManyAndCount(),
@@ -32,7 +45,12 @@ export class TriageList {
   }
 
   /** Every item in the order of `page`, a batch at a time. A change in mid-walk loses or repeats none. */
-  async *all(filter: TriageFilter = {}): AsyncGenerator<TriageItem[]> {
+  async *all({ scope }: Caller, filter: TriageFilter = {}): AsyncGenerator<TriageItem[]> {
+    if (scope !== 'everything') {
+      for (const some of inBatches(await this.ofTeams(scope, filter), ITEMS_PER_BATCH))
+        yield this.viewsOf(some);
+      return;
+    }
     const database = await this.updater.whenCurrent();
     const rows = await mostUrgentFirst(database, filter).select('id').getRawMany<{ id: number }>();
     for (const ids of inBatches(
@@ -45,7 +63,12 @@ export class TriageList {
     }
   }
 
-  async detail(id: number): Promise<TriageDetail> {
+  async detail({ scope }: Caller, id: number): Promise<TriageDetail> {
+    if (scope !== 'everything') {
+      const [own] = await this.teams.items(scope, { id });
+      if (!own) throw notFound(`There is no triage item ${id}.`);
+      return { ...(await this.viewOf(own.item)), history: own.history };
+    }
     const { item, events } = await this.read(async (sql) => ({
       item: await itemById(sql, id),
       events: await sql.repository(TriageEventEntity).find({ where: { itemId: id }, order: { id: 'ASC' } }),
@@ -53,14 +76,11 @@ export class TriageList {
     return { ...(await this.viewOf(item)), history: events.map(({ id, itemId, cveId, ...event }) => event) };
   }
 
-  async stats(): Promise<TriageStats> {
-    const rows = await this.read((sql) =>
-      sql.query<{ state: TriageState; count: number; overdue: number }>(
-        `SELECT state, count(*), count(*) FILTER (WHERE NOT ${IS_FINISHED} AND ${DUE_DATE} < $1) AS overdue
-       FROM triage_item GROUP BY state`,
-        [this.clock.now()],
-      ),
-    );
+  async stats({ scope }: Caller): Promise<TriageStats> {
+    const rows =
+      scope === 'everything'
+        ? await this.countByState()
+        : countByState(await this.ofTeams(scope), this.clock.now());
     const counts = TRIAGE_STATES.map((state) => [state, rows.find((row) => row.state === state)?.count ?? 0]);
     return {
       total: rows.reduce((sum, { count }) => sum + count, 0),
@@ -70,13 +90,23 @@ export class TriageList {
   }
 
   /** The unfinished items whose CVE no finding names. */
-  countWithoutFindings(): Promise<number> {
+  async countWithoutFindings({ scope }: Caller): Promise<number> {
+    if (scope !== 'everything')
+      return (await this.ofTeams(scope)).filter(
+        (item) => item.findings === 0 && !FINISHED.includes(item.state),
+      ).length;
     return this.read((sql) => sql.repository(ItemEntity).countBy({ findings: 0, state: Not(In(FINISHED)) }));
   }
 
   /** Tells the least advanced state among the items of some of these CVEs. */
-  async statusOf(cveIds: readonly string[]): Promise<(some: readonly string[]) => TriageStatus> {
-    const items = await this.read((sql) => itemsOfCves(sql, distinct(cveIds)));
+  async statusOf(
+    { scope }: Caller,
+    cveIds: readonly string[],
+  ): Promise<(some: readonly string[]) => TriageStatus> {
+    const items =
+      scope === 'everything'
+        ? await this.read((sql) => itemsOfCves(sql, distinct(cveIds)))
+        : (await this.teams.items(scope, { cveIds })).map(({ item }) => item);
     const states = new Map(items.map(({ cveId, state }) => [cveId, state]));
     return (some) =>
       TRIAGE_STATES.find((state) => some.some((id) => states.get(id) === state)) ?? 'untriaged';
@@ -94,9 +124,40 @@ export class TriageList {
     return items.map((item) => toView(item, cves.get(item.cveId) ?? null, this.clock.now()));
   }
 
+  private countByState(): Promise<StateCount[]> {
+    return this.read((sql) =>
+      sql.query<StateCount>(
+        `SELECT state, count(*), count(*) FILTER (WHERE NOT ${IS_FINISHED} AND ${DUE_DATE} < $1) AS overdue
+       FROM triage_item GROUP BY state`,
+        [this.clock.now()],
+      ),
+    );
+  }
+
+  /** The twin of `mostUrgentFirst`. */
+  private async ofTeams(
+    scope: TeamScope,
+    { state, priority, assignee, cve }: TriageFilter = {},
+  ): Promise<ItemEntity[]> {
+    const isFinished = (item: ItemEntity): number => Number(FINISHED.includes(item.state));
+    return (await this.teams.items(scope, { cveIds: cve ? [cve] : undefined }))
+      .map(({ item }) => item)
+      .filter((item) => item.state === (state ?? item.state) && item.priority === (priority ?? item.priority))
+      .filter((item) => assignee === undefined || item.assignee?.toLowerCase() === assignee.toLowerCase())
+      .sort((a, b) => isFinished(a) - isFinished(b) || (b.score ?? -1) - (a.score ?? -1));
+  }
+
   private async read<T>(work: (sql: Queryable) => Promise<T>): Promise<T> {
     return (await this.updater.whenCurrent()).snapshot(work);
   }
+}
+
+function countByState(items: readonly ItemEntity[], now: Date): StateCount[] {
+  return [...groupBy(items, ({ state }) => state)].map(([state, own]) => ({
+    state,
+    count: own.length,
+    overdue: own.filter((item) => toView(item, null, now).overdue).length,
+  }));
 }
 
 function toView(item: ItemEntity, cve: TriageItem['cve'], now: Date): TriageItem {

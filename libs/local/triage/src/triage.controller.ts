@@ -30,20 +30,20 @@ export class TriageController {
 
   @Get('triage')
   @Describe('Lists the triage queue', TriagePage, MALFORMED)
-  list(@Query() query: TriageQuery): Promise<TriagePage> {
-    return this.items.page(query);
+  list(@CurrentCaller() caller: Caller, @Query() query: TriageQuery): Promise<TriagePage> {
+    return this.items.page(caller, query);
   }
 
   @Get('triage/stats')
   @Describe('Counts the items by state', TriageStats)
-  stats(): Promise<TriageStats> {
-    return this.items.stats();
+  stats(@CurrentCaller() caller: Caller): Promise<TriageStats> {
+    return this.items.stats(caller);
   }
 
   @Get('triage/:id')
   @Describe('Shows an item, and who changed what', TriageDetail, REFUSALS)
-  detail(@Param() { id }: IdParams): Promise<TriageDetail> {
-    return this.items.detail(id);
+  detail(@CurrentCaller() caller: Caller, @Param() { id }: IdParams): Promise<TriageDetail> {
+    return this.items.detail(caller, id);
   }
 
   @Post('triage')

@@ -8,7 +8,7 @@ import {
   GuideCache,
   guideFactsOf,
 } from '@trisage/local/cves';
-import type { Caller } from '@trisage/local/identity';
+import { type Caller, scopeKeyOf } from '@trisage/local/identity';
 import { Refusal } from '@trisage/server/platform';
 import type { Generation } from '../answer/generation';
 import { REVIEW_NOTICE, scriptNotes } from '../answer/notes';
@@ -44,7 +44,7 @@ export class Guides {
   async open(caller: Caller, { id, mode, force }: GuideRequest, gone: AbortSignal): Promise<OpenGuide> {
     const cve = await this.details.of(caller, id);
     const cached = async (): Promise<Guide[]> =>
-      force ? [] : (await this.cache.of(cve)).filter((guide) => guide.mode === mode);
+      force ? [] : (await this.cache.of(caller.scope, cve)).filter((guide) => guide.mode === mode);
     let engine: Engine;
     try {
       engine = await this.models.engineFor(mode);
@@ -56,7 +56,7 @@ export class Guides {
     }
     const held = (await cached()).find(({ model }) => model === engine.model);
     if (held) return replay(held);
-    const generation = this.shared(cve, mode, engine);
+    const generation = this.shared(caller, cve, mode, engine);
     return { model: engine.model, pieces: generation.read(gone), generation };
   }
 
@@ -86,15 +86,15 @@ export class Guides {
       .read(gone);
   }
 
-  private shared(cve: CveDetail, mode: AiMode, engine: Engine): Generation {
+  private shared({ scope }: Caller, cve: CveDetail, mode: AiMode, engine: Engine): Generation {
     const { model } = engine;
-    const key = [factsDigestOf(cve), mode, model].join(' ');
+    const key = [scopeKeyOf(scope), factsDigestOf(cve), mode, model].join(' ');
     const running = this.running.get(key);
     if (running && !running.isCancelled) return running;
     const generation = this.writer.start(engine, {
       task: 'guide',
       facts: guideFactsOf(cve),
-      keep: (body) => this.cache.save(cve, { mode, model, body }),
+      keep: (body) => this.cache.save(scope, cve, { mode, model, body }),
     });
     this.running.set(key, generation);
     void generation.finished.then(() => this.running.get(key) === generation && this.running.delete(key));

@@ -1,9 +1,8 @@
-import type { Day } from '@trisage/cve-model';
 import { FINDING_STATES, type FindingState } from '@trisage/finding-model';
 import type { Severity } from '@trisage/scanner-parsers';
 import { queryOne, type Sql } from '@trisage/server/platform';
 import type { Band } from '@trisage/tris-scoring';
-import { countsBy, Tallies } from './tallies';
+import { countsBy, type Tallies } from './tallies';
 
 interface AssetCounts {
   totalAssets: number;
@@ -24,8 +23,7 @@ export interface EstateCounts extends AssetCounts {
   severity: Record<Severity, number>;
 }
 
-export async function countEstate(sql: Sql, today: Day): Promise<EstateCounts> {
-  const tallies = await Tallies.read(sql, today);
+export async function countEstate(sql: Sql, tallies: Tallies): Promise<EstateCounts> {
   const assets = await queryOne<AssetCounts>(
     sql,
     `SELECT count(*) FILTER (WHERE NOT retired) AS "totalAssets", count(*) FILTER (WHERE retired) AS "retiredAssets",

@@ -1,8 +1,9 @@
 import type { Scope } from '@trisage/local/identity';
-import { type Clock, Refusal } from '@trisage/server/platform';
+import { type Clock, queryOne } from '@trisage/server/platform';
 import type { EstateSource } from '../estate-source';
 import { EventLog } from '../event-log';
 import type { IntelSource } from '../intel-source';
+import { teamSource } from '../scope/team-source';
 import { AssetReader } from './asset-reader';
 import { ChangeReader } from './change-reader';
 import { ComponentReader } from './component-reader';
@@ -29,22 +30,21 @@ export interface EstateReader {
   rules: RuleReader;
   /** Equal before and after some reads only if they all saw the same findings. */
   generation(): Promise<number>;
+  /** A number to show, which rises when these findings change, and tells nothing of any others. */
+  version(): Promise<number>;
 }
 
-interface Readable {
-  source: EstateSource;
-  summaries: Summaries;
-}
-
+/** The one place where a scope is applied to reading. */
 export function readerOf(
   scope: Scope,
   whole: EstateSource,
-  summariesOfWhole: Summaries,
+  summaries: Summaries,
   intelSource: IntelSource,
   clock: Clock,
 ): EstateReader {
-  const { source, summaries } = within(scope, { source: whole, summaries: summariesOfWhole });
-  const findings = new FindingReader(source, intelSource);
+  const source = scope === 'everything' ? whole : teamSource(whole, scope.teams);
+  const metrics = new MetricReader(source, summaries, clock);
+  const findings = new FindingReader(source, intelSource, () => metrics.tallies({}, clock.today()));
   const components = new ComponentReader(source, summaries.components, intelSource.packageAdvisories);
   return {
     findings,
@@ -55,14 +55,13 @@ export function readerOf(
     possiblyAffected: new PossiblyAffectedReader(source, components, intelSource),
     imports: new ImportReader(source, findings, intelSource),
     cves: new CveReader(source),
-    metrics: new MetricReader(source, summaries, clock),
-    rules: new RuleReader(source),
+    metrics,
+    rules: new RuleReader(source, scope),
     generation: () => new EventLog(source).generation(),
+    version: async () =>
+      scope === 'everything'
+        ? new EventLog(source).generation()
+        : (await queryOne<{ born: number }>(source, 'SELECT coalesce(max(born), 1) AS born FROM finding'))
+            .born,
   };
-}
-
-/** The one place where a scope is applied. A new kind of scope does not compile until it is handled here. */
-function within(scope: Scope, whole: Readable): Readable {
-  if (scope !== 'everything') throw new Refusal('forbidden', 'The findings cannot be limited to teams.');
-  return whole;
 }

@@ -7,13 +7,13 @@ import {
   viewOf,
 } from '@trisage/finding-model';
 import { type Page, windowOf } from '@trisage/server/http';
-import { Conditions, notFound, queryOne, type Sql } from '@trisage/server/platform';
-import type { Band } from '@trisage/tris-scoring';
+import { notFound, queryOne } from '@trisage/server/platform';
 import type { EstateSource } from '../estate-source';
 import type { IntelSource } from '../intel-source';
+import { isLimited } from '../scope/team-source';
 import { withAssets } from '../tables/assets.table';
 import { changesOfFindings } from '../tables/changes.table';
-import { findingConditions, type FindingFilter, listsInformational } from '../tables/finding-filter';
+import { findingConditions, type FindingFilter } from '../tables/finding-filter';
 import {
   findingById,
   findingsById,
@@ -22,8 +22,10 @@ import {
   selectFindings,
 } from '../tables/findings.table';
 import { ObservationCache, textsOfObservations } from '../tables/observations.table';
+import { countFindings, isTallied } from './finding-count';
 import { type FindingSummary, summariesOf } from './finding-summaries';
 import { selectIds } from './select-ids';
+import type { Tallies } from './tallies';
 
 export interface FindingDetailView extends FindingView {
   reports: {
@@ -46,12 +48,14 @@ export class FindingReader {
   constructor(
     private readonly source: EstateSource,
     private readonly intelSource: IntelSource,
+    private readonly tallies: () => Promise<Tallies>,
   ) {}
 
   async page(query: FindingFilter & Page): Promise<{ total: number; findings: FindingView[] }> {
     const { where, values } = findingConditions(query);
+    const own = isLimited(this.source) && isTallied(query) ? await this.tallies() : undefined;
     const { total, findings } = await this.source.snapshot(async (sql) => {
-      const count = await countOf(sql, query);
+      const count = await countFindings(sql, query, own);
       // The page is chosen first, so that only its own rows are read in full.
       const clause = `WHERE f.id = ANY(ARRAY(SELECT f.id FROM finding f ${where} ORDER BY ${HIGHEST_FIRST} ${windowOf(query)})) ORDER BY ${HIGHEST_FIRST}`;
       return { total: count, findings: count === 0 ? [] : await selectFindings(sql, clause, values) };
@@ -137,55 +141,4 @@ export class FindingReader {
     const intel = await this.intelSource.load(pairs.flatMap(({ previous }) => previous.worstCve ?? []));
     return pairs.map(({ previous, asset }) => viewOf(previous, asset, intel));
   }
-}
-
-const UNTALLIED = [
-  'asset',
-  'assetIds',
-  'owner',
-  'team',
-  'assignee',
-  'unowned',
-  'severity',
-  'scanner',
-  'fixable',
-  'tag',
-  'cve',
-  'q',
-  'kev',
-  'decided',
-  'names',
-  'events',
-] as const;
-
-/** From the tallies where the filter allows, so that the usual pages cost the same at any size. */
-async function countOf(sql: Sql, filter: FindingFilter): Promise<number> {
-  const { state = 'open', band } = filter;
-  const hasTallies = !listsInformational(filter) && UNTALLIED.every((name) => filter[name] === undefined);
-  if (hasTallies && state === 'open' && filter.dueBefore !== undefined)
-    return countDue(sql, filter.dueBefore, band);
-  const isTallied = hasTallies && filter.dueBefore === undefined;
-  const { where, values } = isTallied
-    ? new Conditions()
-        .when(true, `measure = 'state'`)
-        .given(state === 'all' ? undefined : [state].flat(), (value) => `subject = ANY(${value})`)
-        .given(band, (value) => `band = ${value}`)
-    : findingConditions(filter);
-  const counted = isTallied
-    ? 'coalesce(sum(amount), 0)::bigint AS total FROM finding_tally'
-    : 'count(*) AS total FROM finding f';
-  return (await queryOne<{ total: number }>(sql, `SELECT ${counted} ${where}`, values)).total;
-}
-
-/** The overdue findings' tally, corrected by those that are due between now and the time. */
-async function countDue(sql: Sql, before: string, band: Band | undefined): Promise<number> {
-  const inBand = 'band = coalesce($2, band)';
-  const counted = `SELECT count(*) FROM finding WHERE NOT informational AND ${inBand}`;
-  const { total } = await queryOne<{ total: number }>(
-    sql,
-    `SELECT (SELECT coalesce(sum(amount), 0)::bigint FROM finding_tally WHERE measure = 'overdue' AND ${inBand})
-       - (${counted} AND overdue AND due_at >= $1) + (${counted} AND state = 'open' AND NOT overdue AND due_at < $1) AS total`,
-    [before, band ?? null],
-  );
-  return total;
 }

@@ -2,6 +2,7 @@ import type { Day } from '@trisage/cve-model';
 import type { TimeRange } from '@trisage/finding-model';
 import type { Clock } from '@trisage/server/platform';
 import type { EstateSource } from '../estate-source';
+import { isLimited } from '../scope/team-source';
 import { assetConditions } from '../tables/finding-filter';
 import { countEstate, type EstateCounts } from './estate-counts';
 import {
@@ -30,13 +31,15 @@ export class MetricReader {
 
   /** Days before `since` come as one. */
   tallies(filter: MetricsFilter, since: Day): Promise<Tallies> {
-    return isUnfiltered(filter)
+    return isUnfiltered(filter) && !isLimited(this.source)
       ? this.source.snapshot((sql) => Tallies.read(sql, since))
       : this.summaries.tallies.read(this.source, filter, since);
   }
 
-  counts(): Promise<EstateCounts> {
-    return this.source.snapshot((sql) => countEstate(sql, this.clock.today()));
+  async counts(): Promise<EstateCounts> {
+    const today = this.clock.today();
+    const own = isLimited(this.source) ? await this.tallies({}, today) : null;
+    return this.source.snapshot(async (sql) => countEstate(sql, own ?? (await Tallies.read(sql, today))));
   }
 
   /** Of the assets with the tag, retired ones too. They are shared, and must not be changed. */

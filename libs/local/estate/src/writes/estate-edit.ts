@@ -7,6 +7,7 @@ import type {
   RuleException,
 } from '@trisage/finding-model';
 import type { SlaChoice } from '@trisage/tris-scoring';
+import { teamEditOf } from '../scope/team-edit';
 import type { StoredImport } from '../tables/imports.table';
 import type { StoredInventory } from '../tables/inventories.table';
 import { mergeAssets, retireAsset } from './asset-history';
@@ -47,7 +48,7 @@ export type ShortEdit = Pick<
 >;
 
 export function estateEditOf(edit: Edit): EstateEdit {
-  return {
+  const whole: EstateEdit = {
     now: edit.now,
     read: edit.read,
     audit: edit.audit.bind(edit),
@@ -66,4 +67,5 @@ export function estateEditOf(edit: Edit): EstateEdit {
     addException: addException.bind(null, edit),
     endException: endException.bind(null, edit),
   };
+  return edit.caller.scope === 'everything' ? whole : teamEditOf(whole, edit);
 }

@@ -1,6 +1,6 @@
 import { distinct, maxBy } from '@trisage/collections';
 import { isInformational } from '@trisage/finding-model';
-import type { Caller } from '@trisage/local/identity';
+import { type Caller, requireWholeEstate } from '@trisage/local/identity';
 import { invalid } from '@trisage/server/platform';
 import { selectIds } from '../reads/select-ids';
 import { ASSET_EVENTS, observationIdsOf, type StoredEvent } from '../tables/asset-events.table';
@@ -59,6 +59,7 @@ export function deleteImport(
   id: number,
   options?: { dryRun: boolean },
 ): Promise<{ stored: StoredImport; effects: UndoEffects }> {
+  requireWholeEstate(caller, 'Undoing an import');
   return editor.edit(
     caller,
     async (edit) => {

@@ -13,6 +13,7 @@ import {
 import { type Caller, holds } from '@trisage/local/identity';
 import { queryOne } from '@trisage/server/platform';
 import type { Progress } from '../ledger/open-changes';
+import { assertOwnAssets, withTeamAsOwner } from '../scope/team-edit';
 import { assetsLike, matchKeysLike } from '../tables/assets.table';
 import { IMPORTS, type StoredImport } from '../tables/imports.table';
 import { saveFlaws } from '../tables/observations.table';
@@ -104,13 +105,17 @@ async function store(
   const task = `Importing ${options.filename}`;
   const newAssetIds = new Set<number>();
   const matching = matchReportToAssets(parsed, covered, reportOptions, directory, (ref, { os }) => {
-    const asset = edit.newAsset(ref, rules, os);
+    const asset = withTeamAsOwner(edit.caller, edit.newAsset(ref, rules, os));
     newAssetIds.add(asset.id);
     return asset;
   });
   const shareTurn = (): Promise<unknown> =>
     change.shareTurn({ task, unit: 'assets', done: 0, total: covered.length });
   const placed = await runStepsAsync(matching, shareTurn);
+  assertOwnAssets(
+    edit.caller,
+    placed.map(({ asset }) => asset),
+  );
 
   const importId = change.nextId('scan_import');
   const {

@@ -118,7 +118,7 @@ export class Vex {
       '@id': `urn:trisage:vex:${hash('sha256', JSON.stringify(statements))}`,
       author,
       timestamp: this.clock.now().toISOString(),
-      version: await this.estate.events.generation(),
+      version: await this.estate.read(caller.scope).version(),
       statements,
     };
   }

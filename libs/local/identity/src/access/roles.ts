@@ -10,6 +10,7 @@ import { ApiExtension } from '@nestjs/swagger';
 import { Refusal } from '@trisage/server/platform';
 import type { FastifyRequest } from 'fastify';
 import { type Caller, holds, type Role } from './caller';
+import { requireWholeEstate } from './scope';
 import { callerOf } from './sign-in';
 
 const NEEDED_ROLES = 'trisage:needed-roles';
@@ -48,6 +49,8 @@ export class RoleGuard implements CanActivate {
       context.getClass(),
     ]);
     if (caller) refuseUnless(caller, declared ?? usualRoles(request.method), 'This route');
+    if (caller && request.routeOptions.url === '/metrics')
+      requireWholeEstate(caller, 'Monitoring the server');
     return true;
   }
 }

@@ -71,9 +71,9 @@ export class Datasets {
     return { ...heading('assets', total, query), columns: ASSET_COLUMNS, batches: inBatches(assets, BATCH) };
   }
 
-  async triage(query: TriageExportQuery): Promise<Dataset<TriageItem>> {
-    const { total } = await this.triageList.page({ ...query, limit: 1 });
-    const batches = within(this.triageList.all(query), query);
+  async triage(caller: Caller, query: TriageExportQuery): Promise<Dataset<TriageItem>> {
+    const { total } = await this.triageList.page(caller, { ...query, limit: 1 });
+    const batches = within(this.triageList.all(caller, query), query);
     return { ...heading('triage', total, query), key: 'items', columns: TRIAGE_COLUMNS, batches };
   }
 

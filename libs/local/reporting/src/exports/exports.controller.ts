@@ -69,8 +69,12 @@ export class ExportsController {
 
   @Get('export/triage')
   @DescribeExport('Exports the triage queue, the most urgent first', 'items', TriageItem)
-  async triage(@Query() query: TriageExportQuery, @Reply() reply: FastifyReply): Promise<StreamableFile> {
-    return this.file(await this.datasets.triage(query), query, reply);
+  async triage(
+    @CurrentCaller() caller: Caller,
+    @Query() query: TriageExportQuery,
+    @Reply() reply: FastifyReply,
+  ): Promise<StreamableFile> {
+    return this.file(await this.datasets.triage(caller, query), query, reply);
   }
 
   @Get('export/audit')

@@ -2,6 +2,7 @@ import { inBatches } from '@trisage/collections';
 import { type Conditions, Mutex, type Sql } from '@trisage/server/platform';
 import type { EstateSource } from '../../estate-source';
 import { assetsChangedSince } from '../../event-log';
+import { wholeOf } from '../../scope/team-source';
 import { assetConditions, assignedElsewhere, type Ownership } from '../../tables/finding-filter';
 import { selectIds } from '../select-ids';
 
@@ -92,7 +93,8 @@ export class SummaryCache<Summary extends { assetId: number }> {
     const fresh = new Map<number, Summary | undefined>();
     for (const assetIds of inBatches(this.missingOf(ids, generation), ASSETS_PER_BATCH)) {
       for (const id of assetIds) fresh.set(id, undefined);
-      for (const summary of await this.summarise(sql, { assetIds })) fresh.set(summary.assetId, summary);
+      for (const summary of await this.summarise(wholeOf(sql), { assetIds }))
+        fresh.set(summary.assetId, summary);
     }
     if (generation === this.generation)
       for (const [id, summary] of fresh) this.held.set(id, { readAt: generation, summary });

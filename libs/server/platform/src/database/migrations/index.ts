@@ -22,6 +22,7 @@ import { Patches } from './0021-patches';
 import { Nicknames } from './0022-nicknames';
 import { Inventories } from './0023-inventories';
 import { Components } from './0024-components';
+import { TeamQueues } from './0025-team-queues';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
 export const MIGRATIONS = [
@@ -49,4 +50,5 @@ export const MIGRATIONS = [
   Nicknames,
   Inventories,
   Components,
+  TeamQueues,
 ];
