@@ -7,7 +7,7 @@ import { medianOf } from './setting.mjs';
 
 const SIZES = [300, 3_000];
 const READS_PER_ROUND = 3;
-const pagesAt = (now) => ({
+export const pagesAt = (now) => ({
   Dashboard: ['metrics/dashboard'],
   'First findings page': ['findings'],
   'A page of fixes': ['fixes'],

@@ -33,16 +33,28 @@ export async function withLocalApp(env, use) {
   try {
     const [banner] = await Promise.race([once(server.stdout, 'data'), exited]);
     const [url] = /http:\S+/.exec(String(banner));
-    const call = async (path, body, method = body ? 'POST' : 'GET') => {
-      const init = body && { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) };
-      const response = await fetch(`${url}/api/${path}`, { method, ...init });
-      if (!response.ok) throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
-      return response.headers.get('content-type').includes('json') ? response.json() : response.arrayBuffer();
-    };
+    const callWith =
+      (token) =>
+      async (path, body, method = body ? 'POST' : 'GET') => {
+        const headers = {
+          ...(body && { 'content-type': 'application/json' }),
+          ...(token && { 'x-access-token': token }),
+        };
+        const response = await fetch(`${url}/api/${path}`, {
+          method,
+          headers,
+          body: body && JSON.stringify(body),
+        });
+        if (!response.ok) throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
+        return response.headers.get('content-type').includes('json')
+          ? response.json()
+          : response.arrayBuffer();
+      };
+    const call = callWith(undefined);
     const probe = async () => (server.send('probe'), (await once(server, 'message'))[0]);
     // A server reads its search index as it starts, which a list waits for.
     await call('cves/recent');
-    return await use({ env, call, probe, upload: (file) => upload(url, file) });
+    return await use({ env, call, callWith, probe, upload: (file) => upload(url, file) });
   } finally {
     server.kill();
     await exited;

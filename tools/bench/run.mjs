@@ -16,6 +16,7 @@ import { benchSearch } from './search.mjs';
 import { withProductionEnv } from './servers.mjs';
 import { benchEnv, SHARED, trisage } from './setting.mjs';
 import { benchStarts } from './starts.mjs';
+import { benchTeams } from './teams.mjs';
 
 const BENCHMARKS = {
   load: benchFirstLoad,
@@ -29,6 +30,7 @@ const BENCHMARKS = {
   reports: benchReports,
   rescans: benchRescans,
   components: benchComponents,
+  teams: benchTeams,
   million: benchMillion,
 };
 const [only, rounds = '5'] = process.argv.slice(2);
