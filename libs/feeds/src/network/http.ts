@@ -1,4 +1,4 @@
-import { RequestError, sendRequest } from '@trisage/http-client';
+import { MAX_REDIRECTS, redirectOf, RequestError, sendRequest } from '@trisage/http-client';
 import type { IncomingHttpHeaders } from 'node:http';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
@@ -9,8 +9,6 @@ import { displayUrl, isWebUrl } from './urls';
 
 // NVD can take over a minute to start its reply.
 const DEFAULT_IDLE_TIMEOUT_MS = 120_000;
-const MAX_REDIRECTS = 10;
-const REDIRECT_STATUSES = new Set([301, 302, 303, 307, 308]);
 
 /** One version of a file. */
 export interface FileVersion {
@@ -51,9 +49,10 @@ export async function get(request: HttpRequest, options: NetworkOptions): Promis
       { 'user-agent': 'trisage', ...request.headers, ...condition, ...secrets },
       options,
     );
-    if (!REDIRECT_STATUSES.has(response.status) || !response.headers.location) return response;
+    const location = redirectOf(response);
+    if (!location) return response;
     response.discard();
-    url = redirectTarget(url, response.headers.location);
+    url = redirectTarget(url, location);
   }
   throw new FeedError(displayUrl(request.url), `it redirects more than ${MAX_REDIRECTS} times`);
 }

@@ -2,7 +2,7 @@ import type { Advisory, AdvisorySource, AffectedPackage } from '@trisage/advisor
 import { inBatches } from '@trisage/collections';
 import type { Ssvc } from '@trisage/cve-model';
 import type { AssetRef, KnownAsset, RuleException } from '@trisage/finding-model';
-import { type ProxySettings, sendRequest } from '@trisage/http-client';
+import { type ProxySettings, redirectOf, sendWithinServer } from '@trisage/http-client';
 import type { Freshness } from '@trisage/server/catalog';
 import { messageOf } from '@trisage/server/platform';
 import { parseJson } from '@trisage/text-streams';
@@ -139,7 +139,7 @@ async function ask<Answer>(
   expectedList: keyof Answer & string,
 ): Promise<Answer> {
   const url = new URL(`api/rank/${route}`, baseUrl.replace(/\/*$/, '/'));
-  const response = await sendRequest(url, {
+  const response = await sendWithinServer(url, {
     proxies,
     method: 'POST',
     headers: { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) },
@@ -150,6 +150,11 @@ async function ask<Answer>(
   });
   const answer = Object(await response.text().then(parseJson, () => null)) as Record<string, unknown>;
   if (response.status < 300 && Array.isArray(answer[expectedList])) return answer as Answer;
+  const location = redirectOf(response);
+  if (location)
+    throw new Error(
+      `The server at ${url.origin} redirects to ${location.split('?', 1)[0]}. Give --server the address that it has moved to.`,
+    );
   const isOurs = response.status !== 404 && typeof answer['error'] === 'string';
   throw new Error(
     isOurs
