@@ -14,6 +14,12 @@ export function cell(row: CsvRow, ...names: readonly string[]): string | null {
   return null;
 }
 
+/** What a spreadsheet puts under a table. Its sums would pass for a rule's number and a rating. */
+export function isTotalsRow({ cells }: CsvRow): boolean {
+  const [first = '', ...others] = cells.filter((text) => text.trim() !== '');
+  return /^\s*(?:grand |sub)?totals?:?\s*$/i.test(first) && others.every((text) => /^[\d\s.,-]+$/.test(text));
+}
+
 /** The row is still read: leaving it out would close its finding. */
 export function noteIfMisaligned(row: CsvRow, warnings: Warnings): void {
   if (row.short || row.cells.slice(row.header.length).some((text) => text.trim() !== ''))
@@ -36,6 +42,7 @@ export async function forEachRow(
   read: (row: CsvRow) => void,
 ): Promise<void> {
   let lastRow: CsvRow | null = null;
-  for await (const rows of readCsv(text, { isHeader })) for (const row of rows) read((lastRow = row));
+  for await (const rows of readCsv(text, { isHeader }))
+    for (const row of rows) if (!isTotalsRow(row)) read((lastRow = row));
   refuseIfCutOff(lastRow);
 }

@@ -51,7 +51,7 @@ export class HostCsv {
     this.lastRow = row;
     noteIfMisaligned(row, this.scan.report.warnings);
     this.scan.define(fields, true);
-    // A row of totals has words where the host would be.
+    // A note under the table has words where the host would be.
     if (/^\d/.test(fields.get('QID') ?? '')) this.scan.detect(fields, this.scan.host(fields), true);
     else this.scan.report.warnings.add('Detections skipped for naming no QID', row.line);
   }

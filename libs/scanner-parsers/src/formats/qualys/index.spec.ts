@@ -78,6 +78,16 @@ describe('Qualys', () => {
     });
   });
 
+  it.each(['Total,2003,,9', 'Grand Total,2003', ',Total:,,9'])(
+    'takes the row %s for no finding',
+    async (row) => {
+      const report = await readText(
+        `IP,QID,Title,Severity\n192.0.2.5,1001,Old,4\ntotal,1002,Older,5\n${row}\n`,
+      );
+      expect(report).toMatchObject({ findings: [{ rule: '1001' }, { rule: '1002' }], warnings: [] });
+    },
+  );
+
   it('makes one finding of the rows for its CVEs', async () => {
     expect((await readFixture('by-cve.csv')).findings).toMatchObject([
       {

@@ -1,4 +1,5 @@
 import { hasCsvHeader, type HeaderTest, readCsv, xmlRootName } from '@trisage/text-streams';
+import { isTotalsRow } from '../../common/csv-reports';
 import { type Layout, xmlOrCsv } from '../../common/either-layout';
 import { xmlParser, type XmlReader } from '../../common/xml-reports';
 import type { ScannerFormat } from '../../types';
@@ -35,7 +36,7 @@ const qualysCsv: Layout = {
     for await (const rows of readCsv(text, { isHeader, onPreamble: (cells) => preamble.push(cells) })) {
       for (const row of rows) {
         layout ??= isHostHeader(row.header) ? new HostCsv(preamble) : new WebCsv();
-        layout.read(row);
+        if (!isTotalsRow(row)) layout.read(row);
       }
     }
     yield* layout?.events() ?? [];
