@@ -9,6 +9,7 @@ import {
   openBrowser,
   pdfPages,
   runTrisage,
+  sbom,
   scenario,
 } from '@trisage/testing';
 import { readFile } from 'node:fs/promises';
@@ -380,6 +381,22 @@ function scan(name: string, age: number, items: typeof OTHERS) {
     await page.getByRole('menuitem', { name: 'Undo' }).click();
     await page.getByRole('alert').getByText('The assignee or ticket of 1 finding').waitFor();
     await button('Cancel').click();
+  });
+
+  step('tells where a package runs, and that it could not be checked', async () => {
+    const buffer = Buffer.from(sbom('billing', ['pkg:hex/plug@1.9.0', 'pkg:hex/plug@1.14.0']));
+    await page
+      .locator('input[type=file]')
+      .setInputFiles({ name: 'bom.json', mimeType: 'application/json', buffer });
+    await button('Import 1 file').click();
+    await button('Actions for bom.json').waitFor();
+    await visit('Components');
+    await page.getByPlaceholder('Name, such as log4j').fill('plug');
+    await button('plug 1.9.0 · 1 asset').click();
+    await page.getByText('1 component on 1 asset. 1 could not be checked').waitFor();
+    await check();
+    await page.getByRole('link', { name: 'billing' }).click();
+    await region('What it runs').getByText('pkg:hex/plug@1.14.0').waitFor();
   });
 
   step('signs out, refuses a wrong token, and offers a reader nothing that changes data', async () => {

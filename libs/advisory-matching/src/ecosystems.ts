@@ -31,6 +31,8 @@ export interface Distribution {
   codenames?: Record<string, string>;
   /** Its advisories name the installed packages, and not what they were built from. */
   namesBinaries?: true;
+  /** Its advisories name the installed packages beside what they were built from. */
+  namesBoth?: true;
 }
 
 const [MAJOR, MINOR] = [/^\d+/, /^\d+\.\d+/];
@@ -76,8 +78,8 @@ export const DISTRIBUTIONS: readonly Distribution[] = [
     releaseInOsv: /^Alpine:v(\d+\.\d+)/,
     releaseInVersion: MINOR,
   },
-  { name: 'Wolfi', type: 'apk', knownAs: /^wolfi/ },
-  { name: 'Chainguard', type: 'apk', knownAs: /^chainguard/ },
+  { name: 'Wolfi', type: 'apk', knownAs: /^wolfi/, namesBoth: true },
+  { name: 'Chainguard', type: 'apk', knownAs: /^chainguard/, namesBoth: true },
   {
     name: 'Red Hat',
     type: 'rpm',

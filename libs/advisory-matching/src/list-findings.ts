@@ -26,15 +26,19 @@ export function findingsOfList(
 ): ListFindings {
   const isFromDistribution = distributionTest(matches);
   // Where a language's advisories are not all loaded, the one behind an earlier finding still is.
-  const isInDoubt = ({ query, unchecked }: ComponentMatch): boolean =>
-    unchecked !== null && (!query || isDistribution(query.ecosystem));
+  const isInDoubt = ({ query, unchecked, isTracked }: ComponentMatch): boolean =>
+    unchecked === 'unknown_source'
+      ? !isTracked
+      : unchecked !== null && (!query || isDistribution(query.ecosystem));
+  const locationOf = ({ component: { name, purl } }: ComponentMatch): string =>
+    packageLocation(name, /^pkg:(\w+)/.exec(purl ?? '')?.[1] ?? null);
+  // cdxgen lists an RPM a second time as its own source, without its release.
+  const checkedRpms = new Set(matches.filter((match) => isRpm(match) && !match.unchecked).map(locationOf));
   const unchecked = distinct([
     ...skipped.map((name) => packageLocation(name, null)),
     ...matches
-      .filter(isInDoubt)
-      .map(({ component: { name, purl } }) =>
-        packageLocation(name, /^pkg:(\w+)/.exec(purl ?? '')?.[1] ?? null),
-      ),
+      .filter((match) => isInDoubt(match) && !(isRpm(match) && checkedRpms.has(locationOf(match))))
+      .map(locationOf),
   ]);
   const classOf = ({ query }: ComponentMatch): FindingClass[] =>
     query ? [isDistribution(query.ecosystem) ? 'system-package' : 'library'] : [];
@@ -68,4 +72,8 @@ function distributionTest(matches: readonly ComponentMatch[]): (match: Component
       (other) => /^(?:\d+:)?([\d.]*\d)/.exec(other.query?.version ?? '')?.[1] === query.version,
     );
   };
+}
+
+function isRpm({ component: { purl } }: ComponentMatch): boolean {
+  return purl?.startsWith('pkg:rpm/') ?? false;
 }

@@ -179,6 +179,14 @@ describe('findings', () => {
     expect(await findingsOf(records.slice(0, 1), system, at('usr/lib/python3/x'))).toHaveLength(1);
   });
 
+  it('may close for an RPM that is also listed without its release', async () => {
+    const records = [osvRecord({ id: 'ALSA-1', affects: [['AlmaLinux:9', 'acl', '2.3.1-3.el9']] })];
+    const rpms = ['acl@2.3.1-3.el9', 'acl@2.3.1', 'bash@5.1'].map((one) =>
+      component(`pkg:rpm/${one}?distro=almalinux-9.2`),
+    );
+    expect(findingsOfList(await matchesOf(records, ...rpms), []).extent.unchecked).toEqual(['bash']);
+  });
+
   it('keep to a bound that the advisory states beside an endless range', async () => {
     const record = ranged([{ introduced: '0' }], {
       database_specific: { last_known_affected_version_range: '< 2.0.0' },

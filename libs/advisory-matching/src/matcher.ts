@@ -21,6 +21,8 @@ export interface ComponentMatch {
   unchecked: UncheckedReason | null;
   /** Every record whose ranges hold its version. */
   advisoryIds: string[];
+  /** Some advisory is filed under the name that was looked up, whichever versions it holds. */
+  isTracked: boolean;
 }
 
 /** Matches components with the advisories as they stand. It remembers what it has read, so make one for each task. */
@@ -38,11 +40,16 @@ export class Matcher {
     await this.readPackages(asked.flatMap(({ query }) => (typeof query === 'string' ? [] : query.package)));
     return asked.map(({ component, query }) =>
       typeof query === 'string'
-        ? { component, query: null, unchecked: query, advisoryIds: [] }
+        ? { component, query: null, unchecked: query, advisoryIds: [], isTracked: false }
         : {
             component,
             query,
-            unchecked: loaded.has(releaseKeyOf(query)) ? null : 'not_loaded',
+            unchecked: !loaded.has(releaseKeyOf(query))
+              ? 'not_loaded'
+              : query.isSourceUnknown
+                ? 'unknown_source'
+                : null,
+            isTracked: Boolean(this.affected.get(query.package)?.length),
             advisoryIds: this.rangeMatches(query).map(({ id }) => id),
           },
     );

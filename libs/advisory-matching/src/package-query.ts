@@ -7,6 +7,7 @@ export const UNCHECKED_REASONS = {
   unknown_type: 'no advisories are published for that kind of package',
   unknown_distribution: 'the distribution is not stated, or publishes no advisories that Trisage reads',
   unknown_release: "the distribution's release is not stated",
+  unknown_source: 'the source package, by which advisories go, is not stated',
   no_version: 'the exact version is not stated',
   not_loaded: 'the advisories for the ecosystem or release are not loaded',
 } as const;
@@ -17,6 +18,8 @@ export type UncheckedReason = keyof typeof UNCHECKED_REASONS;
 export interface PackageQuery extends Release {
   package: string;
   version: string;
+  /** Its own name is tried, which finds its advisories only if its source has that name too. */
+  isSourceUnknown?: true;
 }
 
 const SYSTEM_TYPES = new Map(Object.entries({ deb: 'deb', rpm: 'rpm', apk: 'apk', alpine: 'apk' }));
@@ -70,7 +73,9 @@ function systemQueryOf(component: Component, purl: Purl): PackageQuery | Uncheck
   if (!EXACT_VERSION.test(version) || (distribution.type === 'rpm' && !version.includes('-')))
     return 'no_version';
   const ecosystem = distribution.name;
-  return { ecosystem, release, package: packageKeyOf(ecosystem, source?.name ?? purl.name), version };
+  const isSourceUnknown = component.isSourceUnknown && !distribution.namesBinaries && !distribution.namesBoth;
+  const key = packageKeyOf(ecosystem, source?.name ?? purl.name);
+  return { ecosystem, release, package: key, version, ...(isSourceUnknown && { isSourceUnknown }) };
 }
 
 /** The first name that is stated decides, so that CentOS is not taken for the distribution that it derives from. */

@@ -35,6 +35,24 @@ it.each([
     'cpe:/a:apache:http_server:2.4',
     true,
   ],
+  [
+    'Linux of no version',
+    record([{}], { vendor: 'linux', product: 'linux_kernel' }),
+    'cpe:/o:linux:linux_kernel',
+    false,
+  ],
+  [
+    'Linux of a version',
+    record([{}], { vendor: 'linux', product: 'linux_kernel' }),
+    'cpe:/o:linux:linux_kernel:5.4',
+    true,
+  ],
+  [
+    'an appliance of no version',
+    record([{}], { vendor: 'fortinet', product: 'fortios' }),
+    'cpe:/o:fortinet:fortios',
+    true,
+  ],
   ['a typed CPE name', claimOfText('cpe:/a:f5:nginx:1.20'), 'cpe:/a:f5:nginx:1.20', true],
   ['a typed range', claimOfText('nginx <1.20'), 'cpe:/a:f5:nginx:1.20', false],
 ])('judges %s', (_name, claim, cpe, expected) => {

@@ -8,6 +8,8 @@ import { versionFilterOf } from './version-filter';
 const VENDOR_ALIASES = new Map(
   Object.entries({ igor_sysoev: 'f5', nginx: 'f5', mysql: 'oracle', sun: 'oracle' }),
 );
+/** Scanners guess these of nearly every host, and NVD names them in thousands of CVEs. */
+const COMMON_SYSTEM = /linux|^(?:windows|fedora|leap|freebsd|mac_os_x|macos)$/;
 const TYPED = /^(.+?)(?:\s*([<>=].*)|\s+(v?\d+\.[\w.+-]*))?$/s;
 
 /** A product that a CVE is said to affect. It makes no finding, since product names and banners are too unsure. */
@@ -40,7 +42,7 @@ export function claimOfRecord({ vendor, product, origin, affected, fixedIn }: Af
     names: [],
     covers({ cpe: name, version }) {
       const cpe = parseCpe(name ?? '');
-      if (!cpe) return false;
+      if (!cpe || (version === null && cpe.part === 'o' && COMMON_SYSTEM.test(cpe.product))) return false;
       const [itsVendor, itsProduct] = [spelt(cpe.vendor), spelt(cpe.product)];
       // Many vendors have a product of one name, so the product alone is not enough.
       const isVendor =

@@ -189,6 +189,8 @@ export interface Component {
   path?: string;
   /** What a system package was built from, where the file says so outside the package URL. */
   source?: { name: string; version: string | null };
+  /** The file names no system package's source, so this one may have been built from one of another name. */
+  isSourceUnknown?: true;
   /** For a system package, the distribution that the file names as a whole, such as `debian-11`. */
   distro?: string;
 }

@@ -1,5 +1,6 @@
 import {
   type Matcher,
+  isDistribution,
   releaseKeyOf,
   UNCHECKED_REASONS,
   type UncheckedReason,
@@ -20,6 +21,12 @@ import {
 } from './list-matcher';
 import { type ComponentListRef, isOutdated, listOfSource } from './list-refs';
 
+const OF_SYSTEM: readonly (UncheckedReason | null)[] = [
+  'unknown_distribution',
+  'unknown_release',
+  'unknown_source',
+];
+
 export interface MatchOptions {
   importId: number;
   receivedAt: string;
@@ -39,6 +46,8 @@ export class ReportMatcher {
   readonly counts = { components: 0, checked: 0, notChecked: 0 };
   /** The ecosystems and releases whose advisories were needed and are not loaded. */
   readonly missing = new Set<string>();
+  /** Why none of a list's system packages could be checked, though more advisories would not help. */
+  systemUnchecked: UncheckedReason | null = null;
   private readonly lists: ListMatcher;
   private readonly unchecked = new Map<UncheckedReason, number>();
   private readonly findings: Pick<ScannerFinding, 'severity' | 'cveIds'>[] = [];
@@ -174,8 +183,11 @@ export class ReportMatcher {
     for (const { unchecked, query } of matches) {
       this.counts[unchecked ? 'notChecked' : 'checked']++;
       if (unchecked) this.unchecked.set(unchecked, (this.unchecked.get(unchecked) ?? 0) + 1);
-      if (unchecked && query) this.missing.add(releaseKeyOf(query));
+      if (unchecked === 'not_loaded' && query) this.missing.add(releaseKeyOf(query));
     }
+    if (!matches.some(({ query, unchecked }) => query && !unchecked && isDistribution(query.ecosystem)))
+      this.systemUnchecked ??=
+        matches.find(({ unchecked }) => OF_SYSTEM.includes(unchecked))?.unchecked ?? null;
   }
 
   private warnings(): string[] {

@@ -141,6 +141,38 @@ describe('with advisories loaded', () => {
     expect(await build(after)).toMatchObject({ fixed: 0, keptOpen: 1, doubted: 0 });
   });
 
+  it('does not take a library for fixed when an SBOM names no source packages', async () => {
+    const others = Array.from({ length: 8 }, (_, at) => `pkg:deb/debian/lib${at}@1-1?distro=debian-12`);
+    const build = (version, upstream = '') =>
+      app.import(
+        sbom('sourceless', [
+          `pkg:deb/debian/libssl3@3.0.1-1?distro=debian-12${upstream}`,
+          `pkg:deb/debian/openssl@${version}?distro=debian-12`,
+          ...others,
+        ]),
+      );
+    expect(await build('3.0.1-1', '&upstream=openssl')).toMatchObject({ new: 2, notChecked: 0 });
+    expect(await build('3.0.1-1')).toMatchObject({
+      fixed: 0,
+      keptOpen: 1,
+      notChecked: 10,
+      warnings: expect.arrayContaining([expect.stringContaining('the source package')]),
+    });
+    expect(await components({ asset: 'sourceless', q: 'libssl3' })).toMatchObject({
+      notChecked: 1,
+      components: [{ checked: false }],
+    });
+    expect(await build('3.0.9-1')).toMatchObject({ fixed: 1, keptOpen: 1 });
+  });
+
+  it('cannot judge an image whose system packages all went unchecked', async () => {
+    const text = sbom('image', ['pkg:npm/other@1.0.0', 'pkg:deb/debian/openssl@3.0.1-1']);
+    const input = await readRankInput('bom.json', Readable.from([Buffer.from(text)]));
+    expect(
+      (await rank([input], serverIntel(app.api.url), { now: new Date(), context: {} })).noScans,
+    ).toMatchObject([{ reason: expect.stringContaining('release is not stated') }]);
+  });
+
   it('puts a malicious package in ACT', async () => {
     await app.import(sbom('typo', ['pkg:npm/lodahs@0.0.1-security']));
     expect(await app.findings('typo')).toMatchObject([

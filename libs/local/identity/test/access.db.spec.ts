@@ -3,7 +3,7 @@ import { FindingsModule } from '@trisage/local/findings';
 import { resetAccessToken } from '@trisage/local/identity';
 import { ImportsModule } from '@trisage/local/imports';
 import { localServer } from '@trisage/local/server';
-import { daysAgo, LICENCE_SETTING, nessusReport, signedLicence } from '@trisage/testing';
+import { daysAgo, LICENCE_SETTING, nessusReport, signedLicence, sbom } from '@trisage/testing';
 import { TestServer } from '@trisage/testing-server';
 import { once } from 'node:events';
 import { get } from 'node:http';
@@ -83,6 +83,16 @@ describe('in production mode', () => {
       /^\$argon2id\$/,
     );
     await expect(database.query('DELETE FROM audit_entry')).rejects.toThrow(/append-only/);
+  });
+
+  it("takes Dependency-Track's X-Api-Key as a token, with that token's role", async () => {
+    const body = { projectName: 'piped', bom: btoa(sbom('piped', ['pkg:npm/gate@1.0.0'])) };
+    const upload = async (key) => (await app.api.post('/api/v1/bom', body, { 'x-api-key': key })).status;
+    expect([
+      await upload('wrong'),
+      await upload(tokens.read.token),
+      await upload(tokens.import.token),
+    ]).toEqual([401, 403, 200]);
   });
 
   it.each([

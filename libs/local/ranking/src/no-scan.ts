@@ -1,3 +1,4 @@
+import { UNCHECKED_REASONS } from '@trisage/advisory-matching';
 import { distinct } from '@trisage/collections';
 import type { CoveredAsset } from '@trisage/finding-model';
 import type { FormatId } from '@trisage/scanner-parsers';
@@ -42,13 +43,16 @@ export function noScansAmong(inputs: readonly ReadInput[]): NoScan[] {
 /** What is left unmatched may hold anything, so the gate cannot judge it even if it has findings. */
 function shortfallOfMatching(
   filename: string,
-  { checked, missing }: NonNullable<AddedReport['matching']>,
+  { checked, missing, systemUnchecked }: NonNullable<AddedReport['matching']>,
 ): NoScan[] {
   const ecosystems = distinct(missing.map((release) => release.split(':', 1)[0])).join();
   const reason =
     missing.length > 0
       ? `the advisories for ${missing.join(', ')} are not loaded, which \`trisage sync --ecosystems "${ecosystems}"\` fetches`
-      : checked === 0 && 'none of its components could be checked';
+      : checked === 0
+        ? 'none of its components could be checked'
+        : systemUnchecked &&
+          `none of its system packages could be checked, because ${UNCHECKED_REASONS[systemUnchecked]}`;
   return reason ? [{ filename, reason, hasFindings: false }] : [];
 }
 

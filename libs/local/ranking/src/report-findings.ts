@@ -1,4 +1,4 @@
-import type { Matcher } from '@trisage/advisory-matching';
+import type { Matcher, UncheckedReason } from '@trisage/advisory-matching';
 import { runSteps } from '@trisage/collections';
 import {
   type AdvisoryLookup,
@@ -22,7 +22,7 @@ export interface AddedReport {
   /** With its components' matches, and the CVEs that its advisories stand for. */
   report: PreparedReport;
   /** Null unless components were matched. `missing` are the ecosystems and releases whose advisories are not loaded. */
-  matching: { checked: number; missing: string[] } | null;
+  matching: { checked: number; missing: string[]; systemUnchecked: UncheckedReason | null } | null;
 }
 
 /** The findings that some reports would give an empty store, worked out in memory by the same rules. */
@@ -72,7 +72,11 @@ export class ReportFindings {
     return {
       report,
       matching: lists.hasMatched
-        ? { checked: lists.counts.checked, missing: [...lists.missing].sort() }
+        ? {
+            checked: lists.counts.checked,
+            missing: [...lists.missing].sort(),
+            systemUnchecked: lists.systemUnchecked,
+          }
         : null,
     };
   }

@@ -12,6 +12,8 @@ const SYSTEM_FOLDER = /^usr\/(?:lib(?:32|64|exec)?|share)\//;
 /** For any other type, a CPE is the tool's guess, and the package URL says more. */
 const KNOWN_BY_CPE = ['generic', 'binary'];
 const SYSTEM_TYPES = ['deb', 'rpm', 'apk', 'alpine'];
+/** Of this many system packages, some were built from a source of another name. */
+const SURELY_SOME_RENAMED = 10;
 
 /** A component as a file states it. Any field may be missing or of the wrong type. */
 export type StatedComponent = Partial<Record<'purl' | 'name' | 'version' | 'cpe' | 'path', unknown>> &
@@ -31,6 +33,8 @@ export function hasVersion(version: unknown, cpe: unknown): boolean {
 export class ComponentList {
   /** The distribution that the file names as a whole, such as `debian-11`. */
   distro: string | null = null;
+  /** Its system packages need not name their sources, since the file accounts for those in another way. */
+  coversSources = false;
   private readonly byKey = new Map<string, Component>();
   private readonly skipped = new Set<string>();
 
@@ -82,9 +86,13 @@ export class ComponentList {
   /** In the order of their names, so that equal lists are equal whatever order a tool wrote them in. */
   toList(): Pick<ListedComponents, 'components' | 'skipped'> {
     const { distro } = this;
+    const system = new Set([...this.byKey.values()].filter(isSystemComponent));
+    const isSourceUnknown =
+      !this.coversSources && system.size >= SURELY_SOME_RENAMED && ![...system].some(namesSource);
+    const shared = { ...(distro && { distro }), ...(isSourceUnknown && { isSourceUnknown }) };
     const components = [...this.byKey]
       .sort(([keyA, a], [keyB, b]) => compareText(a.name, b.name) || compareText(keyA, keyB))
-      .map(([, one]) => (distro && isSystemComponent(one) ? { ...one, distro } : one));
+      .map(([, one]) => (system.has(one) ? { ...one, ...shared } : one));
     return { components, skipped: [...this.skipped] };
   }
 
@@ -95,6 +103,10 @@ export class ComponentList {
 
 function isSystemComponent({ purl }: Component): boolean {
   return SYSTEM_TYPES.includes(packageOfPurl(purl)?.ecosystem ?? '');
+}
+
+function namesSource({ purl, source }: Component): boolean {
+  return source !== undefined || /[?&]upstream=/.test(purl ?? '');
 }
 
 /** `debian-11`, as package URLs name a distribution. */

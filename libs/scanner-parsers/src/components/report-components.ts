@@ -15,6 +15,8 @@ export class ReportComponents {
     else if (event.type === 'components') {
       const asset = this.assetOf(event.key);
       asset.stated = { ...event.list, components: [] };
+      // Its reader has judged that already.
+      asset.list.coversSources = true;
       for (const component of event.list.components) asset.list.put(component);
     } else if (this.namesPackages && event.type === 'asset') this.assetOf(event.key);
     else if (this.namesPackages && (event.type === 'finding' || event.type === 'suppressed')) {

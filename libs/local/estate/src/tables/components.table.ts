@@ -19,7 +19,7 @@ export interface StoredList {
 
 export interface StoredComponent {
   id: number;
-  /** Null if it cannot be looked up. */
+  /** Null if it cannot be checked, whichever advisories are loaded. */
   release: string | null;
   component: Component;
 }
@@ -27,7 +27,7 @@ export interface StoredComponent {
 interface NewComponent {
   digest: string;
   component: Component;
-  lookup: { package: string; release: string } | null;
+  lookup: { package: string; release: string | null } | null;
   matchDigest: string | null;
 }
 
@@ -74,13 +74,17 @@ export async function saveLists(sql: Sql, change: LedgerChange, given: readonly 
 
 function rowOf(component: Component, matchDigest: string | null = null): NewComponent {
   const query = packageQueryOf(component);
-  const lookup = typeof query === 'string' ? null : { package: query.package, release: releaseKeyOf(query) };
+  const lookup =
+    typeof query === 'string'
+      ? null
+      : { package: query.package, release: query.isSourceUnknown ? null : releaseKeyOf(query) };
   return { digest: digestOf(component), component, lookup, matchDigest };
 }
 
 function countReleases(rows: readonly NewComponent[]): StoredList['releases'] {
   const counts: StoredList['releases'] = {};
-  for (const { lookup } of rows) if (lookup) counts[lookup.release] = (counts[lookup.release] ?? 0) + 1;
+  for (const { lookup } of rows)
+    if (lookup?.release) counts[lookup.release] = (counts[lookup.release] ?? 0) + 1;
   return counts;
 }
 

@@ -99,6 +99,8 @@ export class Bom implements DocumentReader {
     const isScanned = this.waiting.length > 0 || tool === 'grype';
     const isListed = !isVex && (!reachable || this.listed.size > 0);
     const isWhole = !isScanned || LISTS_ALL.includes(tool);
+    // It lists each source package as a component of its own.
+    this.listed.coversSources = tool === 'cdxgen';
     return [
       { type: 'report', facts: { tool, scannedAt } },
       { type: 'asset', key: this.key, coverage },
