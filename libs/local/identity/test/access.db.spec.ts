@@ -57,7 +57,7 @@ it(
     expect(await asOwner('GET', '/api/config/licence')).toMatchObject({ enforced: true, level: 'pro' });
     const lower = { licence: signedLicence('developer'), keepHigher: true };
     expect(await asOwner('POST', '/api/config/licence', lower)).toMatchObject({
-      error: expect.stringContaining('The licence in force is pro'),
+      error: expect.stringContaining('The licence in force is Pro'),
     });
   }),
 );

@@ -106,6 +106,8 @@ export class Licence {
   }
 }
 
+const LEVEL_NAMES: Record<LicenceLevel, string> = { free: 'Free', paid: 'Paid', pro: 'Pro' };
+
 function termsOf(level: LicenceLevel, expires: Day): LicenceTerms {
-  return { name: level, rank: LICENCE_LEVELS.indexOf(level), expires };
+  return { name: LEVEL_NAMES[level], rank: LICENCE_LEVELS.indexOf(level), expires };
 }
