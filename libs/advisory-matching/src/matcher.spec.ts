@@ -43,6 +43,12 @@ describe('ranges', () => {
       [{ introduced: '2.0.0' }, { fixed: '1.9.0' }, { introduced: '1.0.0' }],
       ['1.0.0', '2.0.0'],
     ],
+    [
+      'may start where a later written one ends',
+      [{ introduced: '1.9.0' }, { fixed: '2.0.0' }, { introduced: '1.0.0' }, { fixed: '1.9.0' }],
+      VERSIONS.slice(1, 5),
+    ],
+    ['may hold one version, end first', [{ last_affected: '1.9.0' }, { introduced: '1.9.0' }], ['1.9.0']],
     ['stop at a limit', [{ introduced: '0' }, { limit: '1.9.0' }], VERSIONS.slice(0, 2)],
     ['take * for no limit', [{ introduced: '1.10.0' }, { limit: '*' }], VERSIONS.slice(4)],
   ])('%s', async (_name, events, expected) => {
@@ -185,6 +191,20 @@ describe('findings', () => {
       component(`pkg:rpm/${one}?distro=almalinux-9.2`),
     );
     expect(findingsOfList(await matchesOf(records, ...rpms), []).extent.unchecked).toEqual(['bash']);
+  });
+
+  it('stay open for a package of unknown source whose name was a source only in another release', async () => {
+    const records = [
+      osvRecord({
+        id: 'CVE-2024-0001',
+        affects: [
+          ['Debian:8', 'gnupg'],
+          ['Debian:12', 'curl', '1-1'],
+        ],
+      }),
+    ];
+    const listed = ['gnupg', 'curl'].map((name) => ({ ...debian(name, '2-1'), isSourceUnknown: true }));
+    expect(findingsOfList(await matchesOf(records, ...listed), []).extent.unchecked).toEqual(['gnupg']);
   });
 
   it('keep to a bound that the advisory states beside an endless range', async () => {

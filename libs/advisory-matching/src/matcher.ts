@@ -4,7 +4,7 @@ import type { Advisory, AffectedPackage } from './advisory';
 import { findingsOfMatch } from './match-findings';
 import { releaseKeyOf } from './ecosystems';
 import { type PackageQuery, packageQueryOf, type UncheckedReason } from './package-query';
-import { type RangeMatch, rangeMatchesOf } from './range-matches';
+import { isOfRelease, type RangeMatch, rangeMatchesOf } from './range-matches';
 
 /** Where the advisories are kept. */
 export interface AdvisorySource {
@@ -21,7 +21,7 @@ export interface ComponentMatch {
   unchecked: UncheckedReason | null;
   /** Every record whose ranges hold its version. */
   advisoryIds: string[];
-  /** Some advisory is filed under the name that was looked up, whichever versions it holds. */
+  /** Some advisory of its release is filed under the name that was looked up, whichever versions it holds. */
   isTracked: boolean;
 }
 
@@ -49,7 +49,9 @@ export class Matcher {
               : query.isSourceUnknown
                 ? 'unknown_source'
                 : null,
-            isTracked: Boolean(this.affected.get(query.package)?.length),
+            isTracked: (this.affected.get(query.package) ?? []).some(({ entries }) =>
+              entries.some((entry) => isOfRelease(entry, query)),
+            ),
             advisoryIds: this.rangeMatches(query).map(({ id }) => id),
           },
     );

@@ -31,7 +31,13 @@ export function readRange(value: unknown, ecosystem: string): Range | null {
   if (!asObject(value) || !events.some(([type]) => type === 'introduced')) return null;
   if (events.length <= 2 && events[0]?.[1] === '0') return events;
   const keyed = events.map((event) => ({ event, key: keyOf(ecosystem, event) }));
-  return keyed.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key))).map(({ event }) => event);
+  keyed.sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)));
+  // Where a start and an end share a version, they go in the order in which starts and ends alternate.
+  const starts = (at: number): boolean => keyed[at]?.event[0] === 'introduced';
+  for (let at = 0; at < keyed.length - 1; at++)
+    if (keyed[at]?.key === keyed[at + 1]?.key && starts(at) === starts(at - 1))
+      keyed.splice(at, 2, ...keyed.slice(at, at + 2).reverse());
+  return keyed.map(({ event }) => event);
 }
 
 /** Null if the version lies outside the range. Otherwise the version that ends its stretch, if that is a fix. */

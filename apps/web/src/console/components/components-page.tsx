@@ -50,6 +50,8 @@ export default function ComponentsPage(): ReactNode {
               action={<PageLink to="/components">Clear the filters</PageLink>}
             >
               An asset that has no SBOM may still run it.
+              {filters.cve &&
+                ' Components that could not be checked, and CVEs that OSV does not cover, are not found here.'}
             </Empty>
           ) : (
             <Empty title="No components are known" action={<PageLink to="/import">Go to Import</PageLink>}>
