@@ -17,7 +17,9 @@ const OWNED = {
   'libs/intel/accounts': 'account_session mail_token licence',
   'libs/intel/publishing': 'board bulk_snapshot bulk_chunk',
   'libs/intel/webhooks': 'intel_webhook intel_delivery',
-  'libs/local/identity': 'local_install local_token audit_entry',
+  'libs/local/identity': 'local_install local_token local_user local_session sso_provider audit_entry',
+  'libs/local/requests': 'exception_request',
+  'libs/local/comments': 'finding_comment',
   'libs/local/overlay': 'cve_overlay cve_mark',
   'libs/local/estate': `ledger ledger_change ledger_log component component_list component_matching exploited_product
     scored_cve asset_inventory flaw finding_tally finding_entry sla_breach ${LEDGER_VIEWS.replace(/\w+/g, '$& $&_row')}`,

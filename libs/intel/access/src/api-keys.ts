@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { Clock, Database, invalid, notFound, type Queryable, type Sql } from '@trisage/server/platform';
-import { isEmail } from 'class-validator';
+import { parseEmail } from '@trisage/server/sessions';
 import { IsNull } from 'typeorm';
 import { createAccount, lockAccount } from './accounts';
 import { hashOfKey, waitForCachedCallers } from './callers';
@@ -43,12 +43,6 @@ const KEY_PREFIX = 'cvk_';
 const SHOWN_CHARACTERS = 12;
 
 /** The form in which an address is stored, or null if it is not one. */
-export function parseEmail(text: string): string | null {
-  const address = text.trim().toLowerCase();
-  // A quoted local part may hold control characters, and half a surrogate pair makes isEmail throw.
-  return !/[\p{Cc}\p{Cs}]/u.test(address) && isEmail(address, { require_tld: false }) ? address : null;
-}
-
 export function requireEmail(text: string): string {
   const address = parseEmail(text);
   if (!address) throw invalid('email', `"${text}" is not an e-mail address.`);

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { AccessModule } from '@trisage/intel/access';
+import { Throttle } from '@trisage/server/sessions';
 import { AccountController } from './account/account.controller';
 import { AdminAccountsController } from './admin/admin-accounts.controller';
 import { AdminChainsController } from './admin/admin-chains.controller';
@@ -15,7 +16,6 @@ import { Registration } from './sign-in/registration';
 import { RegistrationController } from './sign-in/registration.controller';
 import { SessionController } from './sign-in/session.controller';
 import { Sessions } from './sign-in/sessions';
-import { Throttle } from './sign-in/throttle';
 
 @Module({
   imports: [AccessModule],

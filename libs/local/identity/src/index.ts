@@ -1,3 +1,4 @@
+export { type ApprovalRules, DEFAULT_APPROVAL_RULES, mustAsk, mustAskToDismiss, readApprovalRules } from './access/approval-rules';
 export { type Caller, COMMAND_LINE, holds, type Role, type Scope, SYSTEM } from './access/caller';
 export { Deployment, resetAccessToken } from './access/deployment';
 export { describeAccess } from './access/describe-access';
@@ -11,3 +12,4 @@ export { IdentityModule } from './identity.module';
 export { Licence, type LicenceLevel } from './licence/licence';
 export { Licensed } from './licence/licensed';
 export { beyondScope, isInScope, requireWholeEstate, scopeKeyOf } from './access/scope';
+export { Users } from './users/users';

@@ -1,7 +1,8 @@
 import { ENTITLEMENTS, type Tier } from '@trisage/intel/access';
 import { Chain, choice, Field, flag, Input, integer, NullableField, text } from '@trisage/server/http';
+import { emailAddress } from '@trisage/server/sessions';
 import { AccountView } from '../account/account.dto';
-import { emailAddress, tierName } from '../inputs';
+import { tierName } from '../inputs';
 import { EmailRequest } from '../sign-in/sign-in.dto';
 
 export class AccountsQuery {

@@ -1,6 +1,7 @@
 import type { Day } from '@trisage/cve-model';
-import { parseEmail, parseTier, type Tier } from '@trisage/intel/access';
+import { parseTier, type Tier } from '@trisage/intel/access';
 import { openLicence, readPrivateKey } from '@trisage/server/platform';
+import { parseEmail } from '@trisage/server/sessions';
 import { generateKeyPairSync, sign } from 'node:crypto';
 
 export interface Licence {

@@ -2,9 +2,8 @@ import { type ExecutionContext, Injectable } from '@nestjs/common';
 import { AuthGuard } from '@nestjs/passport';
 import type { InputType } from '@trisage/server/http';
 import { invalid } from '@trisage/server/platform';
+import { emailAddress, givenPassword, Throttle } from '@trisage/server/sessions';
 import type { FastifyRequest } from 'fastify';
-import { emailAddress, givenPassword } from '../inputs';
-import { Throttle } from './throttle';
 
 /** Guards run before a body is validated, so this one checks the two fields that Passport reads. */
 @Injectable()

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { PassportStrategy } from '@nestjs/passport';
-import { type Credentials, credentialsOf, parseEmail } from '@trisage/intel/access';
+import { type Credentials, credentialsOf } from '@trisage/intel/access';
 import { isPassword } from '@trisage/server/http';
 import { Database, Refusal } from '@trisage/server/platform';
+import { parseEmail } from '@trisage/server/sessions';
 import { Strategy } from 'passport-local';
 
 @Injectable()

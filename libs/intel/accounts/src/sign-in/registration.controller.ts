@@ -1,13 +1,13 @@
 import { Body, Controller, Get, Header, Ip, Post, Query, UseGuards } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Describe } from '@trisage/server/http';
+import { Throttle, THROTTLED } from '@trisage/server/sessions';
 import { MALFORMED } from '../inputs';
 import { Notice } from '../notice.dto';
 import { MailTokens } from './mail-tokens';
 import { Registration } from './registration';
 import { SameOriginGuard } from './same-origin';
 import { EmailRequest, ResetRequest, SignUpRequest, TokenQuery } from './sign-in.dto';
-import { Throttle, THROTTLED } from './throttle';
 
 const TOKEN_REFUSALS = {
   ...THROTTLED,

@@ -1,21 +1,6 @@
 import { type CanActivate, type ExecutionContext, Injectable } from '@nestjs/common';
 import { Links } from '@trisage/intel/access';
-import { Refusal } from '@trisage/server/platform';
-import type { FastifyRequest } from 'fastify';
-
-const SAFE_METHODS = ['GET', 'HEAD', 'OPTIONS'];
-
-/** Browsers say where an unsafe request comes from, and a page cannot forge that. Other clients say nothing. */
-export function requireSameOrigin({ method, headers }: FastifyRequest, links: Links): void {
-  if (SAFE_METHODS.includes(method)) return;
-  const { origin, host, 'sec-fetch-site': site } = headers;
-  const isOurs = site
-    ? site === 'same-origin' || site === 'none'
-    : origin === undefined ||
-      origin === new URL(links.base()).origin ||
-      (URL.canParse(origin) && new URL(origin).host === host);
-  if (!isOurs) throw new Refusal('forbidden', 'A request from another site cannot act on an account.');
-}
+import { requireSameOrigin } from '@trisage/server/sessions';
 
 /** For routes that need no session: another site must not sign a visitor in either. */
 @Injectable()
@@ -23,7 +8,7 @@ export class SameOriginGuard implements CanActivate {
   constructor(private readonly links: Links) {}
 
   canActivate(context: ExecutionContext): boolean {
-    requireSameOrigin(context.switchToHttp().getRequest(), this.links);
+    requireSameOrigin(context.switchToHttp().getRequest(), this.links.base());
     return true;
   }
 }

@@ -3,6 +3,7 @@ import { ApiTags } from '@nestjs/swagger';
 import { Accounts, type Credentials } from '@trisage/intel/access';
 import { Describe } from '@trisage/server/http';
 import { Settings } from '@trisage/server/platform';
+import { THROTTLED } from '@trisage/server/sessions';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { AccountView, SessionView, toAccountView } from '../account/account.dto';
 import { MALFORMED } from '../inputs';
@@ -11,7 +12,6 @@ import { PasswordGuard } from './password.guard';
 import { SameOriginGuard } from './same-origin';
 import { Sessions } from './sessions';
 import { SignInRequest } from './sign-in.dto';
-import { THROTTLED } from './throttle';
 
 @ApiTags('Account')
 @Controller('account')
@@ -47,7 +47,7 @@ export class SessionController {
     @Req() request: FastifyRequest & { user: Credentials },
     @Res({ passthrough: true }) reply: FastifyReply,
   ): Promise<AccountView> {
-    await this.sessions.start(request.user, request, reply);
+    await this.sessions.signIn(request.user, request, reply);
     return toAccountView(await this.accounts.byId(request.user.accountId));
   }
 

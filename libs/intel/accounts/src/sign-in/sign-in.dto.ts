@@ -1,5 +1,5 @@
 import { Input, text } from '@trisage/server/http';
-import { emailAddress, givenPassword, newPassword } from '../inputs';
+import { emailAddress, givenPassword, newPassword } from '@trisage/server/sessions';
 
 export class EmailRequest {
   @Input(emailAddress, { required: true }) email!: string;

@@ -1,3 +1,5 @@
+import { type ApprovalRules, DEFAULT_APPROVAL_RULES } from '@trisage/local/identity';
+
 export const AI_PROVIDERS = ['ollama', 'openai_compatible'] as const;
 export type AiProvider = (typeof AI_PROVIDERS)[number];
 
@@ -11,7 +13,7 @@ export interface AiModeChoice {
   contextTokens: number | null;
 }
 
-export interface PreferenceValues {
+export interface PreferenceValues extends ApprovalRules {
   companyName: string | null;
   industry: string | null;
   complianceFrameworks: string[];
@@ -41,4 +43,5 @@ export const DEFAULT_PREFERENCES: PreferenceValues = {
   aiModel: null,
   aiModes: { fast: NO_CHOICE, balanced: NO_CHOICE, quality: NO_CHOICE },
   setupComplete: false,
+  ...DEFAULT_APPROVAL_RULES,
 };

@@ -10,6 +10,7 @@ import {
   text,
 } from '@trisage/server/http';
 import { invalid } from '@trisage/server/platform';
+import { type Band, BANDS } from '@trisage/tris-scoring';
 import {
   AI_MODES,
   AI_PROVIDERS,
@@ -87,6 +88,9 @@ export class SettingsBody implements PreferenceChanges {
   @Input(text(200), { clearable: true }) aiModel?: string | null;
   @Input(modes) aiModes?: AiModeChanges;
   @Input(flag) setupComplete?: boolean;
+  @Input(choice(BANDS)) approvalFromBand?: Band;
+  @Input(integer(1, 36_500), { clearable: true }) longestAcceptanceDays?: number | null;
+  @Input(flag) approvalBindsAllTokens?: boolean;
   @Input(flag, { description: 'Ignored, so that what was read can be sent back.' }) aiApiKeySet?: boolean;
 }
 
@@ -112,4 +116,7 @@ export class CurrentSettings implements ShownPreferences {
   @NullableField('text', 'Null means the first that the host lists.') aiModel!: string | null;
   @Field(ModesSettings) aiModes!: ModesSettings;
   @Field('boolean', 'The first-run wizard was finished or skipped.') setupComplete!: boolean;
+  @Field({ oneOf: BANDS }, 'A dismissal in this band or a higher one needs approval.') approvalFromBand!: Band;
+  @NullableField('integer', 'Null sets no limit.') longestAcceptanceDays!: number | null;
+  @Field('boolean', 'Tokens that have no team must ask too.') approvalBindsAllTokens!: boolean;
 }

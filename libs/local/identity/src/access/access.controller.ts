@@ -1,7 +1,7 @@
 import { Body, Controller, Delete, Get, Param, Post } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import { Describe, IdParams } from '@trisage/server/http';
-import { Settings } from '@trisage/server/platform';
+import { Database, Settings } from '@trisage/server/platform';
 import { Licence } from '../licence/licence';
 import {
   DeploymentBody,
@@ -12,6 +12,7 @@ import {
   TokenBody,
   TokenList,
 } from './access.dto';
+import { mustAsk, readApprovalRules } from './approval-rules';
 import { type Caller, ROLES } from './caller';
 import { Deployment } from './deployment';
 import { NamedTokens } from './named-tokens';
@@ -25,6 +26,7 @@ const MALFORMED = { 400: 'A field is missing or malformed.' };
 export class AccessController {
   constructor(
     private readonly settings: Settings,
+    private readonly database: Database,
     private readonly deployment: Deployment,
     private readonly tokens: NamedTokens,
     private readonly licence: Licence,
@@ -33,9 +35,10 @@ export class AccessController {
   @Get('me')
   @Needs(...ROLES)
   @Describe('Says who is calling, and what the licence allows', Identity)
-  async me(@CurrentCaller() { name, role }: Caller): Promise<Identity> {
+  async me(@CurrentCaller() caller: Caller): Promise<Identity> {
+    const { name, role, scope, isUser = false } = caller;
     const { mode } = await this.deployment.state();
-    return { name, role, mode, licence: await this.licence.level() };
+    return { name, role, teams: scope === 'everything' ? null : [...scope.teams], isUser, mustAsk: mustAsk(caller, await readApprovalRules(this.database)), mode, licence: await this.licence.level() };
   }
 
   @Get('config/deployment')
@@ -73,8 +76,8 @@ export class AccessController {
 
   @Post('tokens')
   @Describe('Issues a named token', IssuedToken, MALFORMED)
-  issue(@CurrentCaller() caller: Caller, @Body() { name, role, expiresAt }: TokenBody): Promise<IssuedToken> {
-    return this.tokens.issue(caller, name, role, expiresAt ?? null);
+  issue(@CurrentCaller() caller: Caller, @Body() wanted: TokenBody): Promise<IssuedToken> {
+    return this.tokens.issue(caller, wanted);
   }
 
   @Delete('tokens/:id')

@@ -3,6 +3,7 @@ import { LICENCE_LEVELS, type LicenceLevel } from '../licence/licence';
 import { type Role, ROLES } from './caller';
 import { accessToken, type Mode, MODES } from './deployment';
 import type { TokenRecord } from './named-tokens';
+import { teamNames, TEAMS_HINT } from './teams';
 
 export class DeploymentBody {
   @Input(choice(MODES), { required: true }) mode!: Mode;
@@ -22,6 +23,9 @@ export class DeploymentState {
 export class Identity {
   @Field('text', 'As the audit log has it.') name!: string;
   @Field({ oneOf: ROLES }) role!: Role;
+  @NullableField(['text'], TEAMS_HINT) teams!: string[] | null;
+  @Field('boolean', 'A named user, and not a token.') isUser!: boolean;
+  @Field('boolean', 'Its acceptances and its dismissals of urgent findings become requests.') mustAsk!: boolean;
   @Field({ oneOf: MODES }) mode!: Mode;
   @Field({ oneOf: LICENCE_LEVELS }) licence!: LicenceLevel;
 }
@@ -29,6 +33,7 @@ export class Identity {
 export class TokenBody {
   @Input(text(100), { required: true }) name!: string;
   @Input(choice(ROLES), { required: true }) role!: Role;
+  @Input(teamNames, { clearable: true, description: TEAMS_HINT }) teams?: string[] | null;
   @Input(instant('end')) expiresAt?: string;
 }
 
@@ -36,6 +41,8 @@ export class Token implements TokenRecord {
   @Field('integer') id!: number;
   @Field('text') name!: string;
   @Field({ oneOf: ROLES }) role!: Role;
+  @NullableField(['text'], TEAMS_HINT) teams!: string[] | null;
+  @NullableField('text', 'Null for an old token.') createdBy!: string | null;
   @Field('time') createdAt!: string;
   @NullableField('time') expiresAt!: string | null;
   @NullableField('time') revokedAt!: string | null;

@@ -1,4 +1,5 @@
 import type { OpenAPIObject } from '@nestjs/swagger';
+import { SESSION_COOKIE } from '../users/user-sessions';
 import { usualRoles } from './roles';
 import { isGuarded } from './sign-in';
 
@@ -8,6 +9,7 @@ export function describeAccess({ paths, components = {} }: OpenAPIObject): void 
   components.securitySchemes = {
     bearer: { type: 'http', scheme: 'bearer', description },
     header: { type: 'apiKey', in: 'header', name: 'X-Access-Token', description },
+    session: { type: 'apiKey', in: 'cookie', name: SESSION_COOKIE, description: 'What signing in sets.' },
   };
   for (const [, item] of Object.entries(paths).filter(([path]) => isGuarded(path))) {
     for (const method of ['get', 'post', 'put', 'delete'] as const) {
@@ -16,7 +18,7 @@ export function describeAccess({ paths, components = {} }: OpenAPIObject): void 
       Object.assign(operation, {
         'x-roles': usualRoles(method),
         ...operation,
-        security: [{ bearer: [] }, { header: [] }],
+        security: [{ bearer: [] }, { header: [] }, { session: [] }],
       });
       operation.responses['401'] = { description: 'AUTH_REQUIRED: the token is missing or wrong.' };
       operation.responses['403'] ??= {

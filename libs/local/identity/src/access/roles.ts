@@ -33,7 +33,7 @@ function refuseUnless(caller: Caller, roles: readonly Role[], action: string): v
   if (roles.some((role) => holds(caller, role))) return;
   throw new Refusal(
     'forbidden',
-    `${action} needs the role ${roles.join(' or ')}. This token has the role ${caller.role}.`,
+    `${action} needs the role ${roles.join(' or ')}. This ${caller.isUser ? 'user' : 'token'} has the role ${caller.role}.`,
   );
 }
 

@@ -5,6 +5,7 @@ import { Refusal } from '@trisage/server/platform';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { Passport } from 'passport';
 import { Strategy } from 'passport-custom';
+import { UserSessions } from '../users/user-sessions';
 import { type Caller, LOCAL_USER } from './caller';
 import { Deployment } from './deployment';
 import { requireLoopbackPeer, requireLocalOrigin } from './local-mode';
@@ -45,6 +46,7 @@ export class SignIn implements OnModuleInit {
     private readonly deployment: Deployment,
     private readonly owner: OwnerToken,
     private readonly tokens: NamedTokens,
+    private readonly sessions: UserSessions,
   ) {}
 
   onModuleInit(): void {
@@ -83,10 +85,10 @@ export class SignIn implements OnModuleInit {
 
   private async callerWith(request: FastifyRequest): Promise<Caller | null> {
     const token = tokenOf(request);
-    if (token === '') return null;
-    return token.startsWith(TOKEN_PREFIX)
-      ? this.tokens.callerWith(token)
-      : this.owner.callerWith(token, request.ip);
+    if (token.startsWith(TOKEN_PREFIX)) return this.tokens.callerWith(token);
+    // A bearer token that comes with a session may be a proxy's own.
+    const user = request.headers['x-access-token'] ? null : await this.sessions.callerOf(request);
+    return user ?? (token === '' ? null : this.owner.callerWith(token, request.ip));
   }
 }
 

@@ -23,6 +23,7 @@ import { Nicknames } from './0022-nicknames';
 import { Inventories } from './0023-inventories';
 import { Components } from './0024-components';
 import { TeamQueues } from './0025-team-queues';
+import { People } from './0026-people';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
 export const MIGRATIONS = [
@@ -51,4 +52,5 @@ export const MIGRATIONS = [
   Inventories,
   Components,
   TeamQueues,
+  People,
 ];
