@@ -1,6 +1,7 @@
 import { AdminModule } from '@trisage/local/admin';
 import { AssetsModule } from '@trisage/local/assets';
 import { AssistantModule } from '@trisage/local/assistant';
+import { CommentsModule } from '@trisage/local/comments';
 import { ComponentsModule } from '@trisage/local/components';
 import { CvesModule } from '@trisage/local/cves';
 import { FindingsModule } from '@trisage/local/findings';
@@ -19,6 +20,7 @@ export const startLocalApp = localServer([
   AssetsModule,
   ComponentsModule,
   FindingsModule,
+  CommentsModule,
   MetricsModule,
   TriageModule,
   ReportingModule,

@@ -21,6 +21,8 @@ export interface Decision {
   decidedAt: string;
   /** Who made it, or uploaded its VEX document. Absent for a report's, and for one that release 0.1.0 stored. */
   decidedBy?: string;
+  /** The second person, if `decidedBy` had to ask. */
+  approvedBy?: string;
   expiresAt: string | null;
   source: (typeof DECISION_SOURCES)[number];
   exceptionId: number | null;

@@ -9,6 +9,8 @@ export interface Override {
   dueAt: string | null;
   reason: string;
   by: string;
+  /** The second person, if `by` had to ask. */
+  approvedBy?: string;
   at: string;
   /** What was in KEV when it was made. */
   knownKevIds: string[];
@@ -58,7 +60,7 @@ export function clocksUnder(
 export function deadlineOfOverride(override: Override | undefined, clockStart: string): Deadline | null {
   if (!override?.dueAt || override.at < clockStart) return null;
   const hours = Math.max(0, Math.round((Date.parse(override.dueAt) - Date.parse(clockStart)) / 3_600_000));
-  const rule = `Override by ${override.by} on ${override.at.slice(0, 10)}: ${override.reason}`;
+  const rule = `Override by ${authorsOf(override)} on ${override.at.slice(0, 10)}: ${override.reason}`;
   return { dueAt: override.dueAt, term: { hours, rule } };
 }
 
@@ -68,16 +70,21 @@ export function overrideViewOf({ knownKevIds, ...override }: Override, computed:
 
 /** The headline and the reasoning of a finding whose band was overridden. */
 export function overrideWording(
-  { band, by, at, reason }: Override,
+  override: Override,
   computed: TrisScore,
   reasoning: string,
 ): { headline: string; reasoning: string } | null {
+  const { band, at, reason } = override;
   if (!band) return null;
   const why = reason.replace(/\.$/, '');
   return {
     headline: `Override; TRIS gives ${computed.score}, ${computed.band}`,
-    reasoning: `The band was set to ${band} by ${by} on ${at.slice(0, 10)}, where TRIS gives ${computed.score} (${computed.band}): ${why}. ${reasoning}`,
+    reasoning: `The band was set to ${band} by ${authorsOf(override)} on ${at.slice(0, 10)}, where TRIS gives ${computed.score} (${computed.band}): ${why}. ${reasoning}`,
   };
+}
+
+function authorsOf({ by, approvedBy }: Override): string {
+  return approvedBy ? `${by}, approved by ${approvedBy},` : by;
 }
 
 function scoreWithin(band: Band, exact: number): number {

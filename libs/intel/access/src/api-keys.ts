@@ -42,7 +42,6 @@ export interface KeyFilter extends Partial<
 const KEY_PREFIX = 'cvk_';
 const SHOWN_CHARACTERS = 12;
 
-/** The form in which an address is stored, or null if it is not one. */
 export function requireEmail(text: string): string {
   const address = parseEmail(text);
   if (!address) throw invalid('email', `"${text}" is not an e-mail address.`);

@@ -9,7 +9,7 @@ export class FindingPage {
 
 export class Names implements KnownNames {
   @Field(['text'], "The assets' owners.") owners!: string[];
-  @Field(['text'], 'Those to whom findings were given.') assignees!: string[];
+  @Field(['text'], 'The users, and others to whom findings were given.') assignees!: string[];
   @Field(['text']) tags!: string[];
 }
 
@@ -37,4 +37,8 @@ export class FindingDetail extends Finding implements FindingDetailView {
   @Field([MissedDeadline], 'Deadlines that passed while it was open, under the policy of the time.')
   breaches!: MissedDeadline[];
   @Field([HistoryEntry], 'Oldest first.') history!: HistoryEntry[];
+}
+
+export class UpdatedFinding extends FindingDetail {
+  @NullableField('integer', 'The request that was made, if the change waits for approval.') requestId!: number | null;
 }

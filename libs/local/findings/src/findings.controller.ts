@@ -1,11 +1,12 @@
 import { Body, Controller, Get, Param, Post, Query } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import { distinct } from '@trisage/collections';
 import { Estate, FindingsQuery } from '@trisage/local/estate';
-import { type Caller, CurrentCaller, Needs } from '@trisage/local/identity';
+import { type Caller, CurrentCaller, Needs, Users } from '@trisage/local/identity';
 import { Describe, IdParams } from '@trisage/server/http';
 import { FindingsUpdateBody, FindingsUpdated, FindingUpdateBody } from './decisions/decision.dto';
 import { Decisions } from './decisions/decisions';
-import { FindingDetail, FindingPage, Names } from './finding-detail.dto';
+import { FindingDetail, FindingPage, Names, UpdatedFinding } from './finding-detail.dto';
 
 const REFUSALS = { 400: 'A field is missing or malformed.', 404: 'There is no such finding.' };
 
@@ -15,6 +16,7 @@ export class FindingsController {
   constructor(
     private readonly estate: Estate,
     private readonly decisions: Decisions,
+    private readonly users: Users,
   ) {}
 
   @Get()
@@ -25,8 +27,9 @@ export class FindingsController {
 
   @Get('names')
   @Describe('Lists the owners, assignees and tags that are in use, up to 1,000 of each', Names)
-  names(@CurrentCaller() caller: Caller): Promise<Names> {
-    return this.estate.read(caller.scope).findings.names();
+  async names(@CurrentCaller() caller: Caller): Promise<Names> {
+    const names = await this.estate.read(caller.scope).findings.names();
+    return { ...names, assignees: distinct([...(await this.users.namesFor(caller)), ...names.assignees]) };
   }
 
   @Get(':id')
@@ -42,19 +45,19 @@ export class FindingsController {
     @CurrentCaller() caller: Caller,
     @Body() { ids, skipInapplicable, ...update }: FindingsUpdateBody,
   ): Promise<FindingsUpdated> {
-    const skipped = await this.decisions.update(caller, ids, update, { skipInapplicable });
-    return { updated: new Set(ids).size - skipped.length, skipped };
+    const outcome = await this.decisions.update(caller, ids, update, { skipInapplicable });
+    return { updated: new Set(ids).size - outcome.skipped.length - outcome.requested, ...outcome };
   }
 
   @Post(':id')
   @Needs('triage')
-  @Describe('Assigns a finding, accepts its risk, dismisses it or opens it again', FindingDetail, REFUSALS)
+  @Describe('Assigns a finding, accepts its risk, dismisses it or opens it again', UpdatedFinding, REFUSALS)
   async update(
     @CurrentCaller() caller: Caller,
     @Param() { id }: IdParams,
     @Body() update: FindingUpdateBody,
-  ): Promise<FindingDetail> {
-    await this.decisions.update(caller, [id], update);
-    return this.estate.readEdited(caller.scope).findings.detail(id);
+  ): Promise<UpdatedFinding> {
+    const { requestIds } = await this.decisions.update(caller, [id], update);
+    return { ...(await this.estate.readEdited(caller.scope).findings.detail(id)), requestId: requestIds[0] ?? null };
   }
 }

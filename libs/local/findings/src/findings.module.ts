@@ -1,8 +1,11 @@
 import { Module } from '@nestjs/common';
 import { EstateModule } from '@trisage/local/estate';
+import { RequestsModule } from '@trisage/local/requests';
 import { ChangesController } from './changes.controller';
+import { Approvals } from './decisions/approvals';
 import { Decisions } from './decisions/decisions';
 import { DecisionsController } from './decisions/decisions.controller';
+import { RequestsController } from './decisions/requests.controller';
 import { Vex } from './decisions/vex';
 import { FindingsController } from './findings.controller';
 import { FixesController } from './fixes.controller';
@@ -11,16 +14,17 @@ import { RankingController } from './ranking/ranking.controller';
 import { SlaController } from './sla/sla.controller';
 
 @Module({
-  imports: [EstateModule],
+  imports: [EstateModule, RequestsModule],
   controllers: [
     FindingsController,
     FixesController,
     ChangesController,
     DecisionsController,
+    RequestsController,
     RankingController,
     SlaController,
     ProgressController,
   ],
-  providers: [Decisions, Vex],
+  providers: [Approvals, Decisions, Vex],
 })
 export class FindingsModule {}

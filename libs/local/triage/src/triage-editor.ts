@@ -3,6 +3,7 @@ import { distinct } from '@trisage/collections';
 import { Estate } from '@trisage/local/estate';
 import { AuditLog, type Caller } from '@trisage/local/identity';
 import { Database, insertAll } from '@trisage/server/platform';
+import { refuseUnapprovedDismissal } from './dismissal-guard';
 import { type Handling, ItemEntity, type NewItem } from './entities';
 import { UNKNOWN_EXPOSURE } from './exposures';
 import { assertNotesUnchanged, type ItemUpdate, withHandling } from './item-changes';
@@ -62,6 +63,8 @@ export class TriageEditor {
     return this.updater.edit(async (now) => {
       const held = await itemById(this.database, id);
       assertNotesUnchanged(held, previousNotes, update.notes);
+      if (update.state === 'dismissed' && held.state !== 'dismissed')
+        await refuseUnapprovedDismissal(this.database, this.estate, caller, [held.cveId]);
       const change = withHandling(held, update, caller.name, now);
       if (change.events.length > 0)
         await this.database.transaction((sql) => saveChanges(sql, caller, now, [change]));
@@ -79,6 +82,7 @@ export class TriageEditor {
       const held = await itemsOfCves(this.database, cveIds);
       const items = new Map(held.map((item) => [item.cveId, item]));
       const missing = cveIds.filter((id) => !items.has(id));
+      if (handling.state === 'dismissed') await refuseUnapprovedDismissal(this.database, this.estate, caller, missing);
       const exposures = await this.updater.exposures.of(missing);
       const { state = 'pending', assignee = null, notes = null, dueDate = null } = handling;
       const times = { createdAt: now, updatedAt: now, resolvedAt: state === 'resolved' ? now : null };

@@ -7,6 +7,7 @@ export const EVENTS = [
   'finding.entered_act',
   'sla.breached',
   'cve.possibly_affected',
+  'exception.requested',
 ] as const;
 export type WebhookEvent = (typeof EVENTS)[number];
 

@@ -1,11 +1,13 @@
 import { Module } from '@nestjs/common';
 import { EstateModule } from '@trisage/local/estate';
+import { RequestsModule } from '@trisage/local/requests';
 import { TriageModule } from '@trisage/local/triage';
 import { AddressGuard } from '@trisage/server/delivery';
 import { Settings } from '@trisage/server/platform';
 import { DeliveryLog } from './delivery/delivery-log';
 import { NoticeOutbox } from './delivery/notice-outbox';
 import { CveEvents } from './events/cve-events';
+import { RequestEvents } from './events/request-events';
 import { Subscriptions } from './events/subscriptions';
 import { TicketMaker } from './events/ticket-maker';
 import { TriageEvents } from './events/triage-events';
@@ -16,7 +18,7 @@ import { WebhooksController } from './webhooks.controller';
 const THIS_MACHINE = ['localhost', '127.0.0.1', '::1'];
 
 @Module({
-  imports: [EstateModule, TriageModule],
+  imports: [EstateModule, RequestsModule, TriageModule],
   controllers: [WebhooksController],
   providers: [
     {
@@ -28,6 +30,7 @@ const THIS_MACHINE = ['localhost', '127.0.0.1', '::1'];
     CveEvents,
     DeliveryLog,
     NoticeOutbox,
+    RequestEvents,
     Subscriptions,
     TicketMaker,
     TriageEvents,

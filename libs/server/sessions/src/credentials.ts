@@ -3,6 +3,7 @@ import { isEmail } from 'class-validator';
 
 const LONGEST_PASSWORD = 256;
 
+/** The form in which an address is stored, or null if it is not one. */
 export function parseEmail(text: string): string | null {
   const address = text.trim().toLowerCase();
   // A quoted local part may hold control characters, and half a surrogate pair makes isEmail throw.

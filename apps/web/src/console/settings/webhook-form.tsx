@@ -21,6 +21,7 @@ export const EVENTS: Record<Webhook['events'][number], string> = {
   'triage.state_change': 'A triage item changes state',
   'cve.new_critical': 'A critical CVE is published',
   'cve.possibly_affected': 'An exploited CVE names a product that an asset runs',
+  'exception.requested': 'Someone asks for an exception',
 };
 
 /** Changes `held`, or else makes a new one. */

@@ -88,6 +88,8 @@ export class Decision implements DecisionView {
     description: "Absent for a report's own decision, and for an old one.",
   })
   decidedBy?: string;
+  @ApiPropertyOptional({ type: String, description: 'Absent unless decidedBy had to ask.' })
+  approvedBy?: string;
   @NullableField('time') expiresAt!: string | null;
   @Field({ oneOf: DECISION_SOURCES }) source!: DecisionView['source'];
   @NullableField('integer') exceptionId!: number | null;
@@ -119,6 +121,7 @@ class FindingOverride implements OverrideView {
   @NullableField('time') dueAt!: string | null;
   @Field('text') reason!: string;
   @Field('text') by!: string;
+  @ApiPropertyOptional({ type: String }) approvedBy?: string;
   @Field('time') at!: string;
   @Field('integer', 'What the formula gives, as does computedBand.') computedScore!: number;
   @Field({ oneOf: BANDS }) computedBand!: Band;

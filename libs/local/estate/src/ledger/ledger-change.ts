@@ -28,6 +28,7 @@ export class LedgerChange {
   /** For what the change has read that others may have outdated. */
   onNewTurn: (() => Promise<void>) | undefined;
   private readonly assetIds = new Set<number>();
+  private readonly committedAnyway: ((sql: Queryable) => Promise<void>)[] = [];
   private readonly committedWith: ((sql: Queryable) => Promise<void>)[] = [];
   private readonly tallies = new TallyChange();
   private readonly steps = new Set<StagedRows>();
@@ -93,6 +94,12 @@ export class LedgerChange {
     this.committedWith.push(work);
   }
 
+  /** The same, for what must be stored even if the change itself writes no row. */
+  alsoCommit(work: (sql: Queryable) => Promise<void>): void {
+    this.withCommit(work);
+    if (!this.options.dryRun) this.committedAnyway.push(work);
+  }
+
   /** Begins to stage all that was written since the last step ended, and returns it as one step. */
   async endStep(): Promise<StagedRows> {
     const { step } = this;
@@ -135,7 +142,12 @@ export class LedgerChange {
   async commit(): Promise<void> {
     await this.endStep();
     await this.writing;
-    if (!this.registration) return;
+    if (!this.registration) {
+      if (this.committedAnyway.length === 0) return;
+      return this.database.transaction(async (sql) => {
+        for (const work of this.committedAnyway) await work(sql);
+      });
+    }
     const { id } = this.registration;
     await this.database.transaction(async (sql) => {
       const rows = await sql.query<{ generation: number }>(

@@ -6,7 +6,7 @@ import type { EstateEdit } from '../writes/estate-edit';
 
 /** What a team may do of all that a change can. Each operation is listed, so that a new one must be judged. */
 export function teamEditOf(whole: EstateEdit, { caller, exceptions }: Edit): EstateEdit {
-  const { now, read, audit, circumstancesOf } = whole;
+  const { now, read, audit, alsoCommit, circumstancesOf } = whole;
   const refuse = (action: string) => (): never => {
     throw beyondScope(action);
   };
@@ -20,6 +20,7 @@ export function teamEditOf(whole: EstateEdit, { caller, exceptions }: Edit): Est
     now,
     read,
     audit,
+    alsoCommit,
     circumstancesOf,
     async write(revisions, options) {
       await ownAssets(revisions.map(({ asset }) => asset.id));

@@ -22,6 +22,8 @@ export interface EstateEdit extends Pick<
   Edit,
   'now' | 'read' | 'audit' | 'circumstancesOf' | 'write' | 'newAsset' | 'saveAssets'
 > {
+  /** Stores another library's rows with the change, or not at all. */
+  alsoCommit: Edit['change']['alsoCommit'];
   updateAssets(
     task: string,
     ids: readonly number[],
@@ -44,13 +46,14 @@ export interface EstateEdit extends Pick<
 /** What can be done beside an import: nothing that makes, names or removes an asset, or changes a rule. */
 export type ShortEdit = Pick<
   EstateEdit,
-  'now' | 'read' | 'audit' | 'circumstancesOf' | 'write' | 'saveAssets'
+  'now' | 'read' | 'audit' | 'circumstancesOf' | 'write' | 'saveAssets' | 'alsoCommit'
 >;
 
 export function estateEditOf(edit: Edit): EstateEdit {
   const whole: EstateEdit = {
     now: edit.now,
     read: edit.read,
+    alsoCommit: edit.change.alsoCommit.bind(edit.change),
     audit: edit.audit.bind(edit),
     circumstancesOf: edit.circumstancesOf.bind(edit),
     write: edit.write.bind(edit),

@@ -2,6 +2,7 @@ import { distinct, inBatches, maxBy, runStepsAsync } from '@trisage/collections'
 import {
   AssetDirectory,
   type Decision,
+  DEFAULT_ACCEPTANCE_DAYS,
   isExemptFromHold,
   isMassClosure,
   matchKeysOf,
@@ -10,7 +11,7 @@ import {
   type PreparedReport,
   resolvedFlaws,
 } from '@trisage/finding-model';
-import { type Caller, holds } from '@trisage/local/identity';
+import { type ApprovalRules, type Caller, holds, mustAsk, readApprovalRules } from '@trisage/local/identity';
 import { queryOne } from '@trisage/server/platform';
 import type { Progress } from '../ledger/open-changes';
 import { assertOwnAssets, withTeamAsOwner } from '../scope/team-edit';
@@ -77,7 +78,7 @@ export function recordReport(
     return distinct([...refs.flatMap(matchKeysOf), ...known]);
   };
   const attempt = (closure?: MassClosure): Promise<RecordedImport> =>
-    editor.edit(caller, (edit) => store(edit, report, options, closure), { access, dryRun: options.dryRun });
+    editor.edit(caller, async (edit) => store(edit, report, options, await readApprovalRules(editor.platform.database), closure), { access, dryRun: options.dryRun });
   return attempt().catch((error: unknown) => {
     if (error instanceof MassClosure) return attempt(error);
     throw error;
@@ -88,12 +89,13 @@ async function store(
   edit: Edit,
   parsed: PreparedReport,
   options: ImportOptions,
+  approvalRules: ApprovalRules,
   closure: MassClosure | undefined,
 ): Promise<RecordedImport> {
   const { sql, change } = edit;
   const [held, isPreview] = [closure?.closed ?? 0, options.dryRun ?? false];
   const receivedAt = await uploadTime(edit);
-  const reportOptions = { ...options, receivedAt, mayDecide: decisionsOf(edit.caller) };
+  const reportOptions = { ...options, receivedAt, mayDecide: decisionsOf(edit.caller, approvalRules) };
   const { covered, warnings } = nameAssets(parsed, reportOptions);
   const directory = new AssetDirectory(
     await assetsLike(
@@ -188,10 +190,12 @@ async function store(
   return { stored, cves, preview: isPreview ? { ...outcome.preview, held: closure?.previewed ?? [] } : null };
 }
 
-/** A report decides no more than its uploader could by hand. */
-function decisionsOf(caller: Caller): Decision['state'][] {
+/** A report decides no more than its uploader could by hand, and without anyone's approval. */
+function decisionsOf(caller: Caller, rules: ApprovalRules): Decision['state'][] {
+  if (mustAsk(caller, rules)) return [];
+  const isTooLong = (rules.longestAcceptanceDays ?? Infinity) < DEFAULT_ACCEPTANCE_DAYS;
   const states = Object.keys(ROLE_TO_DECIDE) as Decision['state'][];
-  return states.filter((state) => holds(caller, ROLE_TO_DECIDE[state]));
+  return states.filter((state) => holds(caller, ROLE_TO_DECIDE[state]) && !(state === 'accepted' && isTooLong));
 }
 
 /** Later than every upload before it, because undated reports are put in order by it. */

@@ -54,6 +54,8 @@ class Skipped implements SkippedFinding {
 
 export class FindingsUpdated extends Updated {
   @Field([Skipped]) skipped!: Skipped[];
+  @Field('integer', 'Findings that wait for approval. They do not count as updated.') requested!: number;
+  @Field(['integer']) requestIds!: number[];
 }
 
 export class FindingUpdateBody extends HandlingBody {
@@ -100,6 +102,7 @@ export class VexResult implements VexOutcome {
   @Field('integer', 'Statements that matched a finding.') matched!: number;
   @Field('integer', 'Findings that it dismissed.') dismissed!: number;
   @Field('integer', 'Findings whose dismissal by an earlier document it withdrew.') reopened!: number;
+  @Field('integer', 'Findings whose dismissal waits for approval.') requested!: number;
   @Field([Unmatched]) unmatched!: Unmatched[];
 }
 

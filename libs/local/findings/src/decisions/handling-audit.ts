@@ -18,6 +18,7 @@ export function auditOfHandling(
     // So that a search for a CVE finds what was decided about it.
     cveIds: next.details.cveIds,
     expiresAt: decision?.expiresAt ?? null,
+    ...(decision?.approvedBy && { requestedBy: decision.decidedBy, approvedBy: decision.approvedBy }),
     ...(isOverride && { band, dueAt, overridden: override !== undefined }),
   });
   const subject = `finding ${next.id} on ${asset.name}`;

@@ -5,9 +5,10 @@ import {
   isInformational,
   type Override,
 } from '@trisage/finding-model';
-import { type Caller, requireRole } from '@trisage/local/identity';
 import { invalid } from '@trisage/server/platform';
 import { type Band, reaches } from '@trisage/tris-scoring';
+
+export type Authors = Pick<Override, 'by' | 'approvedBy'>;
 
 /** What is not given stays as it is, and null withdraws it. */
 export interface OverrideUpdate {
@@ -21,7 +22,7 @@ export function changesOverride({ band, dueAt }: OverrideUpdate): boolean {
 }
 
 export function overrideFrom(
-  caller: Caller,
+  authors: Authors,
   update: OverrideUpdate,
   finding: Finding,
   { kevCveIds }: Assessment,
@@ -39,12 +40,15 @@ export function overrideFrom(
   if (update.dueAt && update.dueAt <= now) throw invalid('dueAt', 'dueAt must be in the future.');
   if (isInformational(finding.details))
     throw invalid(field, `Finding ${finding.id} is informational, and has no deadline to override.`);
-  return { band, dueAt, reason, by: caller.name, at: now, knownKevIds: kevCveIds };
+  return { band, dueAt, reason, ...authors, at: now, knownKevIds: kevCveIds };
 }
 
-/** Making a finding less urgent is a way of accepting its risk, and needs the same role. */
-export function refuseEasingWithoutRole(caller: Caller, previous: Finding, next: Finding): void {
-  const isLater = previous.dueAt !== null && (next.dueAt === null || next.dueAt > previous.dueAt);
-  if (isLater || !reaches(next.band, previous.band))
-    requireRole(caller, 'admin', 'Lowering a band or extending a deadline');
+type Rewritten = { previous: Finding; next: Finding };
+
+export function isPutOff({ previous, next }: Rewritten): boolean {
+  return previous.dueAt !== null && (next.dueAt === null || next.dueAt > previous.dueAt);
+}
+
+export function isEased(finding: Rewritten): boolean {
+  return isPutOff(finding) || !reaches(finding.next.band, finding.previous.band);
 }

@@ -5,6 +5,7 @@ import { IsNull } from 'typeorm';
 import type { Caller } from '../access/caller';
 import { NamedTokens, waitForCachedTokens } from '../access/named-tokens';
 import { changeAccess, whyNameIsTaken } from '../access/names';
+import { isInScope } from '../access/scope';
 import { refuseLimitedAdmin } from '../access/teams';
 import { AuditLog } from '../audit/audit-log';
 import { ConsoleSessionEntity, UserEntity } from '../entities';
@@ -39,10 +40,9 @@ export class Users {
 
   /** Those to whom the caller might assign work. A team's caller gets only those who share one of its teams. */
   async namesFor({ scope }: Caller): Promise<string[]> {
-    const own = scope === 'everything' ? null : scope.teams.map((team) => team.toLowerCase());
     const users = await this.database.repository(UserEntity).findBy({ disabledAt: IsNull() });
     return users
-      .filter(({ teams }) => !own || teams?.some((team) => own.includes(team.toLowerCase())))
+      .filter(({ teams }) => scope === 'everything' || teams?.some((team) => isInScope(scope, team)))
       .map(({ name }) => name);
   }
 

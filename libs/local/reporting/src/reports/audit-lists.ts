@@ -86,5 +86,6 @@ function authorCell({ decision }: FindingView): Cell {
   const how = { user: [], vex: ['by a VEX document'], exception: ['for a whole tag'] }[
     decision?.source ?? 'user'
   ];
-  return { text: clipped(decision?.decidedBy ?? 'See the audit log', 80), details: how };
+  const approval = decision?.approvedBy ? [`approved by ${clipped(decision.approvedBy, 80)}`] : [];
+  return { text: clipped(decision?.decidedBy ?? 'See the audit log', 80), details: [...how, ...approval] };
 }

@@ -12,6 +12,7 @@ import type { EventFeed } from './event-feed';
 import { ExploitedProductEvents } from './exploited-product-events';
 import { FindingEvents } from './finding-events';
 import { TicketMaker } from './ticket-maker';
+import { RequestEvents } from './request-events';
 import { TriageEvents } from './triage-events';
 
 const POLL_MS = 1_000;
@@ -37,12 +38,14 @@ export class Subscriptions extends Follower<Lag[]> {
     private readonly outbox: NoticeOutbox,
     triage: TriageEvents,
     cves: CveEvents,
+    requests: RequestEvents,
     estate: Estate,
     tickets: TicketMaker,
   ) {
     super(platform, { failure: 'Webhooks could not be queued', everyMs: POLL_MS, lock: 'local-webhooks' });
     this.sources = {
       'triage.state_change': triage,
+      'exception.requested': requests,
       'cve.new_critical': cves.synced,
       'cve.entered': cves.entered,
       'finding.entered_act': new FindingEvents('finding.entered_act', estate, tickets),
