@@ -1,13 +1,15 @@
-import { Button, Container } from '@mantine/core';
+import { Button, Container, Text } from '@mantine/core';
+import { useMutation } from '@tanstack/react-query';
 import { LogOut } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Navigate } from 'react-router';
+import { Navigate, useLocation } from 'react-router';
 import { ApiError } from '../shared/http';
 import { OneSession } from '../shared/one-session';
 import { Shell } from '../shared/shell';
 import { Failure, Loading } from '../shared/states';
-import { api, keepToken } from './api';
+import { api, client, keepToken } from './api';
 import { IntelNotice } from './intel-notice';
+import { Invitation } from './invitation';
 import { PAGES } from './pages';
 import { ProgressNotice } from './progress-notice';
 import { SearchBox } from './search-box';
@@ -15,12 +17,18 @@ import { IdentityContext, useSession } from './session';
 import { SignIn } from './sign-in';
 
 export function App(): ReactNode {
-  const me = api.useQuery('get', '/api/me', undefined, { refetchOnWindowFocus: false });
+  return useLocation().pathname === '/invitation' ? <Invitation /> : <Session />;
+}
+
+function Session(): ReactNode {
+  const me = api.useQuery('get', '/api/me', undefined, {
+    // Another tab can sign another user in, since tabs share the cookie.
+    refetchOnWindowFocus: ({ state }) => state.data?.isUser === true,
+  });
   const error: unknown = me.error;
   const isSignedOut = error instanceof ApiError && error.status === 401;
   return (
-    // A tab has one token, so another person can come only by way of the sign-in form.
-    <OneSession id={me.data && !isSignedOut ? 'token' : null}>
+    <OneSession id={me.data && !isSignedOut ? me.data.isUser ? `user ${me.data.name}` : 'token' : null}>
       {isSignedOut ? (
         <SignIn />
       ) : me.data ? (
@@ -60,21 +68,27 @@ function Console(): ReactNode {
 }
 
 function SignOut(): ReactNode {
-  const { mode, name, role } = useSession();
+  const { mode, name, role, isUser } = useSession();
+  const signOut = useMutation({
+    mutationFn: async () => {
+      keepToken(null);
+      await client.POST('/auth/sign-out');
+      location.assign('/');
+    },
+  });
   if (mode === 'local') return null;
-  const signOut = (): void => {
-    keepToken(null);
-    location.assign('/');
-  };
   return (
+    <>
+    {isUser && <Text size="sm" c="dimmed" visibleFrom="md" maw={220} truncate>{name}</Text>}
     <Button
       variant="default"
       px="xs"
       leftSection={<LogOut size={15} />}
       title={`Signed in as ${name} (${role})`}
-      onClick={signOut}
+      onClick={() => signOut.mutate()}
     >
       Sign out
     </Button>
+</>
   );
 }

@@ -11,6 +11,7 @@ import {
   Settings as Cog,
   ShieldAlert,
   ShieldOff,
+  Stamp,
   Sunrise,
   Upload,
 } from 'lucide-react';
@@ -22,6 +23,7 @@ const Home = lazy(() => import('./setup/home-page'));
 const Fixes = lazy(() => import('./findings/fixes-page'));
 const Findings = lazy(() => import('./findings/findings-page'));
 const Exceptions = lazy(() => import('./exceptions/exceptions-page'));
+const Requests = lazy(() => import('./requests/requests-page'));
 const Assets = lazy(() => import('./assets/assets-page'));
 const Asset = lazy(() => import('./assets/asset-page'));
 const Components = lazy(() => import('./components/components-page'));
@@ -41,6 +43,7 @@ export const PAGES: (PageEntry & { needs?: Permission })[] = [
   { path: '/fixes', element: <Fixes />, nav: { label: 'Fix plan', icon: ListChecks } },
   { path: '/findings', element: <Findings />, nav: { label: 'Findings', icon: ShieldAlert } },
   { path: '/triage', element: <Triage />, nav: { label: 'Triage', icon: Inbox } },
+  { path: '/requests', element: <Requests />, nav: { label: 'Requests', icon: Stamp } },
   { path: '/exceptions', element: <Exceptions />, nav: { label: 'Exceptions', icon: ShieldOff } },
   { path: '/assets', element: <Assets />, nav: { label: 'Assets', icon: Server } },
   { path: '/assets/:id', element: <Asset /> },

@@ -55,6 +55,7 @@ export function VexPanel(): ReactNode {
               <b>{variables.file.name}</b> {variables.dryRun ? 'would dismiss' : 'dismissed'}{' '}
               {plural(data.dismissed, 'finding')} and {variables.dryRun ? 'reopen' : 'reopened'}{' '}
               {count(data.reopened)}. {count(data.matched)} of {plural(data.statements, 'statement')} matched.
+              {data.requested > 0 && ` It asks for approval to dismiss ${plural(data.requested, 'finding')}.`}
             </Text>
             <ShortList items={data.unmatched}>
               {({ statement, vulnerability, reason }) => (

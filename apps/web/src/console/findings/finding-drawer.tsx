@@ -9,7 +9,9 @@ import { Loaded } from '../../shared/states';
 import { useDrawer } from '../../shared/url-state';
 import { api, type Schemas } from '../api';
 import { AssetLink, CveLink } from '../cells';
+import { FindingRequests } from '../requests/finding-requests';
 import { CHANGE_NAMES } from './change-names';
+import { Comments } from './comments';
 import { FindingStatus } from './finding-columns';
 import {
   describeDecision,
@@ -49,6 +51,7 @@ export function FindingDrawer(): ReactNode {
             <Panel>
               <FindingFacts finding={finding} />
             </Panel>
+            <FindingRequests findingId={id} />
             <Panel title="Why this score">
               <LayersChart layers={finding.layers} band={finding.band} />
               <Text size="sm" mt="sm">
@@ -56,6 +59,7 @@ export function FindingDrawer(): ReactNode {
               </Text>
             </Panel>
             <ScannerWords reports={finding.reports} />
+            <Comments key={id} id={id} />
             <Panel title="History">
               <Stack gap={6}>
                 {finding.history.map(({ type, at, reason }, index) => (
@@ -98,6 +102,7 @@ function FindingFacts({ finding }: { finding: Finding }): ReactNode {
         ['Assignee', finding.assignee !== finding.owner && finding.assignee],
         ['Ticket', ticket && <OutsideLink href={ticket}>{ticket}</OutsideLink>],
         ['Decision', describeDecision(finding)],
+        ['Approval', finding.decision?.approvedBy && `Asked for by ${finding.decision.decidedBy}, approved by ${finding.decision.approvedBy}`],
         ['The report says', describeSuppression(finding)],
         ['Kept open', finding.keptOpenBecause],
         ['Evidence', describeDetection(finding.detection)],

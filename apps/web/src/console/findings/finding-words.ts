@@ -43,12 +43,13 @@ export function describeOverride({
   band,
   dueAt,
   by,
+  approvedBy,
   at,
   reason,
   computedBand,
 }: Schemas['FindingOverride']): string {
   const set = [band && `${band} in place of ${computedBand}`, dueAt && `due ${day(dueAt)}`].filter(Boolean);
-  return `Set to ${set.join(', ')}, by ${by} on ${day(at)}: ${reason}`;
+  return `Set to ${set.join(', ')}, by ${by} on ${day(at)}${approvedBy ? `, approved by ${approvedBy}` : ''}: ${reason}`;
 }
 
 export function placeOf({ location, line }: Schemas['Finding']): string {

@@ -22,7 +22,8 @@ export function HandlingButtons({
   onDone,
   onDialog,
 }: HandlingButtonsProps): ReactNode {
-  const { can } = useSession();
+  const { can, mustAsk } = useSession();
+  const mayAccept = can('admin') || (can('triage') && mustAsk);
   const [handling, setHandling] = useState<Handling | null>(null);
   const open = (chosen: Handling | null): void => {
     setHandling(chosen);
@@ -32,8 +33,8 @@ export function HandlingButtons({
   const isOwnDecision = !finding?.decision?.exceptionId;
   const offered: Record<Handling, boolean> = {
     assign: can('triage'),
-    accepted: can('admin') && mayBe('open', 'dismissed'),
-    extend: can('admin') && mayBe('accepted') && isOwnDecision,
+    accepted: mayAccept && mayBe('open', 'dismissed'),
+    extend: mayAccept && mayBe('accepted') && isOwnDecision,
     dismissed: can('triage') && mayBe('open', 'accepted'),
     open: can('triage') && mayBe('accepted', 'dismissed') && isOwnDecision,
   };

@@ -4,6 +4,7 @@ import { FormDialog } from '../../shared/form-dialog';
 import { plural } from '../../shared/format';
 import { announce } from '../../shared/mount';
 import { Failure } from '../../shared/states';
+import { Note } from '../../shared/status';
 import { api, client, type Schemas } from '../api';
 import { inBatches } from '../selection';
 import { useSession } from '../session';
@@ -22,7 +23,8 @@ export function HandlingDialog({ handling, ids, onClose, onDone }: HandlingDialo
   const title = `${VERBS[handling]}: ${plural(ids.length, 'finding')}`;
   const detail = api.useQuery('get', '/api/findings/{id}', { params: { path: { id } } }, { enabled: isOne });
   const finding = isOne ? detail.data : undefined;
-  const mayExcept = useSession().can('admin') && finding !== undefined;
+  const { can, mustAsk, teams } = useSession();
+  const mayExcept = (can('admin') || (mustAsk && !teams)) && finding !== undefined;
   const ofAsset = { params: { path: { id: finding?.assetId ?? 0 } } };
   const tags = api.useQuery('get', '/api/assets/{id}', ofAsset, { enabled: mayExcept }).data?.tags ?? [];
 
@@ -37,7 +39,7 @@ export function HandlingDialog({ handling, ids, onClose, onDone }: HandlingDialo
   return (
     <FormDialog
       title={title}
-      action={VERBS[handling]}
+      action={mustAsk && (handling === 'accepted' || handling === 'extend') ? 'Ask for approval' : VERBS[handling]}
       onClose={onClose}
       onSubmit={async (values) => {
         const update = updateOf(handling, values);
@@ -46,14 +48,18 @@ export function HandlingDialog({ handling, ids, onClose, onDone }: HandlingDialo
       }}
     >
       {(field) => (
-        <HandlingFields handling={handling} finding={finding} tags={mayExcept ? tags : []} field={field} />
+        <>
+<HandlingFields handling={handling} finding={finding} tags={mayExcept ? tags : []} field={field} />
+{mustAsk && handling === 'dismissed' && <Note>An urgent finding stays open until an admin approves.</Note>}
+</>
       )}
     </FormDialog>
   );
 }
 
 async function updateOne(id: number, body: Schemas['FindingUpdateBody']): Promise<string> {
-  await client.POST('/api/findings/{id}', { params: { path: { id } }, body });
+  const { data } = await client.POST('/api/findings/{id}', { params: { path: { id } }, body });
+  if (data?.requestId) return 'Asked for approval. Until then, the finding stays as it is.';
   return body.tag ? `Made an exception for the tag ${body.tag}.` : 'Updated 1 finding.';
 }
 
@@ -66,5 +72,11 @@ async function updateMany(ids: number[], update: Schemas['FindingUpdateBody']): 
   if (first && skipped.length === ids.length)
     throw new Error(`None of them can be changed so. ${first.reason}`);
   const rest = first ? ` Skipped ${plural(skipped.length, 'other')}. ${first.reason}` : '';
-  return `Updated ${plural(ids.length - skipped.length, 'finding')}.${rest}`;
+  const requested = answers.reduce((sum, { data }) => sum + (data?.requested ?? 0), 0);
+  const updated = ids.length - skipped.length - requested;
+  const done = [
+    updated > 0 && `Updated ${plural(updated, 'finding')}.`,
+    requested > 0 && `Asked for approval of ${plural(requested, 'finding')}.`,
+  ];
+  return done.filter(Boolean).join(' ') + rest;
 }

@@ -79,7 +79,7 @@ export function HandlingFields({ handling, finding, tags, field }: HandlingField
         <>
           <Textarea required data-autofocus {...reason} />
           <TextInput
-            description="90 days by default. It also ends if one of the CVEs enters KEV."
+            description="90 days by default, unless the settings allow less. It also ends if one of the CVEs enters KEV."
             {...until}
           />
           {reach}

@@ -39,6 +39,7 @@ function OverrideDialog({ finding, onClose }: { finding: Finding; onClose(): voi
   const { id, override } = finding;
   const save = async (body: Update): Promise<void> => {
     const { data } = await client.POST('/api/findings/{id}', { params: { path: { id } }, body });
+    if (data?.requestId) return announce('Asked for approval. Until then, the finding stays as it is.');
     announce(data?.override ? 'Saved the override.' : 'Withdrew the override.');
   };
   const withdrawal = useMutation({ mutationFn: () => save({ band: null, dueAt: null }), onSuccess: onClose });
@@ -90,7 +91,7 @@ function OverrideDialog({ finding, onClose }: { finding: Finding; onClose(): voi
           />
           <Textarea label="Reason" required defaultValue={override?.reason} {...field('reason')} />
           <Text size="xs" c="dimmed">
-            Only an admin can lower a band or extend a deadline. An override ends if one of the CVEs enters
+            Lowering a band or extending a deadline takes an admin. An override ends if one of the CVEs enters
             KEV, unless its band is ACT.
           </Text>
         </>

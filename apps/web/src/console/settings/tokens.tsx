@@ -12,6 +12,7 @@ import { Note, Status } from '../../shared/status';
 import { api, client, type Schemas } from '../api';
 import { type Permission, useSession } from '../session';
 import { FormPanel } from './form-panel';
+import { describeTeams, TeamsInput } from './teams-input';
 
 const ROLES: { value: Permission; label: string }[] = [
   { value: 'read', label: 'Read: look, export and ask' },
@@ -28,6 +29,7 @@ function stateOf({ revokedAt, expiresAt }: Schemas['Token']): string {
 export function Tokens(): ReactNode {
   const { mode } = useSession();
   const [issued, setIssued] = useState<Schemas['IssuedToken']>();
+  const [teams, setTeams] = useState<string[] | null>(null);
   const query = api.useQuery('get', '/api/tokens');
   return (
     <>
@@ -43,7 +45,7 @@ export function Tokens(): ReactNode {
         <FormPanel
           wide
           title="New token"
-          about={`Give each person and pipeline its own, and the audit log names them.${mode === 'local' ? ' Tokens are asked for only in production mode.' : ''}`}
+          about={`Give each pipeline and tool its own, and the audit log names them.${mode === 'local' ? ' Tokens are asked for only in production mode.' : ''}`}
         >
           <Form
             action="Create token"
@@ -51,15 +53,18 @@ export function Tokens(): ReactNode {
               const body = {
                 name: raw('name'),
                 role: raw('role') as Permission,
+                teams,
                 expiresAt: text('expiresAt') ?? undefined,
               };
               setIssued((await client.POST('/api/tokens', { body })).data);
+              setTeams(null);
             }}
           >
             {(field) => (
-              <SimpleGrid cols={{ base: 1, md: 3 }}>
+              <SimpleGrid cols={{ base: 1, md: 4 }}>
                 <TextInput label="Name" required {...field('name')} />
                 <NativeSelect label="Role" data={ROLES} {...field('role')} />
+                <TeamsInput value={teams} onChange={setTeams} {...field('teams')} />
                 <TextInput label="Last day, if any" type="date" {...field('expiresAt')} />
               </SimpleGrid>
             )}
@@ -81,13 +86,14 @@ export function Tokens(): ReactNode {
                 columns={[
                   ['Name', ({ name }) => name],
                   ['Role', ({ role }) => words(role)],
+                  ['Teams', (token) => describeTeams(token.teams)],
                   [
                     'State',
                     (token) => (
                       <Status tone={stateOf(token) === 'Active' ? 'good' : 'none'}>{stateOf(token)}</Status>
                     ),
                   ],
-                  ['Created', ({ createdAt }) => day(createdAt)],
+                  ['Created', ({ createdAt, createdBy }) => day(createdAt) + (createdBy ? ` by ${createdBy}` : '')],
                   [
                     'Ends',
                     ({ revokedAt, expiresAt }) =>

@@ -11,6 +11,7 @@ import { useSession } from '../session';
 import { ExploitedProducts } from '../components/possibly-affected';
 import { Changes } from './changes';
 import { KeyFigures } from './key-figures';
+import { MyWork } from './my-work';
 import { Overdue } from './overdue';
 import { TopFixes } from './top-fixes';
 
@@ -24,12 +25,14 @@ export function TodayPage({
   hasImports: boolean;
 }): ReactNode {
   const intel = useSyncState()?.intel;
+  const { can, teams } = useSession();
   const about = [
     companyName,
+    teams?.join(', '),
     intel?.kevDate && `KEV of ${day(intel.kevDate)}`,
     intel?.epssDate && `EPSS of ${day(intel.epssDate)}`,
   ];
-  const importing = useSession().can('import') && (
+  const importing = can('import') && (
     <Button component={Link} to="/import" leftSection={<Upload size={16} />}>
       Import a report
     </Button>
@@ -38,6 +41,7 @@ export function TodayPage({
     <Page title="Today" about={about.filter(Boolean).join(' · ')} actions={hasImports && importing}>
       {hasImports ? (
         <>
+          <MyWork />
           <KeyFigures />
           <div className="columns">
             <Stack>
