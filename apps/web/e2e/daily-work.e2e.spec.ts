@@ -9,6 +9,7 @@ import {
   openBrowser,
   pdfPages,
   Receiver,
+  TestProvider,
   trivyReport,
   scenario,
 } from '@trisage/testing';
@@ -22,6 +23,7 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
   let app: LocalAppDriver;
   let browser: BrowserSession;
   let receiver: Receiver;
+  let provider: TestProvider;
 
   const button = (name) => browser.page.getByRole('button', { name, exact: true });
   const shown = (text) => browser.page.getByText(text).first().waitFor();
@@ -40,7 +42,7 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     try {
       await browser?.close();
     } finally {
-      await Promise.all([app?.stop(), receiver?.stop(), model.close()]);
+      await Promise.all([app?.stop(), receiver?.stop(), provider?.stop(), model.close()]);
     }
   });
 
@@ -366,5 +368,112 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await page.locator('input[type=password]').fill(reader.token);
     await button('Sign in').click();
     await shown('Ask anything about your vulnerabilities');
+  });
+
+  const OWNER = { 'x-access-token': 'x'.repeat(20) };
+  const signedOut = async (path = '/') => {
+    await browser.page.evaluate(() => sessionStorage.clear());
+    await browser.page.context().clearCookies();
+    await browser.page.goto(path);
+  };
+  const signOn = async (login, path) => {
+    await signedOut(path);
+    await go('Continue with single sign-on');
+    await browser.page.getByLabel('Login').fill(login);
+    await button('Log in').click();
+  };
+
+  step('sets single sign-on up, and invites a user who chooses a password', async () => {
+    const { page } = browser;
+    provider = await TestProvider.start(`${app.api.url}/auth/sso/callback`);
+    await page.evaluate((token) => sessionStorage.setItem('trisage-token', token), OWNER['x-access-token']);
+    await page.goto('/settings/sso');
+    await page.getByLabel('Issuer').fill(provider.client.issuer);
+    await page.getByLabel('Client ID').fill(provider.client.clientId);
+    await page.locator('[name=clientSecret]').fill(provider.client.clientSecret);
+    await page.getByLabel(/^Group/).fill('shop-staff');
+    await page.getByPlaceholder('All').fill('Shop');
+    await page.keyboard.press('Enter');
+    await button('Add a group').click();
+    await page.getByLabel(/^Group/).last().fill('security');
+    await page.getByLabel('Role').last().selectOption('admin');
+    await button('Save').click();
+    await button('Turn off').waitFor();
+    await browser.check(); //SHOT sso
+
+    await tab('Users');
+    await button('Invite a user').click();
+    await page.getByLabel('Name').fill('Pat Reader');
+    await page.getByLabel('E-mail address').fill('pat@example.com');
+    await button('Make the link').click();
+    await signedOut(await page.getByRole('group', { name: 'Secret' }).innerText());
+    for (const name of ['password', 'again']) await page.locator(`[name=${name}]`).fill('a long password');
+    await browser.check(); //SHOT invitation
+    await button('Save and sign in').click();
+    await button('Sign out').click();
+    await page.getByLabel('E-mail address').fill('pat@example.com');
+    await page.locator('[name=password]').fill('a long password');
+    await browser.check(); //SHOT signin
+    await button('Sign in').click();
+    await shown('Pat Reader');
+  });
+
+  step("lands a person in their team, and has a second one approve their exception", async () => {
+    const { page } = browser;
+    provider.people.wendy = { name: 'Wendy Shop', email: 'wendy@example.com', groups: ['shop-staff'] };
+    provider.people.sam = { name: 'Sam Security', groups: ['staff', 'security'] };
+    const { findings } = (await app.api.get('/api/findings?asset=192.0.2.1', OWNER)).body;
+    const [{ id, assetId, title }] = findings;
+    await app.api.post(`/api/assets/${assetId}`, { owner: 'Shop' }, OWNER);
+    await app.api.post(`/api/findings/${id}`, { assignee: 'Wendy Shop' }, OWNER);
+    const current = async () => (await app.api.get(`/api/findings/${id}`, OWNER)).body;
+    expect((await app.api.get('/api/assets', OWNER)).body.total).toBeGreaterThan(1);
+
+    await signOn('wendy');
+    await page.getByRole('region', { name: 'My work' }).getByRole('button', { name: title }).click();
+    const seen = await page.evaluate(async () => (await fetch('/api/assets')).json());
+    expect(seen).toMatchObject({ total: 1, assets: [{ owner: 'Shop' }] });
+    await page.getByLabel('Your comment').fill('The vendor has no patch yet.');
+    await button('Comment').click();
+    await button('Accept the risk').click();
+    await page.getByLabel('Reason').fill('The host is isolated.');
+    await button('Ask for approval').click();
+    await shown(/Wendy Shop asked on .* to accept the risk/);
+    await page.getByRole('button', { name: 'Ask for approval' }).waitFor({ state: 'hidden' });
+    await browser.check(); //SHOT drawer
+    expect(await current()).toMatchObject({ state: 'open' });
+    //TODAY
+
+    await signOn('sam', '/requests');
+    await button('Approve').waitFor();
+    await browser.check(); //SHOT inbox
+    await button('Approve').click();
+    await page.getByRole('dialog').getByRole('button', { name: 'Approve' }).click();
+    await shown('No request is pending');
+    expect(await current()).toMatchObject({
+      state: 'accepted',
+      decision: { decidedBy: 'Wendy Shop', approvedBy: 'Sam Security' },
+    });
+    expect((await app.api.get(`/api/findings/${id}/comments`, OWNER)).body.comments).toMatchObject([
+      { author: 'Wendy Shop', text: 'The vendor has no patch yet.' },
+    ]);
+    //USERS
+  });
+
+  step('refuses a wrong state, a wrong nonce, another issuer and an unmapped group', async () => {
+    provider.people.guest = { name: 'Guest', groups: ['visitors'] };
+    for (const [login, fault, words] of [
+      ['wendy', { replaced: { state: 'another' } }, 'answer was not accepted'],
+      ['wendy', { replaced: { nonce: 'another' } }, 'answer was not accepted'],
+      ['wendy', { isAnotherIssuer: true }, 'answer was not accepted'],
+      ['guest', {}, 'None of your groups has access'],
+    ]) {
+      Object.assign(provider, { replaced: {}, isAnotherIssuer: false }, fault);
+      await signOn(login);
+      await shown(words);
+      expect(await browser.page.evaluate(async () => (await fetch('/api/me')).status)).toBe(401);
+    }
+    const { users } = (await app.api.get('/api/users', OWNER)).body;
+    expect(users.map(({ name }) => name)).toEqual(['Pat Reader', 'Sam Security', 'Wendy Shop']);
   });
 });

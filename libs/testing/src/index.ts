@@ -22,3 +22,4 @@ export { preload } from './preload';
 export { privateCa } from './private-ca';
 export { hasTinyproxy, TestProxy } from './test-proxy';
 export { TlsFront } from './tls-front';
+export { TestProvider } from './test-provider';

@@ -29,6 +29,7 @@ import { CHANGES } from '../tables/changes.table';
 import { FINDINGS, findingsOfAssets, storedFormOf } from '../tables/findings.table';
 import { ObservationCache } from '../tables/observations.table';
 import type { EditIntel } from './edit-intel';
+import { refuseExceptedTags } from './excepted-tags';
 
 export const ASSETS_PER_STEP = 10;
 
@@ -172,6 +173,7 @@ export class Edit {
 
   /** Stores assets whose settings changed, and re-scores their findings. */
   async saveAssets(assets: readonly Asset[]): Promise<void> {
+    await refuseExceptedTags(this.sql, this.caller, this.exceptions, assets);
     await this.change.replace(ASSETS, assets);
     const scanned = assets.filter(({ lastEventAt }) => lastEventAt !== null);
     for (const some of inBatches(scanned, ASSETS_PER_STEP)) {

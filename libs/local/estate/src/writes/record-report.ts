@@ -78,7 +78,7 @@ export function recordReport(
     return distinct([...refs.flatMap(matchKeysOf), ...known]);
   };
   const attempt = (closure?: MassClosure): Promise<RecordedImport> =>
-    editor.edit(caller, async (edit) => store(edit, report, options, await readApprovalRules(editor.platform.database), closure), { access, dryRun: options.dryRun });
+    editor.edit(caller, (edit) => store(edit, report, options, closure), { access, dryRun: options.dryRun });
   return attempt().catch((error: unknown) => {
     if (error instanceof MassClosure) return attempt(error);
     throw error;
@@ -89,13 +89,12 @@ async function store(
   edit: Edit,
   parsed: PreparedReport,
   options: ImportOptions,
-  approvalRules: ApprovalRules,
   closure: MassClosure | undefined,
 ): Promise<RecordedImport> {
   const { sql, change } = edit;
   const [held, isPreview] = [closure?.closed ?? 0, options.dryRun ?? false];
   const receivedAt = await uploadTime(edit);
-  const reportOptions = { ...options, receivedAt, mayDecide: decisionsOf(edit.caller, approvalRules) };
+  const reportOptions = { ...options, receivedAt, mayDecide: decisionsOf(edit.caller, await readApprovalRules(sql)) };
   const { covered, warnings } = nameAssets(parsed, reportOptions);
   const directory = new AssetDirectory(
     await assetsLike(

@@ -1,6 +1,5 @@
-import type { Queryable } from '@trisage/server/platform';
+import { queryOne, type Sql } from '@trisage/server/platform';
 import { type Band, reaches } from '@trisage/tris-scoring';
-import { readInstall } from '../install';
 import { type Caller, holds } from './caller';
 
 /** The settings that say what needs a second person. */
@@ -19,8 +18,9 @@ export const DEFAULT_APPROVAL_RULES: ApprovalRules = {
   approvalBindsAllTokens: false,
 };
 
-export async function readApprovalRules(database: Queryable): Promise<ApprovalRules> {
-  return { ...DEFAULT_APPROVAL_RULES, ...(await readInstall(database)).preferences };
+export async function readApprovalRules(sql: Sql): Promise<ApprovalRules> {
+  const { preferences } = await queryOne<{ preferences: object }>(sql, 'SELECT preferences FROM local_install');
+  return { ...DEFAULT_APPROVAL_RULES, ...preferences };
 }
 
 /** Whether the caller's acceptances, and its dismissals of what is urgent, become requests. */
