@@ -395,7 +395,10 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await page.getByPlaceholder('All').fill('Shop');
     await page.keyboard.press('Enter');
     await button('Add a group').click();
-    await page.getByLabel(/^Group/).last().fill('security');
+    await page
+      .getByLabel(/^Group/)
+      .last()
+      .fill('security');
     await page.getByLabel('Role').last().selectOption('admin');
     await button('Save').click();
     await button('Turn off').waitFor();
@@ -418,7 +421,7 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await shown('Pat Reader');
   });
 
-  step("lands a person in their team, and has a second one approve their exception", async () => {
+  step('lands a person in their team, and has a second one approve their exception', async () => {
     const { page } = browser;
     provider.people.wendy = { name: 'Wendy Shop', email: 'wendy@example.com', groups: ['shop-staff'] };
     provider.people.sam = { name: 'Sam Security', groups: ['staff', 'security'] };

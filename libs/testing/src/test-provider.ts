@@ -28,7 +28,9 @@ export class TestProvider {
     const key = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ format: 'jwk' });
     const named = (issuer: string): Provider =>
       new Provider(issuer, {
-        clients: [{ client_id: CLIENT.clientId, client_secret: CLIENT.clientSecret, redirect_uris: [redirectUri] }],
+        clients: [
+          { client_id: CLIENT.clientId, client_secret: CLIENT.clientSecret, redirect_uris: [redirectUri] },
+        ],
         jwks: { keys: [key] },
         cookies: { keys: ['a-key-for-tests'] },
         claims: { profile: ['name', 'groups'], email: ['email'] },
@@ -56,7 +58,8 @@ export class TestProvider {
 
   private async answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { pathname, searchParams } = new URL(request.url ?? '', this.client.issuer);
-    const provider = this.providers[this.isAnotherIssuer && !pathname.startsWith('/.well-known') ? 'other' : 'own'];
+    const provider =
+      this.providers[this.isAnotherIssuer && !pathname.startsWith('/.well-known') ? 'other' : 'own'];
     if (pathname === '/auth') {
       for (const [name, value] of Object.entries(this.replaced)) searchParams.set(name, value);
       request.url = `/auth?${searchParams}`;
@@ -66,6 +69,9 @@ export class TestProvider {
     if (!accountId) return void response.writeHead(200, { 'content-type': 'text/html' }).end(LOGIN_PAGE);
     const grant = new provider.Grant({ accountId, clientId: CLIENT.clientId });
     grant.addOIDCScope('openid profile email');
-    await provider.interactionFinished(request, response, { login: { accountId }, consent: { grantId: await grant.save() } });
+    await provider.interactionFinished(request, response, {
+      login: { accountId },
+      consent: { grantId: await grant.save() },
+    });
   }
 }

@@ -28,7 +28,7 @@ function Session(): ReactNode {
   const error: unknown = me.error;
   const isSignedOut = error instanceof ApiError && error.status === 401;
   return (
-    <OneSession id={me.data && !isSignedOut ? me.data.isUser ? `user ${me.data.name}` : 'token' : null}>
+    <OneSession id={me.data && !isSignedOut ? (me.data.isUser ? `user ${me.data.name}` : 'token') : null}>
       {isSignedOut ? (
         <SignIn />
       ) : me.data ? (
@@ -79,16 +79,20 @@ function SignOut(): ReactNode {
   if (mode === 'local') return null;
   return (
     <>
-    {isUser && <Text size="sm" c="dimmed" visibleFrom="md" maw={220} truncate>{name}</Text>}
-    <Button
-      variant="default"
-      px="xs"
-      leftSection={<LogOut size={15} />}
-      title={`Signed in as ${name} (${role})`}
-      onClick={() => signOut.mutate()}
-    >
-      Sign out
-    </Button>
-</>
+      {isUser && (
+        <Text size="sm" c="dimmed" visibleFrom="md" maw={220} truncate>
+          {name}
+        </Text>
+      )}
+      <Button
+        variant="default"
+        px="xs"
+        leftSection={<LogOut size={15} />}
+        title={`Signed in as ${name} (${role})`}
+        onClick={() => signOut.mutate()}
+      >
+        Sign out
+      </Button>
+    </>
   );
 }

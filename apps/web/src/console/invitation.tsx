@@ -13,7 +13,9 @@ export function Invitation(): ReactNode {
         action="Save and sign in"
         onSubmit={async ({ raw }) => {
           if (raw('again') !== raw('password')) throw new ApiError('The two passwords differ.', 400, 'again');
-          await client.POST('/auth/invitation', { body: { token: location.hash.slice(1), password: raw('password') } });
+          await client.POST('/auth/invitation', {
+            body: { token: location.hash.slice(1), password: raw('password') },
+          });
           keepToken(null);
           location.replace('/');
         }}

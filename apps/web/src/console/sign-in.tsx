@@ -1,4 +1,16 @@
-import { Anchor, Button, Center, Code, Divider, Paper, PasswordInput, Stack, Text, TextInput, Title } from '@mantine/core';
+import {
+  Anchor,
+  Button,
+  Center,
+  Code,
+  Divider,
+  Paper,
+  PasswordInput,
+  Stack,
+  Text,
+  TextInput,
+  Title,
+} from '@mantine/core';
 import { useMutation } from '@tanstack/react-query';
 import { type ReactNode, useState } from 'react';
 import { Form } from '../shared/form';
@@ -12,7 +24,10 @@ export const TOKEN_CHARACTERS = /^[!-~]+$/;
 /** Why single sign-on failed, by the word that the server puts in the address. */
 const REFUSALS = new Map([
   ['unmapped', 'None of your groups has access to Trisage. Ask an admin to map one of them.'],
-  ['too_many_groups', 'You are in too many groups for the provider to send them. Ask an admin to use app roles.'],
+  [
+    'too_many_groups',
+    'You are in too many groups for the provider to send them. Ask an admin to use app roles.',
+  ],
   ['disabled', 'Your user is disabled.'],
   ['expired', 'That sign-in took too long, or began in another browser. Try again.'],
   ['invalid', 'The provider’s answer was not accepted. Try again; the server’s log says why.'],
@@ -50,7 +65,11 @@ export function SignIn(): ReactNode {
       ) : (
         <>
           {sso && (
-            <Button component="a" href={withQuery('/auth/sso/start', { next })} onClick={() => keepToken(null)}>
+            <Button
+              component="a"
+              href={withQuery('/auth/sso/start', { next })}
+              onClick={() => keepToken(null)}
+            >
               Continue with single sign-on
             </Button>
           )}
@@ -78,7 +97,13 @@ function PasswordForm(): ReactNode {
     >
       {(field) => (
         <>
-          <TextInput label="E-mail address" type="email" autoComplete="username" required {...field('email')} />
+          <TextInput
+            label="E-mail address"
+            type="email"
+            autoComplete="username"
+            required
+            {...field('email')}
+          />
           <PasswordInput
             label="Password"
             description="If you have forgotten it, ask an admin for a new link."
@@ -112,22 +137,22 @@ function TokenForm(): ReactNode {
       }}
     >
       <Stack>
-          <PasswordInput
-            label="Token"
-            description="The access token, or a named one. It is kept until this tab closes."
-            value={token}
-            onChange={(event) => setToken(event.target.value)}
-            error={attempt.error?.message}
-            autoComplete="current-password"
-            autoFocus
-            required
-          />
-          <Button type="submit" loading={attempt.isPending}>
-            Sign in
-          </Button>
-          <Text size="xs" c="dimmed">
-            Lost it? Run <Code>trisage token reset</Code> on the server.
-          </Text>
+        <PasswordInput
+          label="Token"
+          description="The access token, or a named one. It is kept until this tab closes."
+          value={token}
+          onChange={(event) => setToken(event.target.value)}
+          error={attempt.error?.message}
+          autoComplete="current-password"
+          autoFocus
+          required
+        />
+        <Button type="submit" loading={attempt.isPending}>
+          Sign in
+        </Button>
+        <Text size="xs" c="dimmed">
+          Lost it? Run <Code>trisage token reset</Code> on the server.
+        </Text>
       </Stack>
     </form>
   );

@@ -30,14 +30,22 @@ export class CommentsController {
 
   @Get()
   @Describe("Lists a finding's comments, oldest first", CommentPage, REFUSALS)
-  list(@CurrentCaller() caller: Caller, @Param() { id }: IdParams, @Query() page: PageQuery): Promise<CommentPage> {
+  list(
+    @CurrentCaller() caller: Caller,
+    @Param() { id }: IdParams,
+    @Query() page: PageQuery,
+  ): Promise<CommentPage> {
     return this.comments.page(caller, id, page);
   }
 
   @Post()
   @Needs('triage')
   @Describe("Adds a comment in the caller's name", Comment, REFUSALS)
-  add(@CurrentCaller() caller: Caller, @Param() { id }: IdParams, @Body() body: CommentBody): Promise<Comment> {
+  add(
+    @CurrentCaller() caller: Caller,
+    @Param() { id }: IdParams,
+    @Body() body: CommentBody,
+  ): Promise<Comment> {
     return this.comments.add(caller, id, body.text);
   }
 }

@@ -16,7 +16,11 @@ export class Comments {
     private readonly audit: AuditLog,
   ) {}
 
-  async page(caller: Caller, findingId: number, page: Page): Promise<{ total: number; comments: CommentEntity[] }> {
+  async page(
+    caller: Caller,
+    findingId: number,
+    page: Page,
+  ): Promise<{ total: number; comments: CommentEntity[] }> {
     await this.assetOf(caller, findingId);
     const [comments, total] = await this.database
       .repository(CommentEntity)
@@ -28,7 +32,12 @@ export class Comments {
     const subject = `finding ${findingId} on ${(await this.assetOf(caller, findingId)).name}`;
     return this.database.transaction(async (sql) => {
       const comments = sql.repository(CommentEntity);
-      const comment = comments.create({ findingId, author: caller.name, text, createdAt: this.clock.timestamp() });
+      const comment = comments.create({
+        findingId,
+        author: caller.name,
+        text,
+        createdAt: this.clock.timestamp(),
+      });
       await comments.insert(comment);
       await this.audit.record(caller, { action: 'finding.comment', subject, after: { text } }, sql);
       return comment;

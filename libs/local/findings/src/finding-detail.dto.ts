@@ -40,5 +40,6 @@ export class FindingDetail extends Finding implements FindingDetailView {
 }
 
 export class UpdatedFinding extends FindingDetail {
-  @NullableField('integer', 'The request that was made, if the change waits for approval.') requestId!: number | null;
+  @NullableField('integer', 'The request that was made, if the change waits for approval.') requestId!:
+    number | null;
 }

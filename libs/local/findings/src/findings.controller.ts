@@ -58,6 +58,9 @@ export class FindingsController {
     @Body() update: FindingUpdateBody,
   ): Promise<UpdatedFinding> {
     const { requestIds } = await this.decisions.update(caller, [id], update);
-    return { ...(await this.estate.readEdited(caller.scope).findings.detail(id)), requestId: requestIds[0] ?? null };
+    return {
+      ...(await this.estate.readEdited(caller.scope).findings.detail(id)),
+      requestId: requestIds[0] ?? null,
+    };
   }
 }

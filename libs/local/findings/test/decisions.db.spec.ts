@@ -45,7 +45,12 @@ describe('a decision', () => {
 
     const extension = { ids, expiresAt: '2099-01-31' };
     expect((await app.api.post('/api/findings/batch', extension)).status).toBe(400);
-    const skipping = { updated: 2, requested: 0, requestIds: [], skipped: [{ id: fixed.id, reason: expect.stringContaining('is fixed') }] };
+    const skipping = {
+      updated: 2,
+      requested: 0,
+      requestIds: [],
+      skipped: [{ id: fixed.id, reason: expect.stringContaining('is fixed') }],
+    };
     expect(await app.post('/api/findings/batch', { ...extension, skipInapplicable: true })).toEqual(skipping);
     const decision = { reason: 'Isolated.', expiresAt: '2099-01-31T23:59:59.999Z' };
     expect(await accepted()).toMatchObject([{ decision }, { decision }]);

@@ -9,7 +9,14 @@ import { daysAgo, eventually, Receiver, trivyReport, vexDocument } from '@trisag
 import { TestServer } from '@trisage/testing-server';
 
 const TOKEN = 'a-token-of-some-length';
-const modules = [ImportsModule, AssetsModule, FindingsModule, CommentsModule, ReportingModule, WebhooksModule];
+const modules = [
+  ImportsModule,
+  AssetsModule,
+  FindingsModule,
+  CommentsModule,
+  ReportingModule,
+  WebhooksModule,
+];
 const app = TestServer.use(localServer(modules), { settings: { TRISAGE_ACCESS_TOKEN: TOKEN } });
 
 function callerWith(headers) {
@@ -26,10 +33,14 @@ function callerWith(headers) {
   };
 }
 const owner = callerWith({ 'x-access-token': TOKEN });
-const tokenOf = async (maker, body) => callerWith({ 'x-access-token': (await maker.post('/api/tokens', body)).token });
+const tokenOf = async (maker, body) =>
+  callerWith({ 'x-access-token': (await maker.post('/api/tokens', body)).token });
 async function userOf(name, grant) {
   const { invitationUrl } = await owner.post('/api/users', { name, email: `${name}@example.com`, ...grant });
-  const { headers } = await app.api.post('/auth/invitation', { token: invitationUrl.split('#')[1], password: 'a long password' });
+  const { headers } = await app.api.post('/auth/invitation', {
+    token: invitationUrl.split('#')[1],
+    password: 'a long password',
+  });
   return callerWith({ cookie: headers.get('set-cookie').split(';')[0] });
 }
 
@@ -51,11 +62,15 @@ async function newFinding(band = 'ATTEND', team = 'Web') {
   await owner.post(`/api/findings/${id}`, { band, reason: 'For the test.' });
   return { id, assetId, asset, cve, tag: `tag-${made}`, path: `/api/findings/${id}` };
 }
-const decide = (caller, id, decision = 'approve') => caller.send(`/api/requests/${id}`, { decision, comment: 'Seen.' });
+const decide = (caller, id, decision = 'approve') =>
+  caller.send(`/api/requests/${id}`, { decision, comment: 'Seen.' });
 const withSettings = async (settings, test) => {
-  const { approvalFromBand, longestAcceptanceDays, approvalBindsAllTokens } = await owner.get('/api/config/settings');
+  const { approvalFromBand, longestAcceptanceDays, approvalBindsAllTokens } =
+    await owner.get('/api/config/settings');
   await owner.post('/api/config/settings', settings);
-  await test().finally(() => owner.post('/api/config/settings', { approvalFromBand, longestAcceptanceDays, approvalBindsAllTokens }));
+  await test().finally(() =>
+    owner.post('/api/config/settings', { approvalFromBand, longestAcceptanceDays, approvalBindsAllTokens }),
+  );
 };
 const [ACCEPT, DISMISS] = ['accepted', 'dismissed'].map((state) => ({ state, reason: 'n/a' }));
 const BOTH = { decidedBy: 'Web token', approvedBy: 'access token' };
@@ -63,7 +78,11 @@ const BOTH = { decidedBy: 'Web token', approvedBy: 'access token' };
 it.each([
   ['an acceptance', ACCEPT, { state: 'accepted', decision: BOTH }],
   ['a dismissal', DISMISS, { state: 'dismissed', decision: BOTH }],
-  ['a lower band', { band: 'MONITOR', reason: 'n/a' }, { band: 'MONITOR', override: { by: 'Web token', approvedBy: 'access token' } }],
+  [
+    'a lower band',
+    { band: 'MONITOR', reason: 'n/a' },
+    { band: 'MONITOR', override: { by: 'Web token', approvedBy: 'access token' } },
+  ],
   ['a later deadline', { dueAt: '2099-01-01', reason: 'n/a' }, { dueAt: '2099-01-01T23:59:59.999Z' }],
 ])('holds %s back until it is approved, once', async (_name, change, outcome) => {
   const { id, path } = await newFinding();
@@ -84,7 +103,11 @@ it.each([
 it('leaves a rejected finding open, and says who rejected it and why', async () => {
   const { path } = await newFinding();
   const { requestId } = await web.post(path, DISMISS);
-  expect((await decide(owner, requestId, 'reject')).body).toMatchObject({ state: 'rejected', decidedBy: 'access token', comment: 'Seen.' });
+  expect((await decide(owner, requestId, 'reject')).body).toMatchObject({
+    state: 'rejected',
+    decidedBy: 'access token',
+    comment: 'Seen.',
+  });
   expect([(await decide(owner, requestId)).status, (await web.get(path)).state]).toEqual([409, 'open']);
 });
 
@@ -100,7 +123,11 @@ it("names both in the auditor's report, and needs approval again for an extensio
 });
 
 it("splits a batch by band and by team, and shows a team nothing of another's", async () => {
-  const [low, ours, theirs] = [await newFinding('TRACK'), await newFinding('ACT'), await newFinding('ACT', 'Data')];
+  const [low, ours, theirs] = [
+    await newFinding('TRACK'),
+    await newFinding('ACT'),
+    await newFinding('ACT', 'Data'),
+  ];
   const before = await web.get('/api/requests');
   const answer = await analyst.post('/api/findings/batch', { ...DISMISS, ids: [low.id, ours.id, theirs.id] });
   expect(answer).toMatchObject({ updated: 1, requested: 2, requestIds: { length: 2 } });
@@ -128,7 +155,10 @@ it('cannot approve for a finding that was fixed meanwhile', async () => {
   const { path, asset } = await newFinding();
   const { requestId } = await web.post(path, ACCEPT);
   await owner.upload('/api/scanner/import', trivyReport(daysAgo(1), `${asset}:2`, []));
-  expect(await decide(owner, requestId)).toMatchObject({ status: 409, body: { error: expect.stringContaining('closed') } });
+  expect(await decide(owner, requestId)).toMatchObject({
+    status: 409,
+    body: { error: expect.stringContaining('closed') },
+  });
 });
 
 it('asks for an exception across a tag, which only an admin can then spread', async () => {
@@ -137,7 +167,11 @@ it('asks for an exception across a tag, which only an admin can then spread', as
   const { requestId, state } = await analyst.post(path, { ...DISMISS, tag });
   expect(state).toBe('open');
   await decide(owner, requestId);
-  expect((await web.get(path)).decision).toMatchObject({ source: 'exception', decidedBy: 'Ana', approvedBy: 'access token' });
+  expect((await web.get(path)).decision).toMatchObject({
+    source: 'exception',
+    decidedBy: 'Ana',
+    approvedBy: 'access token',
+  });
   expect((await analyst.send(`/api/assets/${other.assetId}`, { tags: [tag] })).status).toBe(403);
 });
 
@@ -147,21 +181,39 @@ it("asks for an OpenVEX document's dismissals, which a later one can withdraw", 
   const document = (more) => JSON.stringify(vexDocument([{ ...statement, ...more }]));
   const cleared = document({ status: 'not_affected', justification: 'component_not_present' });
   const requests = async () => (await web.get(`/api/requests?findingId=${id}`)).requests;
-  expect([await web.upload('/api/vex?dryRun=1', cleared), await requests()]).toMatchObject([{ requested: 1 }, []]);
+  expect([await web.upload('/api/vex?dryRun=1', cleared), await requests()]).toMatchObject([
+    { requested: 1 },
+    [],
+  ]);
   expect(await web.upload('/api/vex', cleared)).toMatchObject({ dismissed: 0, requested: 1 });
   await decide(owner, (await requests())[0].id);
   expect((await web.get(path)).decision).toMatchObject({ ...BOTH, justification: 'component_not_present' });
-  expect(await web.upload('/api/vex', document({ status: 'affected', action_statement: 'Upgrade.' }))).toMatchObject({ reopened: 1 });
+  expect(
+    await web.upload('/api/vex', document({ status: 'affected', action_statement: 'Upgrade.' })),
+  ).toMatchObject({ reopened: 1 });
 });
 
 it("applies a report's suppression only for an uploader who need not ask", async () => {
-  for (const [uploader, state] of [[web, 'open'], [teamless, 'dismissed']]) {
+  for (const [uploader, state] of [
+    [web, 'open'],
+    [teamless, 'dismissed'],
+  ]) {
     const asset = `suppressed/${state}`;
     const report = JSON.parse(trivyReport(daysAgo(1), `${asset}:1`, [{ id: 'CVE-2099-0001' }]));
     const [result] = report.Results;
-    result.ExperimentalModifiedFindings = [{ Type: 'vulnerability', Status: 'not_affected', Statement: 'Unused.', Source: 'vex', Finding: result.Vulnerabilities.pop() }];
+    result.ExperimentalModifiedFindings = [
+      {
+        Type: 'vulnerability',
+        Status: 'not_affected',
+        Statement: 'Unused.',
+        Source: 'vex',
+        Finding: result.Vulnerabilities.pop(),
+      },
+    ];
     await uploader.upload('/api/scanner/import', JSON.stringify(report));
-    expect((await owner.get(`/api/findings?asset=${asset}&state=all`)).findings).toMatchObject([{ state, suppression: { state: 'dismissed' } }]);
+    expect((await owner.get(`/api/findings?asset=${asset}&state=all`)).findings).toMatchObject([
+      { state, suppression: { state: 'dismissed' } },
+    ]);
   }
 });
 
@@ -179,7 +231,10 @@ describe('the settings', () => {
     expect((await teamless.send(first.path, ACCEPT)).status).toBe(403);
     expect(await teamless.post(first.path, DISMISS)).toMatchObject({ state: 'dismissed', requestId: null });
     await withSettings({ approvalBindsAllTokens: true }, async () =>
-      expect(await teamless.post(second.path, DISMISS)).toMatchObject({ state: 'open', requestId: expect.any(Number) }),
+      expect(await teamless.post(second.path, DISMISS)).toMatchObject({
+        state: 'open',
+        requestId: expect.any(Number),
+      }),
     );
   });
 
@@ -203,7 +258,11 @@ describe('the settings', () => {
 it("announces a request, but not to another team's webhook", async () => {
   const receiver = await Receiver.start();
   try {
-    await owner.post('/api/webhooks', { url: receiver.url('/web'), owner: 'Web', events: ['exception.requested'] });
+    await owner.post('/api/webhooks', {
+      url: receiver.url('/web'),
+      owner: 'Web',
+      events: ['exception.requested'],
+    });
     await data.post((await newFinding('ACT', 'Data')).path, ACCEPT);
     const { requestId } = await web.post((await newFinding()).path, ACCEPT);
     await eventually(async () =>
@@ -220,8 +279,14 @@ it("keeps a finding's comments, and users' names, from other teams", async () =>
   const path = `${(await newFinding()).path}/comments`;
   await web.post(path, { text: 'Is this reachable?' });
   await analyst.post(path, { text: 'It is.' });
-  expect(await web.get(path)).toMatchObject({ total: 2, comments: [{ author: 'Web token' }, { author: 'Ana', text: 'It is.' }] });
-  expect([(await data.send(path, { text: 'Hello' })).status, (await data.get(path)).comments]).toEqual([404, undefined]);
+  expect(await web.get(path)).toMatchObject({
+    total: 2,
+    comments: [{ author: 'Web token' }, { author: 'Ana', text: 'It is.' }],
+  });
+  expect([(await data.send(path, { text: 'Hello' })).status, (await data.get(path)).comments]).toEqual([
+    404,
+    undefined,
+  ]);
   await owner.post('/api/users', { name: 'Dana', email: 'dana@example.com', role: 'read', teams: ['data'] });
   const namesFor = async (caller) => (await caller.get('/api/findings/names')).assignees;
   expect([await namesFor(web), await namesFor(data)]).toEqual([[], ['Dana']]);

@@ -22,7 +22,14 @@ import { UsersController } from './users/users.controller';
 
 @Global()
 @Module({
-  controllers: [LicenceController, AccessController, AuditController, UsersController, SessionController, SsoController],
+  controllers: [
+    LicenceController,
+    AccessController,
+    AuditController,
+    UsersController,
+    SessionController,
+    SsoController,
+  ],
   providers: [
     AuditLog,
     Licence,

@@ -1,4 +1,10 @@
-export { type ApprovalRules, DEFAULT_APPROVAL_RULES, mustAsk, mustAskToDismiss, readApprovalRules } from './access/approval-rules';
+export {
+  type ApprovalRules,
+  DEFAULT_APPROVAL_RULES,
+  mustAsk,
+  mustAskToDismiss,
+  readApprovalRules,
+} from './access/approval-rules';
 export { type Caller, COMMAND_LINE, holds, type Role, type Scope, SYSTEM } from './access/caller';
 export { Deployment, resetAccessToken } from './access/deployment';
 export { describeAccess } from './access/describe-access';

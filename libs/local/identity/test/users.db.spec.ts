@@ -12,7 +12,8 @@ const accept = ({ invitationUrl }, password = PASSWORD) =>
   app.api.post('/auth/invitation', { token: invitationUrl.split('#')[1], password });
 const signIn = ({ email }, password = PASSWORD) => app.api.post('/auth/sign-in', { email, password });
 const statusOf = async (headers, server = app) => (await server.api.get('/api/me', headers)).status;
-const invite = (name, grant = { role: 'admin' }) => asOwner('/api/users', { name, email: `${name}@example.com`, ...grant });
+const invite = (name, grant = { role: 'admin' }) =>
+  asOwner('/api/users', { name, email: `${name}@example.com`, ...grant });
 const tokenMadeBy = async (headers, name) => ({
   'x-access-token': (await app.api.post('/api/tokens', { name, role: 'admin' }, headers)).body.token,
 });
@@ -26,7 +27,11 @@ it('lets an invited user choose a password once, sign in and sign out', async ()
   expect((await signIn(ann, 'another long password')).status).toBe(401);
 
   const session = cookieOf(await signIn(ann));
-  expect((await app.api.get('/api/me', session)).body).toMatchObject({ name: 'Ann', teams: ['Web'], mustAsk: true });
+  expect((await app.api.get('/api/me', session)).body).toMatchObject({
+    name: 'Ann',
+    teams: ['Web'],
+    mustAsk: true,
+  });
   expect((await app.api.get('/api/users', session)).status).toBe(403);
   await asOwner(`/api/users/${ann.id}`, { role: 'read', teams: null });
   expect((await app.api.get('/api/me', session)).body).toMatchObject({ role: 'read', teams: null });
@@ -44,20 +49,28 @@ it('ends the old password and its sessions when a new link is used', async () =>
 it('refuses a change that another site asks for with the cookie', async () => {
   const cal = await invite('Cal');
   const session = cookieOf(await accept(cal));
-  const issue = async (from) => (await app.api.post('/api/tokens', { name: 'asked', role: 'read' }, { ...session, ...from })).status;
+  const issue = async (from) =>
+    (await app.api.post('/api/tokens', { name: 'asked', role: 'read' }, { ...session, ...from })).status;
   expect(await issue({ origin: 'https://example.com' })).toBe(403);
   expect(await issue({ 'sec-fetch-site': 'same-site' })).toBe(403);
   expect(await issue({ origin: app.api.url })).toBe(200);
   const body = { email: cal.email, password: PASSWORD };
   expect((await app.api.post('/auth/sign-in', body, { origin: 'https://example.com' })).status).toBe(403);
-  expect((await app.api.get('/api/audit?actor=Cal&action=token', OWNER)).body.entries).toMatchObject([{ subject: 'asked' }]);
+  expect((await app.api.get('/api/audit?actor=Cal&action=token', OWNER)).body.entries).toMatchObject([
+    { subject: 'asked' },
+  ]);
 });
 
 it("ends a disabled user's sessions and tokens at once on another replica, and for good", async () => {
   const dee = await invite('Dee');
   const session = cookieOf(await accept(dee));
   const made = await tokenMadeBy(session, 'made by Dee');
-  const callers = [session, made, await tokenMadeBy(made, 'made by that'), await tokenMadeBy(OWNER, 'not hers')];
+  const callers = [
+    session,
+    made,
+    await tokenMadeBy(made, 'made by that'),
+    await tokenMadeBy(OWNER, 'not hers'),
+  ];
   const replica = await app.replica();
   try {
     const statuses = () => Promise.all(callers.map((headers) => statusOf(headers, replica)));
@@ -93,7 +106,10 @@ it('gives a name to one user or token only, and limits no admin to teams', async
     ['/api/config/sso', { ...sso, mappings: [{ group: 'a', role: 'admin', teams: ['Web'] }] }, 'mappings'],
     ['/api/config/sso', { ...sso, mappings: [{ group: 'a', role: 'read', team: ['Web'] }] }, 'mappings'],
   ])
-    expect([body, await app.api.post(path, body, OWNER)]).toMatchObject([body, { status: 400, body: { field } }]);
+    expect([body, await app.api.post(path, body, OWNER)]).toMatchObject([
+      body,
+      { status: 400, body: { field } },
+    ]);
 });
 
 describe('single sign-on', () => {
@@ -127,7 +143,10 @@ describe('single sign-on', () => {
 
   it('follows the groups at each sign-in, and takes all away once none is mapped', async () => {
     const first = await signOn('gus', { name: 'Gus', groups: ['web'] });
-    expect([first.page, await me(first)]).toMatchObject(['/fixes', { name: 'Gus', role: 'triage', teams: ['Web'] }]);
+    expect([first.page, await me(first)]).toMatchObject([
+      '/fixes',
+      { name: 'Gus', role: 'triage', teams: ['Web'] },
+    ]);
     await signOn('gus', { name: 'Gus', groups: ['web', 'security'] });
     expect(await me(first)).toMatchObject({ name: 'Gus', role: 'admin', teams: null });
     const token = await tokenMadeBy(first.session, 'made by Gus');
@@ -161,7 +180,9 @@ describe('single sign-on', () => {
 
   it('refuses an answer that this browser did not ask for, and a next page on another site', async () => {
     const get = (path) => fetch(app.api.url + path, { redirect: 'manual' });
-    expect((await get('/auth/sso/callback?code=a&state=b')).headers.get('location')).toBe('/?refused=expired');
+    expect((await get('/auth/sso/callback?code=a&state=b')).headers.get('location')).toBe(
+      '/?refused=expired',
+    );
     expect((await get('/auth/sso/start?next=//example.com')).status).toBe(400);
   });
 
@@ -173,6 +194,8 @@ describe('single sign-on', () => {
     const saved = await asOwner('/api/config/sso', { ...client, mappings: mappings.slice(1) });
     expect([saved.provider.clientSecretSet, await statusOf(session)]).toEqual([true, 401]);
     await asOwner('/api/config/sso', { ...client, mappings });
-    expect(JSON.stringify([saved, (await app.api.get('/api/audit', OWNER)).body])).not.toContain(clientSecret);
+    expect(JSON.stringify([saved, (await app.api.get('/api/audit', OWNER)).body])).not.toContain(
+      clientSecret,
+    );
   });
 });

@@ -61,13 +61,26 @@ export class ExceptionRequests {
       const findingIds = ofTeam.map(({ id }) => id).sort((a, b) => a - b);
       const asking = { requestedBy: caller.name, state: 'pending' as const };
       const pending = await requests.findBy({ ...asking, findingIds: ArrayContains(findingIds) });
-      let request = pending.find((one) => one.findingIds.length === findingIds.length && isDeepStrictEqual(one.change, change));
+      let request = pending.find(
+        (one) => one.findingIds.length === findingIds.length && isDeepStrictEqual(one.change, change),
+      );
       if (!request) {
         const principals = [...(caller.principals ?? [])];
-        request = requests.create({ ...asking, findingIds, change, principals, requestedAt: this.clock.timestamp() });
+        request = requests.create({
+          ...asking,
+          findingIds,
+          change,
+          principals,
+          requestedAt: this.clock.timestamp(),
+        });
         await requests.insert(request);
         const subject = `request ${request.id}`;
-        const entry = { action: 'request.create', subject, after: { findingIds, ...change }, reason: change.reason };
+        const entry = {
+          action: 'request.create',
+          subject,
+          after: { findingIds, ...change },
+          reason: change.reason,
+        };
         await this.audit.record(caller, entry, sql);
       }
       ids.push(request.id);
@@ -76,11 +89,19 @@ export class ExceptionRequests {
   }
 
   /** Refuses if someone else has decided it meanwhile. */
-  async settle(sql: Queryable, caller: Caller, request: RequestEntity, { state, comment }: Verdict): Promise<void> {
+  async settle(
+    sql: Queryable,
+    caller: Caller,
+    request: RequestEntity,
+    { state, comment }: Verdict,
+  ): Promise<void> {
     const { id, requestedBy, findingIds } = request;
     const { affected } = await sql
       .repository(RequestEntity)
-      .update({ id, state: 'pending' }, { state, comment, decidedBy: caller.name, decidedAt: this.clock.timestamp() });
+      .update(
+        { id, state: 'pending' },
+        { state, comment, decidedBy: caller.name, decidedAt: this.clock.timestamp() },
+      );
     if (!affected) throw new Refusal('conflict', `Request ${id} has been decided already.`);
     const action = state === 'approved' ? 'request.approve' : 'request.reject';
     const entry = { action, subject: `request ${id}`, after: { requestedBy, findingIds }, reason: comment };
@@ -140,7 +161,9 @@ export class ExceptionRequests {
     return requests
       .map((request) => ({
         request,
-        findings: request.findingIds.flatMap((id) => byId.get(id) ?? []).sort((a, b) => b.exactScore - a.exactScore),
+        findings: request.findingIds
+          .flatMap((id) => byId.get(id) ?? [])
+          .sort((a, b) => b.exactScore - a.exactScore),
       }))
       .filter(({ findings }) => findings.length > 0);
   }
@@ -155,11 +178,18 @@ export class ExceptionRequests {
     const ids = distinct(seen.flatMap(({ findings }) => findings.slice(0, MOST_SHOWN).map(({ id }) => id)));
     const views = await reader.viewsOf(await reader.byIds(ids));
     return new Map(
-      views.map(({ id, title, asset, owner, band, score, state }) => [id, { id, title, asset, owner, band, score, state }]),
+      views.map(({ id, title, asset, owner, band, score, state }) => [
+        id,
+        { id, title, asset, owner, band, score, state },
+      ]),
     );
   }
 
-  private viewOf(caller: Caller, { request, findings }: Seen, highest: Map<number, ShownFinding>): RequestView {
+  private viewOf(
+    caller: Caller,
+    { request, findings }: Seen,
+    highest: Map<number, ShownFinding>,
+  ): RequestView {
     const findingIds = findings.map(({ id }) => id);
     const { principals, ...stored } = request;
     return {

@@ -82,7 +82,8 @@ export class TriageEditor {
       const held = await itemsOfCves(this.database, cveIds);
       const items = new Map(held.map((item) => [item.cveId, item]));
       const missing = cveIds.filter((id) => !items.has(id));
-      if (handling.state === 'dismissed') await refuseUnapprovedDismissal(this.database, this.estate, caller, missing);
+      if (handling.state === 'dismissed')
+        await refuseUnapprovedDismissal(this.database, this.estate, caller, missing);
       const exposures = await this.updater.exposures.of(missing);
       const { state = 'pending', assignee = null, notes = null, dueDate = null } = handling;
       const times = { createdAt: now, updatedAt: now, resolvedAt: state === 'resolved' ? now : null };

@@ -22,7 +22,9 @@ export class Cookie {
 
   set(reply: FastifyReply, value: string, seconds: number): void {
     const attributes = `Max-Age=${seconds}; Path=/; HttpOnly; SameSite=Lax${this.isHttps ? '; Secure' : ''}`;
-    void reply.header('set-cookie', `${this.name}=${value}; ${attributes}`).header('cache-control', 'no-store');
+    void reply
+      .header('set-cookie', `${this.name}=${value}; ${attributes}`)
+      .header('cache-control', 'no-store');
   }
 
   clear(reply: FastifyReply): void {

@@ -9,7 +9,9 @@ import { api, client } from '../api';
 import { useSession } from '../session';
 
 export function Comments({ id }: { id: number }): ReactNode {
-  const thread = api.useQuery('get', '/api/findings/{id}/comments', { params: { path: { id }, query: { limit: 1000 } } });
+  const thread = api.useQuery('get', '/api/findings/{id}/comments', {
+    params: { path: { id }, query: { limit: 1000 } },
+  });
   const [draft, setDraft] = useState('');
   const mayComment = useSession().can('triage');
   return (
@@ -29,7 +31,9 @@ export function Comments({ id }: { id: number }): ReactNode {
                   </Text>
                 </Box>
               ))}
-              {total > comments.length && <Note>The API has {plural(total - comments.length, 'later comment')}.</Note>}
+              {total > comments.length && (
+                <Note>The API has {plural(total - comments.length, 'later comment')}.</Note>
+              )}
             </>
           )}
         </Loaded>
@@ -37,12 +41,21 @@ export function Comments({ id }: { id: number }): ReactNode {
           <Form
             action="Comment"
             onSubmit={async () => {
-              await client.POST('/api/findings/{id}/comments', { params: { path: { id } }, body: { text: draft } });
+              await client.POST('/api/findings/{id}/comments', {
+                params: { path: { id } },
+                body: { text: draft },
+              });
               setDraft('');
             }}
           >
             {(field) => (
-              <Textarea aria-label="Your comment" required value={draft} onChange={(event) => setDraft(event.target.value)} {...field('text')} />
+              <Textarea
+                aria-label="Your comment"
+                required
+                value={draft}
+                onChange={(event) => setDraft(event.target.value)}
+                {...field('text')}
+              />
             )}
           </Form>
         )}

@@ -102,7 +102,11 @@ function FindingFacts({ finding }: { finding: Finding }): ReactNode {
         ['Assignee', finding.assignee !== finding.owner && finding.assignee],
         ['Ticket', ticket && <OutsideLink href={ticket}>{ticket}</OutsideLink>],
         ['Decision', describeDecision(finding)],
-        ['Approval', finding.decision?.approvedBy && `Asked for by ${finding.decision.decidedBy}, approved by ${finding.decision.approvedBy}`],
+        [
+          'Approval',
+          finding.decision?.approvedBy &&
+            `Asked for by ${finding.decision.decidedBy}, approved by ${finding.decision.approvedBy}`,
+        ],
         ['The report says', describeSuppression(finding)],
         ['Kept open', finding.keptOpenBecause],
         ['Evidence', describeDetection(finding.detection)],

@@ -39,7 +39,9 @@ export function HandlingDialog({ handling, ids, onClose, onDone }: HandlingDialo
   return (
     <FormDialog
       title={title}
-      action={mustAsk && (handling === 'accepted' || handling === 'extend') ? 'Ask for approval' : VERBS[handling]}
+      action={
+        mustAsk && (handling === 'accepted' || handling === 'extend') ? 'Ask for approval' : VERBS[handling]
+      }
       onClose={onClose}
       onSubmit={async (values) => {
         const update = updateOf(handling, values);
@@ -49,9 +51,11 @@ export function HandlingDialog({ handling, ids, onClose, onDone }: HandlingDialo
     >
       {(field) => (
         <>
-<HandlingFields handling={handling} finding={finding} tags={mayExcept ? tags : []} field={field} />
-{mustAsk && handling === 'dismissed' && <Note>An urgent finding stays open until an admin approves.</Note>}
-</>
+          <HandlingFields handling={handling} finding={finding} tags={mayExcept ? tags : []} field={field} />
+          {mustAsk && handling === 'dismissed' && (
+            <Note>An urgent finding stays open until an admin approves.</Note>
+          )}
+        </>
       )}
     </FormDialog>
   );

@@ -27,7 +27,9 @@ export function RequestStory({ request }: { request: Request }): ReactNode {
         </Text>
       </Group>
       {change.reason && <Text size="sm">“{change.reason}”</Text>}
-      {decidedBy && <Note>{`${words(state)} by ${decidedBy} on ${day(decidedAt)}${comment ? `: ${comment}` : '.'}`}</Note>}
+      {decidedBy && (
+        <Note>{`${words(state)} by ${decidedBy} on ${day(decidedAt)}${comment ? `: ${comment}` : '.'}`}</Note>
+      )}
     </Stack>
   );
 }
@@ -72,7 +74,15 @@ export function RequestRow({ request }: { request: Request }): ReactNode {
   );
 }
 
-function VerdictDialog({ request, decision, onClose }: { request: Request; decision: Verdict; onClose(): void }): ReactNode {
+function VerdictDialog({
+  request,
+  decision,
+  onClose,
+}: {
+  request: Request;
+  decision: Verdict;
+  onClose(): void;
+}): ReactNode {
   const { id, findingIds } = request;
   return (
     <FormDialog

@@ -29,13 +29,20 @@ export default function RequestsPage(): ReactNode {
             <>
               {total === 0 && (
                 <Empty icon={Stamp} title={`No request is ${state}`}>
-                  One is made when someone who needs approval accepts a risk, dismisses an urgent finding or puts one off.
+                  One is made when someone who needs approval accepts a risk, dismisses an urgent finding or
+                  puts one off.
                 </Empty>
               )}
               {requests.map((request) => (
                 <RequestRow key={request.id} request={request} />
               ))}
-              <Pager total={total} size={PAGE_SIZE} page={url.page} onChange={(page) => url.set({ page })} loaded={!list.isFetching} />
+              <Pager
+                total={total}
+                size={PAGE_SIZE}
+                page={url.page}
+                onChange={(page) => url.set({ page })}
+                loaded={!list.isFetching}
+              />
             </>
           )}
         </Loaded>

@@ -9,7 +9,10 @@ import { FormPanel } from './form-panel';
 
 export function Approvals(): ReactNode {
   return (
-    <FormPanel title="Approvals" about="Users below admin, and teams’ tokens, must ask before they accept a risk, lower a band or extend a deadline.">
+    <FormPanel
+      title="Approvals"
+      about="Users below admin, and teams’ tokens, must ask before they accept a risk, lower a band or extend a deadline."
+    >
       <Loaded query={api.useQuery('get', '/api/config/settings')}>
         {(settings) => (
           <Form
@@ -27,7 +30,12 @@ export function Approvals(): ReactNode {
           >
             {(field) => (
               <>
-                <NativeSelect label="A dismissal needs approval from this band up" data={[...BANDS]} defaultValue={settings.approvalFromBand} {...field('approvalFromBand')} />
+                <NativeSelect
+                  label="A dismissal needs approval from this band up"
+                  data={[...BANDS]}
+                  defaultValue={settings.approvalFromBand}
+                  {...field('approvalFromBand')}
+                />
                 <TextInput
                   label="Longest acceptance, in days"
                   description="It binds admins too, and does not shorten what is accepted already."
@@ -37,7 +45,11 @@ export function Approvals(): ReactNode {
                   defaultValue={settings.longestAcceptanceDays ?? ''}
                   {...field('longestAcceptanceDays')}
                 />
-                <Checkbox label="Triage tokens that have no team must ask too" defaultChecked={settings.approvalBindsAllTokens} {...field('approvalBindsAllTokens')} />
+                <Checkbox
+                  label="Triage tokens that have no team must ask too"
+                  defaultChecked={settings.approvalBindsAllTokens}
+                  {...field('approvalBindsAllTokens')}
+                />
               </>
             )}
           </Form>

@@ -17,7 +17,10 @@ export function TeamsInput({
   value,
   onChange,
   ...input
-}: Omit<TagsInputProps, 'value' | 'onChange'> & { value: string[] | null; onChange(teams: string[] | null): void }): ReactNode {
+}: Omit<TagsInputProps, 'value' | 'onChange'> & {
+  value: string[] | null;
+  onChange(teams: string[] | null): void;
+}): ReactNode {
   return (
     <TagsInput
       label="Teams"

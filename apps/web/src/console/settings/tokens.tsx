@@ -93,7 +93,10 @@ export function Tokens(): ReactNode {
                       <Status tone={stateOf(token) === 'Active' ? 'good' : 'none'}>{stateOf(token)}</Status>
                     ),
                   ],
-                  ['Created', ({ createdAt, createdBy }) => day(createdAt) + (createdBy ? ` by ${createdBy}` : '')],
+                  [
+                    'Created',
+                    ({ createdAt, createdBy }) => day(createdAt) + (createdBy ? ` by ${createdBy}` : ''),
+                  ],
                   [
                     'Ends',
                     ({ revokedAt, expiresAt }) =>

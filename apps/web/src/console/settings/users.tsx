@@ -36,7 +36,8 @@ export function Users(): ReactNode {
         {({ users }) =>
           users.length === 0 ? (
             <Empty icon={People} title="No user yet">
-              Invite one, or set up single sign-on.{mode === 'local' && ' People sign in only in production mode.'}
+              Invite one, or set up single sign-on.
+              {mode === 'local' && ' People sign in only in production mode.'}
             </Empty>
           ) : (
             <Rows
@@ -44,22 +45,49 @@ export function Users(): ReactNode {
               rows={users}
               keyOf={({ id }) => id}
               columns={[
-                ['Name', ({ name, email }) => (<div>{name}<Note>{email}</Note></div>)],
+                [
+                  'Name',
+                  ({ name, email }) => (
+                    <div>
+                      {name}
+                      <Note>{email}</Note>
+                    </div>
+                  ),
+                ],
                 ['Role', ({ role }) => words(role)],
                 ['Teams', ({ teams }) => describeTeams(teams)],
-                ['Signs in with', ({ signsInWith }) => (signsInWith === 'sso' ? 'Single sign-on' : 'Password')],
+                [
+                  'Signs in with',
+                  ({ signsInWith }) => (signsInWith === 'sso' ? 'Single sign-on' : 'Password'),
+                ],
                 ['State', (user) => <State {...user} />],
                 ['Last sign-in', ({ signedInAt }) => (signedInAt ? day(signedInAt) : 'Never')],
-                ['Actions', (user) => <Actions user={user} onEdit={() => setEdited(user)} onInvited={setInvited} />, 'right'],
+                [
+                  'Actions',
+                  (user) => <Actions user={user} onEdit={() => setEdited(user)} onInvited={setInvited} />,
+                  'right',
+                ],
               ]}
             />
           )
         }
       </Loaded>
-      {edited && <UserDialog user={edited === 'new' ? undefined : edited} onInvited={setInvited} onClose={() => setEdited(undefined)} />}
+      {edited && (
+        <UserDialog
+          user={edited === 'new' ? undefined : edited}
+          onInvited={setInvited}
+          onClose={() => setEdited(undefined)}
+        />
+      )}
       {invited && (
-        <ShownOnce title={`The link for ${invited.name}`} secret={invited.invitationUrl} onClose={() => setInvited(undefined)}>
-          <Note>Give it to them. It lets them choose a password once, until {day(invited.invitationExpiresAt)}.</Note>
+        <ShownOnce
+          title={`The link for ${invited.name}`}
+          secret={invited.invitationUrl}
+          onClose={() => setInvited(undefined)}
+        >
+          <Note>
+            Give it to them. It lets them choose a password once, until {day(invited.invitationExpiresAt)}.
+          </Note>
         </ShownOnce>
       )}
     </Panel>
@@ -71,20 +99,40 @@ function State({ disabledAt, signedInAt }: User): ReactNode {
   return signedInAt ? <Status tone="good">Active</Status> : <Status tone="waiting">Invited</Status>;
 }
 
-function Actions({ user, onEdit, onInvited }: { user: User; onEdit(): void; onInvited: OnInvited }): ReactNode {
+function Actions({
+  user,
+  onEdit,
+  onInvited,
+}: {
+  user: User;
+  onEdit(): void;
+  onInvited: OnInvited;
+}): ReactNode {
   const { id, name, disabledAt, signsInWith } = user;
   const params = { path: { id } };
-  const setDisabled = (disabled: boolean): Promise<unknown> => client.POST('/api/users/{id}', { params, body: { disabled } });
+  const setDisabled = (disabled: boolean): Promise<unknown> =>
+    client.POST('/api/users/{id}', { params, body: { disabled } });
   const enable = useMutation({ mutationFn: () => setDisabled(false) });
-  const invite = api.useMutation('post', '/api/users/{id}/invitation', { onSuccess: (invited) => onInvited(invited) });
+  const invite = api.useMutation('post', '/api/users/{id}/invitation', {
+    onSuccess: (invited) => onInvited(invited),
+  });
   const small = { size: 'compact-sm', variant: 'default' };
-  if (disabledAt) return <Button {...small} loading={enable.isPending} onClick={() => enable.mutate()}>Enable</Button>;
+  if (disabledAt)
+    return (
+      <Button {...small} loading={enable.isPending} onClick={() => enable.mutate()}>
+        Enable
+      </Button>
+    );
   return (
     <Group gap="xs" justify="flex-end">
       {signsInWith === 'password' && (
         <>
-          <Button {...small} onClick={onEdit}>Edit</Button>
-          <Button {...small} loading={invite.isPending} onClick={() => invite.mutate({ params })}>New link</Button>
+          <Button {...small} onClick={onEdit}>
+            Edit
+          </Button>
+          <Button {...small} loading={invite.isPending} onClick={() => invite.mutate({ params })}>
+            New link
+          </Button>
         </>
       )}
       <AskFirst action="Disable" question={`Disable ${name}?`} onConfirm={() => setDisabled(true)}>
@@ -94,7 +142,15 @@ function Actions({ user, onEdit, onInvited }: { user: User; onEdit(): void; onIn
   );
 }
 
-function UserDialog({ user, onInvited, onClose }: { user?: User; onInvited: OnInvited; onClose(): void }): ReactNode {
+function UserDialog({
+  user,
+  onInvited,
+  onClose,
+}: {
+  user?: User;
+  onInvited: OnInvited;
+  onClose(): void;
+}): ReactNode {
   const [teams, setTeams] = useState(user?.teams ?? null);
   return (
     <FormDialog
@@ -104,7 +160,11 @@ function UserDialog({ user, onInvited, onClose }: { user?: User; onInvited: OnIn
       onSubmit={async ({ raw }) => {
         const grant = { role: raw('role') as User['role'], teams };
         if (user) await client.POST('/api/users/{id}', { params: { path: { id: user.id } }, body: grant });
-        else onInvited((await client.POST('/api/users', { body: { ...grant, name: raw('name'), email: raw('email') } })).data);
+        else
+          onInvited(
+            (await client.POST('/api/users', { body: { ...grant, name: raw('name'), email: raw('email') } }))
+              .data,
+          );
       }}
     >
       {(field) => (
@@ -112,7 +172,13 @@ function UserDialog({ user, onInvited, onClose }: { user?: User; onInvited: OnIn
           {!user && (
             <>
               <TextInput label="Name" required data-autofocus {...field('name')} />
-              <TextInput label="E-mail address" description="For signing in. No mail is sent." type="email" required {...field('email')} />
+              <TextInput
+                label="E-mail address"
+                description="For signing in. No mail is sent."
+                type="email"
+                required
+                {...field('email')}
+              />
             </>
           )}
           <NativeSelect
@@ -122,7 +188,12 @@ function UserDialog({ user, onInvited, onClose }: { user?: User; onInvited: OnIn
             defaultValue={user?.role ?? 'triage'}
             {...field('role')}
           />
-          <TeamsInput description="They see only the assets that these own." value={teams} onChange={setTeams} {...field('teams')} />
+          <TeamsInput
+            description="They see only the assets that these own."
+            value={teams}
+            onChange={setTeams}
+            {...field('teams')}
+          />
         </>
       )}
     </FormDialog>

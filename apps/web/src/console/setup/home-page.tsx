@@ -9,7 +9,12 @@ import { Wizard } from './wizard';
 export default function HomePage(): ReactNode {
   const { can, teams } = useSession();
   // A team's findings may all come from reports that cover other teams too, and so are not listed.
-  const assets = api.useQuery('get', '/api/assets', { params: { query: { limit: 1 } } }, { enabled: teams !== null });
+  const assets = api.useQuery(
+    'get',
+    '/api/assets',
+    { params: { query: { limit: 1 } } },
+    { enabled: teams !== null },
+  );
   const settings = api.useQuery('get', '/api/config/settings');
   const imports = api.useQuery('get', '/api/scanner/imports', { params: { query: { limit: 1 } } });
   // The wizard's own import must not take it away while it has more to do or say.
@@ -23,7 +28,10 @@ export default function HomePage(): ReactNode {
             !current.setupComplete && (total === 0 || wasEmpty) && can('admin') ? (
               <Wizard settings={current} />
             ) : (
-              <TodayPage companyName={current.companyName} hasImports={total > 0 || (teams !== null && assets.data?.total !== 0)} />
+              <TodayPage
+                companyName={current.companyName}
+                hasImports={total > 0 || (teams !== null && assets.data?.total !== 0)}
+              />
             )
           }
         </Loaded>

@@ -8,15 +8,15 @@ import { FindingTitle } from '../findings/finding-title';
 export function FindingRow({ finding }: { finding: Schemas['Finding'] }): ReactNode {
   const { id, band, score, title, asset, owner, assignee, dueAt, dueRule } = finding;
   return (
-              <Group className="row" gap="sm">
-                <Box w={{ sm: 84 }}>
-                  <BandBadge band={band} score={score} />
-                </Box>
-                <Box flex="1 1 140px" miw={0}>
-                  <FindingTitle id={id}>{title}</FindingTitle>
-                  <Detail>{`${asset} · ${assignee ?? owner ?? 'unassigned'}`}</Detail>
-                </Box>
-                <Deadline dueAt={dueAt} rule={dueRule} />
-              </Group>
+    <Group className="row" gap="sm">
+      <Box w={{ sm: 84 }}>
+        <BandBadge band={band} score={score} />
+      </Box>
+      <Box flex="1 1 140px" miw={0}>
+        <FindingTitle id={id}>{title}</FindingTitle>
+        <Detail>{`${asset} · ${assignee ?? owner ?? 'unassigned'}`}</Detail>
+      </Box>
+      <Deadline dueAt={dueAt} rule={dueRule} />
+    </Group>
   );
 }

@@ -12,21 +12,30 @@ import { FindingRow } from './finding-row';
 export function MyWork(): ReactNode {
   const { name, teams, isUser, can } = useSession();
   const isPersonal = isUser || teams !== null;
-  const mine = api.useQuery('get', '/api/findings', { params: { query: { owner: name, limit: 5 } } }, { enabled: isPersonal });
-  const pending = api.useQuery('get', '/api/requests', { params: { query: { state: 'pending', limit: 1 } } }).data?.total ?? 0;
+  const mine = api.useQuery(
+    'get',
+    '/api/findings',
+    { params: { query: { owner: name, limit: 5 } } },
+    { enabled: isPersonal },
+  );
+  const pending =
+    api.useQuery('get', '/api/requests', { params: { query: { state: 'pending', limit: 1 } } }).data?.total ??
+    0;
   if (!isPersonal && pending === 0) return null;
   const total = mine.data?.total ?? 0;
   return (
     <Panel
       title="My work"
       hint="Open findings that are assigned to you or on your own assets, the highest score first."
-      actions={total > 0 && <PageLink to={withQuery('/findings', { owner: name })}>All {count(total)}</PageLink>}
+      actions={
+        total > 0 && <PageLink to={withQuery('/findings', { owner: name })}>All {count(total)}</PageLink>
+      }
       flush
     >
       {pending > 0 && (
         <Text className="row" size="sm">
-          <PageLink to="/requests">{plural(pending, 'request')}</PageLink> {pending === 1 ? 'waits' : 'wait'} for{' '}
-          {can('admin') ? 'a decision' : 'an admin'}.
+          <PageLink to="/requests">{plural(pending, 'request')}</PageLink> {pending === 1 ? 'waits' : 'wait'}{' '}
+          for {can('admin') ? 'a decision' : 'an admin'}.
         </Text>
       )}
       {isPersonal && (

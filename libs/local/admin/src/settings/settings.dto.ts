@@ -116,7 +116,8 @@ export class CurrentSettings implements ShownPreferences {
   @NullableField('text', 'Null means the first that the host lists.') aiModel!: string | null;
   @Field(ModesSettings) aiModes!: ModesSettings;
   @Field('boolean', 'The first-run wizard was finished or skipped.') setupComplete!: boolean;
-  @Field({ oneOf: BANDS }, 'A dismissal in this band or a higher one needs approval.') approvalFromBand!: Band;
+  @Field({ oneOf: BANDS }, 'A dismissal in this band or a higher one needs approval.')
+  approvalFromBand!: Band;
   @NullableField('integer', 'Null sets no limit.') longestAcceptanceDays!: number | null;
   @Field('boolean', 'Tokens that have no team must ask too.') approvalBindsAllTokens!: boolean;
 }

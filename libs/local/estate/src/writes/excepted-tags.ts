@@ -13,7 +13,17 @@ export async function refuseExceptedTags(
   const excepted = new Set(exceptions.map(({ tag }) => tag));
   const tagged = assets.filter(({ tags }) => tags.some((tag) => excepted.has(tag)));
   if (tagged.length === 0 || !mustAsk(caller, await readApprovalRules(sql))) return;
-  const held = await assetsById(sql, tagged.map(({ id }) => id));
-  const [added] = tagged.flatMap(({ id, tags }) => tags.filter((tag) => excepted.has(tag) && !held.get(id)?.tags.includes(tag)));
-  if (added) throw new Refusal('forbidden', `The tag "${added}" has an exception, so only an admin can add it to an asset.`, 'tags');
+  const held = await assetsById(
+    sql,
+    tagged.map(({ id }) => id),
+  );
+  const [added] = tagged.flatMap(({ id, tags }) =>
+    tags.filter((tag) => excepted.has(tag) && !held.get(id)?.tags.includes(tag)),
+  );
+  if (added)
+    throw new Refusal(
+      'forbidden',
+      `The tag "${added}" has an exception, so only an admin can add it to an asset.`,
+      'tags',
+    );
 }

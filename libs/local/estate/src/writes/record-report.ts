@@ -94,7 +94,11 @@ async function store(
   const { sql, change } = edit;
   const [held, isPreview] = [closure?.closed ?? 0, options.dryRun ?? false];
   const receivedAt = await uploadTime(edit);
-  const reportOptions = { ...options, receivedAt, mayDecide: decisionsOf(edit.caller, await readApprovalRules(sql)) };
+  const reportOptions = {
+    ...options,
+    receivedAt,
+    mayDecide: decisionsOf(edit.caller, await readApprovalRules(sql)),
+  };
   const { covered, warnings } = nameAssets(parsed, reportOptions);
   const directory = new AssetDirectory(
     await assetsLike(
@@ -194,7 +198,9 @@ function decisionsOf(caller: Caller, rules: ApprovalRules): Decision['state'][] 
   if (mustAsk(caller, rules)) return [];
   const isTooLong = (rules.longestAcceptanceDays ?? Infinity) < DEFAULT_ACCEPTANCE_DAYS;
   const states = Object.keys(ROLE_TO_DECIDE) as Decision['state'][];
-  return states.filter((state) => holds(caller, ROLE_TO_DECIDE[state]) && !(state === 'accepted' && isTooLong));
+  return states.filter(
+    (state) => holds(caller, ROLE_TO_DECIDE[state]) && !(state === 'accepted' && isTooLong),
+  );
 }
 
 /** Later than every upload before it, because undated reports are put in order by it. */

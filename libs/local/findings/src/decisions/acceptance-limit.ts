@@ -16,5 +16,8 @@ export function refuseOverLimit(field: string, end: string, rules: ApprovalRules
   if (days === null) return;
   const lastDay = daysAfter(now, days).slice(0, 10);
   if (end.slice(0, 10) > lastDay)
-    throw invalid(field, `${field} must be ${lastDay} or earlier, since a risk can be accepted for ${days} days at most.`);
+    throw invalid(
+      field,
+      `${field} must be ${lastDay} or earlier, since a risk can be accepted for ${days} days at most.`,
+    );
 }

@@ -2,7 +2,12 @@ import { Injectable } from '@nestjs/common';
 import { isClosed } from '@trisage/finding-model';
 import { Estate } from '@trisage/local/estate';
 import type { Caller } from '@trisage/local/identity';
-import { ExceptionRequests, type RequestView, type StoredRequest, type Verdict } from '@trisage/local/requests';
+import {
+  ExceptionRequests,
+  type RequestView,
+  type StoredRequest,
+  type Verdict,
+} from '@trisage/local/requests';
 import { Database, Refusal } from '@trisage/server/platform';
 import { Decisions } from './decisions';
 
@@ -29,7 +34,10 @@ export class Approvals {
   private async approve(caller: Caller, request: StoredRequest, verdict: Verdict): Promise<void> {
     const { id, requestedBy, findingIds, change } = request;
     if (this.requests.isOwn(caller, request))
-      throw new Refusal('forbidden', 'Nobody approves their own request, or that of a token which they made. Ask another admin.');
+      throw new Refusal(
+        'forbidden',
+        'Nobody approves their own request, or that of a token which they made. Ask another admin.',
+      );
     const outdated = (why: string): Refusal =>
       new Refusal('conflict', `Request ${id} can no longer be approved, so reject it. ${why}`);
     const findings = await this.estate.read(caller.scope).findings.byIds(findingIds);

@@ -1,8 +1,22 @@
 import { Injectable } from '@nestjs/common';
 import { distinct } from '@trisage/collections';
 import { assess, type Asset, type Decision, type Finding } from '@trisage/finding-model';
-import { Estate, type EstateEdit, type EstateReader, type Revision, ROLE_TO_DECIDE, type ShortEdit } from '@trisage/local/estate';
-import { type Caller, mustAsk, mustAskToDismiss, readApprovalRules, requireRole, requireWholeEstate } from '@trisage/local/identity';
+import {
+  Estate,
+  type EstateEdit,
+  type EstateReader,
+  type Revision,
+  ROLE_TO_DECIDE,
+  type ShortEdit,
+} from '@trisage/local/estate';
+import {
+  type Caller,
+  mustAsk,
+  mustAskToDismiss,
+  readApprovalRules,
+  requireRole,
+  requireWholeEstate,
+} from '@trisage/local/identity';
 import { ExceptionRequests, type RequestedChange } from '@trisage/local/requests';
 import { Database, invalid, notFound } from '@trisage/server/platform';
 import { refuseOverLimit } from './acceptance-limit';
@@ -55,7 +69,12 @@ export class Decisions {
   ) {}
 
   /** All of the findings or none. What the caller may not decide alone becomes a request. */
-  async update(caller: Caller, ids: readonly number[], given: FindingUpdate, options: UpdateOptions = {}): Promise<UpdateOutcome> {
+  async update(
+    caller: Caller,
+    ids: readonly number[],
+    given: FindingUpdate,
+    options: UpdateOptions = {},
+  ): Promise<UpdateOutcome> {
     const rules = await readApprovalRules(this.database);
     const update = { ...given, tag: given.tag?.toLowerCase() };
     const { approval } = options;
@@ -67,7 +86,9 @@ export class Decisions {
     if (isAcceptance(update)) requireRole(caller, ROLE_TO_DECIDE.accepted, 'Accepting a risk');
     if (update.tag === undefined) return this.estate.editNow(caller, (edit) => this.apply(edit, work));
     requireRole(caller, 'admin', 'An exception across a tag');
-    return this.estate.edit(caller, async (edit) => this.apply(edit, work, { exceptions: await makeExceptions(edit, work) }));
+    return this.estate.edit(caller, async (edit) =>
+      this.apply(edit, work, { exceptions: await makeExceptions(edit, work) }),
+    );
   }
 
   private applyOrAsk(work: Work, eased: ReadonlySet<number>): Promise<UpdateOutcome> {
@@ -75,7 +96,8 @@ export class Decisions {
     const waits = ({ id, band }: Finding): boolean =>
       eased.has(id) ||
       isAcceptance(update) ||
-      (update.state === 'dismissed' && (update.tag !== undefined || mustAskToDismiss(caller, terms.rules, band)));
+      (update.state === 'dismissed' &&
+        (update.tag !== undefined || mustAskToDismiss(caller, terms.rules, band)));
     return this.estate
       .editNow(caller, (edit) => this.apply(edit, work, { waits }))
       .catch((error: unknown) => {
@@ -87,7 +109,10 @@ export class Decisions {
   private async apply(
     edit: ShortEdit,
     { caller, ids, update, terms, skipInapplicable, approval }: Work,
-    { exceptions, waits }: { exceptions?: ReadonlyMap<number, Decision>; waits?(finding: Finding): boolean } = {},
+    {
+      exceptions,
+      waits,
+    }: { exceptions?: ReadonlyMap<number, Decision>; waits?(finding: Finding): boolean } = {},
   ): Promise<UpdateOutcome> {
     const held = await edit.read.findings.withAssets(await everyFinding(edit.read, ids));
     const { intel } = await edit.circumstancesOf(held.map(({ previous }) => previous));
@@ -106,7 +131,13 @@ export class Decisions {
       // Worked out for a request too, so that what could never be approved is refused now.
       const assessment = assess(previous.details, asset.context, intel);
       const override = overrideFrom(terms.authors, update, previous, assessment, edit.now);
-      const own = decisionFrom(terms, withExtension(update, previous), previous, assessment.kevCveIds, edit.now);
+      const own = decisionFrom(
+        terms,
+        withExtension(update, previous),
+        previous,
+        assessment.kevCveIds,
+        edit.now,
+      );
       if (waits?.(previous)) {
         requireTag(asset, update.tag);
         waiting.set(id, { id, asset });
@@ -119,15 +150,20 @@ export class Decisions {
     }
 
     const written = await edit.write(revisions);
-    const eased = changesOverride(update) ? written.filter((one) => !waiting.has(one.next.id) && isEased(one)) : [];
+    const eased = changesOverride(update)
+      ? written.filter((one) => !waiting.has(one.next.id) && isEased(one))
+      : [];
     if (update.dueAt && eased.some(isPutOff)) refuseOverLimit('dueAt', update.dueAt, terms.rules, edit.now);
     if (eased.length > 0 && waits) throw new Eased(new Set(eased.map(({ next }) => next.id)));
     // Making a finding less urgent is a way of accepting its risk, and needs the same role.
     if (eased.length > 0) requireRole(caller, 'admin', 'Lowering a band or extending a deadline');
     const exceptionId = written.map(({ next }) => next.handling.decision?.exceptionId).find(Boolean);
     // With its own decision withdrawn, a finding may fall under an exception.
-    if (update.state === 'open' && exceptionId && !skipInapplicable) throw invalid('state', coveredBy(exceptionId));
-    edit.audit(...written.map((one) => auditOfHandling(one, waiting.has(one.next.id) ? undefined : update.reason)));
+    if (update.state === 'open' && exceptionId && !skipInapplicable)
+      throw invalid('state', coveredBy(exceptionId));
+    edit.audit(
+      ...written.map((one) => auditOfHandling(one, waiting.has(one.next.id) ? undefined : update.reason)),
+    );
 
     const outcome: UpdateOutcome = { skipped, requested: waiting.size, requestIds: [] };
     if (waiting.size > 0)
@@ -144,7 +180,8 @@ function isAcceptance(update: FindingUpdate): boolean {
 }
 
 function requireTag({ name, tags }: Asset, tag: string | undefined): void {
-  if (tag !== undefined && !tags.includes(tag)) throw invalid('tag', `${name} does not have the tag "${tag}".`);
+  if (tag !== undefined && !tags.includes(tag))
+    throw invalid('tag', `${name} does not have the tag "${tag}".`);
 }
 
 async function everyFinding(estate: EstateReader, ids: readonly number[]): Promise<Finding[]> {
@@ -156,7 +193,10 @@ async function everyFinding(estate: EstateReader, ids: readonly number[]): Promi
 }
 
 /** Returns each finding's decision. Others may edit the findings meanwhile, so they must be read again. */
-async function makeExceptions(edit: EstateEdit, { ids, update, terms }: Work): Promise<Map<number, Decision>> {
+async function makeExceptions(
+  edit: EstateEdit,
+  { ids, update, terms }: Work,
+): Promise<Map<number, Decision>> {
   const decisions = new Map<number, Decision>();
   for (const { previous, asset } of await edit.read.findings.withAssets(await everyFinding(edit.read, ids))) {
     const obstacle = obstacleTo(update, previous);

@@ -15,7 +15,9 @@ export class RequestsController {
   ) {}
 
   @Get()
-  @Describe('Lists the requests for exceptions, the pending ones first', RequestPage, { 400: 'A filter is malformed.' })
+  @Describe('Lists the requests for exceptions, the pending ones first', RequestPage, {
+    400: 'A filter is malformed.',
+  })
   list(@CurrentCaller() caller: Caller, @Query() query: RequestsQuery): Promise<RequestPage> {
     return this.requests.page(caller, query);
   }

@@ -1,6 +1,17 @@
 import { ApiPropertyOptional } from '@nestjs/swagger';
-import { FINDING_STATES, type FindingState, type Justification, JUSTIFICATIONS } from '@trisage/finding-model';
-import { REQUEST_STATES, type RequestedChange, type RequestFilter, type RequestState, type RequestView } from '@trisage/local/requests';
+import {
+  FINDING_STATES,
+  type FindingState,
+  type Justification,
+  JUSTIFICATIONS,
+} from '@trisage/finding-model';
+import {
+  REQUEST_STATES,
+  type RequestedChange,
+  type RequestFilter,
+  type RequestState,
+  type RequestView,
+} from '@trisage/local/requests';
 import { choice, Field, Input, integer, NullableField, PageQuery, text } from '@trisage/server/http';
 import { type Band, BANDS } from '@trisage/tris-scoring';
 
@@ -15,7 +26,8 @@ export class VerdictBody {
 }
 
 class AskedChange implements RequestedChange {
-  @ApiPropertyOptional({ type: String, enum: ['accepted', 'dismissed', 'open'] }) state?: RequestedChange['state'];
+  @ApiPropertyOptional({ type: String, enum: ['accepted', 'dismissed', 'open'] })
+  state?: RequestedChange['state'];
   @ApiPropertyOptional({ type: String }) reason?: string;
   @ApiPropertyOptional({ type: String, format: 'date-time' }) expiresAt?: string;
   @ApiPropertyOptional({ type: String, enum: JUSTIFICATIONS }) justification?: Justification;

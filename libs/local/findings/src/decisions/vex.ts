@@ -91,7 +91,11 @@ export class Vex {
           const circumstances = await edit.circumstancesOf(findings);
           const revisions = (await edit.read.findings.withAssets(findings)).flatMap(({ previous, asset }) => {
             const decision = judge.decide(previous, asset, circumstances);
-            if (decision && decision !== previous.handling.decision && mustAskToDismiss(caller, rules, previous.band)) {
+            if (
+              decision &&
+              decision !== previous.handling.decision &&
+              mustAskToDismiss(caller, rules, previous.band)
+            ) {
               if (previous.state !== 'dismissed') waiting.push({ id: previous.id, asset, decision });
               return [];
             }
@@ -119,9 +123,17 @@ export class Vex {
 
   /** One request for each reason that the document gives. */
   private async ask(sql: Queryable, caller: Caller, waiting: readonly Waiting[]): Promise<void> {
-    for (const alike of groupBy(waiting, ({ decision }) => `${decision.justification} ${decision.reason}`).values()) {
+    for (const alike of groupBy(
+      waiting,
+      ({ decision }) => `${decision.justification} ${decision.reason}`,
+    ).values()) {
       const { reason, justification } = alike[0]?.decision ?? {};
-      const change = { state: 'dismissed', reason, justification: justification ?? undefined, source: 'vex' } as const;
+      const change = {
+        state: 'dismissed',
+        reason,
+        justification: justification ?? undefined,
+        source: 'vex',
+      } as const;
       await this.requests.make(sql, caller, change, alike);
     }
   }

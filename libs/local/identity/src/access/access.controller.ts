@@ -38,7 +38,15 @@ export class AccessController {
   async me(@CurrentCaller() caller: Caller): Promise<Identity> {
     const { name, role, scope, isUser = false } = caller;
     const { mode } = await this.deployment.state();
-    return { name, role, teams: scope === 'everything' ? null : [...scope.teams], isUser, mustAsk: mustAsk(caller, await readApprovalRules(this.database)), mode, licence: await this.licence.level() };
+    return {
+      name,
+      role,
+      teams: scope === 'everything' ? null : [...scope.teams],
+      isUser,
+      mustAsk: mustAsk(caller, await readApprovalRules(this.database)),
+      mode,
+      licence: await this.licence.level(),
+    };
   }
 
   @Get('config/deployment')

@@ -25,7 +25,8 @@ export class Identity {
   @Field({ oneOf: ROLES }) role!: Role;
   @NullableField(['text'], TEAMS_HINT) teams!: string[] | null;
   @Field('boolean', 'A named user, and not a token.') isUser!: boolean;
-  @Field('boolean', 'Its acceptances and its dismissals of urgent findings become requests.') mustAsk!: boolean;
+  @Field('boolean', 'Its acceptances and its dismissals of urgent findings become requests.')
+  mustAsk!: boolean;
   @Field({ oneOf: MODES }) mode!: Mode;
   @Field({ oneOf: LICENCE_LEVELS }) licence!: LicenceLevel;
 }

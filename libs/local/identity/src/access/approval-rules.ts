@@ -19,7 +19,10 @@ export const DEFAULT_APPROVAL_RULES: ApprovalRules = {
 };
 
 export async function readApprovalRules(sql: Sql): Promise<ApprovalRules> {
-  const { preferences } = await queryOne<{ preferences: object }>(sql, 'SELECT preferences FROM local_install');
+  const { preferences } = await queryOne<{ preferences: object }>(
+    sql,
+    'SELECT preferences FROM local_install',
+  );
   return { ...DEFAULT_APPROVAL_RULES, ...preferences };
 }
 

@@ -2,7 +2,15 @@ import { hash } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { newToken } from '@trisage/server/http';
-import { Clock, Database, invalid, Leases, notFound, type Queryable, Refusal } from '@trisage/server/platform';
+import {
+  Clock,
+  Database,
+  invalid,
+  Leases,
+  notFound,
+  type Queryable,
+  Refusal,
+} from '@trisage/server/platform';
 import { ArrayContains, IsNull, MoreThan, Or } from 'typeorm';
 import { AuditLog } from '../audit/audit-log';
 import { TokenEntity, UserEntity } from '../entities';
@@ -20,7 +28,8 @@ export function waitForCachedTokens(): Promise<void> {
 }
 
 export type TokenRecord = Omit<TokenEntity, 'sha256' | 'makers'>;
-export type WantedToken = Pick<TokenEntity, 'name' | 'role'> & Partial<Pick<TokenEntity, 'teams' | 'expiresAt'>>;
+export type WantedToken = Pick<TokenEntity, 'name' | 'role'> &
+  Partial<Pick<TokenEntity, 'teams' | 'expiresAt'>>;
 
 /** Tokens for one person or tool each. They are 256 random bits, so they need no slow hash and no throttle. */
 @Injectable()
@@ -82,7 +91,11 @@ export class NamedTokens {
     const where = { makers: ArrayContains([userPrincipal(user.id)]), revokedAt: IsNull() };
     const reason = `${user.name}, who made it, is no longer an admin.`;
     for (const { name, role } of await tokens.findBy(where))
-      await this.audit.record(caller, { action: 'token.revoke', subject: name, before: { role }, reason }, sql);
+      await this.audit.record(
+        caller,
+        { action: 'token.revoke', subject: name, before: { role }, reason },
+        sql,
+      );
     await tokens.update(where, { revokedAt: this.clock.timestamp() });
   }
 
@@ -112,6 +125,10 @@ function recordOf({ sha256, makers, ...record }: TokenEntity): TokenRecord {
 /** A request that was let in just before its user was disabled must not leave a token behind. */
 async function requireMakersInOffice(sql: Queryable, makers: readonly string[]): Promise<void> {
   const users = await sql.repository(UserEntity).find({ select: { id: true, role: true, disabledAt: true } });
-  if (users.some(({ id, role, disabledAt }) => makers.includes(userPrincipal(id)) && (disabledAt || role !== 'admin')))
+  if (
+    users.some(
+      ({ id, role, disabledAt }) => makers.includes(userPrincipal(id)) && (disabledAt || role !== 'admin'),
+    )
+  )
     throw new Refusal('forbidden', 'The user is no longer an admin.');
 }

@@ -40,14 +40,21 @@ export class OpenId {
     const config = await oidc.discovery(url, clientId, clientSecret ?? undefined, undefined, {
       [oidc.customFetch]: fetchWith(settings),
       timeout: TIMEOUT_SECONDS,
-      execute: [oidc.enableNonRepudiationChecks, ...(url.protocol === 'http:' ? [oidc.allowInsecureRequests] : [])],
+      execute: [
+        oidc.enableNonRepudiationChecks,
+        ...(url.protocol === 'http:' ? [oidc.allowInsecureRequests] : []),
+      ],
     });
     return new OpenId(oidc, config);
   }
 
   async begin(redirectUri: string, scope: string): Promise<{ url: string; checks: Checks }> {
     const { oidc, config } = this;
-    const checks = { state: oidc.randomState(), nonce: oidc.randomNonce(), verifier: oidc.randomPKCECodeVerifier() };
+    const checks = {
+      state: oidc.randomState(),
+      nonce: oidc.randomNonce(),
+      verifier: oidc.randomPKCECodeVerifier(),
+    };
     const url = oidc.buildAuthorizationUrl(config, {
       redirect_uri: redirectUri,
       scope,
@@ -85,7 +92,10 @@ function fetchWith({ proxies }: Settings): CustomFetch {
       body: body instanceof URLSearchParams ? body.toString() : undefined,
       signal,
     });
-    const received = Object.entries(answer.headers).map(([name, value]): [string, string] => [name, String(value)]);
+    const received = Object.entries(answer.headers).map(([name, value]): [string, string] => [
+      name,
+      String(value),
+    ]);
     return new Response((await answer.text()) || null, { status: answer.status, headers: received });
   };
 }

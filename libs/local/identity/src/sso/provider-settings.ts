@@ -38,16 +38,23 @@ export class ProviderSettings {
     const issuer = update.issuer.replace(/\/\.well-known\/.*$/, '');
     if (!scopes.split(' ').includes('openid')) throw invalid('scopes', 'scopes must include openid.');
     await PROVIDER_ADDRESSES.validate('issuer', issuer);
-    await OpenId.discover({ issuer, clientId, clientSecret: null }, this.platform.settings).catch((error: unknown) => {
-      throw invalid('issuer', `issuer does not answer as an OpenID Connect provider of that name: ${explain(error)}.`);
-    });
+    await OpenId.discover({ issuer, clientId, clientSecret: null }, this.platform.settings).catch(
+      (error: unknown) => {
+        throw invalid(
+          'issuer',
+          `issuer does not answer as an OpenID Connect provider of that name: ${explain(error)}.`,
+        );
+      },
+    );
     return changeAccess(this.platform.database, async (sql) => {
       const before = await this.get(sql);
       // A secret is never sent on to another issuer than the one that it was given for.
       const { clientSecret = before?.issuer === issuer ? before.clientSecret : null } = update;
       const values = { issuer, clientId, scopes, groupsClaim, mappings };
       const sealedClientSecret = clientSecret ? this.box.seal(clientSecret) : null;
-      await sql.repository(ProviderEntity).upsert({ onlyRow: true, ...values, sealedClientSecret }, ['onlyRow']);
+      await sql
+        .repository(ProviderEntity)
+        .upsert({ onlyRow: true, ...values, sealedClientSecret }, ['onlyRow']);
       const after = { ...values, clientSecret };
       await this.record(sql, caller, before, after);
       return after;
@@ -63,13 +70,28 @@ export class ProviderSettings {
     });
   }
 
-  private async record(sql: Queryable, caller: Caller, before: Provider | null, after: Provider | null): Promise<void> {
+  private async record(
+    sql: Queryable,
+    caller: Caller,
+    before: Provider | null,
+    after: Provider | null,
+  ): Promise<void> {
     const shown = (provider: Provider | null): object | null =>
       provider && { ...provider, clientSecret: provider.clientSecret && 'set' };
-    const change = { action: 'sso.update', subject: 'single sign-on', before: shown(before), after: shown(after) };
+    const change = {
+      action: 'sso.update',
+      subject: 'single sign-on',
+      before: shown(before),
+      after: shown(after),
+    };
     await this.audit.record(caller, change, sql);
-    const holdsStill = (mapping: object): boolean => after?.mappings.some((one) => isDeepStrictEqual(one, mapping)) ?? false;
-    if (before?.issuer === after?.issuer && before?.groupsClaim === after?.groupsClaim && before?.mappings.every(holdsStill))
+    const holdsStill = (mapping: object): boolean =>
+      after?.mappings.some((one) => isDeepStrictEqual(one, mapping)) ?? false;
+    if (
+      before?.issuer === after?.issuer &&
+      before?.groupsClaim === after?.groupsClaim &&
+      before?.mappings.every(holdsStill)
+    )
       return;
     // What they may do is worked out at sign-in, so they must sign in again.
     const users = await sql.repository(UserEntity).findBy({ issuer: Not(IsNull()) });

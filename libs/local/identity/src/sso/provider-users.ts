@@ -30,7 +30,8 @@ export class ProviderUsers {
       const known = await sql.repository(UserEntity).findOneBy(identity);
       if (known?.disabledAt) return 'disabled';
       // Entra leaves the groups out when there are over 200, which says nothing about membership.
-      if (!grant && (groupsClaim in Object(claims['_claim_names']) || claims['hasgroups'])) return 'too_many_groups';
+      if (!grant && (groupsClaim in Object(claims['_claim_names']) || claims['hasgroups']))
+        return 'too_many_groups';
       if (!grant) {
         if (known) await endSessionsOf(sql, known);
         if (known) await this.tokens.revokeMadeBy(sql, SYSTEM, known);
@@ -38,7 +39,12 @@ export class ProviderUsers {
       }
       if (known) return this.users.change(sql, SYSTEM, known, grant);
       const email = emailAddress.read(claims['email']) ?? null;
-      return this.users.create(sql, SYSTEM, { ...identity, ...grant, email, name: await freeName(sql, claims, email) });
+      return this.users.create(sql, SYSTEM, {
+        ...identity,
+        ...grant,
+        email,
+        name: await freeName(sql, claims, email),
+      });
     });
   }
 }

@@ -45,8 +45,16 @@ export class SingleSignOn {
     try {
       const openId = await OpenId.discover(provider, this.platform.settings);
       const { url, checks } = await openId.begin(this.redirectUriOf(request), provider.scopes);
-      const attempt: Attempt = { ...checks, next, expiresAt: this.platform.clock.timestamp(ATTEMPT_SECONDS * 1000) };
-      this.cookieOf(request).set(reply, this.box.seal(JSON.stringify(attempt)).toString('base64url'), ATTEMPT_SECONDS);
+      const attempt: Attempt = {
+        ...checks,
+        next,
+        expiresAt: this.platform.clock.timestamp(ATTEMPT_SECONDS * 1000),
+      };
+      this.cookieOf(request).set(
+        reply,
+        this.box.seal(JSON.stringify(attempt)).toString('base64url'),
+        ATTEMPT_SECONDS,
+      );
       return url;
     } catch (error) {
       return this.fail('unavailable', explain(error));
@@ -65,7 +73,10 @@ export class SingleSignOn {
     if (typeof claims === 'string') return this.fail('invalid', claims);
     const user = await this.users.admit(claims, provider);
     if (typeof user === 'string')
-      return this.fail(user, `${claims.sub} has the groups ${JSON.stringify(groupsIn(claims, provider.groupsClaim))}.`);
+      return this.fail(
+        user,
+        `${claims.sub} has the groups ${JSON.stringify(groupsIn(claims, provider.groupsClaim))}.`,
+      );
     await this.sessions.start(user, request, reply);
     return attempt.next;
   }

@@ -13,7 +13,11 @@ import { SsoBody, SsoSettings, SsoStartQuery } from './sso.dto';
 function Redirects(summary: string): MethodDecorator {
   return applyDecorators(
     ApiOperation({ summary }),
-    ApiResponse({ status: 303, description: 'Onwards, or to the sign-in page, which says what failed.', content: {} }),
+    ApiResponse({
+      status: 303,
+      description: 'Onwards, or to the sign-in page, which says what failed.',
+      content: {},
+    }),
     Refusals({ 429: THROTTLED[429] }),
   );
 }
@@ -38,7 +42,11 @@ export class SsoController {
   @Describe('Sets the provider, and what each of its groups may do', SsoSettings, {
     400: 'A field is malformed, or the provider does not answer.',
   })
-  async set(@CurrentCaller() caller: Caller, @Body() update: SsoBody, @Req() request: FastifyRequest): Promise<SsoSettings> {
+  async set(
+    @CurrentCaller() caller: Caller,
+    @Body() update: SsoBody,
+    @Req() request: FastifyRequest,
+  ): Promise<SsoSettings> {
     return this.toAnswer(await this.settings.set(caller, update), request);
   }
 
@@ -52,7 +60,11 @@ export class SsoController {
   @Get('auth/sso/start')
   @Redirects('Sends the browser to the provider')
   @Refusals({ 400: 'next is malformed.' })
-  async start(@Query() { next = '/' }: SsoStartQuery, @Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+  async start(
+    @Query() { next = '/' }: SsoStartQuery,
+    @Req() request: FastifyRequest,
+    @Res() reply: FastifyReply,
+  ): Promise<void> {
     await this.throttle.redirect(request.ip);
     void reply.redirect(await this.sso.begin(next, request, reply), 303);
   }

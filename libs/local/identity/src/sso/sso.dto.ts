@@ -10,11 +10,20 @@ const mapping: InputType<GroupMapping> = {
   schema: {
     type: 'object',
     required: ['group', 'role'],
-    properties: { group: groupName.schema, role: roleName.schema, teams: { ...teamNames.schema, nullable: true } },
+    properties: {
+      group: groupName.schema,
+      role: roleName.schema,
+      teams: { ...teamNames.schema, nullable: true },
+    },
   },
   expected: `an object with a group, a role (${USER_ROLES.join(', ')}) and, to limit it, a list of teams`,
   read(value) {
-    const { group: givenGroup, role: givenRole, teams: givenTeams, ...unknown } = Object(value) as Record<string, unknown>;
+    const {
+      group: givenGroup,
+      role: givenRole,
+      teams: givenTeams,
+      ...unknown
+    } = Object(value) as Record<string, unknown>;
     const [group, role] = [groupName.read(givenGroup), roleName.read(givenRole)];
     const teams = givenTeams == null ? null : teamNames.read(givenTeams);
     // A misspelt `teams` would otherwise give every team.
@@ -27,7 +36,10 @@ const mapping: InputType<GroupMapping> = {
 export class SsoBody implements ProviderUpdate {
   @Input(text(), { required: true }) issuer!: string;
   @Input(text(), { required: true }) clientId!: string;
-  @Input(text(), { clearable: true, description: 'Stored encrypted. If it is not sent, it is kept unless the issuer changes.' })
+  @Input(text(), {
+    clearable: true,
+    description: 'Stored encrypted. If it is not sent, it is kept unless the issuer changes.',
+  })
   clientSecret?: string | null;
   @Input(text(), { description: '`openid profile email` by default.' }) scopes?: string;
   @Input(text(200), { description: '`groups` by default.' }) groupsClaim?: string;

@@ -39,7 +39,8 @@ export class Passwords {
   inviteAgain(caller: Caller, id: number): Promise<Invitation> {
     return changeAccess(this.database, async (sql) => {
       const user = await userById(sql, id);
-      if (user.issuer) throw invalid('id', `${user.name} signs in through the provider, and has no password.`);
+      if (user.issuer)
+        throw invalid('id', `${user.name} signs in through the provider, and has no password.`);
       if (user.disabledAt) throw invalid('id', `${user.name} is disabled.`);
       return this.newInvitation(sql, caller, user);
     });
@@ -55,7 +56,10 @@ export class Passwords {
         invitationExpiresAt: MoreThan(this.clock.timestamp()),
       });
       if (!user) throw invalid('token', 'This link is unknown, used or expired. Ask an admin for a new one.');
-      await users.update({ id: user.id }, { passwordHash, invitationSha256: null, invitationExpiresAt: null });
+      await users.update(
+        { id: user.id },
+        { passwordHash, invitationSha256: null, invitationExpiresAt: null },
+      );
       await endSessionsOf(sql, user);
       await this.audit.record(callerOfUser(user), { action: 'user.password', subject: user.name }, sql);
       return userById(sql, user.id);
@@ -63,7 +67,9 @@ export class Passwords {
   }
 
   inUse(): Promise<boolean> {
-    return this.database.repository(UserEntity).existsBy({ passwordHash: Not(IsNull()), disabledAt: IsNull() });
+    return this.database
+      .repository(UserEntity)
+      .existsBy({ passwordHash: Not(IsNull()), disabledAt: IsNull() });
   }
 
   async check(email: string, password: string): Promise<UserEntity> {
@@ -76,10 +82,15 @@ export class Passwords {
 
   private async newInvitation(sql: Queryable, caller: Caller, { id, name }: UserEntity): Promise<Invitation> {
     const token = newToken();
-    await sql.repository(UserEntity).update(
-      { id },
-      { invitationSha256: hash('sha256', token, 'buffer'), invitationExpiresAt: this.clock.timestamp(INVITATION_MS) },
-    );
+    await sql
+      .repository(UserEntity)
+      .update(
+        { id },
+        {
+          invitationSha256: hash('sha256', token, 'buffer'),
+          invitationExpiresAt: this.clock.timestamp(INVITATION_MS),
+        },
+      );
     await this.audit.record(caller, { action: 'user.invite', subject: name }, sql);
     return { user: await userById(sql, id), token };
   }

@@ -51,7 +51,10 @@ export class SessionController {
   }
 
   @Post('sign-in')
-  @Describe('Starts a session, in a cookie', SignedIn, { ...REFUSALS, 401: 'The address or the password is wrong.' })
+  @Describe('Starts a session, in a cookie', SignedIn, {
+    ...REFUSALS,
+    401: 'The address or the password is wrong.',
+  })
   async signIn(
     @Body() { email, password }: SignInBody,
     @Req() request: FastifyRequest,

@@ -35,7 +35,18 @@ export class User {
 export function toUser(user: UserEntity): User {
   const { id, name, email, role, teams, createdAt, signedInAt, invitationExpiresAt, disabledAt } = user;
   const signsInWith = user.issuer ? 'sso' : 'password';
-  return { id, name, email, role, teams, signsInWith, createdAt, signedInAt, invitationExpiresAt, disabledAt };
+  return {
+    id,
+    name,
+    email,
+    role,
+    teams,
+    signsInWith,
+    createdAt,
+    signedInAt,
+    invitationExpiresAt,
+    disabledAt,
+  };
 }
 
 export class InvitedUser extends User {

@@ -50,7 +50,10 @@ export class Users {
     const updated = await changeAccess(this.database, async (sql) => {
       const user = await userById(sql, id);
       if (user.issuer && (update.role !== undefined || update.teams !== undefined))
-        throw invalid('role', `${user.name} gets a role and teams from the provider's groups, at each sign-in.`);
+        throw invalid(
+          'role',
+          `${user.name} gets a role and teams from the provider's groups, at each sign-in.`,
+        );
       return this.change(sql, caller, user, update);
     });
     await waitForCachedTokens();
@@ -65,7 +68,11 @@ export class Users {
     if (taken) throw invalid('name', taken);
     const users = sql.repository(UserEntity);
     await users.insert({ ...user, createdAt: this.clock.timestamp() });
-    await this.audit.record(caller, { action: 'user.create', subject: name, after: { email, role, teams } }, sql);
+    await this.audit.record(
+      caller,
+      { action: 'user.create', subject: name, after: { email, role, teams } },
+      sql,
+    );
     return users.findOneByOrFail({ name });
   }
 
