@@ -402,7 +402,7 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await page.getByLabel('Role').last().selectOption('admin');
     await button('Save').click();
     await button('Turn off').waitFor();
-    await browser.check(); //SHOT sso
+    await browser.check();
 
     await tab('Users');
     await button('Invite a user').click();
@@ -411,12 +411,12 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await button('Make the link').click();
     await signedOut(await page.getByRole('group', { name: 'Secret' }).innerText());
     for (const name of ['password', 'again']) await page.locator(`[name=${name}]`).fill('a long password');
-    await browser.check(); //SHOT invitation
+    await browser.check();
     await button('Save and sign in').click();
     await button('Sign out').click();
     await page.getByLabel('E-mail address').fill('pat@example.com');
     await page.locator('[name=password]').fill('a long password');
-    await browser.check(); //SHOT signin
+    await browser.check();
     await button('Sign in').click();
     await shown('Pat Reader');
   });
@@ -443,13 +443,12 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await button('Ask for approval').click();
     await shown(/Wendy Shop asked on .* to accept the risk/);
     await page.getByRole('button', { name: 'Ask for approval' }).waitFor({ state: 'hidden' });
-    await browser.check(); //SHOT drawer
+    await browser.check();
     expect(await current()).toMatchObject({ state: 'open' });
-    //TODAY
 
     await signOn('sam', '/requests');
     await button('Approve').waitFor();
-    await browser.check(); //SHOT inbox
+    await browser.check();
     await button('Approve').click();
     await page.getByRole('dialog').getByRole('button', { name: 'Approve' }).click();
     await shown('No request is pending');
@@ -460,7 +459,6 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     expect((await app.api.get(`/api/findings/${id}/comments`, OWNER)).body.comments).toMatchObject([
       { author: 'Wendy Shop', text: 'The vendor has no patch yet.' },
     ]);
-    //USERS
   });
 
   step('refuses a wrong state, a wrong nonce, another issuer and an unmapped group', async () => {

@@ -1,3 +1,4 @@
+import { AdminModule } from '@trisage/local/admin';
 import { AssetsModule } from '@trisage/local/assets';
 import { CommentsModule } from '@trisage/local/comments';
 import { FindingsModule } from '@trisage/local/findings';
@@ -9,7 +10,7 @@ import { daysAgo, eventually, Receiver, trivyReport, vexDocument } from '@trisag
 import { TestServer } from '@trisage/testing-server';
 
 const TOKEN = 'a-token-of-some-length';
-const modules = [
+const modules = [AdminModule, 
   ImportsModule,
   AssetsModule,
   FindingsModule,
@@ -114,7 +115,7 @@ it('leaves a rejected finding open, and says who rejected it and why', async () 
 it("names both in the auditor's report, and needs approval again for an extension", async () => {
   const { path, tag } = await newFinding();
   await decide(owner, (await web.post(path, ACCEPT)).requestId);
-  const report = await owner.post('/api/reports/generate', { type: 'audit', filters: { tag } });
+  const report = await owner.post('/api/reports/generate', { type: 'patch-compliance', filters: { tag } });
   expect(report).toMatch(/Web token.{0,80}approved by access token/);
   const { requestId, decision } = await web.post(path, { expiresAt: '2099-01-01' });
   expect(decision.expiresAt).not.toMatch(/^2099/);
