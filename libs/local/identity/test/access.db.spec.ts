@@ -77,7 +77,15 @@ describe('in production mode', () => {
       'x-access-token': TOKEN,
       origin: 'https://trisage.example',
     });
-    expect(answer.body).toEqual({ name: 'access token', role: 'admin', mode: 'production', licence: 'free' });
+    expect(answer.body).toEqual({
+      name: 'access token',
+      teams: null,
+      isUser: false,
+      mustAsk: false,
+      role: 'admin',
+      mode: 'production',
+      licence: 'free',
+    });
     const { database } = app.platform;
     expect((await database.query('SELECT token_hash FROM local_install'))[0].token_hash).toMatch(
       /^\$argon2id\$/,

@@ -4,7 +4,9 @@ import { TestServer } from '@trisage/testing-server';
 
 const OWNER = { 'x-access-token': 'a-token-of-some-length' };
 const PASSWORD = 'a long enough password';
-const app = TestServer.use(localServer([]), { settings: { TRISAGE_ACCESS_TOKEN: OWNER['x-access-token'] } });
+const app = TestServer.use(localServer([]), {
+  settings: { TRISAGE_LOG_LEVEL: 'warn', TRISAGE_ACCESS_TOKEN: OWNER['x-access-token'] },
+});
 
 const asOwner = async (path, body) => (await app.api.post(path, body, OWNER)).body;
 const cookieOf = ({ headers }) => ({ cookie: headers.getSetCookie().at(-1).split(';')[0] });

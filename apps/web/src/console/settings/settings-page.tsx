@@ -45,7 +45,7 @@ export default function SettingsPage(): ReactNode {
       <Tabs value={path} onChange={(next) => void navigate(`/settings/${next}`)}>
         <Tabs.List mb="md">
           {offered.map(([value, label]) => (
-            <Tabs.Tab key={value} value={value} px="sm">
+            <Tabs.Tab key={value} value={value} px="xs">
               {label}
             </Tabs.Tab>
           ))}

@@ -33,10 +33,9 @@ export function MyWork(): ReactNode {
       flush
     >
       {pending > 0 && (
-        <Text className="row" size="sm">
-          <PageLink to="/requests">{plural(pending, 'request')}</PageLink> {pending === 1 ? 'waits' : 'wait'}{' '}
-          for {can('admin') ? 'a decision' : 'an admin'}.
-        </Text>
+        <div className="row">
+          <PageLink to="/requests">{`${plural(pending, 'request waits', 'requests wait')} for ${can('admin') ? 'a decision' : 'an admin'}`}</PageLink>
+        </div>
       )}
       {isPersonal && (
         <Loaded query={mine} rows={1}>
