@@ -244,6 +244,33 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await button('I have saved it').click();
   });
 
+  step('makes a ticket from a selection, previews a rule, and sets up a digest', async () => {
+    const { page } = browser;
+    const path = '/repos/acme/site/issues';
+    const hook = await app.post('/api/webhooks', { type: 'github', url: receiver.url(path), events: [] });
+    receiver.replies[path] = [{ status: 201, body: '{"number":7,"state":"open"}' }];
+    await page.goto('/findings');
+    await page.getByRole('checkbox', { name: 'Select Check 100' }).check();
+    await button('Make a ticket').click();
+    await button('Make it').click();
+    await page.getByRole('dialog').waitFor({ state: 'hidden' });
+    await go('Tickets');
+    await page.getByRole('cell', { name: 'acme/site#7' }).waitFor();
+    await browser.check();
+
+    await page.goto('/settings/webhooks');
+    await button('Add ticket rule').click();
+    await page.getByLabel('From the band').selectOption('MONITOR');
+    await page.getByLabel('Most tickets').fill('2');
+    await shown('Saving makes 1 ticket now.');
+    await button('Cancel').click();
+    await button('Add digest').click();
+    await page.getByRole('dialog').getByLabel('Team').fill('Network team');
+    await button('Save').click();
+    await shown('Mondays at 07:00 UTC');
+    await app.api.delete(`/api/webhooks/${hook.id}`);
+  });
+
   it.each([
     ['Company', 'HIPAA'],
     ['Feeds', 'Not loaded'],

@@ -18,6 +18,9 @@ export class RequestError extends Error {
 export const UNTRUSTED =
   "the server's certificate is not trusted. If a private CA or a proxy issued it, set NODE_EXTRA_CA_CERTS to that CA's PEM file";
 
+/** The server may have acted on the request. */
+export const CONNECTION_CUT = 'the connection was cut';
+
 const CUT_CODES = ['ECONNRESET', 'ECONNABORTED', 'EPIPE', 'UND_ERR_SOCKET', 'UND_ERR_PRX_CONN'];
 const SHORT_BODY_CODE = 'UND_ERR_RES_CONTENT_LENGTH_MISMATCH';
 const CONNECT_TIMEOUT_CODES = ['ETIMEDOUT', 'UND_ERR_CONNECT_TIMEOUT'];
@@ -58,7 +61,7 @@ export function toRequestError(error: unknown, proxy: URL | null, idleTimeoutMs:
   if (SILENCE_CODES.includes(code))
     return new RequestError('timeout', `the server sent nothing for ${idleTimeoutMs / 1000} s`, true);
   if (CUT_CODES.includes(code) || code === SHORT_BODY_CODE || message.includes('Invalid EOF state'))
-    return new RequestError('connection', 'the connection was cut', true);
+    return new RequestError('connection', CONNECTION_CUT, true);
   if (!code) return new RequestError('connection', 'the answer could not be read');
 
   const timedOut = CONNECT_TIMEOUT_CODES.includes(code);

@@ -13,6 +13,7 @@ import {
   ShieldOff,
   Stamp,
   Sunrise,
+  Ticket,
   Upload,
 } from 'lucide-react';
 import { lazy } from 'react';
@@ -24,6 +25,7 @@ const Fixes = lazy(() => import('./findings/fixes-page'));
 const Findings = lazy(() => import('./findings/findings-page'));
 const Exceptions = lazy(() => import('./exceptions/exceptions-page'));
 const Requests = lazy(() => import('./requests/requests-page'));
+const Tickets = lazy(() => import('./tickets/tickets-page'));
 const Assets = lazy(() => import('./assets/assets-page'));
 const Asset = lazy(() => import('./assets/asset-page'));
 const Components = lazy(() => import('./components/components-page'));
@@ -44,6 +46,7 @@ export const PAGES: (PageEntry & { needs?: Permission })[] = [
   { path: '/findings', element: <Findings />, nav: { label: 'Findings', icon: ShieldAlert } },
   { path: '/triage', element: <Triage />, nav: { label: 'Triage', icon: Inbox } },
   { path: '/requests', element: <Requests />, nav: { label: 'Requests', icon: Stamp } },
+  { path: '/tickets', element: <Tickets />, nav: { label: 'Tickets', icon: Ticket } },
   { path: '/exceptions', element: <Exceptions />, nav: { label: 'Exceptions', icon: ShieldOff } },
   { path: '/assets', element: <Assets />, nav: { label: 'Assets', icon: Server } },
   { path: '/assets/:id', element: <Asset /> },

@@ -1,6 +1,6 @@
 import { NullableColumn, TimeColumn } from '@trisage/server/platform';
 import { Column, Entity, PrimaryColumn, PrimaryGeneratedColumn } from 'typeorm';
-import type { WebhookEvent, WebhookSecrets, WebhookType } from './webhook';
+import type { DeliveryCause, WebhookEvent, WebhookSecrets, WebhookType } from './webhook';
 
 @Entity('local_webhook')
 export class LocalWebhookEntity {
@@ -12,6 +12,8 @@ export class LocalWebhookEntity {
   @NullableColumn('text') owner!: string | null;
   @NullableColumn('text') project!: string | null;
   @NullableColumn('text') issueType!: string | null;
+  @NullableColumn('json') fields!: object | null;
+  @NullableColumn('json') closeFields!: object | null;
   @Column('bytea') sealed!: Buffer;
   @TimeColumn() createdAt!: string;
 }
@@ -26,7 +28,7 @@ export class LocalDeliveryEntity {
   @PrimaryGeneratedColumn('identity') id!: number;
   @Column('uuid') uuid!: string;
   @Column('integer') webhookId!: number;
-  @Column('text') event!: WebhookEvent | 'test';
+  @Column('text') event!: DeliveryCause;
   @Column('text') summary!: string;
   @Column('text', { select: false }) body!: string;
   @Column('text') status!: 'pending' | 'delivered' | 'failed';
@@ -48,11 +50,4 @@ export class SubscriptionEntity {
   @NullableColumn('bigint') startedAt!: number | null;
   @NullableColumn('bigint') position!: number | null;
   @TimeColumn({ nullable: true }) quietUntil!: string | null;
-}
-
-@Entity('webhook_ticket')
-export class TicketEntity {
-  @PrimaryColumn('integer') webhookId!: number;
-  @PrimaryColumn('text') subject!: string;
-  @Column('integer', { array: true }) findingIds!: number[];
 }

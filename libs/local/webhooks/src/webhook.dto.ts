@@ -11,7 +11,14 @@ import {
   text,
 } from '@trisage/server/http';
 import type { WebhookSettings } from './entities';
-import { EVENTS, WEBHOOK_TYPES, type WebhookEvent, type WebhookType } from './webhook';
+import {
+  type DeliveryCause,
+  EVENTS,
+  OTHER_CAUSES,
+  WEBHOOK_TYPES,
+  type WebhookEvent,
+  type WebhookType,
+} from './webhook';
 
 const credential: InputType<string> = {
   schema: { type: 'string', maxLength: 2_000 },
@@ -19,11 +26,23 @@ const credential: InputType<string> = {
   read: (value) => (typeof value === 'string' && /^[ -~]{1,2000}$/.test(value) ? value : undefined),
 };
 
+const trackerFields: InputType<object> = {
+  schema: { type: 'object', additionalProperties: true },
+  expected: 'a JSON object of up to 10,000 characters',
+  read: (value) =>
+    value && typeof value === 'object' && !Array.isArray(value) && JSON.stringify(value).length <= 10_000
+      ? value
+      : undefined,
+};
+
 export class WebhookChanges {
   @Input(text(100)) name?: string;
   @Input(text(2_000), { description: 'https, or http for localhost.' }) url?: string;
   @Input(choice(WEBHOOK_TYPES), { description: '`generic` by default.' }) type?: WebhookType;
-  @Input(listOf(choice(EVENTS), 20), { description: 'All by default.' }) events?: WebhookEvent[];
+  @Input(listOf(choice(EVENTS), 20), {
+    description: 'All by default, but a ticket service gets changes of triage only if they are named.',
+  })
+  events?: WebhookEvent[];
   @Input(flag) enabled?: boolean;
   @Input(nameText(300), { clearable: true, description: "Limits it to this owner's findings." }) owner?:
     string | null;
@@ -37,11 +56,18 @@ export class WebhookChanges {
   token?: string | null;
   @Input(text(100), { clearable: true, description: "The Jira project's key." }) project?: string | null;
   @Input(text(100), { clearable: true, description: 'In Jira; Task by default.' }) issueType?: string | null;
+  @Input(trackerFields, {
+    clearable: true,
+    description: "Sent with each new ticket, in the tracker's own form.",
+  })
+  fields?: object | null;
+  @Input(trackerFields, { clearable: true, description: 'Sent when a ticket is closed.' })
+  closeFields?: object | null;
 }
 
 export class Delivery {
   @Field('integer') id!: number;
-  @Field({ oneOf: [...EVENTS, 'test'] }) event!: WebhookEvent | 'test';
+  @Field({ oneOf: [...EVENTS, ...OTHER_CAUSES] }) event!: DeliveryCause;
   @Field('text') summary!: string;
   @Field({ oneOf: ['pending', 'delivered', 'failed'] }) status!: 'pending' | 'delivered' | 'failed';
   @Field('integer') attempts!: number;
@@ -73,6 +99,9 @@ export class Webhook implements WebhookSettings {
   @NullableField('text') owner!: string | null;
   @NullableField('text') project!: string | null;
   @NullableField('text') issueType!: string | null;
+  @NullableField('object') fields!: object | null;
+  @NullableField('object') closeFields!: object | null;
+  @Field('boolean', 'Whether its URL is an API through which tickets can be followed.') isTracker!: boolean;
   @Field('boolean') hasCredentials!: boolean;
   @Field('time') createdAt!: string;
   @NullableField(Delivery) lastDelivery!: Delivery | null;

@@ -1,4 +1,12 @@
-export const WEBHOOK_TYPES = ['slack', 'teams', 'discord', 'jira', 'servicenow', 'generic'] as const;
+export const WEBHOOK_TYPES = [
+  'slack',
+  'teams',
+  'discord',
+  'jira',
+  'github',
+  'servicenow',
+  'generic',
+] as const;
 export type WebhookType = (typeof WEBHOOK_TYPES)[number];
 
 export const EVENTS = [
@@ -11,6 +19,10 @@ export const EVENTS = [
 ] as const;
 export type WebhookEvent = (typeof EVENTS)[number];
 
+/** Why something else was sent: a test, a team's weekly digest, or a ticket that a person or a rule asked for. */
+export const OTHER_CAUSES = ['test', 'digest', 'ticket'] as const;
+export type DeliveryCause = WebhookEvent | (typeof OTHER_CAUSES)[number];
+
 /** Stored encrypted, and never read back. */
 export interface WebhookSecrets {
   url: string;
@@ -21,7 +33,7 @@ export interface WebhookSecrets {
 
 /** One message, before it takes a destination's form. */
 export interface Notice {
-  event: WebhookEvent | 'test';
+  event: DeliveryCause;
   title: string;
   lines: string[];
   urgent: boolean;

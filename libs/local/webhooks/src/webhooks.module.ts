@@ -4,13 +4,25 @@ import { RequestsModule } from '@trisage/local/requests';
 import { TriageModule } from '@trisage/local/triage';
 import { AddressGuard } from '@trisage/server/delivery';
 import { Settings } from '@trisage/server/platform';
+import { ConsoleUrl } from './console-url';
 import { DeliveryLog } from './delivery/delivery-log';
 import { NoticeOutbox } from './delivery/notice-outbox';
+import { DigestSender } from './digests/digest-sender';
+import { Digests } from './digests/digests';
+import { DigestsController } from './digests/digests.controller';
 import { CveEvents } from './events/cve-events';
 import { RequestEvents } from './events/request-events';
 import { Subscriptions } from './events/subscriptions';
-import { TicketMaker } from './events/ticket-maker';
 import { TriageEvents } from './events/triage-events';
+import { FindingKeys } from './tickets/finding-keys';
+import { TicketOutbox } from './tickets/ticket-outbox';
+import { TicketPlanner } from './tickets/ticket-planner';
+import { TicketRules } from './tickets/ticket-rules';
+import { TicketSync } from './tickets/ticket-sync';
+import { TicketWriter } from './tickets/ticket-writer';
+import { Tickets } from './tickets/tickets';
+import { TicketsController } from './tickets/tickets.controller';
+import { TrackerClients } from './tickets/tracker-clients';
 import { WebhookStore } from './webhook-store';
 import { Webhooks } from './webhooks';
 import { WebhooksController } from './webhooks.controller';
@@ -19,7 +31,7 @@ const THIS_MACHINE = ['localhost', '127.0.0.1', '::1'];
 
 @Module({
   imports: [EstateModule, RequestsModule, TriageModule],
-  controllers: [WebhooksController],
+  controllers: [WebhooksController, TicketsController, DigestsController],
   providers: [
     {
       provide: AddressGuard,
@@ -27,12 +39,22 @@ const THIS_MACHINE = ['localhost', '127.0.0.1', '::1'];
       useFactory: ({ webhookAllowHosts }: Settings) =>
         new AddressGuard({ allowHosts: [...THIS_MACHINE, ...webhookAllowHosts], allowPrivate: true }),
     },
+    ConsoleUrl,
     CveEvents,
     DeliveryLog,
+    Digests,
+    DigestSender,
+    FindingKeys,
     NoticeOutbox,
     RequestEvents,
     Subscriptions,
-    TicketMaker,
+    TicketOutbox,
+    TicketPlanner,
+    TicketRules,
+    Tickets,
+    TicketSync,
+    TicketWriter,
+    TrackerClients,
     TriageEvents,
     WebhookStore,
     Webhooks,

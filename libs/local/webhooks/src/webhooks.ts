@@ -2,13 +2,17 @@ import { Injectable } from '@nestjs/common';
 import { distinct } from '@trisage/collections';
 import { AuditLog, type Caller } from '@trisage/local/identity';
 import { AddressGuard } from '@trisage/server/delivery';
-import { Database, invalid } from '@trisage/server/platform';
+import { invalid, Platform } from '@trisage/server/platform';
 import { makeSecret } from '@trisage/webhook-signing';
+import { IsNull, Not } from 'typeorm';
 import { DeliveryLog } from './delivery/delivery-log';
+import { DESTINATIONS } from './destinations';
 import { isJiraRestUrl } from './destinations/tickets';
 import { LocalWebhookEntity, type StoredWebhook, type WebhookSettings } from './entities';
 import { Subscriptions } from './events/subscriptions';
-import { EVENTS, type WebhookSecrets } from './webhook';
+import { TicketEntity } from './tickets/entities';
+import { isTracker } from './tickets/trackers';
+import { EVENTS, type WebhookEvent, type WebhookSecrets } from './webhook';
 import { WebhookStore } from './webhook-store';
 import type { Webhook, WebhookChanges } from './webhook.dto';
 
@@ -21,13 +25,22 @@ const DEFAULTS = {
   owner: null,
   project: null,
   issueType: null,
+  fields: null,
+  closeFields: null,
 } satisfies Omit<WebhookSettings, 'name'>;
+/** A ticket service gets any other event only if it is asked for. */
+const TICKET_EVENTS: WebhookEvent[] = [
+  'cve.new_critical',
+  'finding.entered_act',
+  'sla.breached',
+  'cve.possibly_affected',
+];
 
 /** Making, changing and deleting webhooks. */
 @Injectable()
 export class Webhooks {
   constructor(
-    private readonly database: Database,
+    private readonly platform: Platform,
     private readonly store: WebhookStore,
     private readonly guard: AddressGuard,
     private readonly subscriptions: Subscriptions,
@@ -52,7 +65,7 @@ export class Webhooks {
   delete(caller: Caller, id: number): Promise<Webhook> {
     return this.subscriptions.whileLocked(async () => {
       const webhook = await this.store.get(id);
-      await this.database.transaction(async (sql) => {
+      await this.platform.database.transaction(async (sql) => {
         await sql.repository(LocalWebhookEntity).delete(id);
         await this.audit.record(
           caller,
@@ -88,6 +101,7 @@ export class Webhooks {
     const settings: WebhookSettings = {
       name: new URL(secrets.url).host,
       ...DEFAULTS,
+      ...(DESTINATIONS[given.type ?? DEFAULTS.type].kind === 'tickets' && { events: TICKET_EVENTS }),
       ...held,
       ...Object.fromEntries(sent),
     };
@@ -97,11 +111,17 @@ export class Webhooks {
         'project',
         "Jira's REST API needs project, the key of the project that gets the tickets.",
       );
+    if (settings.type === 'github' && !isTracker({ type: settings.type, secrets }))
+      throw invalid('url', 'url must look like https://api.github.com/repos/OWNER/REPOSITORY/issues.');
 
     const starts = await this.subscriptions.startingPositions();
-    return this.database.transaction(async (sql) => {
+    return this.platform.database.transaction(async (sql) => {
       const saved = await this.store.save(sql, settings, secrets);
       await this.subscriptions.subscribe(sql, saved, starts);
+      // The change may be the cure for those that fail.
+      await sql
+        .repository(TicketEntity)
+        .update({ webhookId: saved.id, error: Not(IsNull()) }, { dueAt: this.platform.clock.timestamp() });
       const action = held ? 'webhook.update' : 'webhook.create';
       // Masked, a new channel or token would look like no change at all.
       const secretsChanged = SECRET_FIELDS.filter(
@@ -146,7 +166,12 @@ export class Webhooks {
 }
 
 function masked({ secrets, ...settings }: StoredWebhook): Omit<Webhook, 'lastDelivery'> {
-  return { ...settings, url: maskUrl(secrets?.url), hasCredentials: Boolean(secrets?.token) };
+  return {
+    ...settings,
+    url: maskUrl(secrets?.url),
+    isTracker: isTracker({ type: settings.type, secrets }),
+    hasCredentials: Boolean(secrets?.token),
+  };
 }
 
 function maskUrl(url: string | undefined): string | null {

@@ -43,6 +43,8 @@ it.each([
   [{ url: 'http://localhost/x', type: 'pager' }, 'type'],
   [{ url: 'http://localhost/x', events: ['cve.old'] }, 'events'],
   [{ url: 'http://localhost/rest/api/3/issue', type: 'jira' }, 'project'],
+  [{ url: 'http://localhost/acme/site', type: 'github' }, 'url'],
+  [{ url: 'http://localhost/x', fields: ['a'] }, 'fields'],
   [{ url: 'http://localhost/x', token: 'two\nlines' }, 'token'],
 ])('refuses %j, naming %s', async (body, field) => {
   expect(await api.post('/api/webhooks', body)).toMatchObject({ status: 400, body: { field } });
@@ -143,11 +145,7 @@ it(
   app.isolated(async () => {
     await sync(nvdPage([nvdCve({ id: 'CVE-2026-0001' })]));
     await sync(kevCatalog([kevEntry({ id: 'CVE-2026-0001' })], clock.today()));
-    await api.upload(
-      '/api/assets/import',
-      'inventory',
-      'host,owner\na.test,Web\nb.test,Web\nc.test,Data\nd.test,Web\n',
-    );
+    await api.upload('/api/assets/import', 'inventory', 'host,owner\na.test,Web\nb.test,Web\nc.test,Data\n');
     const events = ['finding.entered_act'];
     const path = '/rest/api/3/issue';
     const jira = await make(path, {
@@ -158,7 +156,7 @@ it(
       events,
     });
     await make('/discord', { type: 'discord', owner: 'data', events });
-    receiver.replies[path] = [{ status: 201, body: '{"id":"1","key":"SEC-1"}' }];
+    receiver.replies[path] = [1, 2].map((id) => ({ status: 201, body: `{"id":"${id}","key":"SEC-${id}"}` }));
 
     const items = [
       { plugin: 1, cves: ['CVE-2026-0001'], solution: 'Upgrade to Gate 2.0 or later.' },
@@ -178,18 +176,9 @@ it(
       },
     ]);
 
-    pass(1);
-    await scan({ fqdn: 'd.test', items });
-    await announced();
-    expect((await logOf(jira)).map(({ reference }) => reference)).toEqual([null, 'SEC-1']);
-
-    // As tickets were stored before fixes had their present keys.
-    await app.platform.database.query('UPDATE webhook_ticket SET subject = md5(subject)');
-    pass(1);
-    await api.upload('/api/assets/import', 'inventory', 'host,owner\ne.test,Web\n');
-    await scan({ fqdn: 'e.test', items });
-    await announced();
-    expect(await logOf(jira)).toHaveLength(2);
+    await eventually(async () =>
+      expect((await logOf(jira)).map(({ reference }) => reference)).toEqual(['SEC-2', 'SEC-1']),
+    );
   }),
 );
 

@@ -1,10 +1,12 @@
 import { setMaxListeners } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Follower, type Platform } from '@trisage/server/platform';
 import { LessThanOrEqual } from 'typeorm';
 import type { AddressGuard } from './address-guard';
 import { type Message, SEND_TIMEOUT_MS, Sender, type SendResult } from './sender';
 
 const POLL_MS = 1_000;
+const CALLER_WAIT_MS = 3_000;
 /** Outlasts a look-up and a send, so only a sender that has died loses it. */
 export const LEASE_MS = 3 * SEND_TIMEOUT_MS;
 
@@ -47,6 +49,15 @@ export abstract class Outbox<Webhook, Delivery extends Queued> extends Follower<
   override async onModuleDestroy(): Promise<void> {
     await super.onModuleDestroy();
     await Promise.all(this.workers.values());
+  }
+
+  /** For a caller that wants to see the outcome: starts what is due, and waits briefly for it. */
+  async whenSent(): Promise<void> {
+    await this.whenCurrent();
+    const done = new AbortController();
+    const timeout = delay(CALLER_WAIT_MS, undefined, { signal: done.signal }).catch(() => undefined);
+    await Promise.race([Promise.all(this.workers.values()), timeout]);
+    done.abort();
   }
 
   protected async lag(): Promise<number[]> {

@@ -3,13 +3,13 @@ import { type ReactNode, useState } from 'react';
 import { BandBadge } from '../../shared/band';
 import { day, dayAndTime } from '../../shared/format';
 import { LayersChart } from '../../shared/layers-chart';
-import { OutsideLink } from '../../shared/links';
 import { Facts, Panel } from '../../shared/page';
 import { Loaded } from '../../shared/states';
 import { useDrawer } from '../../shared/url-state';
 import { api, type Schemas } from '../api';
 import { AssetLink, CveLink } from '../cells';
 import { FindingRequests } from '../requests/finding-requests';
+import { FindingTicket } from '../tickets/ticket-state';
 import { CHANGE_NAMES } from './change-names';
 import { Comments } from './comments';
 import { FindingStatus } from './finding-columns';
@@ -100,7 +100,7 @@ function FindingFacts({ finding }: { finding: Finding }): ReactNode {
         ['Missed', finding.breaches.map((breach) => day(breach.dueAt)).join(', ')],
         ['Owner', finding.owner ?? 'Nobody'],
         ['Assignee', finding.assignee !== finding.owner && finding.assignee],
-        ['Ticket', ticket && <OutsideLink href={ticket}>{ticket}</OutsideLink>],
+        ['Ticket', ticket && <FindingTicket findingId={finding.id} ticket={ticket} />],
         ['Decision', describeDecision(finding)],
         [
           'Approval',

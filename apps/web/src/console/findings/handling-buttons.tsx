@@ -3,6 +3,7 @@ import { type ReactNode, useState } from 'react';
 import { someOf } from '../../shared/format';
 import type { Schemas } from '../api';
 import { useSession } from '../session';
+import { TicketButton } from '../tickets/ticket-button';
 import { HandlingDialog } from './handling-dialog';
 import { type Handling, VERBS } from './handling-fields';
 
@@ -52,6 +53,7 @@ export function HandlingButtons({
             {VERBS[name]}
           </Button>
         ))}
+      {can('triage') && mayBe('open') && <TicketButton ids={ids} onDialog={onDialog} />}
       {handling && (
         <HandlingDialog handling={handling} ids={ids} onClose={() => open(null)} onDone={onDone} />
       )}

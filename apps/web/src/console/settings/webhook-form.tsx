@@ -1,4 +1,12 @@
-import { Checkbox, NativeSelect, PasswordInput, SimpleGrid, Stack, TextInput } from '@mantine/core';
+import {
+  Checkbox,
+  JsonInput,
+  NativeSelect,
+  PasswordInput,
+  SimpleGrid,
+  Stack,
+  TextInput,
+} from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { Form } from '../../shared/form';
 import { client, type Schemas } from '../api';
@@ -10,7 +18,11 @@ export const KINDS: Record<Kind, { name: string; url: string }> = {
   slack: { name: 'Slack', url: 'The incoming webhook’s URL.' },
   teams: { name: 'Teams', url: 'A Workflows URL.' },
   discord: { name: 'Discord', url: 'The channel’s webhook URL.' },
-  jira: { name: 'Jira', url: 'Ending in /rest/api/3/issue, or an Automation URL.' },
+  jira: {
+    name: 'Jira',
+    url: 'Ending in /rest/api/3/issue for Cloud or /rest/api/2/issue for Data Center, or an Automation URL.',
+  },
+  github: { name: 'GitHub Issues', url: 'Such as https://api.github.com/repos/OWNER/REPOSITORY/issues.' },
   servicenow: { name: 'ServiceNow', url: 'Ending in /api/now/table/incident.' },
   generic: { name: 'Your own endpoint', url: 'It gets signed JSON. https, except on localhost.' },
 };
@@ -24,6 +36,22 @@ export const EVENTS: Record<Webhook['events'][number], string> = {
   'exception.requested': 'Someone asks for an exception',
 };
 
+export const TICKET_KINDS: Kind[] = ['jira', 'github', 'servicenow'];
+
+const FIELD_EXAMPLES: Partial<Record<Kind, [create: string, close: string]>> = {
+  jira: ['{"components": [{"name": "Security"}]}', '{"resolution": {"name": "Done"}}'],
+  github: ['{"labels": ["security"]}', ''],
+  servicenow: ['{"assignment_group": "Web"}', '{"close_code": "Solution provided"}'],
+};
+
+function fieldsIn(json: string | null, label: string): Webhook['fields'] {
+  try {
+    return JSON.parse(json ?? 'null') as Webhook['fields'];
+  } catch {
+    throw new Error(`“${label}” must be JSON, such as {"name": "value"}.`);
+  }
+}
+
 /** Changes `held`, or else makes a new one. */
 export function WebhookForm({
   held,
@@ -33,8 +61,9 @@ export function WebhookForm({
   onSaved(saved?: Webhook): void;
 }): ReactNode {
   const [type, setType] = useState<Kind>(held?.type ?? 'slack');
-  const [events, setEvents] = useState<string[]>(held?.events ?? Object.keys(EVENTS));
-  const makesTickets = type === 'jira' || type === 'servicenow';
+  const [chosen, setEvents] = useState<string[] | undefined>(held?.events);
+  const makesTickets = TICKET_KINDS.includes(type);
+  const events = chosen ?? (makesTickets ? ['finding.entered_act'] : Object.keys(EVENTS));
   const stored = held?.hasCredentials ? 'Stored. Type to replace it' : undefined;
   return (
     <Form
@@ -45,6 +74,8 @@ export function WebhookForm({
           ...{ type, events: events as Webhook['events'], name: given('name'), url: given('url') },
           ...{ owner: text('owner'), project: text('project'), issueType: text('issueType') },
           ...{ username: given('username'), token: given('token') },
+          fields: fieldsIn(text('fields'), 'Fields of a new ticket'),
+          closeFields: fieldsIn(text('closeFields'), 'Fields on closing'),
         };
         const { data } = held
           ? await client.POST('/api/webhooks/{id}', { params: { path: { id: held.id } }, body })
@@ -81,7 +112,7 @@ export function WebhookForm({
               />
             </SimpleGrid>
           )}
-          {makesTickets && (
+          {makesTickets && type !== 'github' && (
             <TextInput label="User name" placeholder={stored} autoComplete="off" {...field('username')} />
           )}
           {(makesTickets || type === 'generic') && (
@@ -92,7 +123,26 @@ export function WebhookForm({
               {...field('token')}
             />
           )}
-          <Checkbox.Group label="Tell it when" value={events} onChange={setEvents}>
+          {makesTickets && (
+            <SimpleGrid cols={2}>
+              {(['fields', 'closeFields'] as const).map((name, at) => (
+                <JsonInput
+                  key={name}
+                  label={name === 'fields' ? 'Fields of a new ticket' : 'Fields on closing'}
+                  description="Any that the project requires, as JSON."
+                  placeholder={FIELD_EXAMPLES[type]?.[at]}
+                  defaultValue={held?.[name] ? JSON.stringify(held[name]) : ''}
+                  rows={2}
+                  {...field(name)}
+                />
+              ))}
+            </SimpleGrid>
+          )}
+          <Checkbox.Group
+            label={makesTickets ? 'Make a ticket when' : 'Tell it when'}
+            value={events}
+            onChange={setEvents}
+          >
             <Stack gap={8} mt={6}>
               {Object.entries(EVENTS).map(([value, label]) => (
                 <Checkbox key={value} value={value} label={label} />

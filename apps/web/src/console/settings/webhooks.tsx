@@ -10,6 +10,8 @@ import { Empty, Loaded } from '../../shared/states';
 import { Note } from '../../shared/status';
 import { useDrawer } from '../../shared/url-state';
 import { api, client } from '../api';
+import { Digests } from './digests';
+import { TicketRules } from './ticket-rules';
 import { KINDS, type Webhook, WebhookForm } from './webhook-form';
 import { DeliveryState, WebhookLog } from './webhook-log';
 
@@ -42,7 +44,7 @@ export function Webhooks(): ReactNode {
             webhooks.length === 0 ? (
               <Empty icon={WebhookIcon} title="No webhook yet">
                 Add one to hear of urgent findings and missed deadlines in Slack, Teams or Discord, or to get
-                tickets in Jira or ServiceNow.
+                tickets in Jira, GitHub or ServiceNow.
               </Empty>
             ) : (
               <Rows
@@ -97,6 +99,8 @@ export function Webhooks(): ReactNode {
           }
         </Loaded>
       </Panel>
+      {query.data && <TicketRules webhooks={query.data.webhooks} />}
+      {query.data && <Digests webhooks={query.data.webhooks} />}
       {editing && (
         <Modal
           opened
@@ -160,7 +164,8 @@ function Actions({ hook, onEdit, onLog }: { hook: Webhook; onEdit(): void; onLog
         question={`Delete ${hook.name}?`}
         onConfirm={() => client.DELETE('/api/webhooks/{id}', { params })}
       >
-        Its log goes with it. To pause it instead, switch it off.
+        Its log, rules and digests go with it, and its tickets are no longer followed. To pause it instead,
+        switch it off.
       </AskFirst>
     </Group>
   );

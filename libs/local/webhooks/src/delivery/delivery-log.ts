@@ -1,9 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { AuditLog, type Caller } from '@trisage/local/identity';
+import { DAY_MS } from '@trisage/rate-limiting';
 import { type Page, rangeOf } from '@trisage/server/http';
-import { notFound, Platform } from '@trisage/server/platform';
+import { type Clock, notFound, Platform, type Queryable } from '@trisage/server/platform';
+import { LessThan } from 'typeorm';
 import { LocalDeliveryEntity } from '../entities';
+import { TicketEntity } from '../tickets/entities';
 import type { Delivery, DeliveryPage } from '../webhook.dto';
+
+const LOG_DAYS = 90;
 
 @Injectable()
 export class DeliveryLog {
@@ -23,7 +28,11 @@ export class DeliveryLog {
     return this.platform.database.transaction(async (sql) => {
       const deliveries = sql.repository(LocalDeliveryEntity);
       const dueAt = this.platform.clock.timestamp();
-      const { affected } = await deliveries.update({ id, status: 'failed' }, { status: 'pending', dueAt });
+      const ticket = await sql.repository(TicketEntity).update({ deliveryId: id }, { dueAt });
+      const { affected } = await deliveries.update(
+        { id, status: 'failed' },
+        { status: 'pending', dueAt: ticket.affected ? null : dueAt },
+      );
       if (!affected) throw notFound(`There is no failed delivery ${id}.`);
       const delivery = await deliveries.findOneByOrFail({ id });
       const after = { summary: delivery.summary };
@@ -31,6 +40,12 @@ export class DeliveryLog {
       return toDelivery(delivery);
     });
   }
+}
+
+export async function pruneLog(sql: Queryable, webhookId: number, clock: Clock): Promise<void> {
+  await sql
+    .repository(LocalDeliveryEntity)
+    .delete({ webhookId, createdAt: LessThan(clock.timestamp(-LOG_DAYS * DAY_MS)) });
 }
 
 export function toDelivery({ uuid, webhookId, body, dueAt, ...shown }: LocalDeliveryEntity): Delivery {

@@ -2,20 +2,20 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { AuditLog, SYSTEM } from '@trisage/local/identity';
-import { DAY_MS } from '@trisage/rate-limiting';
 import { AddressGuard, LEASE_MS, Outbox } from '@trisage/server/delivery';
 import { notFound, Platform, type Queryable } from '@trisage/server/platform';
-import { LessThan } from 'typeorm';
 import { DESTINATIONS } from '../destinations';
 import { shortened } from '../destinations/destination';
 import { LocalDeliveryEntity, LocalWebhookEntity, type StoredWebhook, SubscriptionEntity } from '../entities';
+import { contentOfNotice, newMarker, queueTicket } from '../tickets/queue-ticket';
+import { TrackerClients } from '../tickets/tracker-clients';
+import { isTracker } from '../tickets/trackers';
+import { TrackerError } from '../tickets/trackers/tracker';
 import type { Notice } from '../webhook';
 import { WebhookStore } from '../webhook-store';
 import type { Delivery } from '../webhook.dto';
-import { toDelivery } from './delivery-log';
-import { type Outcome, outcomeOf, UNREADABLE } from './outcome';
-
-const LOG_DAYS = 90;
+import { pruneLog, toDelivery } from './delivery-log';
+import { type Outcome, outcomeOf, outcomeOfCreation, UNREADABLE } from './outcome';
 
 const TEST: Notice = {
   event: 'test',
@@ -33,11 +33,24 @@ export class NoticeOutbox extends Outbox<StoredWebhook, LocalDeliveryEntity> {
     guard: AddressGuard,
     private readonly store: WebhookStore,
     private readonly audit: AuditLog,
+    private readonly trackers: TrackerClients,
   ) {
     super(platform, guard, { entity: LocalDeliveryEntity, orderBy: 'id', mostAtOnce: Infinity });
   }
 
-  add(sql: Queryable, webhook: StoredWebhook, notice: Notice, dueInMs = 0): Promise<LocalDeliveryEntity> {
+  /** For a tracker, the notice becomes a ticket, so that it too is made exactly once. */
+  async add(sql: Queryable, webhook: StoredWebhook, notice: Notice): Promise<void> {
+    const ticket = { webhookId: webhook.id, createdAt: this.platform.clock.timestamp() };
+    if (isTracker(webhook)) await queueTicket(sql, ticket, notice.event, contentOfNotice(notice));
+    else await this.insert(sql, webhook, notice, 0);
+  }
+
+  private insert(
+    sql: Queryable,
+    webhook: StoredWebhook,
+    notice: Notice,
+    dueInMs: number,
+  ): Promise<LocalDeliveryEntity> {
     const { clock } = this.platform;
     return sql.repository(LocalDeliveryEntity).save({
       uuid: randomUUID(),
@@ -54,9 +67,10 @@ export class NoticeOutbox extends Outbox<StoredWebhook, LocalDeliveryEntity> {
   /** It is stored as already claimed, and is not retried. */
   async test(webhook: StoredWebhook): Promise<Delivery> {
     const delivery = await this.platform.database.transaction((sql) =>
-      this.add(sql, webhook, TEST, LEASE_MS),
+      this.insert(sql, webhook, TEST, LEASE_MS),
     );
-    const outcome = { ...(await this.attempt(webhook, delivery)), retryInMs: null };
+    const attempt = isTracker(webhook) ? this.createTestTicket(webhook) : this.attempt(webhook, delivery);
+    const outcome = { ...(await attempt), retryInMs: null };
     const stored = await this.record(webhook, delivery, outcome);
     if (!stored) throw notFound(`There is no webhook ${webhook.id}.`);
     return toDelivery(stored);
@@ -73,6 +87,15 @@ export class NoticeOutbox extends Outbox<StoredWebhook, LocalDeliveryEntity> {
     await delay(DESTINATIONS[webhook.type].gapMs, undefined, { signal: this.signal }).catch(() => undefined);
   }
 
+  private async createTestTicket(webhook: StoredWebhook): Promise<Outcome> {
+    try {
+      return outcomeOfCreation(await this.trackers.open(webhook).create(contentOfNotice(TEST), newMarker()));
+    } catch (error) {
+      if (error instanceof TrackerError) return outcomeOfCreation(error);
+      throw error;
+    }
+  }
+
   private async attempt(
     { id, type, secrets }: StoredWebhook,
     delivery: LocalDeliveryEntity,
@@ -83,7 +106,12 @@ export class NoticeOutbox extends Outbox<StoredWebhook, LocalDeliveryEntity> {
     const { url = secrets.url, headers = {} } =
       destination.request?.(secrets, { id: uuid, body }, this.platform.clock.now()) ?? {};
     const about = { webhookId: id, deliveryId: uuid, test: event === 'test' };
-    return outcomeOf(await this.send(about, { url, headers, body }), destination, attempts);
+    return outcomeOf(
+      await this.send(about, { url, headers, body }),
+      destination,
+      attempts,
+      isTracker({ type, secrets }),
+    );
   }
 
   /** Null if the webhook was deleted meanwhile. */
@@ -105,7 +133,7 @@ export class NoticeOutbox extends Outbox<StoredWebhook, LocalDeliveryEntity> {
         );
       }
       const deliveries = sql.repository(LocalDeliveryEntity);
-      await deliveries.delete({ webhookId, createdAt: LessThan(clock.timestamp(-LOG_DAYS * DAY_MS)) });
+      await pruneLog(sql, webhookId, clock);
       await deliveries.update(id, {
         ...result,
         status: result.error === null ? 'delivered' : retryInMs === null ? 'failed' : 'pending',

@@ -64,6 +64,13 @@ it.each([
   ['slack', { error: 'bad_status', status: 429, retryAfterSeconds: 7 }, 0, { retryInMs: 7_000 }],
   ['discord', { error: 'bad_status', status: 404 }, 0, { retryInMs: null, isGone: true }],
   ['jira', { error: 'timeout' }, 0, { retryInMs: null }],
+  ['jira', { error: 'bad_status', status: 504 }, 0, { retryInMs: null }],
+  [
+    'jira',
+    { error: null, status: 200, answer: '<html>Sign in' },
+    0,
+    { error: expect.stringContaining('sign-in page') },
+  ],
   ['jira', { error: 'connection_failed' }, 1, { retryInMs: 600_000 }],
   [
     'servicenow',

@@ -2,7 +2,7 @@ import { signedHeaders } from '@trisage/server/delivery';
 import type { WebhookType } from '../webhook';
 import { discord, slack, teams } from './chat';
 import type { Destination } from './destination';
-import { jira, servicenow } from './tickets';
+import { github, jira, servicenow } from './tickets';
 
 const generic: Destination = {
   kind: 'machine',
@@ -18,6 +18,7 @@ export const DESTINATIONS: Readonly<Record<WebhookType, Destination>> = {
   teams,
   discord,
   jira,
+  github,
   servicenow,
   generic,
 };

@@ -15,11 +15,28 @@ function authorizationOf({ username, token }: WebhookSecrets): Record<string, st
 }
 
 /** Version 3 of the API takes a document. Earlier ones take wiki text, in which only a block like this is inert. */
-function jiraDescription(lines: string[], url: string): object | string {
+export function jiraDescription(lines: string[], url: string, link: string | null = null): object | string {
   if (/\/rest\/api\/(2|latest)\//.test(url))
-    return `{noformat}\n${lines.join('\n').replace(/\{(?=noformat)/gi, '(')}\n{noformat}`;
-  const content = lines.map((text) => ({ type: 'paragraph', content: [{ type: 'text', text }] }));
+    return `{noformat}\n${lines.join('\n').replace(/\{(?=noformat)/gi, '(')}\n{noformat}${link ? `\n[Open in Trisage|${link}]` : ''}`;
+  const texts = [
+    ...lines.filter(Boolean).map((text) => ({ text })),
+    ...(link ? [{ text: 'Open in Trisage', marks: [{ type: 'link', attrs: { href: link } }] }] : []),
+  ];
+  const content = texts.map((text) => ({ type: 'paragraph', content: [{ type: 'text', ...text }] }));
   return { type: 'doc', version: 1, content };
+}
+
+/** Counted in UTF-16 units by Jira, of which a character can take two. */
+export function jiraSummary(title: string): string {
+  return shortened(title, /[\u{10000}-\u{10ffff}]/u.test(title) ? 127 : 254);
+}
+
+/** Neither field starts with a scanner's words: ServiceNow runs a value that starts with "javascript:". */
+export function serviceNowTexts(title: string, lines: string[]): object {
+  return {
+    short_description: shortened(`Trisage: ${title}`, 160),
+    description: ['From Trisage:', ...linesWithin(lines, { lines: 100, characters: 3_900 })].join('\n'),
+  };
 }
 
 export const jira: Destination = {
@@ -28,8 +45,7 @@ export const jira: Destination = {
   body({ event, title, lines, data }, { project, issueType, secrets }, now) {
     const url = secrets?.url ?? 'https://unknown';
     const shown = linesWithin(lines, { lines: 100, characters: 20_000 });
-    // Counted in UTF-16 units by Jira, of which a character can take two.
-    const summary = shortened(title, /[\u{10000}-\u{10ffff}]/u.test(title) ? 127 : 254);
+    const summary = jiraSummary(title);
     if (!project)
       return { event, timestamp: now.toISOString(), summary, description: shown.join('\n'), data };
     const description = jiraDescription(shown, url);
@@ -50,13 +66,22 @@ export const jira: Destination = {
 export const servicenow: Destination = {
   kind: 'tickets',
   gapMs: 250,
-  body: ({ title, lines, urgent }) => ({
-    // Neither field starts with a scanner's words: ServiceNow runs a value that starts with "javascript:".
-    short_description: shortened(`Trisage: ${title}`, 160),
-    description: ['From Trisage:', ...linesWithin(lines, { lines: 100, characters: 3_900 })].join('\n'),
-    urgency: urgent ? '1' : '2',
-  }),
+  body: ({ title, lines, urgent }) => ({ ...serviceNowTexts(title, lines), urgency: urgent ? '1' : '2' }),
   request: (secrets) => ({ headers: { ...authorizationOf(secrets), accept: 'application/json' } }),
+};
+
+export const github: Destination = {
+  kind: 'tickets',
+  // GitHub takes 80 new issues a minute.
+  gapMs: 1_000,
+  body: ({ title }) => ({ title }),
+  request: (secrets) => ({
+    headers: {
+      ...authorizationOf(secrets),
+      accept: 'application/vnd.github+json',
+      'x-github-api-version': '2022-11-28',
+    },
+  }),
 };
 
 /** The key or number of the ticket that an answer tells of. The answer may be cut off. */

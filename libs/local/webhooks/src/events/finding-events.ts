@@ -1,12 +1,12 @@
-import type { Finding, FindingView } from '@trisage/finding-model';
+import type { FindingView } from '@trisage/finding-model';
 import type { Estate } from '@trisage/local/estate';
 import { SYSTEM } from '@trisage/local/identity';
 import { DESTINATIONS } from '../destinations';
 import type { StoredWebhook } from '../entities';
+import type { TicketPlanner } from '../tickets/ticket-planner';
 import type { Notice } from '../webhook';
 import { describeFinding } from './describe-finding';
 import { counted, type EventBatch, type EventFeed, noticesOf, type Span } from './event-feed';
-import type { TicketMaker } from './ticket-maker';
 
 const FINDING_EVENTS = {
   'finding.entered_act': { type: 'entered_act', band: 'ACT', verb: 'entered ACT' },
@@ -18,7 +18,7 @@ export class FindingEvents implements EventFeed {
   constructor(
     private readonly event: keyof typeof FINDING_EVENTS,
     private readonly estate: Estate,
-    private readonly tickets: TicketMaker,
+    private readonly tickets: TicketPlanner,
   ) {}
 
   end(): Promise<number> {
@@ -29,18 +29,14 @@ export class FindingEvents implements EventFeed {
     const { event } = this;
     const { type, band, verb } = FINDING_EVENTS[event];
     const reader = this.estate.read(SYSTEM.scope).findings;
-    const findings: Finding[] = [];
-    const views: FindingView[] = [];
-    for await (const some of reader.batches({
-      owner: webhook.owner ?? undefined,
-      band,
-      events: { type, after, upTo },
-    })) {
-      findings.push(...some);
-      views.push(...(await reader.viewsOf(some)));
+    const filter = { owner: webhook.owner ?? undefined, band, events: { type, after, upTo } };
+    if (DESTINATIONS[webhook.type].kind === 'tickets') {
+      // Should this stretch of the log be read again, its findings have their tickets already.
+      await this.tickets.addForEvent(webhook, event, await reader.rankedIds(filter));
+      return { notices: [] };
     }
-    if (DESTINATIONS[webhook.type].kind === 'tickets')
-      return this.tickets.forFixes(webhook.id, event, findings, views);
+    const views: FindingView[] = [];
+    for await (const some of reader.batches(filter)) views.push(...(await reader.viewsOf(some)));
     views.sort((a, b) => b.score - a.score || a.id - b.id);
     const noticeOf = (some: FindingView[]): Notice => ({
       event,

@@ -5,13 +5,13 @@ import { Any, IsNull, LessThanOrEqual, Not, Or } from 'typeorm';
 import { NoticeOutbox } from '../delivery/notice-outbox';
 import { DESTINATIONS } from '../destinations';
 import { type StoredWebhook, SubscriptionEntity } from '../entities';
+import { TicketPlanner } from '../tickets/ticket-planner';
 import { EVENTS } from '../webhook';
 import { WebhookStore } from '../webhook-store';
 import { CveEvents } from './cve-events';
 import type { EventFeed } from './event-feed';
 import { ExploitedProductEvents } from './exploited-product-events';
 import { FindingEvents } from './finding-events';
-import { TicketMaker } from './ticket-maker';
 import { RequestEvents } from './request-events';
 import { TriageEvents } from './triage-events';
 
@@ -40,7 +40,7 @@ export class Subscriptions extends Follower<Lag[]> {
     cves: CveEvents,
     requests: RequestEvents,
     estate: Estate,
-    tickets: TicketMaker,
+    tickets: TicketPlanner,
   ) {
     super(platform, { failure: 'Webhooks could not be queued', everyMs: POLL_MS, lock: 'local-webhooks' });
     this.sources = {

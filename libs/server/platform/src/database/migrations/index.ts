@@ -24,6 +24,7 @@ import { Inventories } from './0023-inventories';
 import { Components } from './0024-components';
 import { TeamQueues } from './0025-team-queues';
 import { People } from './0026-people';
+import { Tickets } from './0027-tickets';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
 export const MIGRATIONS = [
@@ -53,4 +54,5 @@ export const MIGRATIONS = [
   Components,
   TeamQueues,
   People,
+  Tickets,
 ];
