@@ -92,3 +92,4 @@ export { type ComponentList, type DigestedMatch, ListMatcher } from './component
 export type { CurrentList } from './components/list-refs';
 export { type MatchOptions, type NewList, ReportMatcher } from './components/report-matcher';
 export { wantedEcosystems } from './components/wanted-ecosystems';
+export { type KnownFinding, knownFindingOf, namesOf, recognise } from './findings/known-findings';

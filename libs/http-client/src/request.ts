@@ -2,6 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { isIP, type LookupFunction } from 'node:net';
 import { unescape } from 'node:querystring';
 import { PassThrough, type Readable } from 'node:stream';
+import { TextDecoder } from 'node:util';
 import type { Dispatcher } from 'undici';
 import { isLoopback, proxyFor, type ProxySettings } from './proxies';
 import { RequestError, toRequestError } from './request-error';
@@ -22,7 +23,8 @@ export interface RequestOptions extends Trust {
   proxies: ProxySettings;
   method?: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
   headers?: Record<string, string>;
-  body?: string;
+  /** A function gives a new stream for each time that the request is sent. */
+  body?: string | (() => Readable);
   /** A direct connection goes only to the addresses that it gave. A proxy looks the name up for itself. */
   addressRule?: AddressRule;
   /** How long the server may stay silent: two minutes by default, and for ever with 0. */
@@ -70,7 +72,7 @@ export async function sendRequest(url: URL, options: RequestOptions): Promise<Ht
       path: url.pathname + url.search,
       method,
       headers: { ...credentialsOf(url), ...options.headers },
-      body,
+      body: typeof body === 'function' ? body() : body,
       headersTimeout: idleTimeoutMs,
       bodyTimeout: idleTimeoutMs,
     });

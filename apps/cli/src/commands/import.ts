@@ -1,19 +1,22 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, sep } from 'node:path';
-import type { FileImportOptions, ImportResult } from '@trisage/local/imports';
+import type { FileImportOptions, ImportFile, ImportResult } from '@trisage/local/imports';
 import { OverlaidCatalog } from '@trisage/local/overlay';
+import { ServerRefusal } from '@trisage/local/ranking';
 import { formats } from '@trisage/scanner-parsers';
 import { withPlatform } from '@trisage/server/bootstrap';
 import { Refusal } from '@trisage/server/platform';
 import type { Command } from 'commander';
-import { oneOf } from '../arguments';
+import { oneOf, webUrl } from '../arguments';
 import { EXIT } from '../exit-codes';
 import { describeFileError } from '../file-errors';
 import { progressLine } from '../output/progress';
 import { count, oneLine, print, tell } from '../output/terminal';
+import { remoteServer, uploaderTo } from '../remote-server';
 
 /** An import that is over sooner prints no progress. */
 const QUIET_MS = 3_000;
+const FILE_REFUSALS = [400, 413];
 
 export function addImport(program: Command): void {
   program
@@ -28,6 +31,7 @@ export function addImport(program: Command): void {
     .option('--approved-vendor', 'mark the reports as scans by a PCI Approved Scanning Vendor')
     .option('--keep-tags', "add an inventory's tags to those that its assets have")
     .option('--match', "also match the packages in a scanner's report with advisories")
+    .option('--server <url>', 'upload to this local-app', webUrl)
     .option('--dry-run', 'say what each file would do, and store nothing')
     .option('--json', 'print the results as JSON')
     .action(runImport);
@@ -35,39 +39,53 @@ export function addImport(program: Command): void {
 
 async function runImport(
   paths: string[],
-  { json, ...options }: FileImportOptions & { json?: boolean },
+  { json, server, ...options }: FileImportOptions & { json?: boolean; server?: string },
 ): Promise<void> {
   const files = (await Promise.all(paths.map(filesAt))).flat();
-  const { withFileImporter } = await import('@trisage/local/imports');
   const imports: ImportResult[] = [];
   const failures: { file: string; error: string }[] = [];
 
-  await withPlatform((platform) =>
-    withFileImporter(platform, new OverlaidCatalog(platform.database, platform.clock), async (importFile) => {
-      for (const file of files) {
-        platform.stopping.throwIfAborted();
-        try {
-          const progress = progressLine(QUIET_MS);
-          const result = await importFile(file, {
-            ...options,
-            onProgress: ({ task, done, total }) =>
-              progress.show(`${task}: ${done.toLocaleString('en')} of ${count(total, 'asset')}`),
-          }).finally(() => progress.clear());
-          if (json) imports.push(result);
-          else await print(`${oneLine(file)}: ${describe(result)}\n`);
-          for (const warning of result.warnings) tell(`${file}: ${warning}`);
-        } catch (error) {
-          // One bad file spares the others, but a failing database does not.
-          if (!(error instanceof Refusal) && (error as NodeJS.ErrnoException).syscall !== 'open') throw error;
-          const cause = describeFileError(error).replace(`${basename(file)}: `, '');
-          failures.push({ file, error: cause });
-          tell(`${file}: not imported: ${cause}`);
-        }
+  const importAll = async (importFile: ImportFile): Promise<void> => {
+    for (const file of files) {
+      try {
+        const progress = progressLine(QUIET_MS);
+        const result = await importFile(file, {
+          ...options,
+          onProgress: ({ task, done, total }) =>
+            progress.show(`${task}: ${done.toLocaleString('en')} of ${count(total, 'asset')}`),
+        }).finally(() => progress.clear());
+        if (json) imports.push(result);
+        else await print(`${oneLine(file)}: ${describe(result)}\n`);
+        for (const warning of result.warnings) tell(`${file}: ${warning}`);
+      } catch (error) {
+        // One bad file spares the others, but a failing database or server does not.
+        const isBadFile =
+          error instanceof Refusal ||
+          (error instanceof ServerRefusal && FILE_REFUSALS.includes(error.status)) ||
+          (error as NodeJS.ErrnoException).syscall === 'open';
+        if (!isBadFile) throw error;
+        const reason = error instanceof ServerRefusal ? error.reason : describeFileError(error);
+        const cause = reason.replace(`${basename(file)}: `, '');
+        failures.push({ file, error: cause });
+        tell(`${file}: not imported: ${cause}`);
       }
-    }),
-  );
+    }
+  };
+  await (server ? importAll(uploaderTo(remoteServer(server))) : withLocalImporter(importAll));
   if (json) await print(`${JSON.stringify({ imports, failures })}\n`);
   if (failures.length > 0) process.exitCode = EXIT.error;
+}
+
+async function withLocalImporter(use: (importFile: ImportFile) => Promise<void>): Promise<void> {
+  const { withFileImporter } = await import('@trisage/local/imports');
+  await withPlatform((platform) =>
+    withFileImporter(platform, new OverlaidCatalog(platform.database, platform.clock), (importFile) =>
+      use((file, options) => {
+        platform.stopping.throwIfAborted();
+        return importFile(file, options);
+      }),
+    ),
+  );
 }
 
 /** A folder's files in name order, without hidden ones. */

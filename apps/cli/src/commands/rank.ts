@@ -1,6 +1,5 @@
 import { createReadStream } from 'node:fs';
 import { basename } from 'node:path';
-import { readProxySettings } from '@trisage/http-client';
 import {
   listsPackages,
   rank,
@@ -16,16 +15,26 @@ import { type Command, Option } from 'commander';
 import { oneOf, positiveInteger, webUrl } from '../arguments';
 import { addContextFlags, contextFromFlags } from '../context-flags';
 import { describeFileError } from '../file-errors';
+import { IGNORE_FILE, readIgnores } from '../ignores';
 import { printRankingCsv, printRankingJson } from '../output/ranking-data';
+import { printRankingMarkdown } from '../output/ranking-markdown';
+import { caveatsOf } from '../output/ranking-notes';
+import { printRankingSarif } from '../output/ranking-sarif';
 import { printRankingTable } from '../output/ranking-table';
 import { tell } from '../output/terminal';
+import { remoteServer } from '../remote-server';
 import { readVexFiles } from '../vex-files';
 import { withIntel } from '../with-intel';
-import { describeNoScan, enforceGate } from './rank-gate';
+import { enforceGate } from './rank-gate';
 
 interface RankFlags {
   json?: boolean;
   csv?: boolean;
+  sarif?: boolean;
+  markdown?: boolean;
+  baseline?: string[];
+  newOnly?: boolean;
+  ignoreFile?: string | false;
   failOn?: Band;
   allowStale?: boolean;
   limit?: number;
@@ -44,16 +53,18 @@ export function addRank(program: Command): void {
     .command('rank')
     .description('rank reports, SBOMs or plain lists of CVE ids, and store nothing')
     .argument('<file...>', 'reports, SBOMs or lists; - reads standard input')
-    .addOption(new Option('--json', 'print JSON').conflicts('csv'))
-    .option('--csv', 'print CSV')
+    .addOption(new Option('--json', 'print JSON').conflicts(['csv', 'sarif', 'markdown']))
+    .addOption(new Option('--csv', 'print CSV').conflicts(['sarif', 'markdown']))
+    .addOption(new Option('--sarif', 'print SARIF, for code scanning').conflicts(['markdown', 'byFix']))
+    .addOption(new Option('--markdown', 'print Markdown, for a comment').conflicts('byFix'))
+    .option('--baseline <file>', 'count only what this earlier report lacks; may be repeated', collect)
+    .addOption(new Option('--new-only', 'with --server, count only what it lacks').conflicts('baseline'))
+    .option('--ignore-file <file>', `leave out what this file lists, in place of ${IGNORE_FILE}`)
+    .option('--no-ignore-file', `do not read ${IGNORE_FILE}`)
     .option('--by-fix', 'group the findings by the action that closes them')
     .option('--match', "also match the packages in a scanner's report with advisories")
     .option('--only-fixable', 'leave out findings that have no known fix')
-    .option(
-      '--vex <file>',
-      'leave out what this OpenVEX document clears; may be repeated',
-      (path, earlier: string[] = []) => [...earlier, path],
-    )
+    .option('--vex <file>', 'leave out what this OpenVEX document clears; may be repeated', collect)
     .option('--server <url>', "use this local-app's intelligence, asset context and decisions", webUrl)
     .option('--fail-on <band>', 'exit with 1 if a finding reaches this band', oneOf(BANDS))
     .option(
@@ -68,12 +79,20 @@ export function addRank(program: Command): void {
   addContextFlags(command);
 }
 
+function collect(path: string, earlier: string[] = []): string[] {
+  return [...earlier, path];
+}
+
 async function runRank(paths: string[], flags: RankFlags): Promise<void> {
   const context = contextFromFlags(flags);
-  if (paths.filter((path) => path === '-').length > 1)
+  if (flags.newOnly && !flags.server)
+    throw new Error('--new-only needs --server. To compare with an earlier report, use --baseline.');
+  if ([...paths, ...(flags.baseline ?? [])].filter((path) => path === '-').length > 1)
     throw new Error('Standard input can be read only once.');
   const inputs: RankInput[] = [];
   for (const path of paths) inputs.push(await readInput(path, flags.format));
+  const earlier: RankInput[] = [];
+  for (const path of flags.baseline ?? []) earlier.push(await readInput(path, flags.format));
 
   const list = inputs.find((input) => 'list' in input);
   if (flags.byFix && list) {
@@ -81,6 +100,11 @@ async function runRank(paths: string[], flags: RankFlags): Promise<void> {
       `--by-fix needs scanners' reports. ${list.filename} is a list, which does not say what is installed.`,
     );
   }
+  if (flags.newOnly && list)
+    throw new Error(
+      `--new-only needs scanners' reports. ${list.filename} is a list; compare it with --baseline.`,
+    );
+  const ignore = await readIgnores(flags.ignoreFile);
   const { statements: vex, places } = await readVexFiles(flags.vex ?? []);
 
   const run = async (intel: RankIntel): Promise<void> => {
@@ -95,9 +119,14 @@ async function runRank(paths: string[], flags: RankFlags): Promise<void> {
       vex,
       failOn,
       match,
+      baseline: flags.newOnly ? 'server' : flags.baseline && earlier,
+      ignore,
+      withFiles: flags.sarif || flags.markdown,
     });
     if (flags.json) await printRankingJson(ranking, flags);
     else if (flags.csv) await printRankingCsv(ranking, flags);
+    else if (flags.sarif) await printRankingSarif(ranking, flags);
+    else if (flags.markdown) await printRankingMarkdown(ranking, flags);
     else await printRankingTable(ranking, now, flags);
 
     for (const { filename, warnings } of ranking.reports)
@@ -105,15 +134,15 @@ async function runRank(paths: string[], flags: RankFlags): Promise<void> {
     for (const { statement, vulnerability, reason } of ranking.unmatchedVex) {
       tell(`${places[statement - 1]}, about ${vulnerability}, matched nothing. ${reason}`);
     }
-    for (const noScan of ranking.noScans) tell(describeNoScan(noScan));
-    if (ranking.intel.warning) tell(ranking.intel.warning);
+    for (const caveat of caveatsOf(ranking)) tell(caveat);
 
     if (ranking.gate) enforceGate(ranking.gate, ranking, flags.allowStale);
   };
-  await (flags.server
-    ? run(serverIntel(flags.server, process.env['TRISAGE_ACCESS_TOKEN'], readProxySettings(process.env)))
+  const server = flags.server && remoteServer(flags.server);
+  await (server
+    ? run(serverIntel(server.baseUrl, server.token, server.proxies))
     : withIntel(new Settings(process.env), run, {
-        needsAdvisories: inputs.some((input) => listsPackages(input, flags.match)),
+        needsAdvisories: [...inputs, ...earlier].some((input) => listsPackages(input, flags.match)),
       }));
 }
 

@@ -11,7 +11,7 @@ import {
   type SyncReport,
 } from '@trisage/server/catalog';
 import { messageOf } from '@trisage/server/platform';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { day } from '../arguments';
 import { EXIT } from '../exit-codes';
 import { progressLine } from '../output/progress';
@@ -21,6 +21,7 @@ const MOST_SKIPPED_SHOWN = 100;
 
 interface SyncFlags {
   from?: string;
+  quick?: boolean;
   asOf?: Day;
   allowShrink?: boolean;
   ecosystems?: string[];
@@ -32,6 +33,12 @@ export function addSync(program: Command): void {
     .command('sync')
     .description('update the catalog from the publishers, or from files')
     .option('--from <path>', 'a feed file, a folder of them, or a bundle')
+    .addOption(
+      new Option(
+        '--quick',
+        'fetch only what a gate needs: no CVE records and nothing about actors',
+      ).conflicts('from'),
+    )
     .option(
       '--as-of <day>',
       'sync as if it were this day, leaving out later EPSS files and entries of exploited CVEs',
@@ -47,11 +54,12 @@ export function addSync(program: Command): void {
     .action(runSync);
 }
 
-function runSync({ from, json, ...options }: SyncFlags): Promise<void> {
+function runSync({ from, quick, json, ...options }: SyncFlags): Promise<void> {
   return withPlatform(async (platform) => {
     const { sync, catalog } = catalogServices(platform);
     const progress = progressLine();
-    const source = from === undefined ? { job: 'daily' as const } : { job: 'files' as const, from };
+    const job: 'quick' | 'daily' = quick ? 'quick' : 'daily';
+    const source = from === undefined ? { job } : { job: 'files' as const, from };
     const report = await sync
       .run({ ...source, ...options, signal: platform.stopping, onProgress: progress.show })
       .finally(progress.clear);

@@ -36,7 +36,10 @@ const FIX_COLUMNS = [
   'detail',
 ] as const satisfies readonly (keyof RankedFix)[];
 
-async function* upTo(limit: number, pages: AsyncIterable<RankedFinding[]>): AsyncGenerator<RankedFinding[]> {
+export async function* upTo(
+  limit: number,
+  pages: AsyncIterable<RankedFinding[]>,
+): AsyncGenerator<RankedFinding[]> {
   let left = limit;
   for await (const page of pages) {
     yield page.slice(0, left);
@@ -49,10 +52,10 @@ export async function printRankingJson(
   ranking: Ranking,
   { byFix, limit = Infinity }: Presentation,
 ): Promise<void> {
-  const { reports, intel, leftOut, unmatchedVex, noScans, gate, pages } = ranking;
+  const { reports, intel, leftOut, unmatchedVex, noScans, baseline, gate, pages } = ranking;
   const fixes = byFix ? ranking.fixPlan().fixes.slice(0, limit) : undefined;
   await print(
-    `${JSON.stringify({ reports, intel, leftOut, unmatchedVex, noScans, gate, fixes }).slice(0, -1)},\n"findings":[`,
+    `${JSON.stringify({ reports, intel, leftOut, unmatchedVex, noScans, baseline, gate, fixes }).slice(0, -1)},\n"findings":[`,
   );
   let separator = '\n';
   for await (const page of upTo(limit, pages())) {
@@ -66,10 +69,11 @@ export async function printRankingCsv(
   ranking: Ranking,
   { byFix, limit = Infinity }: Presentation,
 ): Promise<void> {
-  await print(csvLines([byFix ? FIX_COLUMNS : FINDING_COLUMNS]));
+  const columns = ranking.baseline ? [...FINDING_COLUMNS, 'isNew' as const] : FINDING_COLUMNS;
+  await print(csvLines([byFix ? FIX_COLUMNS : columns]));
   if (byFix) return void (await print(csvRows(FIX_COLUMNS, ranking.fixPlan().fixes.slice(0, limit))));
   for await (const page of upTo(limit, ranking.pages())) {
-    if (!(await print(csvRows(FINDING_COLUMNS, page)))) return;
+    if (!(await print(csvRows(columns, page)))) return;
   }
 }
 

@@ -54,12 +54,12 @@ function deadlineOf({ dueAt }: RankedFinding, now: string): string {
   return dueAt === null ? 'none' : `${dueAt.slice(0, 10)}${dueAt < now ? ' overdue' : ''}`;
 }
 
-function subjectOf({ worstCve, cveIds, title }: RankedFinding): string {
+export function subjectOf({ worstCve, cveIds, title }: RankedFinding): string {
   if (!worstCve) return shortened(title, 44);
   return cveIds.length > 1 ? `${worstCve} +${cveIds.length - 1}` : worstCve;
 }
 
-function fixOf({ package: name, fixedVersion, fix }: RankedFinding): string {
+export function fixOf({ package: name, fixedVersion, fix }: RankedFinding): string {
   if (name && fixedVersion) return shortened(`Upgrade ${name} to ${fixedVersion}`, 90);
   return shortened(fix ?? (name ? `No fix known for ${name}` : 'No fix known'), 90);
 }

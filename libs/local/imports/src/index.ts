@@ -1,3 +1,3 @@
-export { type FileImportOptions, withFileImporter } from './import-files';
+export { type FileImportOptions, type ImportFile, withFileImporter } from './import-files';
 export type { ImportResult } from './import.dto';
 export { ImportsModule } from './imports.module';

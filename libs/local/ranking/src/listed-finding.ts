@@ -30,6 +30,10 @@ export type RankedFinding = Omit<FindingView, 'id' | 'assetId' | 'severity'> & {
   id: null;
   assetId: null;
   severity: FindingView['severity'] | null;
+  /** Only when there is a baseline. */
+  isNew?: boolean;
+  /** Only with the option `withFiles`. */
+  files?: string[];
 };
 
 export function notesOf({ title, summary, products, kev, fixedVersions }: CveBrief): CveNotes {

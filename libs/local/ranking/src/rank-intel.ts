@@ -4,6 +4,7 @@ import { compareCveIds, type Ssvc } from '@trisage/cve-model';
 import type { AdvisoryLookup, AssetRef, KnownAsset, RuleException } from '@trisage/finding-model';
 import { briefOf, type Catalog, type Freshness } from '@trisage/server/catalog';
 import type { Signals, SlaChoice } from '@trisage/tris-scoring';
+import type { Baseline } from './baseline';
 import { type CveNotes, notesOf } from './listed-finding';
 
 const IDS_BETWEEN_CHECKS = 10_000;
@@ -24,6 +25,8 @@ export interface RankIntel {
   estateOf?(
     refs: readonly AssetRef[],
   ): Promise<{ assets: (KnownAsset | undefined)[]; exceptions: RuleException[] }>;
+  /** A server's findings that are not fixed. */
+  presentFindingsOf?: Baseline['findingsOf'];
 }
 
 /** A long list takes a while, so `stopping` is heeded between reads. */

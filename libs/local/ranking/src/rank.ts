@@ -18,7 +18,9 @@ import {
 import type { ReportSummary } from '@trisage/scanner-parsers';
 import type { Freshness } from '@trisage/server/catalog';
 import { type AssetContext, type Band, choicesFor, score, type Signals } from '@trisage/tris-scoring';
+import { baselineOfReports, baselineOfServer, compare } from './baseline';
 import { evaluateGate, type Gate } from './gate';
+import { type IgnoreEntry, IgnoreList, type IgnoreSubject } from './ignore-file';
 import { notDismissed, summariseList, withKnownFix } from './listed-cves';
 import { listedFinding, type RankedFinding } from './listed-finding';
 import { type NoScan, noScansAmong } from './no-scan';
@@ -26,7 +28,7 @@ import type { RankInput, ReadInput } from './rank-input';
 import { NO_ADVISORIES, type RankIntel } from './rank-intel';
 import { type RankedFix, rankFixes } from './ranked-fixes';
 import { ReportFindings } from './report-findings';
-import { scoreFindings } from './score-findings';
+import { type ScoredFinding, scoreFindings } from './score-findings';
 
 const PAGE_SIZE = 500;
 
@@ -41,6 +43,11 @@ export interface RankOptions {
   failOn?: Band;
   /** Also match the packages in scanners' reports with advisories. */
   match?: boolean;
+  /** What was there before: earlier reports, or the server's findings. Only what is new then counts. */
+  baseline?: RankInput[] | 'server';
+  ignore?: readonly IgnoreEntry[];
+  /** Add each finding's `files`. */
+  withFiles?: boolean;
 }
 
 export interface RankedReport extends ReportSummary {
@@ -52,21 +59,31 @@ export interface RankedReport extends ReportSummary {
 export interface Ranking {
   reports: RankedReport[];
   intel: Freshness;
+  /** With a baseline, these, the gate and the fix plan are of the new findings. */
   bands: Record<Band, number>;
   /** `decided`: accepted or dismissed, on the server or by VEX. `suppressed`: by the report itself. */
-  leftOut: { informational: number; decided: number; suppressed: number; unfixable: number };
+  leftOut: {
+    informational: number;
+    decided: number;
+    suppressed: number;
+    unfixable: number;
+    ignored?: number;
+  };
   unmatchedVex: UnmatchedStatement[];
+  unusedIgnores: ReturnType<IgnoreList['unused']>;
   noScans: NoScan[];
+  baseline?: { existing: number; unknownAssets: string[]; noScans: NoScan[] };
   /** Only with `failOn`. */
   gate?: Gate;
   /** Of the reports' findings. A list does not say what is installed. */
   fixPlan(): { fixes: RankedFix[]; withoutFix: number };
   /** Highest first. Reasons are written page by page, so that a long list is never all in memory. */
-  pages(): AsyncIterable<RankedFinding[]>;
+  pages(which?: { newOnly?: boolean }): AsyncIterable<RankedFinding[]>;
 }
 
 interface Entry extends RankKey {
   band: Band;
+  isNew: boolean;
   /** Null for a CVE from a list, whose id is its `rule`: a closure for each would double the memory. */
   view: (() => RankedFinding) | null;
 }
@@ -78,20 +95,11 @@ export async function rank(
   options: RankOptions,
 ): Promise<Ranking> {
   const now = options.now.toISOString();
-  const scanned = new ReportFindings(
-    new Matcher(source.advisories ?? NO_ADVISORIES),
-    source.cvesOfAdvisories,
-  );
-  const inputs: ReadInput[] = [];
-  for (const input of given) {
-    const { filename } = input;
-    const { asset, match } = options;
-    inputs.push(
-      'list' in input
-        ? input
-        : { filename, ...(await scanned.add(input.report, { filename, asset, match, receivedAt: now })) },
-    );
-  }
+  const { scanned, inputs } = await readAll(given, source, options);
+  const before = Array.isArray(options.baseline) ? await readAll(options.baseline, source, options) : null;
+  const baseline = before
+    ? baselineOfReports(before.scanned, before.inputs)
+    : options.baseline && baselineOfServer(source);
   const cveIds = inputs.flatMap((input) =>
     'list' in input ? input.list.ids : [...input.report.flaws.values()].flatMap((flaw) => flaw.cveIds),
   );
@@ -124,31 +132,69 @@ export async function rank(
     assetName: options.asset,
     vex,
   });
-  const ranked = scored.filter(({ finding }) => {
+  const comparison =
+    baseline && (await compare(scored, baseline, (asset) => scanned.refOf(asset, options.asset)));
+  const ignoreList = new IgnoreList(options.ignore ?? [], intel.asOf);
+  let ignored = 0;
+  const isKept = (subject: () => IgnoreSubject): boolean => {
+    const isIgnored = !!options.ignore && ignoreList.covers(subject());
+    if (isIgnored) ignored++;
+    return !isIgnored;
+  };
+  const ranked = scored.filter(({ finding, asset }) => {
     const reason = reasonToLeaveOut(finding, options);
     if (reason) leftOut[reason]++;
-    return !reason;
+    const { rule, aliases, cveIds, packageName } = finding.details;
+    return (
+      !reason &&
+      isKept(() => ({
+        names: [rule, ...aliases],
+        cveIds,
+        packageName,
+        files: scanned.filesOf(finding, asset),
+      }))
+    );
   });
+  const isNew = ({ finding }: ScoredFinding): boolean => !comparison?.existing.has(finding);
   const entries = ranked.map(({ finding, asset }): Entry => ({
     ...rankKeyOf(finding),
     band: finding.band,
-    view: () => ({ ...viewOf(finding, asset, intel), id: null, assetId: null }),
+    isNew: isNew({ finding, asset }),
+    view: () => ({
+      ...viewOf(finding, asset, intel),
+      id: null,
+      assetId: null,
+      ...(options.withFiles && { files: scanned.filesOf(finding, asset) }),
+    }),
   }));
   for (const [asset, all] of listed) {
     const undecided = notDismissed(all, asset, vex, intel, now);
-    listed.set(asset, undecided);
-    const ids = options.onlyFixable ? await withKnownFix(undecided, source) : undecided;
+    const kept = undecided.filter((id) =>
+      isKept(() => ({ names: [], cveIds: [id], packageName: null, files: [] })),
+    );
+    const ids = options.onlyFixable ? await withKnownFix(kept, source) : kept;
+    const isNewId = (id: string): boolean => !baseline?.cveIds.has(id);
+    listed.set(asset, kept.filter(isNewId));
     leftOut.decided += all.length - undecided.length;
-    leftOut.unfixable += undecided.length - ids.length;
+    leftOut.unfixable += kept.length - ids.length;
     for (const id of ids) {
       const { exact, band } = score(signalsOf(id), options.context);
-      entries.push({ exactScore: exact, assetName: asset, location: '', rule: id, band, view: null });
+      entries.push({
+        exactScore: exact,
+        assetName: asset,
+        location: '',
+        rule: id,
+        band,
+        isNew: isNewId(id),
+        view: null,
+      });
     }
   }
   entries.sort(highestFirst);
 
+  const [newEntries, findings] = [entries.filter((entry) => entry.isNew), ranked.filter(isNew)];
   const bands = { ACT: 0, ATTEND: 0, TRACK: 0, MONITOR: 0 };
-  for (const { band } of entries) bands[band]++;
+  for (const { band } of newEntries) bands[band]++;
   const freshness = await source.freshness();
   const { failOn, context } = options;
   const listing = { context, intel, now, policies: choicesFor(policies, []) };
@@ -156,24 +202,52 @@ export async function rank(
     reports,
     intel: freshness,
     bands,
-    leftOut,
+    leftOut: { ...leftOut, ...(options.ignore && { ignored }) },
     unmatchedVex: vex.unmatched(),
+    unusedIgnores: ignoreList.unused(),
     noScans: noScansAmong(inputs),
-    gate: failOn && evaluateGate(failOn, { intel, freshness, bands, findings: ranked, listed, context }),
-    fixPlan: () => rankFixes(ranked, intel),
-    async *pages() {
-      for (const page of inBatches(entries, PAGE_SIZE)) {
+    baseline: comparison && {
+      existing: entries.length - newEntries.length,
+      unknownAssets: comparison.unknownAssets,
+      noScans: noScansAmong(before?.inputs ?? []),
+    },
+    gate: failOn && evaluateGate(failOn, { intel, freshness, bands, findings, listed, context }),
+    fixPlan: () => rankFixes(findings, intel),
+    async *pages({ newOnly = false } = {}) {
+      for (const page of inBatches(newOnly ? newEntries : entries, PAGE_SIZE)) {
         const notes = await source.notesOf(page.flatMap(({ view, rule }) => (view ? [] : rule)));
-        yield page.map(
-          ({ view, rule: id, assetName: asset }) =>
-            view?.() ?? listedFinding({ id, asset, signals: signalsOf(id) }, notes.get(id), listing),
-        );
+        yield page.map(({ view, rule: id, assetName: asset, isNew }) => {
+          const shown =
+            view?.() ?? listedFinding({ id, asset, signals: signalsOf(id) }, notes.get(id), listing);
+          return baseline ? { ...shown, isNew } : shown;
+        });
       }
     },
   };
 }
 
-function reasonToLeaveOut(finding: Finding, options: RankOptions): keyof Ranking['leftOut'] | null {
+async function readAll(
+  given: readonly RankInput[],
+  source: RankIntel,
+  { asset, match, now }: RankOptions,
+): Promise<{ scanned: ReportFindings; inputs: ReadInput[] }> {
+  const scanned = new ReportFindings(
+    new Matcher(source.advisories ?? NO_ADVISORIES),
+    source.cvesOfAdvisories,
+  );
+  const inputs: ReadInput[] = [];
+  for (const input of given) {
+    const { filename } = input;
+    const options = { filename, asset, match, receivedAt: now.toISOString() };
+    inputs.push('list' in input ? input : { filename, ...(await scanned.add(input.report, options)) });
+  }
+  return { scanned, inputs };
+}
+
+function reasonToLeaveOut(
+  finding: Finding,
+  options: RankOptions,
+): Exclude<keyof Ranking['leftOut'], 'ignored'> | null {
   const { details, state, handling } = finding;
   if (isInformational(details) && !options.informational) return 'informational';
   if (state !== 'open') return handling.decision?.source === 'report' ? 'suppressed' : 'decided';

@@ -1,11 +1,13 @@
 import type { Matcher, UncheckedReason } from '@trisage/advisory-matching';
-import { runSteps } from '@trisage/collections';
+import { distinct, runSteps } from '@trisage/collections';
 import {
   type AdvisoryLookup,
   type Asset,
   AssetDirectory,
   type AssetEvent,
+  type AssetRef,
   type AssetScan,
+  currentObservationIds,
   type FindingDraft,
   matchReportToAssets,
   nameAssets,
@@ -31,7 +33,7 @@ export class ReportFindings {
   private readonly assets = new Map<number, { asset: Asset; events: AssetEvent[] }>();
   private readonly observations: Observation[] = [];
   /** A server may still know an asset by its former name. */
-  readonly formerNames = new Map<number, string | undefined>();
+  private readonly formerNames = new Map<number, string | undefined>();
   private lastId = 0;
 
   constructor(
@@ -79,6 +81,27 @@ export class ReportFindings {
           }
         : null,
     };
+  }
+
+  /** `givenName` is the one that a person gave, which may be that of any kind of asset. */
+  refOf({ id, kind, name, aliases, addresses }: Asset, givenName?: string): AssetRef {
+    return {
+      kind,
+      name,
+      aliases,
+      addresses,
+      anyKind: name === givenName,
+      formerName: this.formerNames.get(id),
+    };
+  }
+
+  /** Where its package was found, or the file that it is in. */
+  filesOf({ history }: FindingDraft, { kind }: Asset): string[] {
+    const files = currentObservationIds(history).flatMap((id) => {
+      const { package: found, location } = this.observations[id] as Observation;
+      return (found ? found.path : kind !== 'host' && kind !== 'site' && location) || [];
+    });
+    return distinct(files);
   }
 
   drafts(): { asset: Asset; drafts: FindingDraft[] }[] {

@@ -24,7 +24,6 @@ interface ScoringInput {
   policies: readonly SlaChoice[];
   /** Wins over what a server knows of an asset. */
   context: AssetContext;
-  /** The name that a person gave, which may be that of any kind of asset. */
   assetName?: string;
   vex: VexEvaluator;
 }
@@ -33,16 +32,7 @@ interface ScoringInput {
 export async function scoreFindings(scanned: ReportFindings, input: ScoringInput): Promise<ScoredFinding[]> {
   const { source, intel, now, policies, context, assetName, vex } = input;
   const drafted = scanned.drafts();
-  const estate = await source.estateOf?.(
-    drafted.map(({ asset: { id, kind, name, aliases, addresses } }) => ({
-      kind,
-      name,
-      aliases,
-      addresses,
-      anyKind: name === assetName,
-      formerName: scanned.formerNames.get(id),
-    })),
-  );
+  const estate = await source.estateOf?.(drafted.map(({ asset }) => scanned.refOf(asset, assetName)));
   const wanting = drafted.flatMap(({ drafts }) => drafts.flatMap(({ details }) => cvesWantingFix(details)));
   const notes = wanting.length > 0 ? await source.notesOf(distinct(wanting)) : [];
   const knownFixes = new Map([...notes].map(([id, { knownFix }]) => [id, knownFix ?? null]));

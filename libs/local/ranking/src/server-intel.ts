@@ -1,14 +1,13 @@
 import type { Advisory, AdvisorySource, AffectedPackage } from '@trisage/advisory-matching';
 import { inBatches } from '@trisage/collections';
 import type { Ssvc } from '@trisage/cve-model';
-import type { AssetRef, KnownAsset, RuleException } from '@trisage/finding-model';
-import { type ProxySettings, redirectOf, sendWithinServer } from '@trisage/http-client';
+import type { AssetRef, KnownAsset, KnownFinding, RuleException } from '@trisage/finding-model';
+import type { ProxySettings } from '@trisage/http-client';
 import type { Freshness } from '@trisage/server/catalog';
-import { messageOf } from '@trisage/server/platform';
-import { parseJson } from '@trisage/text-streams';
 import type { Signals, SlaChoice } from '@trisage/tris-scoring';
 import type { CveNotes } from './listed-finding';
 import type { RankIntel } from './rank-intel';
+import { postTo, type RemoteServer } from './server-client';
 
 export const MOST_CVES_PER_CALL = 5_000;
 export const MOST_ASSETS_PER_CALL = 500;
@@ -38,6 +37,11 @@ export interface AssetsAnswer {
   exceptions: RuleException[];
   /** Absent from an older server's answer. */
   policies?: SlaChoice[];
+}
+
+export interface FindingsAnswer {
+  /** `index` is the asset's place in the question; unknown ones are left out. */
+  assets: { index: number; findings: (KnownFinding & { id: number })[] }[];
 }
 
 /** The server's side of `serverIntel`. */
@@ -109,6 +113,19 @@ export function serverIntel(baseUrl: string, token?: string, proxies: ProxySetti
         const { advisories } = await ask<AdvisoriesAnswer>(server, 'advisories', { names }, 'advisories');
         return advisories.map(({ name, cveIds }) => [name, cveIds]);
       }),
+    async presentFindingsOf(refs, allNames) {
+      const byId = refs.map((): Map<number, KnownFinding> | undefined => undefined);
+      for (const [batch, assets] of [...inBatches(refs, MOST_ASSETS_PER_CALL)].entries()) {
+        for (const names of inBatches(allNames, MOST_CVES_PER_CALL)) {
+          const answer = await ask<FindingsAnswer>(server, 'findings', { assets, names }, 'assets');
+          for (const { index, findings } of answer.assets) {
+            const known = (byId[batch * MOST_ASSETS_PER_CALL + index] ??= new Map());
+            for (const finding of findings) known.set(finding.id, finding);
+          }
+        }
+      }
+      return byId.map((known) => known && [...known.values()]);
+    },
     async estateOf(refs) {
       const assets: (KnownAsset | undefined)[] = [];
       let exceptions: RuleException[] = [];
@@ -132,33 +149,13 @@ async function gather<Value>(
   return found;
 }
 
-async function ask<Answer>(
-  { baseUrl, token, proxies }: { baseUrl: string; token?: string; proxies: ProxySettings },
+function ask<Answer>(
+  server: RemoteServer,
   route: string,
-  body: object,
+  question: object,
   expectedList: keyof Answer & string,
 ): Promise<Answer> {
-  const url = new URL(`api/rank/${route}`, baseUrl.replace(/\/*$/, '/'));
-  const response = await sendWithinServer(url, {
-    proxies,
-    method: 'POST',
-    headers: { 'content-type': 'application/json', ...(token && { authorization: `Bearer ${token}` }) },
-    body: JSON.stringify(body),
-    signal: AbortSignal.timeout(TIMEOUT_MS),
-  }).catch((error: Error) => {
-    throw new Error(`The server at ${url.origin} could not be reached: ${messageOf(error)}`);
-  });
-  const answer = Object(await response.text().then(parseJson, () => null)) as Record<string, unknown>;
-  if (response.status < 300 && Array.isArray(answer[expectedList])) return answer as Answer;
-  const location = redirectOf(response);
-  if (location)
-    throw new Error(
-      `The server at ${url.origin} redirects to ${location.split('?', 1)[0]}. Give --server the address that it has moved to.`,
-    );
-  const isOurs = response.status !== 404 && typeof answer['error'] === 'string';
-  throw new Error(
-    isOurs
-      ? `The server at ${url.origin} answered ${response.status}: ${String(answer['error'])}`
-      : `The server at ${url.origin} does not answer as a Trisage local-app (status ${response.status}).`,
-  );
+  const headers = { 'content-type': 'application/json' };
+  const request = { headers, body: JSON.stringify(question), signal: AbortSignal.timeout(TIMEOUT_MS) };
+  return postTo(server, `api/rank/${route}`, request, expectedList);
 }

@@ -6,14 +6,16 @@ import { OverlaidCatalog } from '@trisage/local/overlay';
 import { answerAboutCves, answerAboutPackages, catalogIntel } from '@trisage/local/ranking';
 import { Describe } from '@trisage/server/http';
 import { Platform } from '@trisage/server/platform';
-import { knownAssets } from './known-assets';
+import { knownAssets, presentFindings } from './known-assets';
 import {
   AdvisoriesQuestion,
   AssetsQuestion,
   CvesQuestion,
+  FindingsQuestion,
   KnownAdvisories,
   KnownAssets,
   KnownCves,
+  KnownFindings,
   KnownPackages,
   PackagesQuestion,
 } from './ranking.dto';
@@ -51,6 +53,16 @@ export class RankingController {
   @Describe("Gives OSV's advisories about some packages", KnownPackages, REFUSALS)
   packages(@Body() { packages = [], ids = [] }: PackagesQuestion): Promise<KnownPackages> {
     return answerAboutPackages(this.catalog.advisories, packages, ids);
+  }
+
+  @Post('findings')
+  @Needs('import', 'read')
+  @Describe('Tells which of some rules and CVEs are already found on some assets', KnownFindings, REFUSALS)
+  findings(
+    @CurrentCaller() caller: Caller,
+    @Body() { assets, names }: FindingsQuestion,
+  ): Promise<KnownFindings> {
+    return presentFindings(this.estate.read(caller.scope), assets, names);
   }
 
   @Post('assets')

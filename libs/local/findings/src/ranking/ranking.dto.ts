@@ -5,6 +5,7 @@ import {
   type AdvisoriesAnswer,
   type AssetsAnswer,
   type CvesAnswer,
+  type FindingsAnswer,
   MOST_ASSETS_PER_CALL,
   MOST_CVES_PER_CALL,
   type PackagesAnswer,
@@ -57,6 +58,11 @@ export class CvesQuestion {
 
 export class AssetsQuestion {
   @Input(listOf(assetClue, MOST_ASSETS_PER_CALL), { required: true }) assets!: AssetRef[];
+}
+
+export class FindingsQuestion extends AssetsQuestion {
+  @Input(listOf(name, MOST_CVES_PER_CALL), { required: true, description: 'Rules, advisories and CVEs.' })
+  names!: string[];
 }
 
 export class AdvisoriesQuestion {
@@ -112,7 +118,7 @@ class StoredDecision extends Decision {
   @Field(['text'], 'What was in KEV when it was made.') knownKevIds!: string[];
 }
 
-class FindingDecision {
+class FindingIdentity {
   @Field('text') location!: string;
   @Field([CoveredRule]) rules!: CoveredRule[];
   @Field(['text']) cveIds!: string[];
@@ -121,7 +127,23 @@ class FindingDecision {
     description: 'For a finding in a file, what tells it from the other hits of its rule.',
   })
   hits?: object[];
+}
+
+class FindingDecision extends FindingIdentity {
   @Field(StoredDecision) decision!: StoredDecision;
+}
+
+class PresentFinding extends FindingIdentity {
+  @Field('integer') id!: number;
+}
+
+class AssetFindings {
+  @Field('integer', 'Its place in the question, from 0.') index!: number;
+  @Field([PresentFinding]) findings!: PresentFinding[];
+}
+
+export class KnownFindings {
+  @Field([AssetFindings], 'Unknown ones are left out.') assets!: FindingsAnswer['assets'];
 }
 
 class KnownAsset {

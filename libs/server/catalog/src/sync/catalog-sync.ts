@@ -180,7 +180,7 @@ export class CatalogSync {
     const { intel } = publishers;
     if (intel) {
       await run.attempt(null, () => pullBundle(run, publishers, intel));
-      if (job === 'daily') await pullSnapshot(run, publishers, 'vulncheck');
+      if (job !== 'fresh') await pullSnapshot(run, publishers, 'vulncheck');
       return;
     }
 
@@ -193,11 +193,12 @@ export class CatalogSync {
       await this.noteFeeds(run, [feed]);
     };
     // KEV and EPSS decide most of a ranking, so they come first. NVD can take hours, so it comes last.
-    for (const feed of job === 'daily' ? DAILY_SNAPSHOTS : FRESH_SNAPSHOTS)
+    for (const feed of job === 'fresh' ? FRESH_SNAPSHOTS : DAILY_SNAPSHOTS)
       await pull(feed, () => pullSnapshot(run, publishers, feed));
     await this.score(run);
     const { osv } = publishers.urls;
     if (osv) await pull('osv', () => pullAdvisories(run, publishers, osv));
+    if (job === 'quick') return;
     await this.score(run);
     for (const [feed, setting] of job === 'daily' ? KNOWLEDGE_URLS : []) {
       const url = publishers.urls[setting];

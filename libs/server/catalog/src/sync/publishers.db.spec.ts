@@ -52,6 +52,14 @@ beforeEach(async () => {
 });
 afterEach(() => mock.close());
 
+it('fetches no records in a quick sync, which leaves the daily one due', async () => {
+  expect(await run('quick')).toMatchObject({ errors: [], day: TODAY });
+  expect(hostsAsked()).toEqual(['kev', 'epss', 'exploitdb', 'metasploit', 'nuclei']);
+  expect(await t.catalog.freshness()).toMatchObject({ stale: false });
+  expect((await t.catalog.signalsOf([OLD])).get(OLD)).toMatchObject({ epss: { score: 0.5 } });
+  expect((await t.services.status.jobs()).daily.status).toBe('never_run');
+});
+
 describe('the daily sync', () => {
   it('first loads KEV and EPSS, and last the year files and what they lack from the API', async () => {
     mock.data.nvdInFeeds = [...mock.data.nvd];

@@ -2,8 +2,8 @@ import type { FeedId } from '@trisage/feeds';
 import type { Clock, Database } from '@trisage/server/platform';
 import type { FeedOutcome } from './sync-report';
 
-/** `files` is `sync --from`; the others ask the publishers. */
-export type SyncJobName = 'fresh' | 'daily' | 'deepEnrichment' | 'files';
+/** `files` is `sync --from`; the others ask the publishers. `quick` has no schedule. */
+export type SyncJobName = 'fresh' | 'daily' | 'deepEnrichment' | 'quick' | 'files';
 
 export interface JobEntry {
   name: SyncJobName;

@@ -9,6 +9,8 @@ import { INTERRUPTED, type SyncJobName } from './sync-journal';
 import { SYNC_ORDER, FEED_NAMES } from './sync-report';
 import { SCHEDULE } from './sync-scheduler';
 
+type ShownJob = Exclude<SyncJobName, 'quick'>;
+
 export const JOB_STATES = ['never_run', 'running', 'succeeded', 'failed'] as const;
 
 export interface JobStatus {
@@ -41,7 +43,7 @@ export class SyncStatus {
     private readonly publishers: Publishers,
   ) {}
 
-  async jobs(): Promise<Record<SyncJobName, JobStatus>> {
+  async jobs(): Promise<Record<ShownJob, JobStatus>> {
     let entries = await this.sync.journal.jobs();
     // An unfinished entry whose lock is free belongs to a process that died, or has only just finished.
     const freeLock = entries.some(({ finishedAt }) => !finishedAt) ? await this.sync.tryLock() : null;
