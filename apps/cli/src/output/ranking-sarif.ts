@@ -76,7 +76,7 @@ function resultOf(finding: RankedFinding): object {
     ),
     locations: paths.map((path) => ({
       physicalLocation: {
-        artifactLocation: { uri: path.toWellFormed().split('/').map(encodeURIComponent).join('/') },
+        artifactLocation: { uri: Buffer.from(path).toString().split('/').map(encodeURIComponent).join('/') },
         region: { startLine: Math.max(line ?? 1, 1) },
       },
     })),

@@ -49,7 +49,7 @@ export class SyncStatus {
     const freeLock = entries.some(({ finishedAt }) => !finishedAt) ? await this.sync.tryLock() : null;
     if (freeLock) entries = await this.sync.journal.jobs().finally(() => freeLock.release());
 
-    const statusOf = (job: SyncJobName): JobStatus => {
+    const statusOf = (job: ShownJob): JobStatus => {
       const entry = entries.find(({ name }) => name === job);
       const died = entry !== undefined && !entry.finishedAt && freeLock !== null;
       const error = died ? INTERRUPTED : (entry?.error ?? null);
