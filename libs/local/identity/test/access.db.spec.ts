@@ -103,6 +103,18 @@ describe('in production mode', () => {
     ]).toEqual([401, 403, 200]);
   });
 
+  it("takes DefectDojo's Authorization: Token too", async () => {
+    const path = '/api/v2/import-scan/?scan_type=Tenable+Scan&engagement=1&close_old_findings=no';
+    const upload = async (key) =>
+      (await app.api.send(path, { method: 'POST', body: 'x', headers: { authorization: `Token ${key}` } }))
+        .status;
+    expect([
+      await upload('wrong'),
+      await upload(tokens.read.token),
+      await upload(tokens.import.token),
+    ]).toEqual([401, 403, 400]);
+  });
+
   it.each([
     ['POST', '/api/scanner/import', REPORT, [200, 403, 200]],
     ['POST', '/api/assets/import', 'host,owner\nweb.test,Web\n', [403, 403, 200]],

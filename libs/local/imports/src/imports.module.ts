@@ -1,6 +1,8 @@
 import { Module } from '@nestjs/common';
 import { EstateModule } from '@trisage/local/estate';
 import { TriageModule } from '@trisage/local/triage';
+import { ScanUploads } from './defectdojo/scan-uploads';
+import { ScanController } from './defectdojo/scan.controller';
 import { BomUploads } from './dependency-track/bom-uploads';
 import { BomController } from './dependency-track/bom.controller';
 import { ImportDetails } from './import-details';
@@ -10,7 +12,7 @@ import { ReportReader } from './report-reader';
 
 @Module({
   imports: [EstateModule, TriageModule],
-  controllers: [ImportsController, BomController],
-  providers: [ReportReader, BomUploads, Importer, ImportDetails],
+  controllers: [ImportsController, BomController, ScanController],
+  providers: [ReportReader, BomUploads, ScanUploads, Importer, ImportDetails],
 })
 export class ImportsModule {}

@@ -271,3 +271,49 @@ describe('on an empty database', () => {
     expect((await app.get('/api/findings')).total).toBe(1);
   });
 });
+
+describe("DefectDojo's routes", () => {
+  app.resetAfter('all');
+  const [A, B] = [{ id: 'CVE-2099-0001', severity: 'CRITICAL' }, { id: 'CVE-2099-0002' }];
+  const SHOP = { product_name: 'Shop', engagement_name: 'main', auto_create_context: 'True', tags: '' };
+  const send = (route, days, flaws, fields) =>
+    app.api.upload(`/api/v2/${route}-scan/`, 'file.json', trivyReport(daysAgo(days), '.', flaws), {
+      scan_type: 'Trivy Scan',
+      ...fields,
+    });
+  const totalsOf = ({ body }) => [
+    body.statistics.after.total.active,
+    body.statistics.after.total.is_mitigated,
+  ];
+
+  it('closes on a reimport of the same test alone', async () => {
+    const first = await send('import', 9, [A, B], SHOP);
+    expect(first).toMatchObject({
+      status: 201,
+      body: { statistics: { after: { critical: { active: 1 } } } },
+    });
+    expect(totalsOf(await send('import', 8, [A], SHOP))).toEqual([2, 0]);
+    expect(totalsOf(await send('reimport', 7, [A], { ...SHOP, test_title: 'Other' }))).toEqual([2, 0]);
+    expect(totalsOf(await send('reimport', 6, [], { ...SHOP, product_name: 'Cart' }))).toEqual([0, 0]);
+    expect(totalsOf(await send('reimport', 5, [A], { ...SHOP, close_old_findings: 'False' }))).toEqual([
+      2, 0,
+    ]);
+    // An id from DefectDojo must not be taken for that of an import.
+    expect(totalsOf(await send('reimport', 4, [A], { test: `${first.body.importId}` }))).toEqual([1, 0]);
+
+    const last = await send('reimport', 3, [A], { test: `${first.body.test}` });
+    expect([last.body.test, totalsOf(last)]).toEqual([first.body.test, [1, 1]]);
+    expect((await list('asset=Shop')).findings).toMatchObject([{ cveIds: [A.id] }]);
+  });
+
+  it.each([
+    [{ ...SHOP, scan_type: 'Acme Scan' }, /cannot read the scan_type "Acme Scan".*Trivy Scan/],
+    [{ ...SHOP, scan_type: 'Nmap Scan' }, /Shop: /],
+    [{ product_name: 'Shop' }, /engagement_name/],
+  ])('refuses %j', async (fields, cause) => {
+    expect(await send('import', 1, [A], fields)).toMatchObject({
+      status: 400,
+      body: { error: expect.stringMatching(cause) },
+    });
+  });
+});

@@ -31,6 +31,8 @@ export function localServer(features: Type[]): StartServer {
       host: deployment.host,
       port: localPort,
       portSetting: 'TRISAGE_LOCAL_PORT',
+      // DefectDojo's clients end every path with one.
+      ignoreTrailingSlash: true,
       pages: packageFile('dist', 'web', 'console'),
       gauges: catalogGauges(catalog),
       toErrorBody,

@@ -38,6 +38,8 @@ export interface ServerOptions {
   pages?: string;
   /** Pages that answers link to. They are served even to a client that does not ask for HTML. */
   linkedPages?: readonly string[];
+  /** Lets a route's path end with a slash. */
+  ignoreTrailingSlash?: boolean;
   /** What /metrics shows beside the requests and the process. */
   gauges?: readonly GaugeSource[];
   toErrorBody(problem: Problem): object;
@@ -87,6 +89,7 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
       headersTimeout: Math.min(requestTimeout, HEADERS_TIMEOUT_MS),
       connectionsCheckingInterval: 1_000,
     },
+    routerOptions: { ignoreTrailingSlash: options.ignoreTrailingSlash },
     bodyLimit: BODY_LIMIT_BYTES,
     // These come before routing, so no hook runs for them.
     frameworkErrors: (error: unknown, request: FastifyRequest, reply: FastifyReply) => {

@@ -100,7 +100,9 @@ function requireLocalClient(request: FastifyRequest): void {
 
 function tokenOf({ headers }: FastifyRequest): string {
   // A proxy in front may use Authorization for itself.
-  return String(headers['x-access-token'] ?? headers['x-api-key'] ?? '') || bearerOf(headers.authorization);
+  const own = String(headers['x-access-token'] ?? headers['x-api-key'] ?? '');
+  // DefectDojo's clients call the scheme Token.
+  return own || bearerOf(headers.authorization?.replace(/^Token /i, 'Bearer '));
 }
 
 function authRequired(request: FastifyRequest): Refusal {
