@@ -433,6 +433,7 @@ function scan(name: string, age: number, items: typeof OTHERS) {
 
   step('still shows the API reference', async () => {
     await visit('API reference');
-    await page.getByText('/api/findings/batch').waitFor();
+    // Swagger UI draws only the part of a long list that is in view.
+    await page.getByText('/ready', { exact: true }).waitFor();
   });
 });
