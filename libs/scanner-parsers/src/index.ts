@@ -1,6 +1,8 @@
 export { InputError, InputTooLargeError } from '@trisage/text-streams';
 export { parseImageReference } from './common/assets';
 export { packageOfPurl, parsePurl, percentDecoded, type Purl } from './common/purl';
+export { fixedKey } from './common/fixed-key';
+export { SHORTFALLS } from './common/shortfalls';
 export { SEVERITIES } from './common/ratings';
 export { type Justification, JUSTIFICATIONS } from './common/justifications';
 export { folderInCheckout } from './common/repository';

@@ -15,7 +15,19 @@ export type FormatId =
   | 'cyclonedx'
   | 'osv'
   | 'spdx'
-  | 'syft';
+  | 'syft'
+  | 'rapid7'
+  | 'dependency-check'
+  | 'defender'
+  | 'aws'
+  | 'github'
+  | 'gitlab'
+  | 'snyk'
+  | 'npm-audit'
+  | 'wazuh'
+  | 'semgrep'
+  | 'dependency-track'
+  | 'generic';
 
 export type Severity = 'critical' | 'high' | 'medium' | 'low' | 'info';
 
@@ -44,6 +56,8 @@ export type FindingClass = 'system-package' | 'library' | 'misconfiguration' | '
 export interface Extent {
   /** It is a page, a difference or a set of statements, so what it leaves out may still be there. */
   isIncomplete?: true;
+  /** The items that an incomplete report calls fixed, each by its `fixedKey`. */
+  fixed?: string[];
   /** It lists only findings with one of these ratings. */
   severities?: Severity[];
   confidences?: Confidence[];
@@ -53,6 +67,8 @@ export interface Extent {
   classes?: FindingClass[];
   /** Only these locations were looked at. A package counts as its `path`, if it has one. */
   locations?: string[];
+  /** The files that it read. Any other was either deleted or left out. */
+  scannedFiles?: string[];
   /** Locations that were not looked at, each with all that lies under it. */
   skipped?: string[];
   /** Packages that are still installed, but could not be checked, by their locations. */

@@ -15,15 +15,18 @@ export function keepOpenReasonsOf(comparison: ScanComparison): (KeepOpenReason |
   const isFiltered = filterOf(extent);
   const seemsFiltered = likelyFiltered(comparison);
   const unchecked = new Set(extent.unchecked);
+  const [fixed, files] = [new Set(extent.fixed), extent.scannedFiles && new Set(extent.scannedFiles)];
   return misses.map((miss) => {
     const { trail, observations } = miss;
+    const isCalledFixed = fixed.size > 0 && observations.every((one) => fixed.has(fixedKey(one.flaw.rule, one)));
     const reasons: Record<KeepOpenReason, boolean> = {
       credentials: isUnauthenticated && trail.needsCredentials,
-      incomplete: extent.isIncomplete === true,
+      incomplete: extent.isIncomplete === true && !isCalledFixed,
       filter: observations.some(isFiltered),
       unchecked: observations.some(({ location }) => unchecked.has(location)),
       class: observations.some((one) => extent.classes?.includes(classOf(one)) === false),
-      likely_filter: !lineScan.isOld && lineScan.scanner !== 'sbom' && seemsFiltered(miss),
+      unlisted: observations.every((one) => files?.has(one.package?.path ?? one.location) === false),
+      likely_filter: !isCalledFixed && !lineScan.isOld && lineScan.scanner !== 'sbom' && seemsFiltered(miss),
       unidentified: lineScan.isUnidentified === true,
       older_release: !lineScan.isOld && isBehind(lineScan.release, trail.release),
       unknown_line:

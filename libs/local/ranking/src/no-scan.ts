@@ -1,12 +1,12 @@
 import { UNCHECKED_REASONS } from '@trisage/advisory-matching';
 import { distinct } from '@trisage/collections';
 import type { CoveredAsset } from '@trisage/finding-model';
-import type { FormatId } from '@trisage/scanner-parsers';
+import { type FormatId, SHORTFALLS } from '@trisage/scanner-parsers';
 import type { ReadInput } from './rank-input';
 import type { AddedReport } from './report-findings';
 
 /** These name each target that they reached. In the others, a clean scan may name nothing. */
-const LISTS_TARGETS: readonly FormatId[] = ['nessus', 'qualys', 'openvas', 'nmap', 'zap'];
+const LISTS_TARGETS: readonly FormatId[] = ['nessus', 'qualys', 'openvas', 'nmap', 'zap', 'rapid7'];
 
 const FAILURES: Partial<Record<FormatId, string>> = {
   sarif: 'it has no runs, or a run that failed or has no results section',
@@ -26,7 +26,7 @@ export function noScansAmong(inputs: readonly ReadInput[]): NoScan[] {
   return inputs.flatMap((input) => {
     if ('list' in input) return [];
     if (input.matching) return shortfallOfMatching(input.filename, input.matching);
-    const { format, assets, summary } = input.report;
+    const { format, assets, summary, warnings } = input.report;
     const reached = assets.filter(({ coverage }) => coverage.reachable).length;
     // Some hosts of a network are always down, but every run, document or workload should have worked.
     const hasFailed = FAILURES[format]
@@ -34,10 +34,15 @@ export function noScansAmong(inputs: readonly ReadInput[]): NoScan[] {
       : reached === 0 && (assets.length > 0 || LISTS_TARGETS.includes(format));
     const reason = hasFailed
       ? (FAILURES[format] ?? 'the scanner reached no target, or did not finish')
-      : assets.map((asset) => shortfallOf(format, asset)).find(Boolean);
+      : (statedShortfall(warnings) ?? assets.map((asset) => shortfallOf(format, asset)).find(Boolean));
     if (!reason) return [];
     return { filename: input.filename, reason, hasFindings: summary.totalFindings > summary.severity.info };
   });
+}
+
+/** A page or a failed run may name no asset at all, so its reader says so in a warning. */
+function statedShortfall(warnings: readonly string[]): string | undefined {
+  return Object.values(SHORTFALLS).find((warning) => warnings.includes(warning))?.replace(/^The/, 'the');
 }
 
 /** What is left unmatched may hold anything, so the gate cannot judge it even if it has findings. */

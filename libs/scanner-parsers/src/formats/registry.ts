@@ -1,17 +1,29 @@
 import type { ScannerFormat } from '../types';
+import { aws } from './aws';
 import { burp } from './burp';
 import { cyclonedx } from './cyclonedx';
+import { defender } from './defender';
+import { dependencyCheck } from './dependency-check';
+import { dependencyTrack } from './dependency-track';
+import { generic } from './generic';
+import { github } from './github';
+import { gitlab } from './gitlab';
 import { grype } from './grype';
 import { nessus } from './nessus';
 import { nmap } from './nmap';
+import { npmAudit } from './npm-audit';
 import { nuclei } from './nuclei';
 import { openvas } from './openvas';
 import { osv } from './osv';
 import { qualys } from './qualys';
+import { rapid7 } from './rapid7';
 import { sarif } from './sarif';
+import { semgrep } from './semgrep';
+import { snyk } from './snyk';
 import { spdx } from './spdx';
 import { syft } from './syft';
 import { trivy } from './trivy';
+import { wazuh } from './wazuh';
 import { zap } from './zap';
 
 /** Detection tries them in this order. */
@@ -29,7 +41,19 @@ export const formats: readonly ScannerFormat[] = [
   syft,
   grype,
   osv,
+  rapid7,
+  dependencyCheck,
+  defender,
+  aws,
+  github,
+  gitlab,
+  snyk,
+  npmAudit,
+  wazuh,
+  semgrep,
+  dependencyTrack,
   trivy,
+  generic,
 ];
 
 /** How much decoded text detection wants: enough to see past a scanner's log lines. */

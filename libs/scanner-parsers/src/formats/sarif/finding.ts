@@ -1,6 +1,7 @@
 import { evidenceOf } from '../../common/evidence';
 import { type Advisory, NO_PACKAGE, packageFinding } from '../../common/package-finding';
 import { asCvssScore, statedSeverity } from '../../common/ratings';
+import { isSecretRule, SECRET_SOLUTION } from '../../common/source-finding';
 import { label, MAX_PROSE_CHARS, solutionText } from '../../common/texts';
 import { withDetection } from '../../detection/detect';
 import { distroRatingOf } from '../../detection/stated';
@@ -24,8 +25,6 @@ interface Context {
 const ADVISORY_ID = /\b(?:GHSA(?:-[a-z\d]{4}){3}|(?:CVE|GO|RUSTSEC|PYSEC|BDSA|ELSA|ALAS\w*)-\d{4}-\d+)/g;
 const SECRET_TOOL =
   /leaks|trufflehog|secret|ggshield|gitguardian|nosey ?parker|kingfisher|credscan|talisman|whispers/;
-const SECRET_RULE = /(?:^|[._/-])secrets?[._/-]|hard.?coded.?(?:pass|secret|cred|key|token)/i;
-const SECRET_CWES = ['CWE-259', 'CWE-321', 'CWE-798'];
 const PROBING_TOOL = /\bzap|zed attack|nuclei|burp|dastardly|stackhawk|wapiti/;
 const CONFIGURATION_TOOL = /checkov|tfsec|kics|terrascan|dockle|hadolint|kubescape|kube-?linter|snyk iac/;
 
@@ -98,7 +97,7 @@ function codeFinding(
       ...finding,
       title: `Exposed secret: ${base.rule}`,
       description: null,
-      solution: 'Revoke the secret, then remove it from the file and its history.',
+      solution: SECRET_SOLUTION,
     };
   if (message === null || excerpt !== null)
     return { ...finding, solution: result.fix ?? solutionText(rule.help) };
@@ -119,9 +118,8 @@ function kindOf(finding: ScannerFinding, rule: SarifRule, tool: string): Scanner
   const tags = rule.tags.map((tag) => tag.toLowerCase());
   const isSecret =
     SECRET_TOOL.test(tool) ||
-    SECRET_RULE.test(`${finding.rule}/${rule.name ?? ''}`) ||
-    tags.some((tag) => tag === 'secret' || tag === 'secrets') ||
-    finding.cweIds.some((id) => SECRET_CWES.includes(id));
+    isSecretRule(`${finding.rule}/${rule.name ?? ''}`, finding.cweIds) ||
+    tags.some((tag) => tag === 'secret' || tag === 'secrets');
   if (isSecret) return 'secret';
   return tags.includes('misconfiguration') || CONFIGURATION_TOOL.test(tool)
     ? 'misconfiguration'

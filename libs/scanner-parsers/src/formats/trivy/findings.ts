@@ -13,6 +13,7 @@ import {
   severityOfWord,
   statedSeverity,
 } from '../../common/ratings';
+import { SECRET_SOLUTION } from '../../common/source-finding';
 import { label, prose, solutionText } from '../../common/texts';
 import { withDetection } from '../../detection/detect';
 import { distroRatingOf, fixStateOfWord } from '../../detection/stated';
@@ -103,7 +104,7 @@ function secret(entry: JsonObject, context: ResultContext): ScannerFinding | nul
   const name = NAME_OF_MASKED.exec(label(entry['Match']) ?? '')?.[1];
   return {
     ...common('secret', rule, entry, context),
-    solution: 'Revoke the secret, then remove it from the file and its history.',
+    solution: SECRET_SOLUTION,
     evidence: line ? `Line ${line}` : null,
     hit: { line, ...(name && { snippet: shortHash(name) }) },
   };

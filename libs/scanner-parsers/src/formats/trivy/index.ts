@@ -1,8 +1,10 @@
 import { latestOf } from '@trisage/collections';
 import { InputError, type JsonItem, type JsonPath, readJson } from '@trisage/text-streams';
+import { parserByHead } from '../../common/either-layout';
 import { Warnings } from '../../common/warnings';
 import type { ReportEvent, ScannerFormat } from '../../types';
 import { isFindingList } from './findings';
+import { operator } from './operator';
 import { RESOURCE_LISTS, TrivyScan } from './scan';
 import { MODIFIED } from './suppressions';
 
@@ -32,13 +34,15 @@ export const trivy: ScannerFormat = {
   name: 'Trivy JSON',
   extensions: ['.json'],
   detect: (head) =>
-    !/^\s*</.test(head) && SIGNATURES.some((all) => all.every((signature) => signature.test(head))),
-  async *parse(text) {
-    const reader = new TrivyReader();
-    for await (const items of readJson(text, reader)) yield reader.read(items);
-    yield reader.end();
-  },
+    !/^\s*</.test(head) && (SIGNATURES.some((all) => all.every((signature) => signature.test(head))) || operator.detect(head)),
+  parse: parserByHead((head) => (operator.detect(head) ? operator.parse : readScans)),
 };
+
+async function* readScans(text: AsyncIterable<string>): AsyncIterable<ReportEvent[]> {
+  const reader = new TrivyReader();
+  for await (const items of readJson(text, reader)) yield reader.read(items);
+  yield reader.end();
+}
 
 /**
  * A top-level array holds either results (before schema 2) or whole scans (joined with `jq -s`).
