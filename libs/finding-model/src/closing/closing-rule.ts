@@ -1,4 +1,4 @@
-import type { Extent, FindingClass } from '@trisage/scanner-parsers';
+import { type Extent, type FindingClass, fixedKey } from '@trisage/scanner-parsers';
 import type { Trail } from '../findings/history';
 import { isSystemPackage } from '../fixes/package-type';
 import type { Observation } from '../reports/sighting';
@@ -18,7 +18,8 @@ export function keepOpenReasonsOf(comparison: ScanComparison): (KeepOpenReason |
   const [fixed, files] = [new Set(extent.fixed), extent.scannedFiles && new Set(extent.scannedFiles)];
   return misses.map((miss) => {
     const { trail, observations } = miss;
-    const isCalledFixed = fixed.size > 0 && observations.every((one) => fixed.has(fixedKey(one.flaw.rule, one)));
+    const isCalledFixed =
+      fixed.size > 0 && observations.every((one) => fixed.has(fixedKey(one.flaw.rule, one)));
     const reasons: Record<KeepOpenReason, boolean> = {
       credentials: isUnauthenticated && trail.needsCredentials,
       incomplete: extent.isIncomplete === true && !isCalledFixed,

@@ -8,7 +8,10 @@ export const KEEP_OPEN_REASONS = {
   filter: { isOverridable: false, why: "it is outside what the report's filter or its checks covered" },
   unchecked: { isOverridable: false, why: 'its package is still listed, and could not be checked' },
   class: { isOverridable: true, why: 'the report does not show that this kind of finding was looked for' },
-  unlisted: { isOverridable: true, why: 'its file was not scanned, and may have been either deleted or left out' },
+  unlisted: {
+    isOverridable: true,
+    why: 'its file was not scanned, and may have been either deleted or left out',
+  },
   likely_filter: {
     isOverridable: true,
     why: 'the report seems to be filtered, by rating or to what has a fix',

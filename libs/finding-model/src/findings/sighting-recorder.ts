@@ -76,7 +76,10 @@ export class SightingRecorder {
     history.location = location;
     // A newer report from the same tool replaces its VEX statement.
     if (history.trails.some((trail) => isSameScanner(trail, lineScan))) delete history.statementId;
-    if (!observation.package && (observation.hit || lineScan.scanner === 'sarif' || lineScan.scanner === 'trivy')) {
+    if (
+      !observation.package &&
+      (observation.hit || lineScan.scanner === 'sarif' || lineScan.scanner === 'trivy')
+    ) {
       const key = sightingKey(observation.id, lineScan.at);
       history.origin ??= key;
       getOrCreate(this.keys, history, () => []).push(key);

@@ -8,7 +8,11 @@ import { createReadStream, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 
 const entries = hasSharedData()
-  ? Object.entries(JSON.parse(readFileSync(sharedPath('scans/expected.json'), 'utf8')))
+  ? ['scans', 'more-formats'].flatMap((folder) =>
+      Object.entries(JSON.parse(readFileSync(sharedPath(folder, 'expected.json'), 'utf8'))).map(
+        ([file, expected]) => [`${folder}/${file}`, expected],
+      ),
+    )
   : [];
 
 /** A result, cut down to what has one right answer for its file. */
@@ -21,14 +25,14 @@ function checked(result, expected) {
 (hasSharedData() ? describe : describe.skip)('the real reports', () => {
   const app = TestServer.use(localServer([ImportsModule, AssetsModule]));
 
-  it('are all here', () => expect(entries).toHaveLength(139));
+  it('are all here', () => expect(entries).toHaveLength(139 + 43));
 
   for (const [file, expected] of entries) {
     it(`${file}, ranked and uploaded twice`, async () => {
-      const content = readFileSync(sharedPath('scans', file));
+      const content = readFileSync(sharedPath(file));
       const first = await app.api.upload('/api/scanner/import', basename(file), content);
-      const ranking = readRankInput(basename(file), createReadStream(sharedPath('scans', file))).then(
-        (input) => rank([input], NO_INTEL, { now: new Date() }),
+      const ranking = readRankInput(basename(file), createReadStream(sharedPath(file))).then((input) =>
+        rank([input], NO_INTEL, { now: new Date() }),
       );
       if (expected.error) {
         await expect(ranking).rejects.toThrow(/line \d+/);

@@ -42,7 +42,9 @@ export function noScansAmong(inputs: readonly ReadInput[]): NoScan[] {
 
 /** A page or a failed run may name no asset at all, so its reader says so in a warning. */
 function statedShortfall(warnings: readonly string[]): string | undefined {
-  return Object.values(SHORTFALLS).find((warning) => warnings.includes(warning))?.replace(/^The/, 'the');
+  return Object.values(SHORTFALLS)
+    .find((warning) => warnings.includes(warning))
+    ?.replace(/^The/, 'the');
 }
 
 /** What is left unmatched may hold anything, so the gate cannot judge it even if it has findings. */

@@ -39,7 +39,9 @@ export function sourceFinding(assetKey: string, rule: Advisory, stated: StatedHi
   const isSecret = stated.isSecret || (base.cveIds.length === 0 && isSecretRule(base.rule, base.cweIds));
   const { path, isAbsolute } = sourcePath(stated.file);
   const line = asNumber(stated.line);
-  const message = isSecret ? null : evidenceOf(stated.message, `${base.title} ${label(stated.message) ?? ''}`);
+  const message = isSecret
+    ? null
+    : evidenceOf(stated.message, `${base.title} ${label(stated.message) ?? ''}`);
   const code = isSecret ? null : label(stated.code)?.replace(/\s/g, '');
   const fingerprint = asText(stated.fingerprint);
   const finding: ScannerFinding = {

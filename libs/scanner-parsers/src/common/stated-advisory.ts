@@ -46,7 +46,9 @@ const PURL_TYPES: readonly (readonly [string, ...string[]])[] = [
   ['composer'],
 ];
 
-export type StatedPackage = Partial<Record<'name' | 'version' | 'ecosystem' | 'purl' | 'path' | 'fixed', unknown>>;
+export type StatedPackage = Partial<
+  Record<'name' | 'version' | 'ecosystem' | 'purl' | 'path' | 'fixed', unknown>
+>;
 
 /** A library gets a package URL if it has none, so that its fix is the one that other scanners' findings have. */
 export function statedPackage(stated: StatedPackage): AffectedPackage {

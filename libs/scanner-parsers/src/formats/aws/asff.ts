@@ -31,7 +31,9 @@ function statusOf(finding: JsonObject): ItemStatus {
   const workflow = at(finding, 'Workflow', 'Status');
   const hasPassed = at(finding, 'Compliance', 'Status') === 'PASSED';
   if (hasPassed || finding['RecordState'] === 'ARCHIVED' || workflow === 'RESOLVED') return 'fixed';
-  return workflow === 'SUPPRESSED' ? { called: 'suppressed in Security Hub', reason: at(finding, 'Note', 'Text') } : null;
+  return workflow === 'SUPPRESSED'
+    ? { called: 'suppressed in Security Hub', reason: at(finding, 'Note', 'Text') }
+    : null;
 }
 
 function platformOf({ ProductFields: fields }: JsonObject): string | null {
@@ -60,7 +62,12 @@ function findingsOf(finding: JsonObject, platform: string | null): ScannerFindin
       cvss: asObjects(flaw['Cvss']).map((cvss) => ({ score: cvss['BaseScore'], vector: cvss['BaseVector'] })),
     });
     const place = code?.['FilePath'];
-    if (place) return sourceFinding('', advisory, { file: at(place, 'FilePath'), line: at(place, 'StartLine'), solution });
+    if (place)
+      return sourceFinding('', advisory, {
+        file: at(place, 'FilePath'),
+        line: at(place, 'StartLine'),
+        solution,
+      });
     return packageFindings(advisory, {
       packages: asObjects(flaw['VulnerablePackages']),
       platform,
@@ -73,7 +80,8 @@ function findingsOf(finding: JsonObject, platform: string | null): ScannerFindin
 
   // Only for a control does the generator name the check. Otherwise it names a product or a detector.
   const control = finding['Compliance'];
-  const id = label(control && (at(control, 'SecurityControlId') ?? finding['GeneratorId'])) ?? label(stated.title);
+  const id =
+    label(control && (at(control, 'SecurityControlId') ?? finding['GeneratorId'])) ?? label(stated.title);
   if (id === null) return [];
   const kind = control ? 'misconfiguration' : 'vulnerability';
   return [resourceFinding(statedAdvisory({ ...stated, id }), { kind, solution })];

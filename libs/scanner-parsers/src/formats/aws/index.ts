@@ -39,7 +39,8 @@ class AwsReader implements ListReader {
   read(stated: JsonObject, { line }: { line: number }): void {
     const item = 'findingArn' in stated ? readInspector(stated) : readAsff(stated);
     const resources = item.resources.flatMap((resource) => resourceOf(resource) ?? []);
-    if (resources.length === 0) return this.report.warnings.add('Findings skipped for naming no resource', line);
+    if (resources.length === 0)
+      return this.report.warnings.add('Findings skipped for naming no resource', line);
     const found = item.findingsOn(resources[0]?.asset.os ?? null);
     if (found.length === 0) return this.report.warnings.add('Findings skipped for having no id', line);
     checkLimit('assetFindings', resources.length * found.length);
@@ -62,7 +63,9 @@ class AwsReader implements ListReader {
     }
     const event = asObject(fields['detail']);
     const items = [at(event, 'findings') ?? event ?? fields].flat().flatMap((one) => asObject(one) ?? []);
-    const findings = items.filter((one) => ['findingArn', 'ProductArn', 'GeneratorId'].some((name) => name in one));
+    const findings = items.filter((one) =>
+      ['findingArn', 'ProductArn', 'GeneratorId'].some((name) => name in one),
+    );
     if (findings.length === 0) return false;
     // Findings that were taken out of their pages do not show whether all of them are there.
     this.report.markIncomplete(event || !key.includes('.') ? 'changes' : undefined);

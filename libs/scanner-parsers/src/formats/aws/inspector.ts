@@ -1,4 +1,12 @@
-import { asInstant, asNumber, asObjects, asText, at, instantOfSeconds, type JsonObject } from '@trisage/text-streams';
+import {
+  asInstant,
+  asNumber,
+  asObjects,
+  asText,
+  at,
+  instantOfSeconds,
+  type JsonObject,
+} from '@trisage/text-streams';
 import { portLocation } from '../../common/locations';
 import { sourceFinding } from '../../common/source-finding';
 import { statedAdvisory } from '../../common/stated-advisory';
@@ -10,7 +18,8 @@ export function readInspector(finding: JsonObject): AwsItem {
   const { status, firstObservedAt } = finding;
   return {
     resources: asObjects(finding['resources']),
-    status: status === 'CLOSED' ? 'fixed' : status === 'SUPPRESSED' ? { called: 'suppressed in Inspector' } : null,
+    status:
+      status === 'CLOSED' ? 'fixed' : status === 'SUPPRESSED' ? { called: 'suppressed in Inspector' } : null,
     // The API itself counts seconds, which the command line turns into text.
     firstSeenAt: asInstant(firstObservedAt) ?? instantOfSeconds(firstObservedAt),
     findingsOn: (platform) => findingsOf(finding, platform),
@@ -18,7 +27,11 @@ export function readInspector(finding: JsonObject): AwsItem {
 }
 
 function findingsOf(finding: JsonObject, platform: string | null): ScannerFinding[] {
-  const { packageVulnerabilityDetails: flaw, codeVulnerabilityDetails: code, networkReachabilityDetails: network } = finding;
+  const {
+    packageVulnerabilityDetails: flaw,
+    codeVulnerabilityDetails: code,
+    networkReachabilityDetails: network,
+  } = finding;
   const id = label(at(flaw, 'vulnerabilityId') ?? at(code, 'detectorId') ?? finding['title']);
   if (id === null) return [];
   const advisory = statedAdvisory({
@@ -28,7 +41,10 @@ function findingsOf(finding: JsonObject, platform: string | null): ScannerFindin
     description: finding['description'],
     cwes: at(code, 'cwes'),
     rating: finding['severity'],
-    cvss: asObjects(at(flaw, 'cvss')).map((cvss) => ({ score: cvss['baseScore'], vector: cvss['scoringVector'] })),
+    cvss: asObjects(at(flaw, 'cvss')).map((cvss) => ({
+      score: cvss['baseScore'],
+      vector: cvss['scoringVector'],
+    })),
   });
   const solution = adviceOf(finding);
   if (flaw)
@@ -41,8 +57,13 @@ function findingsOf(finding: JsonObject, platform: string | null): ScannerFindin
     });
   if (code) {
     const place = at(code, 'filePath');
-    return [sourceFinding('', advisory, { file: at(place, 'filePath'), line: at(place, 'startLine'), solution })];
+    return [
+      sourceFinding('', advisory, { file: at(place, 'filePath'), line: at(place, 'startLine'), solution }),
+    ];
   }
-  const location = portLocation(asNumber(at(network, 'openPortRange', 'begin')), asText(at(network, 'protocol')));
+  const location = portLocation(
+    asNumber(at(network, 'openPortRange', 'begin')),
+    asText(at(network, 'protocol')),
+  );
   return [resourceFinding(advisory, { kind: 'misconfiguration', location, solution })];
 }

@@ -28,7 +28,9 @@ export function field(value: unknown, ...names: string[]): unknown {
 
 export function adviceOf(finding: JsonObject): string | null {
   const parts = ['text', 'url'].map((name) => asText(field(finding, 'remediation', 'recommendation', name)));
-  return solutionText(parts.filter((part) => part && !/^none provided$|^remediation is available/i.test(part)).join(' '));
+  return solutionText(
+    parts.filter((part) => part && !/^none provided$|^remediation is available/i.test(part)).join(' '),
+  );
 }
 
 export interface StatedPackages {
@@ -43,9 +45,13 @@ export function packageFindings(advisory: Advisory, stated: StatedPackages): Sca
   checkLimit('assetFindings', stated.packages.length);
   const fixState = stated.fixAvailable === 'NO' ? 'not_fixed' : undefined;
   return (stated.packages.length > 0 ? stated.packages : [{}]).map((one) => {
-    const [manager, epoch, version, release, fixed] = ['packageManager', 'epoch', 'version', 'release', 'fixedInVersion'].map(
-      (name) => asText(field(one, name)),
-    );
+    const [manager, epoch, version, release, fixed] = [
+      'packageManager',
+      'epoch',
+      'version',
+      'release',
+      'fixedInVersion',
+    ].map((name) => asText(field(one, name)));
     const isSystem = manager === 'OS';
     const distroRating = isSystem ? distroRatingOf(stated.vendorRating, stated.vendor) : null;
     const affected = statedPackage({

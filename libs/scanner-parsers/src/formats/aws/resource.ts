@@ -9,7 +9,9 @@ const INSTANCE = /(?:^|:instance\/)(m?i-\w+)$/;
 const IMAGE = /^arn:[\w-]+:ecr:([\w-]+):(\d+):repository\/(.+)\/(sha256:\w+)$/;
 
 /** An instance is a host, and is named by its id, because a group's instances share their `Name` tag. */
-export function resourceOf(resource: JsonObject): { id: string; asset: ScannedAsset; architecture?: string } | null {
+export function resourceOf(
+  resource: JsonObject,
+): { id: string; asset: ScannedAsset; architecture?: string } | null {
   const id = label(field(resource, 'id'));
   if (id === null) return null;
   const instance = INSTANCE.exec(id)?.[1];
@@ -26,7 +28,10 @@ export function resourceOf(resource: JsonObject): { id: string; asset: ScannedAs
     ...newAsset('image', label(`${account}.dkr.ecr.${region}.amazonaws.com/${repository}`)),
     os: systemOf(details),
     // `latest` moves from image to image.
-    attributes: knownAttributes({ tag: asTexts(field(details, 'imageTags')).find((tag) => tag !== 'latest'), digest }),
+    attributes: knownAttributes({
+      tag: asTexts(field(details, 'imageTags')).find((tag) => tag !== 'latest'),
+      digest,
+    }),
   };
   return { id, asset, architecture: architectureOf(field(details, 'architecture')) };
 }

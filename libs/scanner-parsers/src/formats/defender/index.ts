@@ -23,7 +23,8 @@ export const defender: ScannerFormat = {
     const outline = jsonOutline(head);
     const isEmpty = outline.has('value') && ![...outline.keys()].some((key) => key.startsWith('value.'));
     return (
-      matchesAnySignature(outline, SIGNATURES) || (isEmpty && SERVICE.test(outline.get('@odata.context') ?? ''))
+      matchesAnySignature(outline, SIGNATURES) ||
+      (isEmpty && SERVICE.test(outline.get('@odata.context') ?? ''))
     );
   },
   parse: jsonListParser('a Microsoft Defender export', (report) => new DefenderReader(report)),
@@ -72,7 +73,9 @@ class DefenderReader implements ListReader {
 }
 
 function findingOf(key: string, id: string, row: JsonObject): ScannerFinding {
-  const kb = /^(?:KB)?(\d{6,7})$/i.exec(asText(row['recommendedSecurityUpdateId'] ?? row['fixingKbId']) ?? '')?.[1];
+  const kb = /^(?:KB)?(\d{6,7})$/i.exec(
+    asText(row['recommendedSecurityUpdateId'] ?? row['fixingKbId']) ?? '',
+  )?.[1];
   const update = label(row['recommendedSecurityUpdate']);
   const advisory = statedAdvisory({
     id,

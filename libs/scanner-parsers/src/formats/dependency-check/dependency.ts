@@ -8,7 +8,13 @@ import { label } from '../../common/texts';
 import type { ScannerFinding } from '../../types';
 
 const METRICS = Object.entries({
-  ...{ AV: 'attackVector', AC: 'attackComplexity', PR: 'privilegesRequired', UI: 'userInteraction', S: 'scope' },
+  ...{
+    AV: 'attackVector',
+    AC: 'attackComplexity',
+    PR: 'privilegesRequired',
+    UI: 'userInteraction',
+    S: 'scope',
+  },
   ...{ C: 'confidentialityImpact', I: 'integrityImpact', A: 'availabilityImpact' },
 });
 /** What the command line calls a project that it is given no name for. */
@@ -28,7 +34,12 @@ export function coverProject(
 }
 
 /** Takes a dependency as the JSON report has it. */
-export function addDependency(report: ReportBuilder, assetKey: string, dependency: JsonObject, line: number): void {
+export function addDependency(
+  report: ReportBuilder,
+  assetKey: string,
+  dependency: JsonObject,
+  line: number,
+): void {
   const affected = packageOf(dependency);
   const confidences = asObjects(dependency['vulnerabilityIds']).map(({ confidence }) => confidence);
   const isGuessed = confidences.length > 0 && confidences.every((confidence) => confidence === 'LOW');
@@ -38,7 +49,10 @@ export function addDependency(report: ReportBuilder, assetKey: string, dependenc
       // NVD's flaws are matched by a product name that Dependency-Check guesses. The others go by the package.
       if (finding && isGuessed && (flaw['source'] ?? 'NVD') === 'NVD')
         finding.detection = { ...finding.detection, confidence: 'tentative' };
-      const status = list === 'vulnerabilities' ? null : { called: 'suppressed in Dependency-Check', reason: flaw['notes'] };
+      const status =
+        list === 'vulnerabilities'
+          ? null
+          : { called: 'suppressed in Dependency-Check', reason: flaw['notes'] };
       if (finding) report.add([finding], line, status);
       else report.warnings.add('Findings skipped for having no id', line);
     }
@@ -50,7 +64,8 @@ function packageOf({ fileName, filePath, packages }: JsonObject): AffectedPackag
   // An archive's content is `shop.war: log4j-core-2.14.1.jar`. A location must not hold the version.
   const file = label(fileName)?.split(': ').at(-1) ?? '';
   const [, name = file, version] = /^(.+?)[-:](\d[\w.+-]*?)(?:\.min)?(?:\.[a-z]{2,5})?$/.exec(file) ?? [];
-  const [, coordinates, release] = ids.map((id) => /^\(?([^:\s]+:[^:\s/]+):([^:)]+)\)?$/.exec(id)).find(Boolean) ?? [];
+  const [, coordinates, release] =
+    ids.map((id) => /^\(?([^:\s]+:[^:\s/]+):([^:)]+)\)?$/.exec(id)).find(Boolean) ?? [];
   return statedPackage({
     purl: ids.find((id) => id.startsWith('pkg:')),
     path: sourcePath(label(filePath)?.split('?')[0]).path,
@@ -75,7 +90,10 @@ function findingOf(assetKey: string, flaw: JsonObject, affected: AffectedPackage
     cwes: flaw['cwes'],
     rating: flaw['severity'],
     // Java prints 9.8 as 9.800000190734863.
-    cvss: scores.map((score, index) => ({ score: Number(score ?? NaN).toFixed(1), vector: index === 0 ? vector : null })),
+    cvss: scores.map((score, index) => ({
+      score: Number(score ?? NaN).toFixed(1),
+      vector: index === 0 ? vector : null,
+    })),
   });
   const matched = asObjects(flaw['vulnerableSoftware'])
     .map(({ software }) => software)

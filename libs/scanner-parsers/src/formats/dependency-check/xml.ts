@@ -1,4 +1,10 @@
-import { asInstant, type JsonObject, type XmlChoice, type XmlElement, type XmlEvent } from '@trisage/text-streams';
+import {
+  asInstant,
+  type JsonObject,
+  type XmlChoice,
+  type XmlElement,
+  type XmlEvent,
+} from '@trisage/text-streams';
 import { ReportBuilder } from '../../common/report-builder';
 import type { XmlReader } from '../../common/xml-reports';
 import type { ReportEvent } from '../../types';
@@ -18,7 +24,8 @@ export class AnalysisReader implements XmlReader {
 
   read({ element }: XmlEvent): ReportEvent[] {
     if (element.name === 'projectInfo') this.project = element;
-    else if (element.name === 'scanInfo') this.hasFailed = Boolean(element.child('analysisExceptions')?.children.length);
+    else if (element.name === 'scanInfo')
+      this.hasFailed = Boolean(element.child('analysisExceptions')?.children.length);
     else if (element.name === 'dependency') {
       this.dependencies++;
       addDependency(this.report, KEY, dependencyOf(element), element.line);
@@ -41,7 +48,8 @@ function dependencyOf(element: XmlElement): JsonObject {
     identifiers
       .filter((one) => one.name === name || (one.name === 'identifier' && one.attribute('type') === oldType))
       .map((one) => ({ id: one.textOf('id', 'name'), confidence: one.attribute('confidence') }));
-  const flaws = (name: string): JsonObject[] => element.child('vulnerabilities')?.childrenNamed(name).map(flawOf) ?? [];
+  const flaws = (name: string): JsonObject[] =>
+    element.child('vulnerabilities')?.childrenNamed(name).map(flawOf) ?? [];
   return {
     ...textsIn(element),
     packages: listed('package', 'maven'),

@@ -47,12 +47,20 @@ function statusOf(analysis: unknown): ItemStatus {
   return at(analysis, 'isSuppressed') === true ? { called: 'suppressed in Dependency-Track' } : null;
 }
 
-function findingOf(assetKey: string, { component, vulnerability: flaw, attribution }: JsonObject): ScannerFinding | null {
+function findingOf(
+  assetKey: string,
+  { component, vulnerability: flaw, attribution }: JsonObject,
+): ScannerFinding | null {
   const id = label(at(flaw, 'vulnId'));
   if (id === null) return null;
   const advisory = statedAdvisory({
     id: /^\d+$/.test(id) ? asTexts([at(flaw, 'source'), id]).join('-') : id,
-    otherIds: asObjects(at(flaw, 'aliases')).flatMap(({ cveId, ghsaId, osvId, snykId }) => [cveId, ghsaId, osvId, snykId]),
+    otherIds: asObjects(at(flaw, 'aliases')).flatMap(({ cveId, ghsaId, osvId, snykId }) => [
+      cveId,
+      ghsaId,
+      osvId,
+      snykId,
+    ]),
     title: at(flaw, 'title'),
     description: at(flaw, 'description'),
     cwes: [at(flaw, 'cweId'), ...asObjects(at(flaw, 'cwes')).map(({ cweId }) => cweId)],

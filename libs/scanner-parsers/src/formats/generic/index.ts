@@ -1,4 +1,12 @@
-import { asArray, checkLimit, type CsvRow, hasCsvHeader, headerTest, type JsonObject, parseTime } from '@trisage/text-streams';
+import {
+  asArray,
+  checkLimit,
+  type CsvRow,
+  hasCsvHeader,
+  headerTest,
+  type JsonObject,
+  parseTime,
+} from '@trisage/text-streams';
 import { newAsset } from '../../common/assets';
 import { cell, forEachRow, noteIfMisaligned } from '../../common/csv-reports';
 import { parserByHead } from '../../common/either-layout';
@@ -31,11 +39,14 @@ export const generic: ScannerFormat = {
   extensions: ['.json', '.csv'],
   detect(head) {
     const outline = jsonOutline(head);
-    if (outline.has('findings.title') && outline.has('findings.severity')) return !outline.has('findings.findingArn');
+    if (outline.has('findings.title') && outline.has('findings.severity'))
+      return !outline.has('findings.findingArn');
     if (outline.has('findings')) return [...outline.keys()].every((key) => REPORT_FIELDS.includes(key));
     return hasCsvHeader(head, /severity/i, isOwnHeader);
   },
-  parse: parserByHead((head) => (hasCsvHeader(head, /severity/i, isTable) || !head.includes('{') ? readTable : readList)),
+  parse: parserByHead((head) =>
+    hasCsvHeader(head, /severity/i, isTable) || !head.includes('{') ? readTable : readList,
+  ),
 };
 
 const readList = jsonListParser("DefectDojo's generic findings", (report) => ({

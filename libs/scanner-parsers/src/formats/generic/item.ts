@@ -91,6 +91,8 @@ function endpointOf(stated: unknown): { host: string; location: string } | null 
   const path = pathLocation(url).replace(/^\/$/, '');
   return {
     host: url.hostname.toLowerCase().replace(/^\[|\]$/g, ''),
-    location: path ? `${port && port !== 80 && port !== 443 ? `:${port}` : ''}${path}` : portLocation(port, null),
+    location: path
+      ? `${port && port !== 80 && port !== 443 ? `:${port}` : ''}${path}`
+      : portLocation(port, null),
   };
 }

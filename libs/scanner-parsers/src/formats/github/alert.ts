@@ -21,7 +21,10 @@ export function statusOf(alert: JsonObject): ItemStatus {
   if (!state?.endsWith('dismissed') && !alert['dismissedAt']) return null;
   const why = label(alert['dismissed_reason'] ?? alert['dismissReason']);
   return {
-    called: state === 'auto_dismissed' ? 'dismissed by a rule in GitHub' : `dismissed in GitHub${why ? ` (${why})` : ''}`,
+    called:
+      state === 'auto_dismissed'
+        ? 'dismissed by a rule in GitHub'
+        : `dismissed in GitHub${why ? ` (${why})` : ''}`,
     reason: alert['dismissed_comment'] ?? alert['dismissComment'],
     state: NO_FLAW.test(why ?? '') ? 'dismissed' : 'accepted',
   };
@@ -32,7 +35,11 @@ export function dependabotFinding(assetKey: string, alert: JsonObject): ScannerF
   const ids = asTexts([at(stated, 'ghsa_id'), at(stated, 'cve_id'), ...identifiersOf(stated)]);
   const id = label(ids[0]);
   if (id === null) return null;
-  const ratings = [at(stated, 'cvss_severities', 'cvss_v3'), at(stated, 'cvss'), at(stated, 'cvss_severities', 'cvss_v4')];
+  const ratings = [
+    at(stated, 'cvss_severities', 'cvss_v3'),
+    at(stated, 'cvss'),
+    at(stated, 'cvss_severities', 'cvss_v4'),
+  ];
   const advisory = statedAdvisory({
     id,
     otherIds: ids,
@@ -56,9 +63,15 @@ export function graphqlFinding(assetKey: string, node: JsonObject): ScannerFindi
   const flaw = node['securityVulnerability'];
   const stated = at(flaw, 'advisory') ?? node['securityAdvisory'];
   const ids = asTexts([at(stated, 'ghsaId'), ...identifiersOf(stated)]);
-  const id = label(ids.find((one) => one.startsWith('GHSA-')) ?? ids[0] ?? at(stated, 'summary') ?? node['id']);
+  const id = label(
+    ids.find((one) => one.startsWith('GHSA-')) ?? ids[0] ?? at(stated, 'summary') ?? node['id'],
+  );
   if (id === null) return null;
-  const ratings = [at(stated, 'cvssSeverities', 'cvssV3'), at(stated, 'cvss'), at(stated, 'cvssSeverities', 'cvssV4')];
+  const ratings = [
+    at(stated, 'cvssSeverities', 'cvssV3'),
+    at(stated, 'cvss'),
+    at(stated, 'cvssSeverities', 'cvssV4'),
+  ];
   const advisory = statedAdvisory({
     id,
     otherIds: ids,
@@ -113,8 +126,17 @@ function alertFinding(
   const finding = packageFinding(
     assetKey,
     { ...advisory, fixState: patch === null ? 'not_fixed' : undefined },
-    statedPackage({ ...place, name: at(named, 'name'), ecosystem: at(named, 'ecosystem'), fixed: at(patch, 'identifier') }),
+    statedPackage({
+      ...place,
+      name: at(named, 'name'),
+      ecosystem: at(named, 'ecosystem'),
+      fixed: at(patch, 'identifier'),
+    }),
   );
   const versions = label(range);
-  return { ...finding, evidence: versions && `Affected versions: ${versions}`, firstSeenAt: asInstant(createdAt) };
+  return {
+    ...finding,
+    evidence: versions && `Affected versions: ${versions}`,
+    firstSeenAt: asInstant(createdAt),
+  };
 }

@@ -86,7 +86,9 @@ class GitHubReader implements ListReader {
 
   /** Any list may be a page or a search, but GitHub keeps the alerts that were fixed, so those alone close. */
   private readAlert(alert: JsonObject, repository: unknown, line: number): void {
-    const url = /^https?:\/\/[^/]+\/[^/]+\/[^/]+/.exec(label(alert['html_url'] ?? at(repository, 'html_url')) ?? '');
+    const url = /^https?:\/\/[^/]+\/[^/]+\/[^/]+/.exec(
+      label(alert['html_url'] ?? at(repository, 'html_url')) ?? '',
+    );
     const name = projectName(url?.[0] ?? null);
     const isCode = 'rule' in alert;
     const ref = label(at(alert, 'most_recent_instance', 'ref'));

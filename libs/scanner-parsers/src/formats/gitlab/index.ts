@@ -21,7 +21,10 @@ export const gitlab: ScannerFormat = {
   extensions: ['.json'],
   detect(head) {
     const outline = jsonOutline(head);
-    return matchesAnySignature(outline, SIGNATURES) || [...outline.keys()].sort().join() === 'version,vulnerabilities';
+    return (
+      matchesAnySignature(outline, SIGNATURES) ||
+      [...outline.keys()].sort().join() === 'version,vulnerabilities'
+    );
   },
   parse: jsonListParser('a GitLab security report', (report) => new GitLabReader(report)),
 };
@@ -45,7 +48,9 @@ class GitLabReader implements ListReader {
     if (!finding) return this.report.warnings.add('Findings skipped for having no id', line);
     if (!this.assets.has(key)) {
       const os = label(at(item, 'location', 'operating_system'));
-      const asset = image ? { ...imageAsset([image], null), os } : newAsset(origin ? 'site' : 'project', origin ?? null);
+      const asset = image
+        ? { ...imageAsset([image], null), os }
+        : newAsset(origin ? 'site' : 'project', origin ?? null);
       this.assets.set(key, asset);
     }
     this.report.add([finding], line);
@@ -63,8 +68,10 @@ class GitLabReader implements ListReader {
     if (!reachable) this.report.warnOf('failed');
     const scannedAt = asInstant(at(scan, 'end_time') ?? at(scan, 'start_time'));
     const extent = at(scan, 'partial_scan') ? { isIncomplete: true as const } : {};
-    if (this.assets.size === 0) this.assets.set(key, newAsset(type === 'container_scanning' ? 'image' : 'project', null));
-    for (const [assetKey, asset] of this.assets) this.report.cover(assetKey, asset, { scannedAt, reachable, extent });
+    if (this.assets.size === 0)
+      this.assets.set(key, newAsset(type === 'container_scanning' ? 'image' : 'project', null));
+    for (const [assetKey, asset] of this.assets)
+      this.report.cover(assetKey, asset, { scannedAt, reachable, extent });
     this.assets.clear();
     this.first = undefined;
     return true;

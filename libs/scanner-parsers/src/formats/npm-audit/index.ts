@@ -7,7 +7,12 @@ import { statedAdvisory, statedPackage } from '../../common/stated-advisory';
 import { label, solutionText } from '../../common/texts';
 import type { ScannerFinding, ScannerFormat } from '../../types';
 
-const SIGNATURES = [['auditReportVersion'], ['actions', 'advisories'], ['actions.resolves'], ['advisories', 'metadata.vulnerabilities']];
+const SIGNATURES = [
+  ['auditReportVersion'],
+  ['actions', 'advisories'],
+  ['actions.resolves'],
+  ['advisories', 'metadata.vulnerabilities'],
+];
 
 export const npmAudit: ScannerFormat = {
   id: 'npm-audit',
@@ -59,7 +64,11 @@ function ofPackage(assetKey: string, item: JsonObject): (ScannerFinding | null)[
     const fixState = fixed || fix ? 'fixed' : fix === false ? 'not_fixed' : null;
     const affected = statedPackage({ name: via['name'] ?? item['name'], ecosystem: 'npm', fixed });
     const finding = packageFinding(assetKey, { ...advisory, fixState }, affected);
-    return { ...finding, solution: advice ?? finding.solution, evidence: range && `Affected versions: ${range}` };
+    return {
+      ...finding,
+      solution: advice ?? finding.solution,
+      evidence: range && `Affected versions: ${range}`,
+    };
   });
 }
 

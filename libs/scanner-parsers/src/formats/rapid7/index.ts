@@ -1,5 +1,12 @@
 import { latestOf } from '@trisage/collections';
-import { asNumber, checkLimit, type XmlChoice, type XmlElement, type XmlEvent, xmlRootName } from '@trisage/text-streams';
+import {
+  asNumber,
+  checkLimit,
+  type XmlChoice,
+  type XmlElement,
+  type XmlEvent,
+  xmlRootName,
+} from '@trisage/text-streams';
 import { hostAsset, knownAttributes } from '../../common/assets';
 import { portLocation } from '../../common/locations';
 import { ReportBuilder } from '../../common/report-builder';
@@ -9,7 +16,17 @@ import type { ReportEvent, ScannerFormat } from '../../types';
 import { type Definition, definitionOf, findingOf, instantOf, type Test, testOf } from './test';
 
 const ROOT = 'NexposeReport';
-const WALKED = ['scans', 'nodes', 'node', 'endpoints', 'endpoint', 'services', 'service', 'tests', 'VulnerabilityDefinitions'];
+const WALKED = [
+  'scans',
+  'nodes',
+  'node',
+  'endpoints',
+  'endpoint',
+  'services',
+  'service',
+  'tests',
+  'VulnerabilityDefinitions',
+];
 const KEPT = ['scan', 'names', 'test', 'vulnerability'];
 const FINISHED = /^(?:finished|integrat|complete)/i;
 const BATCH_SIZE = 1000;
@@ -64,7 +81,14 @@ class NexposeReader implements XmlReader {
       checkLimit('rules', this.definitions.size);
     } else if (name === 'node' && type === 'open') {
       const key = String(this.nodes++);
-      this.node = { key, names: [], system: null, scanIds: new Set(), failedRules: new Set(), isSignedIn: false };
+      this.node = {
+        key,
+        names: [],
+        system: null,
+        scanIds: new Set(),
+        failedRules: new Set(),
+        isSignedIn: false,
+      };
     } else if (name === 'endpoint') {
       const port = type === 'open' ? asNumber(element.attribute('port')) : null;
       this.location = portLocation(port, element.attribute('protocol'));
@@ -103,7 +127,8 @@ class NexposeReader implements XmlReader {
 
   private endNode({ key, names, system, scanIds, failedRules, isSignedIn }: Node, element: XmlElement): void {
     const own = [...scanIds].flatMap((id) => this.scans.get(id) ?? []);
-    const { at, hasFinished } = own.length > 0 ? joined(own) : (this.allScans ??= joined([...this.scans.values()]));
+    const { at, hasFinished } =
+      own.length > 0 ? joined(own) : (this.allScans ??= joined([...this.scans.values()]));
     if (!hasFinished) this.report.warnOf('failed');
     const parts = ['vendor', 'product', 'version'].flatMap((name) => system?.attribute(name) ?? []);
     const asset = {
@@ -122,5 +147,8 @@ class NexposeReader implements XmlReader {
 }
 
 function joined(scans: readonly Scan[]): Scan {
-  return { at: latestOf(scans.map(({ at }) => at)), hasFinished: scans.every(({ hasFinished }) => hasFinished) };
+  return {
+    at: latestOf(scans.map(({ at }) => at)),
+    hasFinished: scans.every(({ hasFinished }) => hasFinished),
+  };
 }

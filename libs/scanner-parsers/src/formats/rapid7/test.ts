@@ -31,7 +31,14 @@ export function instantOf(written: string | null): string | null {
 
 export function testOf(id: string, status: string, location: string, element: XmlElement): Test {
   const proof = prose(paragraphsIn(element), MAX_PROOF_CHARS);
-  return { id, status, location, proof, since: instantOf(element.attribute('vulnerable-since')), line: element.line };
+  return {
+    id,
+    status,
+    location,
+    proof,
+    since: instantOf(element.attribute('vulnerable-since')),
+    line: element.line,
+  };
 }
 
 export function definitionOf(element: XmlElement): Definition {
@@ -52,7 +59,11 @@ export function definitionOf(element: XmlElement): Definition {
   return { advisory, solution, tags: element.child('tags')?.textsOf('tag') ?? [] };
 }
 
-const UNDEFINED: Definition = { advisory: statedAdvisory({ id: '', rating: null }), solution: null, tags: [] };
+const UNDEFINED: Definition = {
+  advisory: statedAdvisory({ id: '', rating: null }),
+  solution: null,
+  tags: [],
+};
 
 export function findingOf(
   assetKey: string,

@@ -59,7 +59,9 @@ function coverProject(report: ReportBuilder, { key, fields, counts, line }: List
   const hasFailed = ofNoFile.some((error) => asText(error['level'])?.toLowerCase() === 'error');
   const isEmpty = Array.isArray(scanned) && scanned.length === 0 && counts.get('results') === 0;
   if (hasFailed || isEmpty) report.warnOf(hasFailed ? 'failed' : 'empty');
-  const failedRules = asTexts([...ofNoFile, ...asObjects(fields['skipped_rules'])].map((one) => one['rule_id']));
+  const failedRules = asTexts(
+    [...ofNoFile, ...asObjects(fields['skipped_rules'])].map((one) => one['rule_id']),
+  );
   report.cover(key, newAsset('project', null), {
     reachable: !hasFailed && !isEmpty,
     extent: {
@@ -71,7 +73,10 @@ function coverProject(report: ReportBuilder, { key, fields, counts, line }: List
   return true;
 }
 
-function findingOf(assetKey: string, { check_id: checkId, path, start, extra }: JsonObject): ScannerFinding | null {
+function findingOf(
+  assetKey: string,
+  { check_id: checkId, path, start, extra }: JsonObject,
+): ScannerFinding | null {
   const id = label(checkId);
   if (id === null) return null;
   const [metadata, level] = [at(extra, 'metadata'), asText(at(extra, 'severity'))];
@@ -96,14 +101,18 @@ function findingOf(assetKey: string, { check_id: checkId, path, start, extra }: 
   const weakness = label(asTexts(stated.cwes)[0])?.replace(/^CWE-\d+:? ?(?:.*\('(.*)'\)$)?/, '$1');
   const shortName = id.slice(id.lastIndexOf('.') + 1);
   const unlessWithheld = (name: string): unknown => (at(extra, name) === WITHHELD ? null : at(extra, name));
-  return sourceFinding(assetKey, statedAdvisory({ ...stated, id, title: weakness ? `${weakness} (${shortName})` : shortName }), {
-    file: path,
-    line: at(start, 'line'),
-    column: at(start, 'col'),
-    message: at(extra, 'message'),
-    code: unlessWithheld('lines'),
-    fingerprint: unlessWithheld('fingerprint'),
-    confidence: confidenceOfWord(at(metadata, 'confidence')),
-    isSecret: at(metadata, 'product') === 'secrets',
-  });
+  return sourceFinding(
+    assetKey,
+    statedAdvisory({ ...stated, id, title: weakness ? `${weakness} (${shortName})` : shortName }),
+    {
+      file: path,
+      line: at(start, 'line'),
+      column: at(start, 'col'),
+      message: at(extra, 'message'),
+      code: unlessWithheld('lines'),
+      fingerprint: unlessWithheld('fingerprint'),
+      confidence: confidenceOfWord(at(metadata, 'confidence')),
+      isSecret: at(metadata, 'product') === 'secrets',
+    },
+  );
 }

@@ -36,7 +36,8 @@ export class IssuesReader implements ListReader {
     const query = asText(at(links, 'self'))?.split('?')[1];
     const parameters = [...new URLSearchParams(query)].map((pair) => pair.join('='));
     if (this.pages++ === 0 && parameters.some((one) => CURSOR.test(one))) this.report.markIncomplete('page');
-    if (parameters.some((one) => !WHOLE_LIST.test(one) && !CURSOR.test(one))) this.report.markIncomplete('filtered');
+    if (parameters.some((one) => !WHOLE_LIST.test(one) && !CURSOR.test(one)))
+      this.report.markIncomplete('filtered');
     // One issue that was asked for by its id has no links to pages.
     if (query === undefined) this.report.markIncomplete();
     this.hasNextPage = Boolean(at(links, 'next'));
@@ -72,13 +73,24 @@ function findingsOf(assetKey: string, issue: unknown): ScannerFinding[] {
   const places = coordinates.flatMap((one) => asObjects(one['representations']));
   if (isCode) {
     const source = places.find((place) => place['sourceLocation'])?.['sourceLocation'];
-    const hit = { file: at(source, 'file'), line: at(source, 'region', 'start', 'line'), fingerprint: at(issue, 'key') };
+    const hit = {
+      file: at(source, 'file'),
+      line: at(source, 'region', 'start', 'line'),
+      fingerprint: at(issue, 'key'),
+    };
     return [sourceFinding(assetKey, advisory, hit)];
   }
-  const isFixable = coordinates.some((one) => ['is_upgradeable', 'is_pinnable', 'is_fixable_upstream'].some((flag) => one[flag]));
+  const isFixable = coordinates.some((one) =>
+    ['is_upgradeable', 'is_pinnable', 'is_fixable_upstream'].some((flag) => one[flag]),
+  );
   const packages = asObjects(places.map((place) => place['dependency']));
   const ecosystem = /^SNYK-([A-Z]+)/.exec(id)?.[1]?.replace(/^JAVA$/, 'maven');
-  return (packages.length > 0 ? packages : [{}]).map(({ package_name: name, package_version: version }: JsonObject) =>
-    packageFinding(assetKey, { ...advisory, fixState: isFixable ? 'fixed' : null }, statedPackage({ name, version, ecosystem })),
+  return (packages.length > 0 ? packages : [{}]).map(
+    ({ package_name: name, package_version: version }: JsonObject) =>
+      packageFinding(
+        assetKey,
+        { ...advisory, fixState: isFixable ? 'fixed' : null },
+        statedPackage({ name, version, ecosystem }),
+      ),
   );
 }

@@ -41,7 +41,8 @@ export class TestReader implements ListReader {
     const asset = assetOf(fields);
     const threshold = SEVERITIES.findIndex((severity) => severity === fields['severityThreshold']);
     const extent: Extent = {
-      severities: threshold < 0 || SEVERITIES[threshold] === 'low' ? undefined : SEVERITIES.slice(0, threshold + 1),
+      severities:
+        threshold < 0 || SEVERITIES[threshold] === 'low' ? undefined : SEVERITIES.slice(0, threshold + 1),
       architecture: architectureOf(fields['platform']),
       // A project's name can stand for several manifests, and an image's applications can be left out.
       scannedFiles: asset.kind === 'project' && file ? [file] : undefined,
@@ -51,7 +52,13 @@ export class TestReader implements ListReader {
     return true;
   }
 
-  private note(entries: Entries, assetKey: string, entry: JsonObject, line: number, isIgnored: boolean): void {
+  private note(
+    entries: Entries,
+    assetKey: string,
+    entry: JsonObject,
+    line: number,
+    isIgnored: boolean,
+  ): void {
     if (entry['type'] === 'license') return this.report.warnings.add('Licence findings left out', line);
     const id = label(entry['id']);
     if (id === null) return this.report.warnings.add('Findings skipped for having no id', line);
@@ -60,7 +67,10 @@ export class TestReader implements ListReader {
     const known = entries.get(identity);
     if (known && (isIgnored || !known.ignored)) return;
     const ignored = isIgnored ? suppressionOf(entry) : null;
-    checkLimit('assetFindings', entries.set(identity, { finding: findingOf(assetKey, id, entry), line, ignored }).size);
+    checkLimit(
+      'assetFindings',
+      entries.set(identity, { finding: findingOf(assetKey, id, entry), line, ignored }).size,
+    );
   }
 
   /** Returns the project's file. */
@@ -68,7 +78,11 @@ export class TestReader implements ListReader {
     const file = label(project['displayTargetFile'] ?? project['targetFile']);
     const path = file && fileLocation(file);
     for (const { finding, line, ignored } of entries.values())
-      this.report.add([{ ...finding, package: finding.package && { ...finding.package, path } }], line, ignored);
+      this.report.add(
+        [{ ...finding, package: finding.package && { ...finding.package, path } }],
+        line,
+        ignored,
+      );
     entries.clear();
     return path;
   }
@@ -76,7 +90,8 @@ export class TestReader implements ListReader {
 
 function assetOf(project: JsonObject): ScannedAsset {
   const [name, path] = [label(project['projectName']), label(project['path'])];
-  if (!name?.startsWith(IMAGE_PREFIX) && !project['docker']) return newAsset('project', name ?? projectName(path));
+  if (!name?.startsWith(IMAGE_PREFIX) && !project['docker'])
+    return newAsset('project', name ?? projectName(path));
   // Snyk repeats the end of the image's name after its tag: `acme/shop:1.2/shop`.
   const reference = path?.replace(/^(.*\/[^/]*[:@][^/]*|[^/]*:(?!\d+\/)[^/]*)\/.*$/, '$1');
   return imageAsset([reference, name?.replace(IMAGE_PREFIX, '')], null);
@@ -108,6 +123,11 @@ function findingOf(assetKey: string, id: string, entry: JsonObject): ScannerFind
     assetKey,
     { ...advisory, distroRating, fixState },
     // A system package is named `source/binary`.
-    statedPackage({ name: isSystem ? name?.split('/').at(-1) : name, version: entry['version'], ecosystem, fixed: fixedIn }),
+    statedPackage({
+      name: isSystem ? name?.split('/').at(-1) : name,
+      version: entry['version'],
+      ecosystem,
+      fixed: fixedIn,
+    }),
   );
 }

@@ -34,7 +34,8 @@ export const trivy: ScannerFormat = {
   name: 'Trivy JSON',
   extensions: ['.json'],
   detect: (head) =>
-    !/^\s*</.test(head) && (SIGNATURES.some((all) => all.every((signature) => signature.test(head))) || operator.detect(head)),
+    !/^\s*</.test(head) &&
+    (SIGNATURES.some((all) => all.every((signature) => signature.test(head))) || operator.detect(head)),
   parse: parserByHead((head) => (operator.detect(head) ? operator.parse : readScans)),
 };
 

@@ -9,9 +9,14 @@ import { resourceAsset, resourcePath } from './assets';
 import { type FindingList, toFinding } from './findings';
 
 const GROUP = 'aquasecurity.github.io';
-const RESOURCES = ['vulnerability', 'exposedsecret', 'configaudit', 'rbacassessment', 'infraassessment', 'sbom'].flatMap(
-  (kind) => [`${kind}reports.${GROUP}`, `cluster${kind}reports.${GROUP}`],
-);
+const RESOURCES = [
+  'vulnerability',
+  'exposedsecret',
+  'configaudit',
+  'rbacassessment',
+  'infraassessment',
+  'sbom',
+].flatMap((kind) => [`${kind}reports.${GROUP}`, `cluster${kind}reports.${GROUP}`]);
 const KIND = /^(?:Cluster)?(Vulnerability|ExposedSecret|ConfigAudit|RbacAssessment|InfraAssessment)Report$/;
 /** A deployment makes a new replica set, with another of these, for each rollout. */
 const TEMPLATE_HASH = /-[bcdfghj-np-tv-xz24-9]{6,10}$/;
@@ -49,7 +54,9 @@ function readResource(report: ReportBuilder, resource: JsonObject, line: number)
   const workload = workloadOf(labels) ?? label(at(resource, 'metadata', 'name')) ?? kind;
   const repository = label(at(body, 'artifact', 'repository'));
   const tag = label(at(body, 'artifact', 'tag'));
-  const image = repository && asTexts([at(body, 'registry', 'server'), tag ? `${repository}:${tag}` : repository]).join('/');
+  const image =
+    repository &&
+    asTexts([at(body, 'registry', 'server'), tag ? `${repository}:${tag}` : repository]).join('/');
   const family = label(at(body, 'os', 'family'));
   const os = label(asTexts([family, at(body, 'os', 'name')]).join(' '));
   const assetKey = String(report.assetCount);
@@ -64,7 +71,13 @@ function readResource(report: ReportBuilder, resource: JsonObject, line: number)
   const ended = family && os && at(body, 'os', 'eosl') === true ? { family, release: os } : null;
   const add = (list: FindingList, entry: JsonObject, own: JsonObject): void => {
     const { title: Title, severity: Severity, description: Description } = entry;
-    const context = { assetKey, imageName: null, ended, target: label(entry['target']) ?? '', type: label(entry['packageType']) };
+    const context = {
+      assetKey,
+      imageName: null,
+      ended,
+      target: label(entry['target']) ?? '',
+      type: label(entry['packageType']),
+    };
     const finding = toFinding(list, { Title, Severity, Description, ...own }, context);
     if (finding) report.add([finding], line);
     else report.warnings.add(`${list} skipped for having no id`, line);
@@ -79,7 +92,8 @@ function readResource(report: ReportBuilder, resource: JsonObject, line: number)
       FixedVersion: entry['fixedVersion'],
       CVSS: entry['cvss'] ?? { nvd: { V3Score: entry['score'] } },
     });
-  for (const entry of asObjects(at(body, 'secrets'))) add('Secrets', entry, { RuleID: entry['ruleID'], Match: entry['match'] });
+  for (const entry of asObjects(at(body, 'secrets')))
+    add('Secrets', entry, { RuleID: entry['ruleID'], Match: entry['match'] });
   for (const entry of asObjects(at(body, 'checks')).filter(({ success }) => success !== true))
     add('Misconfigurations', entry, {
       ID: entry['checkID'],
@@ -89,7 +103,9 @@ function readResource(report: ReportBuilder, resource: JsonObject, line: number)
 }
 
 function workloadOf(labels: unknown): string | null {
-  const [Namespace, Kind, Name] = ['namespace', 'kind', 'name'].map((part) => label(at(labels, `trivy-operator.resource.${part}`)));
+  const [Namespace, Kind, Name] = ['namespace', 'kind', 'name'].map((part) =>
+    label(at(labels, `trivy-operator.resource.${part}`)),
+  );
   return Kind === 'ReplicaSet' && Name && TEMPLATE_HASH.test(Name)
     ? resourcePath({ Namespace, Kind: 'Deployment', Name: Name.replace(TEMPLATE_HASH, '') })
     : resourcePath({ Namespace, Kind, Name });

@@ -4,7 +4,12 @@ import { jsonListParser, type ListDocument, type ListItem, type ListReader } fro
 import { jsonOutline } from '../../common/json-outline';
 import { packageFinding } from '../../common/package-finding';
 import type { ReportBuilder } from '../../common/report-builder';
-import { type StatedAdvisory, statedAdvisory, type StatedPackage, statedPackage } from '../../common/stated-advisory';
+import {
+  type StatedAdvisory,
+  statedAdvisory,
+  type StatedPackage,
+  statedPackage,
+} from '../../common/stated-advisory';
 import { label } from '../../common/texts';
 import type { ScannerFormat } from '../../types';
 
@@ -45,15 +50,21 @@ class WazuhReader implements ListReader {
   constructor(private readonly report: ReportBuilder) {}
 
   read(item: JsonObject, { list, line }: ListItem): void {
-    const { agent, flaw, affected, condition, detectedAt } = list === API ? ofApi(item) : ofIndexer(item['_source']);
+    const { agent, flaw, affected, condition, detectedAt } =
+      list === API ? ofApi(item) : ofIndexer(item['_source']);
     const names = [label(agent.name), label(agent.ip)];
     const key = names[0] ?? names[1] ?? '';
     if (!this.report.covers(key)) this.report.cover(key, { ...hostAsset(names), os: label(agent.os) });
     const id = label(flaw.id);
     if (id === null) return this.report.warnings.add('Findings skipped for having no id', line);
-    const fixed = /^Package less than (\S+)$/i.exec(condition ?? '')?.[1] ?? /^KB\d+/.exec(condition ?? '')?.[0];
+    const fixed =
+      /^Package less than (\S+)$/i.exec(condition ?? '')?.[1] ?? /^KB\d+/.exec(condition ?? '')?.[0];
     const fixState = /unfixed/i.test(condition ?? '') ? 'not_fixed' : undefined;
-    const finding = packageFinding(key, { ...statedAdvisory({ ...flaw, id }), fixState }, statedPackage({ ...affected, fixed }));
+    const finding = packageFinding(
+      key,
+      { ...statedAdvisory({ ...flaw, id }), fixState },
+      statedPackage({ ...affected, fixed }),
+    );
     const status = asText(item['status'])?.toUpperCase() === 'OBSOLETE' ? 'fixed' : null;
     this.report.add([{ ...finding, evidence: condition, firstSeenAt: asInstant(detectedAt) }], line, status);
   }
@@ -93,14 +104,23 @@ function ofApi(item: JsonObject): WazuhItem {
 function ofIndexer(source: unknown): WazuhItem {
   const [flaw, named] = [at(source, 'vulnerability'), at(source, 'package')];
   return {
-    agent: { name: at(source, 'agent', 'name'), ip: at(source, 'agent', 'ip'), os: at(source, 'host', 'os', 'full') },
+    agent: {
+      name: at(source, 'agent', 'name'),
+      ip: at(source, 'agent', 'ip'),
+      os: at(source, 'host', 'os', 'full'),
+    },
     flaw: {
       id: at(flaw, 'id'),
       description: at(flaw, 'description'),
       rating: at(flaw, 'severity'),
       cvss: [{ score: at(flaw, 'score', 'base'), vector: null }],
     },
-    affected: { name: at(named, 'name'), version: at(named, 'version'), ecosystem: at(named, 'type'), path: at(named, 'path') },
+    affected: {
+      name: at(named, 'name'),
+      version: at(named, 'version'),
+      ecosystem: at(named, 'type'),
+      path: at(named, 'path'),
+    },
     condition: label(at(flaw, 'scanner', 'condition')),
     detectedAt: at(flaw, 'detected_at'),
   };

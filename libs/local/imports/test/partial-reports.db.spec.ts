@@ -1,0 +1,67 @@
+import { ImportsModule } from '@trisage/local/imports';
+import { NO_INTEL, rank, readRankInput } from '@trisage/local/ranking';
+import { localServer } from '@trisage/local/server';
+import { TestServer } from '@trisage/testing-server';
+import { Readable } from 'node:stream';
+
+const app = TestServer.use(localServer([ImportsModule]));
+const upload = async (content, query = '') =>
+  (await app.api.upload(`/api/scanner/import${query}`, 'export.json', JSON.stringify(content))).body;
+const row = (number, fields = {}) => ({
+  deviceId: 'a1',
+  deviceName: 'pc1',
+  softwareName: 'edge',
+  softwareVersion: '1.0',
+  cveId: `CVE-2024-100${number}`,
+  vulnerabilitySeverityLevel: 'High',
+  ...fields,
+});
+const page = { value: [row(1)], '@odata.nextLink': 'https://defender.example.test/next' };
+
+it('closes nothing by a page, what is called fixed by a list of changes, and the rest by a whole list', async () => {
+  expect(await upload({ value: [1, 2, 3, 4].map((number) => row(number)) })).toMatchObject({ new: 4 });
+  expect(await upload(page)).toMatchObject({ fixed: 0, keptOpen: 3 });
+  const changes = [row(2, { status: 'Fixed' }), row(3, { status: 'Fixed', softwareVersion: '0.9' })];
+  expect(await upload({ value: changes })).toMatchObject({ fixed: 1 });
+  expect(await upload({ value: [row(1)] })).toMatchObject({ fixed: 2 });
+});
+
+it("closes the one of a rule's alerts that GitHub calls fixed", async () => {
+  const alert = (number, state) => ({
+    number,
+    state,
+    html_url: `https://github.com/acme/shop/security/code-scanning/${number}`,
+    rule: { id: 'js/xss', security_severity_level: 'high' },
+    most_recent_instance: { location: { path: 'a.js', start_line: number * 10 } },
+  });
+  expect(await upload([alert(1, 'open'), alert(2, 'open')])).toMatchObject({ new: 2 });
+  expect(await upload({ action: 'fixed', alert: alert(2, 'fixed') })).toMatchObject({
+    fixed: 1,
+    keptOpen: 1,
+  });
+});
+
+it('doubts the findings of a file that Semgrep did not read', async () => {
+  const results = ['a.py', 'b.py'].map((path) => ({ check_id: 'eval', path, extra: { severity: 'ERROR' } }));
+  await upload({ results, errors: [], paths: { scanned: ['a.py', 'b.py'] } }, '?asset=api');
+  const rescan = { results: [], errors: [], paths: { scanned: ['a.py'] } };
+  expect(await upload(rescan, '?asset=api')).toMatchObject({ fixed: 1, doubted: 1 });
+});
+
+it.each([
+  ['a page', page, ['the report is only a part of a longer list']],
+  [
+    'a failed run',
+    {
+      version: '15.0.0',
+      vulnerabilities: [],
+      scan: { scanner: { id: 'a' }, type: 'sast', status: 'failure' },
+    },
+    ['the scanner reached no target, or did not finish'],
+  ],
+  ['a clean audit', { auditReportVersion: 2, vulnerabilities: {} }, []],
+])('tells the gate whether it can judge %s', async (_name, content, reasons) => {
+  const input = await readRankInput('a.json', Readable.from([Buffer.from(JSON.stringify(content))]));
+  const { noScans } = await rank([input], NO_INTEL, { now: new Date() });
+  expect(noScans.map(({ reason }) => reason)).toEqual(reasons);
+});

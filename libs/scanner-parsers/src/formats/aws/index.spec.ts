@@ -1,0 +1,74 @@
+import { coverageOf, read } from '../../fixtures/json-reports';
+import { SHORTFALLS } from '../../common/shortfalls';
+
+const instance = 'arn:aws:ec2:eu-west-1:111122223333:instance/i-0abc';
+const inspected = {
+  findingArn: 'arn:1',
+  status: 'ACTIVE',
+  severity: 'HIGH',
+  title: 'CVE-2024-1000 - curl',
+  resources: [
+    { id: instance, details: { awsEc2Instance: { platform: 'DEBIAN_12', ipV4Addresses: ['10.0.0.5'] } } },
+  ],
+  packageVulnerabilityDetails: {
+    vulnerabilityId: 'CVE-2024-1000',
+    source: 'DEBIAN_CVE',
+    vendorSeverity: 'unimportant',
+    vulnerablePackages: [
+      {
+        name: 'curl',
+        epoch: 0,
+        version: '7.88',
+        release: '1',
+        packageManager: 'OS',
+        fixedInVersion: '0:7.88-2',
+      },
+    ],
+  },
+};
+const control = {
+  ProductArn: 'arn:aws:securityhub:eu-west-1::product/aws/securityhub',
+  GeneratorId: 'security-control/EC2.8',
+  Title: 'Use IMDSv2',
+  Severity: { Label: 'MEDIUM' },
+  Resources: [{ Id: instance }],
+  Compliance: { Status: 'FAILED' },
+};
+
+it("reads Inspector's packages, code and suppressions", async () => {
+  const code = {
+    ...inspected,
+    packageVulnerabilityDetails: undefined,
+    codeVulnerabilityDetails: { detectorId: 'python/sqli', filePath: { filePath: 'app.py', startLine: 3 } },
+  };
+  const report = await read({ findings: [inspected, code, { ...inspected, status: 'SUPPRESSED' }] });
+  expect(report.findings).toMatchObject([
+    { installedVersion: '7.88-1', fixedVersion: '7.88-2', detection: { distroRating: 'negligible' } },
+    { rule: 'python/sqli', location: 'app.py' },
+  ]);
+  expect(report.suppressed).toHaveLength(1);
+  expect(coverageOf(report)).toMatchObject([
+    { asset: { kind: 'host', name: 'i-0abc', addresses: ['10.0.0.5'] } },
+  ]);
+});
+
+it.each([
+  [{}, 1, 0],
+  [{ RecordState: 'ARCHIVED' }, 0, 0],
+  [{ Workflow: { Status: 'RESOLVED' } }, 0, 0],
+  [{ Compliance: { Status: 'PASSED' } }, 0, 0],
+  [{ Workflow: { Status: 'SUPPRESSED' } }, 0, 1],
+])('reads a control with %j', async (fields, open, suppressed) => {
+  const report = await read({ Findings: [{ ...control, ...fields }] });
+  expect([report.findings.length, report.suppressed?.length ?? 0]).toEqual([open, suppressed]);
+  expect(coverageOf(report)[0].extent).toEqual({ category: 'securityhub' });
+});
+
+it.each([
+  ['a page', { findings: [inspected], nextToken: 'x' }, [SHORTFALLS.page]],
+  ['an event', { detail: { findings: [control] } }, [SHORTFALLS.changes]],
+  ['a bare list', [control], []],
+])('takes %s for incomplete', async (_name, content, warnings) => {
+  const report = await read(content);
+  expect([coverageOf(report)[0].extent.isIncomplete, report.warnings]).toEqual([true, warnings]);
+});

@@ -1,0 +1,41 @@
+import { coverageOf, read } from '../../fixtures/json-reports';
+import { SHORTFALLS } from '../../common/shortfalls';
+
+const extra = {
+  severity: 'ERROR',
+  lines: 'requires login',
+  fingerprint: 'requires login',
+  metadata: { cve: 'CVE-2024-1000', cwe: ["CWE-89: Improper Neutralization ('SQL Injection')"] },
+};
+const result = { check_id: 'python.raw-query', path: './app.py', start: { line: 3, col: 1 }, extra };
+
+it('reads a hit, and keeps an ignored one apart', async () => {
+  const report = await read({
+    results: [result, { ...result, extra: { ...extra, is_ignored: true } }],
+    errors: [],
+  });
+  expect(report.findings).toMatchObject([
+    { title: 'SQL Injection (raw-query)', location: 'app.py', severity: 'high', cveIds: ['CVE-2024-1000'] },
+  ]);
+  expect(Object.keys(report.findings[0].hit)).toEqual(['line', 'shape']);
+  expect(report.suppressed).toHaveLength(1);
+});
+
+it('states the files that it read and those that it could not', async () => {
+  const report = await read({
+    results: [],
+    errors: [{ level: 'warn', path: 'b.py' }],
+    paths: { scanned: ['a.py', 'b.py'] },
+  });
+  expect(coverageOf(report)).toMatchObject([
+    { reachable: true, extent: { scannedFiles: ['a.py', 'b.py'], skipped: ['b.py'] } },
+  ]);
+});
+
+it.each([
+  [[{ level: 'error', code: 7 }], SHORTFALLS.failed],
+  [[], SHORTFALLS.empty],
+])('does not take a run of no file with the errors %j for clean', async (errors, warning) => {
+  const report = await read({ results: [], errors, paths: { scanned: [] } });
+  expect([coverageOf(report)[0].reachable, report.warnings[0]]).toEqual([false, warning]);
+});
