@@ -18,8 +18,8 @@ it.each([
   ],
   ['an inventory', [{ host: 'web-1', owner: 'ops', tags: ['runs', 'matches'] }]],
   ['Syft', { artifacts: [], source: { target: '.' }, descriptor: { name: 'syft' } }],
-  ['Semgrep', { results: [{ check_id: 'x', path: 'a.js' }], version: '2.1.0' }],
-  ['GitLab', { version: '15.0.0', vulnerabilities: [{ id: 'x', severity: 'High' }] }],
+  ['Bandit', { errors: [], results: [{ test_id: 'B101', filename: 'a.py' }] }],
+  ['a bare list of flaws', { version: '15.0.0', vulnerabilities: [{ id: 'x', severity: 'High' }] }],
   ['a nested SBOM', { attachment: { bomFormat: 'CycloneDX' } }],
 ])('does not take %s for a report', (_name, json) => {
   expect(detectFormat(JSON.stringify(json))).toBeNull();

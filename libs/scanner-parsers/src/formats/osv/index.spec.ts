@@ -48,7 +48,7 @@ describe('OSV-Scanner JSON', () => {
   );
 
   it("does not take another tool's empty results for a clean scan", () =>
-    expect(read({ results: [], errors: [] })).rejects.toThrow());
+    expect(read({ results: [], warnings: [] })).rejects.toThrow());
 
   it('covers the same asset once it is clean', async () => {
     expect((await read(fixtureOf('osv', 'clean.json'))).assets).toEqual((await read(LOCKFILES)).assets);
