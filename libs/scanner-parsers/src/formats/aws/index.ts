@@ -1,4 +1,4 @@
-import { asObject, asText, at, checkLimit, type JsonObject } from '@trisage/text-streams';
+import { asObject, asObjects, asText, at, checkLimit, type JsonObject } from '@trisage/text-streams';
 import { jsonListParser, type ListDocument, type ListReader } from '../../common/json-lists';
 import { jsonOutline, matchesAnySignature } from '../../common/json-outline';
 import type { ReportBuilder } from '../../common/report-builder';
@@ -62,7 +62,7 @@ class AwsReader implements ListReader {
       return true;
     }
     const event = asObject(fields['detail']);
-    const items = [at(event, 'findings') ?? event ?? fields].flat().flatMap((one) => asObject(one) ?? []);
+    const items = asObjects(at(event, 'findings') ?? event ?? fields);
     const findings = items.filter((one) =>
       ['findingArn', 'ProductArn', 'GeneratorId'].some((name) => name in one),
     );
