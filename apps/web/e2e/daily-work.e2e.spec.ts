@@ -383,12 +383,20 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await go('Chat');
     await button('What should I fix first, and why?').click();
     await shown('made up');
-    await app.api.post(
-      '/api/config/deployment',
-      { mode: 'production', accessToken: 'x'.repeat(20) },
-      headers,
-    );
     browser.expectRefusals(401);
+    // The token ends only once the question is on its way, or a poll could sign the page out first.
+    await page.route(
+      '**/api/chat',
+      async (route) => {
+        await app.api.post(
+          '/api/config/deployment',
+          { mode: 'production', accessToken: 'x'.repeat(20) },
+          headers,
+        );
+        await route.continue().catch(() => undefined);
+      },
+      { times: 1 },
+    );
     await button('Send').waitFor();
     await page.getByLabel('Your question').fill('And then?');
     await button('Send').click();
