@@ -1,5 +1,13 @@
 import { Clock } from '@trisage/server/platform';
-import { examplePath, MockModelHost, nessusReport, pdfPages, sbom, trivyReport } from '@trisage/testing';
+import {
+  examplePath,
+  MockModelHost,
+  nessusReport,
+  pdfPages,
+  Receiver,
+  sbom,
+  trivyReport,
+} from '@trisage/testing';
 import { TestServer } from '@trisage/testing-server';
 import { startLocalApp } from './local-app';
 
@@ -20,6 +28,7 @@ const [SHARED_CVE, THEIR_CVE] = ['CVE-2021-44228', 'CVE-2014-0160'];
 const PLANTED = /zebra/i;
 let team;
 let ids;
+let tracker;
 
 const as = (token) => ({ authorization: `Bearer ${token}` });
 const send = (token, method, path, body) =>
@@ -84,6 +93,36 @@ beforeAll(async () => {
     state: 'dismissed',
     reason: 'Not used.',
   });
+  await admin('POST', '/api/users', {
+    name: 'Zebra user',
+    email: 'zebra@example.com',
+    role: 'triage',
+    teams: ['Zebra'],
+  });
+  const zebra = (
+    await admin('POST', '/api/tokens', { name: 'Zebra token', role: 'triage', teams: ['Zebra'] })
+  ).token;
+  const asked = await send(zebra, 'POST', `/api/findings/${other.id}`, {
+    state: 'accepted',
+    reason: 'Zebra asks.',
+  });
+  await admin('POST', `/api/findings/${other.id}/comments`, { text: 'Zebra thinks so.' });
+  tracker = await Receiver.start();
+  const ticketsIn = async (webhook, query) => {
+    const { id } = await admin('POST', '/api/webhooks', {
+      type: 'jira',
+      url: tracker.url('/jira'),
+      project: 'SEC',
+      events: [],
+      ...webhook,
+    });
+    const findingIds = (await admin('GET', `/api/findings?${query}`)).findings.map((one) => one.id);
+    return (await admin('POST', '/api/tickets', { webhookId: id, findingIds })).tickets;
+  };
+  const tickets = [
+    ...(await ticketsIn({ name: 'Shared board' }, `cve=${SHARED_CVE}`)),
+    ...(await ticketsIn({ name: 'Zebra board', owner: 'Zebra' }, 'owner=Zebra')),
+  ];
   model.answer = (call) => call.say(`Mend ${JSON.stringify(call.facts.affectedAssets ?? 'it')}.`).end();
   await admin('POST', `/api/cves/${SHARED_CVE}/remediate`);
   team = (await admin('POST', '/api/tokens', { name: 'web', role: 'triage', teams: ['web'] })).token;
@@ -94,10 +133,12 @@ beforeAll(async () => {
       findings: [other.id],
       assets: [other.assetId],
       triage: [items[1].id],
+      requests: [asked.body.requestId],
+      tickets: tickets.filter((ticket) => ticket.team === 'Zebra').map(({ id }) => id),
     },
   };
 });
-afterAll(() => model.close());
+afterAll(() => Promise.all([model.close(), tracker.stop()]));
 
 async function routes() {
   const { paths } = (await app.api.get('/openapi.json')).body;
@@ -149,6 +190,14 @@ async function walk() {
 }
 
 it("shows a team none of another's names on any route, and no figure that moves with the other's findings", async () => {
+  for (const path of [
+    'requests',
+    'tickets',
+    'tickets/trackers',
+    'findings/names',
+    `findings/${ids.theirs.findings[0]}/comments`,
+  ])
+    expect(JSON.stringify(await admin('GET', `/api/${path}`))).toMatch(PLANTED);
   model.calls.length = 0;
   await send(team, 'POST', `/api/cves/${SHARED_CVE}/remediate`);
   await send(team, 'POST', `/api/cves/${THEIR_CVE}/remediate`);
@@ -172,6 +221,7 @@ it("shows a team none of another's names on any route, and no figure that moves 
     trivyReport(daysBefore(1), 'zebra-image:1', [{ id: SHARED_CVE }, { id: THEIR_CVE }]),
   );
   await admin('POST', `/api/findings/${ids.theirs.findings[0]}`, { assignee: 'Zebra deputy' });
+  await admin('POST', `/api/findings/${ids.theirs.findings[0]}/comments`, { text: 'Zebra adds this.' });
   await admin('POST', `/api/cves/${SHARED_CVE}/remediate`);
   const after = await walk();
   for (const [key, answer] of Object.entries(before)) expect([key, after[key]]).toEqual([key, answer]);
@@ -180,9 +230,14 @@ it("shows a team none of another's names on any route, and no figure that moves 
 it("answers 404 for another team's id, and lets no route change it", async () => {
   const theirState = () =>
     Promise.all(
-      ['findings?state=all&q=zebra', 'assets?q=zebra', 'scanner/imports', 'triage'].map((path) =>
-        admin('GET', `/api/${path}`),
-      ),
+      [
+        'findings?state=all&q=zebra',
+        'assets?q=zebra',
+        'scanner/imports',
+        'triage',
+        'requests',
+        'tickets',
+      ].map((path) => admin('GET', `/api/${path}`)),
     );
   const before = await theirState();
   const body = {
@@ -194,11 +249,12 @@ it("answers 404 for another team's id, and lets no route change it", async () =>
   };
   const tried = [];
   for (const [method, route] of await routes()) {
-    if (!/(imports|findings|assets|triage)\/\{id\}/.test(route)) continue;
+    if (!/(imports|findings|assets|triage|requests|tickets)\/\{id\}/.test(route)) continue;
     const fields = {
       findings: { assignee: 'Web' },
       assets: { owner: body.owner },
       triage: { notes: body.notes },
+      requests: { decision: 'reject' },
     };
     for (const path of pathsOf(route, ids.theirs)) {
       const own =

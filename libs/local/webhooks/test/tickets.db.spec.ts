@@ -428,6 +428,9 @@ describe('a weekly digest', () => {
       const { nextAt: following } = await app.post(`/api/digests/${id}/send`);
       expect(Date.parse(following) - Date.parse(nextAt)).toBe(7 * DAY * 60_000);
       expect((await app.get(`/api/webhooks/${chat.id}/deliveries`)).total).toBe(2);
+      await app.post(`/api/webhooks/${chat.id}`, { owner: 'Data' });
+      expect((await app.post(`/api/digests/${id}/send`)).error).toContain('only for Data');
+      expect((await app.get(`/api/webhooks/${chat.id}/deliveries`)).total).toBe(2);
       await app.api.delete(`/api/digests/${id}`);
       expect(await digests()).toHaveLength(1);
     } finally {

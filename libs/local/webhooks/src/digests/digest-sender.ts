@@ -6,6 +6,9 @@ import { LessThanOrEqual } from 'typeorm';
 import { ConsoleUrl } from '../console-url';
 import { NoticeOutbox } from '../delivery/notice-outbox';
 import { shortened } from '../destinations/destination';
+import { DESTINATIONS } from '../destinations';
+import type { StoredWebhook } from '../entities';
+import { isSameTeam } from '../tickets/fix-groups';
 import { WebhookStore } from '../webhook-store';
 import { type DigestContent, digestMail, digestNotice, readSections, WEEK_MS } from './digest-content';
 import { DigestEntity, WEEKDAYS } from './digest.entity';
@@ -15,6 +18,17 @@ const RETRY_MS = 3_600_000;
 
 export function nextDigestAt({ weekday, hour }: Pick<DigestEntity, 'weekday' | 'hour'>, now: Date): string {
   return nextTimeOf(`0 ${hour} * * ${WEEKDAYS.indexOf(weekday)}`, now).toISOString();
+}
+
+/** Why the webhook is no place for the team's digest. Null if it is one. */
+export function whyNotForDigest({ name, type, owner }: StoredWebhook, team: string): string | null {
+  if (DESTINATIONS[type].kind === 'tickets') return `${name} takes tickets, not digests.`;
+  return owner === null || isSameTeam(owner, team) ? null : `${name} is only for ${owner}.`;
+}
+
+/** A webhook can be changed after its digest was set up. */
+function obstacleIn(webhook: StoredWebhook, team: string): string | null {
+  return webhook.enabled ? whyNotForDigest(webhook, team) : 'Its webhook is switched off.';
 }
 
 /** Sends each digest when it is due. After a pause it sends one, which covers the whole time. */
@@ -48,8 +62,9 @@ export class DigestSender extends Follower<DigestEntity[]> {
     const sentAt = clock.timestamp();
     const content = await this.contentOf(digest.team, digest.sentAt);
     const webhook = digest.webhookId === null ? null : await this.store.get(digest.webhookId);
+    const obstacle = webhook && obstacleIn(webhook, digest.team);
     const { isSent, error } = webhook
-      ? { isSent: webhook.enabled, error: webhook.enabled ? null : 'Its webhook is switched off.' }
+      ? { isSent: obstacle === null, error: obstacle }
       : await this.mail(digest.emails, content);
     const schedule = isSent
       ? { sentAt, nextAt: nextDigestAt(digest, clock.now()) }

@@ -3,11 +3,9 @@ import { distinct } from '@trisage/collections';
 import { Estate } from '@trisage/local/estate';
 import { AuditLog, type Caller } from '@trisage/local/identity';
 import { invalid, notFound, Platform } from '@trisage/server/platform';
-import { DESTINATIONS } from '../destinations';
-import { isSameTeam } from '../tickets/fix-groups';
 import { WebhookStore } from '../webhook-store';
 import { digestMail } from './digest-content';
-import { DigestSender, nextDigestAt } from './digest-sender';
+import { DigestSender, nextDigestAt, whyNotForDigest } from './digest-sender';
 import type { Digest, DigestBody, DigestList, DigestPreview } from './digest.dto';
 import { DigestEntity } from './digest.entity';
 
@@ -99,10 +97,7 @@ export class Digests {
         throw invalid('emails', 'Mail needs a mail server. Set TRISAGE_SMTP_URL.');
       return;
     }
-    const { name, type, owner } = await this.store.get(webhookId);
-    if (DESTINATIONS[type].kind === 'tickets')
-      throw invalid('webhookId', `${name} takes tickets, not digests.`);
-    if (owner !== null && !isSameTeam(owner, team))
-      throw invalid('webhookId', `${name} is only for ${owner}.`);
+    const why = whyNotForDigest(await this.store.get(webhookId), team);
+    if (why) throw invalid('webhookId', why);
   }
 }
