@@ -41,6 +41,10 @@ export interface Remedy {
 /** Credentialed checks of a Windows host are reported on the port that the scanner signed in by. */
 const SIGN_IN_PORTS = [139, 445];
 
+/** Agents report Windows itself as a package. */
+const WINDOWS_PACKAGE = /^(?:microsoft )?windows[ _](?:\d|server)/i;
+const OMITS_FIXES = ['cyclonedx', 'dependency-track', 'dependency-check', 'defender'];
+
 export function portOf(location: string): number | null {
   const port = /^(\d+)\/[a-z]+$/.exec(location)?.[1];
   return port ? Number(port) : null;
@@ -94,6 +98,13 @@ function own(kind: Remedy['kind'], { details, history }: Remediable): Remedy {
 function packageRemedy(finding: Remediable, name: string): Remedy | null {
   const { assetId, band, details, fixBasis, history } = finding;
   const { fixedVersion, laterFixes, fixFacts } = details;
+  if (fixFacts?.kbs && WINDOWS_PACKAGE.test(name))
+    return {
+      kind: 'chain',
+      key: chainKey(WINDOWS),
+      subject: WINDOWS,
+      need: { type: 'update', ...chainedUpdateOf(details) },
+    };
   const versions = fixedVersion ? [fixedVersion, ...laterFixes] : fixBasis?.catalogVersions;
   const need: FixRequirement | undefined = versions
     ? { type: 'version', scheme: versionSchemeOf(details), versions }
@@ -113,13 +124,17 @@ function packageRemedy(finding: Remediable, name: string): Remedy | null {
     };
   }
   if (details.detection?.category === 'compromise') return own('investigate', finding);
+  // These name one update, which closes all the flaws that have the same advice.
+  if (details.solution && (fixFacts?.kbs || details.scanners.includes('npm-audit')))
+    return { ...own('own', finding), key: `text ${parseCheck(details).solutionDigest}` };
   if (details.solution) return own('own', finding);
   return band === 'ACT' ? { kind: 'mitigate', key: `mitigate ${history.location}`, subject: name } : null;
 }
 
-/** An SBOM need not name fixes, so an urgent flaw without one may still have a fix. */
+/** Some reports need not name fixes, so an urgent flaw without one may still have a fix. */
 function mayHaveUnlistedFix({ band, details }: Remediable): boolean {
-  const isSilent = details.scanners.every((scanner) => scanner === 'cyclonedx') && details.solution === null;
+  const isSilent =
+    details.scanners.every((scanner) => OMITS_FIXES.includes(scanner)) && details.solution === null;
   return (
     isSilent &&
     !hasNoFix(details) &&

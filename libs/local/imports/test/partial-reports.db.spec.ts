@@ -65,3 +65,21 @@ it.each([
   const { noScans } = await rank([input], NO_INTEL, { now: new Date() });
   expect(noScans.map(({ reason }) => reason)).toEqual(reasons);
 });
+
+it("makes one fix of a host's missing Windows updates, and one of the flaws that an update of Office closes", async () => {
+  const missing = (number, softwareName, month, kb) =>
+    row(number, {
+      softwareName,
+      recommendedSecurityUpdate: `${month} 2024 Security Updates`,
+      recommendedSecurityUpdateId: kb,
+    });
+  const value = [
+    missing(1, 'windows_10', 'May', '5037768'),
+    missing(2, 'windows_10', 'June', '5039211'),
+    missing(3, 'office', 'May', '5002587'),
+    missing(4, 'office', 'May', '5002587'),
+  ];
+  const input = await readRankInput('a.json', Readable.from([Buffer.from(JSON.stringify({ value }))]));
+  const { fixes } = await rank([input], NO_INTEL, { now: new Date(), byFix: true });
+  expect(fixes.map(({ action }) => /KB\d+/.exec(action)?.[0]).sort()).toEqual(['KB5002587', 'KB5039211']);
+});

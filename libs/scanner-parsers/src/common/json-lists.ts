@@ -23,6 +23,8 @@ export interface ListReader {
   lists: readonly string[];
   /** The same for objects whose values are the items. */
   maps?: readonly string[];
+  /** `[]` is how the service says that it has nothing. */
+  mayBeEmpty?: boolean;
   read(item: JsonObject, place: ListItem): void;
   /** False when this was some other JSON, such as a log record. */
   endDocument(document: ListDocument): boolean;
@@ -100,10 +102,10 @@ class ListWalker {
     else if (!isEmpty) this.report.warnings.add('Items skipped for not being objects', line);
   }
 
-  /** Whether the file was of the reader's format. An empty array is how an API says that it has nothing. */
+  /** Whether the file was of the reader's format. */
   end(): boolean {
     this.endBefore(null);
-    return this.sawReport || !this.sawValue;
+    return this.sawReport || (!this.sawValue && this.reader.mayBeEmpty === true);
   }
 
   private endBefore(next: ListDocument | null): void {

@@ -32,6 +32,7 @@ export const aws: ScannerFormat = {
 
 class AwsReader implements ListReader {
   readonly lists = ['findings', 'Findings'];
+  readonly mayBeEmpty = true;
   private hasNextPage = false;
 
   constructor(private readonly report: ReportBuilder) {}

@@ -32,6 +32,7 @@ export const defender: ScannerFormat = {
 
 class DefenderReader implements ListReader {
   readonly lists = ['value'];
+  readonly mayBeEmpty = true;
   private rows = 0;
   private total = 0;
   private hasNextPage = false;
@@ -77,6 +78,7 @@ function findingOf(key: string, id: string, row: JsonObject): ScannerFinding {
     asText(row['recommendedSecurityUpdateId'] ?? row['fixingKbId']) ?? '',
   )?.[1];
   const update = label(row['recommendedSecurityUpdate']);
+  const patchMonth = parseTime(`1 ${/^[A-Z][a-z]+ \d{4}/.exec(update ?? '')?.[0]}`)?.slice(0, 7);
   const advisory = statedAdvisory({
     id,
     rating: row['vulnerabilitySeverityLevel'] ?? row['severity'],
@@ -89,7 +91,6 @@ function findingOf(key: string, id: string, row: JsonObject): ScannerFinding {
     statedPackage({
       name: row['softwareName'] ?? row['productName'],
       version: row['softwareVersion'] ?? row['productVersion'],
-      fixed: kb && `KB${kb}`,
     }),
   );
   const install = kb ? [update, update ? `(KB${kb})` : `KB${kb}`].filter(Boolean).join(' ') : update;
@@ -98,6 +99,6 @@ function findingOf(key: string, id: string, row: JsonObject): ScannerFinding {
     solution: install && `Install ${install}.`,
     evidence: evidenceOf([row['diskPaths'], row['registryPaths']].flatMap(asTexts).join('\n'), ''),
     firstSeenAt: parseTime(asText(row['firstSeenTimestamp'])),
-    ...(kb && { fixFacts: { kbs: [kb] } }),
+    ...(kb && { fixFacts: { kbs: [kb], ...(patchMonth && { patchMonth }) } }),
   };
 }

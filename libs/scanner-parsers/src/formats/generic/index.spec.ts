@@ -42,3 +42,11 @@ it('takes an empty list for a clean report of an unnamed project', async () => {
 
 it("leaves another program's table alone", () =>
   expect(read('Title,Severity,Host,Port\nWeak TLS,Low,a,1\n')).rejects.toThrow(/not a known kind/));
+
+it('reads values as people type them, and warns of a date that could be either', async () => {
+  const report = await read({
+    findings: [{ title: 'XSS', severity: 'Ｈｉｇｈ.', cwe: '79.0', date: '06/01/2021' }],
+  });
+  expect(report.findings).toMatchObject([{ severity: 'high', cweIds: ['CWE-79'], firstSeenAt: null }]);
+  expect(report.warnings).toEqual([expect.stringContaining('either order')]);
+});

@@ -5,7 +5,6 @@ import {
   hasCsvHeader,
   headerTest,
   type JsonObject,
-  parseTime,
 } from '@trisage/text-streams';
 import { newAsset } from '../../common/assets';
 import { cell, forEachRow, noteIfMisaligned } from '../../common/csv-reports';
@@ -49,19 +48,22 @@ export const generic: ScannerFormat = {
   ),
 };
 
-const readList = jsonListParser("DefectDojo's generic findings", (report) => ({
-  lists: ['findings'],
-  read(item, { line }) {
-    const firstSeenAt = parseTime(label(item['date']));
-    const findings = findingsOf(item, report, line).map((finding) => ({ ...finding, firstSeenAt }));
-    if (findings.length > 0) report.add(findings, line, statusOf(item));
-  },
-  endDocument({ fields, counts }) {
-    if (counts.has('findings')) report.tools.add(toolName(fields['type']));
-    return counts.has('findings');
-  },
-  end: () => coverIfEmpty(report),
-}));
+const readList = jsonListParser("DefectDojo's generic findings", (report) => {
+  const times = new ReportTimes(report.warnings);
+  return {
+    lists: ['findings'],
+    read(item, { line }) {
+      const firstSeenAt = times.instant(times.note(label(item['date']), line));
+      const findings = findingsOf(item, report, line).map((finding) => ({ ...finding, firstSeenAt }));
+      if (findings.length > 0) report.add(findings, line, statusOf(item));
+    },
+    endDocument({ fields, counts }) {
+      if (counts.has('findings')) report.tools.add(toolName(fields['type']));
+      return counts.has('findings');
+    },
+    end: () => coverIfEmpty(report),
+  };
+});
 
 /** A late row may show which part of an early one's date is the month, so the findings wait for the last. */
 async function* readTable(text: AsyncIterable<string>): AsyncIterable<ReportEvent[]> {

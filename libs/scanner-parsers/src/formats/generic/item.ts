@@ -17,8 +17,13 @@ export const PROJECT = '';
 const TRUE = /^(?:t|true|y|yes|1|wahr|vrai|verdadero|vero|waar|verdadeiro)$/i;
 const FALSE = /^(?:f|false|n|no|0|falsch|faux|falso|onwaar)$/i;
 
-const says = (pattern: RegExp, value: unknown): boolean =>
-  pattern.test(typeof value === 'boolean' ? String(value) : (asText(value) ?? ''));
+/** A keyword as people type it. */
+const word = (value: unknown): string =>
+  asText(typeof value === 'boolean' ? String(value) : value)
+    ?.normalize('NFKC')
+    .replace(/\.$/, '') ?? '';
+
+const says = (pattern: RegExp, value: unknown): boolean => pattern.test(word(value));
 
 export function statusOf(item: JsonObject): ItemStatus {
   if (says(TRUE, item['false_p'])) return { called: 'false positive', state: 'dismissed' };
@@ -59,8 +64,8 @@ function findingOf(item: JsonObject): ScannerFinding | null {
     otherIds: ids,
     title,
     description: asTexts([item['description'], item['impact']]).join('\n\n'),
-    cwes: item['cwe'],
-    rating: item['severity'],
+    cwes: wholeNumber(asText(item['cwe'])) ?? item['cwe'],
+    rating: word(item['severity']),
     cvss: ['cvssv3', 'cvssv4'].map((name) => ({ score: item[`${name}_score`], vector: item[name] })),
   });
   const { file_path: file, mitigation } = item;

@@ -29,6 +29,7 @@ export const github: ScannerFormat = {
 
 class GitHubReader implements ListReader {
   readonly lists = ['data.search.nodes'];
+  readonly mayBeEmpty = true;
   private listed = 0;
   private hasMoreRepositories = false;
   /** For each repository in GraphQL's answers. */

@@ -57,8 +57,9 @@ class WazuhReader implements ListReader {
     if (!this.report.covers(key)) this.report.cover(key, { ...hostAsset(names), os: label(agent.os) });
     const id = label(flaw.id);
     if (id === null) return this.report.warnings.add('Findings skipped for having no id', line);
-    const fixed =
-      /^Package less than (\S+)$/i.exec(condition ?? '')?.[1] ?? /^KB\d+/.exec(condition ?? '')?.[0];
+    const fixed = /^Package less than (\S+)$/i.exec(condition ?? '')?.[1];
+    const kb = /^KB(\d+)/.exec(condition ?? '')?.[1];
+    const update = kb && { solution: `Install KB${kb}.`, fixFacts: { kbs: [kb] } };
     const fixState = /unfixed/i.test(condition ?? '') ? 'not_fixed' : undefined;
     const finding = packageFinding(
       key,
@@ -66,7 +67,11 @@ class WazuhReader implements ListReader {
       statedPackage({ ...affected, fixed }),
     );
     const status = asText(item['status'])?.toUpperCase() === 'OBSOLETE' ? 'fixed' : null;
-    this.report.add([{ ...finding, evidence: condition, firstSeenAt: asInstant(detectedAt) }], line, status);
+    this.report.add(
+      [{ ...finding, ...update, evidence: condition, firstSeenAt: asInstant(detectedAt) }],
+      line,
+      status,
+    );
   }
 
   endDocument({ fields, counts }: ListDocument): boolean {
