@@ -61,6 +61,7 @@ describe('refusals', () => {
 
   it('does not take another file for a clean scan of the format asked for', async () => {
     await expect(read('<project/>', { format: 'nessus' })).rejects.toThrow(/not a Nessus report/);
+    await expect(read('[]', { format: 'npm-audit' })).rejects.toThrow(/not a report of npm audit/);
     await expect(read('{"matches": []}', { format: 'trivy' })).rejects.toThrow(/not a Trivy report/);
   });
 

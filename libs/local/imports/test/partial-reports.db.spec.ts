@@ -80,6 +80,6 @@ it("makes one fix of a host's missing Windows updates, and one of the flaws that
     missing(4, 'office', 'May', '5002587'),
   ];
   const input = await readRankInput('a.json', Readable.from([Buffer.from(JSON.stringify({ value }))]));
-  const { fixes } = await rank([input], NO_INTEL, { now: new Date(), byFix: true });
+  const { fixes } = (await rank([input], NO_INTEL, { now: new Date() })).fixPlan();
   expect(fixes.map(({ action }) => /KB\d+/.exec(action)?.[0]).sort()).toEqual(['KB5002587', 'KB5039211']);
 });

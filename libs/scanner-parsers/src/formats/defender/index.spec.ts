@@ -20,7 +20,7 @@ it('reads the export by device, in which a row may have no CVE', async () => {
     {
       location: 'windows_10',
       severity: 'high',
-      solution: 'Install May 2024 Security Updates (KB5037768).',
+      solution: 'Install KB5037768, May 2024 Security Updates.',
       firstSeenAt: '2024-05-15T14:17:26.000Z',
       detection: { method: 'local', fixState: 'fixed' },
     },

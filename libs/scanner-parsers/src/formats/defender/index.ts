@@ -93,7 +93,7 @@ function findingOf(key: string, id: string, row: JsonObject): ScannerFinding {
       version: row['softwareVersion'] ?? row['productVersion'],
     }),
   );
-  const install = kb ? [update, update ? `(KB${kb})` : `KB${kb}`].filter(Boolean).join(' ') : update;
+  const install = [kb && `KB${kb}`, update].filter(Boolean).join(', ') || null;
   return {
     ...finding,
     solution: install && `Install ${install}.`,
