@@ -2,19 +2,14 @@ const DOCUMENT_START = /^[ \t\uFEFF]*(?=\{\s*["}]|(?:\[\s*){1,2}\{)/gm;
 const TOKEN = /"([^"\\]*(?:\\.[^"\\]*)*)"?(\s*:)?|[{}[\]]/g;
 const MAX_DEPTH = 4;
 
-/** Detection asks for one file's outline once for each format. */
-let last = { head: '', outline: new Map<string, string>() };
-
 /**
  * The keys in the start of a JSON file, as paths without array indexes (`runs.tool.driver`), each with its
  * first text value. Unlike a search, it is not misled by a key that is quoted or nested in another format.
  */
 export function jsonOutline(head: string): ReadonlyMap<string, string> {
-  if (head === last.head) return last.outline;
   const outline = new Map<string, string>();
   const starts = new RegExp(DOCUMENT_START);
   while (starts.test(head)) starts.lastIndex = outlineDocument(head, starts.lastIndex, outline);
-  last = { head, outline };
   return outline;
 }
 

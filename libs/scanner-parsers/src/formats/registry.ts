@@ -43,8 +43,9 @@ export const formats: readonly ScannerFormat[] = [
   osv,
   rapid7,
   dependencyCheck,
-  defender,
   aws,
+  trivy,
+  defender,
   github,
   gitlab,
   snyk,
@@ -52,7 +53,6 @@ export const formats: readonly ScannerFormat[] = [
   wazuh,
   semgrep,
   dependencyTrack,
-  trivy,
   generic,
 ];
 
