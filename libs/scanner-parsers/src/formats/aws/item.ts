@@ -1,4 +1,5 @@
 import { asText, checkLimit, type JsonObject } from '@trisage/text-streams';
+import { advisoryIds } from '../../common/identifiers';
 import { type Advisory, NO_PACKAGE, packageFinding } from '../../common/package-finding';
 import type { ItemStatus } from '../../common/report-builder';
 import { statedPackage } from '../../common/stated-advisory';
@@ -43,6 +44,8 @@ export interface StatedPackages {
 
 export function packageFindings(advisory: Advisory, stated: StatedPackages): ScannerFinding[] {
   checkLimit('assetFindings', stated.packages.length);
+  const { cveIds, aliases } = advisoryIds(advisory.id, advisory.otherIds);
+  checkLimit('assetIds', stated.packages.length * (cveIds.length + aliases.length));
   const fixState = stated.fixAvailable === 'NO' ? 'not_fixed' : undefined;
   return (stated.packages.length > 0 ? stated.packages : [{}]).map((one) => {
     const [manager, epoch, version, release, fixed] = [
