@@ -27,6 +27,13 @@ it('has samples of every format to grow', () => {
 
 it('reads each dimension of each format, and each pair, at linear cost, but for the ids that findings repeat', () => {
   expect(found.formats).toEqual({
+    // A finding is made for each package on each resource, up to the limits.
+    'aws/fixtures/security-hub.json': [
+      '/Findings/Resources × /Findings/Vulnerabilities',
+      '/Findings/Resources × /Findings/Vulnerabilities/Id ids',
+      '/Findings/Resources × /Findings/Vulnerabilities/VulnerablePackages',
+      '/Findings/Vulnerabilities/Id ids × /Findings/Vulnerabilities/VulnerablePackages',
+    ],
     'cyclonedx/fixtures/image.json': ['/vulnerabilities/affects × /vulnerabilities/id ids'],
     'sarif/fixtures/code.sarif': [
       '/runs/results × /runs/tool/extensions/rules/properties/tags',

@@ -88,7 +88,7 @@ export class ComponentList {
     const { distro } = this;
     const system = new Set([...this.byKey.values()].filter(isSystemComponent));
     const isSourceUnknown =
-      !this.coversSources && system.size >= SURELY_SOME_RENAMED && ![...system].some(namesSource);
+      !this.coversSources && ![...system].some(namesSource) && system.size >= SURELY_SOME_RENAMED;
     const shared = { ...(distro && { distro }), ...(isSourceUnknown && { isSourceUnknown }) };
     const components = [...this.byKey]
       .sort(([keyA, a], [keyB, b]) => compareText(a.name, b.name) || compareText(keyA, keyB))

@@ -72,3 +72,10 @@ it.each([
   const report = await read(content);
   expect([coverageOf(report)[0].extent.isIncomplete, report.warnings]).toEqual([true, warnings]);
 });
+
+it('refuses a finding whose resources and packages multiply beyond the limit', () => {
+  const many = (make) => Array.from({ length: 1500 }, (_, at) => make(at));
+  const Vulnerabilities = [{ Id: 'CVE-2024-1000', VulnerablePackages: many((at) => ({ Name: `p${at}` })) }];
+  const finding = { ...control, Resources: many((at) => ({ Id: `i-${at}` })), Vulnerabilities };
+  return expect(read({ Findings: [finding] })).rejects.toThrow(/over the limit/);
+});
