@@ -88,10 +88,10 @@ export class ComponentList {
     const { distro } = this;
     const system = new Set([...this.byKey.values()].filter(isSystemComponent));
     const isSourceUnknown =
-      !this.coversSources && ![...system].some(namesSource) && system.size >= SURELY_SOME_RENAMED;
+      !this.coversSources && system.size >= SURELY_SOME_RENAMED && ![...system].some(namesSource);
     const shared = { ...(distro && { distro }), ...(isSourceUnknown && { isSourceUnknown }) };
     const components = [...this.byKey]
-      .sort(([keyA, a], [keyB, b]) => compareText(a.name, b.name) || compareText(keyA, keyB))
+      .sort((a, b) => compareText(a[1].name, b[1].name) || compareText(a[0], b[0]))
       .map(([, one]) => (system.has(one) ? { ...one, ...shared } : one));
     return { components, skipped: [...this.skipped] };
   }
