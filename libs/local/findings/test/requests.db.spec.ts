@@ -10,7 +10,8 @@ import { daysAgo, eventually, Receiver, trivyReport, vexDocument } from '@trisag
 import { TestServer } from '@trisage/testing-server';
 
 const TOKEN = 'a-token-of-some-length';
-const modules = [AdminModule, 
+const modules = [
+  AdminModule,
   ImportsModule,
   AssetsModule,
   FindingsModule,

@@ -221,14 +221,19 @@ describe('uploads', () => {
 
   it('takes a form, with options in the query and after the file', async () => {
     const { body } = await post('/upload?limit=5', formOf(['file', file('<é/>')], ['asset', 'web']));
-    expect(body).toEqual({ content: '<é/>', filename: 'scän.xml', options: { asset: 'web', limit: 5 } });
+    expect(body).toEqual({
+      content: '<é/>',
+      filename: 'scän.xml',
+      isForm: true,
+      options: { asset: 'web', limit: 5 },
+    });
   });
 
   it.each(['application/json', 'application/x-www-form-urlencoded', 'text/plain', 'nonsense', undefined])(
     'takes a raw body labelled %s',
     async (type) => {
       const { body } = await post('/upload', Buffer.from('{a=b&'), type);
-      expect(body).toEqual({ content: '{a=b&', filename: null, options: {} });
+      expect(body).toEqual({ content: '{a=b&', filename: null, isForm: false, options: {} });
     },
   );
 

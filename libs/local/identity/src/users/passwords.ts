@@ -82,15 +82,13 @@ export class Passwords {
 
   private async newInvitation(sql: Queryable, caller: Caller, { id, name }: UserEntity): Promise<Invitation> {
     const token = newToken();
-    await sql
-      .repository(UserEntity)
-      .update(
-        { id },
-        {
-          invitationSha256: hash('sha256', token, 'buffer'),
-          invitationExpiresAt: this.clock.timestamp(INVITATION_MS),
-        },
-      );
+    await sql.repository(UserEntity).update(
+      { id },
+      {
+        invitationSha256: hash('sha256', token, 'buffer'),
+        invitationExpiresAt: this.clock.timestamp(INVITATION_MS),
+      },
+    );
     await this.audit.record(caller, { action: 'user.invite', subject: name }, sql);
     return { user: await userById(sql, id), token };
   }
