@@ -17,6 +17,7 @@ const COMMANDS = new Map([
   ['sync', async () => (await import('./commands/sync')).addSync],
   ['rank', async () => (await import('./commands/rank')).addRank],
   ['import', async () => (await import('./commands/import')).addImport],
+  ['migrate', async () => (await import('./commands/migrate')).addMigrate],
   ['token', async () => (await import('./commands/token')).addToken],
   ['keys', async () => (await import('./commands/keys')).addKeys],
   ['accounts', async () => (await import('./commands/accounts')).addAccounts],

@@ -1,4 +1,4 @@
-import { type Extent, type FindingClass, fixedKey } from '@trisage/scanner-parsers';
+import { type Extent, type FindingClass, fixedKey, packageOfPurl } from '@trisage/scanner-parsers';
 import type { Trail } from '../findings/history';
 import { isSystemPackage } from '../fixes/package-type';
 import type { Observation } from '../reports/sighting';
@@ -15,6 +15,9 @@ export function keepOpenReasonsOf(comparison: ScanComparison): (KeepOpenReason |
   const isFiltered = filterOf(extent);
   const seemsFiltered = likelyFiltered(comparison);
   const unchecked = new Set(extent.unchecked);
+  // The advisory behind a match is always loaded. That behind a migrated finding may not be yet.
+  const lacksAdvisories = ({ package: named }: Observation): boolean =>
+    lineScan.unloadedTypes?.includes(packageOfPurl(named?.purl ?? null)?.ecosystem ?? '') ?? false;
   const [fixed, files] = [new Set(extent.fixed), extent.scannedFiles && new Set(extent.scannedFiles)];
   return misses.map((miss) => {
     const { trail, observations } = miss;
@@ -24,7 +27,9 @@ export function keepOpenReasonsOf(comparison: ScanComparison): (KeepOpenReason |
       credentials: isUnauthenticated && trail.needsCredentials,
       incomplete: extent.isIncomplete === true && !isCalledFixed,
       filter: observations.some(isFiltered),
-      unchecked: observations.some(({ location }) => unchecked.has(location)),
+      unchecked:
+        observations.some(({ location }) => unchecked.has(location)) ||
+        (trail.isMigrated === true && observations.some(lacksAdvisories)),
       class: observations.some((one) => extent.classes?.includes(classOf(one)) === false),
       unlisted: observations.every((one) => files?.has(one.package?.path ?? one.location) === false),
       likely_filter: !isCalledFixed && !lineScan.isOld && lineScan.scanner !== 'sbom' && seemsFiltered(miss),

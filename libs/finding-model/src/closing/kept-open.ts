@@ -11,7 +11,7 @@ export function keptOpenBecause(history: History): string | null {
   const live = history.trails.filter(({ gone }) => !gone);
   const reason = live.find((trail) => trail.gap)?.gap;
   if (reason) return `A later scan did not show it, but ${KEEP_OPEN_REASONS[reason].why}.`;
-  if (live.length === history.trails.length) return null;
+  if (history.trails.every(({ gone, isSuperseded }) => !gone || isSuperseded)) return null;
   const names = distinct(live.map((trail) => `${trail.tool ?? trail.scanner} (${lineNameOf(trail)})`));
   const more = names.length > NAMED_LINES ? ` and ${names.length - NAMED_LINES} more` : '';
   return `One scan no longer shows it, but it was still there in the latest by ${names.slice(0, NAMED_LINES).join(', ')}${more}.`;

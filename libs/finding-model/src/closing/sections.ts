@@ -19,7 +19,7 @@ export function sectionsOf(
       .filter(Boolean)
       .join(' ');
     const isNarrower = variants.length > 0 || sharedAs !== null;
-    return { part, line, formerLine: isNarrower && hasOldScans(asset) ? build : undefined };
+    return { part, line, formerLine: isNarrower ? build : undefined };
   });
   const sections: Section[] = [];
   const ordered: NamedAsset[] = [];

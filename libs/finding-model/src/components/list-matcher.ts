@@ -1,6 +1,11 @@
 import { type ComponentMatch, findingsOfList, type Matcher } from '@trisage/advisory-matching';
-import { latestOf } from '@trisage/collections';
-import type { Component, ListedComponents, ScannerFinding } from '@trisage/scanner-parsers';
+import { distinct, latestOf } from '@trisage/collections';
+import {
+  type Component,
+  type ListedComponents,
+  type ScannerFinding,
+  packageOfPurl,
+} from '@trisage/scanner-parsers';
 import { checkLimit } from '@trisage/text-streams';
 import type { Asset } from '../assets/asset';
 import type { AssetScan } from '../reports/match-assets';
@@ -44,10 +49,20 @@ export class ListMatcher {
     const matches = await this.matchComponents(components);
     const { findings, extent } = findingsOfList(matches, skipped);
     checkLimit('assetFindings', findings.length);
+    const unloadedTypes = distinct(
+      matches.flatMap(({ component, unchecked }) =>
+        unchecked === 'not_loaded' ? (packageOfPurl(component.purl)?.ecosystem ?? []) : [],
+      ),
+    );
     return {
       matches,
       findings,
-      section: { ...covered, items: findings.length, extent: { ...covered.extent, ...extent } },
+      section: {
+        ...covered,
+        items: findings.length,
+        extent: { ...covered.extent, ...extent },
+        ...(unloadedTypes.length > 0 && { unloadedTypes }),
+      },
       sightings: findings.map((finding) => sightingOf(finding, this.flaws.of(finding))),
     };
   }

@@ -126,7 +126,7 @@ export class ReportMatcher {
     return [...groupBy(sectioned, ({ section }) => section.line).values()].flatMap(([first, ...others]) => {
       if (!first) return [];
       const listed = joined([first, ...others].flatMap(({ part }) => part.components?.() ?? []));
-      const { line, release, build, isUnidentified, extent } = first.section;
+      const { line, formerLine, release, build, isUnidentified, extent } = first.section;
       const isIncomplete = extent?.isIncomplete;
       const madeAt = first.part.coverage.scannedAt ?? report.scannedAt;
       return {
@@ -135,6 +135,7 @@ export class ReportMatcher {
           reachable: true,
           credentials: null,
           line,
+          formerLine,
           release,
           build,
           isUnidentified,

@@ -37,7 +37,7 @@ const ANY_DAY = '2000-01-01';
 
 /** The observations of the sources that still report the flaw. For a closed finding, those that last did. */
 export function currentObservationIds({ trails }: History): number[] {
-  const scanned = trails.filter(({ isStatement }) => !isStatement);
+  const scanned = trails.filter(({ isStatement, isSuperseded }) => !isStatement && !isSuperseded);
   const all = scanned.length > 0 ? scanned : trails;
   const live = all.filter(({ gone }) => !gone);
   return distinct((live.length > 0 ? live : all).flatMap(({ observationIds }) => observationIds));

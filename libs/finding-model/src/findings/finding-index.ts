@@ -4,6 +4,12 @@ import type { Flaw } from '../reports/sighting';
 import { type History, identityOf, isSameScanner } from './history';
 
 const ADVISORY_ID = /^(CVE|GHSA|GO|RUSTSEC|PYSEC|OSV|GSD|MAL|BIT|HSEC|RSEC|PSF|NSWG)-/i;
+const BY_TITLE = 'title:';
+
+/** Stands in for a rule that another tool did not keep, until a scan shows the same title at the same location. */
+export function ruleOfTitle(title: string): string {
+  return BY_TITLE + title.toLowerCase();
+}
 
 interface Entry {
   history: History;
@@ -16,6 +22,8 @@ export class FindingIndex {
   private readonly byIdentity = new Map<string, History>();
   private readonly byFlawKey = new Map<string, Entry[]>();
   private readonly entries = new Map<History, Entry[]>();
+  /** Built only for a migration. */
+  private byTitle?: Map<string, History>;
 
   add(history: History, source: ScanSource, flaw: Flaw): void {
     this.byIdentity.set(identityOf(source, history.location, flaw.rule), history);
@@ -28,7 +36,9 @@ export class FindingIndex {
   }
 
   find(source: ScanSource, location: string, flaw: Flaw): History | undefined {
-    const known = this.byIdentity.get(identityOf(source, location, flaw.rule));
+    const known =
+      this.byIdentity.get(identityOf(source, location, flaw.rule)) ??
+      this.findByTitle(source, location, flaw);
     if (known) return known;
     for (const key of flawKeys(location, flaw)) {
       const same = this.byFlawKey
@@ -37,6 +47,26 @@ export class FindingIndex {
       if (same) return same.history;
     }
     return undefined;
+  }
+
+  /** Joins a rule's stand-in with the rule, whichever came first. */
+  private findByTitle(source: ScanSource, location: string, flaw: Flaw): History | undefined {
+    const key = identityOf(source, location, ruleOfTitle(flaw.title));
+    if (flaw.rule.startsWith(BY_TITLE)) {
+      this.byTitle ??= new Map(
+        [...this.entries.values()]
+          .flat()
+          .map((entry) => [
+            identityOf(entry.source, entry.history.location, ruleOfTitle(entry.flaw.title)),
+            entry.history,
+          ]),
+      );
+      return this.byTitle.get(key);
+    }
+    const history = this.byIdentity.get(key);
+    const hasRule = (entry: Entry): boolean =>
+      isSameScanner(entry.source, source) && !entry.flaw.rule.startsWith(BY_TITLE);
+    return history && this.entries.get(history)?.some(hasRule) ? undefined : history;
   }
 
   /** Two rules of one scanner are two findings, unless both are just names of one advisory. */

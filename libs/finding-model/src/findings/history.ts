@@ -24,6 +24,10 @@ export interface Trail extends ScanSource {
   missedBy?: { line: string; at: string }[];
   /** It comes from a VEX statement, not from a scan. */
   isStatement?: true;
+  /** It was brought over from another tool, and no scan has shown it since. */
+  isMigrated?: true;
+  /** A scan has shown this migrated trail's flaw under another rule. It stays, so that undoing that scan keeps the finding. */
+  isSuperseded?: true;
 }
 
 /** A stretch of time during which the flaw was there. */
@@ -47,6 +51,8 @@ export interface History {
   doubtedAt?: string;
   /** The observation of the VEX statement that currently applies to it. */
   statementId?: number;
+  /** Those of the items that were brought over from another tool. */
+  migrationKeys?: string[];
 }
 
 export function sightingKey(observationId: number, at: string): string {
@@ -79,10 +85,11 @@ export function isSameScanner(a: ScanSource, b: ScanSource): boolean {
   return a.scanner === b.scanner && a.tool === b.tool;
 }
 
-/** Release 0.1.0 stored less specific lines, so its trails also match a scan's `formerLine`. */
+/** Release 0.1.0 and migrations store less specific lines, so their trails also match a scan's `formerLine`. */
 export function isOfLine(trail: Trail, lineScan: ScanSource & { formerLine?: string }): boolean {
   const isSameLine =
-    trail.line === lineScan.line || (trail.isOld === true && (trail.line ?? '') === lineScan.formerLine);
+    trail.line === lineScan.line ||
+    ((trail.isOld ?? trail.isMigrated) === true && (trail.line ?? '') === lineScan.formerLine);
   return isSameLine && trail.scope === lineScan.scope && isSameScanner(trail, lineScan);
 }
 

@@ -21,7 +21,8 @@ export function rescanKeyOf(finding: Finding): string | null {
   const [trail] = history.trails;
   const isPlain = history.trails.length === 1 && !history.origin && history.statementId === undefined;
   if (!trail || !isPlain || !details.sightingDigest || details.suppression || details.hits) return null;
-  if (trail.gap || trail.isOld || trail.isStatement || trail.part !== undefined) return null;
+  if (trail.gap || trail.isOld || trail.isMigrated || trail.isStatement || trail.part !== undefined)
+    return null;
   // Its stored form changes when this stops being true.
   const isInLatestScan = trail.lastSeen === latestScans[scanSourceKey(trail)];
   if (isClosed(finding)) {

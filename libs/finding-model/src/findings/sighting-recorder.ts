@@ -63,7 +63,7 @@ export class SightingRecorder {
   }
 
   private see(lineScan: LineScan, observation: Observation, known: History | undefined): History {
-    const { location, firstSeenAt } = observation;
+    const { location, firstSeenAt, migrationKey } = observation;
     const discovered = firstSeenAt && firstSeenAt < lineScan.at ? firstSeenAt : lineScan.at;
     const history = known ?? {
       location,
@@ -74,6 +74,7 @@ export class SightingRecorder {
     if (known) reopenOrBackdate(known, lineScan.at, discovered);
     else this.histories.push(history);
     history.location = location;
+    if (migrationKey) history.migrationKeys = distinct([...(history.migrationKeys ?? []), migrationKey]);
     // A newer report from the same tool replaces its VEX statement.
     if (history.trails.some((trail) => isSameScanner(trail, lineScan))) delete history.statementId;
     if (
@@ -148,9 +149,15 @@ function updateTrail(
     ...(parts && { part: parts[0] }),
     ...(isOld && { isOld }),
     ...(observation.isStatement && { isStatement: true }),
+    ...(observation.migrationKey && { isMigrated: true }),
   };
   history.trails[held ? place : history.trails.length] = trail;
   seenTrails.set(trail, observationIds);
+  if (trail.isMigrated || !history.migrationKeys) return;
+  for (const other of history.trails.filter((one) => one.isMigrated && isOfLine(one, lineScan))) {
+    Object.assign(other, { gone: true, isSuperseded: true });
+    delete other.gap;
+  }
 }
 
 function reopenOrBackdate(history: History, at: string, discovered: string): void {

@@ -14,7 +14,7 @@ import { sectionsOf } from '../closing/sections';
 import { isGenericFileName } from './file-names';
 import { digestOf, type NamedAsset, type PreparedReport } from './prepare-report';
 import { checkRivalRules } from './rival-rules';
-import { type Scan, weakestCredentials } from './scan';
+import { type Scan, type ScannerId, weakestCredentials } from './scan';
 import { scopeOn } from './scope-spelling';
 import type { Sighting } from './sighting';
 
@@ -27,6 +27,8 @@ export interface ReportOptions {
   scope?: string;
   /** Replaces the version or tag that the report gives the asset which `asset` names. */
   version?: string;
+  /** Whose scans it counts as, if not its format's. */
+  scanner?: ScannerId;
   /** The time of a report that has none of its own. */
   receivedAt: string;
   /** The decisions that the uploader's role allows, and that the report may therefore make. All, by default. */
@@ -120,11 +122,12 @@ export function* matchReportToAssets(
 
   const ratings = new Set([...report.flaws.values()].map(({ severity }) => severity));
   const lowestRating = SEVERITIES.findLast((rating) => ratings.has(rating));
+  const { scanner = report.format } = options;
   return [...places.values()].map(({ asset, parts }) => {
     const coverages = parts.map(({ coverage }) => coverage);
-    const scope = scopeOn(asset, options.scope ?? report.policy ?? report.format);
+    const scope = scopeOn(asset, options.scope ?? report.policy ?? scanner);
     const { sections, ordered } = sectionsOf(asset, parts, {
-      hasScope: scope !== report.format,
+      hasScope: scope !== scanner,
       lowestRating,
     });
     const items = sections.reduce((sum, section) => sum + section.items, 0);
@@ -140,7 +143,7 @@ export function* matchReportToAssets(
       },
       scan: {
         type: 'scan',
-        scanner: report.format,
+        scanner,
         tool: report.tool,
         scope,
         sections,

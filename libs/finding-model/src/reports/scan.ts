@@ -20,13 +20,15 @@ export interface Section extends Pick<AssetCoverage, 'reachable' | 'credentials'
   items: number;
   /** Absent for the default line. */
   line?: string;
-  /** The line that release 0.1.0 would have given this scan, set when that is less specific than `line`. */
+  /** The line that release 0.1.0 or a migration would have given this scan, set when that is less specific than `line`. */
   formerLine?: string;
   /** The version of the image or project. */
   release?: string;
   /** The image's tag and the end of its id. */
   build?: string;
   extent?: Extent;
+  /** For a list of components, the types of package URL whose advisories were not loaded. */
+  unloadedTypes?: string[];
   /** The lowest rating anywhere in the report, if it has findings. */
   lowestRating?: Severity;
   /** The report is identified only by a common file or folder name, such as `results.json`. */

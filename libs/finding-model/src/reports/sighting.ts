@@ -46,6 +46,8 @@ export interface SightingDetails extends Pick<
   suppression?: ReportedSuppression;
   /** The report suppresses it, and the report's summary leaves it out. */
   isUncounted?: true;
+  /** Set for an item that was brought over from another tool, in place of a scan. It tells the item from the asset's others. */
+  migrationKey?: string;
   /** Equal for items that say exactly the same. */
   digest: string;
 }

@@ -1,1 +1,2 @@
 export { CommentsModule } from './comments.module';
+export { commentsOn, insertComments, type NewComment } from './threads';

@@ -1,1 +1,2 @@
 export { FindingsModule } from './findings.module';
+export { auditOfHandling } from './decisions/handling-audit';

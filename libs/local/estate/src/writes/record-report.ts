@@ -10,6 +10,7 @@ import {
   nameAssets,
   type PreparedReport,
   resolvedFlaws,
+  type ReportOptions,
 } from '@trisage/finding-model';
 import { type ApprovalRules, type Caller, holds, mustAsk, readApprovalRules } from '@trisage/local/identity';
 import { queryOne } from '@trisage/server/platform';
@@ -36,6 +37,7 @@ export interface ImportOptions {
   asset?: string;
   scope?: string;
   version?: string;
+  scanner?: ReportOptions['scanner'];
   closeMissing?: boolean;
   /** Close even so many findings that they would be held. */
   confirm?: boolean;

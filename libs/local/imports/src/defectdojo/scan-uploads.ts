@@ -67,7 +67,7 @@ export class ScanUploads {
 }
 
 /** A test is a scope. A report that names nothing takes its file's name, which pipelines leave the same everywhere. */
-function targetOf(fields: ScanFields, format: FormatId): { filename: string; scope: string } {
+export function targetOf(fields: ScanFields, format: FormatId): { filename: string; scope: string } {
   const { test, engagement, product_name: product, engagement_name, test_title, service } = fields;
   if (test) return { filename: product ?? `DefectDojo test ${test}`, scope: `DefectDojo test ${test}` };
   const place = engagement ? `DefectDojo engagement ${engagement}` : product && engagement_name;

@@ -1,0 +1,2 @@
+export { migrate, type MigrateOptions, type MigrationResult, TOOLS } from './migrate';
+export { NAMINGS } from './source';
