@@ -1,10 +1,11 @@
+import { Matcher } from '@trisage/advisory-matching';
 import { groupBy } from '@trisage/collections';
 import { type Finding, findingFixOf, fixableOf, planFixes, VexEvaluator } from '@trisage/finding-model';
 import { hasSharedData, sharedPath } from '@trisage/testing';
 import { createReadStream, readFileSync } from 'node:fs';
 import { scoreFindings } from './score-findings';
 import { readRankInput } from './rank-input';
-import { NO_INTEL } from './rank-intel';
+import { NO_ADVISORIES, NO_INTEL } from './rank-intel';
 import { ReportFindings } from './report-findings';
 
 interface Expected {
@@ -23,13 +24,14 @@ function labelsIn<T>(file: string): Record<string, T> {
 async function findingsOf(name: string): Promise<Finding[]> {
   const path = name.startsWith('rank/') ? sharedPath('ranking', name.slice(5)) : sharedPath('scans', name);
   const input = await readRankInput(name, createReadStream(path));
-  const scanned = new ReportFindings();
-  if ('report' in input) scanned.add(input.report, { filename: name, receivedAt: now });
+  const scanned = new ReportFindings(new Matcher(NO_ADVISORIES), NO_INTEL.cvesOfAdvisories);
+  if ('report' in input) await scanned.add(input.report, { filename: name, receivedAt: now });
   const intel = { asOf: '2030-01-01', signals: new Map() };
   const scored = await scoreFindings(scanned, {
     source: NO_INTEL,
     intel,
     now,
+    policies: [],
     context: {},
     vex: new VexEvaluator([]),
   });

@@ -22,7 +22,7 @@ it('takes every feed about actors and advisories from its URL, and nothing twice
   const mock = await startPublishers();
   try {
     t.pointAt(mock.knowledgeUrls);
-    const { errors, feeds } = await t.services.sync.run({ job: 'daily' });
+    const { errors, feeds } = await t.services.sync.run({ job: 'daily', ecosystems: ['Go'] });
     expect(errors).toEqual([]);
     const read = feeds.filter(({ recordsRead }) => recordsRead > 0).map(({ feed }) => feed);
     expect(read).toEqual(['attack', 'misp-actors', 'techniques', 'ransomware', 'iocs', 'cwe', 'osv']);
