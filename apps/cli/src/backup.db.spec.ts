@@ -29,6 +29,7 @@ const LOCAL = [
   'triage',
   'audit',
   'webhooks',
+  'connectors',
   'config/settings',
   'scanner/imports',
   'cves/search?q=log4j',
@@ -86,6 +87,8 @@ beforeAll(async () => {
   const marked = await servers.local.post('/api/cves/CVE-2025-900001/exploited', { reason: 'Incident 41' });
   expect(marked.body).toMatchObject({ reason: 'Incident 41' });
   await servers.local.post('/api/webhooks', { url: receiver.url('/kept'), events: [] });
+  const connector = { type: 'github', url: receiver.url('/orgs/acme'), token: 'a token', schedule: 'manual' };
+  expect((await servers.local.post('/api/connectors', connector)).body.hasCredentials).toBe(true);
   await servers.local.delete(
     `/api/webhooks/${(await servers.local.post('/api/webhooks', { url: receiver.url('/deleted') })).body.id}`,
   );

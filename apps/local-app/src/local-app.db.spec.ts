@@ -53,8 +53,13 @@ describe('in production mode', () => {
     }),
   );
 
-  it.each(['import', 'read', 'triage'])('keeps the webhooks from the role %s', async (role) => {
-    const { token } = (await call(TOKEN, 'POST', '/api/tokens', JSON.stringify({ name: role, role }))).body;
-    expect((await call(token, 'GET', '/api/webhooks')).status).toBe(403);
-  });
+  it.each(['import', 'read', 'triage'])(
+    'keeps the webhooks and connectors from the role %s',
+    async (role) => {
+      const { token } = (await call(TOKEN, 'POST', '/api/tokens', JSON.stringify({ name: role, role }))).body;
+      expect((await call(token, 'GET', '/api/webhooks')).status).toBe(403);
+      expect((await call(token, 'GET', '/api/connectors')).status).toBe(403);
+      expect((await call(token, 'POST', '/api/connectors/1/run')).status).toBe(403);
+    },
+  );
 });

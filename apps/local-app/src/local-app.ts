@@ -3,6 +3,7 @@ import { AssetsModule } from '@trisage/local/assets';
 import { AssistantModule } from '@trisage/local/assistant';
 import { CommentsModule } from '@trisage/local/comments';
 import { ComponentsModule } from '@trisage/local/components';
+import { ConnectorsModule } from '@trisage/local/connectors';
 import { CvesModule } from '@trisage/local/cves';
 import { FindingsModule } from '@trisage/local/findings';
 import { ImportsModule } from '@trisage/local/imports';
@@ -17,6 +18,7 @@ export const startLocalApp = localServer([
   AssistantModule,
   CvesModule,
   ImportsModule,
+  ConnectorsModule,
   AssetsModule,
   ComponentsModule,
   FindingsModule,

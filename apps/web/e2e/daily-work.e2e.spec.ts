@@ -271,6 +271,35 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     await app.api.delete(`/api/webhooks/${hook.id}`);
   });
 
+  step('adds a connector, tests and runs it, and warns on Today while it fails', async () => {
+    const { page } = browser;
+    const url = receiver.url('/orgs/acme');
+    const empty = { status: 200, body: '[]' };
+    receiver.replies['/orgs/acme/dependabot/alerts'] = [empty, { status: 401 }, empty];
+    await tab('Connectors');
+    await button('Add connector').click();
+    await page.getByLabel('Pull from').selectOption('github');
+    await page.getByLabel('URL').fill(url);
+    await page.locator('[name=token]').fill('a token');
+    await page.locator('[name=alerts]').selectOption('dependabot');
+    await page.locator('[name=schedule]').selectOption('manual');
+    await browser.check();
+    await button('Save').click();
+    await button('Test').click();
+    await shown('The test passed.');
+    await button('Run now').click();
+    await shown('The credentials are wrong');
+    await browser.check();
+    await go('Today');
+    await shown('has failed 1 time');
+    await browser.check();
+    await go('See why');
+    await shown('By local user');
+    await page.goto('/settings/connectors');
+    await button('Run now').click();
+    await shown('Nothing new to import');
+  });
+
   it.each([
     ['Company', 'HIPAA'],
     ['Feeds', 'Not loaded'],

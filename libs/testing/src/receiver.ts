@@ -24,7 +24,12 @@ export class Receiver {
   private readonly server = createServer((request, response) => {
     void text(request).then((body) => {
       const [path = ''] = request.url?.split('?') ?? [];
-      this.received.push({ path: request.url ?? '', headers: request.headers, body, json: JSON.parse(body) });
+      this.received.push({
+        path: request.url ?? '',
+        headers: request.headers,
+        body,
+        json: JSON.parse(body || 'null'),
+      });
       const { status, headers, body: answer } = this.replies[path]?.shift() ?? { status: 200 };
       response.writeHead(status, headers).end(answer);
     });

@@ -157,7 +157,7 @@ export class FormatList {
   @Field([ScannerFormat]) formats!: ScannerFormat[];
 }
 
-export function toImportSummary(stored: StoredImport, dryRun = false): ImportSummary {
+export function toImportSummary({ origin, ...stored }: StoredImport, dryRun = false): ImportSummary {
   const id = dryRun ? null : stored.id;
   const how = id === null ? 'Import it with confirm=1' : `POST /api/scanner/imports/${id}/confirm`;
   const heldWarning = `It would close ${stored.held} findings, over half of those open on its assets, so they are held open. ${how} to close them.`;

@@ -11,7 +11,7 @@ import { ReportReader } from './report-reader';
 
 export type FileOptions = ImportOptions & ParseOptions & { allowInventory: boolean; keepTags?: boolean };
 
-/** Takes a file from either upload route, or from `trisage import`. */
+/** Takes a file from either upload route, from a connector, or from `trisage import`. */
 @Injectable()
 export class Importer {
   constructor(

@@ -14,5 +14,6 @@ import { ReportReader } from './report-reader';
   imports: [EstateModule, TriageModule],
   controllers: [ImportsController, BomController, ScanController],
   providers: [ReportReader, BomUploads, ScanUploads, Importer, ImportDetails],
+  exports: [Importer],
 })
 export class ImportsModule {}

@@ -2,7 +2,7 @@ import { Module } from '@nestjs/common';
 import { EstateModule } from '@trisage/local/estate';
 import { RequestsModule } from '@trisage/local/requests';
 import { TriageModule } from '@trisage/local/triage';
-import { AddressGuard } from '@trisage/server/delivery';
+import { AddressGuard, localAddressGuard } from '@trisage/server/delivery';
 import { Settings } from '@trisage/server/platform';
 import { ConsoleUrl } from './console-url';
 import { DeliveryLog } from './delivery/delivery-log';
@@ -27,18 +27,11 @@ import { WebhookStore } from './webhook-store';
 import { Webhooks } from './webhooks';
 import { WebhooksController } from './webhooks.controller';
 
-const THIS_MACHINE = ['localhost', '127.0.0.1', '::1'];
-
 @Module({
   imports: [EstateModule, RequestsModule, TriageModule],
   controllers: [WebhooksController, TicketsController, DigestsController],
   providers: [
-    {
-      provide: AddressGuard,
-      inject: [Settings],
-      useFactory: ({ webhookAllowHosts }: Settings) =>
-        new AddressGuard({ allowHosts: [...THIS_MACHINE, ...webhookAllowHosts], allowPrivate: true }),
-    },
+    { provide: AddressGuard, inject: [Settings], useFactory: localAddressGuard },
     ConsoleUrl,
     CveEvents,
     DeliveryLog,

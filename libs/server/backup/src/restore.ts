@@ -75,7 +75,7 @@ async function refuseIfUnsafe(
 ): Promise<void> {
   if (head.keyCheck && head.keyCheck !== keyCheckOf(secretKey) && !options.withoutSecrets) {
     throw new Error(
-      'The backup holds secrets that were encrypted with another key. Set TRISAGE_SECRET_KEY to that key, which an embedded install keeps in secret.key in its data directory. With --without-secrets, the webhooks, the model key and the client secret of single sign-on must be entered again.',
+      "The backup holds secrets that were encrypted with another key. Set TRISAGE_SECRET_KEY to that key, which an embedded install keeps in secret.key in its data directory. With --without-secrets, the webhooks, the connectors' credentials, the model key and the client secret of single sign-on must be entered again.",
     );
   }
   // A server keeps much in memory, and would go on serving that.

@@ -1,7 +1,7 @@
 import { lookup } from 'node:dns/promises';
 import { isIP } from 'node:net';
 import type { AddressRule } from '@trisage/http-client';
-import { invalid } from '@trisage/server/platform';
+import { invalid, type Settings } from '@trisage/server/platform';
 import { type AddressKind, kindOfAddress } from './address-kinds';
 
 /** Every address of a host name. */
@@ -20,6 +20,7 @@ export type UrlCheck =
   /** The reason completes "The URL must …", and never quotes it. */
   | { verdict: 'refused'; reason: string };
 
+const THIS_MACHINE = ['localhost', '127.0.0.1', '::1'];
 const RESOLVE_TIMEOUT_MS = 5_000;
 const PUBLIC_NAME = /^([a-z0-9_-]{1,63}\.)+[a-z][a-z0-9-]{1,62}$/;
 const INTERNAL_NAME = /\.(localhost|localdomain|local|internal|intranet|lan|home|corp|arpa)$/;
@@ -86,6 +87,11 @@ export class AddressGuard implements AddressRule {
         .finally(() => clearTimeout(timer));
     });
   }
+}
+
+/** local-app's rule: only its admins give URLs, so those may lead to this machine or a private network. */
+export function localAddressGuard({ webhookAllowHosts }: Settings): AddressGuard {
+  return new AddressGuard({ allowHosts: [...THIS_MACHINE, ...webhookAllowHosts], allowPrivate: true });
 }
 
 /** Without an IPv6 address's brackets or a name's final dot. */

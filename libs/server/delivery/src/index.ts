@@ -1,4 +1,4 @@
-export { AddressGuard, type AddressPolicy, type Resolver } from './address-guard';
+export { AddressGuard, type AddressPolicy, localAddressGuard, type Resolver } from './address-guard';
 export { type Mail, sendMail } from './mail';
 export { LEASE_MS, Outbox } from './outbox';
 export { SecretBox } from './secret-box';

@@ -6,6 +6,7 @@ import { type Permission, useSession } from '../session';
 import { Approvals } from './approvals';
 import { AuditLog } from './audit-log';
 import { Company } from './company';
+import { Connectors } from './connectors';
 import { Deployment, Licence } from './deployment';
 import { Feeds } from './feeds';
 import { Model } from './model';
@@ -22,6 +23,7 @@ const SECTIONS: [path: string, label: string, element: ReactNode, needs?: Permis
   ['sla', 'SLA policies', <SlaPolicies />],
   ['owner-rules', 'Owner rules', <OwnerRules />],
   ['approvals', 'Approvals', <Approvals />],
+  ['connectors', 'Connectors', <Connectors />],
   ['webhooks', 'Webhooks', <Webhooks />],
   ['model', 'Model', <Model />],
   ['deployment', 'Deployment', <Deployment />],

@@ -10,6 +10,7 @@ import { useSyncState } from '../intel-notice';
 import { useSession } from '../session';
 import { ExploitedProducts } from '../components/possibly-affected';
 import { Changes } from './changes';
+import { FailingConnectors } from './failing-connectors';
 import { KeyFigures } from './key-figures';
 import { MyWork } from './my-work';
 import { Overdue } from './overdue';
@@ -39,6 +40,7 @@ export function TodayPage({
   );
   return (
     <Page title="Today" about={about.filter(Boolean).join(' · ')} actions={hasImports && importing}>
+      {can('admin') && <FailingConnectors />}
       {hasImports ? (
         <>
           <MyWork />

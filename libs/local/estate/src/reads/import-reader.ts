@@ -61,6 +61,12 @@ export class ImportReader {
     return selectBodies(this.source, IMPORTS, 'WHERE id = ANY($1)', [ids]);
   }
 
+  async latestFrom(source: string): Promise<StoredImport | undefined> {
+    const mark = `"origin":{"source":${JSON.stringify(source)},`;
+    const clause = 'WHERE strpos(body, $1) > 0 ORDER BY id DESC LIMIT 1';
+    return (await selectBodies(this.source, IMPORTS, clause, [mark]))[0];
+  }
+
   /** The CVEs of the report's summary, which leaves out what the report suppresses. */
   async cvesOf(id: number): Promise<string[]> {
     return cvesIn(await this.flawsOf(id, `o.body NOT LIKE '%"isUncounted":true%'`));

@@ -13,6 +13,12 @@ export interface ImportEffects extends EffectCounts {
   held: number;
 }
 
+/** For a report that was fetched: from where, and a digest of its content. */
+export interface ImportOrigin {
+  source: string;
+  digest: string;
+}
+
 /** Without its list of CVEs, which its observations hold. */
 export interface StoredImport extends Omit<ReportSummary, 'cves'>, ImportEffects {
   id: number;
@@ -20,6 +26,7 @@ export interface StoredImport extends Omit<ReportSummary, 'cves'>, ImportEffects
   format: FormatId;
   scope: string;
   approvedVendor?: boolean;
+  origin?: ImportOrigin;
   uploadedAt: string;
   scannedAt: string;
   assets: number;

@@ -6,7 +6,7 @@ export function auditOfImport(
   before: StoredImport | null,
   after: StoredImport | null,
 ): AuditedChange {
-  const factsOf = ({ warnings, severity, informational, ...facts }: StoredImport): object => facts;
+  const factsOf = ({ warnings, severity, informational, origin, ...facts }: StoredImport): object => facts;
   const subject = (after ?? before)?.filename ?? '';
   return { action, subject, before: before && factsOf(before), after: after && factsOf(after) };
 }

@@ -17,7 +17,7 @@ import { queryOne } from '@trisage/server/platform';
 import type { Progress } from '../ledger/open-changes';
 import { assertOwnAssets, withTeamAsOwner } from '../scope/team-edit';
 import { assetsLike, matchKeysLike } from '../tables/assets.table';
-import { IMPORTS, type StoredImport } from '../tables/imports.table';
+import { type ImportOrigin, IMPORTS, type StoredImport } from '../tables/imports.table';
 import { saveFlaws } from '../tables/observations.table';
 import { selectOwnerRules } from '../tables/rules.table';
 import type { Edit } from './edit';
@@ -44,6 +44,7 @@ export interface ImportOptions {
   approvedVendor?: boolean;
   /** Whether to match the components that it lists with advisories. By default, only an SBOM's are. */
   match?: boolean;
+  origin?: ImportOrigin;
   dryRun?: boolean;
   onProgress?: (progress: Progress) => void;
 }
@@ -179,6 +180,7 @@ async function store(
     format: report.format,
     scope: options.scope ?? report.policy ?? report.format,
     approvedVendor: options.approvedVendor,
+    origin: options.origin && { source: options.origin.source, digest: options.origin.digest },
     uploadedAt: receivedAt,
     scannedAt,
     assets: scans.length,

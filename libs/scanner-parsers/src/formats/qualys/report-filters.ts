@@ -21,7 +21,18 @@ export function extentOfFilters(list: XmlElement): Extent {
     )
       extent.isIncomplete = true;
   }
-  return extent;
+  return !extent.isIncomplete && isListOfChanges(list)
+    ? { ...extent, isIncomplete: true, fixed: [] }
+    : extent;
+}
+
+/** Asked for from some time on, and with what is fixed. It closes only that. */
+function isListOfChanges({ children }: XmlElement): boolean {
+  const parameter = (key: string): XmlElement | undefined =>
+    children.find((one) => one.textOf('KEY') === key);
+  return (
+    parameter('vm_processed_after') !== undefined && /fixed/i.test(parameter('status')?.textOf('VALUE') ?? '')
+  );
 }
 
 function isNarrowing(filter: XmlElement, name: string, value: string): boolean {

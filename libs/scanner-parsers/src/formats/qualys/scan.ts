@@ -2,6 +2,7 @@ import { getOrCreate } from '@trisage/collections';
 import { checkLimit } from '@trisage/text-streams';
 import { hostAsset, isFullName, newAsset } from '../../common/assets';
 import { BufferedReport } from '../../common/buffered-report';
+import { fixedKey } from '../../common/fixed-key';
 import { NO_CVSS } from '../../common/ratings';
 import { label } from '../../common/texts';
 import type { AssetCoverage, Extent, ReportEvent, ScannedAsset, ScannerFinding, Severity } from '../../types';
@@ -18,6 +19,8 @@ export interface QualysAsset extends Omit<AssetCoverage, 'scannedAt'> {
   machine?: QualysAsset;
   /** The report lists it only as having nothing that passes a filter. */
   isFilteredOut?: boolean;
+  /** In a list of changes, the `fixedKey` of each fixed detection. */
+  fixed?: string[];
 }
 
 export const ADDRESS = ['IP', 'IP_ADDRESS', 'ASSET_IPV4', 'IPV6', 'ASSET_IPV6'];
@@ -113,7 +116,10 @@ export class QualysScan {
     if (!covered || qid === null)
       return warnings.add(`Detections skipped for naming no ${covered ? 'QID' : 'host'}`, fields.line);
     this.noteTime(covered, fields);
-    const { key } = this.virtualHost(covered, fields) ?? covered;
+    const host = this.virtualHost(covered, fields) ?? covered;
+    const { key } = host;
+    if (isFixed(fields) && this.extent.fixed)
+      (host.fixed ??= []).push(fixedKey(qid, readDetection(fields, key, qid, false)));
     if (isFixed(fields)) return warnings.add('Detections left out as fixed', fields.line);
     this.noteSignIn(covered, qid, fields);
 
@@ -162,6 +168,7 @@ export class QualysScan {
     const extent = {
       ...(isFilteredOut && lowest > 0 && { severities: LEVELS.slice(lowest) }),
       ...this.extent,
+      ...(covered.fixed && { fixed: covered.fixed }),
     };
     return {
       asset: covered.asset,

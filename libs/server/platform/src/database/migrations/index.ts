@@ -25,6 +25,7 @@ import { Components } from './0024-components';
 import { TeamQueues } from './0025-team-queues';
 import { People } from './0026-people';
 import { Tickets } from './0027-tickets';
+import { Connectors } from './0028-connectors';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
 export const MIGRATIONS = [
@@ -55,4 +56,5 @@ export const MIGRATIONS = [
   TeamQueues,
   People,
   Tickets,
+  Connectors,
 ];
