@@ -38,6 +38,8 @@ export const theme = createTheme({
     ],
   },
   components: {
+    // Above the notifications, which would otherwise cover a menu in their corner.
+    Menu: { defaultProps: { zIndex: 500 } },
     Paper: { defaultProps: { radius: 'md' } },
     Table: { defaultProps: { verticalSpacing: 7, horizontalSpacing: 'sm' } },
     Tooltip: {
