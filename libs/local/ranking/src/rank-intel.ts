@@ -1,10 +1,15 @@
 import type { AdvisorySource } from '@trisage/advisory-matching';
 import { inBatches } from '@trisage/collections';
 import { compareCveIds, type Ssvc } from '@trisage/cve-model';
-import type { AdvisoryLookup, AssetRef, KnownAsset, RuleException } from '@trisage/finding-model';
+import type {
+  AdvisoryLookup,
+  AssetRef,
+  KnownAsset,
+  KnownFinding,
+  RuleException,
+} from '@trisage/finding-model';
 import { briefOf, type Catalog, type Freshness } from '@trisage/server/catalog';
 import type { Signals, SlaChoice } from '@trisage/tris-scoring';
-import type { Baseline } from './baseline';
 import { type CveNotes, notesOf } from './listed-finding';
 
 const IDS_BETWEEN_CHECKS = 10_000;
@@ -25,8 +30,11 @@ export interface RankIntel {
   estateOf?(
     refs: readonly AssetRef[],
   ): Promise<{ assets: (KnownAsset | undefined)[]; exceptions: RuleException[] }>;
-  /** A server's findings that are not fixed. */
-  presentFindingsOf?: Baseline['findingsOf'];
+  /** Each asset's findings that have one of these names and are not fixed. Undefined for an unknown asset. */
+  presentFindingsOf?: (
+    refs: readonly AssetRef[],
+    names: readonly string[],
+  ) => Promise<(KnownFinding[] | undefined)[]>;
 }
 
 /** A long list takes a while, so `stopping` is heeded between reads. */
