@@ -1,5 +1,6 @@
 import { groupBy } from '@trisage/collections';
 import {
+  type Asset,
   type AssetRef,
   AssetDirectory,
   knownDecisionOf,
@@ -11,16 +12,14 @@ import type { AssetsAnswer, FindingsAnswer } from '@trisage/local/ranking';
 
 /** What is stored about some assets, for a client that ranks their reports itself. */
 export async function knownAssets(estate: EstateReader, refs: readonly AssetRef[]): Promise<AssetsAnswer> {
-  const directory = new AssetDirectory(await estate.assets.matching(refs));
-  const found = refs.map((ref) => directory.find(ref));
-  const assetIds = found.flatMap((asset) => asset?.id ?? []);
+  const found = await storedAssets(estate, refs);
+  const assetIds = found.map(({ asset }) => asset.id);
   // Fixed findings too: their decisions hold again if they return.
   const decided = await estate.findings.all({ assetIds, state: 'all', decided: true });
   const byAsset = groupBy(decided, ({ assetId }) => assetId);
-  const assets = found.flatMap((asset, index) => {
-    if (!asset) return [];
+  const assets = found.map(({ asset, index }) => {
     const decisions = (byAsset.get(asset.id) ?? []).flatMap((finding) => knownDecisionOf(finding) ?? []);
-    return [{ index, owner: asset.owner, tags: asset.tags, context: asset.context, decisions }];
+    return { index, owner: asset.owner, tags: asset.tags, context: asset.context, decisions };
   });
   return { assets, exceptions: await estate.rules.exceptions(), policies: await estate.rules.slaPolicies() };
 }
@@ -31,9 +30,8 @@ export async function presentFindings(
   refs: readonly AssetRef[],
   names: readonly string[],
 ): Promise<FindingsAnswer> {
-  const directory = new AssetDirectory(await estate.assets.matching(refs));
-  const found = refs.map((ref) => directory.find(ref));
-  const assetIds = found.flatMap((asset) => asset?.id ?? []);
+  const found = await storedAssets(estate, refs);
+  const assetIds = found.map(({ asset }) => asset.id);
   const asked = new Set(names);
   const present = await estate.findings.all({
     assetIds,
@@ -41,13 +39,24 @@ export async function presentFindings(
     informational: true,
   });
   const byAsset = groupBy(present, ({ assetId }) => assetId);
-  const assets = found.flatMap((asset, index) => {
-    if (!asset) return [];
+  const assets = found.map(({ asset, index }) => {
     const all = (byAsset.get(asset.id) ?? []).map((finding) => ({
       id: finding.id,
       ...knownFindingOf(finding),
     }));
-    return [{ index, findings: all.filter((one) => namesOf(one).some((name) => asked.has(name))) }];
+    return { index, findings: all.filter((one) => namesOf(one).some((name) => asked.has(name))) };
   });
   return { assets };
+}
+
+/** Those that are known, each with its place in the question. */
+async function storedAssets(
+  estate: EstateReader,
+  refs: readonly AssetRef[],
+): Promise<{ asset: Asset; index: number }[]> {
+  const directory = new AssetDirectory(await estate.assets.matching(refs));
+  return refs.flatMap((ref, index) => {
+    const asset = directory.find(ref);
+    return asset ? [{ asset, index }] : [];
+  });
 }
