@@ -56,7 +56,9 @@ export type FindingClass = 'system-package' | 'library' | 'misconfiguration' | '
 export interface Extent {
   /** It is a page, a difference or a set of statements, so what it leaves out may still be there. */
   isIncomplete?: true;
-  /** The items that an incomplete report calls fixed, each by its `fixedKey`. */
+  /** It may be whole, but a last page, a search or a filtered run would look the same. */
+  isUnproven?: true;
+  /** The items that an incomplete or unproven report calls fixed, each by its `fixedKey`. */
   fixed?: string[];
   /** It lists only findings with one of these ratings. */
   severities?: Severity[];

@@ -27,6 +27,7 @@ export function addImport(program: Command): void {
     .option('--asset <name>', 'name the image, site or project')
     .option('--scope <scope>', 'a report closes only findings of its own scope')
     .option('--no-close-missing', 'leave open what a report no longer shows')
+    .option('--complete', 'say that no report is a page, a search or a narrower scan')
     .option('--confirm', 'make closures that would otherwise be held')
     .option('--approved-vendor', 'mark the reports as scans by a PCI Approved Scanning Vendor')
     .option('--keep-tags', "add an inventory's tags to those that its assets have")

@@ -37,6 +37,7 @@ export function keepOpenReasonsOf(comparison: ScanComparison): (KeepOpenReason |
       older_release: !lineScan.isOld && isBehind(lineScan.release, trail.release),
       unknown_line:
         trail.isOld === true && lineScan.formerLine !== undefined && !wasMissedBefore(trail, lineScan),
+      unproven: extent.isUnproven === true && !isCalledFixed,
     };
     const applies = (reason: KeepOpenReason): boolean =>
       reasons[reason] && !(KEEP_OPEN_REASONS[reason].isOverridable && lineScan.isConfirmed);

@@ -28,6 +28,10 @@ export const KEEP_OPEN_REASONS = {
     isOverridable: true,
     why: 'an earlier version of Trisage stored it without its architecture, category or name, so a second scan must miss it',
   },
+  unproven: {
+    isOverridable: true,
+    why: 'the report may be a page, a search or a narrower scan, and was not imported as complete',
+  },
 } as const;
 
 export type KeepOpenReason = keyof typeof KEEP_OPEN_REASONS;

@@ -127,7 +127,7 @@ export class ReportMatcher {
       if (!first) return [];
       const listed = joined([first, ...others].flatMap(({ part }) => part.components?.() ?? []));
       const { line, formerLine, release, build, isUnidentified, extent } = first.section;
-      const isIncomplete = extent?.isIncomplete;
+      const { isIncomplete, isUnproven } = extent ?? {};
       const madeAt = first.part.coverage.scannedAt ?? report.scannedAt;
       return {
         listed,
@@ -140,6 +140,7 @@ export class ReportMatcher {
           build,
           isUnidentified,
           ...(isIncomplete && { extent: { isIncomplete } }),
+          ...(isUnproven && { extent: { isUnproven } }),
         },
         ref: {
           scanner: 'sbom' as const,

@@ -27,6 +27,8 @@ export interface ReportOptions {
   scope?: string;
   /** Replaces the version or tag that the report gives the asset which `asset` names. */
   version?: string;
+  /** The uploader knows that it is no page, search or narrower scan, where the report cannot show that. */
+  complete?: boolean;
   /** Whose scans it counts as, if not its format's. */
   scanner?: ScannerId;
   /** The time of a report that has none of its own. */
@@ -50,7 +52,7 @@ export interface AssetScan {
 /** Gives every covered asset a name to be found by. */
 export function nameAssets(
   report: PreparedReport,
-  options: Pick<ReportOptions, 'filename' | 'asset' | 'scope' | 'version'>,
+  options: Pick<ReportOptions, 'filename' | 'asset' | 'scope' | 'version' | 'complete'>,
 ): { covered: NamedAsset[]; warnings: string[] } {
   const warnings = new Set<string>();
   // A SARIF log has a part for each category of one project.
@@ -59,7 +61,8 @@ export function nameAssets(
   );
   const isOfOneAsset = new Set(names).size === 1;
   const covered = report.assets.map((entry) => {
-    const { asset } = entry.coverage;
+    const coverage = options.complete ? asProven(entry.coverage) : entry.coverage;
+    const { asset } = coverage;
     const takesOption = asset.name === null || (asset.kind !== 'host' && isOfOneAsset);
     if (asset.name === null && !options.asset) {
       warnings.add(
@@ -76,13 +79,18 @@ export function nameAssets(
     const isUnidentified = isPath && !anyKind && isGenericFileName(`${name} ${options.scope ?? ''}`);
     return {
       ...entry,
-      ...(anyKind && options.version && { coverage: withVersion(entry.coverage, options.version) }),
+      coverage: anyKind && options.version ? withVersion(coverage, options.version) : coverage,
       ref: { kind: asset.kind, name, aliases: asset.aliases, addresses, anyKind, formerName },
       ...(anyKind && { target: lineOfTarget(asset, name, !!options.scope) }),
       ...(isUnidentified && { isUnidentified }),
     };
   });
   return { covered, warnings: [...warnings] };
+}
+
+function asProven(coverage: AssetCoverage): AssetCoverage {
+  const { isUnproven, ...extent } = coverage.extent ?? {};
+  return isUnproven ? { ...coverage, extent } : coverage;
 }
 
 function withVersion(coverage: AssetCoverage, version: string): AssetCoverage {

@@ -88,7 +88,7 @@ export class Puller {
     const { id, name, type, scope } = connector;
     if (!(await this.store.isCurrent(connector)))
       throw new PullError('The connector was changed during the pull.');
-    const { format, isUndated } = SERVICES[type];
+    const { format, isUndated, isSnapshot } = SERVICES[type];
     const origin = { source: ['connector', id, report.part?.id, scope].join('/'), digest: report.digest() };
     const last = await this.estate.readEdited(SYSTEM.scope).imports.latestFrom(origin.source);
     const isOutdated = isUndated && last && last.uploadedAt < this.platform.clock.timestamp(-STILL_SEEN_MS);
@@ -97,6 +97,7 @@ export class Puller {
       filename: report.part ? `${name}: ${report.part.name}` : name,
       scope: scope ?? undefined,
       format,
+      complete: isSnapshot,
       origin,
       allowInventory: false,
     });

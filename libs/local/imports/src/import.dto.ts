@@ -30,6 +30,10 @@ export class ImportQuery {
   })
   scope?: string;
   @Input(flag, { description: '0 leaves open what the report no longer shows.' }) closeMissing?: boolean;
+  @Input(flag, {
+    description: 'Says that it is no page, search or narrower scan, where it cannot show that.',
+  })
+  complete?: boolean;
   @Input(flag, { description: 'Makes closures that would otherwise be held.' }) confirm?: boolean;
   @Input(flag, { description: 'Marks it as the scan of a PCI Approved Scanning Vendor.' })
   approvedVendor?: boolean;

@@ -23,8 +23,59 @@ it('closes nothing by a page, what is called fixed by a list of changes, and the
   expect(await upload(page)).toMatchObject({ fixed: 0, keptOpen: 3 });
   const changes = [row(2, { status: 'Fixed' }), row(3, { status: 'Fixed', softwareVersion: '0.9' })];
   expect(await upload({ value: changes })).toMatchObject({ fixed: 1 });
-  expect(await upload({ value: [row(1)] })).toMatchObject({ fixed: 2 });
+  expect(await upload(page, '?complete=1')).toMatchObject({ fixed: 0, doubted: 0 });
+  expect(await upload({ value: [row(1)] }, '?complete=1')).toMatchObject({ fixed: 2 });
 });
+
+const cve = (number) => `CVE-2024-200${number}`;
+/** Each format's list of these flaws, as a last page, a search or a narrower scan would also give it. */
+const LISTS = {
+  defender: (numbers) => ({ value: numbers.map((one) => row(one, { deviceId: 'b2', deviceName: 'pc2' })) }),
+  aws: (numbers) => ({
+    findings: numbers.map((one) => ({
+      findingArn: `arn:${one}`,
+      severity: 'HIGH',
+      resources: [{ id: 'i-0abc' }],
+      packageVulnerabilityDetails: { vulnerabilityId: cve(one) },
+    })),
+  }),
+  wazuh: (numbers) => ({
+    hits: {
+      total: { value: numbers.length, relation: 'eq' },
+      hits: numbers.map((one) => ({
+        _source: { agent: { name: 'web1' }, vulnerability: { id: cve(one), severity: 'High' } },
+      })),
+    },
+  }),
+  github: (numbers) =>
+    numbers.map((one) => ({
+      state: 'open',
+      html_url: `https://github.com/acme/blog/security/dependabot/${one}`,
+      security_advisory: { cve_id: cve(one), severity: 'high' },
+    })),
+  generic: (numbers) => ({ findings: numbers.map((one) => ({ title: cve(one), severity: 'High' })) }),
+  semgrep: (numbers) => ({
+    results: numbers.map((one) => ({ check_id: `rule-${one}`, path: 'a.py', extra: { severity: 'ERROR' } })),
+    paths: { scanned: ['a.py'] },
+  }),
+  'npm-audit': (numbers) => ({
+    auditReportVersion: 2,
+    vulnerabilities: { a: { via: numbers.map((source) => ({ source, name: 'a', severity: 'high' })) } },
+    metadata: { dependencies: { prod: 1, dev: 1, optional: 0, peer: 0 } },
+  }),
+};
+
+it.each(Object.keys(LISTS))(
+  'closes what a %s list lacks only when told that it is complete',
+  async (format) => {
+    const send = (numbers, more = '') => upload(LISTS[format](numbers), `?asset=of-${format}${more}`);
+    expect(await send([1, 2, 3])).toMatchObject({ format, new: 3 });
+    const shorter = await send([1, 2]);
+    expect(shorter).toMatchObject({ fixed: 0, doubted: 1 });
+    expect(await app.post(`/api/scanner/imports/${shorter.id}/confirm`)).toMatchObject({ fixed: 1 });
+    expect(await send([1], '&complete=1')).toMatchObject({ fixed: 1, doubted: 0 });
+  },
+);
 
 it("closes the one of a rule's alerts that GitHub calls fixed", async () => {
   const alert = (number, state) => ({
@@ -45,7 +96,7 @@ it('doubts the findings of a file that Semgrep did not read', async () => {
   const results = ['a.py', 'b.py'].map((path) => ({ check_id: 'eval', path, extra: { severity: 'ERROR' } }));
   await upload({ results, errors: [], paths: { scanned: ['a.py', 'b.py'] } }, '?asset=api');
   const rescan = { results: [], errors: [], paths: { scanned: ['a.py'] } };
-  expect(await upload(rescan, '?asset=api')).toMatchObject({ fixed: 1, doubted: 1 });
+  expect(await upload(rescan, '?asset=api&complete=1')).toMatchObject({ fixed: 1, doubted: 1 });
 });
 
 it.each([

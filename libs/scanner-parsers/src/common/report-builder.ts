@@ -23,6 +23,7 @@ export class ReportBuilder {
   private readonly fixed = new Map<string, Set<string>>();
   private readonly shortfalls = new Set<Shortfall>();
   private isIncomplete = false;
+  private isUnproven = false;
 
   get assetCount(): number {
     return this.assets.size;
@@ -55,6 +56,11 @@ export class ReportBuilder {
     if (shortfall) this.warnOf(shortfall);
   }
 
+  /** What the report leaves out is then in doubt, unless its uploader says that it is complete. */
+  markUnproven(): void {
+    this.isUnproven = true;
+  }
+
   warnOf(shortfall: Shortfall): void {
     this.shortfalls.add(shortfall);
   }
@@ -80,8 +86,9 @@ export class ReportBuilder {
   }
 
   private limitsOf(key: string, extent: Extent = {}): Extent {
-    const fixed = this.fixed.get(key);
-    const isIncomplete = this.isIncomplete || extent.isIncomplete;
-    return isIncomplete ? { isIncomplete, fixed: fixed && [...fixed].sort() } : {};
+    const called = this.fixed.get(key);
+    const fixed = called && [...called].sort();
+    if (this.isIncomplete || extent.isIncomplete) return { isIncomplete: true, isUnproven: undefined, fixed };
+    return this.isUnproven || extent.isUnproven ? { isUnproven: true, fixed } : {};
   }
 }

@@ -115,6 +115,11 @@ function OptionsForm({ upload, uploads }: { upload: Upload; uploads: Uploads }):
             onChange={({ target }) => set({ closeMissing: target.checked })}
           />
           <Checkbox
+            label="It is complete: not a page, a search or a narrower scan"
+            checked={options.complete ?? false}
+            onChange={({ target }) => set({ complete: target.checked })}
+          />
+          <Checkbox
             label="It is from a PCI Approved Scanning Vendor"
             checked={options.approvedVendor ?? false}
             onChange={({ target }) => set({ approvedVendor: target.checked })}

@@ -7,6 +7,7 @@ export interface ImportOptions {
   asset?: string;
   scope?: string;
   closeMissing?: boolean;
+  complete?: boolean;
   approvedVendor?: boolean;
   keepTags?: boolean;
 }

@@ -13,6 +13,7 @@ export const defender: Service = {
   credentials: ['tenantId', 'clientId', 'clientSecret'],
   options: { loginUrl: 'https://login.microsoftonline.com' },
   isUndated: true,
+  isSnapshot: true,
 
   async test(connection) {
     await readPage(connection, connection.client.url(EXPORT, { pageSize: '1' }), await signIn(connection));

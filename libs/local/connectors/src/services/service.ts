@@ -28,6 +28,8 @@ export interface Service {
   urlForm?: { path: RegExp; example: string };
   /** Its data says how things stand now, with no time of a scan. */
   isUndated?: boolean;
+  /** It lists only what is open, and a pull fetches all of that, so what a pull lacks is fixed. */
+  isSnapshot?: boolean;
   /** By default, 429 with Retry-After. */
   throttleOf?: Throttle;
   /** Makes the smallest requests that show whether a pull would be allowed. */

@@ -39,6 +39,7 @@ export interface ImportOptions {
   version?: string;
   scanner?: ReportOptions['scanner'];
   closeMissing?: boolean;
+  complete?: ReportOptions['complete'];
   /** Close even so many findings that they would be held. */
   confirm?: boolean;
   approvedVendor?: boolean;

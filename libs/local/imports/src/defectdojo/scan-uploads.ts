@@ -47,6 +47,8 @@ export class ScanUploads {
       scope,
       format,
       closeMissing: close_old_findings,
+      // To DefectDojo, a report that may close findings is the whole of its test.
+      complete: close_old_findings,
       maxBytes: this.settings.maxUploadBytes,
       allowInventory: false,
     });

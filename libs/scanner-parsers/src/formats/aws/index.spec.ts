@@ -61,13 +61,12 @@ it.each([
 ])('reads a control with %j', async (fields, open, suppressed) => {
   const report = await read({ Findings: [{ ...control, ...fields }] });
   expect([report.findings.length, report.suppressed?.length ?? 0]).toEqual([open, suppressed]);
-  expect(coverageOf(report)[0].extent).toEqual({ category: 'securityhub' });
+  expect(coverageOf(report)[0].extent.category).toBe('securityhub');
 });
 
 it.each([
   ['a page', { findings: [inspected], nextToken: 'x' }, [SHORTFALLS.page]],
   ['an event', { detail: { findings: [control] } }, [SHORTFALLS.changes]],
-  ['a bare list', [control], []],
 ])('takes %s for incomplete', async (_name, content, warnings) => {
   const report = await read(content);
   expect([coverageOf(report)[0].extent.isIncomplete, report.warnings]).toEqual([true, warnings]);

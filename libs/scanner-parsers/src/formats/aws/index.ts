@@ -68,13 +68,14 @@ class AwsReader implements ListReader {
       ['findingArn', 'ProductArn', 'GeneratorId'].some((name) => name in one),
     );
     if (findings.length === 0) return false;
-    // Findings that were taken out of their pages do not show whether all of them are there.
-    this.report.markIncomplete(event || !key.includes('.') ? 'changes' : undefined);
+    if (event || !key.includes('.')) this.report.markIncomplete('changes');
     for (const finding of findings) this.read(finding, { line });
     return true;
   }
 
   end(): void {
+    // A last page has no token for those before it, and an answer does not repeat its filter.
+    this.report.markUnproven();
     if (this.hasNextPage) this.report.markIncomplete('page');
   }
 }

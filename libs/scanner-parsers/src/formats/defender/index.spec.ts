@@ -26,8 +26,8 @@ it('reads the export by device, in which a row may have no CVE', async () => {
     },
   ]);
   expect(coverageOf(report).map(({ asset, extent }) => [asset.name, asset.aliases, extent])).toEqual([
-    ['pc1.example.test', ['a1'], undefined],
-    ['pc2', ['b2'], undefined],
+    ['pc1.example.test', ['a1'], { isUnproven: true }],
+    ['pc2', ['b2'], { isUnproven: true }],
   ]);
 });
 

@@ -57,8 +57,6 @@ class DefenderReader implements ListReader {
 
   endDocument({ fields, counts, line }: ListDocument): boolean {
     if ('cveId' in fields) {
-      // Rows that a script took out of their pages do not show whether all of them are there.
-      this.report.markIncomplete();
       this.read(fields, { line });
       return true;
     }
@@ -69,6 +67,8 @@ class DefenderReader implements ListReader {
   }
 
   end(): void {
+    // A last page has no link to those before it, and an answer does not repeat its filter.
+    this.report.markUnproven();
     if (this.hasNextPage || this.rows < this.total) this.report.markIncomplete('page');
   }
 }

@@ -61,7 +61,7 @@ const readList = jsonListParser("DefectDojo's generic findings", (report) => {
       if (counts.has('findings')) report.tools.add(toolName(fields['type']));
       return counts.has('findings');
     },
-    end: () => coverIfEmpty(report),
+    end: () => endList(report),
   };
 });
 
@@ -83,7 +83,7 @@ async function* readTable(text: AsyncIterable<string>): AsyncIterable<ReportEven
     for (const finding of findings) finding.firstSeenAt = times.instant(date);
     report.add(findings, line, status);
   }
-  coverIfEmpty(report);
+  endList(report);
   yield* report.end();
 }
 
@@ -93,6 +93,8 @@ function itemOf(row: CsvRow): JsonObject {
   return { ...item, vulnerability_ids: ids };
 }
 
-function coverIfEmpty(report: ReportBuilder): void {
+function endList(report: ReportBuilder): void {
+  // The next file may be a retest, or another test of the same host.
+  report.markUnproven();
   if (report.assetCount === 0) report.cover(PROJECT, newAsset('project', null));
 }

@@ -12,17 +12,17 @@ const alert = {
 };
 
 it.each([
-  ['a list', [alert]],
-  ['a list of pages', [[alert], []]],
-  ['one alert', alert],
-  ['a webhook', { action: 'created', alert }],
-])('reads %s', async (_name, content) => {
+  ['a list', [alert], 'isUnproven'],
+  ['a list of pages', [[alert], []], 'isUnproven'],
+  ['one alert', alert, 'isIncomplete'],
+  ['a webhook', { action: 'created', alert }, 'isIncomplete'],
+])('reads %s', async (_name, content, limit) => {
   const report = await read(content);
   expect(report.findings).toMatchObject([
     { cveIds: ['CVE-2024-1000'], fixedVersion: '2.0.1', package: { purl: 'pkg:npm/%40acme/ui' } },
   ]);
   expect(coverageOf(report)).toMatchObject([
-    { asset: { name: 'https://github.com/acme/shop' }, extent: { isIncomplete: true } },
+    { asset: { name: 'https://github.com/acme/shop' }, extent: { [limit]: true } },
   ]);
 });
 
@@ -60,7 +60,7 @@ it("reads a code-scanning alert's CVE, weakness and place", async () => {
   ]);
 });
 
-it("reads GraphQL's search, in which only a total shows that a list is whole", async () => {
+it("reads GraphQL's search, in which a total may show that a list is not whole", async () => {
   const node = {
     securityVulnerability: {
       severity: 'MODERATE',
@@ -73,9 +73,12 @@ it("reads GraphQL's search, in which only a total shows that a list is whole", a
       name: 'shop',
       vulnerabilityAlerts: { totalCount: 2, nodes: [node, { ...node, fixedAt: '2024-01-01' }] },
     },
-    { name: 'blog', vulnerabilityAlerts: { nodes: [node] } },
+    { name: 'blog', vulnerabilityAlerts: { totalCount: 2, nodes: [node] } },
   ];
   const report = await read({ data: { search: { nodes } } });
   expect(report.findings.map(({ severity }) => severity)).toEqual(['medium', 'medium']);
-  expect(coverageOf(report).map(({ extent }) => extent)).toEqual([undefined, { isIncomplete: true }]);
+  expect(coverageOf(report).map(({ extent }) => extent)).toEqual([
+    expect.objectContaining({ isUnproven: true }),
+    { isIncomplete: true },
+  ]);
 });

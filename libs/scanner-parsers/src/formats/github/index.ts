@@ -56,8 +56,7 @@ class GitHubReader implements ListReader {
     const total = asNumber(connection['totalCount']);
     const hasNext = at(connection, 'pageInfo', 'hasNextPage') === true || alerts < (total ?? 0);
     this.pages.set(key, { alerts, hasNext });
-    const isWhole = total !== null && !hasNext;
-    this.report.cover(key, newAsset('project', name), { extent: isWhole ? {} : { isIncomplete: true } });
+    this.report.cover(key, newAsset('project', name), { extent: hasNext ? { isIncomplete: true } : {} });
   }
 
   endDocument({ key, fields, counts, line }: ListDocument): boolean {
@@ -75,17 +74,18 @@ class GitHubReader implements ListReader {
       return false;
     }
     if (key.includes('.') && alert === fields) this.listed++;
-    else this.report.warnOf('changes');
+    else this.report.markIncomplete('changes');
     this.readAlert(alert, fields['repository'], line);
     return true;
   }
 
   end(): void {
+    // Any list may be a search, and GraphQL's total is then that of the search.
+    this.report.markUnproven();
     const hasNext = this.hasMoreRepositories || [...this.pages.values()].some((page) => page.hasNext);
     if (hasNext || PAGE_SIZES.includes(this.listed)) this.report.warnOf('page');
   }
 
-  /** Any list may be a page or a search, but GitHub keeps the alerts that were fixed, so those alone close. */
   private readAlert(alert: JsonObject, repository: unknown, line: number): void {
     const url = /^https?:\/\/[^/]+\/[^/]+\/[^/]+/.exec(
       label(alert['html_url'] ?? at(repository, 'html_url')) ?? '',
@@ -100,7 +100,7 @@ class GitHubReader implements ListReader {
     this.report.cover(
       key,
       { ...newAsset('project', name), attributes: branch ? { branch } : {} },
-      { extent: { isIncomplete: true, category: isCode ? 'code-scanning' : undefined } },
+      { extent: { category: isCode ? 'code-scanning' : undefined } },
     );
     this.report.add([finding], line, statusOf(alert));
   }

@@ -5,7 +5,7 @@ import { jsonOutline, matchesAnySignature } from '../../common/json-outline';
 import { type Advisory, packageFinding } from '../../common/package-finding';
 import { statedAdvisory, statedPackage } from '../../common/stated-advisory';
 import { label, solutionText } from '../../common/texts';
-import type { ScannerFinding, ScannerFormat } from '../../types';
+import type { Extent, ScannerFinding, ScannerFormat } from '../../types';
 
 const SIGNATURES = [
   ['auditReportVersion'],
@@ -28,13 +28,20 @@ export const npmAudit: ScannerFormat = {
         if (finding) report.add([finding], line);
         else report.warnings.add('Advisories skipped for having no id', line);
     },
-    endDocument({ key, counts }) {
+    endDocument({ key, counts, fields: { metadata } }) {
       const isReport = counts.has('advisories') || counts.has('vulnerabilities');
-      if (isReport) report.cover(key, newAsset('project', null));
+      const extent: Extent = showsNothingOmitted(metadata) ? {} : { isUnproven: true };
+      if (isReport) report.cover(key, newAsset('project', null), { extent });
       return isReport;
     },
   })),
 };
+
+/** npm 6 counts the packages that it audited. Later versions count those that `--omit` left out too. */
+function showsNothingOmitted(metadata: unknown): boolean {
+  const omissible = ['dev', 'optional', 'peer'].map((kind) => at(metadata, 'dependencies', kind));
+  return Boolean(at(metadata, 'devDependencies')) || omissible.every((count) => count === 0);
+}
 
 /** Up to npm 6, and pnpm: one finding for each installed version. */
 function ofAdvisory(assetKey: string, item: JsonObject): (ScannerFinding | null)[] {

@@ -35,3 +35,12 @@ it('joins each failed test with its definition', async () => {
 it('does not take a scan that was stopped for one that reached its hosts', async () => {
   expect(coverageOf(await read(site.replace('finished', 'stopped')))).toMatchObject([{ reachable: false }]);
 });
+
+it.each([
+  [8, true],
+  [4, true],
+  [3, undefined],
+])('knows from a lowest severity of %i whether the export may be filtered', async (severity, isUnproven) => {
+  const report = await read(site.replace('severity="8"', `severity="${severity}"`));
+  expect(coverageOf(report)[0].extent.isUnproven).toBe(isUnproven);
+});

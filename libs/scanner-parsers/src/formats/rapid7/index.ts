@@ -97,6 +97,9 @@ class NexposeReader implements XmlReader {
   }
 
   *end(): Iterable<ReportEvent[]> {
+    // An export does not say that it was filtered by severity, but then it has nothing of the lowest.
+    if (![...this.definitions.values()].some(({ advisory }) => advisory.severity === 'low'))
+      this.report.markUnproven();
     for (const [index, { test, node }] of this.tests.entries()) {
       const finding = findingOf(node.key, test, this.definitions.get(test.id), node.isSignedIn);
       const status = test.status.startsWith('exception') ? { called: 'exception in Rapid7' } : null;

@@ -1,4 +1,4 @@
-import { coverageOf, read } from '../../fixtures/json-reports';
+import { coverageOf, readPages, read } from '../../fixtures/json-reports';
 import { SHORTFALLS } from '../../common/shortfalls';
 
 const entry = {
@@ -70,4 +70,19 @@ it.each([
     warnings,
     warnings.length > 0 || undefined,
   ]);
+});
+
+it.each([
+  ['', 'a', 'b', undefined],
+  ['', 'b', undefined, { isIncomplete: true }],
+])('follows the cursors %j, %j and %j from page to page', async (...cursors) => {
+  const extent = cursors.pop();
+  const link = (cursor) => cursor !== undefined && `/rest/orgs/1/issues?limit=1&starting_after=${cursor}`;
+  const pageAt = (cursor) => ({
+    jsonapi: {},
+    links: { self: link(cursor), next: link({ '': 'a', a: 'b' }[cursor]) },
+    data: [{ attributes: { key: `SNYK-JS-A-1${cursor}`, effective_severity_level: 'high' } }],
+  });
+  const report = await readPages(...cursors.filter((one) => one !== undefined).map(pageAt));
+  expect(coverageOf(report)[0].extent).toEqual(extent);
 });

@@ -10,13 +10,14 @@ import type { ScannerFinding } from '../../types';
 
 /** The parameters that leave out none of a project's open issues. */
 const WHOLE_LIST = /^(?:version=|limit=|scan_item\.|status=.*open|\w+=$)/;
-const CURSOR = /^(?:starting_after|ending_before)=./;
+
+const isCursor = (parameter: string): boolean => /^(?:starting_after|ending_before)=./.test(parameter);
 
 /** Reads the pages of the REST API's issues. */
 export class IssuesReader implements ListReader {
   readonly lists = ['data'];
-  private pages = 0;
-  private hasNextPage = false;
+  /** The cursor of the page that must come next. Null if none must. */
+  private awaited: string | null = null;
 
   constructor(private readonly report: ReportBuilder) {}
 
@@ -33,20 +34,22 @@ export class IssuesReader implements ListReader {
 
   endDocument({ fields: { links }, counts }: ListDocument): boolean {
     if (!counts.has('data')) return false;
-    const query = asText(at(links, 'self'))?.split('?')[1];
-    const parameters = [...new URLSearchParams(query)].map((pair) => pair.join('='));
-    if (this.pages++ === 0 && parameters.some((one) => CURSOR.test(one))) this.report.markIncomplete('page');
-    if (parameters.some((one) => !WHOLE_LIST.test(one) && !CURSOR.test(one)))
-      this.report.markIncomplete('filtered');
-    // One issue that was asked for by its id has no links to pages.
-    if (query === undefined) this.report.markIncomplete();
-    this.hasNextPage = Boolean(at(links, 'next'));
+    const [own, next] = [parametersOf(at(links, 'self')), parametersOf(at(links, 'next'))];
+    // Only its link to itself shows what was asked for.
+    if (own.length === 0) this.report.markUnproven();
+    else if ((own.find(isCursor) ?? null) !== this.awaited) this.report.markIncomplete('page');
+    if (own.some((one) => !WHOLE_LIST.test(one) && !isCursor(one))) this.report.markIncomplete('filtered');
+    this.awaited = at(links, 'next') ? (next.find(isCursor) ?? '') : null;
     return true;
   }
 
   end(): void {
-    if (this.hasNextPage) this.report.markIncomplete('page');
+    if (this.awaited !== null) this.report.markIncomplete('page');
   }
+}
+
+function parametersOf(link: unknown): string[] {
+  return [...new URLSearchParams(asText(link)?.split('?')[1])].map((pair) => pair.join('='));
 }
 
 function statusOf(issue: unknown): ItemStatus {

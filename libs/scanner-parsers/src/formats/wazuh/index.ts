@@ -83,14 +83,15 @@ class WazuhReader implements ListReader {
     if (fields['timed_out'] === true || failures.some(asNumber)) this.report.markIncomplete('failed');
     if (at(fields['_shards'], 'total') === 0) this.report.warnOf('empty');
     if (at(hits, 'relation') === 'gte') this.report.markIncomplete('page');
-    if (total === null) this.report.markIncomplete();
-    else if (count < total) this.listed.set(total, (this.listed.get(total) ?? 0) + count);
+    if (total !== null && count < total) this.listed.set(total, (this.listed.get(total) ?? 0) + count);
     // The API answers for one agent, which it does not name.
     if (counts.get(API) === 0 && this.report.assetCount === 0) this.report.cover('', hostAsset([]));
     return true;
   }
 
   end(): void {
+    // The total is that of the search, which the answer does not repeat.
+    this.report.markUnproven();
     if ([...this.listed].some(([total, count]) => count !== total)) this.report.markIncomplete('page');
   }
 }
