@@ -32,6 +32,7 @@ const LOCAL = [
   'connectors',
   'config/settings',
   'scanner/imports',
+  'scanner/mappings',
   'cves/search?q=log4j',
   'cves/exploited',
   'metrics/heatmap',
@@ -89,6 +90,13 @@ beforeAll(async () => {
   await servers.local.post('/api/webhooks', { url: receiver.url('/kept'), events: [] });
   const connector = { type: 'github', url: receiver.url('/orgs/acme'), token: 'a token', schedule: 'manual' };
   expect((await servers.local.post('/api/connectors', connector)).body.hasCredentials).toBe(true);
+  const mapping = {
+    name: 'Audit',
+    header: ['Flaw', 'Prio'],
+    columns: { title: 'Flaw', severity: 'Prio' },
+    severities: { P1: 'critical' },
+  };
+  expect((await servers.local.post('/api/scanner/mappings', mapping)).body).toMatchObject(mapping);
   await servers.local.delete(
     `/api/webhooks/${(await servers.local.post('/api/webhooks', { url: receiver.url('/deleted') })).body.id}`,
   );

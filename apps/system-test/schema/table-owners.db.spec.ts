@@ -25,6 +25,7 @@ const OWNED = {
     scored_cve asset_inventory flaw finding_tally finding_entry sla_breach ${LEDGER_VIEWS.replace(/\w+/g, '$& $&_row')}`,
   'libs/local/triage': 'triage_queue triage_item triage_team_item triage_event',
   'libs/local/connectors': 'connector connector_run',
+  'libs/local/imports': 'csv_mapping',
   'libs/local/cves': 'remediation_guide',
   'libs/local/webhooks':
     'local_webhook local_delivery webhook_subscription webhook_cve webhook_ticket ticket_rule team_digest',

@@ -1,8 +1,10 @@
 import { decodeText, peekText } from '@trisage/text-streams';
+import { mappedCsv } from './formats/csv';
+import { chooseMapping } from './formats/csv/choose';
 import { detectFormat, formats, HEAD_CHARS } from './formats/registry';
 import { ReportSize } from './report-size';
 import type { FormatId, ParseEvent, ParseOptions, ReportEvent, ScannerFormat } from './types';
-import { describeUnknownFile, UnknownFormatError } from './unknown-format-error';
+import { refusalOfUnknownFile, UnknownFormatError } from './unknown-format-error';
 
 /**
  * Streams a report's events in batches. A fault late in the file throws after earlier batches were
@@ -14,8 +16,8 @@ export async function* parseReport(
 ): AsyncIterable<ParseEvent[]> {
   const { head, text, close } = await peekText(decodeText(bytes, options), HEAD_CHARS);
   try {
-    const format = options.format ? formatById(options.format) : detectFormat(head);
-    if (!format) throw new UnknownFormatError(describeUnknownFile(head));
+    const format = formatOf(head, options);
+    if (!format) throw refusalOfUnknownFile(head);
     yield [{ type: 'format', format: format.id }];
     const size = new ReportSize();
     for await (const events of format.parse(size.counting(text))) {
@@ -25,6 +27,18 @@ export async function* parseReport(
   } finally {
     await close();
   }
+}
+
+/** The format that `parseReport` would read a file with. A built-in one comes before any mapping. */
+export function formatOf(
+  head: string,
+  { format, mapping, mappings = [] }: ParseOptions,
+): ScannerFormat | null {
+  if (mapping) return mappedCsv({ mapping, isWider: false });
+  const builtIn = format === 'csv' ? null : format ? formatById(format) : detectFormat(head);
+  if (builtIn) return builtIn;
+  const chosen = chooseMapping(head, mappings);
+  return chosen && mappedCsv(chosen);
 }
 
 /** A program that knows nothing of suppressions must not take those findings for open ones. */

@@ -20,14 +20,17 @@ const example = (name: string) => readFileSync(join(WORKSPACE_ROOT, 'examples/re
 const read = (content: Buffer | string, options?: ParseOptions) =>
   readReport(Readable.from([Buffer.from(content)]), options);
 
-const fixtures = formats.flatMap((format) => {
-  const dir = join(FORMATS_DIR, format.id, 'fixtures');
-  return readdirSync(dir).map((name) => ({
-    name,
-    format,
-    text: readFileSync(join(dir, name), 'utf8').trim(),
-  }));
-});
+// A mapped CSV file is no report without its mapping.
+const fixtures = formats
+  .filter(({ id }) => id !== 'csv')
+  .flatMap((format) => {
+    const dir = join(FORMATS_DIR, format.id, 'fixtures');
+    return readdirSync(dir).map((name) => ({
+      name,
+      format,
+      text: readFileSync(join(dir, name), 'utf8').trim(),
+    }));
+  });
 
 it('registers every folder of formats', () => {
   const folders = readdirSync(FORMATS_DIR, { withFileTypes: true }).filter((entry) => entry.isDirectory());

@@ -27,7 +27,8 @@ export type FormatId =
   | 'wazuh'
   | 'semgrep'
   | 'dependency-track'
-  | 'generic';
+  | 'generic'
+  | 'csv';
 
 export type Severity = 'critical' | 'high' | 'medium' | 'low' | 'info';
 
@@ -82,6 +83,8 @@ export interface Extent {
   /** In Docker's spelling, such as `arm64`. It and `category` name one of several analyses that live side by side. */
   architecture?: string;
   category?: string;
+  /** It says nothing of findings with other `keyColumns`. */
+  keyColumns?: string;
 }
 
 /** What tells one hit of a rule from the others in its file. The texts are short hashes. */
@@ -186,6 +189,8 @@ export interface ScannerFinding {
   hit?: Hit;
   /** The location that release 0.1.0 gave the hit, if that differs. */
   formerLocation?: string;
+  /** For a row of a mapped CSV file, a hash of the names of the columns that identify it. */
+  keyColumns?: string;
   suppression?: Suppression;
   /** The report suppresses it but still lists it as a live flaw, so it stays among `findings`. */
   isCounted?: true;
@@ -270,7 +275,52 @@ export interface Report extends ReportFacts {
 export type ParseEvent =
   { type: 'format'; format: FormatId } | { type: 'suppressed'; finding: ScannerFinding } | ReportEvent;
 
+export type CsvField =
+  | 'host'
+  | 'address'
+  | 'image'
+  | 'project'
+  | 'port'
+  | 'protocol'
+  | 'location'
+  | 'package'
+  | 'title'
+  | 'rule'
+  | 'cves'
+  | 'severity'
+  | 'cvssScore'
+  | 'cvssVector'
+  | 'cwes'
+  | 'installedVersion'
+  | 'fixedVersion'
+  | 'description'
+  | 'solution'
+  | 'evidence'
+  | 'firstSeen'
+  | 'status';
+
+export type CsvStatus = 'open' | 'fixed' | Suppression['state'];
+
+/** How to read the CSV files of a tool that has no format here. */
+export interface CsvMapping {
+  id: number;
+  name: string;
+  /** The names of all the columns, by which such a file is recognised. */
+  header: string[];
+  /** The column that holds each field. */
+  columns: Partial<Record<CsvField, string>>;
+  /** What the words in those two columns mean. */
+  severities: Record<string, Severity>;
+  statuses: Record<string, CsvStatus>;
+  /** Each file lists every open flaw of the assets that it names. */
+  isComplete: boolean;
+}
+
 export interface ParseOptions {
+  /** Tried on a file that no format claims. */
+  mappings?: readonly CsvMapping[];
+  /** Skips detection, and reads the file with this mapping. */
+  mapping?: CsvMapping;
   /** Skips detection. */
   format?: FormatId;
   /** Counted after unzipping. */

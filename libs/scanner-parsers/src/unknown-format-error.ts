@@ -1,4 +1,5 @@
 import { InputError, xmlRootName } from '@trisage/text-streams';
+import { guessHeader } from './formats/csv/table';
 import { formats } from './formats/registry';
 
 export class UnknownFormatError extends InputError {
@@ -6,6 +7,15 @@ export class UnknownFormatError extends InputError {
 
   constructor(problem: string) {
     super(`${problem}. Supported formats: ${formats.map((format) => format.name).join(', ')}`);
+  }
+}
+
+/** A table that a mapping could read. Its `name` stays that of any unknown format. */
+export class UnmappedCsvError extends UnknownFormatError {
+  constructor() {
+    super(
+      "the file looks like CSV, but not a known kind of report. Map its columns once on the console's Import page, and such files can be imported from then on",
+    );
   }
 }
 
@@ -27,8 +37,16 @@ const APPEARANCES: readonly [RegExp, string][] = [
 ];
 /* eslint-enable no-control-regex */
 
+export function refusalOfUnknownFile(head: string): UnknownFormatError {
+  const appearance = appearanceOf(head);
+  if (appearance) return new UnknownFormatError(appearance);
+  return /^(?:[^\n,;\t]{0,80}[,;\t]){3}/.test(head.trim()) || guessHeader(head)
+    ? new UnmappedCsvError()
+    : new UnknownFormatError('the file is text, but not a known kind of report');
+}
+
 /** Says what a file seems to be, without quoting it: it could be a file of secrets picked by mistake. */
-export function describeUnknownFile(head: string): string {
+function appearanceOf(head: string): string | null {
   const text = head.trim();
   const appearance = APPEARANCES.find(([pattern]) => pattern.test(text));
   if (appearance) return appearance[1];
@@ -38,7 +56,5 @@ export function describeUnknownFile(head: string): string {
     return 'the file looks like an HTML page, such as a sign-in page or a report meant for reading';
   if (root)
     return `the file is XML with the root <${root.slice(0, 60)}>, which is not a known kind of report`;
-  if (/^(?:[^\n,;\t]{0,80}[,;\t]){3}/.test(text))
-    return 'the file looks like CSV, but not a known kind of report';
-  return 'the file is text, but not a known kind of report';
+  return null;
 }

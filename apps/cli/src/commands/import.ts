@@ -24,6 +24,7 @@ export function addImport(program: Command): void {
     .description('store reports or inventories, of any size')
     .argument('<path...>', 'files, or folders of them')
     .option('--format <format>', 'skip detection', oneOf(formats.map(({ id }) => id)))
+    .option('--mapping <name>', 'read CSV files with this saved mapping')
     .option('--asset <name>', 'name the image, site or project')
     .option('--scope <scope>', 'a report closes only findings of its own scope')
     .option('--no-close-missing', 'leave open what a report no longer shows')
@@ -118,5 +119,5 @@ function describe(result: ImportResult): string {
       `${result[effect]} ${effect}${informational?.[effect] ? ` (${informational[effect]} informational)` : ''}`,
   );
   const listed = result.components > 0 ? `${count(result.components, 'component')}, ` : '';
-  return `${format}, ${listed}${count(totalFindings, 'finding')} on ${count(assets, 'asset')}: ${effects.join(', ')}${ending}`;
+  return `${format}${result.mapping ? ` (${oneLine(result.mapping)})` : ''}, ${listed}${count(totalFindings, 'finding')} on ${count(assets, 'asset')}: ${effects.join(', ')}${ending}`;
 }

@@ -25,6 +25,7 @@ export function keepOpenReasonsOf(comparison: ScanComparison): (KeepOpenReason |
       fixed.size > 0 && observations.every((one) => fixed.has(fixedKey(one.flaw.rule, one)));
     const reasons: Record<KeepOpenReason, boolean> = {
       credentials: isUnauthenticated && trail.needsCredentials,
+      remapped: observations.some(({ keyColumns }) => keyColumns !== extent.keyColumns),
       incomplete: extent.isIncomplete === true && !isCalledFixed,
       filter: observations.some(isFiltered),
       unchecked:

@@ -4,6 +4,7 @@ export const KEEP_OPEN_REASONS = {
     isOverridable: false,
     why: 'only a signed-in scan can see it, and the scan was not signed in',
   },
+  remapped: { isOverridable: false, why: 'its mapping now identifies findings by other columns' },
   incomplete: { isOverridable: false, why: 'the report lists only part of what the scanner found' },
   filter: { isOverridable: false, why: "it is outside what the report's filter or its checks covered" },
   unchecked: { isOverridable: false, why: 'its package is still listed, and could not be checked' },

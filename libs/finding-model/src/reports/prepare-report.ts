@@ -117,7 +117,7 @@ function describes(flaw: DescribedFlaw, finding: ScannerFinding): boolean {
 }
 
 export function sightingOf(finding: ScannerFinding, flaw: DescribedFlaw): Sighting {
-  const { hit, formerLocation, isStatement, suppression } = finding;
+  const { hit, formerLocation, keyColumns, isStatement, suppression } = finding;
   const details = {
     flawDigest: flaw.digest,
     location: finding.location,
@@ -130,6 +130,7 @@ export function sightingOf(finding: ScannerFinding, flaw: DescribedFlaw): Sighti
     ...(finding.fixFacts && { fixFacts: finding.fixFacts }),
     ...(hit && { hit }),
     ...(formerLocation !== undefined && { formerLocation }),
+    ...(keyColumns && { keyColumns }),
     ...(isStatement && { isStatement }),
     // `matchReportToAssets` fills in the report's name and whether its uploader may decide.
     ...(suppression && { suppression: { ...suppression, report: '', isAuthorised: false } }),

@@ -41,6 +41,7 @@ export interface SightingDetails extends Pick<
   | 'fixFacts'
   | 'hit'
   | 'formerLocation'
+  | 'keyColumns'
   | 'isStatement'
 > {
   suppression?: ReportedSuppression;

@@ -18,7 +18,7 @@ beforeAll(async () => {
 
 describe('on the example reports', () => {
   it('lists the formats, and the imports under both names', async () => {
-    expect((await app.get('/api/scanner/formats')).formats).toHaveLength(26);
+    expect((await app.get('/api/scanner/formats')).formats).toHaveLength(27);
     const list = await app.get('/api/scanner/imports');
     expect(list).toMatchObject({
       total: 2,

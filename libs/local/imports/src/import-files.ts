@@ -6,6 +6,7 @@ import type { OverlaidCatalog } from '@trisage/local/overlay';
 import type { Platform } from '@trisage/server/platform';
 import type { ImportResult } from './import.dto';
 import { type FileOptions, Importer } from './importer';
+import { CsvMappings } from './mappings/csv-mappings';
 import { ReportReader } from './report-reader';
 
 export type FileImportOptions = Omit<FileOptions, 'filename' | 'maxBytes' | 'allowInventory'>;
@@ -19,7 +20,8 @@ export async function withFileImporter<T>(
 ): Promise<T> {
   const estate = new Estate(platform, catalog);
   const reader = new ReportReader();
-  const importer = new Importer(platform.settings, platform.clock, reader, estate);
+  const mappings = new CsvMappings(platform.database, platform.clock);
+  const importer = new Importer(platform.settings, platform.clock, reader, estate, mappings);
   try {
     return await use(async (path, options = {}) => {
       const file = await open(path);

@@ -20,6 +20,8 @@ const FORMAT_IDS = formats.map(({ id }) => id);
 
 export class ImportQuery {
   @Input(choice(FORMAT_IDS), { description: 'Skips detection.' }) format?: FormatId;
+  @Input(text(100), { description: 'Skips detection, and reads a CSV file with the mapping of this name.' })
+  mapping?: string;
   @Input(text(255), { description: 'The name of a report sent as the whole body.' }) filename?: string;
   @Input(text(300), {
     description: "Names the report's image, site or project, or a host that it leaves unnamed.",
@@ -128,6 +130,7 @@ export class ImportResult extends ImportSummary {
   )
   preview!: ReportPreview | null;
   @NullableField(InventoryResult, 'Null for a report.') inventory!: InventoryResult | null;
+  @NullableField('text', 'The name of the mapping that read a CSV file.') mapping!: string | null;
   @Field('boolean') dryRun!: boolean;
   @Field(['text']) cves!: string[];
 }

@@ -1,15 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import { Estate, type ImportOptions, refusalOfFile } from '@trisage/local/estate';
 import { type Caller, requireRole, requireWholeEstate } from '@trisage/local/identity';
-import type { ParseOptions } from '@trisage/scanner-parsers';
+import { type ParseOptions, toolOfMapping } from '@trisage/scanner-parsers';
 import type { Upload } from '@trisage/server/http';
 import { Clock, openScratchFile, Settings } from '@trisage/server/platform';
 import { InputError } from '@trisage/text-streams';
 import { type ImportQuery, type ImportResult, toImportSummary } from './import.dto';
 import { loadInventory } from './load-inventory';
+import { CsvMappings } from './mappings/csv-mappings';
 import { ReportReader } from './report-reader';
 
-export type FileOptions = ImportOptions & ParseOptions & { allowInventory: boolean; keepTags?: boolean };
+export type FileOptions = ImportOptions &
+  Pick<ParseOptions, 'format' | 'maxBytes'> & {
+    allowInventory: boolean;
+    keepTags?: boolean;
+    mapping?: string;
+  };
 
 /** Takes a file from either upload route, from a connector, or from `trisage import`. */
 @Injectable()
@@ -19,6 +25,7 @@ export class Importer {
     private readonly clock: Clock,
     private readonly reader: ReportReader,
     private readonly estate: Estate,
+    private readonly mappings: CsvMappings,
   ) {}
 
   importUpload(
@@ -53,7 +60,10 @@ export class Importer {
     options: FileOptions,
   ): Promise<ImportResult> {
     const { filename, format, maxBytes, allowInventory, dryRun = false } = options;
-    const content = await this.reader.read(filename, { ...files, format, maxBytes, allowInventory });
+    const mappings = await this.mappings.list();
+    const mapping = options.mapping === undefined ? undefined : await this.mappings.named(options.mapping);
+    const request = { ...files, format, mapping, mappings, maxBytes, allowInventory };
+    const content = await this.reader.read(filename, request);
     if (!('entries' in content)) {
       const { stored, cves, preview } = await this.estate.importReport(caller, content, options);
       return {
@@ -62,6 +72,7 @@ export class Importer {
         cves,
         preview,
         inventory: null,
+        mapping: mappings.find((one) => toolOfMapping(one) === content.tool)?.name ?? null,
       };
     }
     requireWholeEstate(caller, 'An inventory');
@@ -83,6 +94,7 @@ export class Importer {
       scannedAt: null,
       assets: inventory.created + inventory.updated + inventory.unchanged,
       inventory,
+      mapping: null,
       preview: null,
       totalFindings: 0,
       severity: { critical: 0, high: 0, medium: 0, low: 0, info: 0 },

@@ -22,7 +22,7 @@ import { Importer } from './importer';
 import { InventoryPage, PastInventory } from './inventory.dto';
 
 const UPLOAD_REFUSALS = {
-  400: 'The file is cut off, malformed or of an unknown format. Nothing was stored.',
+  400: 'The file is cut off, malformed or of an unknown format. Nothing was stored. The code `UNMAPPED_CSV` says that it is a table whose columns can be mapped.',
   413: 'The file is too large, as sent or once unzipped, or is over a limit on what it may hold.',
 };
 const NO_SUCH_IMPORT = { 400: 'The id or a filter is malformed.', 404: 'There is no such import.' };

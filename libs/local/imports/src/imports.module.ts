@@ -8,12 +8,14 @@ import { BomController } from './dependency-track/bom.controller';
 import { ImportDetails } from './import-details';
 import { Importer } from './importer';
 import { ImportsController } from './imports.controller';
+import { CsvMappings } from './mappings/csv-mappings';
+import { MappingsController } from './mappings/mappings.controller';
 import { ReportReader } from './report-reader';
 
 @Module({
   imports: [EstateModule, TriageModule],
-  controllers: [ImportsController, BomController, ScanController],
-  providers: [ReportReader, BomUploads, ScanUploads, Importer, ImportDetails],
+  controllers: [ImportsController, MappingsController, BomController, ScanController],
+  providers: [ReportReader, BomUploads, ScanUploads, Importer, ImportDetails, CsvMappings],
   exports: [Importer],
 })
 export class ImportsModule {}

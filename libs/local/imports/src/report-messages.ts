@@ -17,7 +17,7 @@ export type ReportPart =
   | { type: 'end'; header: ReportHeader }
   | { type: 'entries'; entries: InventoryEntry[] }
   | { type: 'inventory end'; warnings: string[] }
-  | { type: 'refused'; message: string; name: string };
+  | { type: 'refused'; message: string; name: string; isUnmappedCsv: boolean };
 
 /** Asks for the next part. */
 export const NEXT = 'next';

@@ -67,7 +67,10 @@ async function collect(
     const [part] = (await once(worker, 'message')) as [ReportPart];
     if (part.type === 'end') return { ...part.header, flaws, assets };
     if (part.type === 'inventory end') return { entries, warnings: part.warnings };
-    if (part.type === 'refused') throw refusalOfFile(filename, part);
+    if (part.type === 'refused') {
+      const { kind, message, field } = refusalOfFile(filename, part);
+      throw new Refusal(kind, message, field, part.isUnmappedCsv ? { fields: { code: 'UNMAPPED_CSV' } } : {});
+    }
     if (part.type === 'flaws') for (const flaw of part.flaws) flaws.set(flaw.digest, flaw);
     else if (part.type === 'entries') entries.push(...part.entries);
     else

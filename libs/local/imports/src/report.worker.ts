@@ -1,30 +1,19 @@
 // Parses reports off the main thread, one at a time.
 import { inBatches } from '@trisage/collections';
 import { looksLikeInventory, readInventory } from '@trisage/finding-model';
-import { detectFormat, HEAD_CHARS, InputError } from '@trisage/scanner-parsers';
+import { formatOf, HEAD_CHARS, InputError, UnmappedCsvError } from '@trisage/scanner-parsers';
 import { decodeText, readHead } from '@trisage/text-streams';
-import { readSync } from 'node:fs';
 import { parentPort } from 'node:worker_threads';
+import { bytesOf } from './file-bytes';
 import { NEXT, type ReadRequest, type ReportPart } from './report-messages';
 import { spoolReport } from './spool-report';
 
-const CHUNK_BYTES = 256 * 1024;
 const ITEMS_PER_PART = 1_000;
-
-async function* bytesOf(fd: number): AsyncGenerator<Uint8Array> {
-  for (let position = 0; ;) {
-    const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-    const length = readSync(fd, chunk, 0, CHUNK_BYTES, position);
-    if (length === 0) return;
-    position += length;
-    yield chunk.subarray(0, length);
-  }
-}
 
 async function partsOf({ fd, spoolFd, allowInventory, ...options }: ReadRequest): Promise<ReportPart[]> {
   try {
     const head = allowInventory && !options.format ? await readHead(bytesOf(fd), HEAD_CHARS) : '';
-    if (head !== '' && !detectFormat(head) && looksLikeInventory(head)) {
+    if (head !== '' && !formatOf(head, options) && looksLikeInventory(head)) {
       const { entries, warnings } = await readInventory(head, decodeText(bytesOf(fd), options));
       const batches = [...inBatches(entries, ITEMS_PER_PART)];
       return [
@@ -43,7 +32,8 @@ async function partsOf({ fd, spoolFd, allowInventory, ...options }: ReadRequest)
     ];
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    return [{ type: 'refused', message: error.message, name: error.name }];
+    const { message, name } = error;
+    return [{ type: 'refused', message, name, isUnmappedCsv: error instanceof UnmappedCsvError }];
   }
 }
 

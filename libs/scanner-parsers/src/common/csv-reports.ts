@@ -21,9 +21,10 @@ export function isTotalsRow({ cells }: CsvRow): boolean {
 }
 
 /** The row is still read: leaving it out would close its finding. */
-export function noteIfMisaligned(row: CsvRow, warnings: Warnings): void {
-  if (row.short || row.cells.slice(row.header.length).some((text) => text.trim() !== ''))
-    warnings.add('Rows whose cells do not line up with the header', row.line);
+export function noteIfMisaligned(row: CsvRow, warnings: Warnings): boolean {
+  const isMisaligned = row.short || row.cells.slice(row.header.length).some((text) => text.trim() !== '');
+  if (isMisaligned) warnings.add('Rows whose cells do not line up with the header', row.line);
+  return isMisaligned;
 }
 
 /** CSV has no closing mark, so a last row that lacks cells is the only sign of a cut between two cells. */

@@ -1,6 +1,7 @@
 import type { ScannerFormat } from '../types';
 import { aws } from './aws';
 import { burp } from './burp';
+import { csv } from './csv';
 import { cyclonedx } from './cyclonedx';
 import { defender } from './defender';
 import { dependencyCheck } from './dependency-check';
@@ -54,6 +55,7 @@ export const formats: readonly ScannerFormat[] = [
   semgrep,
   dependencyTrack,
   generic,
+  csv,
 ];
 
 /** How much decoded text detection wants: enough to see past a scanner's log lines. */

@@ -19,10 +19,26 @@ import { findingsOf, PROJECT, statusOf } from './item';
 
 const isTable = headerTest(['Title', 'Severity']);
 // Many programs' tables have a title and a severity.
-const isOwnHeader = headerTest(
+const hasOwnColumns = headerTest(
   ['Title', 'Severity', ['CweId', 'Vulnerability Id', 'FalsePositive', 'IsMitigated']],
   ['Title', 'Severity', 'Description', ['Date', 'Url', 'Mitigation', 'Active', 'CVE']],
 );
+// Its layout has no such column, so the rows would lose their assets. A mapping can read them.
+const hasAssets = headerTest([
+  [
+    'Host',
+    'Hosts',
+    'Hostname',
+    'Asset',
+    'Target',
+    'IP',
+    'IP Address',
+    'Affected Host',
+    'Affected Hosts',
+    'Affected Asset',
+  ],
+]);
+const isOwnHeader = (cells: readonly string[]): boolean => hasOwnColumns(cells) && !hasAssets(cells);
 const REPORT_FIELDS = ['findings', 'name', 'type', 'version', 'description'];
 /** The CSV's columns are the JSON's fields, some by another name. */
 const COLUMNS = Object.entries({ cwe: 'CweId', endpoints: 'Url', false_p: 'FalsePositive' }).concat(

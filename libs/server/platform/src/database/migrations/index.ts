@@ -26,6 +26,7 @@ import { TeamQueues } from './0025-team-queues';
 import { People } from './0026-people';
 import { Tickets } from './0027-tickets';
 import { Connectors } from './0028-connectors';
+import { CsvMappings } from './0029-csv-mappings';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
 export const MIGRATIONS = [
@@ -57,4 +58,5 @@ export const MIGRATIONS = [
   People,
   Tickets,
   Connectors,
+  CsvMappings,
 ];
