@@ -317,6 +317,27 @@ function scan(name: string, age: number, items: typeof OTHERS) {
     expect((await read('/api/assets?q=shop')).assets).toMatchObject([{ owner: 'Shop team', tags: ['prod'] }]);
   });
 
+  step("maps an unknown CSV file's columns, and recognises the next file", async () => {
+    browser.expectRefusals(400);
+    const drop = (name, text) =>
+      page
+        .locator('input[type=file]')
+        .setInputFiles({ name, mimeType: 'text/csv', buffer: Buffer.from(text) });
+    await drop('audit.csv', 'Box,Finding,Prio\nshop.example.com,Open admin page,P1\n');
+    await button('Map its columns').click();
+    await page.getByRole('textbox', { name: 'Name' }).fill('Audit');
+    await page.getByLabel('Column Box').selectOption('Host or site');
+    await page.getByLabel('P1', { exact: true }).selectOption('Critical');
+    await check();
+    await button('Save and preview').click();
+    await page.getByText('Audit · 1 item on 1 asset').waitFor();
+    await drop('retest.csv', 'Prio;Box;Finding\nP1;a.test;One\nP1;b.test;Two\n');
+    await page.getByText('Audit · 2 items on 2 assets').waitFor();
+    expect((await read('/api/scanner/mappings')).mappings).toMatchObject([
+      { columns: { host: 'Box', title: 'Finding', severity: 'Prio' }, severities: { P1: 'critical' } },
+    ]);
+  });
+
   step('merges one asset into another, and exports the fix plan', async () => {
     await visit('Assets');
     await page.getByRole('table').getByRole('link', { name: 'spare.example.com' }).click();

@@ -5,6 +5,7 @@ interface ErrorBody {
   detail?: string;
   field?: string | null;
   upgrade_url?: string;
+  code?: string;
 }
 
 /** A refusal from either server, or the failure to reach it (status 0). */
@@ -16,6 +17,7 @@ export class ApiError extends Error {
     readonly field: string | null = null,
     /** Where to get a tier that would not refuse. */
     readonly upgradeUrl?: string,
+    readonly code?: string,
   ) {
     super(message);
   }
@@ -33,6 +35,7 @@ export class ApiError extends Error {
       status,
       body?.field,
       body?.upgrade_url,
+      body?.code,
     );
   }
 

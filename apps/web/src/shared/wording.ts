@@ -26,6 +26,8 @@ const ADVICE: [pattern: RegExp, replacement: string][] = [
     'If the scan was complete, close them from its menu under Past imports.',
   ],
   [/DELETE \/api\/exceptions\/\d+ ends it\./, 'An admin can end it on the Exceptions page.'],
+  [/ Map its columns once on the console's Import page.*/, ''],
+  [/Choose one with the mapping option/, 'Choose one under Options.'],
   [/ (?:with UND_ERR_\w+|\(UND_ERR_\w+\))/, ''],
   [/UND_ERR_\w+/, 'the connection failed'],
 ];

@@ -11,9 +11,12 @@ import { spoolReport } from './spool-report';
 const ITEMS_PER_PART = 1_000;
 
 async function partsOf({ fd, spoolFd, allowInventory, ...options }: ReadRequest): Promise<ReportPart[]> {
+  let isInventoryTable = false;
   try {
     const head = allowInventory && !options.format ? await readHead(bytesOf(fd), HEAD_CHARS) : '';
     if (head !== '' && !formatOf(head, options) && looksLikeInventory(head)) {
+      // A list of findings that names their owners is taken for an inventory, and may be refused as one.
+      isInventoryTable = !/^\s*[[{]/.test(head);
       const { entries, warnings } = await readInventory(head, decodeText(bytesOf(fd), options));
       const batches = [...inBatches(entries, ITEMS_PER_PART)];
       return [
@@ -33,7 +36,14 @@ async function partsOf({ fd, spoolFd, allowInventory, ...options }: ReadRequest)
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const { message, name } = error;
-    return [{ type: 'refused', message, name, isUnmappedCsv: error instanceof UnmappedCsvError }];
+    return [
+      {
+        type: 'refused',
+        message,
+        name,
+        isUnmappedCsv: isInventoryTable || error instanceof UnmappedCsvError,
+      },
+    ];
   }
 }
 

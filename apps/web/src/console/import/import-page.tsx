@@ -8,6 +8,7 @@ import { useSession } from '../session';
 import { PastImports } from './past-imports';
 import { PastInventories } from './past-inventories';
 import { ReportDrop } from './report-drop';
+import { SavedMappings } from './saved-mappings';
 import { useUploads } from './use-uploads';
 
 export default function ImportPage(): ReactNode {
@@ -22,6 +23,7 @@ export default function ImportPage(): ReactNode {
       }
     >
       {can('import') && <NewImport />}
+      <SavedMappings />
       {can('read') && <PastInventories />}
       {can('read') && <PastImports />}
     </Page>

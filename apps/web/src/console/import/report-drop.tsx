@@ -15,7 +15,8 @@ export function ReportDrop({ uploads }: { uploads: Uploads }): ReactNode {
     <Stack gap="xs">
       <div {...getRootProps({ className: 'drop', role: 'button' })} data-active={isDragActive}>
         <Empty icon={FileUp} title="Drop reports here, or choose files">
-          {formats && `${formats.map(({ name }) => name).join(', ')}, or an inventory of assets. `}
+          {formats &&
+            `${formats.flatMap(({ id, name }) => (id === 'csv' ? [] : name)).join(', ')}, any other CSV, or an inventory of assets. `}
           Nothing is stored until you confirm.
         </Empty>
       </div>

@@ -1,4 +1,15 @@
-import { Button, Checkbox, CloseButton, Group, Paper, Progress, Stack, Text, TextInput } from '@mantine/core';
+import {
+  Button,
+  Checkbox,
+  CloseButton,
+  Group,
+  NativeSelect,
+  Paper,
+  Progress,
+  Stack,
+  Text,
+  TextInput,
+} from '@mantine/core';
 import { type ReactNode, useState } from 'react';
 import { dayAndTime, plural } from '../../shared/format';
 import { Failure } from '../../shared/states';
@@ -7,11 +18,13 @@ import type { Schemas } from '../api';
 import { Detail } from '../cells';
 import { Effects } from './effects';
 import { InventoryEffects, ListedAssets } from './inventory-preview';
+import { MapColumns } from './map-columns';
 import { ReportPreview } from './report-preview';
+import { useMappings } from './use-mappings';
 import type { Upload, Uploads } from './use-uploads';
 
 export function UploadCard({ upload, uploads }: { upload: Upload; uploads: Uploads }): ReactNode {
-  const { file, status, progress, result, error, isOutdated } = upload;
+  const { file, status, progress, result, error, isOutdated, isUnmapped } = upload;
   const [isEditing, setEditing] = useState(false);
   const canEdit = status === 'previewed' || status === 'failed';
   return (
@@ -52,14 +65,15 @@ export function UploadCard({ upload, uploads }: { upload: Upload; uploads: Uploa
             It will be imported with the new options. Preview it again to see what they do.
           </Detail>
         )}
-        {error && <Failure error={error} retry={() => uploads.preview(upload)} />}
+        {error && <Failure error={error} retry={isUnmapped ? undefined : () => uploads.preview(upload)} />}
+        {canEdit && <MapColumns upload={upload} uploads={uploads} />}
       </Stack>
     </Paper>
   );
 }
 
 function Outcome({ result }: { result: Schemas['ImportResult'] }): ReactNode {
-  const { dryRun, format, totalFindings, assets, scannedAt, inventory, preview, warnings } = result;
+  const { dryRun, format, mapping, totalFindings, assets, scannedAt, inventory, preview, warnings } = result;
   return (
     <>
       <Group gap="xs">
@@ -71,7 +85,7 @@ function Outcome({ result }: { result: Schemas['ImportResult'] }): ReactNode {
       <Detail lines={2}>
         {inventory
           ? `An inventory of ${plural(assets, 'asset')}`
-          : `${format} · ${plural(totalFindings, 'item')} on ${plural(assets, 'asset')} · ${scannedAt ? `scanned ${dayAndTime(scannedAt)}` : 'no scan time, so it counts as of now'}`}
+          : `${mapping ?? format} · ${plural(totalFindings, 'item')} on ${plural(assets, 'asset')} · ${scannedAt ? `scanned ${dayAndTime(scannedAt)}` : 'no scan time, so it counts as of now'}`}
       </Detail>
       {warnings.map((warning, index) => (
         <Text key={index} size="xs" c="var(--attend-text)">
@@ -87,6 +101,7 @@ function Outcome({ result }: { result: Schemas['ImportResult'] }): ReactNode {
 function OptionsForm({ upload, uploads }: { upload: Upload; uploads: Uploads }): ReactNode {
   const { options, result } = upload;
   const set = uploads.setOptions.bind(null, upload);
+  const { mappings } = useMappings();
   return (
     <Stack gap="xs" pb="xs" maw={480}>
       {result?.inventory ? (
@@ -125,6 +140,14 @@ function OptionsForm({ upload, uploads }: { upload: Upload; uploads: Uploads }):
             onChange={({ target }) => set({ approvedVendor: target.checked })}
           />
         </>
+      )}
+      {mappings.length > 0 && (
+        <NativeSelect
+          label="CSV mapping"
+          data={[{ value: '', label: 'Recognise the file' }, ...mappings.map(({ name }) => name)]}
+          value={options.mapping ?? ''}
+          onChange={({ target }) => set({ mapping: target.value })}
+        />
       )}
       <Button size="xs" variant="light" w="fit-content" onClick={() => uploads.preview(upload)}>
         Preview again

@@ -1,11 +1,12 @@
 import { useRef, useState } from 'react';
-import { messageOf } from '../../shared/http';
+import { ApiError, messageOf } from '../../shared/http';
 import { type Schemas, withQuery } from '../api';
 import { sendFile } from '../send-file';
 
 export interface ImportOptions {
   asset?: string;
   scope?: string;
+  mapping?: string;
   closeMissing?: boolean;
   complete?: boolean;
   approvedVendor?: boolean;
@@ -23,6 +24,8 @@ export interface Upload {
   /** The options have changed since the preview. */
   isOutdated?: boolean;
   error?: string;
+  /** It was refused, and is a table whose columns could be mapped. */
+  isUnmapped?: boolean;
 }
 
 export interface Uploads {
@@ -30,7 +33,7 @@ export interface Uploads {
   previewed: Upload[];
   isWorking: boolean;
   add(files: File[]): void;
-  preview(upload: Upload): void;
+  preview(upload: Upload, changes?: ImportOptions): void;
   setOptions(upload: Upload, changes: ImportOptions): void;
   remove(upload: Upload): void;
   /** Imports all that were previewed, and says whether every one was stored. */
@@ -47,7 +50,15 @@ export function useUploads(): Uploads {
     setAll((uploads) => uploads.map((upload) => (upload.id === id ? { ...upload, ...changes } : upload)));
 
   const run = ({ id, file, options }: Upload, dryRun: boolean): Promise<boolean> => {
-    update(id, { isOutdated: false, status: 'working', progress: 0, result: undefined, error: undefined });
+    update(id, {
+      options,
+      isOutdated: false,
+      isUnmapped: false,
+      status: 'working',
+      progress: 0,
+      result: undefined,
+      error: undefined,
+    });
     return (queue.current = queue.current.then(async () => {
       try {
         // This route takes inventories as well as reports.
@@ -58,7 +69,8 @@ export function useUploads(): Uploads {
         update(id, { status: dryRun ? 'previewed' : 'imported', result });
         return true;
       } catch (error) {
-        update(id, { status: 'failed', error: messageOf(error) });
+        const isUnmapped = error instanceof ApiError && error.code === 'UNMAPPED_CSV';
+        update(id, { status: 'failed', error: messageOf(error), isUnmapped });
         return false;
       }
     }));
@@ -80,7 +92,7 @@ export function useUploads(): Uploads {
       setAll((uploads) => [...uploads.filter(({ status }) => status !== 'imported'), ...added]);
       for (const upload of added) void run(upload, true);
     },
-    preview: (upload) => void run(upload, true),
+    preview: (upload, changes) => void run({ ...upload, options: { ...upload.options, ...changes } }, true),
     setOptions: ({ id, options }, changes) =>
       update(id, { options: { ...options, ...changes }, isOutdated: true }),
     remove: ({ id }) => setAll((uploads) => uploads.filter((upload) => upload.id !== id)),

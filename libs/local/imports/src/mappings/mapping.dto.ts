@@ -49,7 +49,7 @@ class MappedFields implements Pick<CsvMapping, 'columns' | 'severities' | 'statu
   @Field('textMap', STATUS_WORDS) statuses!: CsvMapping['statuses'];
 }
 
-export class Mapping extends MappedFields implements CsvMapping {
+export class ColumnMapping extends MappedFields implements CsvMapping {
   @Field('integer') id!: number;
   @Field('text') name!: string;
   @Field(['text'], HEADER) header!: string[];
@@ -58,7 +58,7 @@ export class Mapping extends MappedFields implements CsvMapping {
 
 export class MappingList {
   @Field('integer') total!: number;
-  @Field([Mapping]) mappings!: Mapping[];
+  @Field([ColumnMapping]) mappings!: ColumnMapping[];
 }
 
 export class SampleQuery {

@@ -5,7 +5,7 @@ import { AcceptsUpload, Describe, IdParams, withUpload } from '@trisage/server/h
 import { Settings } from '@trisage/server/platform';
 import type { FastifyRequest } from 'fastify';
 import { CsvMappings } from './csv-mappings';
-import { CsvSample, Mapping, MappingChanges, MappingList, SampleQuery } from './mapping.dto';
+import { CsvSample, ColumnMapping, MappingChanges, MappingList, SampleQuery } from './mapping.dto';
 import { sampleCsv } from './sample-csv';
 
 const REFUSALS = {
@@ -47,26 +47,29 @@ export class MappingsController {
 
   @Post('mappings')
   @Needs('triage')
-  @Describe('Saves a mapping. `name`, `header` and `columns` are required', Mapping, REFUSALS)
-  create(@CurrentCaller() caller: Caller, @Body() given: MappingChanges): Promise<Mapping> {
+  @Describe('Saves a mapping. `name`, `header` and `columns` are required', ColumnMapping, REFUSALS)
+  create(@CurrentCaller() caller: Caller, @Body() given: MappingChanges): Promise<ColumnMapping> {
     return this.mappings.create(caller, given);
   }
 
   @Post('mappings/:id')
   @Needs('triage')
-  @Describe('Replaces the fields that are sent. No finding changes', Mapping, { ...REFUSALS, ...UNKNOWN })
+  @Describe('Replaces the fields that are sent. No finding changes', ColumnMapping, {
+    ...REFUSALS,
+    ...UNKNOWN,
+  })
   update(
     @CurrentCaller() caller: Caller,
     @Param() { id }: IdParams,
     @Body() changes: MappingChanges,
-  ): Promise<Mapping> {
+  ): Promise<ColumnMapping> {
     return this.mappings.update(caller, id, changes);
   }
 
   @Delete('mappings/:id')
   @Needs('triage')
-  @Describe('Deletes a mapping. Its imports and findings stay', Mapping, UNKNOWN)
-  delete(@CurrentCaller() caller: Caller, @Param() { id }: IdParams): Promise<Mapping> {
+  @Describe('Deletes a mapping. Its imports and findings stay', ColumnMapping, UNKNOWN)
+  delete(@CurrentCaller() caller: Caller, @Param() { id }: IdParams): Promise<ColumnMapping> {
     return this.mappings.delete(caller, id);
   }
 }

@@ -17,7 +17,7 @@ const COLUMN_NAMES = namesBy<CsvField>({
   title: `title findingtitle vulnerabilitytitle issuetitle findingname vulnerabilityname vulnname issuename finding
     vulnerability vuln issue checkname pluginname rulename titel schwachstelle befund titre vulnérabilité título name summary`,
   rule: 'ruleid checkid pluginid testid signatureid templateid rule',
-  cves: 'cve cves cveid cveids cvelist cvenumber vulnerabilityid',
+  cves: 'cve cves cveid cveids cvelist cvenumber vulnerabilityid advisory advisoryid',
   severity: `severity risk riskrating risklevel rating priority prio sev criticality schweregrad risiko kritikalität
     gravité sévérité severidad`,
   cvssScore:

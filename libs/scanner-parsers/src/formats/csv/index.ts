@@ -9,6 +9,7 @@ import {
 } from '@trisage/text-streams';
 import { newAsset } from '../../common/assets';
 import { cell, forEachRow, noteIfMisaligned } from '../../common/csv-reports';
+import { idCountOf } from '../../common/identifiers';
 import { type ItemStatus, ReportBuilder } from '../../common/report-builder';
 import { ReportTimes } from '../../common/report-times';
 import { label } from '../../common/texts';
@@ -93,7 +94,7 @@ class MappedTable {
     const cells: Cells = (field) => cell(row, ...[this.mapping.columns[field] ?? []].flat());
     const flaws = findingsOf(cells, this.severityOf(label(cells('severity')), line));
     if (flaws.length === 0) return this.noteUnread('Rows skipped for having no title, rule or CVE', line);
-    if (cells('cves') !== null && flaws[0]?.cveIds.length === 0)
+    if (cells('cves') !== null && flaws.every(({ cveIds, aliases }) => cveIds.length + aliases.length === 0))
       this.report.warnings.add('Rows whose CVE cell holds no CVE id', line);
     if (cells('cvssScore') !== null && flaws[0]?.cvssScore === null)
       this.report.warnings.add('Rows whose CVSS cell holds no score', line);
@@ -101,7 +102,7 @@ class MappedTable {
     const places = placesOf(cells);
     if (this.namesAssets && places.some(({ asset }) => asset.name === null))
       this.noteUnread('Rows that name no asset', line);
-    const ids = flaws.reduce((sum, { cveIds }) => sum + Math.max(cveIds.length, 1), 0);
+    const ids = flaws.reduce((sum, flaw) => sum + Math.max(idCountOf(flaw), 1), 0);
     this.size.repeats += (places.length - 1) * ids - row.cells.join().length / CHARS_PER_REPEATED_ID;
     checkLimit('repeatedIds', this.size.repeats, `line ${line}`);
     checkLimit('findings', (this.size.findings += places.length * flaws.length));

@@ -3,7 +3,7 @@ import { checkLimit, normalName } from '@trisage/text-streams';
 import { isIP } from 'node:net';
 import { hostAsset, imageAsset, newAsset, projectName } from '../../common/assets';
 import { evidenceOf } from '../../common/evidence';
-import { cveIdsIn } from '../../common/identifiers';
+import { advisoryIds, cveIdsIn } from '../../common/identifiers';
 import { fileLocation, parseWebUrl, portLocation } from '../../common/locations';
 import { packageFinding } from '../../common/package-finding';
 import { statedAdvisory, statedPackage } from '../../common/stated-advisory';
@@ -60,12 +60,13 @@ export function placesOf(cells: Cells): Place[] {
 /** A row's flaws, without their asset. It has none if it has no title, rule or CVE. */
 export function findingsOf(cells: Cells, severity: Severity | null): ScannerFinding[] {
   const [title, rule] = [nameIn(cells('title')), nameIn(cells('rule'))];
-  const cveIds = cveIdsIn([
+  const listed =
     cells('cves')
       ?.normalize('NFKC')
-      .replace(/\p{Dash}/gu, '-') ?? '',
-  ]);
-  checkLimit('findingIds', cveIds.length);
+      .replace(/\p{Dash}/gu, '-') ?? '';
+  const cveIds = cveIdsIn([listed]);
+  const ids = cveIds.length > 0 ? cveIds : advisoryIds('', listIn(listed)).aliases;
+  checkLimit('findingIds', ids.length);
   const affected = statedPackage({
     name: nameIn(cells('package')),
     version: cells('installedVersion'),
@@ -84,9 +85,9 @@ export function findingsOf(cells: Cells, severity: Severity | null): ScannerFind
   const evidence = evidenceOf(cells('evidence'), title ?? rule ?? '');
 
   // Package scanners give each CVE a finding, and these must meet theirs.
-  const isByCve = rule === null && cveIds.length > 0 && (title === null || affected.name !== null);
-  return (isByCve ? cveIds : [rule ?? title ?? []].flat()).map((id) => {
-    const made = packageFinding('', { ...advisory, id, otherIds: isByCve ? [] : cveIds }, affected);
+  const isByCve = rule === null && ids.length > 0 && (title === null || affected.name !== null);
+  return (isByCve ? ids : [rule ?? title ?? []].flat()).map((id) => {
+    const made = packageFinding('', { ...advisory, id, otherIds: isByCve ? [] : ids }, affected);
     const finding = { ...made, solution: solution ?? made.solution, evidence };
     return finding.package ? finding : withDetection(finding, { unrated: advisory.unrated });
   });

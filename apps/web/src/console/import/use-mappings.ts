@@ -1,0 +1,8 @@
+import { api, type Schemas } from '../api';
+import { useSession } from '../session';
+
+export function useMappings(): { mappings: Schemas['ColumnMapping'][]; mayChange: boolean } {
+  const { can, teams } = useSession();
+  const mappings = api.useQuery('get', '/api/scanner/mappings').data?.mappings ?? [];
+  return { mappings, mayChange: can('triage') && !teams };
+}
