@@ -284,6 +284,8 @@ it("answers 404 for another team's id, and lets no route change it", async () =>
   ])
     expect((await upload(team, 'mine', report)).status).toBe(403);
   expect((await send(team, 'POST', '/api/assets/import', 'host,owner\nzebra.test,Web\n')).status).toBe(403);
+  const mapping = { name: 'Ours', header: ['Flaw'], columns: { title: 'Flaw' } };
+  expect((await send(team, 'POST', '/api/scanner/mappings', mapping)).status).toBe(403);
   expect((await send(team, 'POST', `/api/cves/${THEIR_CVE}/exploited`, { reason: 'Mine now.' })).status).toBe(
     403,
   );
