@@ -255,13 +255,13 @@ it("answers 404 for another team's id, and lets no route change it", async () =>
       assets: { owner: body.owner },
       triage: { notes: body.notes },
       requests: { decision: 'reject' },
+      comments: { text: body.text },
+      close: { reason: body.reason },
+      reopen: { reason: body.reason },
     };
     for (const path of pathsOf(route, ids.theirs)) {
-      const own =
-        method === 'POST'
-          ? (fields[/(\w+)\/\{id\}$/.exec(route)?.[1]] ??
-            (route.endsWith('comments') ? { text: body.text } : {}))
-          : undefined;
+      const posted = fields[/(\w+)(?:\/\{id\})?$/.exec(route)?.[1]] ?? {};
+      const own = { POST: posted, PUT: { title: body.text, severity: 'low' } }[method];
       tried.push([method, path, (await send(team, method, path, own)).status]);
     }
   }

@@ -118,6 +118,46 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
     }
   });
 
+  step('enters a finding by hand, corrects it, closes it and deletes it', async () => {
+    const { page } = browser;
+    const input = (name) => page.getByRole('dialog').getByLabel(name).last();
+    browser.expectRefusals(400);
+    await go('Findings');
+    await button('Add a finding').click();
+    await input('Title').fill('SQL injection in the sign-in form');
+    await page.getByRole('dialog').locator('[name=asset]').fill('192.0');
+    await page.getByRole('option', { name: '192.0.2.1' }).click();
+    await input('Rating').selectOption('critical');
+    await input('How it was shown').selectOption('exploited');
+    await input('Description').fill('The name goes into the query as typed.');
+    await input('CVEs').fill('none');
+    await button('Add').click();
+    await shown(/each a CVE id/);
+    await browser.check();
+    await input('CVEs').clear();
+    await button('Add').click();
+    await shown(/entered by hand by local user/);
+
+    await button('Edit').click();
+    await input('Fix').fill('Use bound parameters.');
+    await button('Save').click();
+    await button('Close as fixed').click();
+    await input('What shows that it is fixed?').fill('The retest passed.');
+    await button('Close as fixed').last().click();
+    await shown('Closed by local user: The retest passed.');
+    const [{ id }] = (await app.get('/api/findings?scanner=manual&state=fixed')).findings;
+    expect(await app.get(`/api/findings/${id}`)).toMatchObject({
+      fix: 'Use bound parameters.',
+      detection: { method: 'exploited' },
+      reports: [{ description: 'The name goes into the query as typed.' }],
+    });
+
+    await button('Delete').click();
+    await button('Delete').last().click();
+    await page.getByRole('dialog').first().waitFor({ state: 'hidden' });
+    expect((await app.get('/api/findings?scanner=manual&state=all')).total).toBe(0);
+  });
+
   step("overrides a finding's band, shows that, and withdraws it", async () => {
     const { page } = browser;
     await go('Findings');

@@ -1,4 +1,10 @@
-export { type Justification, JUSTIFICATIONS, SEVERITIES } from '@trisage/scanner-parsers';
+export {
+  type Justification,
+  JUSTIFICATIONS,
+  type ManualFields,
+  manualFinding,
+  SEVERITIES,
+} from '@trisage/scanner-parsers';
 export {
   type Asset,
   ASSET_KINDS,
@@ -47,6 +53,7 @@ export {
 } from './findings/finding';
 export * from './findings/finding-view';
 export { heldObservationIds, identityOf, isOfLine, lastPeriod } from './findings/history';
+export { timeOfEntry } from './findings/manual';
 export * from './findings/reconcile';
 export { fromStoredHistory, type StoredHistory, toStoredHistory } from './findings/stored-history';
 export { cvesWantingFix, type KnownFix, knownFixOf } from './fixes/catalog-fix';
@@ -74,7 +81,7 @@ export {
   prepareReport,
   type ReportHeader,
 } from './reports/prepare-report';
-export { type AssetEvent, inTimeOrder, type Scan, type ScannerId } from './reports/scan';
+export { type AssetEvent, inTimeOrder, type ManualEntry, type Scan, type ScannerId } from './reports/scan';
 export type { DescribedFlaw, Flaw, Observation, Sighting } from './reports/sighting';
 export { decisionsFor, type KnownAsset, knownDecisionOf } from './decisions/known-decisions';
 export { type AdvisoryLookup, resolvedFlaws, withAdvisoryCves } from './findings/advisory-cves';

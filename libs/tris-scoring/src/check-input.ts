@@ -33,7 +33,7 @@ const SIGNALS = Object.entries({
   cvss: object({ score: cvssScore }, { vector: text }),
   scanner: object(
     { severity: oneOf(['critical', 'high', 'medium', 'low', 'info']) },
-    { cvssScore, cvssVector: text },
+    { cvssScore, cvssVector: text, isPerson: flag },
   ),
   detection: object(
     {},

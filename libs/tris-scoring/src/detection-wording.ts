@@ -2,6 +2,7 @@ import type { DetectionMethod, FlawCategory } from '@trisage/cve-model';
 import { isListedExploited } from './exploitation';
 import { type Discount, discountOf, proofOf } from './proof';
 import type { Signals } from './types';
+import { finderOf } from './wording';
 
 /** A clause for `reasoning`, and a few words for `headline`. */
 type Wording = readonly [clause: string, fact: string];
@@ -24,8 +25,8 @@ const WAY_IN_WORDS: Partial<Record<FlawCategory, Wording>> = {
 };
 
 const UNPROVEN_WORDS: Partial<Record<DetectionMethod, string>> = {
-  banner: 'The scanner inferred it from a banner or a version number, and did not test it',
-  source: 'The scanner found it by reading code or settings, and did not test it',
+  banner: 'inferred it from a banner or a version number, and did not test it',
+  source: 'found it by reading code or settings, and did not test it',
 };
 
 /** Whether what the scanner showed outweighs what is known of the CVE. */
@@ -37,7 +38,7 @@ export function isDecidedByDetection(signals: Signals): boolean {
 export function detectionClause(signals: Signals): string | null {
   const { method, category } = signals.detection ?? {};
   const caveat = method && (category || signals.cveId) ? UNPROVEN_WORDS[method] : null;
-  return wordingOf(signals)?.[0] ?? caveat ?? null;
+  return wordingOf(signals)?.[0] ?? (caveat ? `The ${finderOf(signals)} ${caveat}` : null);
 }
 
 export function detectionFact(signals: Signals): string | null {
@@ -49,21 +50,22 @@ function wordingOf(signals: Signals): Wording | null {
   if (discount) return DISCOUNT_WORDS[discount];
   const { category, method, confidence } = signals.detection ?? {};
   const [what, short] = (category && WAY_IN_WORDS[category]) ?? [];
+  const finder = finderOf(signals);
   switch (proofOf(signals)?.kind) {
     case 'compromised':
-      return [`The scanner found ${what} on this asset, so treat it as compromised`, `${short} found`];
+      return [`The ${finder} found ${what} on this asset, so treat it as compromised`, `${short} found`];
     case 'exploited':
-      return [`The scanner found ${what}, and got in by it`, `${short}, exploited`];
+      return [`The ${finder} found ${what}, and got in by it`, `${short}, exploited`];
     case 'confirmed':
-      return [`The scanner tested this asset and found ${what}`, `${short}, confirmed`];
+      return [`The ${finder} tested this asset and found ${what}`, `${short}, confirmed`];
     case 'likely': {
       const isGuess = confidence === 'tentative' || method === 'banner' || method === 'source';
       return isGuess
-        ? [`The scanner suspects ${what}, but did not confirm it`, `${short}, suspected`]
-        : [`The scanner reports ${what} on this asset`, `${short} reported`];
+        ? [`The ${finder} suspects ${what}, but did not confirm it`, `${short}, suspected`]
+        : [`The ${finder} reports ${what} on this asset`, `${short} reported`];
     }
     case 'secret':
-      return ['The scanner found a secret, which anyone who can read it can use', 'leaked secret'];
+      return [`The ${finder} found a secret, which anyone who can read it can use`, 'leaked secret'];
     case 'end_of_life':
       return ['Its maker no longer supports this software, so new flaws will not be fixed', 'end of life'];
     case undefined:

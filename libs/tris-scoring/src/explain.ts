@@ -6,7 +6,7 @@ import { agePoints, isEpssRising, yearOf } from './layers/temporal';
 import { ASSUMED_RATING } from './rating';
 import { leastInContext, score } from './score';
 import type { AssetContext, Signals } from './types';
-import { EXPLOIT_WORDS, listed, percent, present, severityWord, uncapitalised } from './wording';
+import { EXPLOIT_WORDS, finderOf, listed, percent, present, severityWord, uncapitalised } from './wording';
 
 const NAMED_ACTORS = 2;
 const NOTABLE_AGE_POINTS = 2;
@@ -78,11 +78,11 @@ function ratingClause(signals: Signals): string {
   const quoted = scanner.cvssScore ? ` (CVSS ${scanner.cvssScore.toFixed(1)})` : '';
   const rating = `${severityWord(scanner.severity)}${quoted}`;
   if (isRejected(signals) || isRaisedByScanner(signals))
-    return `The scanner rates the finding ${rating}, which counts for more than the CVE does`;
+    return `The ${finderOf(signals)} rates the finding ${rating}, which counts for more than the CVE does`;
   if (own) return own;
   return cveId
-    ? `The catalog has no CVSS score for it, so the scanner's rating of ${rating} stands in`
-    : `The scanner rates it ${rating}`;
+    ? `The catalog has no CVSS score for it, so the ${finderOf(signals)}'s rating of ${rating} stands in`
+    : `The ${finderOf(signals)} rates it ${rating}`;
 }
 
 function evidenceClauses(signals: Signals): string[] {

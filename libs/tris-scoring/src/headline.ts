@@ -3,7 +3,7 @@ import { checkInput } from './check-input';
 import { detectionFact, isDecidedByDetection } from './detection-wording';
 import { score } from './score';
 import type { AssetContext, Signals } from './types';
-import { capitalised, EXPLOIT_WORDS, percent, present } from './wording';
+import { capitalised, EXPLOIT_WORDS, finderOf, percent, present } from './wording';
 
 const MAX_LENGTH = 45;
 
@@ -42,10 +42,11 @@ function exploitedFact({ kev, exploitedReports, ssvcExploitation }: Signals): st
   return ssvcExploitation === 'active' ? 'actively exploited' : null;
 }
 
-function ratingFact({ cvss, scanner }: Signals): string {
+function ratingFact(signals: Signals): string {
+  const { cvss, scanner } = signals;
   if (cvss) return `CVSS ${cvss.score.toFixed(1)}`;
   if (!scanner) return 'not rated';
-  return `scanner rates it ${scanner.severity}`;
+  return `${finderOf(signals)} rates it ${scanner.severity}`;
 }
 
 /** Context earns a place only when it changes the band. */

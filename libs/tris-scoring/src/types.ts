@@ -20,7 +20,13 @@ export interface Signals {
   publishedOn?: Day | null;
   cvss?: { score: number; vector?: string | null } | null;
   /** For a finding. It stands in for a missing `cvss`, and gives the least that the finding scores. */
-  scanner?: { severity: ScannerSeverity; cvssScore?: number | null; cvssVector?: string | null } | null;
+  scanner?: {
+    severity: ScannerSeverity;
+    cvssScore?: number | null;
+    cvssVector?: string | null;
+    /** A person found and rated it. That changes the wording, and not the score. */
+    isPerson?: boolean;
+  } | null;
   /** For a finding, what the scanner showed on the asset. */
   detection?: Detection | null;
   epss?: { score: number; day?: Day | null } | null;

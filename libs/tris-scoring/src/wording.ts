@@ -1,11 +1,15 @@
 import type { ExploitMaturity } from '@trisage/cve-model';
-import type { ScannerSeverity } from './types';
+import type { ScannerSeverity, Signals } from './types';
 
 export const EXPLOIT_WORDS: Record<ExploitMaturity, string> = {
   poc: 'proof of concept',
   template: 'scanner template',
   weaponised: 'weaponised exploit',
 };
+
+export function finderOf({ scanner }: Signals): string {
+  return scanner?.isPerson ? 'tester' : 'scanner';
+}
 
 export function severityWord(severity: ScannerSeverity): string {
   return severity === 'info' ? 'informational' : severity;

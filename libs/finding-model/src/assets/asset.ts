@@ -89,6 +89,11 @@ export function unscanned(asset: Asset, firstSeenAs: ScannedAsset | undefined): 
 
 /** Events must come in time order. */
 export function afterEvent(before: Asset, event: AssetEvent): Asset {
+  if (event.type === 'manual') {
+    const isOpened = event.action === 'enter' || event.action === 'reopen';
+    const retiredAt = isOpened ? null : before.retiredAt;
+    return event.seenAs.reduce<Asset>(withNamesOf, { ...before, lastEventAt: event.at, retiredAt });
+  }
   const componentLists = listsAfter(before.componentLists, event);
   const asset = componentLists ? { ...before, componentLists } : before;
   const lines = linesAfter(asset.lines ?? [], event);

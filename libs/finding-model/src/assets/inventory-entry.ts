@@ -6,7 +6,7 @@ import { addressesOf } from './host-names';
 import type { InventoryEntry } from './inventory';
 
 /** An inventory does not say what kind of thing a name is, so its shape decides for a new asset. */
-export function assetRefOfEntry({ name, addresses }: InventoryEntry): AssetRef {
+export function assetRefOfEntry({ name, addresses }: Pick<InventoryEntry, 'name' | 'addresses'>): AssetRef {
   const bare = { aliases: [], addresses: [], anyKind: true };
   if (/^https?:\/\/[^/]+\/?$/i.test(name) && URL.canParse(name))
     return { ...bare, kind: 'site', name: new URL(name).origin };

@@ -52,7 +52,7 @@ export function lineNameOf({ scanner, scope, line }: ScanSource): string {
 
 export function linesAfter(lines: readonly AssetLine[], event: AssetEvent): AssetLine[] {
   if (event.type === 'retirement') return lines.filter(({ name }) => name !== (event.line ?? name));
-  if (event.rematchOf !== undefined) return [...lines];
+  if (event.type === 'manual' || event.rematchOf !== undefined) return [...lines];
   const byName = new Map(lines.map((line) => [line.name, line]));
   for (const lineScan of lineScansOf(event)) {
     const name = lineNameOf(lineScan);

@@ -37,7 +37,7 @@ export function isOutdated(
 export function listsAfter(lists: CurrentList[] | undefined, event: AssetEvent): CurrentList[] | undefined {
   if (event.type === 'retirement')
     return lists?.filter((list) => event.line !== undefined && lineNameOf(list) !== event.line);
-  if (!event.componentLists) return lists;
+  if (event.type === 'manual' || !event.componentLists) return lists;
   const { at: listedAt, mayClose, isConfirmed } = event;
   const current = new Map(lists?.map((list) => [scanSourceKey(list), list]));
   for (const { digest, ...ref } of event.componentLists) {

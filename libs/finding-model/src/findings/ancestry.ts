@@ -26,7 +26,8 @@ export function ancestryOf(
   };
 }
 
-function identitiesOf({ location, trails }: History): string[] {
+function identitiesOf({ location, trails, manual }: History): string[] {
+  if (manual) return [String(manual.key)];
   return trails.map((trail) => identityOf(trail, location, trail.rule));
 }
 

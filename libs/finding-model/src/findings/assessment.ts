@@ -22,14 +22,25 @@ export interface Assessment {
   kevCveIds: string[];
 }
 
-export function signalsFor(finding: Rated, cveId: string | null, intel: Intel): Signals {
+export function signalsFor(
+  finding: Rated & Partial<Pick<FindingDetails, 'scanners'>>,
+  cveId: string | null,
+  intel: Intel,
+): Signals {
   const { severity, cvssScore, cvssVector, detection } = finding;
   const known = cveId === null ? undefined : intel.signals.get(cveId);
   // An unrated finding is scored by its CVSS score if it has one, and otherwise by the rating that TRIS assumes.
   const quoted = cvssScore === null ? null : { score: cvssScore, vector: cvssVector };
   const rating = isUnrated(finding)
     ? { cvss: known?.cvss ?? quoted }
-    : { scanner: { severity, cvssScore, cvssVector } };
+    : {
+        scanner: {
+          severity,
+          cvssScore,
+          cvssVector,
+          ...(finding.scanners?.[0] === 'manual' && { isPerson: true }),
+        },
+      };
   return { asOf: intel.asOf, cveId, ...known, ...rating, detection };
 }
 

@@ -35,7 +35,7 @@ export function changesBetween(
 ): Change[] {
   if (isInformational(next.details)) return [];
   const period = lastPeriod(next.history);
-  const reasons = isRematch ? rematchReasons(next) : scanReasons(next);
+  const reasons = manualReasons(next) ?? (isRematch ? rematchReasons(next) : scanReasons(next));
   const change = (type: Change['type'], reason: string, scanTime: string | null = null): Change => ({
     type,
     reason,
@@ -88,6 +88,17 @@ export function changesBetween(
 }
 
 type Reasons = Record<'new' | 'fixed' | 'reopened', string>;
+
+function manualReasons({ history: { manual, periods } }: Finding): Reasons | undefined {
+  return (
+    manual && {
+      new: `Entered by ${manual.enteredBy}; found on ${periods[0]?.from.slice(0, 10)}.`,
+      fixed: `Closed by ${manual.by}: ${manual.note}`,
+      reopened:
+        manual.note === null ? 'Its asset is in use again.' : `Reopened by ${manual.by}: ${manual.note}`,
+    }
+  );
+}
 
 function scanReasons({ details, history }: Finding): Reasons {
   const { from, to } = lastPeriod(history);

@@ -1,5 +1,5 @@
 import type { KeepOpenReason } from '../closing/keep-open-reasons';
-import type { ScanSource } from '../reports/scan';
+import type { ManualEntry, ScanSource } from '../reports/scan';
 
 /** The record of one rule at one location, as one scan source has reported it. */
 export interface Trail extends ScanSource {
@@ -35,6 +35,8 @@ export interface Period {
   from: string;
   to: string | null;
   endedAs: 'fixed' | 'retired' | null;
+  /** A person called it fixed, and no scan. */
+  isClosedByHand?: true;
 }
 
 /** What the scans say about one finding. It follows from them alone, whatever order they were imported in. */
@@ -53,7 +55,12 @@ export interface History {
   statementId?: number;
   /** Those of the items that were brought over from another tool. */
   migrationKeys?: string[];
+  /** For a finding that was entered by hand. `by` and `note` are those of its latest entry. */
+  manual?: Pick<ManualEntry, 'key' | 'by' | 'note'> & { enteredBy: string };
 }
+
+/** A finding that returns this soon was never really fixed, so it keeps its deadline. */
+const REOPEN_WINDOW_MS = 30 * 86_400_000;
 
 export function sightingKey(observationId: number, at: string): string {
   return `${observationId}@${at}`;
@@ -71,6 +78,32 @@ export function lastPeriod({ periods }: History): Period {
   const period = periods.at(-1);
   if (!period) throw new Error('A finding must have been seen.');
   return period;
+}
+
+/** Opens a closed finding again. */
+export function startPeriod(history: History, at: string): void {
+  const period = lastPeriod(history);
+  // A retirement is dated when it was decided, which can be after the scan that undoes it.
+  if (period.to === null || period.to > at) period.to = at;
+  history.periods.push({ from: at, to: null, endedAs: null });
+  if (Date.parse(at) - Date.parse(period.to) > REOPEN_WINDOW_MS) history.clockStart = at;
+}
+
+export function endPeriod(history: History, at: string, endedAs: 'fixed' | 'retired'): void {
+  const period = lastPeriod(history);
+  if (period.to !== null) return;
+  Object.assign(
+    period,
+    { to: at, endedAs },
+    history.manual && endedAs === 'fixed' && { isClosedByHand: true },
+  );
+  history.trails.forEach(markGone);
+}
+
+export function markGone(trail: Trail): void {
+  trail.gone = true;
+  delete trail.gap;
+  delete trail.missedBy;
 }
 
 export function copyHistory(history: History): History {

@@ -73,9 +73,9 @@ export function replayHistory(
     return reconciled(state, history, previous, seen, ancestors);
   });
 
-  const firstScan = ordered.find((event) => event.type === 'scan');
+  const first = ordered.find((event) => event.type !== 'retirement');
   return {
-    asset: ordered.reduce(afterEvent, unscanned(state.asset, firstScan?.seenAs[0])),
+    asset: ordered.reduce(afterEvent, unscanned(state.asset, first?.seenAs[0])),
     findings,
     dropped: [...unclaimed],
   };

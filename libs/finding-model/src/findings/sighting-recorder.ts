@@ -1,13 +1,18 @@
 import { distinct, getOrCreate, groupByEach } from '@trisage/collections';
-import { isBehind } from '../closing/lines';
 import type { LineScan } from '../closing/line-scans';
+import { isBehind } from '../closing/lines';
 import type { Flaw, Observation, ObservationLookup } from '../reports/sighting';
 import { FindingIndex } from './finding-index';
-import { type History, isOfLine, isSameScanner, lastPeriod, sightingKey, type Trail } from './history';
+import {
+  type History,
+  isOfLine,
+  isSameScanner,
+  lastPeriod,
+  sightingKey,
+  startPeriod,
+  type Trail,
+} from './history';
 import { findingsOfHits } from './hit-index';
-
-/** A finding that returns this soon was never really fixed, so it keeps its deadline. */
-const REOPEN_WINDOW_MS = 30 * 86_400_000;
 
 /** The trails that this scan has updated, each with its list of observations, which grows in place. */
 type SeenTrails = Map<Trail, number[]>;
@@ -26,7 +31,8 @@ export class SightingRecorder {
   record(lineScans: readonly LineScan[]): Set<History> {
     // Rebuilt from the trails for each scan, so that a replay merges findings exactly as the imports did.
     const index = new FindingIndex();
-    for (const history of this.histories) {
+    const scanned = this.histories.filter(({ manual }) => !manual);
+    for (const history of scanned) {
       for (const trail of history.trails) {
         for (const id of trail.observationIds) index.add(history, trail, this.observation(id).flaw);
       }
@@ -36,7 +42,9 @@ export class SightingRecorder {
     for (const lineScan of lineScans) {
       const shown = distinct(lineScan.observationIds).map(this.observation);
       const hits = findingsOfHits(lineScan, shown, this.histories, this.observation);
-      const subjects = this.byName(shown.some(({ isStatement }) => isStatement) ? this.histories : []);
+      const subjects = this.byName(
+        shown.some(({ isStatement }) => isStatement) ? this.histories.filter(({ manual }) => !manual) : [],
+      );
       const stated = this.byName(this.histories.filter(isOnlyStated));
       for (const one of shown) {
         const about = one.isStatement
@@ -162,12 +170,8 @@ function updateTrail(
 
 function reopenOrBackdate(history: History, at: string, discovered: string): void {
   const period = lastPeriod(history);
-  if (period.to !== null) {
-    // A retirement is dated when it was decided, which can be after the scan that undoes it.
-    if (period.to > at) period.to = at;
-    history.periods.push({ from: at, to: null, endedAs: null });
-    if (Date.parse(at) - Date.parse(period.to) > REOPEN_WINDOW_MS) history.clockStart = at;
-  } else if (history.periods.length === 1 && discovered < period.from) {
+  if (period.to !== null) startPeriod(history, at);
+  else if (history.periods.length === 1 && discovered < period.from) {
     period.from = discovered;
     history.clockStart = discovered;
   }

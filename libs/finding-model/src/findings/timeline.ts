@@ -3,9 +3,18 @@ import type { Asset } from '../assets/asset';
 import { keepOpenReasonsOf } from '../closing/closing-rule';
 import { lineNameOf, type LineScan, lineScansOf } from '../closing/line-scans';
 import { isPastPullRequest } from '../closing/lines';
-import type { AssetEvent, Retirement, Scan } from '../reports/scan';
+import type { AssetEvent, ManualEntry, Retirement, Scan } from '../reports/scan';
 import type { ObservationLookup } from '../reports/sighting';
-import { type History, isOfLine, isSameScanner, lastPeriod, type Trail } from './history';
+import {
+  endPeriod,
+  type History,
+  isOfLine,
+  isSameScanner,
+  lastPeriod,
+  markGone,
+  type Trail,
+} from './history';
+import { applyEntry } from './manual';
 import { SightingRecorder } from './sighting-recorder';
 
 /** How long another scanner's sighting keeps a finding open. */
@@ -38,10 +47,18 @@ export class Timeline {
     const closing = scans.filter((scan) => scan.mayClose && !isUploadedAgain(scan, scans));
     for (const lineScan of closing.flatMap(lineScansOf))
       if (lineScan.reachable) this.closeWhatIsGone(lineScan);
+    for (const event of events) if (event.type === 'manual') this.enter(event);
     for (const event of events) if (event.type === 'retirement') this.retire(event);
     for (const [scan, histories] of seen)
       for (const history of histories) forgetPastPullRequests(history, scan);
     return seen;
+  }
+
+  private enter(entry: ManualEntry): void {
+    const held =
+      entry.action === 'enter' ? undefined : this.histories.find(({ manual }) => manual?.key === entry.key);
+    const history = applyEntry(held, entry, this.observation);
+    if (!held) this.histories.push(history);
   }
 
   private readonly withoutUnchanged = (lineScan: LineScan): LineScan => ({
@@ -78,7 +95,7 @@ export class Timeline {
     });
     for (const history of distinct(missed.filter(({ trail }) => trail.gone).map((miss) => miss.history)))
       if (!history.trails.some((trail) => this.keepsOpen(trail, lineScan)))
-        end(history, lineScan.at, 'fixed');
+        endPeriod(history, lineScan.at, 'fixed');
   }
 
   private keepsOpen(trail: Trail, lineScan: LineScan): boolean {
@@ -96,10 +113,11 @@ export class Timeline {
   private retire({ line, decidedAt }: Retirement): void {
     for (const history of this.histories) {
       const retired = history.trails.filter(
-        (trail) => !trail.gone && (line === undefined || lineNameOf(trail) === line),
+        (trail) => !trail.gone && (line === undefined || (!history.manual && lineNameOf(trail) === line)),
       );
       retired.forEach(markGone);
-      if (retired.length > 0 && history.trails.every(({ gone }) => gone)) end(history, decidedAt, 'retired');
+      if (retired.length > 0 && history.trails.every(({ gone }) => gone))
+        endPeriod(history, decidedAt, 'retired');
     }
   }
 }
@@ -123,17 +141,4 @@ function isWithin(trail: Trail, lineScan: LineScan): boolean {
   return (
     isOfLine(trail, lineScan) && (trail.part === undefined || (lineScan.parts?.includes(trail.part) ?? true))
   );
-}
-
-function markGone(trail: Trail): void {
-  trail.gone = true;
-  delete trail.gap;
-  delete trail.missedBy;
-}
-
-function end(history: History, at: string, endedAs: 'fixed' | 'retired'): void {
-  const period = lastPeriod(history);
-  if (period.to !== null) return;
-  Object.assign(period, { to: at, endedAs });
-  history.trails.forEach(markGone);
 }

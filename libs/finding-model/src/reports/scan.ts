@@ -2,8 +2,8 @@ import { compareText } from '@trisage/collections';
 import type { AssetCoverage, Extent, FormatId, ScannedAsset, Severity } from '@trisage/scanner-parsers';
 import type { ComponentListRef } from '../components/list-refs';
 
-/** What found a flaw: a scanner, or `sbom` for the matching of an asset's components with advisories. */
-export type ScannerId = FormatId | 'sbom';
+/** What found a flaw: a scanner, `sbom` for the matching of components with advisories, or `manual` for a person. */
+export type ScannerId = FormatId | 'sbom' | 'manual';
 
 /** Where a scan came from. Only a scan with the same scanner, tool, scope and line can close its findings. */
 export interface ScanSource {
@@ -67,7 +67,18 @@ export interface Retirement {
   line?: string;
 }
 
-export type AssetEvent = Scan | Retirement;
+/** A person entered, corrected, closed or reopened a finding. It is no scan, and says nothing of the asset's other findings. */
+export interface ManualEntry extends Pick<Scan, 'id' | 'at' | 'seenAs' | 'observationIds'> {
+  type: 'manual';
+  /** The id of the finding's first entry. */
+  key: number;
+  action: 'enter' | 'correct' | 'close' | 'reopen';
+  by: string;
+  decidedAt: string;
+  note: string | null;
+}
+
+export type AssetEvent = Scan | Retirement | ManualEntry;
 
 /** A retirement follows every scan of its time, so uploading the last report again does not undo it. */
 export function inTimeOrder(a: AssetEvent, b: AssetEvent): number {

@@ -16,6 +16,7 @@ import type { StoredImport } from './tables/imports.table';
 import { Editor } from './writes/editor';
 import { type EstateEdit, estateEditOf, type ShortEdit } from './writes/estate-edit';
 import { deleteImport } from './writes/import-corrections';
+import { ManualFindings } from './writes/manual-findings';
 import { type ImportOptions, type RecordedImport, recordReport } from './writes/record-report';
 import type { UndoEffects } from './writes/undo-effects';
 
@@ -24,6 +25,7 @@ import type { UndoEffects } from './writes/undo-effects';
 export class Estate implements OnApplicationBootstrap, OnApplicationShutdown {
   readonly events: EventLog;
   readonly intel: IntelSource;
+  readonly manual: ManualFindings;
   private readonly ledger: Ledger;
   private readonly summaries: Summaries;
   private readonly editor: Editor;
@@ -38,6 +40,7 @@ export class Estate implements OnApplicationBootstrap, OnApplicationShutdown {
     this.ledger = new Ledger(platform);
     this.summaries = new Summaries(platform.clock);
     this.editor = new Editor(platform, this.ledger, this.intel, this.summaries);
+    this.manual = new ManualFindings(this.editor);
     const exploited = new ExploitedProducts(
       platform,
       this.intel,

@@ -25,6 +25,7 @@ export type { EstateEdit, ShortEdit } from './writes/estate-edit';
 export { type ImportPreview, MOST_PREVIEWED, type PreviewedFinding } from './writes/import-preview';
 export type { ImportOptions, RecordedImport } from './writes/record-report';
 export type { UndoEffects } from './writes/undo-effects';
+export type { NewManualFinding } from './writes/manual-findings';
 export { ROLE_TO_DECIDE } from './writes/role-to-decide';
 export const USER_TABLES = ['scan_import_row', 'asset_row'];
 export type { ComponentFilter } from './reads/component-filter';

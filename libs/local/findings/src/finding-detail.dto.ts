@@ -32,8 +32,16 @@ class MissedDeadline {
   @Field('text') rule!: string;
 }
 
+class ManualDetail {
+  @Field('text') enteredBy!: string;
+  @NullableField('text') solution!: string | null;
+  @NullableField('number') cvssScore!: number | null;
+  @NullableField('text') cvssVector!: string | null;
+}
+
 export class FindingDetail extends Finding implements FindingDetailView {
   @Field([ScannerReport], 'What each scanner last said.') reports!: ScannerReport[];
+  @NullableField(ManualDetail, 'For a finding that was entered by hand.') manual!: ManualDetail | null;
   @Field([MissedDeadline], 'Deadlines that passed while it was open, under the policy of the time.')
   breaches!: MissedDeadline[];
   @Field([HistoryEntry], 'Oldest first.') history!: HistoryEntry[];

@@ -9,6 +9,7 @@ import { RequestsController } from './decisions/requests.controller';
 import { Vex } from './decisions/vex';
 import { FindingsController } from './findings.controller';
 import { FixesController } from './fixes.controller';
+import { ManualFindingsController } from './manual/manual.controller';
 import { ProgressController } from './progress.controller';
 import { RankingController } from './ranking/ranking.controller';
 import { SlaController } from './sla/sla.controller';
@@ -17,6 +18,7 @@ import { SlaController } from './sla/sla.controller';
   imports: [EstateModule, RequestsModule],
   controllers: [
     FindingsController,
+    ManualFindingsController,
     FixesController,
     ChangesController,
     DecisionsController,

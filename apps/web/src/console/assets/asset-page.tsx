@@ -9,6 +9,7 @@ import { Empty, Loaded } from '../../shared/states';
 import { api, client, type Schemas } from '../api';
 import { AssetComponents } from '../components/asset-components';
 import { FindingsTable } from '../findings/findings-table';
+import { AddFindingButton } from '../findings/manual-dialog';
 import { useSession } from '../session';
 import { AssetEditor } from './asset-editor';
 import { AssetLines } from './asset-lines';
@@ -108,6 +109,7 @@ function Actions({ asset }: { asset: Schemas['Asset'] }): ReactNode {
       <Button variant="default" component={Link} to={`/fixes?asset=${id}`}>
         Its fix plan
       </Button>
+      <AddFindingButton asset={asset.name} />
       {can('triage') && <AssetEditor ids={[id]} asset={asset} />}
       {isMerging && <MergeDialog asset={asset} onClose={() => setMerging(false)} />}
       {isRetiring && (

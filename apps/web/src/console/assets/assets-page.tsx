@@ -59,7 +59,7 @@ const COLUMNS: Column<Asset>[] = [
     width: 64,
     cell: ({ bands, lastScanAt }) => (
       <Text span size="sm" c={bands[band] ? undefined : 'dimmed'} fw={bands[band] ? 600 : undefined}>
-        {lastScanAt ? count(bands[band]) : '–'}
+        {lastScanAt || bands[band] ? count(bands[band]) : '–'}
       </Text>
     ),
   })),

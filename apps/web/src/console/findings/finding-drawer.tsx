@@ -21,6 +21,7 @@ import {
   placeOf,
 } from './finding-words';
 import { HandlingButtons } from './handling-buttons';
+import { ManualButtons } from './manual-buttons';
 import { OverrideButton } from './override-dialog';
 
 type Finding = Schemas['FindingDetail'];
@@ -46,6 +47,7 @@ export function FindingDrawer(): ReactNode {
               <Group gap="xs" ml="auto">
                 <HandlingButtons ids={[id]} finding={finding} onDialog={setHasDialog} />
                 <OverrideButton finding={finding} onDialog={setHasDialog} />
+                <ManualButtons finding={finding} onDialog={setHasDialog} onDeleted={drawer.close} />
               </Group>
             </Group>
             <Panel>
@@ -58,7 +60,7 @@ export function FindingDrawer(): ReactNode {
                 {finding.reasoning}
               </Text>
             </Panel>
-            <ScannerWords reports={finding.reports} />
+            <ScannerWords finding={finding} />
             <Comments key={id} id={id} />
             <Panel title="History">
               <Stack gap={6}>
@@ -77,7 +79,10 @@ export function FindingDrawer(): ReactNode {
 }
 
 function FindingFacts({ finding }: { finding: Finding }): ReactNode {
-  const { cveIds, dueAt, ticket } = finding;
+  const { cveIds, dueAt, ticket, manual } = finding;
+  const seen = manual
+    ? `${day(finding.firstSeen)}, entered by hand by ${manual.enteredBy}`
+    : `${day(finding.firstSeen)} to ${day(finding.lastSeen)} by ${finding.scanners.join(', ')}`;
   return (
     <Facts
       rows={[
@@ -109,21 +114,21 @@ function FindingFacts({ finding }: { finding: Finding }): ReactNode {
         ],
         ['The report says', describeSuppression(finding)],
         ['Kept open', finding.keptOpenBecause],
-        ['Evidence', describeDetection(finding.detection)],
-        [
-          'Seen',
-          `${day(finding.firstSeen)} to ${day(finding.lastSeen)} by ${finding.scanners.join(', ')}, ${finding.severity === 'unknown' ? 'not rated' : `rated ${finding.severity}`}`,
-        ],
+        ['Evidence', describeDetection(finding)],
+        ['Seen', `${seen}, ${finding.severity === 'unknown' ? 'not rated' : `rated ${finding.severity}`}`],
       ]}
     />
   );
 }
 
-function ScannerWords({ reports }: { reports: Finding['reports'] }): ReactNode {
+function ScannerWords({ finding: { reports, manual } }: { finding: Finding }): ReactNode {
   return reports
     .filter(({ description, evidence, path }) => description ?? evidence ?? path)
     .map(({ rule, path, description, evidence }, index) => (
-      <Panel key={index} title={`What the scanner said (${rule})`}>
+      <Panel
+        key={index}
+        title={manual ? `What ${manual.enteredBy} entered` : `What the scanner said (${rule})`}
+      >
         <Stack gap="xs">
           {path && <Code>{path}</Code>}
           {description && (

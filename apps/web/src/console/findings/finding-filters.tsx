@@ -70,6 +70,7 @@ export function FindingFilters({ children }: { children?: ReactNode }): ReactNod
   const scanners = {
     '': 'Any scanner',
     sbom: 'Matched components',
+    manual: 'Entered by hand',
     ...Object.fromEntries(
       formats.flatMap(({ id, name }) => (id === 'spdx' || id === 'syft' ? [] : [[id, name] as const])),
     ),

@@ -11,16 +11,17 @@ const METHODS: Record<NonNullable<Detection['method']>, string> = {
   source: 'Read from code or settings',
 };
 
-export function describeDetection({
-  category,
-  method,
-  confidence,
-  distroRating,
-  fixState,
-}: Detection): string {
+export const TESTER_METHODS: typeof METHODS = {
+  ...METHODS,
+  exploited: 'The tester got in',
+  probed: 'Confirmed by a test',
+};
+
+export function describeDetection({ detection, manual }: Schemas['FindingDetail']): string {
+  const { category, method, confidence, distroRating, fixState } = detection;
   return [
     category && words(category),
-    method && METHODS[method],
+    method && (manual ? TESTER_METHODS : METHODS)[method],
     confidence && `Confidence: ${confidence}`,
     distroRating && `The distribution rates it ${distroRating}`,
     fixState && fixState !== 'fixed' && `Publisher: ${words(fixState).toLowerCase()}`,

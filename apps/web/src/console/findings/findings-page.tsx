@@ -9,6 +9,7 @@ import { ExportButtons } from '../download-button';
 import { ChoiceFilter } from '../filters';
 import { FindingFilters, useOpenFilters } from './finding-filters';
 import { FindingsTable } from './findings-table';
+import { AddFindingButton } from './manual-dialog';
 import { NoMatch } from './no-match';
 
 const STATES = ['fixed', 'accepted', 'dismissed', 'retired', 'all'] as const;
@@ -23,6 +24,7 @@ export default function FindingsPage(): ReactNode {
   } = Object.fromEntries(new URLSearchParams(useLocation().search));
   const actions = (
     <>
+      <AddFindingButton />
       <Button variant="default" component={Link} to={withQuery('/fixes', shared)}>
         Group by fix
       </Button>

@@ -49,7 +49,7 @@ export function KeyFigures(): ReactNode {
                 ? 'a rescan closes findings'
                 : `in ${plural(Math.round(metrics.avgTimeToRemediate), 'day')} on average`
             }
-            hint="Findings that a later scan no longer showed, and the mean time from finding each to that scan."
+            hint="Findings that a later scan no longer showed or that were closed by hand, and the mean time that this took."
             to="/findings?state=fixed"
           />
           <Figure

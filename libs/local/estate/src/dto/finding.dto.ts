@@ -50,8 +50,9 @@ export class OpenFindingsQuery extends IntersectionType(OwnershipQuery, PageQuer
   @Input(choice(BANDS)) band?: Band;
   @Input(choice([...SEVERITIES, 'unknown']), { description: "The scanner's rating." })
   severity?: FindingView['severity'];
-  @Input(choice<ScannerId>([...formats.map(({ id }) => id), 'sbom']), {
-    description: 'A scanner that has shown the finding, or `sbom` for matched components.',
+  @Input(choice<ScannerId>([...formats.map(({ id }) => id), 'sbom', 'manual']), {
+    description:
+      'A scanner that has shown the finding, `sbom` for matched components, or `manual` for findings entered by hand.',
   })
   scanner?: ScannerId;
   @Input(flag, { description: 'Only findings that the fix plan has a fix for; or, with 0, only the others.' })

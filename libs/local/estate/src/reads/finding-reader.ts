@@ -3,6 +3,7 @@ import {
   type Breach,
   currentObservationIds,
   type Finding,
+  type FindingDetails,
   type FindingView,
   viewOf,
 } from '@trisage/finding-model';
@@ -35,6 +36,8 @@ export interface FindingDetailView extends FindingView {
     description: string | null;
     evidence: string | null;
   }[];
+  /** What only a finding that was entered by hand has, and that an edit sends back. */
+  manual: (Pick<FindingDetails, 'solution' | 'cvssScore' | 'cvssVector'> & { enteredBy: string }) | null;
   breaches: Breach[];
   history: { type: string; at: string; reason: string }[];
 }
@@ -64,7 +67,7 @@ export class FindingReader {
   }
 
   async detail(id: number): Promise<FindingDetailView> {
-    const { finding, reports, changes } = await this.source.snapshot(async (sql) => {
+    const { finding, reports, solution, changes } = await this.source.snapshot(async (sql) => {
       const found = await findingById(sql, id);
       const ids = currentObservationIds(found.history);
       const cache = new ObservationCache();
@@ -75,13 +78,19 @@ export class FindingReader {
           return { rule: flaw.rule, title: flaw.title, path: component?.path ?? null, description, evidence };
         },
       );
-      return { finding: found, reports: texts, changes: await changesOfFindings(sql, [id]) };
+      const { solution } = cache.get(ids[0] ?? 0).flaw;
+      return { finding: found, reports: texts, solution, changes: await changesOfFindings(sql, [id]) };
     });
     const [view] = await this.viewsOf([finding]);
     if (!view) throw notFound(`There is no finding ${id}.`);
+    const {
+      history: { manual },
+      details: { cvssScore, cvssVector },
+    } = finding;
     return {
       ...view,
       reports,
+      manual: manual ? { enteredBy: manual.enteredBy, solution, cvssScore, cvssVector } : null,
       breaches: finding.breaches,
       history: changes.map(({ type, at, reason }) => ({ type, at, reason })),
     };

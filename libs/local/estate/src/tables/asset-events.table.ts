@@ -15,7 +15,7 @@ export const ASSET_EVENTS: LedgerTable<StoredEvent> = {
 };
 
 export function observationIdsOf(event: AssetEvent): number[] {
-  return event.type === 'scan' ? event.observationIds : [];
+  return event.type === 'retirement' ? [] : event.observationIds;
 }
 
 export async function eventsOfAssets(sql: Sql, assets: readonly { id: number }[]): Promise<StoredEvent[]> {

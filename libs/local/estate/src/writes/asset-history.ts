@@ -52,7 +52,9 @@ export async function mergeAssets(edit: Edit, id: number, intoId: number): Promi
   const held = await eventsOfAssets(sql, [kept, other]);
   // One half's retirement must not retire the other half's findings.
   const staysRetired = kept.retiredAt !== null && other.retiredAt !== null;
-  const remaining = held.filter((event) => event.type === 'scan' || event.line !== undefined || staysRetired);
+  const remaining = held.filter(
+    (event) => event.type !== 'retirement' || event.line !== undefined || staysRetired,
+  );
   const parts = [intoId, id].flatMap((part) =>
     tagPreMergeScans(
       part,

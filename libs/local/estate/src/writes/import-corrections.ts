@@ -1,17 +1,15 @@
-import { distinct, maxBy } from '@trisage/collections';
 import { isInformational } from '@trisage/finding-model';
 import { type Caller, requireWholeEstate } from '@trisage/local/identity';
 import { invalid } from '@trisage/server/platform';
 import { selectIds } from '../reads/select-ids';
-import { ASSET_EVENTS, observationIdsOf, type StoredEvent } from '../tables/asset-events.table';
+import { ASSET_EVENTS, type StoredEvent } from '../tables/asset-events.table';
 import { importById, IMPORTS, type StoredImport } from '../tables/imports.table';
-import { OBSERVATIONS } from '../tables/observations.table';
 import { selectOwnerRules } from '../tables/rules.table';
 import type { Edit } from './edit';
 import type { Editor } from './editor';
 import { auditOfImport } from './import-audit';
 import { effectOn } from './import-effects';
-import { forHistories, rewriteHistory, type RewrittenAsset } from './rewrite-history';
+import { forHistories, removeEvents, rewriteHistory, type RewrittenAsset } from './rewrite-history';
 import { sumOfUndoEffects, type UndoEffects, undoEffectsOf } from './undo-effects';
 
 // Each of these replays the histories of the import's assets, so later imports still count.
@@ -65,29 +63,9 @@ export function deleteImport(
     async (edit) => {
       const stored = await importById(edit.sql, id);
       const rules = await selectOwnerRules(edit.sql);
-      const steps = await forAssetsOfImport(edit, id, `Undoing ${stored.filename}`, async (step) => {
-        const rewritten = step.map((one) => ({ ...one, events: withoutImport(one.events, id) }));
-        const kept = rewritten.flatMap(({ events }) => events);
-        const keptIds = new Set(kept.map((event) => event.id));
-        const gone = step.flatMap(({ events }) => events).filter((event) => !keptIds.has(event.id));
-        const stillShown = new Set(kept.flatMap(observationIdsOf));
-        await edit.change.replace(
-          ASSET_EVENTS,
-          kept.filter(({ type }) => type === 'retirement'),
-        );
-        await edit.change.remove(
-          ASSET_EVENTS,
-          gone.map((event) => event.id),
-        );
-        await edit.change.remove(
-          OBSERVATIONS,
-          distinct(gone.flatMap(observationIdsOf)).filter((one) => !stillShown.has(one)),
-        );
-        return undoEffectsOf(
-          await rewriteHistory(edit, rewritten, { isCorrection: true, undoneImportId: id }),
-          rules,
-        );
-      });
+      const steps = await forAssetsOfImport(edit, id, `Undoing ${stored.filename}`, async (step) =>
+        undoEffectsOf(await removeEvents(edit, step, (event) => isOfImport(event, id), id), rules),
+      );
       await edit.change.remove(IMPORTS, [id]);
       // No other import is open, so none is counting on a text that it found here a moment ago.
       edit.change.withCommit(async (sql) => {
@@ -105,25 +83,6 @@ export function deleteImport(
 /** Later matches of an import's components stand or fall with it. */
 function isOfImport(event: StoredEvent, id: number): boolean {
   return event.importId === id || (event.type === 'scan' && event.rematchOf === id);
-}
-
-/** A retirement goes back to the last scan that remains before it. With no scan left there is nothing to have retired. */
-function withoutImport(events: readonly StoredEvent[], id: number): StoredEvent[] {
-  const others = events.filter((event) => !isOfImport(event, id));
-  const scanTimes = others.filter(({ type }) => type === 'scan').map(({ at }) => at);
-  if (scanTimes.length === 0) return [];
-  return others.map((event) =>
-    event.type === 'scan'
-      ? event
-      : {
-          ...event,
-          at:
-            maxBy(
-              scanTimes.filter((at) => at <= event.at),
-              String,
-            ) ?? event.at,
-        },
-  );
 }
 
 async function forAssetsOfImport<T>(

@@ -1,22 +1,22 @@
 import { distinct, inBatches, maxBy, runStepsAsync } from '@trisage/collections';
 import {
   AssetDirectory,
+  type AssetRef,
   type Decision,
   DEFAULT_ACCEPTANCE_DAYS,
   isExemptFromHold,
   isMassClosure,
-  matchKeysOf,
   matchReportToAssets,
   nameAssets,
   type PreparedReport,
-  resolvedFlaws,
   type ReportOptions,
+  resolvedFlaws,
 } from '@trisage/finding-model';
 import { type ApprovalRules, type Caller, holds, mustAsk, readApprovalRules } from '@trisage/local/identity';
 import { queryOne } from '@trisage/server/platform';
 import type { Progress } from '../ledger/open-changes';
 import { assertOwnAssets, withTeamAsOwner } from '../scope/team-edit';
-import { assetsLike, matchKeysLike } from '../tables/assets.table';
+import { assetsLike } from '../tables/assets.table';
 import { type ImportOrigin, IMPORTS, type StoredImport } from '../tables/imports.table';
 import { saveFlaws } from '../tables/observations.table';
 import { selectOwnerRules } from '../tables/rules.table';
@@ -75,14 +75,9 @@ export function recordReport(
   report: PreparedReport,
   options: ImportOptions,
 ): Promise<RecordedImport> {
-  // With the keys of the assets that it could mean, two reports that call one asset differently share a key.
-  const access = async (): Promise<string[]> => {
-    const refs = nameAssets(report, options).covered.map(({ ref }) => ref);
-    const known = await matchKeysLike(editor.platform.database, refs);
-    return distinct([...refs.flatMap(matchKeysOf), ...known]);
-  };
+  const refsOf = (): AssetRef[] => nameAssets(report, options).covered.map(({ ref }) => ref);
   const attempt = (closure?: MassClosure): Promise<RecordedImport> =>
-    editor.edit(caller, (edit) => store(edit, report, options, closure), { access, dryRun: options.dryRun });
+    editor.editAssets(caller, refsOf, (edit) => store(edit, report, options, closure), options);
   return attempt().catch((error: unknown) => {
     if (error instanceof MassClosure) return attempt(error);
     throw error;

@@ -1,4 +1,4 @@
-import { groupBy, inBatches } from '@trisage/collections';
+import { distinct, groupBy, inBatches, maxBy } from '@trisage/collections';
 import {
   type Asset,
   clocksWithout,
@@ -8,12 +8,17 @@ import {
   stillHolds,
 } from '@trisage/finding-model';
 import { inSteps } from '../ledger/in-steps';
-import { eventsOfAssets, observationIdsOf, type StoredEvent } from '../tables/asset-events.table';
+import {
+  ASSET_EVENTS,
+  eventsOfAssets,
+  observationIdsOf,
+  type StoredEvent,
+} from '../tables/asset-events.table';
 import { ASSETS, assetsById } from '../tables/assets.table';
 import { CHANGES, changesOfFindings } from '../tables/changes.table';
 import { addDueAssets } from '../tables/components.table';
 import { FINDINGS, findingsOfAssets } from '../tables/findings.table';
-import { ObservationCache } from '../tables/observations.table';
+import { ObservationCache, OBSERVATIONS } from '../tables/observations.table';
 import { ASSETS_PER_STEP, type Edit, type WriteOptions } from './edit';
 
 /** An asset with the events that it should have from now on, and the findings that it has until then. */
@@ -116,6 +121,50 @@ export async function rewriteHistory(
     dropped,
     removedAssets: rewritten.map(({ asset }) => asset).filter(({ id }) => removedIds.has(id)),
   };
+}
+
+/** Leaves the assets as if these events had never happened. */
+export async function removeEvents(
+  edit: Edit,
+  held: readonly RewrittenAsset[],
+  isRemoved: (event: StoredEvent) => boolean,
+  undoneImportId?: number,
+): Promise<RewrittenHistory> {
+  const rewritten = held.map((one) => ({
+    ...one,
+    events: withRetirementsMoved(one.events.filter((event) => !isRemoved(event))),
+  }));
+  const kept = rewritten.flatMap(({ events }) => events);
+  const keptIds = new Set(kept.map((event) => event.id));
+  const gone = held.flatMap(({ events }) => events).filter((event) => !keptIds.has(event.id));
+  const stillShown = new Set(kept.flatMap(observationIdsOf));
+  await edit.change.replace(
+    ASSET_EVENTS,
+    kept.filter(({ type }) => type === 'retirement'),
+  );
+  await edit.change.remove(
+    ASSET_EVENTS,
+    gone.map((event) => event.id),
+  );
+  await edit.change.remove(
+    OBSERVATIONS,
+    distinct(gone.flatMap(observationIdsOf)).filter((one) => !stillShown.has(one)),
+  );
+  return rewriteHistory(edit, rewritten, { isCorrection: true, undoneImportId });
+}
+
+/** A retirement goes back to the last event that remains before it. With none left there is nothing to have retired. */
+function withRetirementsMoved(events: readonly StoredEvent[]): StoredEvent[] {
+  const times = events.filter(({ type }) => type !== 'retirement').map(({ at }) => at);
+  if (times.length === 0) return [];
+  const latestUntil = (end: string): string =>
+    maxBy(
+      times.filter((at) => at <= end),
+      String,
+    ) ?? end;
+  return events.map((event) =>
+    event.type === 'retirement' ? { ...event, at: latestUntil(event.at) } : event,
+  );
 }
 
 /** Reads the histories of those of the assets that exist, a few at a time, and lets edits in between. */

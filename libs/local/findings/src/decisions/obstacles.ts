@@ -16,7 +16,8 @@ export function obstacleTo(update: FindingUpdate, finding: Finding): string | nu
   const { id, state, handling } = finding;
   const extending = isExtension(update);
   if (update.state === undefined && !extending) return null;
-  if (isClosed(finding)) return `Finding ${id} is ${state}. Only a scan that shows it can open it again.`;
+  if (isClosed(finding))
+    return `Finding ${id} is ${state}. ${finding.history.manual ? 'Reopen it first.' : 'Only a scan that shows it can open it again.'}`;
   if (extending && state !== 'accepted')
     return `Finding ${id} is ${state}, so it has no acceptance to extend.`;
   const exceptionId = handling.decision?.exceptionId;

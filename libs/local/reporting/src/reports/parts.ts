@@ -161,7 +161,8 @@ export const KEY: Section = {
     note(
       "Known to be exploited means listed in CISA's KEV catalogue. Scores also count the other lists that are named above,",
       "and your team's own marks. Risk doubles with every five points of score. A finding is fixed",
-      'only when a later scan no longer shows it. Informational findings with no CVE are left out.',
+      'only when a later scan no longer shows it or, if it was entered by hand, when a person closes it.',
+      'Informational findings with no CVE are left out.',
     ),
   ],
 };

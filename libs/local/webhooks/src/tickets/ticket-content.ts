@@ -55,7 +55,7 @@ export async function describeTicket(
   };
 }
 
-/** What a ticket says once none of its findings is open. Only a scan makes it say "fixed". */
+/** What a ticket says once none of its findings is open. Closing the ticket never makes it say "fixed". */
 export function resolvedContent(
   last: TicketContent,
   findings: readonly FindingSummary[],
@@ -65,8 +65,13 @@ export function resolvedContent(
   const isFixed = total > 0 && byState.get('fixed')?.length === total;
   const counts = [...byState].map(([state, some]) => `${some.length} ${state}`);
   if (findings.length < total || total === 0) counts.push('the rest were removed or went to another team');
+  const byHand = findings.filter(({ periods }) => periods.at(-1)?.isClosedByHand).length;
+  const proof =
+    byHand === 0
+      ? `a scan no longer shows its ${counted(total, 'finding')}`
+      : `${counted(byHand, 'finding')} closed by hand${byHand < total ? ', and a scan no longer shows the rest' : ''}`;
   const outcome = isFixed
-    ? `Fixed: a scan no longer shows its ${counted(total, 'finding')}.`
+    ? `Fixed: ${proof}.`
     : `None of its findings is open, but not all were fixed: ${counts.join(', ')}.`;
   const before = last.resolution ? last.lines.slice(2) : last.lines;
   return {

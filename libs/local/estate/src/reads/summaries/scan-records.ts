@@ -60,7 +60,8 @@ export async function summariseRecords(sql: Sql, { assetIds }: SummaryFilter): P
           isAuthenticated: event.credentials === 'used',
           vendorResult,
         });
-      else if (!event.line) retirements.push({ at, decidedAt: event.decidedAt });
+      else if (event.type === 'retirement' && !event.line)
+        retirements.push({ at, decidedAt: event.decidedAt });
     }
     return {
       assetId: id,
