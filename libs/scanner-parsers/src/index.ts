@@ -10,7 +10,6 @@ export { detectFormat, formats, HEAD_CHARS } from './formats/registry';
 export { inferDetection } from './detection/detect';
 export { formatOf, parseReport } from './parse-report';
 export { type ManualFields, manualFinding } from './manual-finding';
-export { parseReport } from './parse-report';
 export { readReport } from './read-report';
 export { summarise } from './summarise';
 export type * from './types';
