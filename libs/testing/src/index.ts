@@ -5,6 +5,7 @@ export { Program, type Running, runTrisage, type Servers, serveTrisage, spawnTri
 export { grypeReport, nessusReport, sbom, trivyReport, vexDocument } from './report-builders';
 export { daysAgo } from './days-ago';
 export { LocalAppDriver } from './local-app-driver';
+export { LoopbackService } from './loopback-service';
 export { testServerBundle } from './server-bundle';
 export { ServerDriver } from './server-driver';
 export { scenario } from './scenario';

@@ -9,6 +9,7 @@ import { isAboutAccounts } from './solution-text';
 
 const HOW_CHECKED = / (?:\(\w{1,20} check\)|- (?:Active|Version) Check)$/i;
 const MISSING_HEADER = /^(?:Missing ([\w -]{1,40}) Header|([\w ()-]{1,40}) Header (?:Not Set|Missing))$/i;
+const SECRET = 'Exposed secret: ';
 
 export interface FixMember {
   finding: Finding;
@@ -178,11 +179,14 @@ function ownAction(members: FixGroup, flaw: string): string {
   const where = others.length === 0 && /^\/./.test(path ?? '') ? ` at ${path}` : '';
   const isMisconfiguration =
     details.detection?.method === 'source' &&
-    details.scanners.includes('trivy') &&
+    (details.scanners.includes('trivy') || (details.scanners.includes('aws') && path === '')) &&
     details.detection.category !== 'secret';
   if (isMisconfiguration) return `Correct the configuration${where}: ${flaw}`;
+  if (flaw.startsWith(SECRET)) return `Revoke and remove the secret: ${flaw.slice(SECRET.length)}`;
   // A code scanner's title is often a whole sentence.
   if (details.scanners.includes('sarif') && flaw.endsWith('.'))
     return `Change the code: ${flaw.slice(0, -1)}`;
-  return `${parseCheck(details).offersUpdate ? 'Patch' : 'Fix'} ${flaw}${where}`;
+  const { packageName } = details;
+  const within = packageName && !flaw.includes(packageName) ? ` in ${packageName}` : '';
+  return `${parseCheck(details).offersUpdate ? 'Patch' : 'Fix'} ${flaw}${within || where}`;
 }

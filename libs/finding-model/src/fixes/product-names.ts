@@ -10,10 +10,10 @@ const VENDORS =
 const FILLERS = words('foundation http httpd server web software se jre jdk runtime');
 /** A title that starts with one of these names a protocol or a flaw, not something that can be upgraded. */
 const NOT_PRODUCTS =
-  words(`a an anonymous distributed multiple application backup check cleartext cve debian default deprecated detect
-  detection directory dns exposed ftp generic hidden host icmp imap insecure ip it ldap linux local mail missing
-  netbios network nfs open operating os outdated path pop3 possible rdp remote report reporting rpc security service smb
-  smtp snmp sql ssh ssl system tcp telnet terminal test the this tls udp unix version vulnerable weak windows
+  words(`a an anonymous distributed multiple application backup blank check cleartext cve debian default deprecated detect
+  detection directory dns empty exposed ftp generic hidden host icmp imap insecure ip it ldap linux local mail missing
+  netbios network nfs no non not open operating os outdated path pop3 possible rdp remote report reporting rpc security service smb
+  smtp snmp sql ssh ssl system tcp telnet terminal test the this tls udp unix unprotected version vulnerable weak windows
   beast breach crime drown freak heartbleed logjam poodle sweet32`);
 
 const PREFIX =

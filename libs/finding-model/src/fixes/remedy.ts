@@ -43,7 +43,16 @@ const SIGN_IN_PORTS = [139, 445];
 
 /** Agents report Windows itself as a package. */
 const WINDOWS_PACKAGE = /^(?:microsoft )?windows[ _](?:\d|server)/i;
-const OMITS_FIXES = ['cyclonedx', 'dependency-track', 'dependency-check', 'defender'];
+const OMITS_FIXES = [
+  'cyclonedx',
+  'dependency-track',
+  'dependency-check',
+  'defender',
+  'wazuh',
+  'github',
+  'generic',
+];
+const NPM_ADVICE = /^Upgrade (\S+) to (\d\S*)\.$/;
 
 export function portOf(location: string): number | null {
   const port = /^(\d+)\/[a-z]+$/.exec(location)?.[1];
@@ -124,8 +133,21 @@ function packageRemedy(finding: Remediable, name: string): Remedy | null {
     };
   }
   if (details.detection?.category === 'compromise') return own('investigate', finding);
+  // npm's advice may be to upgrade the package that brings this one in.
+  const [, parent, version] =
+    (details.scanners.includes('npm-audit') && NPM_ADVICE.exec(details.solution ?? '')) || [];
+  if (parent && version)
+    return {
+      kind: 'package',
+      key: `package npm/${parent.toLowerCase()}`,
+      subject: parent,
+      need: { type: 'version', scheme: versionSchemeOf(details), versions: [version] },
+    };
   // These name one update, which closes all the flaws that have the same advice.
-  if (details.solution && (fixFacts?.kbs || details.scanners.includes('npm-audit')))
+  if (
+    details.solution &&
+    (fixFacts?.kbs || details.scanners.some((one) => one === 'npm-audit' || one === 'defender'))
+  )
     return { ...own('own', finding), key: `text ${parseCheck(details).solutionDigest}` };
   if (details.solution) return own('own', finding);
   return band === 'ACT' ? { kind: 'mitigate', key: `mitigate ${history.location}`, subject: name } : null;
@@ -133,6 +155,8 @@ function packageRemedy(finding: Remediable, name: string): Remedy | null {
 
 /** Some reports need not name fixes, so an urgent flaw without one may still have a fix. */
 function mayHaveUnlistedFix({ band, details }: Remediable): boolean {
+  // Snyk's API and Defender say that there is a fix without naming it.
+  if (details.detection?.fixState === 'fixed' && details.solution === null) return true;
   const isSilent =
     details.scanners.every((scanner) => OMITS_FIXES.includes(scanner)) && details.solution === null;
   return (

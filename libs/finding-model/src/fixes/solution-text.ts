@@ -15,7 +15,7 @@ const BELOW = new RegExp(String.raw`(?:<|\bprior to|\bbefore) v?(${VERSION})`, '
 const PATCH_LEVEL = /^ (?:patch|update|build|hotfix|fix ?pack|service pack|(?:U|P|SP|HF|CU|FP) ?\d)/i;
 const AROUND_A_NAME = /\b(?:to|the|your|latest|fixed|versions?|release|of|at least)\b/gi;
 const OFFERS_UPDATE =
-  /\b(?:(?:updates?|patch(?:es)?|fix(?:es|ed)?) (?:(?:are|is) )?available|(?:has|have|vendor)(?: been)? (?:released|issued)|(?:apply|install) the (?:\w+ ){0,2}(?:patch|update)|upgrad(?:e|ing)\b|update to\b|downloading patches)/i;
+  /\b(?:(?<!\bno (?:\w{1,12} )?)(?:updates?|patch(?:es)?|fix(?:es|ed)?) (?:(?:are|is) )?available|(?:has|have|vendor)(?: been)? (?:released|issued)|(?:apply|install) the (?:\w+ ){0,2}(?:patch|update)|upgrad(?:e|ing)\b|update to\b|downloading patches)/i;
 const PATCH_ID = /\b(?:(?:KB ?|Update )\d{6,}|MS\d\d-\d{3})\b/i;
 /** A part of Windows, such as Netlogon, has no releases of its own. */
 const WINDOWS_UPDATE = /\bWindows (?:\w+ )?update/i;

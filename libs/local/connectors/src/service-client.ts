@@ -1,6 +1,6 @@
 import { type AddressRule, type HttpResponse, RequestError, sendRequest } from '@trisage/http-client';
 import type { Clock, Settings } from '@trisage/server/platform';
-import { asText, at, parseJson } from '@trisage/text-streams';
+import { asText, asTexts, at, parseJson } from '@trisage/text-streams';
 import { PullError, unexpectedAnswer } from './connector';
 import type { ConnectorSettings } from './entities';
 
@@ -72,7 +72,9 @@ export class ServiceClient {
     if (!link) return null;
     const url = URL.canParse(link, from.href) ? new URL(link, from) : null;
     if (url?.origin !== this.origin)
-      throw new PullError("The service's next page is on another host than its URL.");
+      throw new PullError(
+        `The service's next page is on another host than its URL${url ? `: ${url.origin}` : ''}.`,
+      );
     if (this.followed.has(url.href)) throw new PullError("The service's pages lead in a circle.");
     this.followed.add(url.href);
     return url;
@@ -105,7 +107,8 @@ export class ServiceClient {
         const { status, headers } = response;
         // Any other success, such as 206, may be only a part.
         if (status === 200 || status === call.allow) return response;
-        const refused = { status, headers, text: await startOf(response, LONGEST_REFUSAL_BYTES) };
+        const text = withoutSent(call, await startOf(response, LONGEST_REFUSAL_BYTES));
+        const refused = { status, headers, text };
         const seconds = throttleOf(refused, clock.now());
         if (seconds !== null) {
           if (!mayWait || ++throttles > MOST_THROTTLES)
@@ -153,6 +156,12 @@ async function startOf(response: HttpResponse, mostBytes: number): Promise<strin
     if ((length += chunk.length) > mostBytes) break;
   }
   return Buffer.concat(chunks).toString();
+}
+
+/** A refusal may quote the request, in which credentials are encoded and no longer look like the stored ones. */
+function withoutSent({ headers, body }: Call, text: string): string {
+  const sent = [headers?.['authorization']?.split(' ')[1], /secret=([^&]+)/.exec(body ?? '')?.[1]];
+  return asTexts(sent).reduce((masked, secret) => masked.replaceAll(secret, '***'), text);
 }
 
 function adviceOn(status: number): string {

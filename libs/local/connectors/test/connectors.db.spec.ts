@@ -203,6 +203,15 @@ it('sends its credentials to no other host', async () => {
     });
 });
 
+it.each([
+  ['redirect', 'The service answered 302. Redirects are not followed, so check the URL.'],
+  ['echo', 'The service answered 400. It said: Basic ***'],
+])('fails on a %s, and shows no credentials', async (fault, error) => {
+  const { service, run } = await connect(Qualys);
+  service.fault = fault;
+  expect(await run()).toMatchObject({ importIds: [], error });
+});
+
 it('trusts a private CA or a pinned certificate only when it is given one', async () => {
   const { path, service, test } = await connect(Nessus);
   const front = await TlsFront.start(service.origin);
@@ -211,7 +220,9 @@ it('trusts a private CA or a pinned certificate only when it is given one', asyn
     expect((await test()).error).toContain('certificate is not trusted');
     await app.post(path, { ca: privateCa().ca });
     expect((await test()).error).toBeNull();
-    await app.post(path, { ca: null, pinnedCertificate: privateCa().server.cert });
+    await app.post(path, { ca: null, pinnedCertificate: privateCa().ca });
+    expect((await test()).error).toContain('certificate');
+    await app.post(path, { pinnedCertificate: privateCa().server.cert });
     expect((await test()).error).toBeNull();
   } finally {
     front.close();

@@ -84,6 +84,86 @@ it("reads an old OpenVAS's solution from its description, without the password t
   expect(JSON.stringify([...(await flawsOf(report))])).not.toContain('opensesame');
 });
 
+const rapid7 = (title: string, solution: string): string =>
+  `<NexposeReport><nodes><node address="192.0.2.1"><tests><test id="a" status="vulnerable-exploited"/></tests></node></nodes>
+   <VulnerabilityDefinitions><vulnerability id="a" title="${title}" severity="5"><solution>${solution}</solution></vulnerability></VulnerabilityDefinitions></NexposeReport>`;
+const control = (Title: string): object => ({
+  ProductArn: 'aws/securityhub',
+  GeneratorId: Title,
+  Title,
+  Severity: { Label: 'HIGH' },
+  Resources: [{ Id: 'i-0abc' }],
+  Compliance: { Status: 'FAILED' },
+});
+const audited = (name: string, range: string): object => ({
+  via: [{ source: range, name, range, severity: 'high' }],
+  fixAvailable: { name: 'gate', version: '5.1.0' },
+});
+
+it.each([
+  [
+    rapid7('No password for Grub', 'Set a password in its file.'),
+    ['Set strong credentials: No password for Grub'],
+  ],
+  [
+    rapid7('Home mode unsafe', 'Restrict the mode to 750 using the command: chmod'),
+    ['Restrict the mode to 750'],
+  ],
+  [
+    { Findings: ['2.5 Ensure Config is enabled', 'S3.1 Buckets should be private'].map(control) },
+    ['Correct the configuration: Buckets should be private (S3.1)', 'Ensure Config is enabled (2.5)'],
+  ],
+  [
+    {
+      auditReportVersion: 2,
+      vulnerabilities: { gate: audited('gate', '<4.0.0'), hinge: audited('hinge', '<=2.0.0') },
+    },
+    ['Upgrade gate to 5.1.0'],
+  ],
+  [
+    {
+      findings: [
+        {
+          component: { name: 'gate' },
+          vulnerability: {
+            vulnId: '1',
+            title: 'Slow pattern',
+            severity: 'LOW',
+            recommendation: 'No direct patch is available.',
+          },
+        },
+      ],
+    },
+    ['Fix Slow pattern in gate'],
+  ],
+  [
+    {
+      value: [1, 2].map((one) => ({
+        deviceId: 'a',
+        cveId: `CVE-2024-100${one}`,
+        softwareName: 'gate',
+        severity: 'Low',
+        securityUpdateAvailable: true,
+      })),
+    },
+    ['Upgrade gate to its latest release'],
+  ],
+  [
+    {
+      results: [
+        {
+          check_id: 'python.flask.audit.avoid_hardcoded_secret_in_the_configuration',
+          path: 'a.py',
+          extra: { severity: 'ERROR' },
+        },
+      ],
+    },
+    ['Revoke and remove the secret: avoid_hardcoded_secret_in_the_configuration'],
+  ],
+])('words the plan for report %#', async (report, actions) => {
+  expect(await actionsFor(report)).toEqual(actions);
+});
+
 async function flawsOf(report: string): Promise<Iterable<object>> {
   const input = await readRankInput('report', Readable.from([Buffer.from(report)]));
   return 'report' in input ? input.report.flaws.values() : [];

@@ -58,7 +58,8 @@ export function sourceFinding(assetKey: string, rule: Advisory, stated: StatedHi
     },
     ...(isSecret && {
       kind: 'secret',
-      title: `Exposed secret: ${base.rule}`,
+      // Semgrep's ids start with the folders of their rules.
+      title: `Exposed secret: ${base.rule.replace(/^(?:[\w-]+\.){2,}(?=\D)/, '')}`,
       description: null,
       solution: SECRET_SOLUTION,
     }),

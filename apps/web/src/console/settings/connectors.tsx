@@ -1,4 +1,4 @@
-import { Button, Drawer, Group, Modal, Text } from '@mantine/core';
+import { Anchor, Button, Drawer, Group, Modal, Text } from '@mantine/core';
 import { Plug, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { AskFirst } from '../../shared/ask-first';
@@ -64,22 +64,28 @@ export function Connectors(): ReactNode {
                   ],
                   [
                     'Last run',
-                    ({ lastRun }) => (
+                    ({ id, lastRun }) => (
                       <div role="status">
                         {lastRun && <RunResult {...lastRun} />}
-                        <Note>{lastRun ? relative(lastRun.startedAt) : 'None yet'}</Note>
+                        <Note>
+                          {lastRun ? `${relative(lastRun.startedAt)} · ` : 'None yet'}
+                          {lastRun && (
+                            <Anchor
+                              component="button"
+                              inherit
+                              underline="always"
+                              onClick={() => runs.open(id)}
+                            >
+                              All runs
+                            </Anchor>
+                          )}
+                        </Note>
                       </div>
                     ),
                   ],
                   [
                     'Actions',
-                    (one) => (
-                      <Actions
-                        connector={one}
-                        onEdit={() => setEditing({ held: one })}
-                        onRuns={() => runs.open(one.id)}
-                      />
-                    ),
+                    (one) => <Actions connector={one} onEdit={() => setEditing({ held: one })} />,
                     'right',
                   ],
                 ]}
@@ -110,15 +116,7 @@ export function Connectors(): ReactNode {
   );
 }
 
-function Actions({
-  connector,
-  onEdit,
-  onRuns,
-}: {
-  connector: Connector;
-  onEdit(): void;
-  onRuns(): void;
-}): ReactNode {
+function Actions({ connector, onEdit }: { connector: Connector; onEdit(): void }): ReactNode {
   const params = { path: { id: connector.id } };
   const test = api.useMutation('post', '/api/connectors/{id}/test');
   const run = api.useMutation('post', '/api/connectors/{id}/run');
@@ -138,9 +136,6 @@ function Actions({
           }}
         >
           Run now
-        </Button>
-        <Button {...style} onClick={onRuns}>
-          Runs
         </Button>
         <Button
           {...style}

@@ -15,25 +15,30 @@ const LABELS: readonly (readonly [number, Severity])[] = [
   [0, 'info'],
 ];
 
+const NUMBERED = /^((?:\w+\.)+\d+) (.+?)\.?$/;
+
 /** Reads a finding in the AWS Security Finding Format. */
 export function readAsff(finding: JsonObject): AwsItem {
   const product = label(finding['ProductArn'])?.split('/').at(-1)?.toLowerCase();
   return {
     product: product === 'inspector' ? undefined : product,
     resources: asObjects(finding['Resources']),
-    status: statusOf(finding),
+    status: statusOf(finding, product),
     firstSeenAt: asInstant(finding['FirstObservedAt'] ?? finding['CreatedAt']),
     findingsOn: (platform) => findingsOf(finding, platform ?? platformOf(finding)),
   };
 }
 
-function statusOf(finding: JsonObject): ItemStatus {
-  const workflow = at(finding, 'Workflow', 'Status');
-  const hasPassed = at(finding, 'Compliance', 'Status') === 'PASSED';
-  if (hasPassed || finding['RecordState'] === 'ARCHIVED' || workflow === 'RESOLVED') return 'fixed';
-  return workflow === 'SUPPRESSED'
-    ? { called: 'suppressed in Security Hub', reason: at(finding, 'Note', 'Text') }
-    : null;
+function statusOf(finding: JsonObject, product: string | undefined): ItemStatus {
+  const [workflow, compliance] = [at(finding, 'Workflow', 'Status'), at(finding, 'Compliance', 'Status')];
+  if (compliance === 'PASSED' || finding['RecordState'] === 'ARCHIVED') return 'fixed';
+  if (workflow !== 'RESOLVED' && workflow !== 'SUPPRESSED') return null;
+  // Anyone can mark a finding as resolved. Inspector and the controls say for themselves when it is gone.
+  if (workflow === 'RESOLVED' && product !== 'inspector' && compliance !== 'FAILED') return 'fixed';
+  return {
+    called: workflow === 'RESOLVED' ? 'marked as resolved in Security Hub' : 'suppressed in Security Hub',
+    reason: at(finding, 'Note', 'Text'),
+  };
 }
 
 function platformOf({ ProductFields: fields }: JsonObject): string | null {
@@ -50,7 +55,7 @@ function findingsOf(finding: JsonObject, platform: string | null): ScannerFindin
     rating: at(severity, 'Label') ?? LABELS.find(([least]) => normalized >= least)?.[1],
   };
   const solution = adviceOf(finding);
-  const flaws = asObjects(finding['Vulnerabilities']).flatMap((flaw) => {
+  const flaws = flawsOf(finding).flatMap((flaw) => {
     const id = label(flaw['Id']);
     if (id === null) return [];
     const [code] = asObjects(flaw['CodeVulnerabilities']);
@@ -84,5 +89,16 @@ function findingsOf(finding: JsonObject, platform: string | null): ScannerFindin
     label(control && (at(control, 'SecurityControlId') ?? finding['GeneratorId'])) ?? label(stated.title);
   if (id === null) return [];
   const kind = control ? 'misconfiguration' : 'vulnerability';
-  return [resourceFinding(statedAdvisory({ ...stated, id }), { kind, solution })];
+  // The plan's actions start with the title, so a control's number goes after it.
+  const title = control ? label(stated.title)?.replace(NUMBERED, '$2 ($1)') : stated.title;
+  return [resourceFinding(statedAdvisory({ ...stated, id, title }), { kind, solution })];
+}
+
+/** Some of Inspector's findings name their flaw only in the title: `CVE-2024-1000 - curl, libcurl`. */
+function flawsOf(finding: JsonObject): JsonObject[] {
+  const listed = asObjects(finding['Vulnerabilities']);
+  const [, Id, names] =
+    /^(CVE-\d{4}-\d{4,}) - (.+?)(?: and \d+ more)?$/.exec(label(finding['Title']) ?? '') ?? [];
+  if (listed.length > 0 || !names) return listed;
+  return [{ Id, VulnerablePackages: names.split(', ').map((Name) => ({ Name })) }];
 }

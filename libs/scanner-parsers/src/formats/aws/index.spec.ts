@@ -39,7 +39,10 @@ it("reads Inspector's packages, code and suppressions", async () => {
   const code = {
     ...inspected,
     packageVulnerabilityDetails: undefined,
-    codeVulnerabilityDetails: { detectorId: 'python/sqli', filePath: { filePath: 'app.py', startLine: 3 } },
+    codeVulnerabilityDetails: {
+      detectorId: 'python/sqli@v1.0',
+      filePath: { filePath: 'app.py', startLine: 3 },
+    },
   };
   const report = await read({ findings: [inspected, code, { ...inspected, status: 'SUPPRESSED' }] });
   expect(report.findings).toMatchObject([
@@ -52,10 +55,42 @@ it("reads Inspector's packages, code and suppressions", async () => {
   ]);
 });
 
+it("reads Inspector's event of an open port", async () => {
+  const detail = {
+    findingArn: 'arn:2',
+    title: 'Port 22 is reachable from an Internet Gateway',
+    severity: 'MEDIUM',
+    firstObservedAt: 'Thu Sep 05 13:06:56.334 UTC 2024',
+    resources: [{ id: 'i-0abc' }],
+    remediation: { recommendation: { text: 'Restrict the security group.' } },
+    networkReachabilityDetails: { openPortRange: { begin: 22, end: 22 }, protocol: 'TCP' },
+  };
+  expect((await read({ detail })).findings).toMatchObject([
+    {
+      kind: 'misconfiguration',
+      location: '22/tcp',
+      severity: 'medium',
+      solution: 'Restrict the security group.',
+      firstSeenAt: expect.stringMatching(/^2024-09-05T13:06:56/),
+    },
+  ]);
+});
+
+it.each([
+  [{ Title: 'EC2.8 Instances should use IMDSv2.' }, [{ title: 'Instances should use IMDSv2 (EC2.8)' }]],
+  [
+    { Title: 'CVE-2024-1000 - curl, libcurl and 2 more', Compliance: undefined, Vulnerabilities: [] },
+    ['curl', 'libcurl'].map((location) => ({ location, cveIds: ['CVE-2024-1000'] })),
+  ],
+])("reads Security Hub's title in %j", async (fields, findings) => {
+  expect((await read({ Findings: [{ ...control, ...fields }] })).findings).toMatchObject(findings);
+});
+
 it.each([
   [{}, 1, 0],
   [{ RecordState: 'ARCHIVED' }, 0, 0],
-  [{ Workflow: { Status: 'RESOLVED' } }, 0, 0],
+  [{ Workflow: { Status: 'RESOLVED' } }, 0, 1],
+  [{ Workflow: { Status: 'RESOLVED' }, Compliance: undefined }, 0, 0],
   [{ Compliance: { Status: 'PASSED' } }, 0, 0],
   [{ Workflow: { Status: 'SUPPRESSED' } }, 0, 1],
 ])('reads a control with %j', async (fields, open, suppressed) => {

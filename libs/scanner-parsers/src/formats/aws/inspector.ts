@@ -20,8 +20,9 @@ export function readInspector(finding: JsonObject): AwsItem {
     resources: asObjects(finding['resources']),
     status:
       status === 'CLOSED' ? 'fixed' : status === 'SUPPRESSED' ? { called: 'suppressed in Inspector' } : null,
-    // The API itself counts seconds, which the command line turns into text.
-    firstSeenAt: asInstant(firstObservedAt) ?? instantOfSeconds(firstObservedAt),
+    // The API itself counts seconds, which the command line turns into text. Events write Java's dates.
+    firstSeenAt:
+      asInstant(asText(firstObservedAt)?.replace(/\.\d+(?= UTC )/, '')) ?? instantOfSeconds(firstObservedAt),
     findingsOn: (platform) => findingsOf(finding, platform),
   };
 }
@@ -32,12 +33,14 @@ function findingsOf(finding: JsonObject, platform: string | null): ScannerFindin
     codeVulnerabilityDetails: code,
     networkReachabilityDetails: network,
   } = finding;
-  const id = label(at(flaw, 'vulnerabilityId') ?? at(code, 'detectorId') ?? finding['title']);
+  // A detector's next version must find the same finding again.
+  const detector = label(at(code, 'detectorId'))?.replace(/@v[\d.]+$/, '');
+  const id = label(at(flaw, 'vulnerabilityId') ?? detector ?? finding['title']);
   if (id === null) return [];
   const advisory = statedAdvisory({
     id,
     otherIds: [at(flaw, 'relatedVulnerabilities')],
-    title: finding['title'],
+    title: at(code, 'detectorName') ?? finding['title'],
     description: finding['description'],
     cwes: at(code, 'cwes'),
     rating: finding['severity'],

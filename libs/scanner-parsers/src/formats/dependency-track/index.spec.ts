@@ -16,3 +16,14 @@ it.each([
   expect([report.findings.length, report.suppressed?.[0].suppression.state]).toEqual([open, decision]);
   expect(coverageOf(report)[0].asset).toMatchObject({ name: 'shop', attributes: { version: '2.0' } });
 });
+
+const range = (name, versionEndExcluding) => ({ identity: `pkg:npm/${name}`, versionEndExcluding });
+
+it.each([
+  [{ recommendation: 'Update to version 2.6.0 or later.' }, '2.6.0'],
+  [{ affectedVersions: [range('a', '1.2'), range('a', '2.3'), range('b', '9.0')] }, '1.2, 2.3'],
+  [{ recommendation: 'No patch is available.' }, null],
+])('finds the fix in %j', async (fields, fixedVersion) => {
+  const finding = { component: { purl: 'pkg:npm/a@1.0' }, vulnerability: { vulnId: '48', ...fields } };
+  expect((await read({ findings: [finding] })).findings).toMatchObject([{ fixedVersion }]);
+});

@@ -9,6 +9,7 @@ import { label, solutionText } from '../../common/texts';
 import type { ScannerFinding, ScannerFormat } from '../../types';
 
 const SIGNATURES = [['findings.component', 'findings.vulnerability.vulnId']];
+const UPGRADE = /^Up(?:date|grade) to version v?(\d[\w.+-]*\w)(?: or (?:later|higher|greater))?\.?$/i;
 
 export const dependencyTrack: ScannerFormat = {
   id: 'dependency-track',
@@ -75,9 +76,17 @@ function findingOf(
     version: at(component, 'version'),
     purl: at(component, 'purl'),
   });
+  const advice = solutionText(at(flaw, 'recommendation'));
+  const fixedVersions = asTexts([
+    ...asObjects(at(flaw, 'affectedVersions'))
+      .filter(({ identity }) => affected.purl?.startsWith(`${label(identity)}@`))
+      .map(({ versionEndExcluding }) => versionEndExcluding),
+    UPGRADE.exec(advice ?? '')?.[1],
+  ]);
+  const finding = packageFinding(assetKey, advisory, { ...affected, fixedVersions });
   return {
-    ...packageFinding(assetKey, advisory, affected),
-    solution: solutionText(at(flaw, 'recommendation')),
+    ...finding,
+    solution: advice ?? finding.solution,
     firstSeenAt: asInstant(at(attribution, 'attributedOn')),
   };
 }

@@ -50,3 +50,14 @@ it('reads values as people type them, and warns of a date that could be either',
   expect(report.findings).toMatchObject([{ severity: 'high', cweIds: ['CWE-79'], firstSeenAt: null }]);
   expect(report.warnings).toEqual([expect.stringContaining('either order')]);
 });
+
+it('reads a package from its URL, and a file that several endpoints of a host show once', async () => {
+  const findings = [
+    { title: 'Old', severity: 'Low', purl: 'pkg:maven/acme/gate@1.0' },
+    { title: 'XSS', severity: 'Low', file_path: 'a.js', endpoints: ['shop.test/a', 'shop.test/b'] },
+  ];
+  expect((await read({ findings })).findings).toMatchObject([
+    { location: 'acme:gate', installedVersion: '1.0' },
+    { location: 'a.js' },
+  ]);
+});

@@ -39,7 +39,7 @@ const hasAssets = headerTest([
   ],
 ]);
 const isOwnHeader = (cells: readonly string[]): boolean => hasOwnColumns(cells) && !hasAssets(cells);
-const REPORT_FIELDS = ['findings', 'name', 'type', 'version', 'description'];
+const REPORT_FIELDS = ['findings', 'name', 'type', 'version', 'description', 'dynamic_tool', 'static_tool'];
 /** The CSV's columns are the JSON's fields, some by another name. */
 const COLUMNS = Object.entries({ cwe: 'CweId', endpoints: 'Url', false_p: 'FalsePositive' }).concat(
   `title severity description impact mitigation date cve cvssv3 cvssv3_score cvssv4 cvssv4_score active is_mitigated duplicate

@@ -46,7 +46,9 @@ export function findingsOf(item: JsonObject, report: ReportBuilder, line: number
     report.cover(PROJECT, newAsset('project', null));
     return [finding];
   }
-  return endpoints.map(({ host, location }) => {
+  // A flaw in a file is one finding on a host, at however many endpoints it shows.
+  const places = new Map(endpoints.map((one) => [`${one.host} ${finding.location || one.location}`, one]));
+  return [...places.values()].map(({ host, location }) => {
     if (!report.covers(host)) report.cover(host, hostAsset([host]));
     return { ...finding, assetKey: host, location: finding.location || location };
   });
@@ -56,7 +58,7 @@ function findingOf(item: JsonObject): ScannerFinding | null {
   const ids = [item['cve'], item['vulnerability_ids']].flatMap(asTexts);
   const title = label(item['title']) ?? label(ids[0]);
   if (title === null) return null;
-  const isPackage = label(item['component_name']) !== null;
+  const isPackage = label(item['component_name'] ?? item['purl']) !== null;
   // People give one title to several flaws.
   const ownId = label([title, ...ids.slice(0, 1).filter((id) => !title.includes(id))].join(' '));
   const advisory = statedAdvisory({
@@ -70,8 +72,12 @@ function findingOf(item: JsonObject): ScannerFinding | null {
   });
   const { file_path: file, mitigation } = item;
   if (isPackage) {
-    const { component_name: name, component_version: version, fix_version: fixed } = item;
-    const finding = packageFinding(PROJECT, advisory, statedPackage({ name, version, fixed, path: file }));
+    const { component_name: name, component_version: version, fix_version: fixed, purl, purl_type } = item;
+    const finding = packageFinding(
+      PROJECT,
+      advisory,
+      statedPackage({ name, version, fixed, purl, ecosystem: purl_type, path: file }),
+    );
     return { ...finding, solution: solutionText(mitigation) ?? finding.solution };
   }
   if (label(file) !== null) {

@@ -55,3 +55,17 @@ it.each([
     warnings,
   ]);
 });
+
+it('does not take a search for secrets for one of the whole repository', async () => {
+  const scan = { scanner: { id: 'gitleaks' }, type: 'secret_detection' };
+  expect(coverageOf(await read({ vulnerabilities: [], scan }))[0].extent).toEqual({ isUnproven: true });
+});
+
+it("leaves the version out of a container finding's title", async () => {
+  const item = {
+    message: 'CVE-2024-1000 in curl-7.88-1',
+    identifiers: [{ type: 'cve', value: 'CVE-2024-1000' }],
+    location: { image: 'shop:1', dependency: { package: { name: 'curl' }, version: '7.88-1' } },
+  };
+  expect((await read({ vulnerabilities: [item] })).findings[0].title).toBe('CVE-2024-1000 in curl');
+});

@@ -5,7 +5,7 @@ import { jsonOutline, matchesAnySignature } from '../../common/json-outline';
 import { parseWebUrl } from '../../common/locations';
 import type { ReportBuilder } from '../../common/report-builder';
 import { label, toolName } from '../../common/texts';
-import type { ScannedAsset, ScannerFormat } from '../../types';
+import type { Extent, ScannedAsset, ScannerFormat } from '../../types';
 import { findingOf } from './vulnerability';
 
 const SIGNATURES = [
@@ -67,7 +67,11 @@ class GitLabReader implements ListReader {
     const reachable = hasList && (asText(at(scan, 'status')) ?? 'success') === 'success';
     if (!reachable) this.report.warnOf('failed');
     const scannedAt = asInstant(at(scan, 'end_time') ?? at(scan, 'start_time'));
-    const extent = at(scan, 'partial_scan') ? { isIncomplete: true as const } : {};
+    const extent: Extent = {
+      isIncomplete: at(scan, 'partial_scan') ? true : undefined,
+      // In most pipelines it searches only the commits that were pushed.
+      isUnproven: type === 'secret_detection' ? true : undefined,
+    };
     if (this.assets.size === 0)
       this.assets.set(key, newAsset(type === 'container_scanning' ? 'image' : 'project', null));
     for (const [assetKey, asset] of this.assets)

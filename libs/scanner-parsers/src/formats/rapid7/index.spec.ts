@@ -44,3 +44,23 @@ it.each([
   const report = await read(site.replace('severity="8"', `severity="${severity}"`));
   expect(coverageOf(report)[0].extent.isUnproven).toBe(isUnproven);
 });
+
+it.each([
+  [['Cisco', 'Linux'], 'Step 1.'],
+  [['Cisco', 'Windows'], 'Cisco: Step 0.\nWindows: Step 1.'],
+  [['curl < 7.2', 'curl >= 8 and < 8.1'], expect.stringMatching(/^Upgrade curl to 7.2 or 8.1.\n/)],
+])(
+  "gives a Linux host its part of the advice for %j, and reads the product's version",
+  async (headings, solution) => {
+    const items = headings.map(
+      (heading, at) =>
+        `<ListItem><Paragraph>${heading.replace('<', '&lt;')}</Paragraph><Paragraph>Step ${at}.</Paragraph></ListItem>`,
+    );
+    const report = await read(
+      site
+        .replace('<Paragraph>Upgrade curl.</Paragraph>', `<UnorderedList>${items.join('')}</UnorderedList>`)
+        .replace('curl 7.1', 'Running vulnerable HTTP service: curl 7.1.'),
+    );
+    expect(report.findings[0]).toMatchObject({ solution, installedVersion: '7.1' });
+  },
+);

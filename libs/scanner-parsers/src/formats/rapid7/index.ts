@@ -47,7 +47,7 @@ interface Scan {
 interface Node {
   key: string;
   names: string[];
-  system: XmlElement | null;
+  os: string | null;
   scanIds: Set<string>;
   failedRules: Set<string>;
   isSignedIn: boolean;
@@ -84,7 +84,7 @@ class NexposeReader implements XmlReader {
       this.node = {
         key,
         names: [],
-        system: null,
+        os: null,
         scanIds: new Set(),
         failedRules: new Set(),
         isSignedIn: false,
@@ -101,7 +101,7 @@ class NexposeReader implements XmlReader {
     if (![...this.definitions.values()].some(({ advisory }) => advisory.severity === 'low'))
       this.report.markUnproven();
     for (const [index, { test, node }] of this.tests.entries()) {
-      const finding = findingOf(node.key, test, this.definitions.get(test.id), node.isSignedIn);
+      const finding = findingOf(node, test, this.definitions.get(test.id));
       const status = test.status.startsWith('exception') ? { called: 'exception in Rapid7' } : null;
       this.report.add([finding], test.line, status);
       if (index % BATCH_SIZE === 0) yield this.report.take();
@@ -112,9 +112,11 @@ class NexposeReader implements XmlReader {
   private readInNode(node: Node, element: XmlElement): void {
     if (element.name === 'names') node.names = element.textsOf('name');
     else if (element.name === 'fingerprints') {
-      node.system = element.child('os');
+      const system = element.child('os');
+      const parts = ['vendor', 'product', 'version'].flatMap((name) => system?.attribute(name) ?? []);
+      node.os = label([...new Set(parts)].join(' '));
       // Rapid7 is certain of the system only when it has signed in.
-      node.isSignedIn = asNumber(node.system?.attribute('certainty')) === 1;
+      node.isSignedIn = asNumber(system?.attribute('certainty')) === 1;
     } else if (element.name === 'node') this.endNode(node, element);
     else if (element.name === 'test') {
       const id = label(element.attribute('id'))?.toLowerCase();
@@ -128,15 +130,14 @@ class NexposeReader implements XmlReader {
     }
   }
 
-  private endNode({ key, names, system, scanIds, failedRules, isSignedIn }: Node, element: XmlElement): void {
+  private endNode({ key, names, os, scanIds, failedRules, isSignedIn }: Node, element: XmlElement): void {
     const own = [...scanIds].flatMap((id) => this.scans.get(id) ?? []);
     const { at, hasFinished } =
       own.length > 0 ? joined(own) : (this.allScans ??= joined([...this.scans.values()]));
     if (!hasFinished) this.report.warnOf('failed');
-    const parts = ['vendor', 'product', 'version'].flatMap((name) => system?.attribute(name) ?? []);
     const asset = {
       ...hostAsset([...names, element.attribute('address')]),
-      os: label([...new Set(parts)].join(' ')),
+      os,
       attributes: knownAttributes({ mac: element.attribute('hardware-address') }),
     };
     this.report.cover(key, asset, {

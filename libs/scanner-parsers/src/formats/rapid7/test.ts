@@ -1,11 +1,13 @@
-import { asInstant, detach, type XmlElement } from '@trisage/text-streams';
+import { getOrCreate } from '@trisage/collections';
+import { asInstant, type XmlElement } from '@trisage/text-streams';
 import { evidenceOf } from '../../common/evidence';
 import { cveIdsIn } from '../../common/identifiers';
 import { type Advisory, NO_PACKAGE, packageFinding } from '../../common/package-finding';
 import { statedAdvisory } from '../../common/stated-advisory';
-import { prose, solutionText } from '../../common/texts';
+import { prose } from '../../common/texts';
 import { withDetection } from '../../detection/detect';
 import type { ScannerFinding } from '../../types';
+import { adviceIn, paragraphsIn, solutionOn } from './solution';
 
 export interface Test {
   id: string;
@@ -18,11 +20,13 @@ export interface Test {
 
 export interface Definition {
   advisory: Advisory;
-  solution: string | null;
+  solutionOn(os: string | null): string | null;
   tags: string[];
 }
 
 const MAX_PROOF_CHARS = 1000;
+const PRODUCT_FOUND =
+  /^(?:Running vulnerable \S+ service:|Vulnerable version of product .* found --) \D*(\d[\w.-]*\w)/m;
 
 /** Rapid7 writes `20210211T164705486`. */
 export function instantOf(written: string | null): string | null {
@@ -55,29 +59,35 @@ export function definitionOf(element: XmlElement): Definition {
       vector: element.attribute(`${name}Vector`)?.replace(/[()]/g, ''),
     })),
   });
-  const solution = solutionText(paragraphsIn(element.child('solution')));
-  return { advisory, solution, tags: element.child('tags')?.textsOf('tag') ?? [] };
+  const advice = adviceIn(element.child('solution'));
+  const solutions = new Map<string | null, string | null>();
+  return {
+    advisory,
+    solutionOn: (os) => getOrCreate(solutions, os, () => solutionOn(os, advice)),
+    tags: element.child('tags')?.textsOf('tag') ?? [],
+  };
 }
 
 const UNDEFINED: Definition = {
   advisory: statedAdvisory({ id: '', rating: null }),
-  solution: null,
+  solutionOn: () => null,
   tags: [],
 };
 
 export function findingOf(
-  assetKey: string,
+  { key: assetKey, os, isSignedIn }: { key: string; os: string | null; isSignedIn: boolean },
   { id, status, location, proof, since }: Test,
-  { advisory, solution, tags }: Definition = UNDEFINED,
-  isSignedIn = false,
+  definition: Definition = UNDEFINED,
 ): ScannerFinding {
+  const { advisory, tags } = definition;
   const title = advisory.title ?? id;
   const finding: ScannerFinding = {
     ...packageFinding(assetKey, { ...advisory, id, title }, NO_PACKAGE),
     // A test's id may name a CVE that its definition does not.
     cveIds: cveIdsIn(advisory.otherIds),
     location,
-    solution,
+    solution: definition.solutionOn(os),
+    installedVersion: PRODUCT_FOUND.exec(proof ?? '')?.[1] ?? null,
     evidence: evidenceOf(proof, title),
     firstSeenAt: since,
     needsCredentials: location === '' ? null : false,
@@ -91,11 +101,4 @@ export function findingOf(
     output: proof,
     unrated: advisory.unrated,
   });
-}
-
-/** The words of Rapid7's own markup, one line for each paragraph. */
-function paragraphsIn(element: XmlElement | null): string {
-  if (!element) return '';
-  const own = element.rawText.replace(/\s+/g, ' ').trim() || element.attribute('LinkURL');
-  return detach([own, ...element.children.map(paragraphsIn)].filter(Boolean).join('\n'));
 }

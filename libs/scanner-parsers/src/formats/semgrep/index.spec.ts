@@ -39,3 +39,23 @@ it.each([
   const report = await read({ results: [], errors, paths: { scanned: [] } });
   expect([coverageOf(report)[0].reachable, report.warnings[0]]).toEqual([false, warning]);
 });
+
+it('reads a supply-chain result as a flaw in a package', async () => {
+  const found_dependency = { package: 'example.test/gate', version: '1.6.3', ecosystem: 'gomod' };
+  const metadata = {
+    cve: 'CVE-2024-1000',
+    ghsa: 'GHSA-2222-3333-4444',
+    'sca-fix-versions': [{ 'example.test/gate': '1.9.1' }],
+  };
+  const sca_info = { dependency_match: { found_dependency, lockfile: 'go.mod' } };
+  const report = await read({ results: [{ ...result, extra: { severity: 'WARNING', metadata, sca_info } }] });
+  expect(report.findings).toMatchObject([
+    {
+      rule: 'CVE-2024-1000',
+      aliases: ['GHSA-2222-3333-4444'],
+      package: { purl: 'pkg:golang/example.test/gate@1.6.3', path: 'go.mod' },
+      fixedVersion: '1.9.1',
+      severity: 'medium',
+    },
+  ]);
+});

@@ -83,7 +83,11 @@ function findingOf(
   if (id === null) return null;
   const [metadata, level] = [at(extra, 'metadata'), asText(at(extra, 'severity'))];
   const dependency = at(extra, 'sca_info', 'dependency_match', 'found_dependency');
-  const ids = [at(metadata, 'cve'), at(metadata, 'sca-vuln-database-identifier')].flatMap(asTexts);
+  const ids = [
+    at(metadata, 'cve'),
+    at(metadata, 'sca-vuln-database-identifier'),
+    at(metadata, 'ghsa'),
+  ].flatMap(asTexts);
   const stated = { otherIds: ids, cwes: at(metadata, 'cwe'), rating: LEVELS.get(level ?? '') ?? level };
   if (dependency) {
     const name = label(at(dependency, 'package'));

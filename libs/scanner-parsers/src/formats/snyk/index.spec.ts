@@ -86,3 +86,8 @@ it.each([
   const report = await readPages(...cursors.filter((one) => one !== undefined).map(pageAt));
   expect(coverageOf(report)[0].extent).toEqual(extent);
 });
+
+it('does not take a project with no dependencies for a clean one', async () => {
+  const report = await read({ ...project, vulnerabilities: [], ok: true, dependencyCount: 0 });
+  expect(coverageOf(report)[0].extent.isUnproven).toBe(true);
+});

@@ -47,6 +47,8 @@ export class TestReader implements ListReader {
       // A project's name can stand for several manifests, and an image's applications can be left out.
       scannedFiles: asset.kind === 'project' && file ? [file] : undefined,
       classes: asset.kind === 'image' && !counts.has('applications') ? ['system-package'] : undefined,
+      // A project whose dependencies were not resolved has none either.
+      isUnproven: fields['dependencyCount'] === 0 ? true : undefined,
     };
     this.report.cover(key, asset, { extent, reachable: counts.has('vulnerabilities') });
     return true;

@@ -8,9 +8,14 @@ it("reads the API's conditions, and leaves out what is obsolete", async () => {
     severity: 'Untriaged',
     condition: 'Package less than 7.88-2',
   };
-  const affected_items = [item, { ...item, condition: 'Package unfixed' }, { ...item, status: 'OBSOLETE' }];
-  expect((await read({ data: { affected_items, total_affected_items: 3 } })).findings).toMatchObject([
+  const affected_items = [
+    item,
+    ...['Package unfixed', 'Package default status'].map((condition) => ({ ...item, condition })),
+    { ...item, status: 'OBSOLETE' },
+  ];
+  expect((await read({ data: { affected_items, total_affected_items: 4 } })).findings).toMatchObject([
     { fixedVersion: '7.88-2', detection: { unrated: true } },
+    { fixedVersion: null, detection: { fixState: 'not_fixed' } },
     { fixedVersion: null, detection: { fixState: 'not_fixed' } },
   ]);
 });

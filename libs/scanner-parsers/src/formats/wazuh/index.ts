@@ -60,7 +60,7 @@ class WazuhReader implements ListReader {
     const fixed = /^Package less than (\S+)$/i.exec(condition ?? '')?.[1];
     const kb = /^KB(\d+)/.exec(condition ?? '')?.[1];
     const update = kb && { solution: `Install KB${kb}.`, fixFacts: { kbs: [kb] } };
-    const fixState = /unfixed/i.test(condition ?? '') ? 'not_fixed' : undefined;
+    const fixState = /unfixed|default status/i.test(condition ?? '') ? 'not_fixed' : undefined;
     const finding = packageFinding(
       key,
       { ...statedAdvisory({ ...flaw, id }), fixState },
