@@ -6,7 +6,7 @@ const POLITE_PREFIX =
 const IMPERATIVE =
   /^(?:add|apply|block|change|comment out|configure|define|delete|deploy|disable|drop|edit|enable|enforce|ensure|filter|implement|install|limit|make sure|migrate|move|place|protect|reconfigure|remove|rename|replace|require|restrict|return|revoke|rotate|run|secure|set|specify|stop|switch|turn|uninstall|update|upgrade|use|patch|fix|harden|reinstall|renew|regenerate|purchase|validate|saniti[sz]e|encode|escape|encrypt|redirect|close|hide|prevent|suppress|deny|rebuild|increase|reduce|reset|lock|deactivate|activate|create|generate)\b/i;
 const END_OF_CLAUSE =
-  /(?<!\b(?:e\.g|i\.e|etc))[.;:](?: |$)|,? (?:if|unless|so that|in order to|to (?:prevent|avoid|achieve|ensure|resolve|fix)|as soon as|whenever|where possible)\b|, which\b| \(| with the | using the (?:following )?command|, or /i;
+  /(?<!\b(?:e\.g|i\.e|etc))[.;:](?: |$)|,? (?:if|unless|so that|in order to|to (?:prevent|avoid|achieve|ensure|resolve|fix)|as soon as|whenever|where possible)\b|, which\b| \(| with the | as (?:documented|described) in\b| using the (?:following )?command|, or /i;
 /** Words that point at something that only the title names. */
 const VAGUE =
   /\b(?:th(?:is|ese|ose)|them|it|such|affected|listed|reported|following|appropriate|vendor|newer|associated|your web server to|the (?:password|patch|service|secret|software))\b/i;

@@ -102,6 +102,10 @@ const audited = (name: string, range: string): object => ({
 
 it.each([
   [
+    rapid7('Guessable TCP', 'Enable the TCP signature option as documented in: RFC 2385'),
+    ['Enable the TCP signature option'],
+  ],
+  [
     rapid7('No password for Grub', 'Set a password in its file.'),
     ['Set strong credentials: No password for Grub'],
   ],

@@ -1,11 +1,11 @@
 import {
-  asInstant,
   asNumber,
   asObjects,
   asText,
   at,
   instantOfSeconds,
   type JsonObject,
+  parseTime,
 } from '@trisage/text-streams';
 import { portLocation } from '../../common/locations';
 import { sourceFinding } from '../../common/source-finding';
@@ -22,7 +22,8 @@ export function readInspector(finding: JsonObject): AwsItem {
       status === 'CLOSED' ? 'fixed' : status === 'SUPPRESSED' ? { called: 'suppressed in Inspector' } : null,
     // The API itself counts seconds, which the command line turns into text. Events write Java's dates.
     firstSeenAt:
-      asInstant(asText(firstObservedAt)?.replace(/\.\d+(?= UTC )/, '')) ?? instantOfSeconds(firstObservedAt),
+      parseTime(asText(firstObservedAt)?.replace(/\.\d+(?= UTC )/, '') ?? null) ??
+      instantOfSeconds(firstObservedAt),
     findingsOn: (platform) => findingsOf(finding, platform),
   };
 }
