@@ -17,7 +17,7 @@ export async function* parseReport(
   const { head, text, close } = await peekText(decodeText(bytes, options), HEAD_CHARS);
   try {
     const format = formatOf(head, options);
-    if (!format) throw refusalOfUnknownFile(head);
+    if (!format) throw refusalOfUnknownFile(head, options.mappings);
     yield [{ type: 'format', format: format.id }];
     const size = new ReportSize();
     for await (const events of format.parse(size.counting(text))) {

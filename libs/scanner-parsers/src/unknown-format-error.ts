@@ -1,6 +1,8 @@
-import { InputError, xmlRootName } from '@trisage/text-streams';
+import { InputError, quoted, xmlRootName } from '@trisage/text-streams';
+import { nearestMapping } from './formats/csv/choose';
 import { guessHeader } from './formats/csv/table';
 import { formats } from './formats/registry';
+import type { CsvMapping } from './types';
 
 export class UnknownFormatError extends InputError {
   override readonly name: string = 'UnknownFormatError';
@@ -12,9 +14,12 @@ export class UnknownFormatError extends InputError {
 
 /** A table that a mapping could read. Its `name` stays that of any unknown format. */
 export class UnmappedCsvError extends UnknownFormatError {
-  constructor() {
+  constructor(near?: { name: string; lacking: string }) {
+    const hint = near
+      ? ` It is like the files of ${quoted(near.name)}, but lacks the column ${quoted(near.lacking)}. Choose that with the mapping option, or make another mapping.`
+      : '';
     super(
-      "the file looks like CSV, but not a known kind of report. Map its columns once on the console's Import page, and such files can be imported from then on",
+      `the file looks like CSV, but not a known kind of report.${hint} Map its columns once on the console's Import page, and such files can be imported from then on`,
     );
   }
 }
@@ -37,11 +42,12 @@ const APPEARANCES: readonly [RegExp, string][] = [
 ];
 /* eslint-enable no-control-regex */
 
-export function refusalOfUnknownFile(head: string): UnknownFormatError {
+export function refusalOfUnknownFile(head: string, mappings: readonly CsvMapping[] = []): UnknownFormatError {
   const appearance = appearanceOf(head);
   if (appearance) return new UnknownFormatError(appearance);
-  return /^(?:[^\n,;\t]{0,80}[,;\t]){3}/.test(head.trim()) || guessHeader(head)
-    ? new UnmappedCsvError()
+  const header = guessHeader(head);
+  return /^(?:[^\n,;\t]{0,80}[,;\t]){3}/.test(head.trim()) || header
+    ? new UnmappedCsvError(nearestMapping(header ?? [], mappings))
     : new UnknownFormatError('the file is text, but not a known kind of report');
 }
 

@@ -27,7 +27,7 @@ const ADVICE: [pattern: RegExp, replacement: string][] = [
   ],
   [/DELETE \/api\/exceptions\/\d+ ends it\./, 'An admin can end it on the Exceptions page.'],
   [/ Map its columns once on the console's Import page.*/, ''],
-  [/Choose one with the mapping option/, 'Choose one under Options.'],
+  [/with the mapping option/, 'under Options'],
   [/ (?:with UND_ERR_\w+|\(UND_ERR_\w+\))/, ''],
   [/UND_ERR_\w+/, 'the connection failed'],
 ];

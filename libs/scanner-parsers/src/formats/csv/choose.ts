@@ -1,3 +1,4 @@
+import { maxBy } from '@trisage/collections';
 import { hasCsvHeader, InputError, plainName, quoted } from '@trisage/text-streams';
 import type { CsvMapping } from '../../types';
 import { columnsIn } from './table';
@@ -32,6 +33,20 @@ export function chooseMapping(head: string, mappings: readonly CsvMapping[]): Ch
     );
   }
   return best[0] ?? null;
+}
+
+/** For a table that no mapping fits: the one that it comes closest to, as after a tool has renamed a column. */
+export function nearestMapping(
+  header: readonly string[],
+  mappings: readonly CsvMapping[],
+): { name: string; lacking: string } | undefined {
+  const present = new Set(header.map(plainName));
+  const near = mappings.flatMap(({ name, header: wanted }) => {
+    const missing = wanted.filter((column) => !present.has(plainName(column)));
+    const [lacking] = missing;
+    return lacking && missing.length * 2 < wanted.length ? { name, lacking, count: missing.length } : [];
+  });
+  return maxBy(near, ({ count }) => -count);
 }
 
 /** An inventory has names too, and any other columns. */

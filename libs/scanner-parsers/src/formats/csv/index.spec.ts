@@ -144,6 +144,11 @@ describe('choosing a mapping', () => {
     await expect(read(`Our audit\n${text('Note')}`, { mappings: [wide] })).rejects.toThrow(UnmappedCsvError);
   });
 
+  it('names the column that keeps a mapping from fitting', () =>
+    expect(read(text('Note'), { mappings: [wide] })).rejects.toThrow(
+      '"Wide", but lacks the column "Tester"',
+    ));
+
   it("lets a built-in format win, but not DefectDojo's over a table with hosts", async () => {
     const mappings = [mappingOf({ host: 'Host', title: 'Title' })];
     expect((await read('Plugin ID,Host,Risk,Title\n1,a,High,Old', { mappings })).format).toBe('nessus');
