@@ -34,7 +34,8 @@ export function formatOf(
   head: string,
   { format, mapping, mappings = [] }: ParseOptions,
 ): ScannerFormat | null {
-  if (mapping) return mappedCsv({ mapping, isWider: false });
+  if (mapping)
+    return mappedCsv({ mapping: { ...mapping, header: Object.values(mapping.columns) }, isWider: false });
   const builtIn = format === 'csv' ? null : format ? formatById(format) : detectFormat(head);
   if (builtIn) return builtIn;
   const chosen = chooseMapping(head, mappings);

@@ -58,6 +58,8 @@ it('closes only what a row calls fixed, until the mapping says that files are co
     fixed: 1,
     keptOpen: 2,
   });
+  const asComplete = (...rows) => load(table(...rows), { complete: '1', dryRun: '1' });
+  expect([(await asComplete(['Two'])).fixed, (await asComplete(['Two'], [''])).fixed]).toEqual([2, 0]);
   await app.post(`${MAPPINGS}/${id}`, { name: 'Renamed', isComplete: true });
   expect(await load(table(['Two'], ['']))).toMatchObject({ fixed: 0 });
   expect(await load(table())).toMatchObject({ fixed: 0 });

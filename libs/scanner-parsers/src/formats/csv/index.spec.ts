@@ -35,6 +35,7 @@ const identities = ({ findings, assets }) =>
     const { kind, name } = assets.get(assetKey).asset;
     return [kind, name, location, rule].join('|');
   });
+const isUnproven = ({ assets }) => [...assets.values()].every(({ extent }) => extent.isUnproven);
 const isIncomplete = ({ assets }) => [...assets.values()].every(({ extent }) => extent.isIncomplete);
 
 it.each([
@@ -48,7 +49,10 @@ it.each([
   [{ host: 'https://shop.test/cart?id=1', title: 'XSS' }, ['site|https://shop.test|/cart|XSS']],
   [{ location: 'https://shop.test/cart', title: 'XSS' }, ['site|https://shop.test|/cart|XSS']],
   [{ project: 'shop', location: '.\\src\\a.js:12', title: 'XSS' }, ['project|shop|src/a.js|XSS']],
-  [{ host: 'a', cves: 'cve-2024-0001 CVE‑2024‑0002' }, ['host|a||CVE-2024-0001', 'host|a||CVE-2024-0002']],
+  [
+    { host: 'a', title: 'Old', cves: 'cve-2024-0001 CVE‑2024‑0002' },
+    ['host|a||CVE-2024-0001', 'host|a||CVE-2024-0002'],
+  ],
   [
     { image: 'shop:1', package: 'Zlib', title: 'Old', cves: 'CVE-2024-0001' },
     ['image|shop|zlib|CVE-2024-0001'],
@@ -133,8 +137,8 @@ describe('choosing a mapping', () => {
   it('takes the one that knows the most columns, and trusts it less if there are more', async () => {
     const mappings = [mappingOf(), wide];
     const [exact, wider] = [await read(text('Tester'), { mappings }), await read(text('Note'), { mappings })];
-    expect([exact.tool, isIncomplete(exact)]).toEqual(['CSV mapping 2', false]);
-    expect([wider.tool, isIncomplete(wider)]).toEqual(['CSV mapping 1', true]);
+    expect([exact.tool, isUnproven(exact)]).toEqual(['CSV mapping 2', false]);
+    expect([wider.tool, isUnproven(wider)]).toEqual(['CSV mapping 1', true]);
   });
 
   it('refuses a tie, and says that a table which none fits can be mapped', async () => {

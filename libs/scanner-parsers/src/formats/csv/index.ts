@@ -27,7 +27,7 @@ import { ASSET_FIELDS, keyColumnsOf, toolOfMapping, wordKey } from './mapping';
 import { type Cells, findingsOf, placed, placesOf } from './row';
 
 const MOST_NAMED_WORDS = 10;
-const WIDER = 'The file has columns that its mapping does not know, so it closes only what it calls fixed';
+const WIDER = 'The file has columns that its mapping does not know, so it is not taken to be complete';
 
 /** It claims no file, and reads none without a mapping. `parseReport` finds that. */
 export const csv: ScannerFormat = {
@@ -41,18 +41,17 @@ export const csv: ScannerFormat = {
 };
 
 export function mappedCsv(chosen: ChosenMapping): ScannerFormat {
-  const { name, header, columns } = chosen.mapping;
-  const needed = Object.values(columns);
+  const { name, header } = chosen.mapping;
   return {
     ...csv,
     async *parse(text) {
       const table = new MappedTable(chosen);
-      const hasColumns = headerTest(chosen.isWider ? header : needed);
+      const hasColumns = headerTest(header);
       let hasHeader = false;
       const isHeader = (cells: readonly string[]): boolean => hasColumns(cells) && (hasHeader = true);
       await forEachRow(text, isHeader, (row) => table.read(row)).catch((error: unknown) => {
         if (hasHeader || !(error instanceof InputError) || error.place !== null) throw error;
-        throw new InputError(`${error.reason}. The mapping ${quoted(name)} reads ${needed.join(', ')}`);
+        throw new InputError(`${error.reason}. The mapping ${quoted(name)} reads ${header.join(', ')}`);
       });
       yield* table.end();
     },
@@ -85,8 +84,8 @@ class MappedTable {
     this.statuses = byWordKey(mapping.statuses);
     this.namesAssets = ASSET_FIELDS.some((field) => mapping.columns[field]);
     this.report.tools.add(toolOfMapping(mapping));
-    if (!mapping.isComplete) this.report.markIncomplete();
-    if (isWider) this.doubt(WIDER);
+    if (!mapping.isComplete || isWider) this.report.markUnproven();
+    if (mapping.isComplete && isWider) this.notes.add(WIDER);
   }
 
   read(row: CsvRow): void {
@@ -163,12 +162,8 @@ class MappedTable {
 
   /** Such a row may be a flaw that is still there. */
   private doubtRows(): void {
-    this.doubt('Not every row could be read, so the file closes only what it calls fixed');
-  }
-
-  private doubt(why: string): void {
     this.report.markIncomplete();
-    if (this.mapping.isComplete) this.notes.add(why);
+    this.notes.add('Not every row could be read, so the file closes only what it calls fixed');
   }
 }
 

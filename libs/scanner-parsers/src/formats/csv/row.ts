@@ -84,8 +84,8 @@ export function findingsOf(cells: Cells, severity: Severity | null): ScannerFind
   const solution = solutionText(cells('solution'));
   const evidence = evidenceOf(cells('evidence'), title ?? rule ?? '');
 
-  // Package scanners give each CVE a finding, and these must meet theirs.
-  const isByCve = rule === null && ids.length > 0 && (title === null || affected.name !== null);
+  // Rows share a title such as "Outdated server", and the fix of one CVE must not close another.
+  const isByCve = rule === null && ids.length > 0;
   return (isByCve ? ids : [rule ?? title ?? []].flat()).map((id) => {
     const made = packageFinding('', { ...advisory, id, otherIds: isByCve ? [] : ids }, affected);
     const finding = { ...made, solution: solution ?? made.solution, evidence };
