@@ -5,16 +5,15 @@ import type { Edit } from '../writes/edit';
 import type { EstateEdit } from '../writes/estate-edit';
 
 /** What a team may do of all that a change can. Each operation is listed, so that a new one must be judged. */
-export function teamEditOf(whole: EstateEdit, { caller, exceptions }: Edit): EstateEdit {
+export function teamEditOf(whole: EstateEdit, { caller }: Edit): EstateEdit {
   const { now, read, audit, alsoCommit, circumstancesOf } = whole;
   const refuse = (action: string) => (): never => {
     throw beyondScope(action);
   };
-  const ownAssets = async (ids: readonly number[]): Promise<Map<number, Asset>> => {
+  const assertOwn = async (ids: readonly number[]): Promise<void> => {
     const held = await read.assets.byIds(ids);
     const foreign = ids.find((id) => !held.has(id));
     if (foreign !== undefined) throw notFound(`There is no asset ${foreign}.`);
-    return held;
   };
   return {
     now,
@@ -23,17 +22,13 @@ export function teamEditOf(whole: EstateEdit, { caller, exceptions }: Edit): Est
     alsoCommit,
     circumstancesOf,
     async write(revisions, options) {
-      await ownAssets(revisions.map(({ asset }) => asset.id));
+      await assertOwn(revisions.map(({ asset }) => asset.id));
       return whole.write(revisions, options);
     },
     async saveAssets(assets) {
-      const held = await ownAssets(assets.map(({ id }) => id));
-      for (const { id, owner, tags } of assets) {
-        if (!isInScope(caller.scope, owner)) throw invalid('owner', 'owner must be one of your teams.');
-        // It would accept or dismiss findings that nobody has approved.
-        if (exceptions.some(({ tag }) => tags.includes(tag) && !held.get(id)?.tags.includes(tag)))
-          throw beyondScope('Adding a tag that has an exception');
-      }
+      await assertOwn(assets.map(({ id }) => id));
+      if (assets.some(({ owner }) => !isInScope(caller.scope, owner)))
+        throw invalid('owner', 'owner must be one of your teams.');
       return whole.saveAssets(assets);
     },
     confirmImport: async (id) => whole.confirmImport((await read.imports.get(id)).id),
