@@ -35,11 +35,12 @@ jobs:
         run: |
           (cd base && npm sbom --sbom-format cyclonedx --package-lock-only) > base.json
           (cd head && npm sbom --sbom-format cyclonedx --package-lock-only) > head.json
+      # An SBOM names no file, so code scanning is pointed at the asset's name.
       - name: Fail on what is new
         working-directory: head
         run: |
-          trisage rank ../head.json --baseline ../base.json --sarif > ../trisage.sarif
-          trisage rank ../head.json --baseline ../base.json --markdown --fail-on ATTEND > ../comment.md
+          trisage rank ../head.json --baseline ../base.json --asset package-lock.json --sarif > ../trisage.sarif
+          trisage rank ../head.json --baseline ../base.json --asset package-lock.json --markdown --fail-on ATTEND > ../comment.md
       - if: ${{ !cancelled() && hashFiles('trisage.sarif') != '' }}
         uses: github/codeql-action/upload-sarif@v4
         with:

@@ -100,5 +100,5 @@ export type { CurrentList } from './components/list-refs';
 export { type MatchOptions, type NewList, ReportMatcher } from './components/report-matcher';
 export { wantedEcosystems } from './components/wanted-ecosystems';
 export { type KnownFinding, knownFindingOf, namesOf, recognise } from './findings/known-findings';
-export { lineOfTag } from './closing/lines';
+export { isPullRequest, lineOfTag } from './closing/lines';
 export { ruleOfTitle } from './findings/finding-index';

@@ -18,7 +18,7 @@ export { guessMapping } from './formats/csv/guess';
 export { CSV_FIELDS, CSV_STATUSES, NAMING_FIELDS, toolOfMapping } from './formats/csv/mapping';
 export { columnsIn, type CsvColumn, sampleColumns } from './formats/csv/table';
 export { osvAdvisory } from './common/osv-advisory';
-export { packageLocation } from './common/locations';
+export { fileLocation, packageLocation } from './common/locations';
 export { packageFinding } from './common/package-finding';
 export { isInSystemFolder } from './components/component-list';
 export { ReportComponents } from './components/report-components';

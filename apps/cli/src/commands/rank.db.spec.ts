@@ -119,8 +119,9 @@ describe('with stale intelligence', () => {
   beforeAll(() => syncFeedsOf('2022-01-01'));
 
   it('judges only with --allow-stale', async () => {
-    expect(await rank(['-', '--fail-on', 'ACT'], EXPLOITED)).toMatchObject({
+    expect(await rank(['-', '--fail-on', 'ACT', '--markdown'], QUIET)).toMatchObject({
       code: 2,
+      stdout: expect.stringContaining('### Trisage: the gate could not decide'),
       stderr: expect.stringContaining('KEV data is from 2022-01-01'),
     });
     expect((await rank(['-', '--fail-on', 'ACT', '--allow-stale'], EXPLOITED)).code).toBe(1);

@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, resolve } from 'node:path';
 import {
   listsPackages,
   rank,
@@ -89,6 +89,8 @@ async function runRank(paths: string[], flags: RankFlags): Promise<void> {
     throw new Error('--new-only needs --server. To compare with an earlier report, use --baseline.');
   if ([...paths, ...(flags.baseline ?? [])].filter((path) => path === '-').length > 1)
     throw new Error('Standard input can be read only once.');
+  const own = flags.baseline?.find((path) => paths.some((other) => resolve(other) === resolve(path)));
+  if (own) throw new Error(`${own} is its own baseline, so nothing in it could be new.`);
   const inputs: RankInput[] = [];
   for (const path of paths) inputs.push(await readInput(path, flags.format));
   const earlier: RankInput[] = [];

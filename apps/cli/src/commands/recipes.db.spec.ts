@@ -26,7 +26,9 @@ function run(line, ...more) {
   const variables = { '"$TRISAGE_SERVER"': app.api.url, '"$CI_PROJECT_PATH"': 'group/shop' };
   const [, ...words] = line.split(' > ')[0].split(' ');
   const args = words.map((word) =>
-    word.endsWith('.json') ? join(app.database.dataDir, basename(word)) : (variables[word] ?? word),
+    /(?:head|base|scan)\.json$/.test(word)
+      ? join(app.database.dataDir, basename(word))
+      : (variables[word] ?? word),
   );
   return runTrisage([...args, ...more], app.database.env);
 }
@@ -65,6 +67,10 @@ step("GitHub's recipe fails on the new flaw, and keeps the old one in the SARIF"
   expect(stdout).toContain('1 new finding in ATTEND or above');
   expect(stdout).toContain("`Upgrade [a](b)¦'@all'{0} to 2.0`");
   expect(stdout).not.toContain(OLD);
+  expect(await run(comment.replace('head.json', 'base.json'))).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('its own baseline'),
+  });
 });
 
 step("GitLab's recipe uploads the main branch, and then fails only on what that lacks", async () => {
@@ -82,5 +88,11 @@ step("GitLab's recipe uploads the main branch, and then fails only on what that 
   await scan('scan.json', { id: OLD }, { id: NEW });
   expect(await run(gate)).toMatchObject({ code: 1, stdout: expect.stringContaining(NEW) });
   const ignores = await app.file(`- { id: ${NEW}, reason: Not reachable., expires: 2999-01-01 }`);
-  expect((await run(gate, '--ignore-file', ignores)).code).toBe(0);
+  expect(await run(gate, '--ignore-file', ignores)).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/no new finding is in ATTEND[^]*until 2999-01-01: Not reachable/),
+  });
+
+  await app.import(trivyReport(null, 'group/shop:pr-7', [{ id: NEW }]));
+  expect(await run(gate)).toMatchObject({ code: 1, stdout: expect.stringContaining(NEW) });
 });

@@ -14,8 +14,14 @@ export function caveatsOf({ noScans, baseline, unusedIgnores, intel }: Ranking):
         `Old findings may count as new, as ${filename} is not a finished scan: ${reason}.`,
     ),
     ...(unknown.length > 0
-      ? [`There is nothing to compare ${some(unknown)} with, so all its findings are new.`]
+      ? [
+          `There is nothing to compare ${some(unknown)} with, so all its findings are new. If it had another name, pass --asset.`,
+        ]
       : []),
+    ...(baseline?.renamedAssets ?? []).map(
+      ({ name, comparedWith }) =>
+        `The baseline has no ${name}, so that was compared with ${some(comparedWith)}. If they are the same, name them with --asset.`,
+    ),
     ...unusedIgnores.map(({ id, expires, isExpired }) =>
       isExpired
         ? `The ignore file's entry for ${id} expired on ${expires}, and no longer counts.`

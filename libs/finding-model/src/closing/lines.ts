@@ -75,7 +75,11 @@ export function variantsOf({ architecture, category }: Extent = {}): string[] {
   );
 }
 
+export function isPullRequest(line: string | undefined): boolean {
+  return /^pr-\d/.test(line ?? '');
+}
+
 /** Pull requests are soon merged or dropped, so an old build of one no longer keeps findings open. */
 export function isPastPullRequest(line: string | undefined, builtAt: string, now: string): boolean {
-  return /^pr-\d/.test(line ?? '') && Date.parse(now) - Date.parse(builtAt) > PULL_REQUEST_MS;
+  return isPullRequest(line) && Date.parse(now) - Date.parse(builtAt) > PULL_REQUEST_MS;
 }

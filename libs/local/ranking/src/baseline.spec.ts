@@ -12,14 +12,14 @@ const read = (texts, side) =>
 const image = (name, ...flaws) => trivyReport(null, name, flaws);
 
 function sarif(...hits) {
-  const results = hits.map(([startLine, text]) => ({
+  const results = hits.map(([startLine, text, uri = 'src/db.js']) => ({
     ruleId: 'sql-injection',
     level: 'error',
     message: { text: 'A query is built from input.' },
     locations: [
       {
         physicalLocation: {
-          artifactLocation: { uri: 'src/db.js' },
+          artifactLocation: { uri },
           region: { startLine, snippet: { text } },
         },
       },
@@ -73,10 +73,30 @@ describe('a baseline', () => {
     ['another host', [nmap('192.0.2.2')], [nmap('192.0.2.1')], [A]],
     ['the same host', [nmap('192.0.2.1')], [nmap('192.0.2.1')], []],
     ['shifted code', [sarif([14, 'a()'], [20, 'b()'], [44, 'c()'])], [sarif([10, 'a()'], [40, 'c()'])], [20]],
+    ["another image's report", [image('acme/shop', { id: A })], [image('acme/billing', { id: A })], [A]],
+    [
+      'another checkout folder',
+      [sarif([14, 'a()', 'head/db.js'], [20, 'b()', 'head/db.js'], [3, 'a()', 'head/lib/db.js'])],
+      [sarif([10, 'a()', 'base/db.js'])],
+      [20, 3],
+    ],
+    [
+      'a namesake of a file that was mended',
+      [sarif([1, 'a()'], [5, 'b()', 'new/x.js'])],
+      [sarif([1, 'a()'], [5, 'b()', 'old/x.js'])],
+      [5],
+    ],
     ['a longer list', [`${A}\n${B}`], [A], [B]],
     ['a list beside a report', [image('shop', { id: A }, { id: B })], [A], [B]],
   ])('tells what is new in %s', async (_, now, before, expected) => {
     expect(await newAmong(now, before)).toEqual(expected);
+  });
+
+  it('says which other name it compared an asset with', async () => {
+    const { baseline } = await ranked([image('shop-pr', { id: A })], {
+      baseline: await read([image('shop')], 'base'),
+    });
+    expect(baseline.renamedAssets).toEqual([{ name: 'shop-pr', comparedWith: ['shop'] }]);
   });
 
   it('does not fail on an old critical CVE that the intelligence cannot rule out', async () => {
@@ -96,6 +116,9 @@ describe('an ignore file', () => {
     [entry('package: Gate'), 1],
     [entry('package: door'), 0],
     [entry('path: ./app/'), 1],
+    [entry('path: .'), 1],
+    [entry('path: .\\app\\'), 1],
+    [entry('package: " gate "'), 1],
     [entry('path: ap'), 0],
     [entry('', '2029-12-31'), 0],
   ])('reads %j as leaving out %i', async (text, ignored) => {

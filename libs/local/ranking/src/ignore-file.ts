@@ -1,5 +1,6 @@
 import { groupBy } from '@trisage/collections';
 import { type Day, isDay } from '@trisage/cve-model';
+import { fileLocation } from '@trisage/scanner-parsers';
 import { asObject, decodeText, InputError, quoted } from '@trisage/text-streams';
 
 const MOST_BYTES = 1_000_000;
@@ -37,7 +38,8 @@ function entryOf(item: unknown, index: number): IgnoreEntry {
   }
   const missing = REQUIRED.find((field) => !(field in given));
   if (missing) throw fault(`${missing} is missing`);
-  const entry = given as unknown as IgnoreEntry;
+  const trimmed = Object.entries(given).map(([field, value]) => [field, String(value).trim()]);
+  const entry = Object.fromEntries(trimmed) as IgnoreEntry;
   if (!isDay(entry.expires)) throw fault('expires must be a day, as YYYY-MM-DD');
   return entry;
 }
@@ -47,11 +49,13 @@ export interface IgnoreSubject {
   names: readonly string[];
   cveIds: readonly string[];
   packageName: string | null;
-  files: readonly string[];
+  files(): readonly string[];
 }
 
 export class IgnoreList {
   private readonly byId: Map<string, IgnoreEntry[]>;
+  /** How many findings it has left out. */
+  ignored = 0;
   private readonly used = new Set<IgnoreEntry>();
 
   constructor(
@@ -63,17 +67,23 @@ export class IgnoreList {
   }
 
   /** A finding of several CVEs is covered by its rule, or by all of them. */
-  covers({ names, cveIds, packageName, files }: IgnoreSubject): boolean {
+  leavesOut({ names, cveIds, packageName, files }: IgnoreSubject): boolean {
+    if (this.byId.size === 0) return false;
     const isInScope = ({ package: name, path }: IgnoreEntry): boolean =>
       (!name || name.toLowerCase() === packageName?.toLowerCase()) &&
-      (!path || (files.length > 0 && files.every((file) => isUnder(path, file))));
+      (!path || (files().length > 0 && files().every((file) => isUnder(path, file))));
     const entryFor = (id: string): IgnoreEntry | undefined =>
       this.byId.get(id.toUpperCase())?.find(isInScope);
     const byName = names.filter((name) => !cveIds.includes(name)).flatMap((name) => entryFor(name) ?? []);
     const byCve = cveIds.flatMap((id) => entryFor(id) ?? []);
     const covering = byCve.length === cveIds.length ? [...byName, ...byCve] : byName;
     for (const entry of covering) this.used.add(entry);
+    if (covering.length > 0) this.ignored++;
     return covering.length > 0;
+  }
+
+  applied(): IgnoreEntry[] {
+    return [...this.used];
   }
 
   /** The entries that have left nothing out. */
@@ -85,6 +95,6 @@ export class IgnoreList {
 }
 
 function isUnder(path: string, file: string): boolean {
-  const folder = path.replaceAll('\\', '/').replace(/^\.?\/|\/$/g, '');
-  return file === folder || file.startsWith(`${folder}/`);
+  const folder = fileLocation(`${path}/`).replace(/\/+$/, '');
+  return folder === '' || file === folder || file.startsWith(`${folder}/`);
 }

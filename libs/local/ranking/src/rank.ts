@@ -2,11 +2,8 @@ import { Matcher } from '@trisage/advisory-matching';
 import { distinct, inBatches } from '@trisage/collections';
 import { dayOf } from '@trisage/cve-model';
 import {
-  type Finding,
-  findingFixOf,
   highestFirst,
   type Intel,
-  isInformational,
   needsSsvc,
   type RankKey,
   rankKeyOf,
@@ -18,10 +15,10 @@ import {
 import type { ReportSummary } from '@trisage/scanner-parsers';
 import type { Freshness } from '@trisage/server/catalog';
 import { type AssetContext, type Band, choicesFor, score, type Signals } from '@trisage/tris-scoring';
-import { baselineOfReports, baselineOfServer, compare } from './baseline';
+import { baselineOfReports, baselineOfServer, compare, type Comparison } from './baseline';
 import { evaluateGate, type Gate } from './gate';
-import { type IgnoreEntry, IgnoreList, type IgnoreSubject } from './ignore-file';
-import { notDismissed, summariseList, withKnownFix } from './listed-cves';
+import type { IgnoreEntry, IgnoreList } from './ignore-file';
+import { summariseList } from './listed-cves';
 import { listedFinding, type RankedFinding } from './listed-finding';
 import { type NoScan, noScansAmong } from './no-scan';
 import type { RankInput, ReadInput } from './rank-input';
@@ -29,23 +26,19 @@ import { NO_ADVISORIES, type RankIntel } from './rank-intel';
 import { type RankedFix, rankFixes } from './ranked-fixes';
 import { ReportFindings } from './report-findings';
 import { type ScoredFinding, scoreFindings } from './score-findings';
+import { type LeftOut, Selection, type SelectionOptions } from './selection';
 
 const PAGE_SIZE = 500;
 
-export interface RankOptions {
-  now: Date;
+export interface RankOptions extends SelectionOptions {
   context: AssetContext;
   asset?: string;
-  /** Also rank informational findings with no CVE. */
-  informational?: boolean;
-  onlyFixable?: boolean;
   vex?: readonly VexStatement[];
   failOn?: Band;
   /** Also match the packages in scanners' reports with advisories. */
   match?: boolean;
   /** What was there before: earlier reports, or the server's findings. Only what is new then counts. */
   baseline?: RankInput[] | 'server';
-  ignore?: readonly IgnoreEntry[];
   /** Add each finding's `files`. */
   withFiles?: boolean;
 }
@@ -61,18 +54,12 @@ export interface Ranking {
   intel: Freshness;
   /** With a baseline, these, the gate and the fix plan are of the new findings. */
   bands: Record<Band, number>;
-  /** `decided`: accepted or dismissed, on the server or by VEX. `suppressed`: by the report itself. */
-  leftOut: {
-    informational: number;
-    decided: number;
-    suppressed: number;
-    unfixable: number;
-    ignored?: number;
-  };
+  leftOut: LeftOut;
   unmatchedVex: UnmatchedStatement[];
+  usedIgnores: IgnoreEntry[];
   unusedIgnores: ReturnType<IgnoreList['unused']>;
   noScans: NoScan[];
-  baseline?: { existing: number; unknownAssets: string[]; noScans: NoScan[] };
+  baseline?: Omit<Comparison, 'existing'> & { existing: number; noScans: NoScan[] };
   /** Only with `failOn`. */
   gate?: Gate;
   /** Of the reports' findings. A list does not say what is installed. */
@@ -100,29 +87,10 @@ export async function rank(
   const baseline = before
     ? baselineOfReports(before.scanned, before.inputs)
     : options.baseline && baselineOfServer(source);
-  const cveIds = inputs.flatMap((input) =>
-    'list' in input ? input.list.ids : [...input.report.flaws.values()].flatMap((flaw) => flaw.cveIds),
-  );
-  const signals = await source.signalsOf(distinct(cveIds));
   const policies = (await source.slaPolicies?.()) ?? [];
-  const ssvc = needsSsvc(policies) ? await source.ssvcOf?.([...signals.keys()]) : undefined;
-  const intel: Intel = { asOf: dayOf(options.now), signals, ssvc };
-  const signalsOf = (id: string): Signals => intel.signals.get(id) ?? { asOf: intel.asOf, cveId: id };
-
-  const listed = new Map<string, string[]>();
-  const reports = inputs.map(({ filename, ...input }): RankedReport => {
-    if ('list' in input) {
-      const asset = options.asset ?? filename;
-      const earlier = listed.get(asset);
-      listed.set(asset, earlier ? distinct([...earlier, ...input.list.ids]) : input.list.ids);
-      return { filename, format: 'cve-list', ...summariseList(input.list, signalsOf) };
-    }
-    const { format, summary, warnings } = input.report;
-    return { filename, format, ...summary, warnings };
-  });
+  const intel = await intelOn(inputs, source, { asOf: dayOf(options.now), withSsvc: needsSsvc(policies) });
 
   const vex = new VexEvaluator(options.vex ?? []);
-  const leftOut = { informational: 0, decided: 0, suppressed: 0, unfixable: 0 };
   const scored = await scoreFindings(scanned, {
     source,
     intel,
@@ -134,27 +102,10 @@ export async function rank(
   });
   const comparison =
     baseline && (await compare(scored, baseline, (asset) => scanned.refOf(asset, options.asset)));
-  const ignoreList = new IgnoreList(options.ignore ?? [], intel.asOf);
-  let ignored = 0;
-  const isKept = (subject: () => IgnoreSubject): boolean => {
-    const isIgnored = !!options.ignore && ignoreList.covers(subject());
-    if (isIgnored) ignored++;
-    return !isIgnored;
-  };
-  const ranked = scored.filter(({ finding, asset }) => {
-    const reason = reasonToLeaveOut(finding, options);
-    if (reason) leftOut[reason]++;
-    const { rule, aliases, cveIds, packageName } = finding.details;
-    return (
-      !reason &&
-      isKept(() => ({
-        names: [rule, ...aliases],
-        cveIds,
-        packageName,
-        files: scanned.filesOf(finding, asset),
-      }))
-    );
-  });
+  const selection = new Selection(options, intel, vex);
+  const ranked = scored.filter(({ finding, asset }) =>
+    selection.keeps(finding, () => scanned.filesOf(finding, asset)),
+  );
   const isNew = ({ finding }: ScoredFinding): boolean => !comparison?.existing.has(finding);
   const entries = ranked.map(({ finding, asset }): Entry => ({
     ...rankKeyOf(finding),
@@ -167,21 +118,16 @@ export async function rank(
       ...(options.withFiles && { files: scanned.filesOf(finding, asset) }),
     }),
   }));
-  for (const [asset, all] of listed) {
-    const undecided = notDismissed(all, asset, vex, intel, now);
-    const kept = undecided.filter((id) =>
-      isKept(() => ({ names: [], cveIds: [id], packageName: null, files: [] })),
-    );
-    const ids = options.onlyFixable ? await withKnownFix(kept, source) : kept;
-    const isNewId = (id: string): boolean => !baseline?.cveIds.has(id);
-    listed.set(asset, kept.filter(isNewId));
-    leftOut.decided += all.length - undecided.length;
-    leftOut.unfixable += kept.length - ids.length;
-    for (const id of ids) {
-      const { exact, band } = score(signalsOf(id), options.context);
+  const listed = new Map<string, string[]>();
+  const isNewId = (id: string): boolean => !baseline?.cveIds.has(id);
+  for (const [assetName, all] of listsByAsset(inputs, options.asset)) {
+    const { undecided, shown } = await selection.ofList(all, assetName, source);
+    listed.set(assetName, undecided.filter(isNewId));
+    for (const id of shown) {
+      const { exact, band } = score(signalsOf(id, intel), options.context);
       entries.push({
         exactScore: exact,
-        assetName: asset,
+        assetName,
         location: '',
         rule: id,
         band,
@@ -199,16 +145,18 @@ export async function rank(
   const { failOn, context } = options;
   const listing = { context, intel, now, policies: choicesFor(policies, []) };
   return {
-    reports,
+    reports: inputs.map((input) => reportOf(input, intel)),
     intel: freshness,
     bands,
-    leftOut: { ...leftOut, ...(options.ignore && { ignored }) },
+    leftOut: selection.leftOut(),
     unmatchedVex: vex.unmatched(),
-    unusedIgnores: ignoreList.unused(),
+    usedIgnores: selection.ignoreList.applied(),
+    unusedIgnores: selection.ignoreList.unused(),
     noScans: noScansAmong(inputs),
     baseline: comparison && {
       existing: entries.length - newEntries.length,
       unknownAssets: comparison.unknownAssets,
+      renamedAssets: comparison.renamedAssets,
       noScans: noScansAmong(before?.inputs ?? []),
     },
     gate: failOn && evaluateGate(failOn, { intel, freshness, bands, findings, listed, context }),
@@ -218,7 +166,7 @@ export async function rank(
         const notes = await source.notesOf(page.flatMap(({ view, rule }) => (view ? [] : rule)));
         yield page.map(({ view, rule: id, assetName: asset, isNew }) => {
           const shown =
-            view?.() ?? listedFinding({ id, asset, signals: signalsOf(id) }, notes.get(id), listing);
+            view?.() ?? listedFinding({ id, asset, signals: signalsOf(id, intel) }, notes.get(id), listing);
           return baseline ? { ...shown, isNew } : shown;
         });
       }
@@ -244,12 +192,36 @@ async function readAll(
   return { scanned, inputs };
 }
 
-function reasonToLeaveOut(
-  finding: Finding,
-  options: RankOptions,
-): Exclude<keyof Ranking['leftOut'], 'ignored'> | null {
-  const { details, state, handling } = finding;
-  if (isInformational(details) && !options.informational) return 'informational';
-  if (state !== 'open') return handling.decision?.source === 'report' ? 'suppressed' : 'decided';
-  return options.onlyFixable && !findingFixOf(finding).fixAvailable ? 'unfixable' : null;
+async function intelOn(
+  inputs: readonly ReadInput[],
+  source: RankIntel,
+  { asOf, withSsvc }: { asOf: Intel['asOf']; withSsvc: boolean },
+): Promise<Intel> {
+  const cveIds = inputs.flatMap((input) =>
+    'list' in input ? input.list.ids : [...input.report.flaws.values()].flatMap((flaw) => flaw.cveIds),
+  );
+  const signals = await source.signalsOf(distinct(cveIds));
+  return { asOf, signals, ssvc: withSsvc ? await source.ssvcOf?.([...signals.keys()]) : undefined };
+}
+
+function signalsOf(cveId: string, { signals, asOf }: Intel): Signals {
+  return signals.get(cveId) ?? { asOf, cveId };
+}
+
+function listsByAsset(inputs: readonly ReadInput[], givenName?: string): Map<string, string[]> {
+  const lists = new Map<string, string[]>();
+  for (const input of inputs) {
+    if (!('list' in input)) continue;
+    const asset = givenName ?? input.filename;
+    const earlier = lists.get(asset);
+    lists.set(asset, earlier ? distinct([...earlier, ...input.list.ids]) : input.list.ids);
+  }
+  return lists;
+}
+
+function reportOf({ filename, ...input }: ReadInput, intel: Intel): RankedReport {
+  if ('list' in input)
+    return { filename, format: 'cve-list', ...summariseList(input.list, (id) => signalsOf(id, intel)) };
+  const { format, summary, warnings } = input.report;
+  return { filename, format, ...summary, warnings };
 }

@@ -3,6 +3,8 @@ import {
   type Asset,
   type AssetRef,
   AssetDirectory,
+  type Finding,
+  isPullRequest,
   knownDecisionOf,
   knownFindingOf,
   namesOf,
@@ -37,8 +39,12 @@ export async function presentFindings(
     assetIds,
     state: ['open', 'accepted', 'dismissed'],
     informational: true,
+    names,
   });
-  const byAsset = groupBy(present, ({ assetId }) => assetId);
+  // Otherwise a pull request that uploads its build would pass its own gate.
+  const isMerged = ({ history }: Finding): boolean =>
+    history.trails.some(({ gone, line }) => !gone && !isPullRequest(line));
+  const byAsset = groupBy(present.filter(isMerged), ({ assetId }) => assetId);
   const assets = found.map(({ asset, index }) => {
     const all = (byAsset.get(asset.id) ?? []).map((finding) => ({
       id: finding.id,
