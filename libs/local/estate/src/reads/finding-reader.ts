@@ -14,7 +14,7 @@ import type { IntelSource } from '../intel-source';
 import { isLimited } from '../scope/team-source';
 import { withAssets } from '../tables/assets.table';
 import { changesOfFindings } from '../tables/changes.table';
-import { findingConditions, type FindingFilter } from '../tables/finding-filter';
+import { findingConditions, SEVERITY, type FindingFilter } from '../tables/finding-filter';
 import {
   findingById,
   findingsById,
@@ -105,6 +105,14 @@ export class FindingReader {
       `SELECT ${listOf('SELECT owner FROM asset WHERE owner IS NOT NULL')} AS owners,
          ${listOf('SELECT assigned_to FROM finding WHERE assigned_to IS NOT NULL')} AS assignees,
          ${listOf('SELECT unnest(tags) FROM asset')} AS tags`,
+    );
+  }
+
+  counts(filter: FindingFilter): Promise<(Pick<FindingView, 'state' | 'severity'> & { count: number })[]> {
+    const { where, values } = findingConditions(filter);
+    return this.source.query(
+      `SELECT f.state, ${SEVERITY} AS severity, count(*) AS count FROM finding f ${where} GROUP BY 1, 2`,
+      values,
     );
   }
 

@@ -16,7 +16,7 @@ export interface FindingFilter extends Ownership {
   state?: FindingState | readonly FindingState[] | 'all';
   band?: Band;
   severity?: FindingView['severity'];
-  scanner?: ScannerId;
+  scanner?: ScannerId | readonly ScannerId[];
   fixable?: boolean;
   /** A part of the name of the assignee, who is the asset's owner unless the finding has its own. */
   assignee?: string;
@@ -43,7 +43,7 @@ const SEARCHED = `concat_ws(' ', f.title, f.asset_name, f.location, f.rule, arra
 
 const SCANNERS = `split_part(split_part(f.body, '"scanners":[', 2), ']', 1)`;
 /** The twin of finding-model's `shownSeverityOf`. */
-const SEVERITY = `CASE WHEN f.severity = 'info' AND f.detection LIKE '%"unrated":true%' THEN 'unknown' ELSE f.severity END`;
+export const SEVERITY = `CASE WHEN f.severity = 'info' AND f.detection LIKE '%"unrated":true%' THEN 'unknown' ELSE f.severity END`;
 /** The fix plan also lists urgent findings that can only be mitigated. */
 const IS_FIXABLE = `coalesce(f.fix_key NOT LIKE 'mitigate %', false)`;
 
@@ -95,7 +95,7 @@ export function findingConditions(filter: FindingFilter): Conditions {
     .given(filter.kev, (value) => `(f.kev_cve_ids <> '{}') = ${value}`)
     .given(filter.dueBefore, (value) => `f.due_at < ${value}`)
     .given(filter.severity, (value) => `${SEVERITY} = ${value}`)
-    .given(filter.scanner && `"${filter.scanner}"`, (value) => `strpos(${SCANNERS}, ${value}) > 0`)
+    .given(filter.scanner && `"(${[filter.scanner].flat().join('|')})"`, (value) => `${SCANNERS} ~ ${value}`)
     .given(filter.fixable, (value) => `${IS_FIXABLE} = ${value}`)
     .when(!listsInformational(filter), 'NOT f.informational')
     .given(filter.team, (value) => onAssets(contains('owner', value)))

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
-import { type FindingState, type ScannerId, shownSeverityOf } from '@trisage/finding-model';
+import { type FindingState, type ScannerId } from '@trisage/finding-model';
 import { Estate, type EstateReader } from '@trisage/local/estate';
 import type { Caller } from '@trisage/local/identity';
 import type { FormatId } from '@trisage/scanner-parsers';
@@ -87,18 +87,17 @@ function idOf(name: string): number {
 async function countsOf(estate: EstateReader, importId: number, scanner: ScannerId): Promise<SeverityCounts> {
   const { assets } = await estate.assets.page({ importId, state: 'all', limit: LIMITS.assets.most });
   const counts = new SeverityCounts();
-  const filter = { assetIds: assets.map(({ id }) => id), state: 'all', informational: true } as const;
-  for await (const batch of estate.findings.batches(filter)) {
-    for (const { state, details } of batch) {
-      const status = STATUSES[state];
-      const isOfReport = details.scanners.some(
-        (one) => one === scanner || (one === 'sbom' && scanner === 'cyclonedx'),
-      );
-      if (!status || !isOfReport) continue;
-      for (const row of [counts[shownSeverityOf(details)], counts.total]) {
-        row[status]++;
-        row.total++;
-      }
+  const groups = await estate.findings.counts({
+    assetIds: assets.map(({ id }) => id),
+    state: 'all',
+    scanner: scanner === 'cyclonedx' ? [scanner, 'sbom'] : scanner,
+  });
+  for (const { state, severity, count } of groups) {
+    const status = STATUSES[state];
+    if (!status) continue;
+    for (const row of [counts[severity], counts.total]) {
+      row[status] += count;
+      row.total += count;
     }
   }
   return counts;
