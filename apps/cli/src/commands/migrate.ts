@@ -56,12 +56,14 @@ function linesOf({ dryRun, scans, dismissed, accepted, notes, notCarried }: Migr
     count(notes, 'note'),
   ];
   return [
-    ...scans.map(({ name, assets, isAssetAssumed, known, new: fresh }) => {
+    ...scans.map(({ name, assets, isAssetAssumed, isManual, known, new: fresh }) => {
       const place = assets.length === 1 ? assets[0] : count(assets.length, 'asset');
       const doubt = isAssetAssumed
-        ? ' (assumed; if the reports name an image or a repository, pass --asset)'
+        ? ' (assumed; if the reports name an image or a repository, upload one first or pass --asset)'
         : '';
-      return oneLine(`${name}: ${fresh} new, ${known} known, on ${place}${doubt}`);
+      return oneLine(
+        `${name}: ${fresh} new, ${known} known, on ${place}${doubt}${isManual ? ', as entered by hand' : ''}`,
+      );
     }),
     `${dryRun ? 'A real run would bring' : 'Brought'} over ${totals.join(', ')}.`,
     ...[...groupBy(notCarried, ({ why }) => why)].flatMap(([why, items]) => [

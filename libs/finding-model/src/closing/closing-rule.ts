@@ -1,5 +1,6 @@
 import { type Extent, type FindingClass, fixedKey, packageOfPurl } from '@trisage/scanner-parsers';
 import type { Trail } from '../findings/history';
+import { lookalikeTest } from '../findings/migrated';
 import { isSystemPackage } from '../fixes/package-type';
 import type { Observation } from '../reports/sighting';
 import { type KeepOpenReason, KEEP_OPEN_REASONS } from './keep-open-reasons';
@@ -9,11 +10,15 @@ import type { LineScan } from './line-scans';
 
 /** The rule for what a scan may close. For each missing finding, it gives the reason to keep it open, or null. */
 export function keepOpenReasonsOf(comparison: ScanComparison): (KeepOpenReason | null)[] {
-  const { lineScan, misses } = comparison;
+  const { lineScan, misses, shown, migratedIds } = comparison;
   const { extent = {}, credentials } = lineScan;
   const isUnauthenticated = credentials === 'failed' || credentials === 'none';
   const isFiltered = filterOf(extent);
   const seemsFiltered = likelyFiltered(comparison);
+  const hasLookalike = lookalikeTest(
+    misses.some(({ isOnlyMigrated }) => isOnlyMigrated) ? shown : [],
+    migratedIds,
+  );
   const unchecked = new Set(extent.unchecked);
   // The advisory behind a match is always loaded. That behind a migrated finding may not be yet.
   const lacksAdvisories = ({ package: named }: Observation): boolean =>
@@ -31,6 +36,7 @@ export function keepOpenReasonsOf(comparison: ScanComparison): (KeepOpenReason |
       unchecked:
         observations.some(({ location }) => unchecked.has(location)) ||
         (trail.isMigrated === true && observations.some(lacksAdvisories)),
+      migrated: miss.isOnlyMigrated && !isCalledFixed && (!isSurelyOf(trail, lineScan) || hasLookalike(miss)),
       class: observations.some((one) => extent.classes?.includes(classOf(one)) === false),
       unlisted: observations.every((one) => files?.has(one.package?.path ?? one.location) === false),
       likely_filter: !isCalledFixed && !lineScan.isOld && lineScan.scanner !== 'sbom' && seemsFiltered(miss),
@@ -44,6 +50,11 @@ export function keepOpenReasonsOf(comparison: ScanComparison): (KeepOpenReason |
       reasons[reason] && !(KEEP_OPEN_REASONS[reason].isOverridable && lineScan.isConfirmed);
     return (Object.keys(reasons) as KeepOpenReason[]).find(applies) ?? null;
   });
+}
+
+/** A project of Dependency-Track has one list of components, whatever that calls its subject. */
+function isSurelyOf({ tool, line, scanner }: Trail, lineScan: LineScan): boolean {
+  return tool === lineScan.tool && (line === lineScan.line || scanner === 'sbom');
 }
 
 /** An old finding's line is unknown. By a line's second scan, the finding's own line should have reported it again. */

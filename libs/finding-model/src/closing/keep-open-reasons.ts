@@ -33,6 +33,10 @@ export const KEEP_OPEN_REASONS = {
     isOverridable: true,
     why: 'the report may be a page, a search or a narrower scan, and was not imported as complete',
   },
+  migrated: {
+    isOverridable: true,
+    why: 'it was brought over from another tool, which did not keep enough to tell whether this report covers it or lists it in other words',
+  },
 } as const;
 
 export type KeepOpenReason = keyof typeof KEEP_OPEN_REASONS;

@@ -8,6 +8,8 @@ export interface MissingFinding {
   trail: Trail;
   /** What the last scan that showed it reported. */
   observations: Observation[];
+  /** It was brought over from another tool, and no scan has shown it. */
+  isOnlyMigrated: boolean;
 }
 
 export interface ScanComparison {
@@ -16,6 +18,8 @@ export interface ScanComparison {
   /** How many of the line's earlier findings the scan still shows. */
   remaining: number;
   misses: readonly MissingFinding[];
+  /** The ids of the shown observations whose findings were brought over from another tool. */
+  migratedIds: ReadonlySet<number>;
 }
 
 /** This many findings of one kind are rarely fixed at once while all the others remain. */

@@ -18,11 +18,14 @@ export function ancestryOf(
     findings.filter(({ history }) => !history.origin),
     identitiesOf,
   );
+  // A scan may have given it another location, which undoing that scan takes back.
+  const byMigration = indexed(findings, ({ migrationKeys = [] }) => migrationKeys);
   return (history) => {
     const exact = bySighting(sightings.get(history) ?? []);
     const isNewHit = exact.length === 0 && history.origin && history.trails.every(({ isOld }) => !isOld);
     const similar = isNewHit ? [] : byIdentity(identitiesOf(history));
-    return distinct([...exact, ...similar]).sort((a, b) => a.id - b.id);
+    const migrated = history.origin ? [] : byMigration(history.migrationKeys ?? []);
+    return distinct([...exact, ...similar, ...migrated]).sort((a, b) => a.id - b.id);
   };
 }
 

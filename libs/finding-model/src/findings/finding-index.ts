@@ -11,6 +11,10 @@ export function ruleOfTitle(title: string): string {
   return BY_TITLE + title.toLowerCase();
 }
 
+export function isRuleOfTitle(rule: string): boolean {
+  return rule.startsWith(BY_TITLE);
+}
+
 interface Entry {
   history: History;
   source: ScanSource;
@@ -52,7 +56,7 @@ export class FindingIndex {
   /** Joins a rule's stand-in with the rule, whichever came first. */
   private findByTitle(source: ScanSource, location: string, flaw: Flaw): History | undefined {
     const key = identityOf(source, location, ruleOfTitle(flaw.title));
-    if (flaw.rule.startsWith(BY_TITLE)) {
+    if (isRuleOfTitle(flaw.rule)) {
       this.byTitle ??= new Map(
         [...this.entries.values()]
           .flat()
@@ -65,7 +69,7 @@ export class FindingIndex {
     }
     const history = this.byIdentity.get(key);
     const hasRule = (entry: Entry): boolean =>
-      isSameScanner(entry.source, source) && !entry.flaw.rule.startsWith(BY_TITLE);
+      isSameScanner(entry.source, source) && !isRuleOfTitle(entry.flaw.rule);
     return history && this.entries.get(history)?.some(hasRule) ? undefined : history;
   }
 

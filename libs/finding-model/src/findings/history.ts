@@ -123,7 +123,12 @@ export function isOfLine(trail: Trail, lineScan: ScanSource & { formerLine?: str
   const isSameLine =
     trail.line === lineScan.line ||
     ((trail.isOld ?? trail.isMigrated) === true && (trail.line ?? '') === lineScan.formerLine);
-  return isSameLine && trail.scope === lineScan.scope && isSameScanner(trail, lineScan);
+  // Another tool may have kept only part of the tool's name, or none of it.
+  const mayBeSameTool =
+    trail.isMigrated === true &&
+    trail.scanner === lineScan.scanner &&
+    (lineScan.tool ?? '').includes(trail.tool ?? '');
+  return isSameLine && trail.scope === lineScan.scope && (isSameScanner(trail, lineScan) || mayBeSameTool);
 }
 
 /** Two sightings on one asset with this same key are always the same finding. */

@@ -13,6 +13,7 @@ import {
   type Trail,
 } from './history';
 import { findingsOfHits } from './hit-index';
+import { roughMatches } from './migrated';
 
 /** The trails that this scan has updated, each with its list of observations, which grows in place. */
 type SeenTrails = Map<Trail, number[]>;
@@ -42,6 +43,9 @@ export class SightingRecorder {
     for (const lineScan of lineScans) {
       const shown = distinct(lineScan.observationIds).map(this.observation);
       const hits = findingsOfHits(lineScan, shown, this.histories, this.observation);
+      const exact = (one: Observation): History | undefined =>
+        one.hit ? hits.get(one.id)?.history : index.find(lineScan, one.location, one.flaw);
+      const rough = roughMatches(lineScan, shown, this.histories, this.observation, exact);
       const subjects = this.byName(
         shown.some(({ isStatement }) => isStatement) ? this.histories.filter(({ manual }) => !manual) : [],
       );
@@ -55,9 +59,10 @@ export class SightingRecorder {
 
         const hit = hits.get(one.id);
         if (hit?.isAmbiguous) hit.history.doubtedAt = lineScan.at;
-        const known = one.hit
-          ? hit?.history
-          : (index.find(lineScan, one.location, one.flaw) ?? named(stated, one.flaw).find(isOnlyStated));
+        const known =
+          exact(one) ??
+          rough.get(one.id) ??
+          (one.hit ? undefined : named(stated, one.flaw).find(isOnlyStated));
         const history = this.see(lineScan, one, known);
         index.add(history, lineScan, one.flaw);
         updateTrail(history, lineScan, one, seenTrails);
@@ -81,7 +86,7 @@ export class SightingRecorder {
     };
     if (known) reopenOrBackdate(known, lineScan.at, discovered);
     else this.histories.push(history);
-    history.location = location;
+    if (!migrationKey) history.location = location;
     if (migrationKey) history.migrationKeys = distinct([...(history.migrationKeys ?? []), migrationKey]);
     // A newer report from the same tool replaces its VEX statement.
     if (history.trails.some((trail) => isSameScanner(trail, lineScan))) delete history.statementId;

@@ -15,6 +15,7 @@ import {
   type Trail,
 } from './history';
 import { applyEntry } from './manual';
+import { isOnlyMigrated } from './migrated';
 import { SightingRecorder } from './sighting-recorder';
 
 /** How long another scanner's sighting keeps a finding open. */
@@ -83,7 +84,14 @@ export class Timeline {
         own.filter(
           ({ history, trail }) => trail.lastSeen === lineScan.at && lastPeriod(history).from < lineScan.at,
         ).length,
-      misses: asked.map(({ trail }) => ({ trail, observations: trail.observationIds.map(this.observation) })),
+      misses: asked.map(({ history, trail }) => ({
+        trail,
+        observations: trail.observationIds.map(this.observation),
+        isOnlyMigrated: isOnlyMigrated(history),
+      })),
+      migratedIds: new Set(
+        own.flatMap(({ history, trail }) => (history.migrationKeys ? trail.observationIds : [])),
+      ),
     });
     asked.forEach(({ trail }, at) => {
       const reason = reasons[at];

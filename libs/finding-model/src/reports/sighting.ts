@@ -49,6 +49,8 @@ export interface SightingDetails extends Pick<
   isUncounted?: true;
   /** Set for an item that was brought over from another tool, in place of a scan. It tells the item from the asset's others. */
   migrationKey?: string;
+  /** That tool kept only part of the location, or none of it. */
+  isLocationPartial?: true;
   /** Equal for items that say exactly the same. */
   digest: string;
 }

@@ -3,7 +3,7 @@ import type { ProxySettings } from '@trisage/http-client';
 import { Estate } from '@trisage/local/estate';
 import { COMMAND_LINE, readApprovalRules } from '@trisage/local/identity';
 import { OverlaidCatalog } from '@trisage/local/overlay';
-import type { Platform } from '@trisage/server/platform';
+import { type Platform, Refusal } from '@trisage/server/platform';
 import { InputError, quoted } from '@trisage/text-streams';
 import { readDefectDojo } from './defectdojo/read-defectdojo';
 import { type PlacedFinding, type PlacedScan, placeFindings, type PlaceOptions } from './place-findings';
@@ -11,7 +11,7 @@ import { planTriage, type Terms, type TriagePlan } from './plan-triage';
 import { readDependencyTrack } from './read-dependency-track';
 import type { NotCarried, ReadOptions, Source } from './source';
 import { SourceApi } from './source-api';
-import { findingIdsOf, reportOf } from './store-findings';
+import { entryOf, findingIdsOf, reportOf } from './store-findings';
 import { storeTriage } from './store-triage';
 
 const FINDINGS_PER_CHANGE = 200;
@@ -56,6 +56,8 @@ export interface MigrationResult {
     scope: string;
     assets: string[];
     isAssetAssumed: boolean;
+    /** Its findings are entered by hand, so no scan closes them. */
+    isManual: boolean;
     new: number;
     known: number;
   }[];
@@ -84,7 +86,11 @@ export async function migrate(platform: Platform, options: MigrateOptions): Prom
   try {
     const scans = placeFindings(source.scans, await estate.readEdited('everything').assets.all(), options);
     const run = new Run(platform, estate, terms, dryRun);
-    for (const scan of scans) if (scan.findings.length > 0) await run.addFindings(scan);
+    const stored = await findingIdsOf(
+      estate.readEdited('everything'),
+      scans.flatMap(({ findings }) => findings),
+    );
+    for (const scan of scans) if (scan.findings.length > 0) await run.addFindings(scan, stored);
     const plans = await run.addTriage();
     const countOf = (state: string): number =>
       plans.filter(({ decision }) => decision?.state === state).length;
@@ -113,31 +119,47 @@ class Run {
     private readonly dryRun: boolean,
   ) {}
 
-  async addFindings(scan: PlacedScan): Promise<void> {
+  /** `stored` are the items that an earlier run brought. */
+  async addFindings(scan: PlacedScan, stored: ReadonlyMap<PlacedFinding, number>): Promise<void> {
     const { name, scanner, scope, findings, isAssetAssumed } = scan;
-    const { estate, terms, dryRun } = this;
     this.platform.stopping.throwIfAborted();
-    const known = (await findingIdsOf(estate.readEdited('everything'), findings)).size;
+    const once = [...new Map(findings.map((one) => [`${one.asset.name}\0${one.key}`, one])).values()];
+    const added = once.filter((one) => !stored.has(one));
+    const isManual = scanner === 'manual';
     try {
-      // With the known ones too, or a new hit in a file would be taken for an old one that has moved.
-      if (known < findings.length) {
-        const filename = `${terms.toolName}: ${name}`;
-        await estate.importReport(COMMAND_LINE, reportOf(scan, terms.now), {
-          filename,
-          scanner,
-          scope,
-          closeMissing: false,
-          dryRun,
-        });
-      }
+      if (added.length > 0) await (isManual ? this.enter(added) : this.import(scan));
     } catch (error) {
-      if (!(error instanceof InputError)) throw error;
+      if (!(error instanceof InputError || error instanceof Refusal)) throw error;
       this.notCarried.push({ what: name, why: error.message });
       return;
     }
     const assets = distinct(findings.flatMap(({ asset }) => asset.name ?? []));
-    this.scans.push({ name, scope, assets, isAssetAssumed, new: findings.length - known, known });
+    this.scans.push({
+      name,
+      scope,
+      assets,
+      isAssetAssumed,
+      isManual,
+      new: added.length,
+      known: once.length - added.length,
+    });
     for (const item of findings) this.items.push(item);
+  }
+
+  /** With the known ones too, or a new hit in a file would be taken for an old one that has moved. */
+  private async import(scan: PlacedScan): Promise<void> {
+    const { terms, dryRun } = this;
+    const { name, scanner, scope } = scan;
+    const options = { filename: `${terms.toolName}: ${name}`, scanner, scope, closeMissing: false, dryRun };
+    await this.estate.importReport(COMMAND_LINE, reportOf(scan, terms.now), options);
+  }
+
+  private async enter(items: readonly PlacedFinding[]): Promise<void> {
+    if (this.dryRun) return;
+    await this.estate.manual.enter(
+      COMMAND_LINE,
+      items.map((item) => entryOf(item, this.terms)),
+    );
   }
 
   /** After all the findings, since those of several scans may be one here. */
@@ -157,8 +179,8 @@ class Run {
     }
 
     const unstored = this.items.filter((item) => !ids.has(item));
-    const placeOf = ({ asset, finding }: PlacedFinding): string =>
-      [asset.name, finding.location, finding.rule, finding.hit?.line].join('\0');
+    const placeOf = ({ asset, finding, key, isManual }: PlacedFinding): string =>
+      isManual ? key : [asset.name, finding.location, finding.rule, finding.hit?.line].join('\0');
     if (dryRun)
       for (const items of groupBy(unstored, placeOf).values())
         plans.push(planTriage(items, undefined, [], terms));

@@ -1,4 +1,4 @@
-import { groupByEach } from '@trisage/collections';
+import { distinct, groupBy } from '@trisage/collections';
 import { type Asset, digestOf } from '@trisage/finding-model';
 import type { ScannedAsset } from '@trisage/scanner-parsers';
 import { quoted } from '@trisage/text-streams';
@@ -15,6 +15,8 @@ export interface PlacedFinding extends SourceFinding {
   asset: ScannedAsset;
   /** The same in every run, and for the copies that several uploads made of one item. */
   key: string;
+  /** It is entered by hand, so no scan meets or closes it. */
+  isManual: boolean;
 }
 
 export interface PlacedScan extends SourceScan {
@@ -33,30 +35,49 @@ export function placeFindings(
   for (const name of options.assets?.keys() ?? [])
     if (!names.has(name))
       throw new Error(`No scan is called ${quoted(name)}. A dry run lists them. Nothing was stored.`);
-  const bySource = groupByEach(
-    stored,
-    ({ latestScans }) => new Set(Object.keys(latestScans).map((source) => source.split('\n')[0])),
+  const bySource = groupBy(
+    stored.flatMap((asset) => Object.keys(asset.latestScans).map((source) => ({ asset, source }))),
+    ({ source }) => source.replace(/\/[^/]*/, '').split('\n')[0],
   );
 
   return scans.map((scan) => {
     const { scanner, tool } = scan;
-    const scope = options.scope ?? scan.scope;
+    const isManual = scanner === 'manual';
+    const scope = isManual ? scan.scope : (options.scope ?? scan.scope);
     const given = options.assets?.get(scan.name);
     const isImage = (scanner === 'trivy' || scanner === 'grype') && !given?.includes('://');
-    const chosen = given === undefined ? null : namedAsset(isImage ? 'image' : 'project', given);
     // An upload that has come already shows what the reports name, unless other pipelines share its scope.
-    const [known, other] = (scope === scan.scope && bySource.get(`${scanner}/${tool ?? ''}/${scope}`)) || [];
-    const usual = known && !other ? namedAsset(known.kind, known.name) : null;
+    const [known, other] = distinct(
+      (bySource.get(`${scanner}/${scope}`) ?? [])
+        .filter(({ source }) => source.split('/')[1]?.includes(tool ?? ''))
+        .map(({ asset }) => asset),
+    );
+    const isOfOneAsset = new Set(scan.findings.map(({ likelyAsset }) => likelyAsset?.name)).size === 1;
+    const usual =
+      known && !other && scope === scan.scope && isOfOneAsset ? namedAsset(known.kind, known.name) : null;
+    const assetOf = ({ asset, likelyAsset }: SourceFinding): ScannedAsset => {
+      const own = asset?.name
+        ? asset
+        : (usual ?? likelyAsset ?? namedAsset(asset?.kind ?? 'project', scan.defaultAsset));
+      if (given === undefined || (asset?.name && (asset.kind === 'host' || asset.kind === 'site')))
+        return own;
+      return { ...namedAsset(isImage ? 'image' : own.kind, given), attributes: own.attributes };
+    };
     const findings = scan.findings.map((one) => {
       const { rule, location, hit, installedVersion } = one.finding;
-      const own = one.asset ?? usual ?? namedAsset('project', scan.defaultAsset);
       return {
         ...one,
-        asset: chosen && own.kind !== 'host' ? { ...chosen, attributes: own.attributes } : own,
-        key: digestOf([scan.name, scanner, tool, scope, rule, location, hit?.line, installedVersion]),
+        asset: assetOf(one),
+        key: digestOf(
+          isManual
+            ? [one.label, location]
+            : [scan.name, scanner, tool, scope, rule, location, hit?.line, installedVersion],
+        ),
+        isManual,
       };
     });
-    const isAssetAssumed = !chosen && !usual && scan.findings.some(({ asset }) => !asset);
+    const isAssetAssumed =
+      !isManual && given === undefined && !usual && scan.findings.some(({ asset }) => !asset?.name);
     return { ...scan, scope, findings, isAssetAssumed };
   });
 }

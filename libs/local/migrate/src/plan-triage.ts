@@ -72,8 +72,9 @@ export function planTriage(
   };
   if (written.has(keyOf(record))) return plan;
   if (stored && isClosed(stored)) return listing('its decision is not needed, since it is closed here');
-  const source = stored?.handling.decision?.source;
-  if (source === 'user' || source === 'vex')
+  const held = stored?.handling.decision;
+  // One that was entered by hand has the other tool's decision already.
+  if ((held?.source === 'user' || held?.source === 'vex') && held.reason !== reason)
     return listing('its decision would replace one that it has here');
 
   const { expiresAt, why } =

@@ -26,8 +26,11 @@ export interface SourceDecision extends Pick<Decision, 'state' | 'reason'> {
 export interface SourceFinding {
   /** How to find it in the other tool. */
   label: string;
-  /** Null if the other tool did not keep what was scanned. */
+  /** Null, or without a name, if the other tool did not keep what was scanned. */
   asset: ScannedAsset | null;
+  /** What the report probably calls that. */
+  likelyAsset?: ScannedAsset;
+  isLocationPartial?: true;
   /** With the rule and the location that its scanner's report gives it. */
   finding: ScannerFinding;
   decision: SourceDecision | null;

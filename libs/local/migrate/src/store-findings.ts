@@ -8,10 +8,10 @@ import {
   type Sighting,
   sightingOf,
 } from '@trisage/finding-model';
-import type { EstateReader } from '@trisage/local/estate';
+import type { EstateReader, NewManualFinding } from '@trisage/local/estate';
 import { type ScannerFinding, summarise } from '@trisage/scanner-parsers';
 import type { PlacedFinding, PlacedScan } from './place-findings';
-import { sharedDecision } from './plan-triage';
+import { planTriage, sharedDecision, type Terms } from './plan-triage';
 
 /** The stored finding of each item that has been brought over. */
 export async function findingIdsOf(
@@ -19,7 +19,11 @@ export async function findingIdsOf(
   items: readonly PlacedFinding[],
 ): Promise<Map<PlacedFinding, number>> {
   const refOf = ({ asset }: PlacedFinding): AssetRef => ({ ...asset, name: asset.name ?? '' });
-  const refs = [...new Map(items.map((item) => [item.asset.name, refOf(item)])).values()];
+  const refs = [
+    ...new Map(
+      items.filter(({ isManual }) => !isManual).map((item) => [item.asset.name, refOf(item)]),
+    ).values(),
+  ];
   const directory = new AssetDirectory(await estate.assets.matching(refs));
   const assetIds = new Map(refs.map((ref) => [ref.name, directory.find(ref)?.id]));
   const ids = new Map<string, number>();
@@ -30,12 +34,51 @@ export async function findingIdsOf(
   for await (const batch of estate.findings.batches(filter))
     for (const { id, assetId, history } of batch)
       for (const key of history.migrationKeys ?? []) ids.set(`${assetId} ${key}`, id);
+  // The key of one that is entered by hand names the other tool's item, whichever asset has it now.
+  if (items.some(({ isManual }) => isManual))
+    for await (const batch of estate.findings.batches({ scanner: 'manual', state: 'all' }))
+      for (const { id, history } of batch) for (const key of history.migrationKeys ?? []) ids.set(key, id);
   return new Map(
     items.flatMap((item) => {
-      const id = ids.get(`${assetIds.get(item.asset.name ?? '')} ${item.key}`);
+      const id = ids.get(item.isManual ? item.key : `${assetIds.get(item.asset.name ?? '')} ${item.key}`);
       return id === undefined ? [] : [[item, id] as const];
     }),
   );
+}
+
+export function entryOf(item: PlacedFinding, terms: Terms): NewManualFinding {
+  const [{ asset, finding, key }, { now }] = [item, terms];
+  const { decision } = planTriage([item], undefined, [], terms);
+  const {
+    title,
+    severity,
+    location,
+    description,
+    solution,
+    evidence,
+    cveIds,
+    cweIds,
+    cvssScore,
+    cvssVector,
+  } = finding;
+  return {
+    asset: { ...asset, name: asset.name ?? '', anyKind: true },
+    fields: {
+      title,
+      severity,
+      location,
+      description,
+      solution,
+      evidence,
+      cveIds,
+      cweIds,
+      cvssScore,
+      cvssVector,
+    },
+    foundAt: finding.firstSeenAt && finding.firstSeenAt < now ? finding.firstSeenAt : now,
+    migrationKey: key,
+    decision: decision && { ...decision, knownKevIds: [] },
+  };
 }
 
 /** The report that the scan's scanner would have written. It holds only some of the findings, so it closes none. */
@@ -57,7 +100,10 @@ export function reportOf(scan: PlacedScan, now: string): PreparedReport {
       };
       findings.push(finding);
       const sighting = sightingOf(finding, flaws.of(finding));
-      return [{ ...sighting, migrationKey, digest: digestOf([sighting.digest, migrationKey]) }];
+      const { isLocationPartial } = first;
+      return [
+        { ...sighting, migrationKey, isLocationPartial, digest: digestOf([sighting.digest, migrationKey]) },
+      ];
     });
     const asset = items.at(-1)?.asset;
     if (!asset) return [];

@@ -15,6 +15,7 @@ import {
   trivyReport,
 } from '@trisage/testing';
 import { TestServer } from '@trisage/testing-server';
+import { CASES, onOwnAssets } from './fixtures/scan-types';
 import { KEY, standIn } from './fixtures/stand-in';
 
 const app = TestServer.use(localServer([ImportsModule, AssetsModule, FindingsModule, CommentsModule]));
@@ -37,7 +38,12 @@ const thread = async ({ id }) => (await app.get(`/api/findings/${id}/comments`))
 const reasons = ({ notCarried }) => notCarried.map(({ what, why }) => `${what}: ${why}`);
 const importCount = async () => (await app.get('/api/scanner/imports')).total;
 
-function dojoHolds(product, scanType, findings, { typeName = scanType, ...lists } = {}) {
+function dojoHolds(
+  product,
+  scanType,
+  findings,
+  { typeName = scanType, updated = daysAgo(10), ...lists } = {},
+) {
   const test = {
     id: 7,
     title: null,
@@ -47,7 +53,7 @@ function dojoHolds(product, scanType, findings, { typeName = scanType, ...lists 
   const usual = { test: 7, date: day(400), severity: 'High', active: true, related_fields: { test } };
   tool.data = {
     next: elsewhere.url,
-    '/api/v2/tests/': [{ id: 7, scan_type: scanType, updated: daysAgo(10) }],
+    '/api/v2/tests/': [{ id: 7, scan_type: scanType, updated }],
     '/api/v2/findings/': findings.map((finding, at) => ({ id: at + 1, ...usual, ...finding })),
     ...lists,
   };
@@ -93,7 +99,7 @@ describe('from DefectDojo', () => {
       trivyItem('CVE-2099-0002', 'b', acceptedUntil(daysAgo(-200))),
       trivyItem('CVE-2099-0003', 'c', acceptedUntil(daysAgo(1))),
       trivyItem('CVE-2099-0004', 'musl', { is_mitigated: true }, 'acme/shop:1.0 (alpine 3.19.1)', 'alpine'),
-      { title: 'Secret Detected in .env' },
+      { title: 'License Detected in a - MIT' },
     ]);
     const dry = await run({ dryRun: true });
     expect(await importCount()).toBe(0);
@@ -108,7 +114,7 @@ describe('from DefectDojo', () => {
     expect(reasons(result)).toEqual([
       expect.stringMatching(/finding 1: its private notes/),
       'Shop, finding 4: it is fixed',
-      expect.stringMatching(/finding 5: .*secrets/),
+      expect.stringMatching(/finding 5: a licence/),
       expect.stringMatching(/finding 3: its acceptance has expired/),
     ]);
     expect(elsewhere.asked).toEqual([]);
@@ -266,15 +272,18 @@ describe('from DefectDojo', () => {
     const runs = [
       { tool: { driver: { name: 'CodeQL' } }, automationDetails: { id: '/language:javascript/' }, results },
     ];
-    await reimport('Billing', 'SARIF', JSON.stringify({ version: '2.1.0', runs }));
-    expect(await states('Billing')).toEqual(['js/sqli dismissed', 'js/sqli open', 'js/xss fixed']);
+    const importId = await reimport('Billing', 'SARIF', JSON.stringify({ version: '2.1.0', runs }));
+    expect(await states('Billing')).toEqual(['js/sqli dismissed', 'js/sqli open', 'js/xss open']);
+    expect((await findingOf('Billing', 'js/xss')).keptOpenBecause).toContain('from another tool');
     expect((await app.findings('Billing')).find(({ state }) => state === 'dismissed')).toMatchObject({
       line: 93,
       firstSeen: FIRST_SEEN,
     });
+    await app.post(`/api/scanner/imports/${importId}/confirm`);
+    expect(await states('Billing')).toContain('js/xss fixed');
   });
 
-  it("meets Grype's and Semgrep's findings, and lists a type that it cannot follow", async () => {
+  it("meets Grype's and Semgrep's findings", async () => {
     const purl = 'pkg:maven/org.acme/core@1.0.0';
     dojoHolds('Jar', 'Anchore Grype', [
       {
@@ -313,9 +322,157 @@ describe('from DefectDojo', () => {
     ];
     await reimport('Py', 'Semgrep JSON Report', JSON.stringify({ results, errors: [] }));
     expect(await app.findings('Py')).toMatchObject([{ state: 'dismissed', line: 4 }]);
+  });
 
-    dojoHolds('Pen', 'Pen Test', [{ title: 'By hand' }]);
-    expect(reasons(await run())).toEqual([expect.stringContaining('"Pen Test"')]);
+  const onEndpoints = (endpoints = [], finding = 1) => ({
+    '/api/v2/endpoints/': endpoints.map((endpoint, id) => ({ id, ...endpoint })),
+    '/api/v2/endpoint_status/': endpoints.map((_, endpoint) => ({ finding, endpoint })),
+  });
+
+  const UPLOADED_FIRST = /^(?:Qualys Scan|Burp|CycloneDX|SARIF)/;
+  it.each(
+    [
+      ...CASES.map((one) => ['after', one]),
+      ...CASES.filter(({ type }) => UPLOADED_FIRST.test(type)).map((one) => ['before', one]),
+    ].map(([order, one], at) => [one.type, order, onOwnAssets(one, at)]),
+  )('meets a finding of a %s that was made %s the migration (%#)', async (type, order, one) => {
+    const { product, report, item, endpoints, typeName, asset, here } = one;
+    const notes = [{ entry: 'Checked.' }];
+    dojoHolds(product, type, [{ title: 'A Flaw', date: '2020-01-01', false_p: true, notes, ...item }], {
+      typeName,
+      updated: order === 'after' ? '2020-02-01T00:00:00Z' : '2099-01-01T00:00:00Z',
+      ...onEndpoints(endpoints),
+    });
+    if (order === 'before') await reimport(product, type, report);
+    const [{ name }] = (await run({ dryRun: true })).scans;
+    const options = asset && order === 'after' ? { assets: new Map([[name, asset]]) } : {};
+    expect(await run(options)).toMatchObject({ scans: [{ new: 1 }], dismissed: 1, notes: 1, notCarried: [] });
+    if (order === 'after') await reimport(product, type, report);
+
+    const held = await app.findings(here[0]);
+    const carried = held.filter(({ firstSeen }) => firstSeen.startsWith('2020-01-01'));
+    expect(carried).toMatchObject([{ location: here[1], state: 'dismissed', keptOpenBecause: null }]);
+    const isSame = ({ location, rule }) => location === here[1] && rule === here[2];
+    expect(held.filter((other) => other !== carried[0] && isSame(other))).toEqual([]);
+    expect(await run(options)).toMatchObject({ scans: [{ new: 0 }], dismissed: 0, notes: 0 });
+    expect(await app.findings(here[0])).toEqual(held);
+  });
+
+  it('gives no decision to one of two that may be it, and keeps it when the scan that met it is undone', async () => {
+    const host = 'ports.example.com';
+    const qid = (id) => ({ title: `QID-${id} | Check ${id}`, vuln_id_from_tool: id, false_p: true });
+    dojoHolds('Ports', 'Qualys Scan', [qid('1'), qid('2'), qid('3')], {
+      ...onEndpoints([{ host }]),
+      '/api/v2/endpoint_status/': [1, 2, 3].map((finding) => ({ finding, endpoint: 0 })),
+    });
+    await run();
+    const before = await app.findings(host);
+    const rows = [
+      [1, 80],
+      [1, 443],
+      [2, 443],
+    ].map(([id, port]) => `192.0.2.9,${host},${id},Check ${id},Vuln,4,${port},tcp`);
+    const importId = await reimport(
+      'Ports',
+      'Qualys Scan',
+      ['IP,DNS,QID,Title,Type,Severity,Port,Protocol', ...rows].join('\n'),
+    );
+    expect(
+      (await app.findings(host)).map(({ rule, location, state }) => `${rule} ${location} ${state}`).sort(),
+    ).toEqual(['1  dismissed', '1 443/tcp open', '1 80/tcp open', '2 443/tcp dismissed', '3  fixed']);
+    await app.api.delete(`/api/scanner/imports/${importId}`);
+    const summary = (all) => all.map(({ id, location, state }) => `${id} ${location} ${state}`).sort();
+    expect(summary(await app.findings(host))).toEqual(summary(before));
+  });
+
+  it('does not take a hit in another folder, at another line, for the one that was dismissed', async () => {
+    const item = { vuln_id_from_tool: 'R1', file_path: 'a.js', line: 10, false_p: true };
+    dojoHolds('Roots', 'SARIF', [item], { typeName: 'Lint Scan (SARIF)' });
+    await run();
+    const physicalLocation = { artifactLocation: { uri: 'lib/a.js' }, region: { startLine: 50 } };
+    const results = [{ ruleId: 'R1', message: { text: 'A hit.' }, locations: [{ physicalLocation }] }];
+    await reimport(
+      'Roots',
+      'SARIF',
+      JSON.stringify({ version: '2.1.0', runs: [{ tool: { driver: { name: 'Lint' } }, results }] }),
+    );
+    expect(await states('Roots')).toEqual(['R1 dismissed', 'R1 open']);
+  });
+
+  it('enters by hand what people typed and what no scan would meet, and no scan closes it', async () => {
+    const typed = { title: 'Weak Reset', description: 'Any code works.', steps_to_reproduce: 'Send 0.' };
+    const site = 'https://pen.example.com';
+    dojoHolds(
+      'Pen',
+      null,
+      [{ ...typed, endpoints: [9], ...acceptedUntil(daysAgo(-20)) }, typed, { ...typed, false_p: true }],
+      {
+        typeName: 'Pen Test',
+        ...onEndpoints([{ protocol: 'https', host: 'pen.example.com', path: 'reset' }]),
+      },
+    );
+    const dry = await run({ dryRun: true });
+    expect(await run()).toEqual({ ...dry, dryRun: false });
+    expect(dry).toMatchObject({
+      scans: [{ name: 'Pen / Pen Test', isManual: true, new: 3 }],
+      accepted: 1,
+      dismissed: 1,
+    });
+    expect(await states('Pen')).toEqual(['Weak Reset dismissed', 'Weak Reset open']);
+    const [{ id }] = await app.findings(site);
+    expect(await app.get(`/api/findings/${id}`)).toMatchObject({
+      location: '/reset',
+      state: 'accepted',
+      firstSeen: FIRST_SEEN,
+      reports: [{ description: 'Any code works.', evidence: 'Send 0.' }],
+      breaches: [],
+    });
+    await app.post(
+      `/api/findings/${(await app.findings('Pen')).find(({ state }) => state === 'open').id}/close`,
+      { reason: 'Retested.' },
+    );
+    expect(await run()).toMatchObject({ scans: [{ new: 0, known: 3 }], accepted: 0, dismissed: 0 });
+    expect(await states('Pen')).toEqual(['Weak Reset dismissed', 'Weak Reset fixed']);
+
+    dojoHolds('Leaks', 'Gitleaks Scan', [
+      { title: 'Hard Coded', description: 'abc123', file_path: '.env', line: 2 },
+    ]);
+    await run();
+    const [leak] = await app.findings('Leaks');
+    expect(leak.location).toBe('.env:2');
+    expect(JSON.stringify(await app.get(`/api/findings/${leak.id}`))).not.toContain('abc123');
+
+    dojoHolds('Pods', 'Trivy Operator Scan', [{ title: 'Plain' }, { title: 'Decided', false_p: true }]);
+    expect(reasons(await run())).toEqual([
+      expect.stringMatching(/1: .* this type$/),
+      expect.stringContaining('by hand'),
+    ]);
+    await reimport('Pods', 'Trivy Scan', trivyReport(daysAgo(1), '.', []));
+    expect(await states('Pods')).toEqual(['Decided dismissed']);
+  });
+
+  it('runs as a command for one product and a scope, and prints JSON', async () => {
+    dojoHolds('Kiosk', 'Trivy Scan', [trivyItem('CVE-2099-0041', 'a'), trivyItem('CVE-2099-0042', 'b')]);
+    const [, other] = tool.data['/api/v2/findings/'];
+    other.related_fields = { test: { engagement: { name: 'main', product: { name: 'Other' } } } };
+    const flags = [
+      '--only',
+      'Kiosk',
+      '--scope',
+      'trivy',
+      '--asset',
+      'Kiosk / main / trivy=acme/kiosk',
+      '--json',
+    ];
+    const env = { ...app.database.env, TRISAGE_MIGRATE_KEY: KEY };
+    const { stdout } = await runTrisage(['migrate', 'defectdojo', tool.url, ...flags], env);
+    expect(JSON.parse(stdout)).toMatchObject({
+      scans: [{ scope: 'trivy', assets: ['acme/kiosk'], new: 1 }],
+      notCarried: [],
+    });
+    await app.import(trivyReport(daysAgo(1), 'acme/kiosk:2', []));
+    expect(await states('acme/kiosk')).toEqual(['CVE-2099-0041 fixed']);
+    await expect(run({ only: 'Kiosks' })).rejects.toThrow('nothing under the name "Kiosks"');
   });
 
   it('stores nothing if the key is refused, a page is missing or the server redirects elsewhere', async () => {

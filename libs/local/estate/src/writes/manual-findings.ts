@@ -3,6 +3,7 @@ import {
   type Asset,
   AssetDirectory,
   type AssetRef,
+  type Decision,
   type Finding,
   isClosed,
   type ManualFields,
@@ -26,6 +27,8 @@ export interface NewManualFinding {
   foundAt?: string;
   /** For one that is brought over from another tool, which may repeat another's title and location. */
   migrationKey?: string;
+  /** The other tool's. Without it, an old finding would count as a breach from the start. */
+  decision?: Decision;
 }
 
 interface Held {
@@ -47,10 +50,10 @@ export class ManualFindings {
         const entered: Finding[] = [];
         for (const ofAsset of groupBy(await withAssets(edit, given), ({ asset }) => asset.id).values()) {
           const statements: Statement[] = [];
-          for (const { asset, fields, foundAt = edit.now, migrationKey } of ofAsset) {
+          for (const { asset, fields, foundAt = edit.now, migrationKey, decision } of ofAsset) {
             if (foundAt > edit.now) throw invalid('foundAt', 'foundAt must not be in the future.');
             if (!migrationKey) await refuseRepeat(edit, asset, fields);
-            statements.push({ action: 'enter', description: { fields, foundAt, migrationKey } });
+            statements.push({ action: 'enter', description: { fields, foundAt, migrationKey, decision } });
           }
           const findings = await recordEntries(edit, ofAsset[0]?.asset as Asset, statements);
           ofAsset.forEach(({ place }, at) => (entered[place] = findings[at] as Finding));

@@ -3,6 +3,7 @@ import {
   canExtend,
   digestOf,
   extendHistory,
+  type Decision,
   type Finding,
   heldObservationIds,
   type ManualEntry,
@@ -23,6 +24,8 @@ export interface Description {
   fields: ManualFields;
   foundAt: string;
   migrationKey?: string;
+  /** What was decided before it was entered. */
+  decision?: Decision;
 }
 
 /** One thing that a person says of a finding. */
@@ -90,6 +93,16 @@ export async function recordEntries(
     FINDINGS,
     result.dropped.map(({ id }) => id),
   );
+  const decisions = new Map<unknown, Decision | undefined>(
+    statements.map((one, place) => [
+      entries[place]?.key,
+      'description' in one ? one.description.decision : undefined,
+    ]),
+  );
+  for (const { draft } of result.findings) {
+    const decision = decisions.get(draft.history.manual?.key);
+    if (decision) draft.handling = { ...draft.handling, decision };
+  }
   const written = await edit.write(result.findings.map((one) => ({ ...one, asset: result.asset })));
   const byKey = new Map(written.map(({ next }) => [next.history.manual?.key, next]));
   return entries.map(({ key }) => byKey.get(key) as Finding);

@@ -1,5 +1,6 @@
+import { isIP } from 'node:net';
 import { getOrCreate } from '@trisage/collections';
-import type { JsonObject } from '@trisage/text-streams';
+import { asText, type JsonObject } from '@trisage/text-streams';
 import type { SourceApi } from '../source-api';
 import { listOf } from './lists';
 
@@ -20,4 +21,13 @@ export async function readOccurrences(api: SourceApi): Promise<Map<unknown, Occu
       status,
     });
   return occurrences;
+}
+
+/** OpenVAS's second parser gives a host two endpoints: its address with the port, and its name. */
+export function asOneHost(places: readonly Occurrence[]): readonly Occurrence[] {
+  const isAddress = ({ endpoint }: Occurrence): boolean => isIP(asText(endpoint['host']) ?? '') > 0;
+  const [addressed, named] = [places.find(isAddress), places.find((place) => !isAddress(place))];
+  if (places.length !== 2 || !addressed || !named) return places;
+  const { endpoint, status } = addressed;
+  return [{ endpoint: { ...endpoint, host: named.endpoint['host'], address: endpoint['host'] }, status }];
 }
