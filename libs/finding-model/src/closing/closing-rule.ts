@@ -4,7 +4,7 @@ import { lookalikeTest } from '../findings/migrated';
 import { isSystemPackage } from '../fixes/package-type';
 import type { Observation } from '../reports/sighting';
 import { type KeepOpenReason, KEEP_OPEN_REASONS } from './keep-open-reasons';
-import { type ScanComparison, likelyFiltered } from './likely-filter';
+import { type MissingFinding, type ScanComparison, likelyFiltered } from './likely-filter';
 import { isBehind } from './lines';
 import type { LineScan } from './line-scans';
 
@@ -36,7 +36,7 @@ export function keepOpenReasonsOf(comparison: ScanComparison): (KeepOpenReason |
       unchecked:
         observations.some(({ location }) => unchecked.has(location)) ||
         (trail.isMigrated === true && observations.some(lacksAdvisories)),
-      migrated: miss.isOnlyMigrated && !isCalledFixed && (!isSurelyOf(trail, lineScan) || hasLookalike(miss)),
+      migrated: miss.isOnlyMigrated && !isCalledFixed && (!isSurelyOf(miss, lineScan) || hasLookalike(miss)),
       class: observations.some((one) => extent.classes?.includes(classOf(one)) === false),
       unlisted: observations.every((one) => files?.has(one.package?.path ?? one.location) === false),
       likely_filter: !isCalledFixed && !lineScan.isOld && lineScan.scanner !== 'sbom' && seemsFiltered(miss),
@@ -52,9 +52,13 @@ export function keepOpenReasonsOf(comparison: ScanComparison): (KeepOpenReason |
   });
 }
 
-/** A project of Dependency-Track has one list of components, whatever that calls its subject. */
-function isSurelyOf({ tool, line, scanner }: Trail, lineScan: LineScan): boolean {
-  return tool === lineScan.tool && (line === lineScan.line || scanner === 'sbom');
+/** Whether a migrated finding would be in this scan if it were still there. */
+function isSurelyOf({ trail, observations }: MissingFinding, lineScan: LineScan): boolean {
+  // A project of Dependency-Track has one list of components, whatever that calls its subject.
+  const isSameLine = trail.line === lineScan.line || trail.scanner === 'sbom';
+  // The scan may list it under a virtual host, which is another asset.
+  const isOnUnknownService = observations.some((one) => one.isLocationPartial && !one.package && !one.hit);
+  return trail.tool === lineScan.tool && isSameLine && !isOnUnknownService;
 }
 
 /** An old finding's line is unknown. By a line's second scan, the finding's own line should have reported it again. */

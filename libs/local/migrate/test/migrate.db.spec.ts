@@ -379,7 +379,8 @@ describe('from DefectDojo', () => {
     );
     expect(
       (await app.findings(host)).map(({ rule, location, state }) => `${rule} ${location} ${state}`).sort(),
-    ).toEqual(['1  dismissed', '1 443/tcp open', '1 80/tcp open', '2 443/tcp dismissed', '3  fixed']);
+    ).toEqual(['1  dismissed', '1 443/tcp open', '1 80/tcp open', '2 443/tcp dismissed', '3  dismissed']);
+    expect((await findingOf(host, '3')).keptOpenBecause).toContain('from another tool');
     await app.api.delete(`/api/scanner/imports/${importId}`);
     const summary = (all) => all.map(({ id, location, state }) => `${id} ${location} ${state}`).sort();
     expect(summary(await app.findings(host))).toEqual(summary(before));
@@ -441,6 +442,10 @@ describe('from DefectDojo', () => {
     const [leak] = await app.findings('Leaks');
     expect(leak.location).toBe('.env:2');
     expect(JSON.stringify(await app.get(`/api/findings/${leak.id}`))).not.toContain('abc123');
+
+    const description = 'URL: https://pen.example.com/a\n\nURL: https://pen.example.com/b';
+    dojoHolds('Ext', 'Burp Scan', [{ title: 'First of Many', vuln_id_from_tool: '134217728', description }]);
+    expect(reasons(await run())).toEqual([expect.stringContaining("Burp's extensions")]);
 
     dojoHolds('Pods', 'Trivy Operator Scan', [{ title: 'Plain' }, { title: 'Decided', false_p: true }]);
     expect(reasons(await run())).toEqual([

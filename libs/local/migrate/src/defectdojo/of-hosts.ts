@@ -45,14 +45,12 @@ export const ofNessus: Identify = async (item, endpoint) => {
   return readCheck(item, endpoint, found(item['vuln_id_from_tool'], /^(\d+)$/));
 };
 
-/** The first parser adds the host and the port to the title. */
-export const ofOpenVas: Identify = (item, endpoint) =>
-  readCheck(
-    item,
-    endpoint,
-    found(item['vuln_id_from_tool'], /^(\d+(?:\.\d+)+)$/),
-    stated(item, 'Name') ?? item['title'],
-  );
+/** The first parser adds the host and the port to the title, and keeps no virtual host. */
+export const ofOpenVas: Identify = async (item, endpoint) => {
+  const oid = found(item['vuln_id_from_tool'], /^(\d+(?:\.\d+)+)$/);
+  const read = await readCheck(item, endpoint, oid, stated(item, 'Name') ?? item['title']);
+  return { ...read, ...(!!endpoint['port'] && !endpoint['address'] && { isLocationPartial: true }) };
+};
 
 export const ofRapid7: Identify = async (item, endpoint) =>
   /^(?:host up|open port \w+\/\d+)$/i.test(asText(item['title']) ?? '')

@@ -2,6 +2,9 @@ import { asNumber, asText, type JsonObject } from '@trisage/text-streams';
 import { readItem, type ReadItem } from '../read-item';
 import { amended, byTitle, found, foundAll, type Identify, idsOf, readGeneric, xmlText } from './fields';
 
+/** All the issues that Burp's extensions raise share this type. */
+const EXTENSION_TYPE = 0x08000000;
+
 function urlOf({ protocol, host, port, path }: JsonObject): string {
   const name = asText(host) ?? '';
   const authority = [name.includes(':') ? `[${name}]` : name, asNumber(port)].filter(Boolean).join(':');
@@ -37,8 +40,11 @@ export const ofQualysWeb: Identify = (item, endpoint) =>
 
 /** DefectDojo joins the issues of one type, and keeps their addresses only in the description. */
 export const ofBurp: Identify = async (item) => {
+  const addresses = foundAll(item['description'], /^URL: (https?:\/\/[^/\s]+)(\S*)$/gm);
+  if (addresses.length > 1 && (asNumber(item['vuln_id_from_tool']) ?? 0) >= EXTENSION_TYPE)
+    return "DefectDojo joins all the issues of Burp's extensions under one title";
   const read: ReadItem[] = [];
-  for (const [origin, path] of foundAll(item['description'], /^URL: (https?:\/\/[^/\s]+)(\S*)$/gm)) {
+  for (const [origin, path] of addresses) {
     const fields = { type: item['vuln_id_from_tool'], name: item['title'], severity: item['severity'] };
     const elements = Object.entries({ ...fields, host: origin, path }).map(
       ([name, value]) => `<${name}>${xmlText(value)}</${name}>`,
