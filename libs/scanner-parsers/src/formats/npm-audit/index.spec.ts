@@ -48,6 +48,7 @@ it.each([
   [{ dependencies: { prod: 3, dev: 2, optional: 0, peer: 0 } }, true],
   [{ dependencies: 3, devDependencies: 2 }, undefined],
   [{ dependencies: 3, devDependencies: 0 }, true],
+  [{ dependencies: '3', devDependencies: '0' }, true],
 ])('knows from %j whether packages may have been omitted', async (metadata, isUnproven) => {
   const report = await read({ auditReportVersion: 2, vulnerabilities: {}, metadata });
   expect(coverageOf(report)[0].extent?.isUnproven).toBe(isUnproven);

@@ -1,4 +1,4 @@
-import { asObject, asObjects, asTexts, at, type JsonObject } from '@trisage/text-streams';
+import { asNumber, asObject, asObjects, asTexts, at, type JsonObject } from '@trisage/text-streams';
 import { newAsset } from '../../common/assets';
 import { jsonListParser } from '../../common/json-lists';
 import { jsonOutline, matchesAnySignature } from '../../common/json-outline';
@@ -39,8 +39,8 @@ export const npmAudit: ScannerFormat = {
 
 /** npm 6 counts the packages that it audited. Later versions count those that `--omit` left out too. */
 function showsNothingOmitted(metadata: unknown): boolean {
-  const omissible = ['dev', 'optional', 'peer'].map((kind) => at(metadata, 'dependencies', kind));
-  return Boolean(at(metadata, 'devDependencies')) || omissible.every((count) => count === 0);
+  const omissible = ['dev', 'optional', 'peer'].map((kind) => asNumber(at(metadata, 'dependencies', kind)));
+  return Boolean(asNumber(at(metadata, 'devDependencies'))) || omissible.every((count) => count === 0);
 }
 
 /** Up to npm 6, and pnpm: one finding for each installed version. */
