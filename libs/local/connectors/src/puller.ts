@@ -20,6 +20,8 @@ import type { Connection } from './services/service';
 const STILL_SEEN_MS = 7 * 86_400_000;
 const TEST_TIMEOUT_MS = 20_000;
 const LONGEST_ERROR = 600;
+/** Masking a shorter value would garble ordinary words, and so give it away. */
+const SHORTEST_MASKED = 4;
 
 /** Fetches all that a service has, and only then imports it and moves the position. */
 @Injectable()
@@ -112,9 +114,11 @@ export class Puller {
       'A connector failed',
     );
     message ??= "Trisage failed. The server's log has the cause.";
-    // A service may quote what it was sent.
-    for (const secret of Object.values(this.store.credentialsOf(connector) ?? {}))
-      message = message.replaceAll(secret, '***');
+    // A service may quote what it was sent. The longest go first, because a password may hold the user's name.
+    const secrets = Object.values(this.store.credentialsOf(connector) ?? {})
+      .filter(({ length }) => length >= SHORTEST_MASKED)
+      .sort((a, b) => b.length - a.length);
+    for (const secret of secrets) message = message.replaceAll(secret, '***');
     return message.replaceAll('\0', '').slice(0, LONGEST_ERROR);
   }
 }

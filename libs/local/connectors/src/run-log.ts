@@ -13,6 +13,8 @@ const KEPT_RUNS = 200;
 const KEPT_WARNINGS = 20;
 /** A pull that loses its process this often is probably what ends it, so it then waits for its schedule. */
 const MOST_RESTARTS = 3;
+/** Nobody sees the file that a pull was gathered in. */
+const LINE_IN_FILE = / \((?:the first )?at line \d+\)$/;
 const INTERRUPTED = 'The server stopped during the pull.';
 
 /** Each run's result, and what that means for its connector. Only the holder of the connector's lock writes here. */
@@ -83,7 +85,9 @@ export class RunLog {
         reopened: sum('reopened'),
         held: sum('held'),
       },
-      warnings: [...new Set([...warnings, ...result.warnings])].slice(0, KEPT_WARNINGS),
+      warnings: [
+        ...new Set([...warnings, ...result.warnings.map((one) => one.replace(LINE_IN_FILE, ''))]),
+      ].slice(0, KEPT_WARNINGS),
     });
   }
 

@@ -106,7 +106,9 @@ it.each(['Tenable', 'Qualys', 'GitHub'])(
     await run();
     rescan();
     service.flaws = service.flaws.filter(({ host, number }) => host !== service.hosts[1] || number !== 1);
-    expect(await run()).toMatchObject({ status: 'succeeded', counts: { fixed: 1 } });
+    const { warnings, ...second } = await run();
+    expect(second).toMatchObject({ status: 'succeeded', counts: { fixed: 1 } });
+    expect(warnings).toContainEqual(expect.stringMatching(/left out as fixed: 1$/));
     expect(await states()).toBe(AFTER_RESCAN);
   },
 );
@@ -210,6 +212,11 @@ it.each([
   const { service, run } = await connect(Qualys);
   service.fault = fault;
   expect(await run()).toMatchObject({ importIds: [], error });
+});
+
+it.each(['first', 'a'])('masks all of a password, and no more, for the user %j', async (username) => {
+  const { test } = await connect(Qualys, { username });
+  expect((await test()).error).toMatch(/^The service answered 401\..* It said: \*{3} has expired$/);
 });
 
 it('trusts a private CA or a pinned certificate only when it is given one', async () => {
