@@ -52,7 +52,7 @@ export {
   type Breach,
 } from './findings/finding';
 export * from './findings/finding-view';
-export { heldObservationIds, identityOf, isOfLine, lastPeriod } from './findings/history';
+export { heldObservationIds, identityOf, isOfLine, lastPeriod, mappingIdsOf } from './findings/history';
 export { timeOfEntry } from './findings/manual';
 export * from './findings/reconcile';
 export { fromStoredHistory, type StoredHistory, toStoredHistory } from './findings/stored-history';

@@ -1,5 +1,6 @@
 import { InputError, quoted, xmlRootName } from '@trisage/text-streams';
-import { nearestMapping } from './formats/csv/choose';
+import { namingColumnOf, nearestMapping, type NearMapping } from './formats/csv/choose';
+import { columnOfFindings } from './formats/csv/guess';
 import { guessHeader } from './formats/csv/table';
 import { formats } from './formats/registry';
 import type { CsvMapping } from './types';
@@ -14,12 +15,15 @@ export class UnknownFormatError extends InputError {
 
 /** A table that a mapping could read. Its `name` stays that of any unknown format. */
 export class UnmappedCsvError extends UnknownFormatError {
-  constructor(near?: { name: string; lacking: string }) {
+  constructor(near?: NearMapping, findingsColumn?: string) {
     const hint = near
-      ? ` It is like the files of ${quoted(near.name)}, but lacks the column ${quoted(near.lacking)}. Choose that with the mapping option, or make another mapping.`
+      ? ` It is like the files of ${quoted(near.mapping.name)}, but lacks the column ${quoted(near.lacking)}. Choose that with the mapping option, or make another mapping.`
+      : '';
+    const doubt = findingsColumn
+      ? ` Its column ${quoted(findingsColumn)} suggests a list of findings; if it is an inventory, remove that column.`
       : '';
     super(
-      `the file looks like CSV, but not a known kind of report.${hint} Map its columns once on the console's Import page, and such files can be imported from then on`,
+      `the file looks like CSV, but not a known kind of report.${doubt}${hint} Map its columns once on the console's Import page, and such files can be imported from then on`,
     );
   }
 }
@@ -49,6 +53,14 @@ export function refusalOfUnknownFile(head: string, mappings: readonly CsvMapping
   return /^(?:[^\n,;\t]{0,80}[,;\t]){3}/.test(head.trim()) || header
     ? new UnmappedCsvError(nearestMapping(header ?? [], mappings))
     : new UnknownFormatError('the file is text, but not a known kind of report');
+}
+
+/** A list of findings that names their owners would pass for an inventory, which keeps none of them. */
+export function refuseListOfFindings(head: string, mappings: readonly CsvMapping[] = []): void {
+  const header = guessHeader(head) ?? [];
+  const near = nearestMapping(header, mappings);
+  const column = columnOfFindings(header) ?? (near && namingColumnOf(near.mapping, header));
+  if (column) throw new UnmappedCsvError(near, column);
 }
 
 /** Says what a file seems to be, without quoting it: it could be a file of secrets picked by mistake. */

@@ -32,6 +32,8 @@ export interface Decision {
 
 export interface ScannerRule {
   scanner: ScannerId;
+  /** Given for a CSV file's rule, which means something else under each mapping. */
+  tool?: string | null;
   rule: string;
 }
 
@@ -45,12 +47,12 @@ export interface RuleException {
 
 export function rulesOf({ trails }: History): ScannerRule[] {
   return trails
-    .map(({ scanner, rule }) => ({ scanner, rule }))
+    .map(({ scanner, tool, rule }) => ({ scanner, ...(scanner === 'csv' && { tool }), rule }))
     .filter((one, index, all) => all.findIndex((other) => isSameRule(one, other)) === index);
 }
 
 export function isSameRule(a: ScannerRule, b: ScannerRule): boolean {
-  return a.scanner === b.scanner && a.rule === b.rule;
+  return a.scanner === b.scanner && a.rule === b.rule && (a.scanner !== 'csv' || a.tool === b.tool);
 }
 
 /** Why a decision no longer holds; null while it does. */

@@ -1,3 +1,5 @@
+import { distinct } from '@trisage/collections';
+import { mappingIdOf } from '@trisage/scanner-parsers';
 import type { KeepOpenReason } from '../closing/keep-open-reasons';
 import type { ManualEntry, ScanSource } from '../reports/scan';
 
@@ -78,6 +80,11 @@ export function lastPeriod({ periods }: History): Period {
   const period = periods.at(-1);
   if (!period) throw new Error('A finding must have been seen.');
   return period;
+}
+
+/** The CSV mappings whose files have shown the finding. */
+export function mappingIdsOf({ trails }: History): number[] {
+  return distinct(trails.flatMap((trail) => mappingIdOf(trail) ?? []));
 }
 
 /** Opens a closed finding again. */

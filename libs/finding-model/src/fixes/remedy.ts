@@ -97,9 +97,11 @@ function credentialsRemedy(finding: Remediable, { offersUpdate }: ParsedCheck): 
 
 function own(kind: Remedy['kind'], { details, history }: Remediable): Remedy {
   const { scanners, rule, packageName, title } = details;
+  // Two mappings may number their rules alike.
+  const name = scanners[0] === 'csv' ? `${rule} ${title}` : rule;
   return {
     kind,
-    key: `rule ${scanners[0]} ${rule}${packageName ? ` ${history.location}` : ''}`,
+    key: `rule ${scanners[0]} ${name}${packageName ? ` ${history.location}` : ''}`,
     subject: title,
   };
 }

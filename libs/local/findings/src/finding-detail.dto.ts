@@ -42,6 +42,7 @@ class ManualDetail {
 export class FindingDetail extends Finding implements FindingDetailView {
   @Field([ScannerReport], 'What each scanner last said.') reports!: ScannerReport[];
   @NullableField(ManualDetail, 'For a finding that was entered by hand.') manual!: ManualDetail | null;
+  @Field(['integer'], 'The CSV mappings whose files have shown it.') mappingIds!: number[];
   @Field([MissedDeadline], 'Deadlines that passed while it was open, under the policy of the time.')
   breaches!: MissedDeadline[];
   @Field([HistoryEntry], 'Oldest first.') history!: HistoryEntry[];

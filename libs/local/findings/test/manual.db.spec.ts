@@ -103,6 +103,11 @@ it("stays apart from a scanner's finding of the same CVE, which nobody closes by
   const item = { plugin: 1, severity: 3, cves: [CVE], port: 443 };
   const entered = await enter('both.test', { cveIds: [CVE] });
   await admin('POST', `findings/${entered.id}`, { state: 'dismissed', ...REASON });
+  const assets = [{ kind: 'host', name: 'both.test' }];
+  expect((await admin('POST', 'rank/assets', { assets })).assets).toMatchObject([{ decisions: [] }]);
+  expect((await admin('POST', 'rank/findings', { assets, names: [CVE] })).assets).toMatchObject([
+    { findings: [] },
+  ]);
   await scan(2, 'both.test', [item]);
   const { findings } = await admin('GET', 'findings?asset=both.test');
   expect(findings).toMatchObject([{ scanners: ['nessus'], location: entered.location, decision: null }]);
@@ -168,6 +173,8 @@ it.each([
   ['cveIds', { cveIds: ['CVE-1'] }],
   ['cvssVector', { cvssVector: 'high' }],
   ['cvssScore', { cvssScore: 11 }],
+  ['asset', { asset: 'https://bad.test/login' }],
+  ['asset', { asset: 'bad.test:8443' }],
   ['foundAt', { foundAt: daysAgo(-2) }],
 ])('refuses a bad %s, and stores nothing', async (field, bad) => {
   expect(await asAdmin('POST', 'findings', { ...FLAW, asset: 'bad.test', ...bad })).toMatchObject({
@@ -196,4 +203,22 @@ it("lets a team close a tester's finding on its own assets, but not lower or del
   ])
     statuses.push((await caller(...request)).status);
   expect(statuses).toEqual([403, 403, 404, 403, 403, 200, 200, 200]);
+});
+
+it('keeps a team from editing what an admin has accepted or lowered into another flaw', async () => {
+  const shop = await tokenOf({ name: 'Shop', role: 'triage', teams: ['Shop'] });
+  for (const [location, change] of [
+    ['/accepted', { state: 'accepted' }],
+    ['/lowered', { band: 'MONITOR' }],
+  ]) {
+    const flaw = { ...FLAW, location };
+    const path = `findings/${(await shop('POST', 'findings', { ...flaw, asset: 'cart.test' })).body.id}`;
+    await admin('POST', path, { ...change, ...REASON });
+    const statuses = [];
+    for (const edit of [{ solution: 'Escape it.' }, { severity: 'critical' }, { title: 'Code execution' }])
+      statuses.push((await shop('PUT', path, { ...flaw, ...edit })).status);
+    expect(statuses).toEqual([200, 403, 403]);
+    expect(await admin('GET', path)).toMatchObject({ ...flaw, ...change, fix: 'Escape it.' });
+    await admin('PUT', path, { ...flaw, severity: 'critical' });
+  }
 });

@@ -20,7 +20,7 @@ export async function withFileImporter<T>(
 ): Promise<T> {
   const estate = new Estate(platform, catalog);
   const reader = new ReportReader();
-  const mappings = new CsvMappings(platform.database, platform.clock);
+  const mappings = new CsvMappings(platform.database, platform.clock, estate);
   const importer = new Importer(platform.settings, platform.clock, reader, estate, mappings);
   try {
     return await use(async (path, options = {}) => {

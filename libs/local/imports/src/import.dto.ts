@@ -68,6 +68,8 @@ export class ImportSummary {
   @NullableField('integer', 'The same as importId.') id!: number | null;
   @Field('text') filename!: string;
   @Field({ oneOf: [...FORMAT_IDS, 'inventory'] }) format!: FormatId | 'inventory';
+  @NullableField('text', 'The mapping that read a CSV file, by the name that it had then.') mapping!:
+    string | null;
   @NullableField('text') scope!: string | null;
   @Field('boolean', "It was marked as an approved vendor's scan.") approvedVendor!: boolean;
   @Field('time') uploadedAt!: string;
@@ -130,7 +132,6 @@ export class ImportResult extends ImportSummary {
   )
   preview!: ReportPreview | null;
   @NullableField(InventoryResult, 'Null for a report.') inventory!: InventoryResult | null;
-  @NullableField('text', 'The name of the mapping that read a CSV file.') mapping!: string | null;
   @Field('boolean') dryRun!: boolean;
   @Field(['text']) cves!: string[];
 }
@@ -173,6 +174,7 @@ export function toImportSummary({ origin, ...stored }: StoredImport, dryRun = fa
     importId: id,
     ...stored,
     id,
+    mapping: stored.mapping ?? null,
     approvedVendor: stored.approvedVendor ?? false,
     informational: stored.informational ?? null,
     keptOpen: stored.keptOpen ?? 0,

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Estate, type ImportOptions, refusalOfFile } from '@trisage/local/estate';
 import { type Caller, requireRole, requireWholeEstate } from '@trisage/local/identity';
-import { type ParseOptions, toolOfMapping } from '@trisage/scanner-parsers';
+import { mappingIdOf, type ParseOptions } from '@trisage/scanner-parsers';
 import type { Upload } from '@trisage/server/http';
 import { Clock, openScratchFile, Settings } from '@trisage/server/platform';
 import { InputError } from '@trisage/text-streams';
@@ -14,7 +14,6 @@ export type FileOptions = ImportOptions &
   Pick<ParseOptions, 'format' | 'maxBytes'> & {
     allowInventory: boolean;
     keepTags?: boolean;
-    mapping?: string;
   };
 
 /** Takes a file from either upload route, from a connector, or from `trisage import`. */
@@ -65,14 +64,17 @@ export class Importer {
     const request = { ...files, format, mapping, mappings, maxBytes, allowInventory };
     const content = await this.reader.read(filename, request);
     if (!('entries' in content)) {
-      const { stored, cves, preview } = await this.estate.importReport(caller, content, options);
+      const mappingId = mappingIdOf({ scanner: content.format, tool: content.tool });
+      const { stored, cves, preview } = await this.estate.importReport(caller, content, {
+        ...options,
+        mapping: mappings.find(({ id }) => id === mappingId)?.name,
+      });
       return {
         ...toImportSummary(stored, dryRun),
         dryRun,
         cves,
         preview,
         inventory: null,
-        mapping: mappings.find((one) => toolOfMapping(one) === content.tool)?.name ?? null,
       };
     }
     requireWholeEstate(caller, 'An inventory');

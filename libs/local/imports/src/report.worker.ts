@@ -1,7 +1,13 @@
 // Parses reports off the main thread, one at a time.
 import { inBatches } from '@trisage/collections';
 import { looksLikeInventory, readInventory } from '@trisage/finding-model';
-import { formatOf, HEAD_CHARS, InputError, UnmappedCsvError } from '@trisage/scanner-parsers';
+import {
+  formatOf,
+  HEAD_CHARS,
+  InputError,
+  refuseListOfFindings,
+  UnmappedCsvError,
+} from '@trisage/scanner-parsers';
 import { decodeText, readHead } from '@trisage/text-streams';
 import { parentPort } from 'node:worker_threads';
 import { bytesOf } from './file-bytes';
@@ -15,8 +21,9 @@ async function partsOf({ fd, spoolFd, allowInventory, ...options }: ReadRequest)
   try {
     const head = allowInventory && !options.format ? await readHead(bytesOf(fd), HEAD_CHARS) : '';
     if (head !== '' && !formatOf(head, options) && looksLikeInventory(head)) {
-      // A list of findings that names their owners is taken for an inventory, and may be refused as one.
+      // A list of findings with unfamiliar column names is taken for an inventory, and may be refused as one.
       isInventoryTable = !/^\s*[[{]/.test(head);
+      if (isInventoryTable) refuseListOfFindings(head, options.mappings);
       const { entries, warnings } = await readInventory(head, decodeText(bytesOf(fd), options));
       const batches = [...inBatches(entries, ITEMS_PER_PART)];
       return [

@@ -88,13 +88,67 @@ it("refuses to choose between two mappings, and lets neither close the other's f
     mapping: 'Twin',
     fixed: 0,
   });
-  await app.api.delete(`${MAPPINGS}/${id}`);
-  expect(await load(table(['Two']))).toMatchObject({ mapping: 'Twin', fixed: 0 });
+  expect(await load(table(['Two']), { mapping: 'twin' })).toMatchObject({ new: 1, fixed: 0 });
   expect(await open()).toEqual(['One', 'Two']);
+
+  expect(await app.api.delete(`${MAPPINGS}/${id}`)).toMatchObject({
+    status: 409,
+    body: { error: expect.stringContaining('"Audit" to be closed: 1.') },
+  });
+  await load(table(['One', 'Done']), { mapping: 'Audit' });
+  await app.api.delete(`${MAPPINGS}/${id}`);
+  expect((await app.get('/api/scanner/imports')).imports.map(({ mapping }) => mapping).join()).toBe(
+    'Audit,Twin,Twin,Audit',
+  );
   expect((await app.get('/api/audit?action=mapping')).entries[0]).toMatchObject({
     action: 'mapping.delete',
     before: AUDIT,
   });
+});
+
+it("closes a spreadsheet's row once it is given a status", async () => {
+  const columns = { host: 'Host', title: 'Flaw' };
+  const { id } = await app.post(MAPPINGS, { name: 'Test', header: ['Host', 'Flaw'], columns });
+  await load('Host,Flaw\nweb.test,One\nweb.test,Two');
+  const path = `/api/findings/${(await app.get('/api/findings')).findings[0].id}`;
+  expect((await app.get(path)).mappingIds).toEqual([id]);
+  expect((await app.api.post(`${path}/close`, { reason: 'Retested' })).body.error).toMatch(
+    /import the file again/,
+  );
+  await app.post(`${MAPPINGS}/${id}`, {
+    header: ['Host', 'Flaw', 'Retest'],
+    columns: { ...columns, status: 'Retest' },
+    statuses: { Passed: 'fixed' },
+  });
+  expect(await load('Host,Flaw,Retest\nweb.test,One,Passed\nweb.test,Two,')).toMatchObject({
+    new: 0,
+    fixed: 1,
+  });
+  expect(await open()).toEqual(['Two']);
+});
+
+it("keeps one mapping's rule from another's exception and fix", async () => {
+  await load('host,tags\na.test,lab\nb.test,lab');
+  for (const [rule, host, title] of [
+    ['Check', 'a.test', 'Banner'],
+    ['Test', 'b.test', 'Injection'],
+  ]) {
+    const columns = { host: 'Host', rule, title: 'Flaw', severity: 'Risk' };
+    await app.post(MAPPINGS, { name: rule, header: Object.values(columns), columns });
+    await load(`Host,${rule},Flaw,Risk\n${host},7,${title},High`);
+  }
+  expect((await app.get('/api/fixes')).fixes).toHaveLength(2);
+  const [{ id }] = (await app.get('/api/findings?asset=a.test')).findings;
+  await app.post(`/api/findings/${id}`, { state: 'dismissed', reason: 'Harmless', tag: 'lab' });
+  expect(await open()).toEqual(['Injection']);
+});
+
+it('takes no list of findings for an inventory', async () => {
+  expect(await load(table(['One']))).toMatchObject({
+    code: 'UNMAPPED_CSV',
+    error: expect.stringContaining('"Flaw"'),
+  });
+  expect((await app.get('/api/assets/inventories')).total).toBe(0);
 });
 
 it('leaves an inventory an inventory', async () => {
@@ -105,7 +159,7 @@ it('leaves an inventory an inventory', async () => {
   });
   expect((await load('host,name,owner\nweb.test,Web,Ops')).format).toBe('inventory');
   expect((await load('host,name\nweb.test,Old')).format).toBe('csv');
-  expect((await load('host,flaw,criticality\nweb.test,Old,P1')).code).toBe('UNMAPPED_CSV');
+  expect((await load('host,defect,criticality\nweb.test,Old,P1')).code).toBe('UNMAPPED_CSV');
 });
 
 it('refuses a mapping that could not be used', async () => {

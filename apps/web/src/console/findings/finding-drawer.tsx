@@ -8,6 +8,7 @@ import { Loaded } from '../../shared/states';
 import { useDrawer } from '../../shared/url-state';
 import { api, type Schemas } from '../api';
 import { AssetLink, CveLink } from '../cells';
+import { useMappings } from '../import/use-mappings';
 import { FindingRequests } from '../requests/finding-requests';
 import { FindingTicket } from '../tickets/ticket-state';
 import { CHANGE_NAMES } from './change-names';
@@ -79,10 +80,16 @@ export function FindingDrawer(): ReactNode {
 }
 
 function FindingFacts({ finding }: { finding: Finding }): ReactNode {
-  const { cveIds, dueAt, ticket, manual } = finding;
+  const { cveIds, dueAt, ticket, manual, mappingIds } = finding;
+  const mapped = useMappings({ enabled: mappingIds.length > 0 }).mappings.filter(({ id }) =>
+    mappingIds.includes(id),
+  );
+  const scanners = finding.scanners.flatMap((one) =>
+    one === 'csv' && mapped.length > 0 ? mapped.map(({ name }) => `${name} (CSV)`) : one,
+  );
   const seen = manual
     ? `${day(finding.firstSeen)}, entered by hand by ${manual.enteredBy}`
-    : `${day(finding.firstSeen)} to ${day(finding.lastSeen)} by ${finding.scanners.join(', ')}`;
+    : `${day(finding.firstSeen)} to ${day(finding.lastSeen)} by ${scanners.join(', ')}`;
   return (
     <Facts
       rows={[
@@ -114,6 +121,12 @@ function FindingFacts({ finding }: { finding: Finding }): ReactNode {
         ],
         ['The report says', describeSuppression(finding)],
         ['Kept open', finding.keptOpenBecause],
+        [
+          'To close it',
+          finding.state === 'open' &&
+            mapped.length > 0 &&
+            'Import its CSV file again, with a status in its row that means fixed.',
+        ],
         ['Evidence', describeDetection(finding)],
         ['Seen', `${seen}, ${finding.severity === 'unknown' ? 'not rated' : `rated ${finding.severity}`}`],
       ]}

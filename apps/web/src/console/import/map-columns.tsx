@@ -16,7 +16,7 @@ export function MapColumns({ upload, uploads }: { upload: Upload; uploads: Uploa
     mutationFn: () => sendFile<Schemas['CsvSample']>('/api/scanner/csv-sample', file),
   });
   const saved = mappings.find(({ name }) => name === (options.mapping || result?.mapping));
-  // A list of findings passes for an inventory if it has an owner's column.
+  // A list of findings passes for an inventory if it has an owner's column and unfamiliar names for the rest.
   const isTable = isUnmapped || (result?.inventory && !/\.json/i.test(file.name));
   if (!saved && !isTable) return null;
   if (!mayChange)

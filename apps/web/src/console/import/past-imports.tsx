@@ -26,7 +26,7 @@ const COLUMNS: Column<Schemas['ImportSummary']>[] = [
         </Text>
         <Detail>
           {[
-            past.format,
+            past.mapping ?? past.format,
             past.scope !== past.format && past.scope,
             past.scannedAt && `scanned ${day(past.scannedAt)}`,
           ]

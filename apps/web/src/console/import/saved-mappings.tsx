@@ -46,8 +46,8 @@ function Actions({ mapping }: { mapping: Mapping }): ReactNode {
         question={`Delete ${name}?`}
         onConfirm={() => client.DELETE('/api/scanner/mappings/{id}', { params: { path: { id } } })}
       >
-        Its files will no longer be recognised. The findings that it imported stay open, and a new mapping
-        cannot close them.
+        Its files will no longer be recognised. It can be deleted only when none of its findings is open or
+        accepted, since no other mapping can close them.
       </AskFirst>
       {isEditing && <MappingDialog saved={mapping} onClose={() => setEditing(false)} />}
     </Group>

@@ -17,6 +17,12 @@ export default function HomePage(): ReactNode {
   );
   const settings = api.useQuery('get', '/api/config/settings');
   const imports = api.useQuery('get', '/api/scanner/imports', { params: { query: { limit: 1 } } });
+  const entered = api.useQuery(
+    'get',
+    '/api/findings',
+    { params: { query: { scanner: 'manual', state: 'all', limit: 1 } } },
+    { enabled: imports.data?.total === 0 },
+  );
   // The wizard's own import must not take it away while it has more to do or say.
   const [wasEmpty, setWasEmpty] = useState(false);
   if (!wasEmpty && imports.data?.total === 0 && !imports.isFetching) setWasEmpty(true);
@@ -30,7 +36,9 @@ export default function HomePage(): ReactNode {
             ) : (
               <TodayPage
                 companyName={current.companyName}
-                hasImports={total > 0 || (teams !== null && assets.data?.total !== 0)}
+                hasData={
+                  total > 0 || Boolean(entered.data?.total) || (teams !== null && assets.data?.total !== 0)
+                }
               />
             )
           }

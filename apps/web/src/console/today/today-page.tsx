@@ -20,10 +20,10 @@ const Burndown = lazy(() => import('./burndown'));
 
 export function TodayPage({
   companyName,
-  hasImports,
+  hasData,
 }: {
   companyName: string | null;
-  hasImports: boolean;
+  hasData: boolean;
 }): ReactNode {
   const intel = useSyncState()?.intel;
   const { can, teams } = useSession();
@@ -39,9 +39,9 @@ export function TodayPage({
     </Button>
   );
   return (
-    <Page title="Today" about={about.filter(Boolean).join(' · ')} actions={hasImports && importing}>
+    <Page title="Today" about={about.filter(Boolean).join(' · ')} actions={hasData && importing}>
       {can('admin') && <FailingConnectors />}
-      {hasImports ? (
+      {hasData ? (
         <>
           <MyWork />
           <KeyFigures />

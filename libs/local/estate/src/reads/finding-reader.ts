@@ -5,6 +5,7 @@ import {
   type Finding,
   type FindingDetails,
   type FindingView,
+  mappingIdsOf,
   viewOf,
 } from '@trisage/finding-model';
 import { type Page, windowOf } from '@trisage/server/http';
@@ -38,6 +39,7 @@ export interface FindingDetailView extends FindingView {
   }[];
   /** What only a finding that was entered by hand has, and that an edit sends back. */
   manual: (Pick<FindingDetails, 'solution' | 'cvssScore' | 'cvssVector'> & { enteredBy: string }) | null;
+  mappingIds: number[];
   breaches: Breach[];
   history: { type: string; at: string; reason: string }[];
 }
@@ -91,6 +93,7 @@ export class FindingReader {
       ...view,
       reports,
       manual: manual ? { enteredBy: manual.enteredBy, solution, cvssScore, cvssVector } : null,
+      mappingIds: mappingIdsOf(finding.history),
       breaches: finding.breaches,
       history: changes.map(({ type, at, reason }) => ({ type, at, reason })),
     };

@@ -24,6 +24,8 @@ export interface StoredImport extends Omit<ReportSummary, 'cves'>, ImportEffects
   id: number;
   filename: string;
   format: FormatId;
+  /** The name that a CSV file's mapping had. */
+  mapping?: string;
   scope: string;
   approvedVendor?: boolean;
   origin?: ImportOrigin;

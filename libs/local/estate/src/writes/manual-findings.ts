@@ -7,9 +7,11 @@ import {
   type Finding,
   isClosed,
   type ManualFields,
+  mappingIdsOf,
 } from '@trisage/finding-model';
 import { type AuditedChange, type Caller, holds, isInScope } from '@trisage/local/identity';
 import { invalid, notFound, Refusal } from '@trisage/server/platform';
+import { isDeepStrictEqual } from 'node:util';
 import { withTeamAsOwner } from '../scope/team-edit';
 import { eventsOfAssets, type StoredEvent } from '../tables/asset-events.table';
 import { assetsLike } from '../tables/assets.table';
@@ -72,6 +74,7 @@ export class ManualFindings {
       await refuseRepeat(edit, asset, fields, id);
       const description = { fields, foundAt: finding.history.periods[0]?.from ?? edit.now };
       const [next = null] = await recordEntries(edit, asset, [{ action: 'correct', finding, description }]);
+      if (next) refuseIfDecided(caller, finding, next);
       edit.audit(auditOf('correct', finding, next));
     });
   }
@@ -116,7 +119,12 @@ export class ManualFindings {
 async function heldOf({ findings }: Edit['read'], id: number): Promise<Held> {
   const [held] = await findings.withAssets(await findings.byIds([id]));
   if (!held) throw notFound(`There is no finding ${id}.`);
-  if (!held.previous.history.manual)
+  const { history } = held.previous;
+  if (mappingIdsOf(history).length > 0)
+    throw conflict(
+      `Finding ${id} comes from a CSV file. To close it, import the file again with a status in its row that means fixed.`,
+    );
+  if (!history.manual)
     throw conflict(`Finding ${id} comes from a scanner, so only scans change or close it.`);
   return held;
 }
@@ -132,12 +140,23 @@ async function withAssets(
     const found = directory.find(one.asset) ?? directory.findByShortName(one.asset);
     if (found === 'ambiguous')
       throw invalid('asset', `Several hosts are called ${one.asset.name}. Give the full name.`);
+    if (!found && !one.migrationKey) refusePlace(one.asset);
     const asset = found ?? withTeamAsOwner(edit.caller, edit.newAsset(one.asset, rules));
     if (!isInScope(edit.caller.scope, asset.owner))
       throw new Refusal('forbidden', `${one.asset.name} is not one of your teams' assets.`, 'asset');
     directory.put(asset);
     return { ...one, asset, place };
   });
+}
+
+/** A page or a port would become an asset of its own, without the owner and context of the real one. */
+function refusePlace({ kind, name }: AssetRef): void {
+  const isPage = kind !== 'site' && /^https?:\/\//i.test(name);
+  if (isPage || /^[^:/]+:\d{1,5}(?:\/(?:tcp|udp))?$/i.test(name))
+    throw invalid(
+      'asset',
+      `No asset is called ${name}. Give only the host or the site here, and the port or the path as the location.`,
+    );
 }
 
 /** So that a form which is sent twice enters one finding. */
@@ -162,24 +181,40 @@ function requireAuthor(caller: Caller, { id, history: { manual } }: Finding, ver
     );
 }
 
+/** Otherwise what was approved for a small flaw would cover the grave one that it is edited into. */
+function refuseIfDecided(caller: Caller, before: Finding, after: Finding): void {
+  const { decision, override } = before.handling;
+  if (
+    (decision ?? override) &&
+    !holds(caller, 'admin') &&
+    !isDeepStrictEqual(factsOf(before), factsOf(after))
+  )
+    throw new Refusal(
+      'forbidden',
+      `Finding ${before.id} has ${decision ? 'a decision' : 'an override'}. Until that is withdrawn, only an admin can change what the flaw is or how it is rated.`,
+    );
+}
+
 function conflict(message: string): Refusal {
   return new Refusal('conflict', message);
 }
 
-function auditOf(action: string, before: Finding | null, after: Finding | null): AuditedChange {
-  const factsOf = ({
-    state,
-    band,
-    history: { location },
-    details: { title, severity, cveIds },
-  }: Finding): object => ({
+function factsOf({ state, band, history: { location }, details }: Finding): object {
+  const { title, severity, cveIds, cvssScore, cvssVector, detection } = details;
+  return {
     state,
     band,
     title,
     location,
     severity,
     cveIds,
-  });
+    cvssScore,
+    cvssVector,
+    method: detection?.method ?? null,
+  };
+}
+
+function auditOf(action: string, before: Finding | null, after: Finding | null): AuditedChange {
   const { id, assetName } = (after ?? before) as Finding;
   return {
     action: `finding.${action}`,

@@ -37,6 +37,8 @@ export interface ImportOptions {
   asset?: string;
   scope?: string;
   version?: string;
+  /** The name of the mapping that reads a CSV file. */
+  mapping?: string;
   scanner?: ReportOptions['scanner'];
   closeMissing?: boolean;
   complete?: ReportOptions['complete'];
@@ -174,6 +176,7 @@ async function store(
     id: importId,
     filename: options.filename,
     format: report.format,
+    mapping: options.mapping,
     scope: options.scope ?? report.policy ?? report.format,
     approvedVendor: options.approvedVendor,
     origin: options.origin && { source: options.origin.source, digest: options.origin.digest },

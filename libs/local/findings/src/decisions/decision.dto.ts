@@ -67,6 +67,8 @@ export class FindingUpdateBody extends HandlingBody {
 
 export class CoveredRule {
   @Field('text') scanner!: string;
+  @ApiPropertyOptional({ type: String, description: "For a CSV file's rule, its mapping." }) tool?:
+    string | null;
   @Field('text') rule!: string;
 }
 

@@ -18,7 +18,7 @@ export async function knownAssets(estate: EstateReader, refs: readonly AssetRef[
   const assetIds = found.map(({ asset }) => asset.id);
   // Fixed findings too: their decisions hold again if they return.
   const decided = await estate.findings.all({ assetIds, state: 'all', decided: true });
-  const byAsset = groupBy(decided, ({ assetId }) => assetId);
+  const byAsset = groupBy(decided.filter(isScanned), ({ assetId }) => assetId);
   const assets = found.map(({ asset, index }) => {
     const decisions = (byAsset.get(asset.id) ?? []).flatMap((finding) => knownDecisionOf(finding) ?? []);
     return { index, owner: asset.owner, tags: asset.tags, context: asset.context, decisions };
@@ -44,7 +44,7 @@ export async function presentFindings(
   // Otherwise a pull request that uploads its build would pass its own gate.
   const isMerged = ({ history }: Finding): boolean =>
     history.trails.some(({ gone, line }) => !gone && !isPullRequest(line));
-  const byAsset = groupBy(present.filter(isMerged), ({ assetId }) => assetId);
+  const byAsset = groupBy(present.filter(isScanned).filter(isMerged), ({ assetId }) => assetId);
   const assets = found.map(({ asset, index }) => {
     const all = (byAsset.get(asset.id) ?? []).map((finding) => ({
       id: finding.id,
@@ -53,6 +53,11 @@ export async function presentFindings(
     return { index, findings: all.filter((one) => namesOf(one).some((name) => asked.has(name))) };
   });
   return { assets };
+}
+
+/** An import never joins a report's finding with one that was entered by hand, so a ranking must not either. */
+function isScanned({ history }: Finding): boolean {
+  return !history.manual;
 }
 
 /** Those that are known, each with its place in the question. */

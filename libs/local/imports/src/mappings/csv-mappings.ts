@@ -1,4 +1,6 @@
 import { Injectable } from '@nestjs/common';
+import { mappingIdsOf } from '@trisage/finding-model';
+import { Estate } from '@trisage/local/estate';
 import { type Caller, recordInAudit, requireWholeEstate } from '@trisage/local/identity';
 import { columnsIn, type CsvMapping, NAMING_FIELDS } from '@trisage/scanner-parsers';
 import { Clock, Database, invalid, notFound, Refusal } from '@trisage/server/platform';
@@ -9,6 +11,7 @@ import type { MappingChanges } from './mapping.dto';
 
 /** Every import is compared with all of them. */
 const MOST_MAPPINGS = 200;
+const A_CHANGE = 'A change to the mappings';
 
 type Settings = Omit<CsvMapping, 'id'>;
 
@@ -27,6 +30,7 @@ export class CsvMappings {
   constructor(
     private readonly database: Database,
     private readonly clock: Clock,
+    private readonly estate: Estate,
   ) {}
 
   list(): Promise<CsvMapping[]> {
@@ -56,11 +60,27 @@ export class CsvMappings {
     });
   }
 
-  delete(caller: Caller, id: number): Promise<CsvMapping> {
+  async delete(caller: Caller, id: number): Promise<CsvMapping> {
+    await this.refuseIfNeeded(caller, id);
     return this.change(caller, 'delete', id, async (rows, all) => {
       await rows.delete(id);
       return byId(all, id);
     });
+  }
+
+  /** Only its own files can close a mapping's findings. */
+  private async refuseIfNeeded(caller: Caller, id: number): Promise<void> {
+    requireWholeEstate(caller, A_CHANGE);
+    const { name } = byId(await this.list(), id);
+    const { findings } = this.estate.read(caller.scope);
+    let count = 0;
+    for await (const some of findings.batches({ scanner: 'csv', state: ['open', 'accepted'] }))
+      count += some.filter(({ history }) => mappingIdsOf(history).includes(id)).length;
+    if (count > 0)
+      throw new Refusal(
+        'conflict',
+        `Findings that are open or accepted, and need the mapping ${quoted(name)} to be closed: ${count}. First import a file that calls them fixed, dismiss them, or undo their imports.`,
+      );
   }
 
   private change(
@@ -69,7 +89,7 @@ export class CsvMappings {
     id: number | null,
     write: (rows: Repository<CsvMappingEntity>, all: CsvMapping[]) => Promise<CsvMapping>,
   ): Promise<CsvMapping> {
-    requireWholeEstate(caller, 'A change to the mappings');
+    requireWholeEstate(caller, A_CHANGE);
     return this.database.withLock('csv-mappings', async () => {
       const all = await this.list();
       const before = id === null ? null : byId(all, id);

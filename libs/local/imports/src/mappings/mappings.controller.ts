@@ -68,7 +68,10 @@ export class MappingsController {
 
   @Delete('mappings/:id')
   @Needs('triage')
-  @Describe('Deletes a mapping. Its imports and findings stay', ColumnMapping, UNKNOWN)
+  @Describe('Deletes a mapping. Its imports and findings stay', ColumnMapping, {
+    ...UNKNOWN,
+    409: 'Some of its findings are open or accepted.',
+  })
   delete(@CurrentCaller() caller: Caller, @Param() { id }: IdParams): Promise<ColumnMapping> {
     return this.mappings.delete(caller, id);
   }

@@ -98,8 +98,8 @@ async function scansIn(
       for (const [index, { at, importId }] of scans.entries()) {
         const row = rows.get(importId);
         if (!row) continue;
-        const { format, scope, approvedVendor } = row.report;
-        if (getOrCreate(firstTimes, [format, scope, Boolean(approvedVendor)].join(), () => at) < at)
+        const { format, mapping, scope, approvedVendor } = row.report;
+        if (getOrCreate(firstTimes, [format, mapping, scope, Boolean(approvedVendor)].join(), () => at) < at)
           row.rescanned++;
         if (scans[index - 1]?.at !== at) row.fixed += fixes.get(assetId)?.get(at) ?? 0;
         if (at > row.at) row.at = at;

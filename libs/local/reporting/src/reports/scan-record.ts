@@ -37,7 +37,7 @@ function quarterBlocks({ name, from, to, scans, assets, severeLeft }: Quarter): 
         column('Report', 3.6, ({ report }) => ({
           text: clipped(report.filename, 120),
           details: [
-            `Import ${report.id}, ${report.format}${report.approvedVendor ? ', by an approved vendor' : ''}`,
+            `Import ${report.id}, ${report.mapping ?? report.format}${report.approvedVendor ? ', by an approved vendor' : ''}`,
           ],
         })),
         column('Kind', 1.7, kindOf),

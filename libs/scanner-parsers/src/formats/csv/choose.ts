@@ -1,6 +1,7 @@
 import { maxBy } from '@trisage/collections';
 import { hasCsvHeader, InputError, plainName, quoted } from '@trisage/text-streams';
 import type { CsvMapping } from '../../types';
+import { NAMING_FIELDS } from './mapping';
 import { columnsIn } from './table';
 
 export interface ChosenMapping {
@@ -35,18 +36,31 @@ export function chooseMapping(head: string, mappings: readonly CsvMapping[]): Ch
   return best[0] ?? null;
 }
 
+export interface NearMapping {
+  mapping: CsvMapping;
+  lacking: string;
+}
+
 /** For a table that no mapping fits: the one that it comes closest to, as after a tool has renamed a column. */
 export function nearestMapping(
   header: readonly string[],
   mappings: readonly CsvMapping[],
-): { name: string; lacking: string } | undefined {
+): NearMapping | undefined {
   const present = new Set(header.map(plainName));
-  const near = mappings.flatMap(({ name, header: wanted }) => {
+  const near = mappings.flatMap((mapping) => {
+    const wanted = mapping.header;
     const missing = wanted.filter((column) => !present.has(plainName(column)));
     const [lacking] = missing;
-    return lacking && missing.length * 2 < wanted.length ? { name, lacking, count: missing.length } : [];
+    return lacking && missing.length * 2 < wanted.length ? { mapping, lacking, count: missing.length } : [];
   });
   return maxBy(near, ({ count }) => -count);
+}
+
+/** The column of the table in which the mapping would find a row's flaw. */
+export function namingColumnOf(mapping: CsvMapping, header: readonly string[]): string | undefined {
+  if (couldBeInventory(mapping)) return undefined;
+  const naming = NAMING_FIELDS.flatMap((field) => mapping.columns[field] ?? []).map(plainName);
+  return header.find((name) => naming.includes(plainName(name)));
 }
 
 /** An inventory has names too, and any other columns. */

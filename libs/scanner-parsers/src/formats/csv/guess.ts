@@ -15,7 +15,7 @@ const COLUMN_NAMES = namesBy<CsvField>({
   location: 'location url affectedurl uri endpoint path file filepath filename pfad',
   package: 'package packagename pkgname pkg component componentname library dependency software paket',
   title: `title findingtitle vulnerabilitytitle issuetitle findingname vulnerabilityname vulnname issuename finding
-    vulnerability vuln issue checkname pluginname rulename titel schwachstelle befund titre vulnérabilité título name summary`,
+    vulnerability vuln flaw weakness issue checkname pluginname rulename titel schwachstelle befund titre vulnérabilité título name summary`,
   rule: 'ruleid checkid pluginid testid signatureid templateid rule',
   cves: 'cve cves cveid cveids cvelist cvenumber vulnerabilityid advisory advisoryid',
   severity: `severity risk riskrating risklevel rating priority prio sev criticality schweregrad risiko kritikalität
@@ -50,6 +50,9 @@ const STATUS_WORDS = namesBy<CsvStatus>({
   dismissed: 'falsepositive notaffected fehlalarm',
 });
 
+/** Inventories have such columns too. */
+const VAGUE_NAMES = ['name', 'summary', 'criticality'];
+
 export function guessColumns(header: readonly string[]): CsvMapping['columns'] {
   const unused = new Map(header.toReversed().map((name) => [plainName(name), name]));
   const columns: CsvMapping['columns'] = {};
@@ -60,6 +63,15 @@ export function guessColumns(header: readonly string[]): CsvMapping['columns'] {
     unused.delete(name);
   }
   return columns;
+}
+
+/** The column which shows that a table lists findings, if one does. A title or a CVE count alone shows nothing. */
+export function columnOfFindings(header: readonly string[]): string | undefined {
+  const { title, rule, cves, severity, cvssScore, solution } = guessColumns(
+    header.filter((name) => !VAGUE_NAMES.includes(plainName(name))),
+  );
+  if (title && plainName(title) !== 'title') return title;
+  return (severity ?? cvssScore ?? solution) && (cves ?? rule ?? title);
 }
 
 /** What a person is offered for a table's columns and words. A file is read only by what they then save. */

@@ -5,6 +5,7 @@ import {
   InputError,
   InputTooLargeError,
   readReport,
+  refuseListOfFindings,
   sampleColumns,
   UnmappedCsvError,
 } from '../..';
@@ -91,6 +92,36 @@ it('keeps the details, and no password', async () => {
       evidence: 'password: [redacted]',
     },
   ]);
+});
+
+it.each([
+  ['45443', '2024-05-31T00:00:00.000Z'],
+  ['45443,75', '2024-05-31T18:00:00.000Z'],
+  ['2024', null],
+])('reads the date %s as a spreadsheet means it', async (firstSeen, expected) => {
+  expect((await row({ title: 'Old', firstSeen })).findings[0].firstSeenAt).toBe(expected);
+});
+
+it('warns of rows that it cannot tell apart', async () => {
+  const { warnings } = await rows('a,22,XSS,,P1,', 'a,80,XSS,,P1,', 'b,22,XSS,,P1,', 'a,22,XSS,,5,');
+  expect(warnings).toEqual([expect.stringMatching(/share its finding: 1 \(at line 5\)/)]);
+});
+
+it.each([
+  ['Host,Owner,Vulnerability', 'Vulnerability'],
+  ['Host,Team,Title,Risk', 'Title'],
+  ['Name,Tags,CVE,CVSS', 'CVE'],
+  ['Host,Owner,Name,Plugin ID,Severity', 'Plugin ID'],
+  ['Host,Owner,Bevinding,Niveau', 'Bevinding'],
+  ['Host,Owner,Ernst,Rack', null],
+  ['Host,Owner,Title,Criticality,Status,Description', null],
+  ['Name,Owner,Summary,Priority', null],
+  ['Host,Owner,CVEs', null],
+])('tells whether %s lists findings', (header, column) => {
+  const dutch = mappingOf({ title: 'Bevinding' }, { header: ['Host', 'Owner', 'Bevinding', 'Ernst'] });
+  const check = () => refuseListOfFindings(`${header}\n${header.replace(/[^,]+/g, 'x')}`, [dutch]);
+  if (column) expect(check).toThrow(`Its column "${column}" suggests`);
+  else expect(check).not.toThrow();
 });
 
 it('takes mapped and usual severities, and leaves any other unknown', async () => {

@@ -9,6 +9,7 @@ import {
 } from '@trisage/text-streams';
 import { newAsset } from '../../common/assets';
 import { cell, forEachRow, noteIfMisaligned } from '../../common/csv-reports';
+import { fixedKey } from '../../common/fixed-key';
 import { idCountOf } from '../../common/identifiers';
 import { type ItemStatus, ReportBuilder } from '../../common/report-builder';
 import { ReportTimes } from '../../common/report-times';
@@ -24,9 +25,10 @@ import type {
 import type { ChosenMapping } from './choose';
 import { usualSeverity } from './guess';
 import { ASSET_FIELDS, keyColumnsOf, toolOfMapping, wordKey } from './mapping';
-import { type Cells, findingsOf, placed, placesOf } from './row';
+import { type Cells, dateOf, findingsOf, placed, placesOf } from './row';
 
 const MOST_NAMED_WORDS = 10;
+const REPEATED = 'Rows that no mapped column tells from an earlier row, and that share its finding';
 const WIDER = 'The file has columns that its mapping does not know, so it is not taken to be complete';
 
 /** It claims no file, and reads none without a mapping. `parseReport` finds that. */
@@ -74,6 +76,7 @@ class MappedTable {
   private readonly statuses;
   private readonly namesAssets: boolean;
   private readonly unknownWords = new Map<string, string>();
+  private readonly identities = new Set<string>();
   private readonly notes = new Set<string>();
   private readonly size = { findings: 0, repeats: 0 };
 
@@ -110,11 +113,13 @@ class MappedTable {
       return flaws.map((flaw) => ({ ...placed(flaw, key, location), keyColumns: this.keyColumns }));
     });
 
+    this.noteIfRepeated(findings, line);
+
     // A cell that has moved could be taken for the status.
     const isMisaligned = noteIfMisaligned(row, this.report.warnings);
     if (isMisaligned) this.doubtRows();
     const status = isMisaligned ? null : this.statusOf(label(cells('status')), line);
-    this.rows.push({ findings, line, status, date: this.times.note(label(cells('firstSeen')), line) });
+    this.rows.push({ findings, line, status, date: this.times.note(dateOf(cells), line) });
   }
 
   *end(): Iterable<ReportEvent[]> {
@@ -153,6 +158,13 @@ class MappedTable {
     const key = wordKey(word);
     const hasRoom = this.unknownWords.has(key) || this.unknownWords.size < MOST_NAMED_WORDS;
     return hasRoom ? getOrCreate(this.unknownWords, key, () => ` ${quoted(word)}`) : '';
+  }
+
+  /** They may be different flaws, which a later file could close by calling just one of them fixed. */
+  private noteIfRepeated(findings: readonly ScannerFinding[], line: number): void {
+    const keys = findings.map((finding) => finding.assetKey + fixedKey(finding.rule, finding));
+    if (keys.some((key) => this.identities.has(key))) this.report.warnings.add(REPEATED, line);
+    for (const key of keys) this.identities.add(key);
   }
 
   private noteUnread(what: string, line: number): void {

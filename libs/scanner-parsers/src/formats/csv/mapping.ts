@@ -25,9 +25,16 @@ export const CSV_FIELDS: readonly CsvField[] = [
 
 export const CSV_STATUSES: readonly CsvStatus[] = ['open', 'fixed', 'accepted', 'dismissed'];
 
+const TOOL = 'CSV mapping ';
+
 /** Each mapping is a tool of its own, so it closes only its own findings. */
 export function toolOfMapping({ id }: Pick<CsvMapping, 'id'>): string {
-  return `CSV mapping ${id}`;
+  return TOOL + id;
+}
+
+/** Null unless a mapping read what the source showed. */
+export function mappingIdOf({ scanner, tool }: { scanner: string; tool: string | null }): number | null {
+  return scanner === 'csv' && tool?.startsWith(TOOL) ? Number(tool.slice(TOOL.length)) : null;
 }
 
 export function keyColumnsOf({ columns }: CsvMapping): string {

@@ -1,5 +1,5 @@
 import { distinct } from '@trisage/collections';
-import { checkLimit, normalName } from '@trisage/text-streams';
+import { checkLimit, instantOfSeconds, normalName } from '@trisage/text-streams';
 import { isIP } from 'node:net';
 import { hostAsset, imageAsset, newAsset, projectName } from '../../common/assets';
 import { evidenceOf } from '../../common/evidence';
@@ -24,6 +24,8 @@ const PORT_AND_PROTOCOL = /(?<!\d)(\d{1,5}) ?\/ ?(tcp|udp)|(tcp|udp) ?\/ ?(\d{1,
 const MAX_PORT = 65_535;
 /** A query and a line number change while the flaw stays. */
 const QUERY_OR_LINE = /\?.*|(?<=\.[a-z]{1,10})(?::\d+){1,2}$/i;
+/** The days of about 2000 to 2100, as a spreadsheet saves a date that has lost its format. */
+const SERIAL_DAYS = { first: 36_526, last: 73_050, ofUnixEpoch: 25_569 };
 
 /** Where a row's flaw is: on each host that it lists, else on its image, project or site. */
 export function placesOf(cells: Cells): Place[] {
@@ -97,6 +99,15 @@ export function placed(finding: ScannerFinding, assetKey: string, location: stri
   return finding.package
     ? { ...finding, assetKey, package: { ...finding.package, path: location || null } }
     : { ...finding, assetKey, location };
+}
+
+/** As it is written, unless that is a spreadsheet's count of days. */
+export function dateOf(cells: Cells): string | null {
+  const written = label(cells('firstSeen'));
+  const days = Number(written?.replace(',', '.'));
+  return days >= SERIAL_DAYS.first && days <= SERIAL_DAYS.last
+    ? instantOfSeconds(Math.round((days - SERIAL_DAYS.ofUnixEpoch) * 86_400))
+    : written;
 }
 
 function nameIn(text: string | null): string | null {
