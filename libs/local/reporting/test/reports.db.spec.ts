@@ -192,7 +192,7 @@ describe('with a licence', () => {
         'No critical patch was installed or fell due.',
       ]);
       expect(await html('board-narrative', { from: daysAgo(15) })).toContain(
-        'fell from 6 to 3. Scans showed 0 new findings and confirmed 2 as fixed.',
+        'fell from 6 to 3. 0 findings were new, and 2 were fixed.',
       );
     });
 
@@ -238,9 +238,15 @@ describe('with a licence', () => {
         expect(board).not.toContain('Équipe');
         const [polkit] = (await app.get('/api/findings?cve=CVE-2021-4034')).findings;
         await app.post(`/api/findings/${polkit.id}`, { state: 'accepted', reason: 'Isolated.' });
-        expect(await html('board-narrative', { from: daysAgo(15) })).toContain(
-          board.match(/fallen by \d+%/)[0],
-        );
+        const tested = await app.post('/api/findings', {
+          asset: 'tested.test',
+          title: 'Open door',
+          severity: 'critical',
+        });
+        const later = await html('board-narrative', { from: daysAgo(15) });
+        expect(later).toContain(board.match(/fallen by \d+%/)[0]);
+        expect(later).toContain('1 asset whose findings were all entered by hand');
+        await app.api.delete(`/api/findings/${tested.id}`);
         expect(await html('board-narrative', { tag: 'pci' })).toContain(
           'largest part is with Équipe Сервер: 1 of 1',
         );

@@ -15,6 +15,8 @@ export interface RiskAt {
 export interface RiskTrend {
   knownAssets: number;
   newAssets: number;
+  /** Of both, those that have only findings which were entered by hand. */
+  unscannedAssets: number;
   /** The findings of the period that an asset's first scan showed, and those that appeared later. */
   uncovered: number;
   appeared: number;
@@ -30,6 +32,12 @@ export async function riskTrendOf(data: ReportData): Promise<RiskTrend> {
     const first = scans.find(({ reachable }) => reachable);
     if (first && first.at <= period.to) firstScans.set(assetId, first.at);
   }
+  const scannedAssets = firstScans.size;
+  // Otherwise a tester's findings on an unscanned asset would count as a rise on the others.
+  for await (const batch of paced(items))
+    for (const { assetId, periods } of batch)
+      if (!firstScans.has(assetId) && periods[0] && periods[0].from <= period.to)
+        firstScans.set(assetId, period.to);
   const newAssets = new Set([...firstScans].flatMap(([id, at]) => (at >= period.from ? id : [])));
   // A scanner can date a finding before the first scan that was imported, and its asset is then not new.
   for await (const batch of paced(items))
@@ -58,6 +66,7 @@ export async function riskTrendOf(data: ReportData): Promise<RiskTrend> {
   return {
     knownAssets: firstScans.size - newAssets.size,
     newAssets: newAssets.size,
+    unscannedAssets: firstScans.size - scannedAssets,
     uncovered,
     appeared,
     start: await riskAt(period.from),

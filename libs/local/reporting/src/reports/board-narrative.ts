@@ -24,7 +24,7 @@ export async function boardNarrative(data: ReportData, actors: ActorExposure[]):
         lead(standing(data, measures)),
         figures(...openFigures(measures)),
         paragraph(
-          'A finding is a weakness that our scanners saw in one of our assets: a server, a site or a piece of software.',
+          'A finding is a weakness that our scanners or testers saw in one of our assets: a server, a site or a piece of software.',
           'Each is placed in one of four bands by how likely an attack is and how much harm it would do. ACT is the urgent one.',
           exposure(data),
         ),
@@ -122,7 +122,8 @@ async function requests(data: ReportData, { act, overdue }: Measures): Promise<B
   return list(
     fixes.length > 0 &&
       `A date for the first ${fixes.length === 1 ? 'fix' : count(fixes.length, 'fix', 'fixes')} of the remediation roadmap, which would remove ${percent(shareOfRisk(fixes))} of the measured risk.`,
-    act > 0 && `Confirmation, by a new scan, that the urgent work is done (${count(act, 'finding')}).`,
+    act > 0 &&
+      `Confirmation, by a new scan or test, that the urgent work is done (${count(act, 'finding')}).`,
     overdue > 0 &&
       `A decision on what is overdue (${count(overdue, 'finding')}): fix it, or accept the risk in writing.`,
     dismissed > 0 &&

@@ -152,7 +152,7 @@ export const KEY: Section = {
     facts(
       [
         'ACT, 80 to 100',
-        'Exploited or very likely to be, and harmful, or a way in that the scanner proved. Fix it first.',
+        'Exploited or very likely to be, and harmful, or a way in that a scanner or a tester proved. Fix it first.',
       ],
       ['ATTEND, 60 to 79', 'A credible threat. Fix it in the next patch cycle.'],
       ['TRACK, 40 to 59', 'Serious if used, with little sign of use. Plan the fix.'],

@@ -22,7 +22,7 @@ export function riskProgress(trend: RiskTrend, movement: string): Block[] {
   return [
     lead(likeForLike(trend), addedCoverage(trend)),
     columnChart('Risk over the period, as a share of its highest point', SERIES, bars, '%'),
-    paragraph(movement, origins(trend)),
+    paragraph(movement, origins(trend), testedOnly(trend)),
     note(
       "Risk adds up the findings by today's scores, and doubles with every five points, so one urgent finding outweighs hundreds of minor ones.",
       'A risk that we have accepted still counts, because the weakness remains.',
@@ -55,4 +55,10 @@ function origins({ uncovered, appeared }: RiskTrend): string | null {
     `Of the new findings, ${number(uncovered)} came from scanning an asset for the first time, so they are newly seen and may be old. ` +
     `${appeared === 0 ? 'None' : `The other ${number(appeared)}`} appeared on assets that had been scanned before.`
   );
+}
+
+function testedOnly({ unscannedAssets }: RiskTrend): string | null {
+  return unscannedAssets === 0
+    ? null
+    : `These figures count as scanned ${count(unscannedAssets, 'asset')} whose findings were all entered by hand.`;
 }

@@ -24,7 +24,7 @@ export async function movement({ items, period }: ReportData, { found, fixed }: 
       : `${after < before ? 'fell' : 'rose'} from ${number(before)} to ${number(after)}`;
   return (
     `Between ${day(period.from)} and ${day(period.to)}, the number of open findings ${change}. ` +
-    `Scans showed ${count(found, 'new finding')} and confirmed ${number(fixed)} as fixed.`
+    `${count(found, 'finding was', 'findings were')} new, and ${count(fixed, 'was', 'were')} fixed.`
   );
 }
 
