@@ -152,6 +152,12 @@ const CVES = ['CVE-2024-0001', 'CVE-2024-0002', 'CVE-2024-0003'];
       reports: [{ description: 'The name goes into the query as typed.' }],
     });
 
+    // Today has something to show even before the first import.
+    await page.route(/scanner\/imports/, (route) => route.fulfill({ json: { total: 0, imports: [] } }), {
+      times: 1,
+    });
+    await page.goto(`/?finding=${id}`);
+    await shown('Fix these first');
     await button('Delete').click();
     await button('Delete').last().click();
     await page.getByRole('dialog').first().waitFor({ state: 'hidden' });
