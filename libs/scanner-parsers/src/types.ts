@@ -57,8 +57,10 @@ export type FindingClass = 'system-package' | 'library' | 'misconfiguration' | '
 export interface Extent {
   /** It is a page, a difference or a set of statements, so what it leaves out may still be there. */
   isIncomplete?: true;
-  /** It may be whole, but a last page, a search or a filtered run would look the same. */
+  /** It may be whole, but a last page or a search would look the same. */
   isUnproven?: true;
+  /** It is one whole run, but does not say whether an option narrowed that. Such a run would lack most earlier findings. */
+  mayBeNarrowed?: true;
   /** The items that an incomplete or unproven report calls fixed, each by its `fixedKey`. */
   fixed?: string[];
   /** It lists only findings with one of these ratings. */

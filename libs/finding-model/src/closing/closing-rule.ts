@@ -19,6 +19,8 @@ export function keepOpenReasonsOf(comparison: ScanComparison): (KeepOpenReason |
     misses.some(({ isOnlyMigrated }) => isOnlyMigrated) ? shown : [],
     migratedIds,
   );
+  const isUnproven =
+    extent.isUnproven ?? (extent.mayBeNarrowed === true && misses.length >= comparison.remaining);
   const unchecked = new Set(extent.unchecked);
   // The advisory behind a match is always loaded. That behind a migrated finding may not be yet.
   const lacksAdvisories = ({ package: named }: Observation): boolean =>
@@ -44,7 +46,7 @@ export function keepOpenReasonsOf(comparison: ScanComparison): (KeepOpenReason |
       older_release: !lineScan.isOld && isBehind(lineScan.release, trail.release),
       unknown_line:
         trail.isOld === true && lineScan.formerLine !== undefined && !wasMissedBefore(trail, lineScan),
-      unproven: extent.isUnproven === true && !isCalledFixed,
+      unproven: isUnproven && !isCalledFixed,
     };
     const applies = (reason: KeepOpenReason): boolean =>
       reasons[reason] && !(KEEP_OPEN_REASONS[reason].isOverridable && lineScan.isConfirmed);

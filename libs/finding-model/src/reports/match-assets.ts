@@ -89,8 +89,8 @@ export function nameAssets(
 }
 
 function asProven(coverage: AssetCoverage): AssetCoverage {
-  const { isUnproven, ...extent } = coverage.extent ?? {};
-  return isUnproven ? { ...coverage, extent } : coverage;
+  const { isUnproven, mayBeNarrowed, ...extent } = coverage.extent ?? {};
+  return (isUnproven ?? mayBeNarrowed) ? { ...coverage, extent } : coverage;
 }
 
 function withVersion(coverage: AssetCoverage, version: string): AssetCoverage {

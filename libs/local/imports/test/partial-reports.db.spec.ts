@@ -69,10 +69,10 @@ it.each(Object.keys(LISTS))(
   'closes what a %s list lacks only when told that it is complete',
   async (format) => {
     const send = (numbers, more = '') => upload(LISTS[format](numbers), `?asset=of-${format}${more}`);
-    expect(await send([1, 2, 3])).toMatchObject({ format, new: 3 });
+    expect(await send([1, 2, 3, 4])).toMatchObject({ format, new: 4 });
     const shorter = await send([1, 2]);
-    expect(shorter).toMatchObject({ fixed: 0, doubted: 1 });
-    expect(await app.post(`/api/scanner/imports/${shorter.id}/confirm`)).toMatchObject({ fixed: 1 });
+    expect(shorter).toMatchObject({ fixed: 0, doubted: 2 });
+    expect(await app.post(`/api/scanner/imports/${shorter.id}/confirm`)).toMatchObject({ fixed: 2 });
     expect(await send([1], '&complete=1')).toMatchObject({ fixed: 1, doubted: 0 });
   },
 );
@@ -90,6 +90,17 @@ it("closes the one of a rule's alerts that GitHub calls fixed", async () => {
     fixed: 1,
     keptOpen: 1,
   });
+});
+
+it('believes a Semgrep scan that repeats most earlier findings, and doubts one that may be of a difference', async () => {
+  const scan = (...rules) => {
+    const results = rules.map((check_id) => ({ check_id, path: 'a.py', extra: { severity: 'ERROR' } }));
+    return upload({ results, errors: [], paths: { scanned: ['a.py'] } }, '?asset=site');
+  };
+  await scan('one', 'two', 'three');
+  expect(await scan('four')).toMatchObject({ new: 1, fixed: 0, doubted: 3 });
+  expect(await scan('one', 'four')).toMatchObject({ fixed: 0, doubted: 2 });
+  expect(await scan('one', 'two', 'four')).toMatchObject({ fixed: 1, doubted: 0 });
 });
 
 it('doubts the findings of a file that Semgrep did not read', async () => {

@@ -49,7 +49,7 @@ it.each([
   [{ dependencies: 3, devDependencies: 2 }, undefined],
   [{ dependencies: 3, devDependencies: 0 }, true],
   [{ dependencies: '3', devDependencies: '0' }, true],
-])('knows from %j whether packages may have been omitted', async (metadata, isUnproven) => {
+])('knows from %j whether packages may have been omitted', async (metadata, mayBeNarrowed) => {
   const report = await read({ auditReportVersion: 2, vulnerabilities: {}, metadata });
-  expect(coverageOf(report)[0].extent?.isUnproven).toBe(isUnproven);
+  expect(coverageOf(report)[0].extent?.mayBeNarrowed).toBe(mayBeNarrowed);
 });

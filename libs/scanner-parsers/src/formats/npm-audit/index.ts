@@ -30,7 +30,7 @@ export const npmAudit: ScannerFormat = {
     },
     endDocument({ key, counts, fields: { metadata } }) {
       const isReport = counts.has('advisories') || counts.has('vulnerabilities');
-      const extent: Extent = showsNothingOmitted(metadata) ? {} : { isUnproven: true };
+      const extent: Extent = showsNothingOmitted(metadata) ? {} : { mayBeNarrowed: true };
       if (isReport) report.cover(key, newAsset('project', null), { extent });
       return isReport;
     },

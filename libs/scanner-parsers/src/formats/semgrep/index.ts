@@ -66,7 +66,7 @@ function coverProject(report: ReportBuilder, { key, fields, counts, line }: List
     reachable: !hasFailed && !isEmpty,
     extent: {
       // A scan against a baseline lists the changed files as read, and leaves out their older findings.
-      isUnproven: true,
+      mayBeNarrowed: true,
       scannedFiles: scannedFiles.length > 0 ? scannedFiles : undefined,
       skipped: pathsOf(errors.map((error) => error['path'])),
       failedRules: failedRules.length > 0 ? distinct(failedRules) : undefined,
