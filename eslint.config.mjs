@@ -38,8 +38,13 @@ const layers = [
 
 const boundaries = (allow) => [
   'error',
-  // The command loads each subcommand's libraries on demand, to start quickly.
-  { depConstraints: layers, allow, checkDynamicDependenciesExceptions: ['@trisage/**'] },
+  {
+    depConstraints: layers,
+    // An import from the file's own folder stays in its project, and resolving each one is slow.
+    allow: ['^\\./', ...allow],
+    // The command loads each subcommand's libraries on demand, to start quickly.
+    checkDynamicDependenciesExceptions: ['@trisage/**'],
+  },
 ];
 
 export default tseslint.config(

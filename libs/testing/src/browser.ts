@@ -6,6 +6,8 @@ import { WORKSPACE_ROOT } from './workspace';
 const QUIET = [
   '--disable-background-networking',
   '--disable-component-update',
+  // Where there is no GPU, one would be emulated.
+  '--disable-gpu',
   '--disable-sync',
   '--no-first-run',
 ];
@@ -17,7 +19,7 @@ const AXE_RUN = `axe.run({ resultTypes: ['violations'], iframes: false }).then((
 
 function chromiumPath(): string | undefined {
   const folders = (process.env['PATH'] ?? '').split(delimiter);
-  return ['chromium', 'chromium-browser', 'google-chrome']
+  return ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome']
     .flatMap((name) => folders.map((folder) => join(folder, name)))
     .find((file) => existsSync(file));
 }
