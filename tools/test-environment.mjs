@@ -2,7 +2,8 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
-const PROGRAMS = ['redis-server', 'chromium', 'chromium-browser', 'google-chrome', 'prlimit', 'tinyproxy'];
+const BROWSERS = ['chromium-headless-shell', 'chromium', 'chromium-browser', 'google-chrome'];
+const PROGRAMS = ['redis-server', 'prlimit', 'tinyproxy', ...BROWSERS];
 const { PATH = '', TRISAGE_TEST_SHARED_DIR: shared = '../shared' } = process.env;
 
 const isOnPath = (program) => PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
