@@ -10,7 +10,8 @@ interface OpenApiDocument {
 
 /** Holds real answers against a server's own description of them. */
 export class OpenApiChecker {
-  private readonly ajv = addFormats(new Ajv({ strict: false }));
+  // Each validator runs only a few times, so optimising it costs more than it saves.
+  private readonly ajv = addFormats(new Ajv({ strict: false, inlineRefs: false, code: { optimize: false } }));
 
   private constructor(private readonly document: OpenApiDocument) {
     // A field that is served but not described is a mistake too.
