@@ -36,6 +36,15 @@ const rewrite = async (change) => {
   await change.insert(ASSETS, [host(3, 'three')]);
 };
 
+it('hides pending rows in a way that the planner does not take for hiding nearly all', async () => {
+  const views = ['scan_import', 'asset', 'asset_event', 'observation', 'finding', 'finding_change'];
+  const rows = await platform.database.query(
+    `SELECT viewname FROM pg_views WHERE viewname = ANY($1) AND definition LIKE '%NULLIF(%born = ANY%'`,
+    [views],
+  );
+  expect(rows.map(({ viewname }) => viewname).sort()).toEqual(views.sort());
+});
+
 it('shows a change all at once, and keeps no replaced row', async () => {
   await ledger.change(async (change) => {
     await rewrite(change);

@@ -27,6 +27,7 @@ import { People } from './0026-people';
 import { Tickets } from './0027-tickets';
 import { Connectors } from './0028-connectors';
 import { CsvMappings } from './0029-csv-mappings';
+import { FindingEstimate } from './0030-finding-estimate';
 
 /** The schema's one history. Add to the end; never edit a migration that has been released. */
 export const MIGRATIONS = [
@@ -59,4 +60,5 @@ export const MIGRATIONS = [
   Tickets,
   Connectors,
   CsvMappings,
+  FindingEstimate,
 ];
