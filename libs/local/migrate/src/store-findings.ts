@@ -49,32 +49,9 @@ export async function findingIdsOf(
 export function entryOf(item: PlacedFinding, terms: Terms): NewManualFinding {
   const [{ asset, finding, key }, { now }] = [item, terms];
   const { decision } = planTriage([item], undefined, [], terms);
-  const {
-    title,
-    severity,
-    location,
-    description,
-    solution,
-    evidence,
-    cveIds,
-    cweIds,
-    cvssScore,
-    cvssVector,
-  } = finding;
   return {
     asset: { ...asset, name: asset.name ?? '', anyKind: true },
-    fields: {
-      title,
-      severity,
-      location,
-      description,
-      solution,
-      evidence,
-      cveIds,
-      cweIds,
-      cvssScore,
-      cvssVector,
-    },
+    fields: finding,
     foundAt: finding.firstSeenAt && finding.firstSeenAt < now ? finding.firstSeenAt : now,
     migrationKey: key,
     decision: decision && { ...decision, knownKevIds: [] },
