@@ -86,8 +86,8 @@ export class SightingRecorder {
     };
     if (known) reopenOrBackdate(known, lineScan.at, discovered);
     else this.histories.push(history);
-    if (!migrationKey) history.location = location;
     if (migrationKey) history.migrationKeys = distinct([...(history.migrationKeys ?? []), migrationKey]);
+    else history.location = location;
     // A newer report from the same tool replaces its VEX statement.
     if (history.trails.some((trail) => isSameScanner(trail, lineScan))) delete history.statementId;
     if (

@@ -72,7 +72,7 @@ export class Estate implements OnApplicationBootstrap, OnApplicationShutdown {
 
   /** For showing what an edit has just scored, which need not wait for any re-scoring. */
   readEdited(scope: Scope): EstateReader {
-    return readerOf(scope, this.platform.database, this.summaries, this.intel, this.platform.clock);
+    return this.editor.readerFor({ scope });
   }
 
   /** Makes one change, whole or not at all. A dry run works everything out and writes nothing. */

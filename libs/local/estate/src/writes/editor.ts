@@ -19,7 +19,7 @@ export class Editor {
     private readonly summaries: Summaries,
   ) {}
 
-  readerFor({ scope }: Caller): EstateReader {
+  readerFor({ scope }: Pick<Caller, 'scope'>): EstateReader {
     return readerOf(scope, this.platform.database, this.summaries, this.intelSource, this.platform.clock);
   }
 

@@ -1,3 +1,4 @@
+import { DETECTION_METHODS } from '@trisage/cve-model';
 import { type ManualFields, SEVERITIES } from '@trisage/finding-model';
 import {
   choice,
@@ -10,8 +11,6 @@ import {
   nameText,
   text,
 } from '@trisage/server/http';
-
-const METHODS = ['exploited', 'probed', 'local', 'banner', 'source'] as const;
 
 const cweId: InputType<string> = {
   schema: { type: 'string', example: 'CWE-89' },
@@ -42,7 +41,7 @@ export class ManualFieldsBody implements ManualFields {
   @Input(choice(SEVERITIES), { required: true }) severity!: ManualFields['severity'];
   @Input(nameText(500), { description: 'Where on the asset, such as `443/tcp`, a path or a file.' })
   location?: string;
-  @Input(choice(METHODS), { description: 'How the tester showed it, which the score weighs.' })
+  @Input(choice(DETECTION_METHODS), { description: 'How the tester showed it, which the score weighs.' })
   method?: ManualFields['method'];
   @Input(text(20_000)) description?: string;
   @Input(text(20_000), { description: 'How to reproduce it. Everyone who sees the finding can read it.' })
